@@ -1,0 +1,1 @@
+//! The bots of Noughts: levels, search, review and the Gomocup engine protocol.

@@ -1,0 +1,1 @@
+//! The Noughts terminal client.

@@ -1,0 +1,31 @@
+//! Crockford's base 32, which leaves out the letters that people misread.
+
+const DIGITS: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+
+/// The low `5 * N` bits of a number, as lower-case digits.
+pub(crate) struct Digits<const N: usize>([u8; N]);
+
+impl<const N: usize> Digits<N> {
+    pub(crate) fn of(bits: u64) -> Self {
+        Digits(std::array::from_fn(|place| DIGITS[(bits >> (5 * (N - 1 - place))) as usize & 31]))
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        std::str::from_utf8(&self.0).expect("the digits are ASCII")
+    }
+}
+
+/// Reads exactly `length` digits in any case, with O as 0, and I and L as 1.
+pub(crate) fn decode(text: impl Iterator<Item = char>, length: usize) -> Option<u64> {
+    let (mut bits, mut count) = (0, 0);
+    for digit in text {
+        let digit = match digit.to_ascii_lowercase() {
+            'o' => '0',
+            'i' | 'l' => '1',
+            other => other,
+        };
+        bits = bits << 5 | DIGITS.iter().position(|&known| char::from(known) == digit)? as u64;
+        count += 1;
+    }
+    (count == length).then_some(bits)
+}

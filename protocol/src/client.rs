@@ -1,0 +1,159 @@
+//! What a client may say.
+
+use noughts_rules::{Level, Starter, Variant};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{ChatText, GameId, Invite, Name, TimeControl, Token, is_false};
+
+/// A message from client to server. [`Request::parse`](crate::Request::parse) reads one.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ClientMessage {
+    /// The first message. Without a token it makes a new player; with one it is that player again.
+    Hello {
+        protocol: u32,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        name: Option<Name>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        token: Option<Token>,
+        /// Marks the player, for good, as a program.
+        #[serde(default, skip_serializing_if = "is_false")]
+        program: bool,
+    },
+    /// Subscribes to the lobby, or with `on` false unsubscribes.
+    Lobby {
+        #[serde(default = "subscribe")]
+        on: bool,
+    },
+    /// Asks for a quick match with a seeker of the same variant and clock.
+    Seek {
+        #[serde(default)]
+        variant: Variant,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        clock: Option<TimeControl>,
+        #[serde(default)]
+        bot: BotChoice,
+        /// When the bot takes the other seat; the server's `--bot-after` if absent.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        bot_after_ms: Option<u64>,
+    },
+    /// Opens a game. With `bot` it starts at once.
+    Create {
+        #[serde(default)]
+        variant: Variant,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        clock: Option<TimeControl>,
+        #[serde(default)]
+        mark: MarkChoice,
+        #[serde(default, skip_serializing_if = "is_false")]
+        private: bool,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        bot: Option<Level>,
+        #[serde(default)]
+        starter: Starter,
+    },
+    /// Takes the empty seat: by `invite`, or by `game` for a public one.
+    Join {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        invite: Option<Invite>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        game: Option<GameId>,
+    },
+    /// Gives the bot the empty seat, or that of an opponent who is gone.
+    AddBot {
+        game: GameId,
+        #[serde(default)]
+        level: Level,
+    },
+    /// Ends one's seek, or aborts one's waiting game.
+    Cancel,
+    /// Plays a cell. Repeating one's own move that stands is no error.
+    Move {
+        game: GameId,
+        /// The number of moves already made.
+        ply: u64,
+        /// Wider than a cell, since any number off the board is answered with `off_board`.
+        cell: i64,
+        /// The `seq` of the state seen, so that a move from before a takeback is refused.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        seq: Option<u64>,
+    },
+    /// Gives up; before each side has moved, aborts.
+    Resign { game: GameId },
+    /// Wins against an opponent who is gone, or who stalls an untimed quick match for two minutes.
+    Claim { game: GameId },
+    /// Proposes a draw, a takeback or a rematch.
+    Offer { game: GameId, what: Offer },
+    /// Agrees to the opponent's offer.
+    Accept { game: GameId, what: Offer },
+    /// Refuses the opponent's offer, or withdraws one's own.
+    Decline { game: GameId, what: Offer },
+    /// Spectates a game; without an id, the most watched public game in play.
+    Watch {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        game: Option<GameId>,
+    },
+    /// Stops watching a game, or gets up from it once it is over.
+    Leave { game: GameId },
+    /// Says a line. Players' lines reach everyone; spectators' reach spectators only.
+    Chat { game: GameId, text: ChatText },
+    /// Asks for a good move in one's game against the bot.
+    Hint { game: GameId },
+    /// Changes one's name, from the next game on.
+    Rename { name: Name },
+    /// Deletes the player with their ratings and history. Refused during a game against a person.
+    Forget,
+    /// Asks for a `pong`, for browsers, which cannot see WebSocket pings.
+    Ping,
+}
+
+fn subscribe() -> bool {
+    true
+}
+
+/// What a client sends to have its message answered by exactly one `ok` or `error`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Ref {
+    Number(i64),
+    /// An integer too great for `Number`.
+    Large(u64),
+    /// Up to 64 bytes.
+    Text(String),
+}
+
+/// Something that needs both players' consent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Offer {
+    Draw,
+    Takeback,
+    Rematch,
+}
+
+/// The seat that a game's creator takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum MarkChoice {
+    #[default]
+    X,
+    O,
+    Random,
+}
+
+/// The bot that fills the seat if no person comes, or `none` to wait for one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum BotChoice {
+    None,
+    #[serde(untagged)]
+    Level(Level),
+}
+
+impl Default for BotChoice {
+    fn default() -> Self {
+        BotChoice::Level(Level::default())
+    }
+}

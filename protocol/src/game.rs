@@ -1,0 +1,193 @@
+//! The whole state of a game, as players and spectators see it.
+
+use noughts_rules::{Cell, Level, Mark, Outcome, Position, SmallBoard, Starter, Variant};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{ClockState, GameId, Name, Offer, PlayerId, is_false};
+
+/// The whole state of a game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Game {
+    pub game: GameId,
+    /// Grows with every stored change. Clock readings and rematch offers may differ at one `seq`.
+    pub seq: u64,
+    #[serde(flatten)]
+    pub board: Board,
+    pub status: Status,
+    pub starter: Starter,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub private: bool,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub quick: bool,
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub rated: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub x: Option<Seat>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub o: Option<Seat>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock: Option<ClockState>,
+    #[serde(default, skip_serializing_if = "Offers::is_empty")]
+    pub offers: Offers,
+    pub score: Score,
+    /// The rematch, whose own state follows unasked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next: Option<GameId>,
+    /// When the game ended, in milliseconds since 1970.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ended_at_ms: Option<u64>,
+}
+
+impl Game {
+    pub const fn seat(&self, mark: Mark) -> Option<&Seat> {
+        match mark {
+            Mark::X => self.x.as_ref(),
+            Mark::O => self.o.as_ref(),
+        }
+    }
+
+    /// The side that this player has, if they are seated.
+    pub fn mark_of(&self, player: PlayerId) -> Option<Mark> {
+        Mark::BOTH.into_iter().find(|&mark| self.seat(mark).is_some_and(|seat| seat.id == player))
+    }
+}
+
+/// A position, with all that a client needs to draw it without knowing the rules.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Board {
+    pub variant: Variant,
+    pub rows: usize,
+    pub cols: usize,
+    /// `rows * cols` characters of `x`, `o` and `.`.
+    #[serde(rename = "board")]
+    pub cells: String,
+    pub moves: Vec<Cell>,
+    /// The side to move, while playing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub turn: Option<Mark>,
+    /// Ultimate: nine of `x`, `o`, `-` (drawn) and `.` (open).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub boards: Option<String>,
+    /// Ultimate: the board to play in; absent for a free choice.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result: Option<GameResult>,
+}
+
+impl From<&Position> for Board {
+    fn from(position: &Position) -> Board {
+        let letter = |mark| if mark == Mark::X { 'x' } else { 'o' };
+        let small_board = |board: &SmallBoard| match *board {
+            SmallBoard::Open => '.',
+            SmallBoard::Won(mark) => letter(mark),
+            SmallBoard::Drawn => '-',
+        };
+        let variant = position.variant();
+        Board {
+            variant,
+            rows: variant.rows(),
+            cols: variant.cols(),
+            cells: position.cells().iter().map(|cell| cell.map_or('.', letter)).collect(),
+            moves: position.moves().to_vec(),
+            turn: position.outcome().is_none().then(|| position.turn()),
+            boards: position.boards().map(|boards| boards.iter().map(small_board).collect()),
+            target: position.target(),
+            result: position.outcome().map(GameResult::from),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Waiting,
+    Playing,
+    Over,
+}
+
+/// Who sits on one side, as they were when they sat down.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Seat {
+    pub id: PlayerId,
+    pub name: Name,
+    /// A built-in bot's level.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bot: Option<Level>,
+    /// Someone else's program plays this seat.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub program: bool,
+    /// The player's rating in this variant before the game, once they have one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rating: Option<i32>,
+    /// The rating is still uncertain.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub provisional: bool,
+    /// What a finished rated game did to the rating. A first rated game starts from 1500.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rating_change: Option<i32>,
+}
+
+/// Standing offers, each by its maker.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Offers {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub draw: Option<Mark>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub takeback: Option<Mark>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rematch: Option<Mark>,
+}
+
+impl Offers {
+    pub const fn maker(&self, what: Offer) -> Option<Mark> {
+        match what {
+            Offer::Draw => self.draw,
+            Offer::Takeback => self.takeback,
+            Offer::Rematch => self.rematch,
+        }
+    }
+
+    fn is_empty(&self) -> bool {
+        *self == Offers::default()
+    }
+}
+
+/// How a game ended.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct GameResult {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub winner: Option<Mark>,
+    pub reason: Reason,
+    /// Every cell of the line or lines just made, ascending; in ultimate, board numbers.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub line: Vec<Cell>,
+}
+
+impl From<&Outcome> for GameResult {
+    fn from(outcome: &Outcome) -> GameResult {
+        let reason = if outcome.line.is_empty() { Reason::Full } else { Reason::Line };
+        GameResult { winner: outcome.winner, reason, line: outcome.line.clone() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Reason {
+    Line,
+    Full,
+    Resigned,
+    Timeout,
+    Abandoned,
+    Agreed,
+    Aborted,
+}
+
+/// The series of rematches so far, by this game's marks. This game counts once over, unless aborted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Score {
+    pub x: u32,
+    pub o: u32,
+    pub draws: u32,
+}

@@ -1,0 +1,126 @@
+//! The names of games and players: 60 bits, shown as twelve base-32 digits.
+
+use std::fmt;
+use std::str::FromStr;
+
+use noughts_rules::Level;
+use serde::{Serialize, Serializer};
+
+use crate::base32::{self, Digits};
+use crate::{ErrorCode, Refusal};
+
+const LENGTH: usize = 12;
+const MASK: u64 = (1 << 60) - 1;
+
+/// A game's name. It cannot be guessed, since knowing it allows watching.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct GameId(u64);
+
+impl GameId {
+    /// The id made of the low 60 bits.
+    pub const fn from_bits(bits: u64) -> GameId {
+        GameId(bits & MASK)
+    }
+
+    pub const fn bits(self) -> u64 {
+        self.0
+    }
+}
+
+impl FromStr for GameId {
+    type Err = Refusal;
+
+    fn from_str(text: &str) -> Result<Self, Refusal> {
+        base32::decode(text.trim().chars(), LENGTH).map(GameId).ok_or_else(|| {
+            Refusal::new(ErrorCode::NoSuchGame, "A game's id is twelve letters and digits.")
+        })
+    }
+}
+
+impl fmt::Display for GameId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Digits::<LENGTH>::of(self.0).as_str())
+    }
+}
+
+impl fmt::Debug for GameId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Serialize for GameId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(Digits::<LENGTH>::of(self.0).as_str())
+    }
+}
+
+string_value!(GameId, { "description": "A game's id.", "pattern": "^[0-9a-z]{12}$" });
+
+/// A player's identity, or the name of a built-in bot such as `bot-easy`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PlayerId(u64);
+
+impl PlayerId {
+    /// The person's id made of the low 60 bits.
+    pub const fn from_bits(bits: u64) -> PlayerId {
+        PlayerId(bits & MASK)
+    }
+
+    /// The id of the built-in bot at this level.
+    pub const fn bot(level: Level) -> PlayerId {
+        PlayerId(MASK + 1 + level as u64)
+    }
+
+    /// Distinct for every id; a person's fit in 60 bits.
+    pub const fn bits(self) -> u64 {
+        self.0
+    }
+
+    fn level(self) -> Option<Level> {
+        Level::ALL.into_iter().find(|&level| PlayerId::bot(level) == self)
+    }
+}
+
+impl FromStr for PlayerId {
+    type Err = Refusal;
+
+    fn from_str(text: &str) -> Result<Self, Refusal> {
+        match text.trim().strip_prefix("bot-") {
+            Some(level) => level.parse().ok().map(PlayerId::bot),
+            None => base32::decode(text.trim().chars(), LENGTH).map(PlayerId),
+        }
+        .ok_or_else(|| {
+            Refusal::new(ErrorCode::NoSuchPlayer, "A player's id is twelve letters and digits.")
+        })
+    }
+}
+
+impl fmt::Display for PlayerId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.level() {
+            Some(level) => write!(f, "bot-{level}"),
+            None => f.pad(Digits::<LENGTH>::of(self.0).as_str()),
+        }
+    }
+}
+
+impl fmt::Debug for PlayerId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Serialize for PlayerId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.level() {
+            Some(_) => serializer.collect_str(self),
+            None => serializer.serialize_str(Digits::<LENGTH>::of(self.0).as_str()),
+        }
+    }
+}
+
+string_value!(PlayerId, {
+    "description": "A player's id, or `bot-LEVEL` for a built-in bot.",
+    "pattern": "^([0-9a-z]{12}|bot-[a-z]+)$",
+});

@@ -1,0 +1,56 @@
+//! The messages that Noughts clients and servers exchange, and the validated values in them.
+//!
+//! ```
+//! use noughts_protocol::{ClientMessage, ErrorCode, Request};
+//!
+//! let request = Request::parse(r#"{"type":"join","invite":"k7m2qx9a","ref":1}"#);
+//! let Ok(ClientMessage::Join { invite: Some(invite), .. }) = request.message else { panic!() };
+//! assert_eq!(invite.to_string(), "K7M2-QX9A");
+//!
+//! let request = Request::parse(r#"{"type":"seek","variant":"chess"}"#);
+//! assert_eq!(request.message.unwrap_err().code, ErrorCode::BadVariant);
+//! ```
+
+#[macro_use]
+mod string_value;
+
+mod base32;
+mod client;
+mod clock;
+mod error;
+mod game;
+mod http;
+mod id;
+mod invite;
+mod lobby;
+mod request;
+mod server;
+mod text;
+mod token;
+
+pub use client::{BotChoice, ClientMessage, MarkChoice, Offer, Ref};
+pub use clock::{ClockState, TimeControl};
+pub use error::{ErrorCode, Refusal};
+pub use game::{Board, Game, GameResult, Offers, Reason, Score, Seat, Status};
+pub use http::{
+    History, Leaderboard, Profile, Rank, Rating, Replay, Review, ReviewProgress, ReviewedMove,
+    Verdict,
+};
+pub use id::{GameId, PlayerId};
+pub use invite::Invite;
+pub use lobby::{ListedGame, ListedSeek, Lobby};
+pub use request::Request;
+pub use server::{Attendance, Player, Presence, ServerMessage};
+pub use text::{ChatText, Name};
+pub use token::Token;
+
+/// The value of `protocol` in `hello` and `welcome`.
+pub const VERSION: u32 = 1;
+/// The longest message that a client may send, in bytes.
+pub const MAX_CLIENT_MESSAGE: usize = 4 * 1024;
+/// The longest message that a server sends, in bytes.
+pub const MAX_SERVER_MESSAGE: usize = 64 * 1024;
+
+fn is_false(value: &bool) -> bool {
+    !value
+}

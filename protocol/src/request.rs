@@ -1,0 +1,161 @@
+//! Reading a client's message, with the right error code for each way it can be wrong.
+
+mod fields;
+
+use std::str::FromStr;
+
+use noughts_rules::{Level, Variant};
+use serde::Deserialize;
+
+use self::fields::{Field, Fields};
+use crate::{BotChoice, ClientMessage, ErrorCode, Ref, Refusal, TimeControl, VERSION};
+
+const MAX_REF_BYTES: usize = 64;
+
+/// One text frame from a client. The `ref` is kept even where the rest is refused.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Request {
+    pub reference: Option<Ref>,
+    pub message: Result<ClientMessage, Refusal>,
+}
+
+impl Request {
+    pub fn parse(text: &str) -> Request {
+        let mut reference = None;
+        let message = Fields::split(text).and_then(|fields| {
+            let readable = read_ref(fields.reference).map(|found| reference = found);
+            match (read_message(&fields), readable) {
+                (Err(refusal), _) if refusal.code == ErrorCode::UnsupportedProtocol => Err(refusal),
+                (message, readable) => readable.and(message),
+            }
+        });
+        Request { reference, message }
+    }
+}
+
+fn bad_message(sentence: impl Into<std::borrow::Cow<'static, str>>) -> Refusal {
+    Refusal::new(ErrorCode::BadMessage, sentence)
+}
+
+fn read_ref(field: Field) -> Result<Option<Ref>, Refusal> {
+    match field.optional("ref", "an integer or a string")? {
+        Some(Ref::Text(text)) if text.len() > MAX_REF_BYTES => {
+            Err(bad_message("`ref` has at most 64 bytes."))
+        }
+        reference => Ok(reference),
+    }
+}
+
+/// Each arm checks the shape of every field before the value of any, which is the order of the error codes.
+fn read_message(fields: &Fields) -> Result<ClientMessage, Refusal> {
+    let game = || fields.game.required_text("game")?.parse();
+    let what = || fields.what.required("what", "draw, takeback or rematch");
+    Ok(match &*fields.kind.required_text("type")? {
+        "move" => ClientMessage::Move {
+            ply: fields.ply.required("ply", "the number of moves made")?,
+            cell: fields.cell.required("cell", "an integer")?,
+            seq: fields.seq.optional("seq", "a whole number")?,
+            game: game()?,
+        },
+        "hello" => read_hello(fields)?,
+        "lobby" => ClientMessage::Lobby { on: fields.on.flag("on")?.unwrap_or(true) },
+        "seek" => read_seek(fields)?,
+        "create" => read_create(fields)?,
+        "join" => match (fields.invite.text("invite")?, fields.game.text("game")?) {
+            (Some(invite), _) => ClientMessage::Join { invite: Some(invite.parse()?), game: None },
+            (None, Some(game)) => ClientMessage::Join { invite: None, game: Some(game.parse()?) },
+            (None, None) => return Err(bad_message("`join` needs an `invite` or a `game`.")),
+        },
+        "add_bot" => {
+            let (game, level) = (fields.game.required_text("game")?, fields.level.text("level")?);
+            ClientMessage::AddBot {
+                level: read_level(level.as_deref())?.unwrap_or_default(),
+                game: game.parse()?,
+            }
+        }
+        "cancel" => ClientMessage::Cancel,
+        "resign" => ClientMessage::Resign { game: game()? },
+        "claim" => ClientMessage::Claim { game: game()? },
+        "offer" => ClientMessage::Offer { what: what()?, game: game()? },
+        "accept" => ClientMessage::Accept { what: what()?, game: game()? },
+        "decline" => ClientMessage::Decline { what: what()?, game: game()? },
+        "watch" => {
+            ClientMessage::Watch { game: parse_optional(fields.game.text("game")?.as_deref())? }
+        }
+        "leave" => ClientMessage::Leave { game: game()? },
+        "chat" => {
+            ClientMessage::Chat { text: fields.text.required_text("text")?.parse()?, game: game()? }
+        }
+        "hint" => ClientMessage::Hint { game: game()? },
+        "rename" => ClientMessage::Rename { name: fields.name.required_text("name")?.parse()? },
+        "forget" => ClientMessage::Forget,
+        "ping" => ClientMessage::Ping,
+        _ => return Err(bad_message("This server knows no message of that `type`.")),
+    })
+}
+
+fn read_hello(fields: &Fields) -> Result<ClientMessage, Refusal> {
+    if fields.protocol.required::<i64>("protocol", "an integer")? != i64::from(VERSION) {
+        let sentence = format!("This server speaks protocol {VERSION} only.");
+        return Err(Refusal::new(ErrorCode::UnsupportedProtocol, sentence));
+    }
+    let (name, token) = (fields.name.text("name")?, fields.token.text("token")?);
+    Ok(ClientMessage::Hello {
+        protocol: VERSION,
+        program: fields.program.flag("program")?.unwrap_or(false),
+        name: parse_optional(name.as_deref())?,
+        token: parse_optional(token.as_deref())?,
+    })
+}
+
+fn read_seek(fields: &Fields) -> Result<ClientMessage, Refusal> {
+    let bot_after_ms =
+        fields.bot_after_ms.optional("bot_after_ms", "a whole number of milliseconds")?;
+    let bot = fields.bot.text("bot")?;
+    let (variant, clock) = read_terms(fields)?;
+    let bot = match bot.as_deref() {
+        Some("none") => BotChoice::None,
+        level => BotChoice::Level(read_level(level)?.unwrap_or_default()),
+    };
+    Ok(ClientMessage::Seek { variant, clock, bot, bot_after_ms })
+}
+
+fn read_create(fields: &Fields) -> Result<ClientMessage, Refusal> {
+    let mark = fields.mark.optional("mark", "x, o or random")?.unwrap_or_default();
+    let private = fields.private.flag("private")?.unwrap_or(false);
+    let starter = fields.starter.optional("starter", "winner or alternate")?.unwrap_or_default();
+    let bot = fields.bot.text("bot")?;
+    let (variant, clock) = read_terms(fields)?;
+    Ok(ClientMessage::Create {
+        variant,
+        clock,
+        mark,
+        private,
+        bot: read_level(bot.as_deref())?,
+        starter,
+    })
+}
+
+fn read_terms(fields: &Fields) -> Result<(Variant, Option<TimeControl>), Refusal> {
+    #[derive(Deserialize)]
+    struct Clock {
+        initial_ms: f64,
+        increment_ms: Option<f64>,
+    }
+    let clock: Option<Clock> =
+        fields.clock.optional("clock", "an object with `initial_ms` and `increment_ms`")?;
+    let variant = parse_optional::<Variant>(fields.variant.text("variant")?.as_deref())
+        .map_err(|bad| Refusal::new(ErrorCode::BadVariant, bad.to_string()))?;
+    let clock = clock
+        .map(|clock| TimeControl::rounded(clock.initial_ms, clock.increment_ms.unwrap_or(0.0)));
+    Ok((variant.unwrap_or_default(), clock.transpose()?))
+}
+
+fn read_level(text: Option<&str>) -> Result<Option<Level>, Refusal> {
+    parse_optional::<Level>(text)
+        .map_err(|unknown| Refusal::new(ErrorCode::BadLevel, unknown.to_string()))
+}
+
+fn parse_optional<T: FromStr>(text: Option<&str>) -> Result<Option<T>, T::Err> {
+    text.map(str::parse).transpose()
+}

@@ -1,0 +1,24 @@
+//! Who starts a rematch.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::Mark;
+
+/// The rule for who plays X in a rematch.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Starter {
+    /// The winner plays X; after a draw X stays X.
+    #[default]
+    Winner,
+    /// The marks swap.
+    Alternate,
+}
+
+impl Starter {
+    /// Whether the players change marks after a game that `winner` won.
+    pub fn swaps_marks(self, winner: Option<Mark>) -> bool {
+        self == Starter::Alternate || winner == Some(Mark::O)
+    }
+}

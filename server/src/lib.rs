@@ -1,0 +1,1 @@
+//! The Noughts server: matchmaking, durable games and the web page.
