@@ -1,1 +1,43 @@
-fn main() {}
+//! The `noughts` command: its subcommands and exit statuses.
+
+mod home;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Tic-tac-toe, ultimate and gomoku with someone far away.
+#[derive(Parser)]
+#[command(name = "noughts", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Show the lobby (the default)
+    Lobby,
+}
+
+fn run(cli: Cli) -> anyhow::Result<()> {
+    match cli.command {
+        None | Some(Command::Lobby) => {
+            let (client, server) = (home::client_data()?, home::server_data()?);
+            anyhow::bail!("no client yet for {} and {}", client.display(), server.display())
+        }
+    }
+}
+
+/// Exits with 0, or 1 for a failure; clap exits with 2 for wrong usage.
+fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            // Unlike `eprintln!`, this does not panic when the terminal has gone.
+            let _ = writeln!(std::io::stderr(), "noughts: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
