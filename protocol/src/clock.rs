@@ -18,9 +18,11 @@ const MINUTE: u32 = 60 * SECOND;
 )]
 pub struct TimeControl {
     /// 1 s to 3 h.
+    #[schemars(range(min = 1000, max = 10_800_000))]
     initial_ms: u32,
     /// 0 to 60 s.
     #[serde(default)]
+    #[schemars(range(max = 60_000))]
     increment_ms: u32,
 }
 

@@ -1,6 +1,6 @@
 //! The whole state of a game, as players and spectators see it.
 
-use noughts_rules::{Cell, Level, Mark, Outcome, Position, SmallBoard, Starter, Variant};
+use noughts_rules::{Cell, Level, Mark, Outcome, Position, Reason, SmallBoard, Starter, Variant};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -167,21 +167,8 @@ pub struct GameResult {
 
 impl From<&Outcome> for GameResult {
     fn from(outcome: &Outcome) -> GameResult {
-        let reason = if outcome.line.is_empty() { Reason::Full } else { Reason::Line };
-        GameResult { winner: outcome.winner, reason, line: outcome.line.clone() }
+        GameResult { winner: outcome.winner, reason: outcome.reason(), line: outcome.line.clone() }
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Reason {
-    Line,
-    Full,
-    Resigned,
-    Timeout,
-    Abandoned,
-    Agreed,
-    Aborted,
 }
 
 /// The series of rematches so far, by this game's marks. This game counts once over, unless aborted.

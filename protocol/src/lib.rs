@@ -23,7 +23,9 @@ mod http;
 mod id;
 mod invite;
 mod lobby;
+mod record;
 mod request;
+mod schema;
 mod server;
 mod text;
 mod token;
@@ -31,7 +33,7 @@ mod token;
 pub use client::{BotChoice, ClientMessage, MarkChoice, Offer, Ref};
 pub use clock::{ClockState, TimeControl};
 pub use error::{ErrorCode, Refusal};
-pub use game::{Board, Game, GameResult, Offers, Reason, Score, Seat, Status};
+pub use game::{Board, Game, GameResult, Offers, Score, Seat, Status};
 pub use http::{
     History, Leaderboard, Profile, Rank, Rating, Replay, Review, ReviewProgress, ReviewedMove,
     Verdict,
@@ -39,7 +41,9 @@ pub use http::{
 pub use id::{GameId, PlayerId};
 pub use invite::Invite;
 pub use lobby::{ListedGame, ListedSeek, Lobby};
+pub use noughts_rules::Reason;
 pub use request::Request;
+pub use schema::{asyncapi, schema};
 pub use server::{Attendance, Player, Presence, ServerMessage};
 pub use text::{ChatText, Name};
 pub use token::Token;

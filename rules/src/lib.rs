@@ -12,20 +12,24 @@
 //! ```
 
 mod cell;
+mod ending;
 mod level;
 mod lines;
 mod mark;
 mod notation;
 mod position;
+mod record;
 mod starter;
 mod ultimate;
 mod variant;
 
 pub use cell::Cell;
+pub use ending::{Ending, Reason};
 pub use level::{Level, UnknownLevel};
 pub use mark::{ByMark, Mark};
 pub use notation::BadCell;
 pub use position::{IllegalMove, Outcome, Position};
+pub use record::{Record, RecordError};
 pub use starter::Starter;
 pub use ultimate::{SmallBoard, board_of, sends_to};
 pub use variant::{BadVariant, Variant};

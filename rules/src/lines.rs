@@ -2,7 +2,7 @@
 
 use crate::{Cell, Variant};
 
-const DIRECTIONS: [(isize, isize); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
+pub(crate) const DIRECTIONS: [(isize, isize); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
 
 /// Every cell of each run of `k` or more through `cell`, ascending; empty if there is none.
 pub(crate) fn through(variant: Variant, cell: Cell, is_own: impl Fn(Cell) -> bool) -> Vec<Cell> {

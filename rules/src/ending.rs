@@ -1,0 +1,40 @@
+//! How a game ended, on the board or off it.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Mark, Outcome};
+
+/// Why a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Reason {
+    Line,
+    Full,
+    Resigned,
+    Timeout,
+    Abandoned,
+    Agreed,
+    Aborted,
+}
+
+/// The result that a game record states.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ending {
+    /// Absent in a drawn or aborted game.
+    pub winner: Option<Mark>,
+    /// Absent where a record gives the result of an unfinished board without saying why.
+    pub reason: Option<Reason>,
+}
+
+impl Outcome {
+    pub fn reason(&self) -> Reason {
+        if self.line.is_empty() { Reason::Full } else { Reason::Line }
+    }
+}
+
+impl From<&Outcome> for Ending {
+    fn from(outcome: &Outcome) -> Ending {
+        Ending { winner: outcome.winner, reason: Some(outcome.reason()) }
+    }
+}
