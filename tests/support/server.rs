@@ -1,0 +1,200 @@
+//! The real binary as a server, on a port and a data folder of its own.
+
+use std::io::{BufRead, BufReader, Read};
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::{Arc, Mutex, mpsc};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+use super::{Client, PATIENCE, Response, request};
+
+/// The binary, with `home` as its only source of settings.
+pub fn noughts(home: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_noughts"));
+    for (name, _) in std::env::vars_os() {
+        if name.to_string_lossy().starts_with("NOUGHTS_") || name == "RUST_LOG" {
+            command.env_remove(name);
+        }
+    }
+    command.env("NOUGHTS_HOME", home);
+    command
+}
+
+/// A running `noughts serve`. It is killed on drop, and a failing test prints its log.
+pub struct TestServer {
+    pub addr: SocketAddr,
+    /// Used at each start, so a test may change them before a restart.
+    pub flags: Vec<String>,
+    pub env: Vec<(String, String)>,
+    home: TempDir,
+    process: Option<(Child, JoinHandle<()>)>,
+    log: Arc<Mutex<Vec<String>>>,
+}
+
+impl TestServer {
+    /// Without rate limits, since all of a test's clients share one address.
+    pub fn start() -> TestServer {
+        TestServer::with(&[])
+    }
+
+    /// With more flags, and without rate limits.
+    pub fn with(flags: &[&str]) -> TestServer {
+        TestServer::exactly(&[flags, &["--no-rate-limits"]].concat(), &[])
+    }
+
+    /// With just these flags and variables, besides `--data` and, unless given, `--listen`.
+    pub fn exactly(flags: &[&str], env: &[(&str, &str)]) -> TestServer {
+        let mut flags: Vec<String> = flags.iter().map(|&flag| flag.into()).collect();
+        let listen = flags.iter().position(|flag| flag == "--listen");
+        let listen = listen.and_then(|at| flags.drain(at..at + 2).next_back());
+        let mut server = TestServer {
+            addr: listen.as_deref().unwrap_or("127.0.0.1:0").parse().unwrap(),
+            flags,
+            env: env.iter().map(|&(name, value)| (name.into(), value.into())).collect(),
+            home: TempDir::new().unwrap(),
+            process: None,
+            log: Arc::default(),
+        };
+        server.try_start().unwrap_or_else(|status| panic!("the server ended with {status}"));
+        server
+    }
+
+    pub fn data(&self) -> PathBuf {
+        self.home.path().join("data")
+    }
+
+    /// `http://ADDR`
+    pub fn url(&self) -> String {
+        format!("http://{}", self.addr)
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.process.as_ref().expect("the server runs").0.id()
+    }
+
+    /// Standard error so far, of every run.
+    pub fn log(&self) -> String {
+        self.log.lock().unwrap().join("\n")
+    }
+
+    /// How many lines of the log contain `text`.
+    pub fn logged(&self, text: &str) -> usize {
+        self.log.lock().unwrap().iter().filter(|line| line.contains(text)).count()
+    }
+
+    /// `kill -9`, and waits for the end.
+    pub fn kill(&mut self) {
+        if let Some((child, _)) = &mut self.process {
+            child.kill().unwrap();
+            self.wait_for_exit();
+        }
+    }
+
+    #[cfg(unix)]
+    pub fn signal(&self, signal: rustix::process::Signal) {
+        let pid = rustix::process::Pid::from_raw(self.pid() as i32).unwrap();
+        rustix::process::kill_process(pid, signal).unwrap();
+    }
+
+    /// Sends SIGTERM and returns at once, so that clients can answer the server's goodbye.
+    #[cfg(unix)]
+    pub fn terminate(&self) {
+        self.signal(rustix::process::Signal::TERM);
+    }
+
+    pub fn wait_for_exit(&mut self) -> ExitStatus {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let (child, _) = self.process.as_mut().expect("the server runs");
+            if let Some(status) = child.try_wait().unwrap() {
+                self.process.take().unwrap().1.join().unwrap();
+                return status;
+            }
+            assert!(Instant::now() < deadline, "the server does not exit");
+            thread::sleep(Duration::from_millis(2));
+        }
+    }
+
+    /// Kills the server if it runs, and starts it on the same data and port.
+    pub fn restart(&mut self) {
+        self.kill();
+        // Another test's connection may hold the port for a while.
+        let deadline = Instant::now() + PATIENCE;
+        while let Err(status) = self.try_start() {
+            assert!(Instant::now() < deadline, "the server ended with {status}");
+            thread::sleep(Duration::from_millis(250));
+        }
+    }
+
+    /// Starts the stopped server, or says how it exited instead.
+    pub fn try_start(&mut self) -> Result<(), ExitStatus> {
+        assert!(self.process.is_none(), "the server already runs");
+        let mut child = noughts(self.home.path())
+            .args(["serve", "--listen", &self.addr.to_string(), "--data"])
+            .arg(self.data())
+            .args(&self.flags)
+            .envs(self.env.clone())
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let log = self.log.clone();
+        let logger = each_line(child.stderr.take(), move |line| log.lock().unwrap().push(line));
+        let (announce, announced) = mpsc::channel();
+        each_line(child.stdout.take(), move |line| {
+            if let Some(addr) = line.strip_prefix("listening on ") {
+                announce.send(addr.split_once("://").unwrap().1.parse().unwrap()).ok();
+            }
+        });
+        self.process = Some((child, logger));
+        self.addr = announced.recv_timeout(PATIENCE).map_err(|_| self.wait_for_exit())?;
+        Ok(())
+    }
+
+    /// A socket that has not said `hello`.
+    pub async fn connect(&self) -> Client {
+        Client::connect(self.addr).await
+    }
+
+    /// A new player.
+    pub async fn player(&self, name: &str) -> Client {
+        Client::player(self.addr, name).await
+    }
+
+    /// Another socket of the same player.
+    pub async fn resume(&self, player: &Client) -> Client {
+        Client::resume(self.addr, player.token()).await
+    }
+
+    pub async fn get(&self, path: &str) -> Response {
+        request(self.addr, "GET", path, &[], Vec::new()).await
+    }
+
+    pub async fn post(&self, path: &str, body: impl Into<Vec<u8>>) -> Response {
+        request(self.addr, "POST", path, &[], body.into()).await
+    }
+}
+
+impl Drop for TestServer {
+    fn drop(&mut self) {
+        self.kill();
+        if thread::panicking() {
+            let log = self.log.lock().unwrap();
+            eprintln!("The server's log ends:\n{}", log[log.len().saturating_sub(30)..].join("\n"));
+        }
+    }
+}
+
+fn each_line(
+    pipe: Option<impl Read + Send + 'static>,
+    read: impl FnMut(String) + Send + 'static,
+) -> JoinHandle<()> {
+    thread::spawn(move || {
+        BufReader::new(pipe.unwrap()).lines().map_while(Result::ok).for_each(read)
+    })
+}
