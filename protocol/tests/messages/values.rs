@@ -1,0 +1,118 @@
+//! Names, ids, invites, tokens and clocks, and reading what servers send.
+
+use noughts_protocol::{
+    ChatText, ErrorCode, Game, GameId, Invite, Name, PlayerId, Replay, ServerMessage, TimeControl,
+    Token,
+};
+use noughts_rules::{Cell, IllegalMove, Level, Record};
+use proptest::prelude::*;
+use serde_json::{from_value, json};
+
+use crate::{finished_game, seeded};
+
+#[test]
+fn a_name_has_1_to_24_code_points_of_any_script_once_trimmed() {
+    for name in ["A", "李小龍", "نور", "👩\u{200d}🚀", "<b>Ada</b>", &"é".repeat(24)] {
+        assert_eq!(format!(" {name}\n").parse::<Name>().unwrap().as_str(), name);
+    }
+    for name in [
+        "",
+        "  ",
+        "\u{200b}",
+        "a\nb",
+        "a\u{1b}[2J",
+        "a\u{9b}",
+        "a\u{202e}b",
+        "a\u{2066}",
+        &"a".repeat(25),
+    ] {
+        assert_eq!(name.parse::<Name>().unwrap_err().code, ErrorCode::BadName, "{name:?}");
+    }
+}
+
+#[test]
+fn a_chat_line_has_up_to_140_code_points() {
+    assert!("é".repeat(140).parse::<ChatText>().is_ok());
+    assert_eq!("é".repeat(141).parse::<ChatText>().unwrap_err().code, ErrorCode::BadMessage);
+}
+
+#[test]
+fn an_invite_is_read_however_it_is_typed() {
+    for typed in ["K0M1-QX1A", "k0m1qx1a", "kOmI–qxLa", " KoMl QXiA "] {
+        assert_eq!(typed.parse::<Invite>().unwrap().to_string(), "K0M1-QX1A");
+    }
+    for typed in ["", "K0M1-QX1", "K0M1-QX1AA", "K0M1-QX1U", &"Z".repeat(100)] {
+        assert_eq!(typed.parse::<Invite>().unwrap_err().code, ErrorCode::NoSuchGame);
+    }
+}
+
+#[test]
+fn a_clock_is_minutes_plus_seconds_within_limits() {
+    for (typed, initial, increment) in [
+        ("1+2", 60_000, 2_000),
+        ("3", 180_000, 0),
+        ("0,5 + 0", 30_000, 0),
+        ("180+60", 10_800_000, 60_000),
+    ] {
+        let clock: TimeControl = typed.parse().unwrap();
+        assert_eq!((clock.initial_ms(), clock.increment_ms()), (initial, increment));
+        assert_eq!(clock.to_string().parse(), Ok(clock));
+    }
+    for typed in ["", "0+5", "181", "1+61", "-1", "1+-1", "NaN", "inf", "1+2+3"] {
+        assert_eq!(typed.parse::<TimeControl>().unwrap_err().code, ErrorCode::BadClock, "{typed}");
+    }
+}
+
+#[test]
+fn a_bot_s_id_names_its_level() {
+    for level in Level::ALL {
+        assert_eq!(json!(PlayerId::bot(level)), format!("bot-{level}"));
+        assert_eq!(format!("bot-{level}").parse(), Ok(PlayerId::bot(level)));
+    }
+}
+
+#[test]
+fn a_game_reads_back_as_sent() {
+    let message: ServerMessage = from_value(finished_game()).unwrap();
+    assert_eq!(json!(message), finished_game());
+}
+
+#[test]
+fn what_a_newer_server_adds_is_no_error() {
+    let read = |message| from_value::<ServerMessage>(message).unwrap();
+    assert_eq!(read(json!({ "type": "weather", "sky": "blue" })), ServerMessage::Unknown);
+    assert_eq!(read(json!({ "type": "pong", "at": 5 })), ServerMessage::Pong);
+    let error = read(json!({ "type": "error", "code": "too_cold", "message": "Brr." }));
+    assert!(
+        matches!(error, ServerMessage::Error { refusal, .. } if refusal.code == ErrorCode::Unknown)
+    );
+}
+
+#[test]
+fn a_game_becomes_a_record_and_a_record_a_replay() {
+    let mut game: Game = from_value(finished_game()).unwrap();
+    let record = Record::parse(b"X: Ada\nO: Easy bot\na1 b2 b1 a2 c1").unwrap();
+    assert_eq!(game.record().as_ref(), Ok(&record));
+    assert_eq!(Replay::from(&record).board, game.board);
+    game.board.moves.push(Cell(8));
+    assert_eq!(game.record(), Err(IllegalMove::GameOver));
+
+    let resigned = json!(Replay::from(&Record::parse(b"Result: X resigned\nb2 a1").unwrap()));
+    assert_eq!(resigned["result"], json!({ "winner": "o", "reason": "resigned" }));
+    assert!(resigned["turn"].is_null());
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn ids_invites_and_tokens_read_back(bits: u64, secret: [u64; 2]) {
+        let (game, player) = (GameId::from_bits(bits), PlayerId::from_bits(bits));
+        prop_assert_eq!(game.to_string().parse(), Ok(game));
+        prop_assert_eq!(player.to_string().parse(), Ok(player));
+        prop_assert_eq!(Invite::from_bits(bits).to_string().parse(), Ok(Invite::from_bits(bits)));
+        let token = Token::new(player, secret);
+        prop_assert_eq!(format!("{token:?}"), "Token(..)");
+        prop_assert_eq!(token.expose().parse(), Ok(token));
+    }
+}
