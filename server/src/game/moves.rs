@@ -1,0 +1,58 @@
+//! Judging a move.
+
+use noughts_protocol::{ErrorCode, GameResult, Refusal};
+use noughts_rules::{Cell, IllegalMove, Mark};
+
+use super::{Ending, Game, Moment};
+
+/// A move as it was asked for, by a person or by the bot.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Move {
+    pub ply: u64,
+    pub cell: i64,
+    pub seq: Option<u64>,
+}
+
+impl Game {
+    /// Whether `mark` has made this very move, and it stands.
+    pub(crate) fn has_move(&self, mark: Mark, asked: Move) -> bool {
+        usize::try_from(asked.ply).is_ok_and(|ply| {
+            Mark::at_ply(ply) == mark
+                && self
+                    .position
+                    .moves()
+                    .get(ply)
+                    .is_some_and(|cell| i64::from(cell.0) == asked.cell)
+        })
+    }
+
+    pub(crate) fn require_turn(&self, mark: Mark) -> Result<(), Refusal> {
+        self.require_playing()?;
+        if self.position.turn() != mark {
+            return Err(Refusal::new(ErrorCode::NotYourTurn, "It is not your turn."));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn play(&self, mark: Mark, asked: Move, moment: Moment) -> Result<Game, Refusal> {
+        self.require_turn(mark)?;
+        if asked.ply != self.ply() as u64 || asked.seq.is_some_and(|seen| seen < self.takeback_seq)
+        {
+            return Err(Refusal::new(
+                ErrorCode::StaleMove,
+                "The board has changed since you chose that move.",
+            ));
+        }
+        let cell = Cell(u16::try_from(asked.cell).map_err(|_| IllegalMove::OffBoard)?);
+        let mut next = self.successor(moment.now);
+        next.press_clock(moment);
+        next.position.play(cell)?;
+        next.clear_offers();
+        next.turn_began = moment.now.time;
+        next.ending = next.position.outcome().map(|outcome| {
+            let GameResult { winner, reason, .. } = outcome.into();
+            Ending { winner, reason, unix_ms: moment.now.unix_ms }
+        });
+        Ok(next)
+    }
+}

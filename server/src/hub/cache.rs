@@ -1,0 +1,111 @@
+//! A handler's access to games and players: as last stored, or a reason to stop and come back.
+
+use std::time::Duration;
+
+use noughts_protocol::{ErrorCode, GameId, Invite, PlayerId, Refusal};
+use noughts_rules::Mark;
+
+use super::Hub;
+use super::jobs::Stop;
+use super::player::Player;
+use super::session::Caller;
+use super::table::Table;
+use crate::game::Game;
+use crate::refusal::{bad_token, no_such_game, no_such_invite};
+use crate::store::{Key, Loaded, StoredPlayer};
+use crate::time::Time;
+
+/// Long enough for the job that asked for it to load whatever else it needs.
+pub(super) const KEEP_LOADED: Duration = Duration::from_secs(5);
+
+impl Hub {
+    /// For reading only, since a commit may be about to replace it.
+    pub(super) fn shown_table(&self, id: GameId) -> Result<&Table, Stop> {
+        self.tables
+            .get(&id)
+            .map(Box::as_ref)
+            .ok_or_else(|| self.storage.fetch(Key::Game(id), no_such_game))
+    }
+
+    /// The table, unlocked, and ended first if its time had run out by `at`.
+    pub(super) fn current_table(&self, id: GameId, at: Time) -> Result<&Table, Stop> {
+        let table = self.shown_table(id)?;
+        if table.locked {
+            return Err(Stop::Wait);
+        }
+        match table.game.overdue(self.moment(table, at)) {
+            Some(ended) => Err(Stop::First(self.with_results(ended)?)),
+            None => Ok(table),
+        }
+    }
+
+    /// The current table and the caller's side at it.
+    pub(super) fn seat_of(&self, caller: Caller, id: GameId) -> Result<(&Table, Mark), Stop> {
+        let table = self.current_table(id, caller.at)?;
+        let outsider = || Refusal::new(ErrorCode::NotAPlayer, "You are not playing in this game.");
+        Ok((table, table.game.mark_of(caller.player).ok_or_else(outsider)?))
+    }
+
+    pub(super) fn current_player(&self, id: PlayerId) -> Result<&Player, Stop> {
+        match self.players.get(&id) {
+            Some(player) if player.locked => Err(Stop::Wait),
+            Some(player) => Ok(player),
+            None => Err(self.storage.fetch(Key::Player(id), bad_token)),
+        }
+    }
+
+    pub(super) fn resolve_invite(&self, invite: Invite) -> Result<GameId, Stop> {
+        self.game_invited_to(invite)
+            .ok_or_else(|| self.storage.fetch(Key::Invite(invite), no_such_invite))
+    }
+
+    /// The game that has this invite, if it is in memory.
+    pub(crate) fn game_invited_to(&self, invite: Invite) -> Option<GameId> {
+        self.invites.get(&invite).copied()
+    }
+
+    /// Takes in what the store found. What is already in memory is at least as new.
+    pub(super) fn cache(&mut self, loaded: Loaded) {
+        let keep_until = self.now.time + KEEP_LOADED;
+        match loaded {
+            Loaded::Player(stored) => {
+                let id = stored.account.identity.id;
+                self.players.entry(id).or_insert_with(|| Player::new(stored, keep_until));
+                self.settle_player(id);
+            }
+            Loaded::Game(game) => {
+                let id = game.id;
+                if let Some(invite) = game.invite {
+                    self.invites.entry(invite).or_insert(id);
+                }
+                if !self.tables.contains_key(&id) {
+                    let mut table = Table::new(*game, self.now.time);
+                    table.keep_until = keep_until;
+                    table.presence = Some((self.presence(&table), Time::ZERO));
+                    self.tables.insert(id, table);
+                    self.settle_table(id);
+                }
+            }
+        }
+    }
+
+    /// Seats everyone again after a start, each with a fresh grace period for which their clock waits.
+    pub(super) fn restore(&mut self, players: Vec<StoredPlayer>, games: Vec<Game>) {
+        let grace_ends = self.now.time + self.settings.grace;
+        for stored in players {
+            let id = stored.account.identity.id;
+            self.players
+                .insert(id, Player { gone_from: grace_ends, ..Player::new(stored, Time::ZERO) });
+        }
+        for game in games {
+            let people = game.people();
+            let (id, persons_turn) = (game.id, game.person(game.position.turn()).is_some());
+            self.install_game(game, false);
+            if persons_turn {
+                self.hold_clock(id, grace_ends);
+            }
+            people.for_each(|person| self.settle_player(person));
+            self.settle_table(id);
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Chat at a game. It is not stored.
+
+use noughts_protocol::{self as wire, ChatText, ErrorCode, GameId, Refusal, ServerMessage};
+
+use super::Hub;
+use super::broadcast::Audience;
+use super::jobs::Step;
+use super::session::Caller;
+use crate::refusal::not_allowed;
+
+impl Hub {
+    pub(super) fn chat(&mut self, caller: Caller, id: GameId, text: ChatText) -> Step {
+        let table = self.shown_table(id)?;
+        let spectator = table.game.mark_of(caller.player).is_none();
+        let watches = table.watchers.contains(&caller.socket);
+        if spectator && !watches {
+            return Err(Refusal::new(
+                ErrorCode::NotAPlayer,
+                "You are neither playing nor watching this game.",
+            )
+            .into());
+        }
+        if table.game.is_over() && self.now.time >= table.closes() {
+            return Err(Refusal::new(
+                ErrorCode::GameOver,
+                "This game is over, and its chat has closed.",
+            )
+            .into());
+        }
+        if !self.settings.chat {
+            return Err(not_allowed("Chat is turned off on this server.").into());
+        }
+        if !watches && !self.sits_at(caller.player, table) {
+            return Err(not_allowed("You have left this game.").into());
+        }
+        let name = self.current_player(caller.player)?.account.identity.name.clone();
+        let line = ServerMessage::Chat {
+            game: id,
+            from: wire::Player { id: caller.player, name },
+            text,
+            spectator,
+        };
+        self.broadcast(
+            id,
+            if spectator { Audience::Spectators } else { Audience::Everyone },
+            &line,
+        );
+        Ok(None)
+    }
+}

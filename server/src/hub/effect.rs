@@ -1,0 +1,50 @@
+//! What the hub asks of the world.
+
+use noughts_protocol::{GameId, ServerMessage};
+use tokio_tungstenite::tungstenite::Utf8Bytes;
+
+use super::Thought;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct SocketId(pub u64);
+
+#[derive(Debug)]
+pub(crate) enum Effect {
+    Send(SocketId, Frame),
+    Close(SocketId, u16, &'static str),
+    /// The socket's backlog of requests is cleared, so it may be read again.
+    Resume(SocketId),
+    Think(Box<Thought>),
+}
+
+/// A message serialised once, for any number of sockets.
+#[derive(Clone, Debug)]
+pub(crate) struct Frame {
+    pub text: Utf8Bytes,
+    pub topic: Topic,
+}
+
+/// What a frame is about, which decides what a reader who falls behind may miss.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Topic {
+    Game(GameId),
+    Presence(GameId),
+    Lobby,
+    Chat,
+    /// Never missed.
+    Answer,
+}
+
+impl Frame {
+    pub(crate) fn of(message: &ServerMessage) -> Frame {
+        let topic = match message {
+            ServerMessage::Game(game) => Topic::Game(game.game),
+            ServerMessage::Presence(presence) => Topic::Presence(presence.game),
+            ServerMessage::Lobby(_) => Topic::Lobby,
+            ServerMessage::Chat { .. } => Topic::Chat,
+            _ => Topic::Answer,
+        };
+        let text = serde_json::to_string(message).expect("messages have string keys only");
+        Frame { text: text.into(), topic }
+    }
+}

@@ -1,0 +1,67 @@
+//! Who is here, away or gone, and how many watch.
+
+use std::time::Duration;
+
+use noughts_protocol::{Attendance, GameId, Presence, ServerMessage, Status};
+use noughts_rules::Mark;
+
+use super::Hub;
+use super::broadcast::Audience;
+use super::table::Table;
+use crate::time::Time;
+
+const WATCHERS_INTERVAL: Duration = Duration::from_secs(1);
+
+impl Table {
+    /// When a changed number of watchers may be announced.
+    pub(super) fn watchers_due(&self) -> Option<Time> {
+        let (shown, at) = self.presence?;
+        (shown.watchers as usize != self.watchers.len()).then(|| at + WATCHERS_INTERVAL)
+    }
+}
+
+impl Hub {
+    pub(super) fn attendance(&self, table: &Table, mark: Mark) -> Option<Attendance> {
+        let seat = table.game.seats[mark].as_ref()?;
+        Some(
+            match self.players.get(&seat.id).filter(|player| player.table == Some(table.game.id)) {
+                _ if seat.bot.is_some() => Attendance::Here,
+                Some(player) if !player.sockets.is_empty() => Attendance::Here,
+                Some(player) if self.now.time < player.gone_from => Attendance::Away,
+                _ => Attendance::Gone,
+            },
+        )
+    }
+
+    pub(super) fn is_gone(&self, table: &Table, mark: Mark) -> bool {
+        self.attendance(table, mark) == Some(Attendance::Gone)
+    }
+
+    pub(super) fn presence(&self, table: &Table) -> Presence {
+        Presence {
+            game: table.game.id,
+            x: self.attendance(table, Mark::X),
+            o: self.attendance(table, Mark::O),
+            watchers: table.watchers.len() as u32,
+        }
+    }
+
+    /// Tells everyone at the table if that is due, and says whether it was.
+    pub(super) fn refresh_presence(&mut self, id: GameId) -> bool {
+        let Some(table) = self.tables.get(&id) else { return false };
+        let presence = self.presence(table);
+        let seats_changed =
+            table.presence.is_none_or(|(shown, _)| (shown.x, shown.o) != (presence.x, presence.o));
+        if !seats_changed && table.watchers_due().is_none_or(|at| at > self.now.time) {
+            return false;
+        }
+        if seats_changed && table.game.status() == Status::Waiting {
+            self.lobby_changed();
+        }
+        if let Some(table) = self.tables.get_mut(&id) {
+            table.presence = Some((presence, self.now.time));
+        }
+        self.broadcast(id, Audience::Everyone, &ServerMessage::Presence(presence));
+        true
+    }
+}

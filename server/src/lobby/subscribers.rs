@@ -1,0 +1,71 @@
+//! Paces lobby updates: for each subscriber, and for all of them together.
+
+use std::collections::BTreeSet;
+use std::hash::Hash;
+use std::time::Duration;
+
+use foldhash::HashMap;
+
+use crate::time::Time;
+
+/// A little over half a second, so that jitter on the way never makes three in one.
+const SUBSCRIBER_INTERVAL: Duration = Duration::from_millis(520);
+/// At most 2,000 lists a second leave the server: a crowd's lobby slows down, and moves do not.
+const BURST: usize = 10;
+const BURST_INTERVAL: Duration = Duration::from_millis(5);
+
+/// The edition that a subscriber holds, and when it was sent.
+type Served = (u64, Time);
+
+pub(crate) struct Subscribers<Id> {
+    served: HashMap<Id, Served>,
+    stalest_first: BTreeSet<(Served, Id)>,
+    next_burst: Time,
+}
+
+impl<Id: Copy + Ord + Hash> Subscribers<Id> {
+    pub(crate) fn new() -> Self {
+        Subscribers {
+            served: HashMap::default(),
+            stalest_first: BTreeSet::new(),
+            next_burst: Time::ZERO,
+        }
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.served.len()
+    }
+
+    /// Notes that `id` subscribes and was just sent this edition.
+    pub(crate) fn mark_served(&mut self, id: Id, edition: u64, now: Time) {
+        self.remove(id);
+        self.served.insert(id, (edition, now));
+        self.stalest_first.insert(((edition, now), id));
+    }
+
+    pub(crate) fn remove(&mut self, id: Id) {
+        if let Some(served) = self.served.remove(&id) {
+            self.stalest_first.remove(&(served, id));
+        }
+    }
+
+    /// When someone is next owed `edition`.
+    pub(crate) fn deadline(&self, edition: u64) -> Option<Time> {
+        let &((held, sent), _) = self.stalest_first.first()?;
+        (held < edition).then(|| self.next_burst.max(sent + SUBSCRIBER_INTERVAL))
+    }
+
+    /// Those to send `edition` to now.
+    pub(crate) fn take_due(&mut self, edition: u64, now: Time) -> Vec<Id> {
+        let mut due = Vec::new();
+        while due.len() < BURST && self.deadline(edition).is_some_and(|at| at <= now) {
+            let Some(&(_, id)) = self.stalest_first.first() else { break };
+            self.mark_served(id, edition, now);
+            due.push(id);
+        }
+        if !due.is_empty() {
+            self.next_burst = now + BURST_INTERVAL;
+        }
+        due
+    }
+}

@@ -1,0 +1,61 @@
+//! What the server counts, for `/metrics`.
+
+use noughts_protocol::ErrorCode;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::{Metric, Registry};
+
+pub(crate) struct Metrics {
+    pub registry: Registry,
+    pub games: Gauge,
+    pub players: Gauge,
+    pub moves: Counter,
+    pub panics: Counter,
+    pub move_seconds: Histogram,
+    pub commit_seconds: Histogram,
+    pub queue_wait_seconds: Histogram,
+    refusals: Family<[(&'static str, String); 1], Counter>,
+}
+
+impl Default for Metrics {
+    fn default() -> Metrics {
+        fn add<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, metric: M) -> M {
+            registry.register(name, help, metric.clone());
+            metric
+        }
+        let latency = || Histogram::new(exponential_buckets(0.000_25, 2.0, 15));
+        let mut registry = Registry::with_prefix("noughts");
+        let all = &mut registry;
+        Metrics {
+            games: add(all, "games", "Unfinished games", Gauge::default()),
+            players: add(all, "players", "Players with a socket", Gauge::default()),
+            moves: add(all, "moves", "Moves stored", Counter::default()),
+            panics: add(all, "panics", "Panics that were contained", Counter::default()),
+            move_seconds: add(
+                all,
+                "move_seconds",
+                "From a move's arrival until it is shown",
+                latency(),
+            ),
+            commit_seconds: add(all, "commit_seconds", "One group commit", latency()),
+            queue_wait_seconds: add(
+                all,
+                "queue_wait_seconds",
+                "A commit's oldest change waiting for its turn",
+                latency(),
+            ),
+            refusals: add(all, "refusals", "Refused messages", Family::default()),
+            registry,
+        }
+    }
+}
+
+impl Metrics {
+    pub(crate) fn count_refusal(&self, code: ErrorCode) {
+        if let Ok(serde_json::Value::String(code)) = serde_json::to_value(code) {
+            self.refusals.get_or_create(&[("code", code)]).inc();
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! The hub at work: wired to the real clock, the store, the bot's threads and the sockets' outboxes.
+
+mod link;
+mod outbox;
+mod queries;
+mod reviews;
+mod thinkers;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Instant, SystemTime};
+
+use dashmap::DashMap;
+use noughts_protocol::PlayerId;
+use parking_lot::Mutex;
+use rand::SeedableRng;
+use rand::rngs::StdRng;
+use tokio::sync::{Notify, mpsc};
+use tokio::task::JoinHandle;
+
+pub(crate) use self::link::Link;
+use self::outbox::Outbox;
+pub(crate) use self::outbox::Outgoing;
+pub(crate) use self::reviews::ReviewState;
+use self::reviews::Reviews;
+use self::thinkers::{Answer, Thinkers};
+pub(crate) use crate::hub::Settings;
+use crate::hub::{Effect, Hub, SocketId};
+use crate::metrics::Metrics;
+use crate::store::{OpenError, Sqlite};
+use crate::time::{Now, Time, millis};
+
+const SERVICE_RESTART: u16 = 1012;
+
+#[derive(Clone)]
+pub(crate) struct Service(Arc<Shared>);
+
+struct Shared {
+    /// Held for a microsecond or two, and never across an `await`.
+    core: Mutex<Core>,
+    outboxes: DashMap<SocketId, Arc<Outbox>, foldhash::fast::RandomState>,
+    clock: Clock,
+    store: Sqlite,
+    thinkers: Thinkers,
+    reviews: Reviews,
+    metrics: Arc<Metrics>,
+    batch_ready: Notify,
+    deadline_moved: Notify,
+    stopping: AtomicBool,
+    tasks: Mutex<Option<Tasks>>,
+}
+
+struct Core {
+    hub: Hub,
+    /// The deadline that the timer task sleeps until.
+    alarm: Time,
+    store_is_awake: bool,
+}
+
+struct Tasks {
+    store: JoinHandle<()>,
+    timers: JoinHandle<()>,
+    answers: JoinHandle<()>,
+}
+
+struct Clock {
+    started: Instant,
+    time_at_start: Time,
+}
+
+impl Clock {
+    fn now(&self) -> Now {
+        let unix_ms = SystemTime::UNIX_EPOCH.elapsed().map_or(0, millis);
+        Now { time: self.time_at_start + self.started.elapsed(), unix_ms }
+    }
+}
+
+impl Service {
+    pub(crate) async fn open(
+        data: &Path,
+        settings: Settings,
+        metrics: Arc<Metrics>,
+    ) -> Result<Service, OpenError> {
+        let (store, restored) = Sqlite::open(data).await?;
+        let clock = Clock { started: Instant::now(), time_at_start: restored.time };
+        let hub = Hub::new(
+            settings,
+            metrics.clone(),
+            StdRng::from_rng(&mut rand::rng()),
+            restored,
+            clock.now(),
+        );
+        let (answer, answers) = mpsc::unbounded_channel();
+        let shared = Arc::new(Shared {
+            core: Mutex::new(Core { hub, alarm: Time::MAX, store_is_awake: true }),
+            outboxes: DashMap::default(),
+            clock,
+            store,
+            thinkers: Thinkers::new(answer),
+            reviews: Reviews::new(settings.bot_think),
+            metrics,
+            batch_ready: Notify::new(),
+            deadline_moved: Notify::new(),
+            stopping: AtomicBool::new(false),
+            tasks: Mutex::new(None),
+        });
+        *shared.tasks.lock() = Some(Tasks {
+            store: tokio::spawn(shared.clone().drive_store()),
+            timers: tokio::spawn(shared.clone().drive_timers()),
+            answers: tokio::spawn(shared.clone().take_answers(answers)),
+        });
+        Ok(Service(shared))
+    }
+
+    /// Takes no more requests, shows what was already decided, and closes every link and the store.
+    pub(crate) async fn shutdown(&self) {
+        let shared = &self.0;
+        let Some(tasks) = shared.tasks.lock().take() else { return };
+        shared.stopping.store(true, Ordering::SeqCst);
+        tasks.timers.abort();
+        tasks.answers.abort();
+        shared.batch_ready.notify_one();
+        let _ = tasks.store.await;
+        shared.outboxes.iter().for_each(|outbox| outbox.close_for_restart());
+        shared.store.close(shared.clock.now().time).await;
+    }
+
+    pub(crate) fn healthy(&self) -> bool {
+        !self.0.is_stopping() && self.0.core.lock().hub.is_healthy()
+    }
+
+    pub(crate) fn is_playing(&self, player: PlayerId) -> bool {
+        self.0.core.lock().hub.is_playing(player)
+    }
+}
+
+impl Outbox {
+    fn close_for_restart(&self) {
+        self.close(SERVICE_RESTART, "the server is restarting");
+    }
+}
+
+impl Shared {
+    fn is_stopping(&self) -> bool {
+        self.stopping.load(Ordering::SeqCst)
+    }
+
+    /// Calls the hub at the present time and carries out what it asks. Frames are queued under
+    /// the lock, which is what keeps them in order.
+    fn with_hub<T>(&self, call: impl FnOnce(&mut Hub) -> T) -> T {
+        let core = &mut *self.core.lock();
+        let answer = core.hub.at(self.clock.now(), call);
+        core.hub.take_effects().for_each(|effect| self.carry_out(effect));
+        if !core.store_is_awake && core.hub.has_batch() {
+            core.store_is_awake = true;
+            self.batch_ready.notify_one();
+        }
+        if let Some(sooner) = core.hub.next_deadline().filter(|&deadline| deadline < core.alarm) {
+            core.alarm = sooner;
+            self.deadline_moved.notify_one();
+        }
+        answer
+    }
+
+    fn carry_out(&self, effect: Effect) {
+        let tell = |socket, change: &dyn Fn(&Outbox)| {
+            self.outboxes.get(&socket).iter().for_each(|outbox| change(outbox))
+        };
+        match effect {
+            Effect::Send(socket, frame) => {
+                if let Some(outbox) = self.outboxes.get(&socket) {
+                    outbox.push(frame);
+                }
+            }
+            Effect::Close(socket, code, reason) => {
+                tell(socket, &|outbox| outbox.close(code, reason))
+            }
+            Effect::Resume(socket) => tell(socket, &|outbox| outbox.set_paused(false)),
+            Effect::Think(thought) => self.thinkers.ask(*thought),
+        }
+    }
+
+    /// While one batch is with the store the next one gathers, so a commit's cost is shared by all in it.
+    async fn drive_store(self: Arc<Self>) {
+        loop {
+            let Some(batch) = self.with_hub(Hub::take_batch) else {
+                if self.is_stopping() {
+                    return;
+                }
+                self.sleep_until_batch().await;
+                continue;
+            };
+            let (started, writes) = (Instant::now(), batch.writes());
+            let receipt = self.store.exchange(batch).await;
+            if writes {
+                self.metrics.commit_seconds.observe(started.elapsed().as_secs_f64());
+            }
+            self.with_hub(|hub| hub.stored(receipt));
+        }
+    }
+
+    async fn sleep_until_batch(&self) {
+        let awake = {
+            let core = &mut *self.core.lock();
+            core.store_is_awake = core.hub.has_batch();
+            core.store_is_awake
+        };
+        if !awake {
+            self.batch_ready.notified().await;
+        }
+    }
+
+    async fn drive_timers(self: Arc<Self>) {
+        loop {
+            self.with_hub(|_| {});
+            let alarm = {
+                let core = &mut *self.core.lock();
+                core.alarm = core.hub.next_deadline().unwrap_or(Time::MAX);
+                core.alarm
+            };
+            let _ = tokio::time::timeout(
+                alarm.saturating_sub(self.clock.now().time),
+                self.deadline_moved.notified(),
+            )
+            .await;
+        }
+    }
+
+    async fn take_answers(self: Arc<Self>, mut answers: mpsc::UnboundedReceiver<Answer>) {
+        while let Some((thought, cell)) = answers.recv().await {
+            self.with_hub(|hub| hub.thought(&thought, cell));
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! One socket's end of the service.
+
+use std::sync::Arc;
+use std::task::{Context, Poll};
+use std::time::Duration;
+
+use noughts_protocol::{PlayerId, Request};
+
+use super::outbox::{Outbox, Outgoing};
+use super::{Service, Shared};
+use crate::hub::SocketId;
+
+/// Dropping it is the socket's goodbye.
+pub(crate) struct Link {
+    shared: Arc<Shared>,
+    socket: SocketId,
+    outbox: Arc<Outbox>,
+}
+
+impl Service {
+    /// Invite links sent to this socket begin with `base_url`, which has no trailing slash.
+    pub(crate) fn connect(&self, base_url: Arc<str>) -> Link {
+        let shared = self.0.clone();
+        let socket = shared.with_hub(|hub| hub.connect(base_url));
+        let outbox = Arc::new(Outbox::default());
+        shared.outboxes.insert(socket, outbox.clone());
+        if shared.is_stopping() {
+            outbox.close_for_restart();
+        }
+        Link { shared, socket, outbox }
+    }
+}
+
+impl Link {
+    pub(crate) fn id(&self) -> u64 {
+        self.socket.0
+    }
+
+    /// Known once the socket has been welcomed.
+    pub(crate) fn player(&self) -> Option<PlayerId> {
+        self.shared.core.lock().hub.player_on(self.socket)
+    }
+
+    /// The answers come through [`Link::poll_next`], in the order of the requests.
+    pub(crate) fn submit(&self, request: Request) {
+        if !self.shared.is_stopping() {
+            self.shared.with_hub(|hub| {
+                if !hub.receive(self.socket, request) {
+                    self.outbox.set_paused(true);
+                }
+            });
+        }
+    }
+
+    /// Pending while too many requests are unanswered.
+    pub(crate) fn poll_ready(&self, cx: &mut Context<'_>) -> Poll<()> {
+        self.outbox.poll_unpaused(cx)
+    }
+
+    pub(crate) fn poll_next(&self, cx: &mut Context<'_>) -> Poll<Outgoing> {
+        self.outbox.poll_next(cx)
+    }
+
+    pub(crate) fn report_lag(&self, round_trip: Duration) {
+        self.shared.core.lock().hub.report_lag(self.socket, round_trip);
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        self.shared.outboxes.remove(&self.socket);
+        if !self.shared.is_stopping() {
+            self.shared.with_hub(|hub| hub.disconnect(self.socket));
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! What waits to be written to one socket. Nobody waits for a slow reader: it misses states instead.
+
+use std::collections::VecDeque;
+use std::task::{Context, Poll, Waker};
+
+use parking_lot::Mutex;
+use tokio_tungstenite::tungstenite::Utf8Bytes;
+
+use crate::hub::{Frame, Topic};
+
+/// A queue this long is thinned to the newest of each state.
+const MOST_FRAMES: usize = 64;
+/// What thinning keeps: the states and presence of the latest games, and the latest chat.
+const KEPT_STATES: usize = 16;
+const KEPT_CHAT: usize = 8;
+const TRY_AGAIN_LATER: u16 = 1013;
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Outgoing {
+    Text(Utf8Bytes),
+    Close(u16, &'static str),
+}
+
+#[derive(Default)]
+pub(super) struct Outbox(Mutex<Queue>);
+
+#[derive(Default)]
+struct Queue {
+    frames: VecDeque<Frame>,
+    close: Option<(u16, &'static str)>,
+    paused: bool,
+    /// The one task that both reads and writes the socket.
+    waker: Option<Waker>,
+}
+
+impl Outbox {
+    pub(super) fn push(&self, frame: Frame) {
+        self.change(|queue| queue.push(frame));
+    }
+
+    /// Frames already queued go first.
+    pub(super) fn close(&self, code: u16, reason: &'static str) {
+        self.change(|queue| queue.close = queue.close.or(Some((code, reason))));
+    }
+
+    pub(super) fn set_paused(&self, paused: bool) {
+        self.change(|queue| queue.paused = paused);
+    }
+
+    pub(super) fn poll_next(&self, cx: &mut Context<'_>) -> Poll<Outgoing> {
+        let queue = &mut *self.0.lock();
+        match (queue.frames.pop_front(), queue.close) {
+            (Some(frame), _) => Poll::Ready(Outgoing::Text(frame.text)),
+            (None, Some((code, reason))) => Poll::Ready(Outgoing::Close(code, reason)),
+            (None, None) => queue.wait(cx),
+        }
+    }
+
+    pub(super) fn poll_unpaused(&self, cx: &mut Context<'_>) -> Poll<()> {
+        let queue = &mut *self.0.lock();
+        if queue.paused { queue.wait(cx) } else { Poll::Ready(()) }
+    }
+
+    fn change(&self, change: impl FnOnce(&mut Queue)) {
+        let queue = &mut *self.0.lock();
+        change(queue);
+        if let Some(waker) = queue.waker.take() {
+            waker.wake();
+        }
+    }
+}
+
+impl Queue {
+    fn wait<T>(&mut self, cx: &Context<'_>) -> Poll<T> {
+        self.waker.get_or_insert_with(|| cx.waker().clone()).clone_from(cx.waker());
+        Poll::Pending
+    }
+
+    fn push(&mut self, frame: Frame) {
+        if self.close.is_some() {
+            return;
+        }
+        if frame.topic == Topic::Lobby {
+            self.frames.retain(|queued| queued.topic != Topic::Lobby);
+        }
+        self.frames.push_back(frame);
+        if self.frames.len() >= MOST_FRAMES {
+            self.thin();
+        }
+        if self.frames.len() >= MOST_FRAMES {
+            self.frames.clear();
+            self.close = Some((TRY_AGAIN_LATER, "too far behind in reading"));
+        }
+    }
+
+    fn thin(&mut self) {
+        let (mut states, mut chat) = (Vec::new(), 0);
+        for frame in std::mem::take(&mut self.frames).into_iter().rev() {
+            match frame.topic {
+                Topic::Answer | Topic::Lobby => {}
+                Topic::Chat if chat < KEPT_CHAT => chat += 1,
+                Topic::Chat => continue,
+                state if states.len() < KEPT_STATES && !states.contains(&state) => {
+                    states.push(state)
+                }
+                _ => continue,
+            }
+            self.frames.push_front(frame);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use noughts_protocol::GameId;
+
+    use super::*;
+
+    fn push(outbox: &Outbox, topic: Topic, text: impl ToString) {
+        outbox.push(Frame { text: text.to_string().into(), topic });
+    }
+
+    fn drain(outbox: &Outbox) -> Vec<String> {
+        let next = || match outbox.poll_next(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(Outgoing::Text(text)) => Some(text.to_string()),
+            _ => None,
+        };
+        std::iter::from_fn(next).collect()
+    }
+
+    #[test]
+    fn a_reader_that_keeps_up_misses_nothing() {
+        let outbox = Outbox::default();
+        (0..10).for_each(|state| push(&outbox, Topic::Game(GameId::from_bits(1)), state));
+        assert_eq!(drain(&outbox).len(), 10);
+    }
+
+    #[test]
+    fn a_reader_far_behind_keeps_its_answers_and_the_newest_state() {
+        let outbox = Outbox::default();
+        push(&outbox, Topic::Answer, "answer");
+        for state in 0..10_000 {
+            push(&outbox, Topic::Chat, "chat");
+            push(&outbox, Topic::Lobby, "lobby");
+            push(&outbox, Topic::Game(GameId::from_bits(state / 9)), state);
+        }
+        let texts = drain(&outbox);
+        assert!(texts.len() < MOST_FRAMES);
+        assert_eq!((&*texts[0], &*texts[texts.len() - 1]), ("answer", "9999"));
+    }
+
+    #[test]
+    fn a_reader_buried_in_answers_is_closed() {
+        let outbox = Outbox::default();
+        (0..MOST_FRAMES).for_each(|answer| push(&outbox, Topic::Answer, answer));
+        let next = outbox.poll_next(&mut Context::from_waker(Waker::noop()));
+        assert!(matches!(next, Poll::Ready(Outgoing::Close(TRY_AGAIN_LATER, _))));
+    }
+}

@@ -1,0 +1,127 @@
+//! What the HTTP routes ask.
+
+use noughts_protocol::{
+    self as wire, ErrorCode, GameId, History, Invite, Leaderboard, PlayerId, Profile, Rank,
+    Refusal, Status, Token,
+};
+use noughts_rules::{Position, Variant};
+
+use super::{ReviewState, Service};
+use crate::account::{Account, hash_token};
+use crate::refusal::{bad_token, no_such_game, no_such_invite, not_allowed, store_unavailable};
+use crate::store::{Cursor, StoreError};
+
+const MOST_GAMES_A_PAGE: usize = 50;
+const LEADERBOARD_LENGTH: usize = 50;
+/// Digits of the id that tell equal names apart.
+const TAG_LENGTH: usize = 4;
+
+impl Service {
+    pub(crate) async fn game(&self, id: GameId) -> Result<wire::Game, Refusal> {
+        if let Some(view) = self.0.with_hub(|hub| hub.view_of(id)) {
+            return Ok(view);
+        }
+        let stored = self.0.store.call(move |database| database.game(id)).await.map_err(failed)?;
+        Ok(stored.ok_or_else(no_such_game)?.view(None, None))
+    }
+
+    pub(crate) async fn invited(&self, invite: Invite) -> Result<wire::Game, Refusal> {
+        if let Some(view) = self.0.with_hub(|hub| hub.view_of(hub.game_invited_to(invite)?)) {
+            return Ok(view);
+        }
+        let stored = self
+            .0
+            .store
+            .call(move |database| database.invited_game(invite))
+            .await
+            .map_err(failed)?;
+        Ok(stored.ok_or_else(no_such_invite)?.view(None, None))
+    }
+
+    pub(crate) async fn profile(&self, id: PlayerId) -> Result<Profile, Refusal> {
+        let Account { identity, mut standings } = self.account(id).await?;
+        standings.retain(|standing| standing.rating.games > 0);
+        standings
+            .sort_by_key(|standing| (std::cmp::Reverse(standing.rating.games), standing.variant));
+        let ratings = standings.iter().map(|standing| wire::Rating {
+            variant: standing.variant,
+            rating: standing.rating.rounded(),
+            deviation: standing.rating.glicko.deviation.round() as i32,
+            provisional: standing.rating.is_provisional(),
+            games: standing.rating.games,
+        });
+        Ok(Profile {
+            id,
+            name: identity.name,
+            program: identity.program,
+            ratings: ratings.collect(),
+        })
+    }
+
+    /// Private games are listed only with the player's own token.
+    pub(crate) async fn history(
+        &self,
+        id: PlayerId,
+        token: Option<Token>,
+        before: Option<&str>,
+        limit: usize,
+    ) -> Result<History, Refusal> {
+        let bad_cursor = |()| {
+            Refusal::new(ErrorCode::BadMessage, "`before` must be the `next` of an earlier page.")
+        };
+        let before: Option<Cursor> = before.map(str::parse).transpose().map_err(bad_cursor)?;
+        let owner = self.account(id).await?.identity;
+        let own_token = token.filter(|token| token.player() == id);
+        if own_token.as_ref().is_some_and(|token| hash_token(token) != owner.token_hash) {
+            return Err(bad_token());
+        }
+        let (with_private, limit) = (own_token.is_some(), limit.clamp(1, MOST_GAMES_A_PAGE));
+        let page =
+            self.0.store.call(move |database| database.history(id, with_private, before, limit));
+        let page = page.await.map_err(failed)?;
+        let games = page.games.iter().map(|game| game.view(None, None)).collect();
+        Ok(History { games, next: page.next.map(|cursor| cursor.to_string()) })
+    }
+
+    pub(crate) async fn leaderboard(&self, variant: Variant) -> Result<Leaderboard, Refusal> {
+        let ranked =
+            self.0.store.call(move |database| database.leaderboard(variant, LEADERBOARD_LENGTH));
+        let ranked = ranked.await.map_err(failed)?;
+        let names: Vec<String> =
+            ranked.iter().map(|(identity, _)| identity.name.as_str().to_lowercase()).collect();
+        let players = ranked.into_iter().zip(&names).map(|((identity, rating), name)| Rank {
+            tag: (names.iter().filter(|other| *other == name).count() > 1)
+                .then(|| format!("{:.TAG_LENGTH$}", identity.id)),
+            id: identity.id,
+            name: identity.name,
+            program: identity.program,
+            rating: rating.rounded(),
+            games: rating.games,
+        });
+        Ok(Leaderboard { variant, players: players.collect() })
+    }
+
+    pub(crate) async fn review(&self, id: GameId, wait: bool) -> Result<ReviewState, Refusal> {
+        let game = self.game(id).await?;
+        if game.status != Status::Over {
+            return Err(not_allowed("A game can be reviewed once it is over."));
+        }
+        self.0
+            .reviews
+            .of(id, Position::from_moves(game.board.variant, &game.board.moves)?, wait)
+            .await
+    }
+
+    async fn account(&self, id: PlayerId) -> Result<Account, Refusal> {
+        let stored =
+            self.0.store.call(move |database| database.player(id)).await.map_err(failed)?;
+        let unknown =
+            || Refusal::new(ErrorCode::NoSuchPlayer, "There is no such player on this server.");
+        Ok(stored.ok_or_else(unknown)?.account)
+    }
+}
+
+fn failed(error: StoreError) -> Refusal {
+    tracing::error!(%error, "a read failed");
+    store_unavailable()
+}

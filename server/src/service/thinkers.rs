@@ -1,0 +1,122 @@
+//! The bot's threads: few, started when first needed, and below everything else in priority.
+
+use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::Duration;
+
+use foldhash::HashMap;
+use noughts_bot::Bot;
+use noughts_protocol::GameId;
+use noughts_rules::Cell;
+use parking_lot::{Condvar, Mutex};
+use tokio::sync::mpsc;
+
+use crate::hub::{Purpose, Thought};
+
+/// Each holds up to 64 MiB of search memory.
+const MOST_THREADS: usize = 4;
+const SHORTEST_THOUGHT: Duration = Duration::from_millis(2);
+
+pub(super) type Answer = (Thought, Cell);
+
+pub(super) struct Thinkers(Arc<Pool>);
+
+struct Pool {
+    queue: Mutex<Queue>,
+    work_waits: Condvar,
+    most_threads: usize,
+    /// No longer than the queue was.
+    answers: mpsc::UnboundedSender<Answer>,
+}
+
+/// At most a move and a hint for each game: a newer question takes the older one's place.
+#[derive(Default)]
+struct Queue {
+    order: VecDeque<(GameId, Purpose)>,
+    thoughts: HashMap<(GameId, Purpose), Thought>,
+    threads: usize,
+    idle: usize,
+    stopped: bool,
+}
+
+impl Thinkers {
+    pub(super) fn new(answers: mpsc::UnboundedSender<Answer>) -> Thinkers {
+        let spare_cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() - 1);
+        let most_threads = spare_cores.clamp(1, MOST_THREADS);
+        Thinkers(Arc::new(Pool {
+            queue: Mutex::default(),
+            work_waits: Condvar::new(),
+            most_threads,
+            answers,
+        }))
+    }
+
+    pub(super) fn ask(&self, thought: Thought) {
+        let queue = &mut *self.0.queue.lock();
+        let key = (thought.game, thought.purpose);
+        if queue.thoughts.insert(key, thought).is_none() {
+            queue.order.push_back(key);
+        }
+        if queue.idle == 0 && queue.threads < self.0.most_threads {
+            let pool = self.0.clone();
+            queue.threads += usize::from(spawn_in_background("bot", move || pool.work()));
+        }
+        self.0.work_waits.notify_one();
+    }
+}
+
+impl Drop for Thinkers {
+    fn drop(&mut self) {
+        self.0.queue.lock().stopped = true;
+        self.0.work_waits.notify_all();
+    }
+}
+
+impl Pool {
+    fn work(&self) {
+        let mut bot = Bot::new();
+        while let Some(thought) = self.next() {
+            let think =
+                || bot.choose(&thought.position, thought.skill, thought.budget, &mut rand::rng());
+            let cell = catch_unwind(AssertUnwindSafe(think)).unwrap_or_else(|_| {
+                tracing::error!(game = %thought.game, "the bot panicked, and plays the first legal move");
+                bot = Bot::new();
+                thought.position.legal_moves().next()
+            });
+            if cell.is_some_and(|cell| self.answers.send((thought, cell)).is_err()) {
+                return;
+            }
+        }
+    }
+
+    /// The longer the queue, the less time each gets, so that the wait stays near one full thought.
+    fn next(&self) -> Option<Thought> {
+        let mut queue = self.queue.lock();
+        while !queue.stopped {
+            if let Some(mut thought) =
+                queue.order.pop_front().and_then(|key| queue.thoughts.remove(&key))
+            {
+                let share = thought.budget / (1 + queue.order.len() / self.most_threads) as u32;
+                thought.budget = share.max(SHORTEST_THOUGHT.min(thought.budget));
+                return Some(thought);
+            }
+            queue.idle += 1;
+            self.work_waits.wait(&mut queue);
+            queue.idle -= 1;
+        }
+        None
+    }
+}
+
+/// Starts a thread that gives way to people's moves, and says whether that worked.
+pub(super) fn spawn_in_background(name: &str, work: impl FnOnce() + Send + 'static) -> bool {
+    let lowered = || {
+        // Only on Linux is niceness a thread's own.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::nice(10);
+        work();
+    };
+    let spawned = std::thread::Builder::new().name(name.into()).spawn(lowered);
+    spawned.inspect_err(|error| tracing::error!(%error, "cannot start the {name} thread")).is_ok()
+}

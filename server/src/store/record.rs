@@ -1,0 +1,213 @@
+//! A game as it is stored: postcard bytes of types that belong to the store alone.
+//!
+//! Postcard is positional. Never change a released version's fields or the order of any variants;
+//! add a variant to [`Record`] instead.
+
+use std::borrow::Cow;
+use std::time::Duration;
+
+use noughts_protocol::{GameId, Invite, PlayerId, Reason, Score, Seat, TimeControl};
+use noughts_rules::{ByMark, Cell, Level, Mark, Position, Starter, Variant};
+use serde::{Deserialize, Serialize};
+
+use super::StoreError;
+use crate::game::{Clock, Displaced, Ending, Game, Terms};
+use crate::time::millis;
+
+/// Values are stored as their place in these lists, which may only grow at the end.
+const MARKS: [Mark; 2] = [Mark::X, Mark::O];
+const STARTERS: [Starter; 2] = [Starter::Winner, Starter::Alternate];
+const LEVELS: [Level; 5] =
+    [Level::Easy, Level::Medium, Level::Hard, Level::Master, Level::Adaptive];
+const REASONS: [Reason; 7] = [
+    Reason::Line,
+    Reason::Full,
+    Reason::Resigned,
+    Reason::Timeout,
+    Reason::Abandoned,
+    Reason::Agreed,
+    Reason::Aborted,
+];
+
+#[derive(Serialize, Deserialize)]
+enum Record<'a> {
+    V1(#[serde(borrow)] GameV1<'a>),
+}
+
+#[derive(Serialize, Deserialize)]
+struct GameV1<'a> {
+    id: u64,
+    seq: u64,
+    variant: VariantV1,
+    /// Initial time and increment, in milliseconds.
+    control: Option<(u32, u32)>,
+    starter: u8,
+    private: bool,
+    quick: bool,
+    invite: Option<u64>,
+    #[serde(borrow)]
+    seats: [Option<SeatV1<'a>>; 2],
+    bot_strength: Option<f32>,
+    /// Each a bare `u16`.
+    moves: Cow<'a, [Cell]>,
+    takeback_seq: u64,
+    /// Time left and lag bank, in milliseconds.
+    clocks: [(u64, u64); 2],
+    draw_offer: Option<u8>,
+    takeback_offer: Option<u8>,
+    /// Winner, reason and date.
+    ending: Option<(Option<u8>, u8, u64)>,
+    earlier_score: [u32; 3],
+    previous: Option<u64>,
+    next: Option<u64>,
+    /// Player and date.
+    displaced: Option<(u64, u64)>,
+    turn_began_ms: u64,
+    touched_ms: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+enum VariantV1 {
+    InARow { rows: usize, cols: usize, k: usize },
+    Misere,
+    Ultimate,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SeatV1<'a> {
+    id: u64,
+    name: &'a str,
+    bot: Option<u8>,
+    program: bool,
+    rating: Option<i32>,
+    provisional: bool,
+    rating_change: Option<i32>,
+}
+
+pub(super) fn encode(game: &Game) -> Vec<u8> {
+    let Terms { variant, clock, starter, private, quick } = game.terms;
+    let mark = |mark| place(&MARKS, mark);
+    let record = Record::V1(GameV1 {
+        id: game.id.bits(),
+        seq: game.seq,
+        variant: match variant {
+            Variant::MISERE => VariantV1::Misere,
+            Variant::ULTIMATE => VariantV1::Ultimate,
+            _ => VariantV1::InARow { rows: variant.rows(), cols: variant.cols(), k: variant.k() },
+        },
+        control: clock.map(|control| (control.initial_ms(), control.increment_ms())),
+        starter: place(&STARTERS, starter),
+        private,
+        quick,
+        invite: game.invite.map(Invite::bits),
+        seats: MARKS.map(|mark| game.seats[mark].as_ref().map(SeatV1::of)),
+        bot_strength: game.bot_strength,
+        moves: game.position.moves().into(),
+        takeback_seq: game.takeback_seq,
+        clocks: MARKS
+            .map(|mark| (millis(game.clocks[mark].left), millis(game.clocks[mark].lag_bank))),
+        draw_offer: game.draw_offer.map(mark),
+        takeback_offer: game.takeback_offer.map(mark),
+        ending: game.ending.map(|ending| {
+            (ending.winner.map(mark), place(&REASONS, ending.reason), ending.unix_ms)
+        }),
+        earlier_score: [game.earlier_score.x, game.earlier_score.o, game.earlier_score.draws],
+        previous: game.previous.map(GameId::bits),
+        next: game.next.map(GameId::bits),
+        displaced: game.displaced.map(|displaced| (displaced.player.bits(), displaced.unix_ms)),
+        turn_began_ms: millis(game.turn_began),
+        touched_ms: millis(game.touched),
+    });
+    postcard::to_extend(&record, Vec::with_capacity(160)).expect("writing to memory cannot fail")
+}
+
+pub(super) fn decode(bytes: &[u8]) -> Result<Game, StoreError> {
+    let Record::V1(stored) = postcard::from_bytes(bytes).map_err(damaged)?;
+    let variant = match stored.variant {
+        VariantV1::InARow { rows, cols, k } => {
+            Variant::k_in_a_row(rows, cols, k).map_err(damaged)?
+        }
+        VariantV1::Misere => Variant::MISERE,
+        VariantV1::Ultimate => Variant::ULTIMATE,
+    };
+    let control = stored.control.map(|(initial, increment)| TimeControl::new(initial, increment));
+    let mark = |stored: Option<u8>| stored.map(|place| value(&MARKS, place)).transpose();
+    let [x_seat, o_seat] = stored.seats.map(|seat| seat.map(SeatV1::into_seat).transpose());
+    let [x_clock, o_clock] = stored.clocks.map(|(left, bank)| Clock {
+        left: Duration::from_millis(left),
+        lag_bank: Duration::from_millis(bank),
+    });
+    let [x, o, draws] = stored.earlier_score;
+    Ok(Game {
+        id: GameId::from_bits(stored.id),
+        seq: stored.seq,
+        terms: Terms {
+            variant,
+            clock: control.transpose().map_err(damaged)?,
+            starter: value(&STARTERS, stored.starter)?,
+            private: stored.private,
+            quick: stored.quick,
+        },
+        invite: stored.invite.map(Invite::from_bits),
+        seats: ByMark { x: x_seat?, o: o_seat? },
+        bot_strength: stored.bot_strength,
+        position: Position::from_moves(variant, &stored.moves).map_err(damaged)?,
+        takeback_seq: stored.takeback_seq,
+        clocks: ByMark { x: x_clock, o: o_clock },
+        draw_offer: mark(stored.draw_offer)?,
+        takeback_offer: mark(stored.takeback_offer)?,
+        ending: match stored.ending {
+            Some((winner, reason, unix_ms)) => {
+                Some(Ending { winner: mark(winner)?, reason: value(&REASONS, reason)?, unix_ms })
+            }
+            None => None,
+        },
+        earlier_score: Score { x, o, draws },
+        previous: stored.previous.map(GameId::from_bits),
+        next: stored.next.map(GameId::from_bits),
+        displaced: stored
+            .displaced
+            .map(|(player, unix_ms)| Displaced { player: PlayerId::from_bits(player), unix_ms }),
+        turn_began: Duration::from_millis(stored.turn_began_ms),
+        touched: Duration::from_millis(stored.touched_ms),
+    })
+}
+
+impl<'a> SeatV1<'a> {
+    fn of(seat: &'a Seat) -> Self {
+        SeatV1 {
+            id: if seat.bot.is_some() { 0 } else { seat.id.bits() },
+            name: seat.name.as_str(),
+            bot: seat.bot.map(|level| place(&LEVELS, level)),
+            program: seat.program,
+            rating: seat.rating,
+            provisional: seat.provisional,
+            rating_change: seat.rating_change,
+        }
+    }
+
+    fn into_seat(self) -> Result<Seat, StoreError> {
+        let bot = self.bot.map(|place| value(&LEVELS, place)).transpose()?;
+        Ok(Seat {
+            id: bot.map_or(PlayerId::from_bits(self.id), PlayerId::bot),
+            name: self.name.parse().map_err(damaged)?,
+            bot,
+            program: self.program,
+            rating: self.rating,
+            provisional: self.provisional,
+            rating_change: self.rating_change,
+        })
+    }
+}
+
+fn place<T: PartialEq>(list: &[T], value: T) -> u8 {
+    list.iter().position(|known| *known == value).expect("every value has its place") as u8
+}
+
+fn value<T: Copy>(list: &[T], place: u8) -> Result<T, StoreError> {
+    list.get(usize::from(place)).copied().ok_or_else(|| damaged("a value is out of range"))
+}
+
+fn damaged(why: impl std::fmt::Display) -> StoreError {
+    StoreError::damaged("a game", why)
+}

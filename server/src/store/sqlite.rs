@@ -1,0 +1,122 @@
+//! The embedded store: one SQLite connection on a thread of its own.
+//!
+//! A commit appends one row to the journal, however many games it changes. Their latest states also
+//! stay in memory, until they are archived in bulk and the journal is cut.
+
+mod archive;
+mod commit;
+mod games;
+mod open;
+mod players;
+mod prune;
+#[cfg(test)]
+mod tests;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::{Arc, mpsc};
+
+use rusqlite::Connection;
+use tokio::sync::oneshot;
+
+use self::archive::Recent;
+use super::game_ids::GameKey;
+use super::{Batch, OpenError, Receipt, Restored, StoreError, Written};
+use crate::time::Time;
+
+pub(crate) struct Database {
+    connection: Connection,
+    key: GameKey,
+    recent: Recent,
+    time: Time,
+    /// Pruning or anonymising is under way, in small steps whenever nothing else waits.
+    tidying: bool,
+    failing: bool,
+}
+
+enum Order {
+    Run(Box<dyn FnOnce(&mut Database) + Send>),
+    Close(Time, oneshot::Sender<()>),
+}
+
+/// The handle to the thread. Its queue is as long as the number of requests in flight, which are limited.
+#[derive(Clone)]
+pub(crate) struct Sqlite(mpsc::Sender<Order>);
+
+impl Sqlite {
+    pub(crate) async fn open(folder: &Path) -> Result<(Sqlite, Restored), OpenError> {
+        let (orders, inbox) = mpsc::channel();
+        let (report, opened) = oneshot::channel();
+        let path = folder.to_owned();
+        let failed = |cause| OpenError::Folder { folder: folder.to_owned(), cause };
+        let work = move || match open::folder(&path) {
+            Ok((lock, database, restored)) => {
+                let _ = report.send(Ok(restored));
+                let closed = serve(database, &inbox);
+                drop(lock);
+                closed.map(|closed| closed.send(()));
+            }
+            Err(error) => drop(report.send(Err(error))),
+        };
+        std::thread::Builder::new().name("store".into()).spawn(work).map_err(failed)?;
+        let restored = opened.await.map_err(|stopped| failed(std::io::Error::other(stopped)))??;
+        Ok((Sqlite(orders), restored))
+    }
+
+    pub(crate) async fn call<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Database) -> Result<T, StoreError> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        let (answer, answered) = oneshot::channel();
+        let order = Order::Run(Box::new(move |database| drop(answer.send(work(database)))));
+        self.0.send(order).map_err(|_| StoreError::Stopped)?;
+        answered.await.map_err(|_| StoreError::Stopped)?
+    }
+
+    pub(crate) async fn exchange(&self, batch: Batch) -> Receipt {
+        // Shared, so that the batch comes back to be refused even if the thread never answers.
+        let batch = Arc::new(batch);
+        let sent = batch.clone();
+        let outcome = self.call(move |database| Ok(database.exchange(&sent))).await;
+        let Batch { transactions, loads, .. } = Arc::unwrap_or_clone(batch);
+        let (written, loaded) = outcome.unwrap_or_else(|_| {
+            (Written::Failed, loads.iter().map(|&key| (key, Err(StoreError::Stopped))).collect())
+        });
+        Receipt { written, transactions, loaded }
+    }
+
+    /// Returns once the data folder is free for another server.
+    pub(crate) async fn close(&self, time: Time) {
+        let (report, closed) = oneshot::channel();
+        if self.0.send(Order::Close(time, report)).is_ok() {
+            let _ = closed.await;
+        }
+    }
+}
+
+fn serve(mut database: Database, inbox: &mpsc::Receiver<Order>) -> Option<oneshot::Sender<()>> {
+    loop {
+        let order = match inbox.try_recv() {
+            Ok(order) => order,
+            Err(mpsc::TryRecvError::Empty) if database.tidying => {
+                Order::Run(Box::new(Database::tidy))
+            }
+            Err(_) => inbox.recv().ok()?,
+        };
+        match order {
+            Order::Run(work) => {
+                // The answer has gone by then, so archiving holds up only the next commit.
+                let outcome = catch_unwind(AssertUnwindSafe(|| {
+                    work(&mut database);
+                    database.archive_if_due();
+                }));
+                database.tidying &= outcome.is_ok();
+            }
+            Order::Close(time, report) => {
+                database.time = time;
+                database.archive_or_log();
+                return Some(report);
+            }
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Opening a data folder: its lock, the checks that come before any write, and the migrations.
+
+use std::fs::{self, File, TryLockError};
+use std::path::Path;
+use std::time::Duration;
+
+use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
+
+use super::Database;
+use super::archive::Recent;
+use crate::store::game_ids::GameKey;
+use crate::store::{GameIds, OpenError, Restored, StoreError};
+
+/// Never edit one that has been released; add the next. `user_version` counts those applied.
+const MIGRATIONS: [&str; 1] = [include_str!("../../../migrations/sqlite/0001_start.sql")];
+/// "NGHT", so that some other program's database is not taken for ours.
+const APPLICATION_ID: u32 = 0x4e47_4854;
+/// How long a commit waits for another process's lock before it fails.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(1);
+/// A file up to this size is checked page by page. Of a larger one, what a start reads is checked.
+const FULL_CHECK_BYTES: u64 = 8 << 20;
+
+pub(super) fn folder(folder: &Path) -> Result<(File, Database, Restored), OpenError> {
+    let lock = lock(folder)?;
+    let file = folder.join("noughts.db");
+    let explain = |cause| classify(&file, cause);
+    if fs::metadata(&file).is_ok_and(|metadata| metadata.len() > 0) {
+        inspect(&file)?;
+    }
+    let connection = Connection::open(&file).map_err(|error| explain(error.into()))?;
+    configure(&connection).map_err(|error| explain(error.into()))?;
+    let (database, restored) = Database::start(connection, rand::random()).map_err(explain)?;
+    Ok((lock, database, restored))
+}
+
+fn lock(folder: &Path) -> Result<File, OpenError> {
+    let failed = |cause| OpenError::Folder { folder: folder.to_owned(), cause };
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder).map_err(failed)?;
+    let lock = File::options()
+        .create(true)
+        .append(true)
+        .read(true)
+        .open(folder.join("noughts.lock"))
+        .map_err(failed)?;
+    match lock.try_lock() {
+        Ok(()) => Ok(lock),
+        Err(TryLockError::WouldBlock) => Err(OpenError::InUse { folder: folder.to_owned() }),
+        Err(TryLockError::Error(cause)) => Err(failed(cause)),
+    }
+}
+
+/// Looks at an existing file through a connection that cannot write.
+fn inspect(file: &Path) -> Result<(), OpenError> {
+    let explain = |error: rusqlite::Error| classify(file, error.into());
+    let damaged = |cause: String| OpenError::Damaged { file: file.to_owned(), cause };
+    let connection =
+        Connection::open_with_flags(file, OpenFlags::SQLITE_OPEN_READ_ONLY).map_err(explain)?;
+    connection.busy_timeout(BUSY_TIMEOUT).map_err(explain)?;
+    let number = |sql| connection.query_row(sql, [], |row| row.get::<_, i64>(0)).map_err(explain);
+    let (found, known) = (number("PRAGMA user_version")? as u32, MIGRATIONS.len() as u32);
+    if number("SELECT count(*) FROM sqlite_schema")? == 0 && found == 0 {
+        return Ok(());
+    }
+    if number("PRAGMA application_id")? != i64::from(APPLICATION_ID) {
+        return Err(damaged("it belongs to another program".into()));
+    }
+    if found > known {
+        return Err(OpenError::Newer { file: file.to_owned(), found, known });
+    }
+    if fs::metadata(file).is_ok_and(|metadata| metadata.len() <= FULL_CHECK_BYTES) {
+        let verdict: String =
+            connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0)).map_err(explain)?;
+        if verdict != "ok" {
+            return Err(damaged(verdict.replace('\n', " ")));
+        }
+    }
+    if found == known {
+        Database::read(connection).map_err(|cause| match classify(file, cause) {
+            OpenError::Database { cause, .. } if !is_busy(&cause) => damaged(cause.to_string()),
+            other => other,
+        })?;
+    }
+    Ok(())
+}
+
+fn is_busy(error: &StoreError) -> bool {
+    matches!(error, StoreError::Sqlite(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy))
+}
+
+fn classify(file: &Path, cause: StoreError) -> OpenError {
+    let is_damage = match &cause {
+        StoreError::Sqlite(error) => {
+            matches!(
+                error.sqlite_error_code(),
+                Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase)
+            )
+        }
+        other => matches!(other, StoreError::Damaged(_)),
+    };
+    let file = file.to_owned();
+    if is_damage {
+        OpenError::Damaged { file, cause: cause.to_string() }
+    } else {
+        OpenError::Database { file, cause }
+    }
+}
+
+fn configure(connection: &Connection) -> rusqlite::Result<()> {
+    connection.busy_timeout(BUSY_TIMEOUT)?;
+    // `fullfsync` is what makes a commit durable on macOS; elsewhere it has no effect.
+    connection.execute_batch(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+         PRAGMA journal_size_limit = 16777216; PRAGMA cache_size = -8192;",
+    )
+}
+
+impl Database {
+    /// Brings the schema up to date and reads what a start needs. `new_key` is for a new database only.
+    pub(crate) fn start(
+        mut connection: Connection,
+        new_key: [u8; 16],
+    ) -> Result<(Database, Restored), StoreError> {
+        let applied: u32 = connection.query_row("PRAGMA user_version", [], |row| row.get(0))?;
+        if (applied as usize) < MIGRATIONS.len() {
+            let transaction =
+                connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            MIGRATIONS[applied as usize..]
+                .iter()
+                .try_for_each(|migration| transaction.execute_batch(migration))?;
+            if applied == 0 {
+                transaction.execute("INSERT INTO service VALUES (?1, 1, 0)", [new_key])?;
+                transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
+            }
+            transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
+            transaction.commit()?;
+        }
+        Database::read(connection)
+    }
+
+    fn read(connection: Connection) -> Result<(Database, Restored), StoreError> {
+        connection.set_prepared_statement_cache_capacity(32);
+        let (key, next_game, last_time): (_, i64, i64) = connection.query_row(
+            "SELECT game_key, next_game, last_time FROM service",
+            [],
+            |row| row.try_into(),
+        )?;
+        let mut database = Database {
+            connection,
+            key: GameKey(key),
+            recent: Recent::default(),
+            time: Duration::from_millis(last_time as u64),
+            tidying: true,
+            failing: false,
+        };
+        database.replay_journal()?;
+        let games = database.unfinished_games()?;
+        let lost = || StoreError::damaged("a seated player", "the row is missing");
+        let players = games
+            .iter()
+            .flat_map(|game| game.people())
+            .map(|id| database.player(id)?.ok_or_else(lost));
+        let restored = Restored {
+            time: database.time,
+            game_ids: GameIds::new(database.key, next_game.max(database.recent.next_game())),
+            players: players.collect::<Result<_, _>>()?,
+            games,
+        };
+        Ok((database, restored))
+    }
+
+    /// Forgets all that is only in memory, as a crash does.
+    #[cfg(test)]
+    pub(crate) fn into_connection(self) -> Connection {
+        self.connection
+    }
+}

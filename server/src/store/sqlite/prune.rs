@@ -1,0 +1,107 @@
+//! Removing what is no longer wanted, in steps short enough not to hold up a move.
+
+use noughts_protocol::PlayerId;
+use rusqlite::{Connection, Params, TransactionBehavior, params};
+
+use super::{Database, players};
+use crate::store::history::{self, Shelf};
+use crate::store::{ABORTED_GAMES_KEPT, StoreError, UNSEEN_PLAYERS_KEPT, record};
+use crate::time::{Time, millis};
+
+const ROWS_A_STEP: usize = 200;
+
+impl Database {
+    /// Takes one step. After a failure, the next housekeeping begins again.
+    pub(crate) fn tidy(&mut self) {
+        self.tidying = self.tidy_step().unwrap_or_else(|error| {
+            tracing::warn!(%error, "pruning failed");
+            false
+        });
+    }
+
+    fn tidy_step(&mut self) -> Result<bool, StoreError> {
+        if !self.recent.is_empty() {
+            self.archive()?;
+        }
+        let transaction =
+            self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let busy = anonymise_games(&transaction)?
+            || prune_aborted_games(&transaction, self.time)?
+            || prune_players(&transaction, self.time)?;
+        transaction.commit()?;
+        Ok(busy)
+    }
+}
+
+fn select<T>(connection: &Connection, sql: &str, params: impl Params) -> rusqlite::Result<Vec<T>>
+where
+    T: for<'a> TryFrom<&'a rusqlite::Row<'a>, Error = rusqlite::Error>,
+{
+    connection
+        .prepare_cached(sql)?
+        .query_map(params, |row| T::try_from(row))?
+        .take(ROWS_A_STEP)
+        .collect()
+}
+
+fn unlist(connection: &Connection, entry: [i64; 4]) -> rusqlite::Result<()> {
+    let sql =
+        "DELETE FROM history WHERE player = ?1 AND shelf = ?2 AND ended_ms = ?3 AND game = ?4";
+    connection.prepare_cached(sql)?.execute(entry).map(drop)
+}
+
+/// Takes a deleted player's name off their games, which their opponents keep.
+fn anonymise_games(connection: &Connection) -> Result<bool, StoreError> {
+    let Some(&(player,)) =
+        select::<(i64,)>(connection, "SELECT player FROM forgotten", [])?.first()
+    else {
+        return Ok(false);
+    };
+    let games = "SELECT shelf, ended_ms, game, record FROM history LEFT JOIN games ON number = game WHERE player = ?1";
+    let games: Vec<(i64, i64, i64, Option<Vec<u8>>)> = select(connection, games, [player])?;
+    if games.is_empty() {
+        connection.execute("DELETE FROM forgotten WHERE player = ?1", [player])?;
+    }
+    for (shelf, ended_ms, number, bytes) in games {
+        if let Some(mut game) = bytes.map(|bytes| record::decode(&bytes)).transpose()? {
+            game.anonymise(PlayerId::from_bits(player as u64));
+            let mut rewrite =
+                connection.prepare_cached("UPDATE games SET record = ?2 WHERE number = ?1")?;
+            rewrite.execute(params![number, record::encode(&game)])?;
+        }
+        unlist(connection, [player, shelf, ended_ms, number])?;
+    }
+    Ok(true)
+}
+
+fn prune_aborted_games(connection: &Connection, now: Time) -> Result<bool, StoreError> {
+    let cutoff = millis(now) as i64 - millis(ABORTED_GAMES_KEPT) as i64;
+    let games: Vec<(i64, Vec<u8>)> =
+        select(connection, "SELECT number, record FROM games WHERE aborted_time <= ?1", [cutoff])?;
+    for (number, bytes) in &games {
+        for (player, shelf, ended_ms) in history::entries(&record::decode(bytes)?) {
+            unlist(connection, [player.bits() as i64, shelf as i64, ended_ms, *number])?;
+        }
+        connection.prepare_cached("DELETE FROM games WHERE number = ?1")?.execute([number])?;
+    }
+    Ok(!games.is_empty())
+}
+
+fn prune_players(connection: &Connection, now: Time) -> Result<bool, StoreError> {
+    // `seen_time` can be a day behind.
+    let cutoff = millis(now) as i64 - millis(UNSEEN_PLAYERS_KEPT + crate::time::DAY) as i64;
+    let unseen = "SELECT id, EXISTS (SELECT 1 FROM history WHERE player = id AND shelf < ?2)
+                  FROM players WHERE kept = 0 AND seen_time <= ?1";
+    let unseen: Vec<(i64, bool)> = select(connection, unseen, [cutoff, Shelf::Unlisted as i64])?;
+    for &(id, has_finished_a_game) in &unseen {
+        if has_finished_a_game {
+            connection
+                .prepare_cached("UPDATE players SET kept = 1 WHERE id = ?1")?
+                .execute([id])?;
+        } else {
+            players::delete(connection, id)?;
+            connection.prepare_cached("DELETE FROM history WHERE player = ?1")?.execute([id])?;
+        }
+    }
+    Ok(!unseen.is_empty())
+}
