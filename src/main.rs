@@ -1,6 +1,9 @@
 //! The `noughts` command: its subcommands and exit statuses.
 
+mod admin;
 mod home;
+mod logging;
+mod serve;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -19,10 +22,16 @@ struct Cli {
 enum Command {
     /// Show the lobby (the default)
     Lobby,
+    /// Run a server
+    Serve(Box<serve::Serve>),
+    #[command(flatten)]
+    Admin(admin::Admin),
 }
 
 fn run(cli: Cli) -> anyhow::Result<()> {
     match cli.command {
+        Some(Command::Serve(serve)) => serve.run(),
+        Some(Command::Admin(admin)) => admin.run(),
         None | Some(Command::Lobby) => {
             let (client, server) = (home::client_data()?, home::server_data()?);
             anyhow::bail!("no client yet for {} and {}", client.display(), server.display())

@@ -1,12 +1,44 @@
 //! The Noughts server: matchmaking, durable games and the web page.
+//!
+//! ```
+//! use noughts_server::{Config, Server};
+//!
+//! # #[tokio::main(flavor = "current_thread")]
+//! # async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let data = tempfile::tempdir()?;
+//! let mut config = Config::new(data.path());
+//! config.listen = "127.0.0.1:0".parse()?;
+//!
+//! let server = Server::bind(config).await?;
+//! assert_eq!(noughts_server::running_at(&data), Some(server.local_addr()));
+//!
+//! // Serves until the future resolves: here at once, in a program on a signal.
+//! server.run(async {}).await;
+//! assert_eq!(noughts_server::running_at(&data), None);
+//! # Ok(())
+//! # }
+//! ```
 
 mod account;
+mod config;
 mod game;
 mod hub;
 mod lobby;
 mod metrics;
+mod net;
 mod rating;
 mod refusal;
+mod server;
 mod service;
 mod store;
 mod time;
+
+pub use config::{Config, TlsFiles};
+pub use net::{BadNetwork, BadPublicUrl, Network, PublicUrl, running_at};
+pub use server::{Server, StartError};
+
+/// Backups and bans, from a process other than the server's. These functions block.
+pub mod admin {
+    pub use crate::net::{BadSubject, Subject};
+    pub use crate::store::admin::{AdminError, backup, ban, bans, restore, unban};
+}

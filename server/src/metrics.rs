@@ -8,7 +8,7 @@ use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Metric, Registry};
 
 pub(crate) struct Metrics {
-    pub registry: Registry,
+    registry: Registry,
     pub games: Gauge,
     pub players: Gauge,
     pub moves: Counter,
@@ -17,6 +17,10 @@ pub(crate) struct Metrics {
     pub commit_seconds: Histogram,
     pub queue_wait_seconds: Histogram,
     refusals: Family<[(&'static str, String); 1], Counter>,
+    connections: Gauge,
+    sockets: Gauge,
+    limited: Family<[(&'static str, &'static str); 1], Counter>,
+    http_responses: Family<[(&'static str, u16); 1], Counter>,
 }
 
 impl Default for Metrics {
@@ -47,6 +51,10 @@ impl Default for Metrics {
                 latency(),
             ),
             refusals: add(all, "refusals", "Refused messages", Family::default()),
+            connections: add(all, "connections", "Open connections of any kind", Gauge::default()),
+            sockets: add(all, "sockets", "WebSockets that have said hello", Gauge::default()),
+            limited: add(all, "limited", "Times that a limit was crossed", Family::default()),
+            http_responses: add(all, "http_responses", "HTTP responses", Family::default()),
             registry,
         }
     }
@@ -57,5 +65,26 @@ impl Metrics {
         if let Ok(serde_json::Value::String(code)) = serde_json::to_value(code) {
             self.refusals.get_or_create(&[("code", code)]).inc();
         }
+    }
+
+    pub(crate) fn limited(&self, limit: &'static str) {
+        self.limited.get_or_create(&[("limit", limit)]).inc();
+    }
+
+    pub(crate) fn answered(&self, status: u16) {
+        self.http_responses.get_or_create(&[("status", status)]).inc();
+    }
+
+    pub(crate) fn count_open(&self, connections: usize, sockets: usize) {
+        self.connections.set(connections as i64);
+        self.sockets.set(sockets as i64);
+    }
+
+    /// Everything, as OpenMetrics text.
+    pub(crate) fn encode(&self) -> String {
+        let mut text = String::new();
+        prometheus_client::encoding::text::encode(&mut text, &self.registry)
+            .expect("a string takes any write");
+        text
     }
 }

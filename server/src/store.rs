@@ -1,5 +1,6 @@
 //! The truth about games and players. Its one write is an atomic commit of a batch.
 
+pub(crate) mod admin;
 mod batch;
 mod error;
 mod game_ids;

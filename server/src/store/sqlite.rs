@@ -20,6 +20,7 @@ use rusqlite::Connection;
 use tokio::sync::oneshot;
 
 use self::archive::Recent;
+pub(super) use self::open::{APPLICATION_ID, MIGRATIONS};
 use super::game_ids::GameKey;
 use super::{Batch, OpenError, Receipt, Restored, StoreError, Written};
 use crate::time::Time;

@@ -12,9 +12,10 @@ use crate::store::game_ids::GameKey;
 use crate::store::{GameIds, OpenError, Restored, StoreError};
 
 /// Never edit one that has been released; add the next. `user_version` counts those applied.
-const MIGRATIONS: [&str; 1] = [include_str!("../../../migrations/sqlite/0001_start.sql")];
+pub(crate) const MIGRATIONS: [&str; 1] =
+    [include_str!("../../../migrations/sqlite/0001_start.sql")];
 /// "NGHT", so that some other program's database is not taken for ours.
-const APPLICATION_ID: u32 = 0x4e47_4854;
+pub(crate) const APPLICATION_ID: u32 = 0x4e47_4854;
 /// How long a commit waits for another process's lock before it fails.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(1);
 /// A file up to this size is checked page by page. Of a larger one, what a start reads is checked.

@@ -1,0 +1,120 @@
+//! The table of HTTP routes, and those that concern the server itself.
+
+mod games;
+mod invites;
+mod players;
+mod records;
+
+use std::sync::{Arc, LazyLock};
+
+use axum::Router;
+use axum::extract::{self, FromRequestParts, State};
+use axum::http::request::Parts;
+use axum::http::{HeaderName, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use noughts_protocol::{ErrorCode, Refusal};
+use noughts_rules::Variant;
+use serde::de::DeserializeOwned;
+
+use super::failure::Failure;
+use super::{Site, upgrade};
+
+const JSON: &str = "application/json";
+const TEXT: &str = "text/plain; charset=utf-8";
+const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
+static SCHEMA: LazyLock<String> = LazyLock::new(|| noughts_protocol::schema().to_string());
+static ASYNCAPI: LazyLock<String> = LazyLock::new(|| noughts_protocol::asyncapi().to_string());
+
+pub(super) fn public(site: &Arc<Site>) -> Router {
+    let mut router = Router::new()
+        .route("/ws", get(upgrade::open))
+        .route("/api/games/{file}", get(games::game))
+        .route("/api/games/{id}/review", get(games::review))
+        .route("/api/invites/{file}", get(invites::invite))
+        .route("/api/players/{id}", get(players::profile))
+        .route("/api/players/{id}/games", get(players::history))
+        .route("/api/leaderboard", get(players::leaderboard))
+        .route("/api/board", get(records::board))
+        .route("/api/records", post(records::upload))
+        .route("/api/schema", get(async || typed(JSON, SCHEMA.as_str())))
+        .route("/api/asyncapi", get(async || typed(JSON, ASYNCAPI.as_str())))
+        .route("/healthz", get(health));
+    if site.config.metrics_listen.is_none() {
+        router = router.route("/metrics", get(metrics));
+    }
+    finish(router, site)
+}
+
+pub(super) fn private(site: &Arc<Site>) -> Router {
+    finish(Router::new().route("/metrics", get(metrics)).route("/healthz", get(health)), site)
+}
+
+fn finish(router: Router<Arc<Site>>, site: &Arc<Site>) -> Router {
+    let no_route =
+        async || Failure::bad(StatusCode::NOT_FOUND, "There is nothing at this address.");
+    let no_method =
+        async || Failure::bad(StatusCode::METHOD_NOT_ALLOWED, "This address takes another method.");
+    router.fallback(no_route).method_not_allowed_fallback(no_method).with_state(site.clone())
+}
+
+async fn health(State(site): State<Arc<Site>>) -> Result<&'static str, Failure> {
+    match site.service.healthy() {
+        true => Ok("ok\n"),
+        false => Err(Refusal::new(ErrorCode::Unavailable, "Moves cannot be stored.").into()),
+    }
+}
+
+async fn metrics(State(site): State<Arc<Site>>) -> Response {
+    let limits = &site.limits;
+    site.metrics.count_open(limits.connections.count(()), limits.sockets.count(()));
+    typed(OPEN_METRICS, site.metrics.encode())
+}
+
+fn typed(media_type: &'static str, body: impl IntoResponse) -> Response {
+    ([(header::CONTENT_TYPE, media_type)], body).into_response()
+}
+
+/// A picture that can run nothing, even when opened as a page.
+fn svg(picture: String) -> Response {
+    const POLICY: (HeaderName, &str) =
+        (header::CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'");
+    typed("image/svg+xml", ([POLICY], picture))
+}
+
+fn read_variant(text: Option<&str>) -> Result<Variant, Refusal> {
+    let variant = text.filter(|text| !text.is_empty()).map(str::parse::<Variant>).transpose();
+    let variant = variant.map_err(|bad| Refusal::new(ErrorCode::BadVariant, bad.to_string()))?;
+    Ok(variant.unwrap_or_default())
+}
+
+/// Does work that takes milliseconds away from the thread that carries the moves.
+async fn aside<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Failure> {
+    let done = tokio::task::spawn_blocking(work).await;
+    done.map_err(|_| Refusal::new(ErrorCode::Unavailable, "The server could not do that.").into())
+}
+
+/// The query string; unlike axum's own, it is refused with an `error` object.
+struct Query<T>(T);
+
+impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Failure> {
+        let query = extract::Query::try_from_uri(&parts.uri).map(|query| Query(query.0));
+        query.map_err(|bad| Failure::bad(bad.status(), bad.body_text()))
+    }
+}
+
+/// The route's one variable part, refused in the same way.
+struct Segment(String);
+
+impl<S: Send + Sync> FromRequestParts<S> for Segment {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
+        let path = extract::Path::from_request_parts(parts, state).await;
+        path.map(|path| Segment(path.0)).map_err(|bad| Failure::bad(bad.status(), bad.body_text()))
+    }
+}

@@ -1,0 +1,60 @@
+//! Profiles, histories and the leaderboard.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::{HeaderMap, header};
+use noughts_protocol::{ErrorCode, History, Leaderboard, Profile, Refusal, Token};
+use serde::Deserialize;
+
+use super::{Query, Segment, read_variant};
+use crate::net::Site;
+use crate::net::failure::Failure;
+
+const DEFAULT_PAGE: usize = 20;
+
+pub(super) async fn profile(
+    State(site): State<Arc<Site>>,
+    Segment(id): Segment,
+) -> Result<Json<Profile>, Failure> {
+    Ok(Json(site.service.profile(id.parse()?).await?))
+}
+
+#[derive(Deserialize)]
+pub(super) struct HistoryQuery {
+    before: Option<String>,
+    limit: Option<usize>,
+}
+
+pub(super) async fn history(
+    State(site): State<Arc<Site>>,
+    Segment(id): Segment,
+    Query(query): Query<HistoryQuery>,
+    headers: HeaderMap,
+) -> Result<Json<History>, Failure> {
+    let before = query.before.as_deref().filter(|before| !before.is_empty());
+    let limit = query.limit.unwrap_or(DEFAULT_PAGE);
+    Ok(Json(site.service.history(id.parse()?, bearer(&headers)?, before, limit).await?))
+}
+
+/// Another scheme, such as a proxy's Basic, is not meant for us.
+fn bearer(headers: &HeaderMap) -> Result<Option<Token>, Refusal> {
+    let Some(value) = headers.get(header::AUTHORIZATION) else { return Ok(None) };
+    let value =
+        value.to_str().map_err(|_| Refusal::new(ErrorCode::BadToken, "That is not a token."))?;
+    let (scheme, token) = value.split_once(' ').unwrap_or((value, ""));
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.parse()).transpose()
+}
+
+#[derive(Deserialize)]
+pub(super) struct LeaderboardQuery {
+    variant: Option<String>,
+}
+
+pub(super) async fn leaderboard(
+    State(site): State<Arc<Site>>,
+    Query(query): Query<LeaderboardQuery>,
+) -> Result<Json<Leaderboard>, Failure> {
+    Ok(Json(site.service.leaderboard(read_variant(query.variant.as_deref())?).await?))
+}

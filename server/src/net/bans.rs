@@ -1,0 +1,119 @@
+//! Who is banned, kept in step with the database.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::net::IpAddr;
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use noughts_protocol::PlayerId;
+use parking_lot::RwLock;
+use tokio::io::AsyncWriteExt;
+use tokio::net::TcpListener;
+
+use super::{Network, Site, accept};
+use crate::store::admin::{self, AdminError};
+
+/// For a command that cannot reach the bell, such as one in another container.
+const REREAD_EVERY: Duration = Duration::from_secs(10);
+
+/// What can be banned: a player, or an address or range. An IPv6 address stands for its /64.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Subject {
+    Player(PlayerId),
+    Address(Network),
+}
+
+/// Text that is no [`Subject`].
+#[derive(Clone, Debug, thiserror::Error)]
+#[error(
+    "expected a player's id (twelve letters and digits), an IP address, or a range such as 192.0.2.0/24"
+)]
+#[non_exhaustive]
+pub struct BadSubject;
+
+impl FromStr for Subject {
+    type Err = BadSubject;
+
+    fn from_str(text: &str) -> Result<Subject, BadSubject> {
+        if let Ok(network) = text.parse::<Network>() {
+            return Ok(Subject::Address(network.whole_subscribers()));
+        }
+        // The link to a player's page is what an operator is likely to be sent.
+        let id = text.rsplit_once("/player/").map_or(text, |(_, id)| id);
+        id.parse().map(Subject::Player).map_err(|_| BadSubject)
+    }
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Subject::Player(player) => player.fmt(f),
+            Subject::Address(network) => network.fmt(f),
+        }
+    }
+}
+
+pub(crate) struct Bans(RwLock<List>);
+
+#[derive(Default, PartialEq)]
+struct List {
+    players: HashSet<PlayerId>,
+    networks: Vec<Network>,
+}
+
+impl List {
+    fn read(data: &Path) -> Result<List, AdminError> {
+        let mut list = List::default();
+        for subject in admin::bans(data)? {
+            match subject {
+                Subject::Player(player) => drop(list.players.insert(player)),
+                Subject::Address(network) => list.networks.push(network),
+            }
+        }
+        Ok(list)
+    }
+}
+
+impl Bans {
+    pub(crate) fn load(data: &Path) -> Result<Bans, AdminError> {
+        List::read(data).map(|list| Bans(RwLock::new(list)))
+    }
+
+    pub(super) fn covers(&self, ip: IpAddr, player: Option<PlayerId>) -> bool {
+        let list = self.0.read();
+        player.is_some_and(|player| list.players.contains(&player))
+            || list.networks.iter().any(|network| network.contains(ip))
+    }
+}
+
+/// Reads the bans again whenever someone connects to the `bell`, and answers once they hold.
+///
+/// Nothing is read from the caller, so the bell needs no secret: only the database has a say.
+pub(crate) async fn follow_bans(bell: TcpListener, site: Arc<Site>) {
+    loop {
+        let caller = tokio::time::timeout(REREAD_EVERY, accept::next(&bell)).await;
+        let data = site.config.data.clone();
+        let Ok(read) = tokio::task::spawn_blocking(move || List::read(&data)).await else { return };
+        match read {
+            Ok(list) if list == *site.bans.0.read() => {}
+            Ok(list) => {
+                let (players, addresses) = (list.players.len(), list.networks.len());
+                *site.bans.0.write() = list;
+                site.recheck.notify_waiters();
+                tracing::info!(players, addresses, "the bans have changed");
+            }
+            Err(error) => {
+                tracing::warn!(error = &error as &dyn std::error::Error, "keeping the old bans");
+                continue;
+            }
+        }
+        if let Ok((mut caller, _)) = caller {
+            // A caller who has gone needs no answer.
+            let _ = caller.write_all(b"\n").await;
+        }
+    }
+}

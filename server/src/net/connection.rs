@@ -1,0 +1,172 @@
+//! One HTTP connection: its deadlines, and the checks before each request is routed.
+
+use std::convert::Infallible;
+use std::net::IpAddr;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use axum::Router;
+use axum::http::{HeaderValue, Request, header};
+use axum::response::{IntoResponse, Redirect, Response};
+use futures::FutureExt;
+use hyper::body::Incoming;
+use hyper::service::{Service, service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use tokio::net::TcpStream;
+use tokio::sync::watch;
+use tokio::time::{sleep, timeout};
+
+use super::census::Place;
+use super::failure::Failure;
+use super::wire::Stream;
+use super::{Certificate, Network, PublicUrl, Site, visitor};
+
+/// For each of a TLS handshake, a request's head (or the wait for one), and a request's body.
+pub(super) const SLOW_REQUEST: Duration = Duration::from_secs(10);
+const MAX_HEAD_BYTES: usize = 32 * 1024;
+/// A connection takes new requests for this long, and has as long again to finish its last.
+const LIFETIME: Duration = Duration::from_secs(120);
+
+/// The other end of a connection, which is counted for as long as this lives.
+pub(super) struct Peer {
+    pub(super) ip: IpAddr,
+    _in_all: Place<()>,
+    /// `None` for a trusted proxy, whose visitors are counted one by one as they open sockets.
+    by_address: Option<Place<Network>>,
+    stopping: watch::Receiver<bool>,
+}
+
+impl Peer {
+    pub(super) fn admit(site: &Site, ip: IpAddr) -> Result<Peer, Failure> {
+        let direct = !visitor::is_trusted(&site.config, ip);
+        let by_address = direct.then(|| site.limits.connect_from(Network::subscriber(ip)));
+        let (by_address, _in_all) = (by_address.transpose()?, site.limits.connect()?);
+        Ok(Peer { ip, _in_all, by_address, stopping: site.stopping.subscribe() })
+    }
+
+    pub(super) fn is_proxy(&self) -> bool {
+        self.by_address.is_none()
+    }
+}
+
+/// Who made a request; handlers find it among the request's extensions.
+#[derive(Clone)]
+pub(super) struct Visitor {
+    pub(super) ip: IpAddr,
+    pub(super) peer: Arc<Peer>,
+}
+
+impl Visitor {
+    pub(super) fn address(&self) -> Network {
+        Network::subscriber(self.ip)
+    }
+
+    pub(super) fn base_url(&self, site: &Site, headers: &header::HeaderMap) -> Arc<str> {
+        visitor::base_url(&site.config, site.address, self.peer.ip, headers)
+    }
+}
+
+pub(super) async fn serve_visitor(
+    stream: TcpStream,
+    peer: Peer,
+    site: Arc<Site>,
+    router: Router,
+    certificate: Option<Arc<Certificate>>,
+) {
+    let stream: Stream = match certificate {
+        None => Box::new(stream),
+        Some(certificate) => match timeout(SLOW_REQUEST, certificate.accept(stream)).await {
+            Ok(Ok(stream)) => Box::new(stream),
+            Ok(Err(error)) => {
+                return tracing::debug!(address = %peer.ip, %error, "no TLS handshake");
+            }
+            Err(_) => return site.metrics.limited("slow_request"),
+        },
+    };
+    let (stopping, peer, metrics) = (peer.stopping.clone(), Arc::new(peer), site.metrics.clone());
+    let answer = move |request| answer(site.clone(), router.clone(), peer.clone(), request);
+    if serve_http(stream, stopping, answer).await.is_some_and(|error| error.is_timeout()) {
+        metrics.limited("slow_request");
+    }
+}
+
+/// Answers requests until the connection ends or becomes a WebSocket, and gives its fault, if any.
+pub(super) async fn serve_http<F: Future<Output = Response>>(
+    stream: Stream,
+    mut stopping: watch::Receiver<bool>,
+    answer: impl Fn(Request<Incoming>) -> F,
+) -> Option<hyper::Error> {
+    let service = service_fn(move |request| answer(request).map(Ok::<_, Infallible>));
+    let connection = hyper::server::conn::http1::Builder::new()
+        .timer(TokioTimer::new())
+        .header_read_timeout(SLOW_REQUEST)
+        .max_buf_size(MAX_HEAD_BYTES)
+        .max_header_size(MAX_HEAD_BYTES)
+        .serve_connection(TokioIo::new(stream), service)
+        .with_upgrades();
+    let mut connection = pin!(connection);
+    tokio::select! {
+        ended = &mut connection => return ended.err(),
+        _ = stopping.wait_for(|&stopping| stopping) => {}
+        () = sleep(LIFETIME) => {}
+    }
+    connection.as_mut().graceful_shutdown();
+    timeout(LIFETIME, connection).await.ok()?.err()
+}
+
+pub(super) async fn route(router: Router, request: Request<Incoming>) -> Response {
+    let Ok(response) = TowerToHyperService::new(router).call(request).await;
+    response
+}
+
+async fn answer(
+    site: Arc<Site>,
+    router: Router,
+    peer: Arc<Peer>,
+    mut request: Request<Incoming>,
+) -> Response {
+    let visitor = Visitor { ip: visitor::address(&site.config, peer.ip, request.headers()), peer };
+    let prefix = site.config.public_url.as_ref().map_or("", PublicUrl::prefix);
+    let lacks_slash = request.uri().path() == prefix && !prefix.is_empty();
+    strip_prefix(&mut request, prefix);
+
+    let mut response = match check(&site, &visitor, request.uri().path()) {
+        Err(failure) => failure.into_response(),
+        // The page's links are relative, so it must be loaded as a folder.
+        Ok(()) if lacks_slash => Redirect::temporary(&format!("{prefix}/")).into_response(),
+        Ok(()) => {
+            request.extensions_mut().insert(visitor);
+            route(router, request).await
+        }
+    };
+    site.metrics.answered(response.status().as_u16());
+    response
+        .headers_mut()
+        .insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    response
+}
+
+fn check(site: &Site, visitor: &Visitor, path: &str) -> Result<(), Failure> {
+    match path {
+        // A supervisor must not take a limit for an outage.
+        "/healthz" => Ok(()),
+        _ if site.bans.covers(visitor.ip, None) => Err(Failure::banned()),
+        // Counted as connections, so that a neighbour's requests keep no player from their game.
+        "/ws" => Ok(()),
+        _ => site.limits.requests.take(visitor.address(), Instant::now()),
+    }
+}
+
+/// Some proxies take the public URL's path off and some pass it on; both work.
+fn strip_prefix(request: &mut Request<Incoming>, prefix: &str) {
+    if !prefix.is_empty()
+        && let Some(target) = request.uri().path_and_query()
+        && let Some(rest) = target.as_str().strip_prefix(prefix)
+        && rest.starts_with('/')
+        && let Ok(uri) = rest.parse()
+    {
+        *request.uri_mut() = uri;
+    }
+}

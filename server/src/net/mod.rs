@@ -1,0 +1,74 @@
+//! The server's outside: ports, HTTP, WebSockets, and the limits in front of the game service.
+
+mod accept;
+mod api;
+#[cfg(test)]
+mod autobahn;
+mod bans;
+mod census;
+mod connection;
+mod failure;
+mod limits;
+mod network;
+mod notice;
+mod public_url;
+mod rate;
+mod session;
+mod socket;
+mod tls;
+mod upgrade;
+mod visitor;
+mod wire;
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use tokio::sync::{Notify, watch};
+
+pub(crate) use self::accept::{listen, raise_file_limit, serve_metrics, serve_public};
+pub use self::bans::{BadSubject, Subject};
+pub(crate) use self::bans::{Bans, follow_bans};
+pub(crate) use self::limits::{Limits, sweep_limits};
+pub use self::network::{BadNetwork, Network};
+pub use self::notice::running_at;
+pub(crate) use self::notice::{Notice, ring_bell};
+pub use self::public_url::{BadPublicUrl, PublicUrl};
+pub(crate) use self::tls::Certificate;
+use crate::Config;
+use crate::metrics::Metrics;
+use crate::service::Service;
+
+/// What every connection shares.
+pub(crate) struct Site {
+    pub(crate) service: Service,
+    config: Config,
+    address: SocketAddr,
+    metrics: Arc<Metrics>,
+    limits: Limits,
+    bans: Bans,
+    /// Asks every socket to check whether it may stay.
+    recheck: Notify,
+    /// Every connection holds a receiver, so the last one's end can be awaited.
+    stopping: watch::Sender<bool>,
+}
+
+impl Site {
+    pub(crate) fn new(
+        config: Config,
+        address: SocketAddr,
+        service: Service,
+        metrics: Arc<Metrics>,
+        limits: Limits,
+        bans: Bans,
+    ) -> Site {
+        let (recheck, stopping) = (Notify::new(), watch::Sender::new(false));
+        Site { service, config, address, metrics, limits, bans, recheck, stopping }
+    }
+
+    /// Tells every connection to end, and waits until all have.
+    pub(crate) async fn close_connections(&self) {
+        self.stopping.send_replace(true);
+        self.recheck.notify_waiters();
+        self.stopping.closed().await;
+    }
+}

@@ -1,0 +1,77 @@
+//! The file by which other processes find the server that holds a data folder.
+
+use std::fs::{File, TryLockError};
+use std::io::{self, Read, Write};
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpStream};
+use std::path::Path;
+use std::time::Duration;
+
+const FILE: &str = "listening";
+const BELL_TIME: Duration = Duration::from_secs(5);
+
+/// Two lines: the public address and the bell's. They count only while the file is locked,
+/// so a crash leaves nothing to mislead. The lock is shared, since Windows enforces it on readers.
+pub(crate) struct Notice {
+    _locked: File,
+}
+
+impl Notice {
+    pub(crate) fn post(data: &Path, public: SocketAddr, bell: SocketAddr) -> io::Result<Notice> {
+        let path = data.join(FILE);
+        let post = || {
+            let mut file = File::create(&path)?;
+            file.write_all(format!("{public}\n{bell}\n").as_bytes())?;
+            file.lock_shared()?;
+            Ok(Notice { _locked: file })
+        };
+        post().map_err(|error: io::Error| {
+            io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
+        })
+    }
+}
+
+fn read(data: &Path) -> Option<(SocketAddr, SocketAddr)> {
+    let file = File::open(data.join(FILE)).ok()?;
+    let held = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
+    // An exclusive holder is only another process asking the same question.
+    if !held || file.try_lock_shared().is_err() {
+        return None;
+    }
+    let text = io::read_to_string(file.take(256)).ok()?;
+    let mut addresses = text.lines().map(str::parse);
+    Some((addresses.next()?.ok()?, addresses.next()?.ok()?))
+}
+
+/// Where, from this machine, to reach the server that now holds this data folder.
+pub fn running_at(data: impl AsRef<Path>) -> Option<SocketAddr> {
+    let (mut address, _) = read(data.as_ref())?;
+    if address.ip().is_unspecified() {
+        let ipv4 = address.is_ipv4();
+        address.set_ip(if ipv4 { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });
+    }
+    Some(address)
+}
+
+/// Has the running server, if there is one, read its bans again, and waits until it has.
+pub(crate) fn ring_bell(data: &Path) -> io::Result<()> {
+    let Some((_, bell)) = read(data) else { return Ok(()) };
+    let mut stream = TcpStream::connect_timeout(&bell, BELL_TIME)?;
+    stream.set_read_timeout(Some(BELL_TIME))?;
+    stream.read_exact(&mut [0])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_notice_counts_only_while_its_server_lives() {
+        let data = tempfile::tempdir().unwrap();
+        assert_eq!(running_at(&data), None);
+        let address = "0.0.0.0:7333".parse().unwrap();
+        let notice = Notice::post(data.path(), address, address).unwrap();
+        assert_eq!(running_at(&data), "127.0.0.1:7333".parse().ok());
+        drop(notice);
+        assert_eq!(running_at(&data), None);
+    }
+}

@@ -1,0 +1,204 @@
+//! A socket's link to the game service, behind the bans and the limits.
+
+use std::collections::VecDeque;
+use std::net::IpAddr;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll};
+use std::time::{Duration, Instant};
+
+use noughts_protocol::{ClientMessage, ErrorCode, Invite, Offer, Request, ServerMessage, Token};
+use tokio::sync::futures::Notified;
+use tokio_tungstenite::tungstenite::Utf8Bytes;
+use tracing::Span;
+
+use super::census::Place;
+use super::failure::Failure;
+use super::rate::Bucket;
+use super::socket::{Ending, Session};
+use super::{Network, Site, Subject};
+use crate::service::{Link, Outgoing};
+
+pub(super) struct Player<'a> {
+    site: &'a Arc<Site>,
+    link: Link,
+    ip: IpAddr,
+    messages: Bucket,
+    /// Held from the `hello` on.
+    seat: Option<(Place<Network>, Place<()>)>,
+    recheck: Pin<Box<Notified<'a>>>,
+    /// Whether the welcome has been noticed.
+    welcomed: bool,
+    /// The last words to a socket that may not stay.
+    farewell: VecDeque<Outgoing>,
+}
+
+impl<'a> Player<'a> {
+    pub(super) fn new(site: &'a Arc<Site>, ip: IpAddr, base_url: Arc<str>) -> Player<'a> {
+        let mut player = Player {
+            site,
+            link: site.service.connect(base_url),
+            ip,
+            messages: Bucket::full(Instant::now()),
+            seat: None,
+            recheck: Box::pin(site.recheck.notified()),
+            welcomed: false,
+            farewell: VecDeque::new(),
+        };
+        player.check_standing();
+        player
+    }
+
+    pub(super) fn leave(self, ending: Ending) {
+        let _span = self.span().entered();
+        match ending {
+            Ending::Left => tracing::debug!("left"),
+            Ending::Closed(code, reason) => tracing::debug!(code, reason, "closed"),
+            Ending::Limited(limit, code, reason) => {
+                self.site.metrics.limited(limit);
+                tracing::info!(code, reason, "closed");
+            }
+        }
+    }
+
+    /// Made when there is something to log, so that a quiet socket pays nothing for it.
+    fn span(&self) -> Span {
+        let player = self.link.player().map(tracing::field::display);
+        tracing::info_span!("socket", id = self.link.id(), address = %self.ip, player)
+    }
+
+    fn check_standing(&mut self) {
+        if *self.site.stopping.borrow() {
+            self.farewell.push_back(Outgoing::Close(1012, "The server is restarting."));
+        } else if self.site.bans.covers(self.ip, self.link.player()) {
+            self.dismiss(Failure::banned(), None);
+        }
+    }
+
+    /// Says why and closes, so that someone who may not stay holds no place while they wait.
+    fn dismiss(&mut self, failure: Failure, request: Option<Request>) {
+        let refusal = failure.refusal;
+        self.span().in_scope(|| tracing::info!(reason = %refusal, "turned away"));
+        let close = match refusal.code {
+            ErrorCode::NotAllowed => Outgoing::Close(1008, "You are banned from this server."),
+            _ => Outgoing::Close(1013, "There is no room now. Try again later."),
+        };
+        let reference = request.and_then(|request| request.reference);
+        let error = serde_json::to_string(&ServerMessage::Error { refusal, reference });
+        self.farewell.extend(error.map(|text| Outgoing::Text(text.into())));
+        self.farewell.push_back(close);
+    }
+
+    /// Decided anew for each attempt, since a token is only a claim until the service has seen it.
+    fn admit(&mut self, token: Option<&Token>) -> Result<(), Failure> {
+        let claimed = token.map(Token::player);
+        if self.site.bans.covers(self.ip, claimed) {
+            return Err(Failure::banned());
+        }
+        let resuming = || claimed.is_some_and(|player| self.site.service.is_playing(player));
+        self.seat = None;
+        self.seat = Some(self.site.limits.seat(Network::subscriber(self.ip), resuming)?);
+        Ok(())
+    }
+
+    fn check_rates(&mut self, request: &Request, now: Instant) -> Result<(), Failure> {
+        use ClientMessage::*;
+        let limits = &self.site.limits;
+        limits.socket_message(&mut self.messages, now)?;
+        // Nothing that a neighbour does keeps a player from moving, coming back or staying.
+        if let Ok(Move { .. } | Ping | Hello { token: Some(_), .. }) = request.message {
+            return Ok(());
+        }
+        let (address, player) = (Network::subscriber(self.ip), self.link.player());
+        limits.messages.take(address, now)?;
+        match &request.message {
+            Ok(Hello { .. }) if player.is_none() => limits.new_players.take(address, now),
+            // Lines sent right behind the `hello` have no player yet, and must count somewhere.
+            Ok(Chat { .. } | Rename { .. }) => {
+                limits.chat.take(player.map_or(Subject::Address(address), Subject::Player), now)
+            }
+            Ok(Hint { .. }) => {
+                player.map_or(Ok(()), |player| limits.hints.take(player, now))?;
+                limits.bot_work.take(address, now)
+            }
+            Ok(message) if starts_a_game(message) => {
+                player.map_or(Ok(()), |player| limits.player_games.take(player, now))?;
+                limits.address_games.take(address, now)?;
+                match message {
+                    Join { invite: Some(invite), .. } => self.try_invite(*invite, address, now),
+                    _ => Ok(()),
+                }
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Every invite counts as wrong until shown to be right, so guesses in parallel gain nothing.
+    fn try_invite(&self, invite: Invite, address: Network, now: Instant) -> Result<(), Failure> {
+        self.site.limits.wrong_invites.take(address, now)?;
+        let site = self.site.clone();
+        tokio::spawn(async move {
+            if site.service.invited(invite).await.is_ok() {
+                site.limits.wrong_invites.give_back(address);
+            }
+        });
+        Ok(())
+    }
+}
+
+fn starts_a_game(message: &ClientMessage) -> bool {
+    matches!(
+        message,
+        ClientMessage::Seek { .. }
+            | ClientMessage::Create { .. }
+            | ClientMessage::Join { .. }
+            | ClientMessage::Offer { what: Offer::Rematch, .. }
+    )
+}
+
+impl Session for Player<'_> {
+    fn poll_ready(&mut self, cx: &mut Context<'_>) -> Poll<()> {
+        // The farewell waits for room to write, and that wakes the task.
+        if self.farewell.is_empty() { self.link.poll_ready(cx) } else { Poll::Pending }
+    }
+
+    fn receive(&mut self, text: Utf8Bytes, now: Instant) {
+        let mut request = Request::parse(&text);
+        if let Ok(ClientMessage::Hello { token, .. }) = &request.message
+            && self.link.player().is_none()
+            && let Err(failure) = self.admit(token.as_ref())
+        {
+            return self.dismiss(failure, Some(request));
+        }
+        if let Err(failure) = self.check_rates(&request, now) {
+            self.span().in_scope(|| tracing::debug!(reason = %failure.refusal, "rate limited"));
+            request.message = Err(failure.refusal);
+        }
+        self.link.submit(request);
+    }
+
+    fn poll_next(&mut self, cx: &mut Context<'_>) -> Poll<Outgoing> {
+        if let Poll::Ready(outgoing) = self.link.poll_next(cx) {
+            if !self.welcomed && self.greeted() {
+                self.welcomed = true;
+                self.span().in_scope(|| tracing::info!("welcomed"));
+                // A ban may have come between the `hello` and now.
+                self.check_standing();
+            }
+            return Poll::Ready(outgoing);
+        }
+        while self.recheck.as_mut().poll(cx).is_ready() {
+            self.recheck.set(self.site.recheck.notified());
+            self.check_standing();
+        }
+        self.farewell.pop_front().map_or(Poll::Pending, Poll::Ready)
+    }
+
+    fn greeted(&self) -> bool {
+        self.link.player().is_some()
+    }
+
+    fn report_lag(&mut self, round_trip: Duration) {
+        self.link.report_lag(round_trip);
+    }
+}

@@ -1,0 +1,133 @@
+//! The bytes under a WebSocket: metered on the way in, gathered into one write on the way out.
+
+use std::io;
+use std::pin::Pin;
+use std::task::{Context, Poll, ready};
+use std::time::Instant;
+
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, ReadBuf};
+use tokio_tungstenite::tungstenite::Utf8Bytes;
+use tokio_tungstenite::tungstenite::protocol::frame::Frame;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
+
+use super::rate::{Bucket, Rate};
+
+/// With this much unsent, nothing more is taken, so newer states can replace older ones upstream.
+const FULL_OUTBOX: usize = 8 * 1024;
+/// A larger outbox is freed once it is empty.
+const KEPT_OUTBOX: usize = 1024;
+/// How much of what a peer still sends is read and dropped while hanging up.
+const MAX_DISCARDED: u64 = 1024 * 1024;
+
+pub(super) trait Duplex: AsyncRead + AsyncWrite + Send + Unpin {}
+impl<T: AsyncRead + AsyncWrite + Send + Unpin> Duplex for T {}
+
+/// TCP, or TLS over it.
+pub(super) type Stream = Box<dyn Duplex>;
+
+pub(super) struct Wire {
+    stream: Stream,
+    /// Whole frames. Texts come here directly, since tungstenite's own buffer never shrinks, and
+    /// one long lobby list would be paid for as long as the socket lives.
+    outbox: Vec<u8>,
+    /// Whether the stream itself may hold unsent bytes, as TLS does.
+    unflushed: bool,
+    byte_rate: Option<Rate>,
+    allowance: Bucket,
+    /// When bytes last arrived.
+    pub(super) heard: Instant,
+}
+
+impl Wire {
+    pub(super) fn new(stream: Stream, byte_rate: Option<Rate>) -> Wire {
+        let heard = Instant::now();
+        let allowance = Bucket::full(heard);
+        Wire { stream, outbox: Vec::new(), unflushed: false, byte_rate, allowance, heard }
+    }
+
+    /// Counts bytes against the rate. This is the only place that sees empty fragments.
+    pub(super) fn charge(&mut self, bytes: usize) -> io::Result<()> {
+        let Some(rate) = self.byte_rate else { return Ok(()) };
+        let taken = self.allowance.take(rate, bytes.try_into().unwrap_or(u32::MAX), self.heard);
+        taken.map_err(|_| io::ErrorKind::QuotaExceeded.into())
+    }
+
+    pub(super) fn has_room(&self) -> bool {
+        self.outbox.len() < FULL_OUTBOX
+    }
+
+    pub(super) fn queue_text(&mut self, text: Utf8Bytes) {
+        self.queue(Frame::message(text, OpCode::Data(Data::Text), true));
+    }
+
+    pub(super) fn queue(&mut self, frame: Frame) {
+        self.outbox.reserve(frame.len());
+        frame.format(&mut self.outbox).expect("a vector takes any write");
+    }
+
+    /// Sends what is queued and ends the connection.
+    pub(super) async fn hang_up(&mut self) -> io::Result<()> {
+        self.flush().await?;
+        hang_up(&mut self.stream).await
+    }
+}
+
+/// Ends our half and waits for the peer's: a close with unread input would be a reset,
+/// which can destroy our last words before the peer reads them.
+pub(super) async fn hang_up(stream: &mut impl Duplex) -> io::Result<()> {
+    stream.shutdown().await?;
+    tokio::io::copy(&mut stream.take(MAX_DISCARDED), &mut tokio::io::sink()).await.map(drop)
+}
+
+impl AsyncRead for Wire {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
+        let before = buffer.filled().len();
+        ready!(Pin::new(&mut self.stream).poll_read(cx, buffer))?;
+        self.heard = Instant::now();
+        let charged = self.charge(buffer.filled().len() - before);
+        Poll::Ready(charged.inspect_err(|_| buffer.set_filled(before)))
+    }
+}
+
+impl AsyncWrite for Wire {
+    /// Takes all or nothing, so that tungstenite's pongs never land inside another frame.
+    fn poll_write(
+        mut self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
+        if !self.has_room() {
+            ready!(self.as_mut().poll_flush(cx))?;
+        }
+        self.outbox.extend_from_slice(bytes);
+        Poll::Ready(Ok(bytes.len()))
+    }
+
+    fn poll_flush(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        let Wire { stream, outbox, unflushed, .. } = &mut *self;
+        while !outbox.is_empty() {
+            match ready!(Pin::new(&mut *stream).poll_write(cx, outbox))? {
+                0 => return Poll::Ready(Err(io::ErrorKind::WriteZero.into())),
+                written => drop(outbox.drain(..written)),
+            }
+            *unflushed = true;
+        }
+        if *unflushed {
+            if outbox.capacity() > KEPT_OUTBOX {
+                *outbox = Vec::new();
+            }
+            ready!(Pin::new(stream).poll_flush(cx))?;
+            *unflushed = false;
+        }
+        Poll::Ready(Ok(()))
+    }
+
+    fn poll_shutdown(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        ready!(self.as_mut().poll_flush(cx))?;
+        Pin::new(&mut self.stream).poll_shutdown(cx)
+    }
+}

@@ -1,0 +1,141 @@
+//! Starting, running and stopping a server.
+
+use std::error::Error;
+use std::io;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::net::TcpListener;
+use tokio::task::JoinSet;
+
+use crate::Config;
+use crate::metrics::Metrics;
+use crate::net::{self, Bans, Certificate, Limits, Notice, Site};
+use crate::service::Service;
+use crate::store::OpenError;
+
+/// How long a stopping server waits for its clients to take their last messages.
+const DRAIN: Duration = Duration::from_secs(3);
+
+/// Why a server could not start.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StartError {
+    #[error("another server is using the data in {}", data.display())]
+    #[non_exhaustive]
+    DataInUse { data: PathBuf },
+    #[error("another program is listening on {address}")]
+    #[non_exhaustive]
+    AddressInUse { address: SocketAddr },
+    #[error("cannot listen on {address}")]
+    #[non_exhaustive]
+    Listen { address: SocketAddr, source: io::Error },
+    /// The certificate or its key is missing or unusable.
+    #[error(transparent)]
+    Tls(Box<dyn Error + Send + Sync>),
+    /// The data folder cannot be opened.
+    #[error(transparent)]
+    Data(Box<dyn Error + Send + Sync>),
+}
+
+/// A server that holds its data and its port, ready to [`run`](Server::run).
+pub struct Server {
+    site: Arc<Site>,
+    certificate: Option<Arc<Certificate>>,
+    public: Port,
+    metrics: Option<Port>,
+    /// Where `noughts ban` says that the bans have changed.
+    bell: Port,
+    notice: Notice,
+}
+
+struct Port {
+    listener: TcpListener,
+    address: SocketAddr,
+}
+
+impl Port {
+    fn open(address: SocketAddr) -> Result<Port, StartError> {
+        net::listen(address)
+            .and_then(|listener| Ok(Port { address: listener.local_addr()?, listener }))
+            .map_err(|source| match source.kind() {
+                io::ErrorKind::AddrInUse => StartError::AddressInUse { address },
+                _ => StartError::Listen { address, source },
+            })
+    }
+}
+
+impl Server {
+    /// Opens the data and the ports, and raises the process's soft limit on open files.
+    pub async fn bind(config: Config) -> Result<Server, StartError> {
+        let certificate = config.tls.clone().map(Certificate::load).transpose();
+        let certificate = certificate.map_err(|error| StartError::Tls(error.into()))?;
+        let metrics = Arc::new(Metrics::default());
+        let service = Service::open(&config.data, config.settings(), metrics.clone()).await;
+        let service = service.map_err(|error| match error {
+            OpenError::InUse { .. } => StartError::DataInUse { data: config.data.clone() },
+            error => StartError::Data(error.into()),
+        })?;
+
+        let server = Server::around(service.clone(), metrics, certificate, config);
+        if server.is_err() {
+            // The caller may try again at once, on another port.
+            service.shutdown().await;
+        }
+        server
+    }
+
+    fn around(
+        service: Service,
+        metrics: Arc<Metrics>,
+        certificate: Option<Arc<Certificate>>,
+        config: Config,
+    ) -> Result<Server, StartError> {
+        let public = Port::open(config.listen)?;
+        let metrics_port = config.metrics_listen.map(Port::open).transpose()?;
+        let bell = Port::open((Ipv4Addr::LOCALHOST, 0).into())?;
+        let notice = Notice::post(&config.data, public.address, bell.address)
+            .map_err(|error| StartError::Data(error.into()))?;
+        let bans = Bans::load(&config.data).map_err(|error| StartError::Data(error.into()))?;
+        let limits = Limits::new(&config, net::raise_file_limit(), metrics.clone());
+        let site = Arc::new(Site::new(config, public.address, service, metrics, limits, bans));
+        Ok(Server { site, certificate, public, metrics: metrics_port, bell, notice })
+    }
+
+    /// Where the server listens, with the real port if it was given 0.
+    pub fn local_addr(&self) -> SocketAddr {
+        self.public.address
+    }
+
+    /// Where `/metrics` is, if it has an address of its own.
+    pub fn metrics_addr(&self) -> Option<SocketAddr> {
+        self.metrics.as_ref().map(|port| port.address)
+    }
+
+    /// Serves until `shutdown` resolves. Then it stores what is in flight, closes every socket
+    /// with code 1012, and frees the port and the data.
+    pub async fn run(self, shutdown: impl Future<Output = ()>) {
+        let Server { site, certificate, public, metrics, bell, notice } = self;
+        let mut tasks = JoinSet::new();
+        tasks.spawn(net::serve_public(public.listener, site.clone(), certificate.clone()));
+        tasks.spawn(net::follow_bans(bell.listener, site.clone()));
+        tasks.spawn(net::sweep_limits(site.clone()));
+        if let Some(port) = metrics {
+            tasks.spawn(net::serve_metrics(port.listener, site.clone()));
+        }
+        if let Some(certificate) = certificate {
+            tasks.spawn(certificate.follow());
+        }
+
+        shutdown.await;
+        tracing::info!("stopping");
+        tasks.shutdown().await;
+        drop(notice);
+        site.service.shutdown().await;
+        if tokio::time::timeout(DRAIN, site.close_connections()).await.is_err() {
+            tracing::debug!("some clients did not take their last messages");
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! What an operator does to the database from outside the server, on a connection of its own.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use rusqlite::{Connection, OpenFlags};
+
+use super::sqlite::{APPLICATION_ID, MIGRATIONS};
+use crate::net::{Subject, ring_bell};
+
+const DATABASE: &str = "noughts.db";
+const BUSY_WAIT: Duration = Duration::from_secs(30);
+
+/// Why a backup, a restore or a change of bans failed.
+#[derive(Debug, thiserror::Error)]
+#[error("{sentence}")]
+pub struct AdminError {
+    sentence: String,
+    source: Option<Box<dyn std::error::Error + Send + Sync>>,
+}
+
+impl AdminError {
+    fn new(sentence: String) -> AdminError {
+        AdminError { sentence, source: None }
+    }
+}
+
+/// Turns a cause into "cannot VERB PATH".
+fn cannot<E>(verb: &str, path: &Path) -> impl Fn(E) -> AdminError
+where
+    E: std::error::Error + Send + Sync + 'static,
+{
+    move |cause| AdminError {
+        sentence: format!("cannot {verb} {}", path.display()),
+        source: Some(cause.into()),
+    }
+}
+
+/// Writes a consistent copy of the database in `data` to the new file `to`. A server may be running.
+pub fn backup(data: &Path, to: &Path) -> Result<(), AdminError> {
+    copy(&open(&data.join(DATABASE), OpenFlags::SQLITE_OPEN_READ_WRITE)?, to)
+}
+
+/// Makes a backup the database of `data`, which must not have one.
+pub fn restore(from: &Path, data: &Path) -> Result<(), AdminError> {
+    let backup = open(from, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+    // SQLite would replay a log left by the old database into the new one.
+    for leftover in [DATABASE, &format!("{DATABASE}-wal")].map(|name| data.join(name)) {
+        if leftover.exists() {
+            let sentence = format!(
+                "{} exists; stop the server and move its folder aside, or restore to another folder",
+                leftover.display()
+            );
+            return Err(AdminError::new(sentence));
+        }
+    }
+    let mut folder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
+    folder.recursive(true).create(data).map_err(cannot("create", data))?;
+    copy(&backup, &data.join(DATABASE))
+}
+
+/// The file `to` appears whole, checked and durable, or not at all.
+fn copy(database: &Connection, to: &Path) -> Result<(), AdminError> {
+    if to.exists() {
+        return Err(AdminError::new(format!("{} exists; name a new file", to.display())));
+    }
+    let to = &std::path::absolute(to).map_err(cannot("write", to))?;
+    let folder = to.parent().unwrap_or(to);
+    // Readable by its owner only, and removed on any failure.
+    let draft = tempfile::NamedTempFile::new_in(folder).map_err(cannot("write in", folder))?;
+    let name = rusqlite::types::ValueRef::Text(draft.path().as_os_str().as_encoded_bytes());
+    database.execute("VACUUM INTO ?1", [name]).map_err(cannot("copy the database to", to))?;
+
+    let verdict: String = Connection::open(draft.path())
+        .and_then(|copy| copy.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0)))
+        .map_err(cannot("check", to))?;
+    if verdict != "ok" {
+        return Err(AdminError::new(format!("the database is damaged: {verdict}")));
+    }
+    let keep = || -> io::Result<()> {
+        draft.as_file().sync_all()?;
+        draft.persist_noclobber(to)?;
+        if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+    };
+    keep().map_err(cannot("write", to))
+}
+
+/// Everyone who is banned, oldest ban first.
+pub fn bans(data: &Path) -> Result<Vec<Subject>, AdminError> {
+    let (path, database) = open_live(data)?;
+    let read = || -> rusqlite::Result<Vec<String>> {
+        let mut select =
+            database.prepare("SELECT subject FROM bans ORDER BY created_ms, subject")?;
+        select.query_map([], |row| row.get(0))?.collect()
+    };
+    let subjects = read().map_err(cannot("read the bans in", &path))?;
+    subjects.iter().map(|text| text.parse().map_err(cannot("read a ban in", &path))).collect()
+}
+
+/// Bans, and returns once a running server acts on it. False if the ban already stood.
+pub fn ban(data: &Path, subject: Subject) -> Result<bool, AdminError> {
+    if let Subject::Player(player) = subject {
+        let (path, database) = open_live(data)?;
+        let select = database.prepare("SELECT 1 FROM players WHERE id = ?1");
+        let known = select.and_then(|mut select| select.exists([player.bits() as i64]));
+        if !known.map_err(cannot("read the players in", &path))? {
+            return Err(AdminError::new(format!("there is no player {player} on this server")));
+        }
+    }
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as i64;
+    let insert = "INSERT OR IGNORE INTO bans (subject, created_ms) VALUES (?1, ?2)";
+    change_bans(data, insert, (subject.to_string(), now))
+}
+
+/// Lifts a ban, and returns once a running server acts on it. False if there was no such ban.
+pub fn unban(data: &Path, subject: Subject) -> Result<bool, AdminError> {
+    change_bans(data, "DELETE FROM bans WHERE subject = ?1", [subject.to_string()])
+}
+
+fn change_bans(data: &Path, sql: &str, values: impl rusqlite::Params) -> Result<bool, AdminError> {
+    let (path, database) = open_live(data)?;
+    let changed = database.execute(sql, values).map_err(cannot("change the bans in", &path))?;
+    if let Err(error) = ring_bell(data) {
+        tracing::warn!(%error, "stored, but the server did not answer; it reads its bans every 10 s");
+    }
+    Ok(changed > 0)
+}
+
+fn open_live(data: &Path) -> Result<(PathBuf, Connection), AdminError> {
+    let path = data.join(DATABASE);
+    open(&path, OpenFlags::SQLITE_OPEN_READ_WRITE).map(|database| (path, database))
+}
+
+/// Opens a Noughts database of a version that this program knows. It never makes one.
+fn open(path: &Path, mode: OpenFlags) -> Result<Connection, AdminError> {
+    if !path.try_exists().map_err(cannot("open", path))? {
+        return Err(AdminError::new(format!("there is no database at {}", path.display())));
+    }
+    let database = Connection::open_with_flags(path, mode).map_err(cannot("open", path))?;
+    database.busy_timeout(BUSY_WAIT).map_err(cannot("open", path))?;
+    let number = |pragma| {
+        let value = database.pragma_query_value(None, pragma, |row| row.get::<_, i64>(0));
+        value.map_err(cannot("read", path))
+    };
+    if number("application_id")? != i64::from(APPLICATION_ID) {
+        return Err(AdminError::new(format!("{} is not a Noughts database", path.display())));
+    }
+    if number("user_version")? > MIGRATIONS.len() as i64 {
+        let path = path.display();
+        return Err(AdminError::new(format!("{path} was written by a newer version of Noughts")));
+    }
+    Ok(database)
+}
