@@ -1,4 +1,28 @@
 //! The wire protocol and the HTTP routes, end to end with the real binary.
+//! The test client holds every message against the published schema.
 
 #[path = "../support/mod.rs"]
 mod support;
+
+mod bots;
+mod clocks;
+mod history;
+mod identity;
+mod lobby;
+mod moves;
+mod offers;
+mod presence;
+mod ratings;
+mod restart;
+mod routes;
+mod seats;
+mod seeks;
+mod spectators;
+mod transport;
+
+/// A well-formed id that names no game and no player.
+const NOBODY: &str = "000000000000";
+/// Classic games by their results.
+const X_WINS: [i64; 5] = [0, 4, 1, 3, 2];
+const O_WINS: [i64; 6] = [0, 4, 1, 2, 8, 6];
+const DRAWN: [i64; 9] = [0, 1, 2, 4, 3, 5, 7, 6, 8];

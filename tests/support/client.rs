@@ -115,6 +115,11 @@ impl Client {
         self.until("game", |game| game["status"] == status).await
     }
 
+    /// Waits for a `presence` in which the seat `x` or `o` is `here`, `away` or `gone`.
+    pub async fn sees(&mut self, mark: &str, attendance: &str) {
+        self.until("presence", |presence| presence[mark] == attendance).await;
+    }
+
     /// Takes all that has arrived by the time the server answers a `ping`, in order.
     pub async fn drain(&mut self) -> Vec<Value> {
         self.ok(json!({ "type": "ping" })).await;

@@ -16,7 +16,7 @@ pub use client::Client;
 pub use http::{Response, request};
 pub use proxy::Proxy;
 pub use server::{TestServer, noughts};
-pub use table::Table;
+pub use table::{Table, move_in};
 
 /// How long a test waits for an event before it fails. Only a failing test waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(40);

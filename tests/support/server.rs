@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use serde_json::Value;
 use tempfile::TempDir;
 
 use super::{Client, PATIENCE, Response, request};
@@ -173,6 +174,11 @@ impl TestServer {
 
     pub async fn get(&self, path: &str) -> Response {
         request(self.addr, "GET", path, &[], Vec::new()).await
+    }
+
+    /// A game's state by HTTP.
+    pub async fn game(&self, id: &Value) -> Value {
+        self.get(&format!("/api/games/{}", id.as_str().unwrap())).await.expect(200, "game")
     }
 
     pub async fn post(&self, path: &str, body: impl Into<Vec<u8>>) -> Response {

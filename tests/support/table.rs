@@ -4,6 +4,12 @@ use serde_json::{Value, json};
 
 use super::{Client, TestServer};
 
+/// The move that plays `cell` in this state.
+pub fn move_in(game: &Value, cell: i64) -> Value {
+    let ply = game["moves"].as_array().unwrap().len();
+    json!({ "type": "move", "game": game["game"], "ply": ply, "cell": cell, "seq": game["seq"] })
+}
+
 pub struct Table {
     pub x: Client,
     pub o: Client,
@@ -60,8 +66,7 @@ impl Table {
 
     /// The next move.
     pub fn step(&self, cell: i64) -> Value {
-        let seq = &self.state["seq"];
-        json!({ "type": "move", "game": self.id(), "ply": self.ply(), "cell": cell, "seq": seq })
+        move_in(&self.state, cell)
     }
 
     /// Makes each move for the side whose turn it is.

@@ -19,7 +19,7 @@ type Point = (f32, f32);
 pub(super) struct Picture<'a> {
     record: &'a Record,
     variant: Variant,
-    captions: [String; 3],
+    captions: Vec<String>,
     /// The side of one cell.
     side: f32,
     /// The board's top left corner.
@@ -30,14 +30,14 @@ pub(super) struct Picture<'a> {
 impl<'a> Picture<'a> {
     pub(super) fn of(record: &'a Record) -> Picture<'a> {
         let variant = record.position.variant();
-        let player = |mark| format!("{mark}: {}", record.name(mark).as_deref().unwrap_or("?"));
+        let player = |mark| Some(format!("{mark}: {}", record.name(mark)?));
         let result = format!("{}  ·  {variant}", record.result_text());
-        let captions = [player(Mark::X), player(Mark::O), result];
+        let captions: Vec<_> = Mark::BOTH.into_iter().filter_map(player).chain([result]).collect();
         let side = (360 / variant.rows().max(variant.cols())).max(48) as f32;
         let (width, height) = (side * variant.cols() as f32, side * variant.rows() as f32);
         let needed = captions.iter().map(|text| caption_width(text)).fold(width, f32::max);
         let page_width = NARROWEST_PAGE.max(needed + 2.0 * MARGIN);
-        let origin = ((page_width - width) / 2.0, MARGIN + CAPTION_LINE * 3.5);
+        let origin = ((page_width - width) / 2.0, MARGIN + CAPTION_LINE * (captions.len() as f32 + 0.5));
         let page = (page_width, origin.1 + height + MARGIN);
         Picture { record, variant, captions, side, origin, page }
     }
@@ -102,7 +102,7 @@ impl<'a> Picture<'a> {
         writeln!(f, r#"<g class="line">"#)?;
         for run in runs(grid, &outcome.line) {
             let ends = run.map(|cell| self.centre(grid.row_col(cell), span));
-            stroke(f, ends, "#d9a520", self.side / 9.0)?;
+            stroke(f, ends, "#d9a520", self.side * (span + 1.0) / 18.0)?;
         }
         writeln!(f, "</g>")
     }
@@ -126,7 +126,7 @@ impl<'a> Picture<'a> {
             let inset = 2.0 + font * (0.1 + 0.32 * number.len() as f32);
             let corner = (x - self.side / 2.0 + inset, y - self.side / 2.0 + font * 1.05);
             writeln!(f, r#"<g class="move">"#)?;
-            mark(f, Mark::at_ply(ply), (x, y), self.side * 0.21)?;
+            mark(f, Mark::at_ply(ply), (x, y), (self.side - 2.0 * font) * 0.34)?;
             text(f, corner, font, INK, &number)?;
             writeln!(f, "</g>")?;
         }

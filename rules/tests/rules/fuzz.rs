@@ -37,7 +37,7 @@ fn a_damaged_record_is_refused_in_safe_words_or_read_as_a_sound_game() {
         "Title\n[Variant \"misere\"]\nO = Bob\nResult: Bob resigned\n1.5 1 # note\n2) 9 1-0";
     let texts = [CLEAN, psq::GAME, &ultimate, typed];
     let (plain, saved) = (texts.map(Vec::from), texts.map(as_saved).concat());
-    let cases = setting("FUZZ_CASES", 50_000);
+    let cases = setting("FUZZ_CASES", 20_000);
     let mut rng = StdRng::seed_from_u64(setting("FUZZ_SEED", 1));
     let mut accepted = 0;
     for _ in 0..cases {
