@@ -14,7 +14,8 @@ async fn against(server: &TestServer, mut terms: Value) -> Client {
 
 /// The state in which `ply` moves are made, or the last.
 async fn at_ply(player: &mut Client, ply: usize) -> Value {
-    let fits = |game: &Value| game["moves"].as_array().unwrap().len() == ply || game["status"] == "over";
+    let fits =
+        |game: &Value| game["moves"].as_array().unwrap().len() == ply || game["status"] == "over";
     player.until("game", fits).await
 }
 
@@ -31,7 +32,8 @@ async fn every_level_opens_and_answers_in_every_variant() {
     let server = TestServer::with(&["--bot-think", "5ms"]);
     for variant in ["classic", "misere", "ultimate", "gomoku", "4x7x4"] {
         for level in ["easy", "medium", "hard", "master", "adaptive"] {
-            let mut ada = against(&server, json!({ "variant": variant, "bot": level, "mark": "o" })).await;
+            let mut ada =
+                against(&server, json!({ "variant": variant, "bot": level, "mark": "o" })).await;
             let game = at_ply(&mut ada, 1).await;
             assert_eq!(game["x"]["bot"], level);
             play_the_hint(&mut ada, &game).await;

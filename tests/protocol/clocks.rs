@@ -18,7 +18,8 @@ async fn clocks_start_once_each_side_has_moved_and_only_a_clock_that_ran_gains()
     let clock = json!({ "initial_ms": START, "increment_ms": 60_000 });
     let mut table = Table::open(&server, json!({ "clock": clock })).await;
     table.play(&[4]).await;
-    let still = json!({ "initial_ms": START, "increment_ms": 60_000, "x_ms": START, "o_ms": START });
+    let still =
+        json!({ "initial_ms": START, "increment_ms": 60_000, "x_ms": START, "o_ms": START });
     assert_eq!(table.state["clock"], still);
     table.play(&[0]).await;
     assert_eq!(table.state["clock"]["running"], "x");

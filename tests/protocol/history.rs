@@ -82,7 +82,10 @@ async fn a_solved_game_is_reviewed_exactly_once_it_is_over() {
     table.play(&[4, 8, 6, 2, 3]).await;
     let review = server.get(&route).await.expect(200, "Review");
     let moves = review["moves"].as_array().unwrap();
-    assert_eq!(moves[0], json!({ "cell": 0, "verdict": "best", "best": [0, 1, 2, 3, 4, 5, 6, 7, 8] }));
+    assert_eq!(
+        moves[0],
+        json!({ "cell": 0, "verdict": "best", "best": [0, 1, 2, 3, 4, 5, 6, 7, 8] })
+    );
     assert_eq!(moves[1], json!({ "cell": 1, "verdict": "blunder", "best": [4] }));
     assert!(moves.len() == 7 && moves[2..].iter().all(|judged| judged["verdict"] == "best"));
     assert!(review["exact"] == true && review["turning_point"] == 1, "{review}");

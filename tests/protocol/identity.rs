@@ -57,7 +57,8 @@ async fn a_program_stays_marked() {
 #[tokio::test]
 async fn forget_deletes_the_player_for_good_but_not_during_a_game() {
     let mut server = TestServer::start();
-    let mut table = Table::quick(server.player("Ada").await, server.player("Bob").await, json!({})).await;
+    let mut table =
+        Table::quick(server.player("Ada").await, server.player("Bob").await, json!({})).await;
     let mut second_socket = server.resume(&table.x).await;
     table.x.refused("not_allowed", json!({ "type": "forget" })).await;
     table.play(&X_WINS).await;
@@ -81,7 +82,7 @@ async fn forget_deletes_the_player_for_good_but_not_during_a_game() {
 
 #[tokio::test]
 async fn a_token_is_neither_stored_nor_logged() {
-    let mut server = TestServer::exactly(&[], &[("RUST_LOG", "trace"), ("NOUGHTS_LOG", "trace")]);
+    let mut server = TestServer::exactly(&[], &[("NOUGHTS_LOG", "trace")]);
     let ada = server.player("Ada Lovelace").await;
     server.resume(&ada).await;
     server.kill();

@@ -21,9 +21,13 @@ async fn it_lists_who_is_online_seeks_and_public_games() {
     assert_eq!([&empty["seeks"], &empty["open"], &empty["live"]], [&json!([]); 3]);
 
     let _second_socket = server.resume(&reader).await;
-    let _hidden = (host(&server, json!({ "private": true })).await, Table::open(&server, json!({ "private": true })).await);
+    let _hidden = (
+        host(&server, json!({ "private": true })).await,
+        Table::open(&server, json!({ "private": true })).await,
+    );
     let clock = json!({ "initial_ms": 60_000, "increment_ms": 1000 });
-    let (host, created) = host(&server, json!({ "variant": "ultimate", "mark": "o", "clock": clock })).await;
+    let (host, created) =
+        host(&server, json!({ "variant": "ultimate", "mark": "o", "clock": clock })).await;
     let table = Table::open(&server, json!({})).await;
     reader.ok(table.message("watch")).await;
     reader.ok(json!({ "type": "seek", "variant": "gomoku", "clock": clock, "bot": "none" })).await;
@@ -43,7 +47,9 @@ async fn a_game_moves_from_open_to_live_and_out_and_is_hidden_while_its_creator_
     let mut reader = subscriber(&server).await;
     let (mut host, created) = host(&server, json!({})).await;
     let lists = |open: usize, live: usize| {
-        move |lobby: &Value| [open, live] == ["open", "live"].map(|list| lobby[list].as_array().unwrap().len())
+        move |lobby: &Value| {
+            [open, live] == ["open", "live"].map(|list| lobby[list].as_array().unwrap().len())
+        }
     };
     reader.until("lobby", lists(1, 0)).await;
     host.hang_up().await;
@@ -66,7 +72,11 @@ async fn it_holds_50_of_each_and_comes_at_most_twice_a_second_until_unsubscribed
     let mut crowd = Vec::new();
     for seconds in 1..=52 {
         let clock = json!({ "initial_ms": seconds * 1000 });
-        for request in [json!({ "type": "seek", "clock": clock, "bot": "none" }), json!({ "type": "create" }), json!({ "type": "create", "bot": "easy" })] {
+        for request in [
+            json!({ "type": "seek", "clock": clock, "bot": "none" }),
+            json!({ "type": "create" }),
+            json!({ "type": "create", "bot": "easy" }),
+        ] {
             let mut player = server.player(&"🎲".repeat(24)).await;
             player.ok(request).await;
             crowd.push(player);
@@ -80,7 +90,10 @@ async fn it_holds_50_of_each_and_comes_at_most_twice_a_second_until_unsubscribed
             break lobby;
         }
     };
-    assert_eq!(["seeks", "open", "live"].map(|list| lobby[list].as_array().unwrap().len()), [50; 3]);
+    assert_eq!(
+        ["seeks", "open", "live"].map(|list| lobby[list].as_array().unwrap().len()),
+        [50; 3]
+    );
     assert!(updates <= 2 + start.elapsed().as_millis() / 500, "{updates} updates");
     assert!(former.drain_of("lobby").await.is_empty());
 }

@@ -45,7 +45,12 @@ async fn every_variant_ends_by_its_own_rules() {
         ("misere", ("misere", 3, 3), &X_WINS, line("o", &[0, 1, 2])),
         ("4x5x4", ("4x5x4", 4, 5), &[4, 0, 8, 1, 12, 2, 16], line("x", &[4, 8, 12, 16])),
         ("20x20x3", ("20x20x3", 20, 20), &[399, 0, 379, 1, 359], line("x", &[359, 379, 399])),
-        ("15x15x5", ("gomoku", 15, 15), &[0, 30, 1, 32, 2, 34, 4, 36, 5, 38, 3], line("x", &[0, 1, 2, 3, 4, 5])),
+        (
+            "15x15x5",
+            ("gomoku", 15, 15),
+            &[0, 30, 1, 32, 2, 34, 4, 36, 5, 38, 3],
+            line("x", &[0, 1, 2, 3, 4, 5]),
+        ),
         ("ultimate", ("ultimate", 9, 9), &ULTIMATE_WIN, line("x", &[0, 3, 6])),
     ] {
         let mut table = Table::open(&server, json!({ "variant": asked })).await;
@@ -78,9 +83,12 @@ async fn a_move_is_refused_with_the_first_code_that_fits_and_changes_nothing() {
     let mut table = Table::open(&server, json!({})).await;
     table.play(&X_WINS[..2]).await;
     let id = table.id().to_owned();
-    let step = |ply: u64, cell: i64| json!({ "type": "move", "game": id, "ply": ply, "cell": cell });
+    let step =
+        |ply: u64, cell: i64| json!({ "type": "move", "game": id, "ply": ply, "cell": cell });
     let mut stranger = server.player("Eve").await;
-    stranger.refused("no_such_game", json!({ "type": "move", "game": NOBODY, "ply": 0, "cell": 0 })).await;
+    stranger
+        .refused("no_such_game", json!({ "type": "move", "game": NOBODY, "ply": 0, "cell": 0 }))
+        .await;
     stranger.refused("not_a_player", step(0, 0)).await;
     table.o.refused("not_your_turn", step(7, 99)).await;
     table.o.refused("not_your_turn", step(0, 0)).await;
@@ -106,7 +114,8 @@ async fn a_waiting_game_is_not_started() {
     let server = TestServer::start();
     let (mut host, created) = host(&server, json!({ "mark": "o" })).await;
     let game = &created["game"];
-    host.refused("not_started", json!({ "type": "move", "game": game, "ply": 3, "cell": 99 })).await;
+    host.refused("not_started", json!({ "type": "move", "game": game, "ply": 3, "cell": 99 }))
+        .await;
     host.refused("not_started", json!({ "type": "offer", "game": game, "what": "draw" })).await;
     host.refused("not_started", json!({ "type": "claim", "game": game })).await;
 }
@@ -132,9 +141,11 @@ async fn repeating_one_s_own_move_sends_the_game_again_to_the_sender_only() {
 async fn resigning_aborts_until_each_side_has_moved() {
     let server = TestServer::start();
     let aborted = json!({ "reason": "aborted" });
-    for (made, result, wins) in
-        [(0, &aborted, 0), (1, &aborted, 0), (2, &json!({ "winner": "x", "reason": "resigned" }), 1)]
-    {
+    for (made, result, wins) in [
+        (0, &aborted, 0),
+        (1, &aborted, 0),
+        (2, &json!({ "winner": "x", "reason": "resigned" }), 1),
+    ] {
         let mut table = Table::open(&server, json!({})).await;
         table.play(&X_WINS[..made]).await;
         table.o.ok(table.message("resign")).await;

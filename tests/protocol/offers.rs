@@ -82,12 +82,20 @@ async fn a_rematch_follows_the_starter_rule_and_carries_the_terms_and_the_score(
     let clock = json!({ "initial_ms": 600_000, "increment_ms": 2000 });
     // After each game: who is X in the next, and its score as x, o and draws.
     for (starter, series) in [
-        ("winner", [("Ada", [1, 0, 0]), ("Ada", [1, 0, 1]), ("Bob", [1, 1, 1]), ("Bob", [2, 1, 1])]),
-        ("alternate", [("Bob", [0, 1, 0]), ("Ada", [1, 0, 1]), ("Bob", [1, 1, 1]), ("Ada", [1, 2, 1])]),
+        (
+            "winner",
+            [("Ada", [1, 0, 0]), ("Ada", [1, 0, 1]), ("Bob", [1, 1, 1]), ("Bob", [2, 1, 1])],
+        ),
+        (
+            "alternate",
+            [("Bob", [0, 1, 0]), ("Ada", [1, 0, 1]), ("Bob", [1, 1, 1]), ("Ada", [1, 2, 1])],
+        ),
     ] {
         let terms = json!({ "starter": starter, "private": true, "clock": clock });
         let mut table = Table::open(&server, terms).await;
-        for (moves, (starts, [x, o, draws])) in [&X_WINS[..], &DRAWN, &O_WINS, &X_WINS].into_iter().zip(series) {
+        for (moves, (starts, [x, o, draws])) in
+            [&X_WINS[..], &DRAWN, &O_WINS, &X_WINS].into_iter().zip(series)
+        {
             table.play(moves).await;
             table = table.rematch().await;
             let game = &table.state;

@@ -11,7 +11,8 @@ use crate::support::{Table, TestServer};
 async fn a_player_who_is_only_away_keeps_the_seat() {
     let server = TestServer::with(&["--grace", "10min"]);
     let mut table = Table::open(&server, json!({})).await;
-    let both_here = json!({ "type": "presence", "game": table.id(), "x": "here", "o": "here", "watchers": 0 });
+    let both_here =
+        json!({ "type": "presence", "game": table.id(), "x": "here", "o": "here", "watchers": 0 });
     assert_eq!(table.o.next("presence").await, both_here);
     table.play(&[4, 0]).await;
     table.x.refused("not_allowed", table.message("claim")).await;
@@ -40,7 +41,10 @@ async fn a_gone_player_may_return_until_the_win_is_claimed() {
     table.o.hang_up().await;
     table.x.sees("o", "gone").await;
     table.x.ok(table.message("claim")).await;
-    assert_eq!(table.x.game("over").await["result"], json!({ "winner": "x", "reason": "abandoned" }));
+    assert_eq!(
+        table.x.game("over").await["result"],
+        json!({ "winner": "x", "reason": "abandoned" })
+    );
     let back = server.resume(&table.o).await.welcome.clone();
     assert!(back["game"].is_null() && back["last_game"] == table.id(), "{back}");
 }
@@ -48,7 +52,8 @@ async fn a_gone_player_may_return_until_the_win_is_claimed() {
 #[tokio::test]
 async fn a_bot_takes_over_from_a_gone_player_who_is_then_free_and_the_game_unrated() {
     let server = TestServer::with(&["--grace", "100ms"]);
-    let mut table = Table::quick(server.player("Ada").await, server.player("Bob").await, json!({})).await;
+    let mut table =
+        Table::quick(server.player("Ada").await, server.player("Bob").await, json!({})).await;
     table.play(&[4, 0, 8]).await;
     table.o.hang_up().await;
     table.x.sees("o", "gone").await;

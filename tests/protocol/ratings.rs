@@ -6,7 +6,8 @@ use crate::support::{Client, Table, TestServer};
 use crate::{O_WINS, X_WINS};
 
 async fn ratings(server: &TestServer, player: &Client) -> Value {
-    server.get(&format!("/api/players/{}", player.id())).await.expect(200, "Profile")["ratings"].take()
+    server.get(&format!("/api/players/{}", player.id())).await.expect(200, "Profile")["ratings"]
+        .take()
 }
 
 async fn leaders(server: &TestServer, variant: &str) -> Value {
@@ -26,7 +27,10 @@ async fn a_first_win_moves_both_ratings_once_as_glicko_2_says() {
     let mut table = strangers(&server).await;
     assert!(table.state["x"]["rating"].is_null());
     table.play(&X_WINS).await;
-    assert_eq!([&table.state["x"]["rating_change"], &table.state["o"]["rating_change"]], [162, -162]);
+    assert_eq!(
+        [&table.state["x"]["rating_change"], &table.state["o"]["rating_change"]],
+        [162, -162]
+    );
     for _before_and_after_restarts in 0..3 {
         for (player, rating) in [(&table.x, 1662), (&table.o, 1338)] {
             let expected = json!([{ "variant": "classic", "rating": rating, "deviation": 290, "provisional": true, "games": 1 }]);
@@ -55,7 +59,8 @@ async fn a_rated_game_and_its_rematch_allow_no_takeback() {
 #[tokio::test]
 async fn aborted_and_invited_games_do_not_count() {
     let server = TestServer::start();
-    let (mut aborted, mut invited) = (strangers(&server).await, Table::open(&server, json!({})).await);
+    let (mut aborted, mut invited) =
+        (strangers(&server).await, Table::open(&server, json!({})).await);
     aborted.play(&[4]).await;
     aborted.o.ok(aborted.message("resign")).await;
     invited.play(&X_WINS).await;
@@ -86,5 +91,8 @@ async fn the_leaderboard_ranks_settled_ratings_marks_programs_and_tells_equal_na
     table.x.ok(table.message("resign")).await;
     table.x.ok(json!({ "type": "forget" })).await;
     let board = leaders(&server, "classic").await;
-    assert!(board[0]["id"] == table.o.id() && board[0]["tag"].is_null() && board[1].is_null(), "{board}");
+    assert!(
+        board[0]["id"] == table.o.id() && board[0]["tag"].is_null() && board[1].is_null(),
+        "{board}"
+    );
 }

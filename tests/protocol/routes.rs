@@ -20,7 +20,10 @@ async fn health_metrics_and_the_page_share_the_port() {
     assert!(server.get("/metrics").await.text().contains("# TYPE "));
     for path in ["/", "/join/K7M2-QX9A", &format!("/game/{NOBODY}")] {
         let page = server.get(path).await;
-        assert!(page.status == 200 && page.header("content-type").starts_with("text/html"), "{path}");
+        assert!(
+            page.status == 200 && page.header("content-type").starts_with("text/html"),
+            "{path}"
+        );
     }
 }
 
@@ -30,7 +33,13 @@ async fn an_invite_is_looked_up_without_taking_the_seat() {
     let (mut host, created) = host(&server, json!({ "private": true })).await;
     let route = format!("/api/invites/{}", created["invite"].as_str().unwrap().to_lowercase());
     assert_eq!(server.get(&route).await.expect(200, "game"), host.game("waiting").await);
-    assert!(server.get(&format!("{route}.svg")).await.header("content-type").starts_with("image/svg+xml"));
+    assert!(
+        server
+            .get(&format!("{route}.svg"))
+            .await
+            .header("content-type")
+            .starts_with("image/svg+xml")
+    );
     host.ok(json!({ "type": "cancel" })).await;
 }
 
@@ -68,6 +77,10 @@ async fn a_refusal_is_an_error_object() {
         (400, "occupied", "board?moves=4,4"),
         (400, "off_board", "board?moves=9"),
     ] {
-        assert_eq!(server.get(&format!("/api/{route}")).await.expect(status, "error")["code"], code, "{route}");
+        assert_eq!(
+            server.get(&format!("/api/{route}")).await.expect(status, "error")["code"],
+            code,
+            "{route}"
+        );
     }
 }

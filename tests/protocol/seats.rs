@@ -110,7 +110,8 @@ async fn of_many_who_join_at_once_one_is_seated() {
 #[tokio::test]
 async fn join_is_refused_in_the_order_of_codes() {
     let server = TestServer::start();
-    let (mut busy, mut full) = (Table::open(&server, json!({})).await, Table::open(&server, json!({})).await);
+    let (mut busy, mut full) =
+        (Table::open(&server, json!({})).await, Table::open(&server, json!({})).await);
     busy.x.refused("no_such_game", json!({ "type": "join", "game": NOBODY })).await;
     busy.x.refused("already_playing", full.message("join")).await;
     full.play(&X_WINS).await;
@@ -129,7 +130,11 @@ async fn cancel_aborts_a_waiting_game_and_is_too_late_once_it_starts() {
     assert_eq!(host.next("cancelled").await["game"], created["game"]);
     assert_eq!(host.game("over").await["result"], json!({ "reason": "aborted" }));
     host.refused("not_allowed", json!({ "type": "cancel" })).await;
-    Table::open(&server, json!({})).await.x.refused("not_allowed", json!({ "type": "cancel" })).await;
+    Table::open(&server, json!({}))
+        .await
+        .x
+        .refused("not_allowed", json!({ "type": "cancel" }))
+        .await;
 }
 
 #[tokio::test]

@@ -14,7 +14,9 @@ async fn only_seekers_of_the_same_variant_and_clock_are_paired() {
     let mut others = Vec::new();
     for (variant, clock) in [("classic", json!(null)), ("misere", clock.clone())] {
         let mut other = server.player("Other").await;
-        other.ok(json!({ "type": "seek", "variant": variant, "clock": clock, "bot": "none" })).await;
+        other
+            .ok(json!({ "type": "seek", "variant": variant, "clock": clock, "bot": "none" }))
+            .await;
         let seeking = other.next("seeking").await;
         assert!(seeking["variant"] == variant && seeking["clock"] == clock, "{seeking}");
         assert!(seeking["bot_in_ms"].is_null());
@@ -34,7 +36,9 @@ async fn marks_are_drawn_at_random_and_alternate_in_rematches() {
     let server = TestServer::start();
     let mut times_first_is_x = 0;
     for _ in 0..32 {
-        let mut table = Table::quick(server.player("First").await, server.player("Second").await, json!({})).await;
+        let mut table =
+            Table::quick(server.player("First").await, server.player("Second").await, json!({}))
+                .await;
         times_first_is_x += u32::from(table.state["x"]["name"] == "First");
         table.play(&X_WINS).await;
         let winner = table.x.id().to_owned();

@@ -53,7 +53,8 @@ async fn a_spectator_follows_rematches_even_those_made_before_they_came() {
 #[tokio::test]
 async fn a_socket_watches_one_game_until_it_leaves() {
     let server = TestServer::start();
-    let (mut first, mut second) = (Table::open(&server, json!({})).await, Table::open(&server, json!({})).await);
+    let (mut first, mut second) =
+        (Table::open(&server, json!({})).await, Table::open(&server, json!({})).await);
     let mut fan = watching(&server, &first).await;
     first.x.until("presence", |presence| presence["watchers"] == 1).await;
     fan.ok(second.message("watch")).await;
@@ -87,7 +88,8 @@ async fn without_an_id_one_watches_the_most_watched_public_game() {
 async fn players_are_heard_by_everyone_and_spectators_by_spectators_only() {
     let server = TestServer::start();
     let mut table = Table::open(&server, json!({})).await;
-    let (mut fan, mut other_fan) = (watching(&server, &table).await, watching(&server, &table).await);
+    let (mut fan, mut other_fan) =
+        (watching(&server, &table).await, watching(&server, &table).await);
     fan.ok(say(&table, "Play b2!")).await;
     let mut tip = say(&table, "Play b2!");
     (tip["from"], tip["spectator"]) = (fan.welcome["player"].clone(), json!(true));

@@ -46,7 +46,8 @@ async fn each_ref_is_answered_once_in_the_order_sent() {
     ada.send(json!({ "type": "seek" })).await;
     let mut answers = ada.drain().await;
     answers.retain(|message| message["type"] == "ok" || message["type"] == "error");
-    let answers: Vec<_> = answers.iter().map(|m| (&m["ref"], m["type"].as_str().unwrap())).collect();
+    let answers: Vec<_> =
+        answers.iter().map(|m| (&m["ref"], m["type"].as_str().unwrap())).collect();
     assert_eq!(answers, requests.each_ref().map(|(request, answer)| (&request["ref"], *answer)));
 }
 

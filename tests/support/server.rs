@@ -15,7 +15,13 @@ use super::{Client, PATIENCE, Response, request};
 
 /// The binary, with `home` as its only source of settings.
 pub fn noughts(home: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_noughts"));
+    launched_by(&[], home)
+}
+
+fn launched_by(launcher: &[&str], home: &Path) -> Command {
+    let words = [launcher, &[env!("CARGO_BIN_EXE_noughts")]].concat();
+    let mut command = Command::new(words[0]);
+    command.args(&words[1..]);
     for (name, _) in std::env::vars_os() {
         if name.to_string_lossy().starts_with("NOUGHTS_") || name == "RUST_LOG" {
             command.env_remove(name);
@@ -31,6 +37,8 @@ pub struct TestServer {
     /// Used at each start, so a test may change them before a restart.
     pub flags: Vec<String>,
     pub env: Vec<(String, String)>,
+    /// A command that is given the server's command line, and becomes the server by `exec`.
+    pub launcher: &'static [&'static str],
     home: TempDir,
     process: Option<(Child, JoinHandle<()>)>,
     log: Arc<Mutex<Vec<String>>>,
@@ -56,6 +64,7 @@ impl TestServer {
             addr: listen.as_deref().unwrap_or("127.0.0.1:0").parse().unwrap(),
             flags,
             env: env.iter().map(|&(name, value)| (name.into(), value.into())).collect(),
+            launcher: &[],
             home: TempDir::new().unwrap(),
             process: None,
             log: Arc::default(),
@@ -134,7 +143,7 @@ impl TestServer {
     /// Starts the stopped server, or says how it exited instead.
     pub fn try_start(&mut self) -> Result<(), ExitStatus> {
         assert!(self.process.is_none(), "the server already runs");
-        let mut child = noughts(self.home.path())
+        let mut child = launched_by(self.launcher, self.home.path())
             .args(["serve", "--listen", &self.addr.to_string(), "--data"])
             .arg(self.data())
             .args(&self.flags)

@@ -37,7 +37,8 @@ impl<'a> Picture<'a> {
         let (width, height) = (side * variant.cols() as f32, side * variant.rows() as f32);
         let needed = captions.iter().map(|text| caption_width(text)).fold(width, f32::max);
         let page_width = NARROWEST_PAGE.max(needed + 2.0 * MARGIN);
-        let origin = ((page_width - width) / 2.0, MARGIN + CAPTION_LINE * (captions.len() as f32 + 0.5));
+        let origin =
+            ((page_width - width) / 2.0, MARGIN + CAPTION_LINE * (captions.len() as f32 + 0.5));
         let page = (page_width, origin.1 + height + MARGIN);
         Picture { record, variant, captions, side, origin, page }
     }

@@ -1,0 +1,19 @@
+//! Nothing that the network, a player or the machine does may cost a game.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod crashes;
+mod databases;
+mod links;
+mod load;
+mod outages;
+mod races;
+mod slow_readers;
+mod storage;
+
+use std::path::PathBuf;
+
+fn database(server: &support::TestServer) -> PathBuf {
+    server.data().join("noughts.db")
+}
