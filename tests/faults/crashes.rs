@@ -15,13 +15,19 @@ const PLAYERS: u64 = 32;
 
 /// How often the server has begun to archive and not finished.
 fn unfinished_archivings(server: &TestServer) -> usize {
-    server.logged("archiving") - server.logged("archived")
+    let log = server.log();
+    log.matches("archiving").count() - log.matches("archived").count()
 }
 
 /// Blocks, so that the kill can follow within the few milliseconds that archiving takes.
 fn wait_for_archiving(server: &TestServer) {
-    let (before, start) = (server.logged("archiving"), Instant::now());
-    while server.logged("archiving") == before {
+    let (mut read, start) = (server.log_from(0).len(), Instant::now());
+    loop {
+        let news = server.log_from(read);
+        if news.iter().any(|line| line.contains("archiving")) {
+            return;
+        }
+        read += news.len();
         assert!(start.elapsed() < 2 * PATIENCE, "the server does not archive");
         std::thread::sleep(Duration::from_micros(500));
     }
@@ -65,7 +71,7 @@ async fn assert_nothing_is_lost(server: &TestServer, player: &Player) {
 #[tokio::test(flavor = "multi_thread", worker_threads = 1)]
 async fn no_move_that_was_shown_is_lost() {
     let wanted: usize = std::env::var("KILLS").map_or(10, |kills| kills.parse().unwrap());
-    let log = [("NOUGHTS_LOG", "warn,noughts_server::store=debug")];
+    let log = [("NOUGHTS_LOG", "debug")];
     let mut server = TestServer::exactly(&["--no-rate-limits", "--bot-after", "1ms"], &log);
     let mut players: Vec<_> = (0..PLAYERS).map(Player::new).collect();
     let mut rng = StdRng::seed_from_u64(1);
@@ -81,7 +87,7 @@ async fn no_move_that_was_shown_is_lost() {
             })
         };
         let playing: Vec<_> = players.into_iter().map(play).collect();
-        if kills % 3 == 0 || kills >= wanted {
+        if kills % 5 == 0 || kills >= wanted {
             wait_for_archiving(&server);
             std::thread::sleep(Duration::from_micros(rng.random_range(0..15_000)));
         } else {

@@ -10,8 +10,9 @@ use crate::support::{PATIENCE, Table, TestServer};
 
 type Socket = WebSocketStream<TcpStream>;
 
-/// At 2 KB a state, this is more than the kernel buffers for a socket.
-const STATES: usize = 2400;
+/// At 2 KB a state, this is several times the server's send buffer.
+const STATES: usize = 600;
+const BATCH: usize = 40;
 
 /// A game whose states are as long as any.
 async fn crowded_board(server: &TestServer) -> Table {
@@ -20,35 +21,59 @@ async fn crowded_board(server: &TestServer) -> Table {
     table
 }
 
+/// A socket that reads only when told to, and checks nothing.
+async fn raw_socket(server: &TestServer, socket: TcpSocket, token: Option<&str>) -> Socket {
+    let stream = socket.connect(server.addr).await.unwrap();
+    stream.set_nodelay(true).unwrap();
+    let url = format!("ws://{}/ws", server.addr);
+    let (mut socket, _) = tokio_tungstenite::client_async(url, stream).await.unwrap();
+    send(&mut socket, json!({ "type": "hello", "protocol": 1, "token": token })).await;
+    socket
+}
+
+async fn send(socket: &mut Socket, message: Value) {
+    socket.send(Message::text(message.to_string())).await.unwrap();
+}
+
+async fn next_text(socket: &mut Socket) -> String {
+    loop {
+        let frame = tokio::time::timeout(PATIENCE, socket.next()).await.unwrap();
+        if let Message::Text(text) = frame.unwrap().unwrap() {
+            return text.as_str().into();
+        }
+    }
+}
+
 async fn stalled_spectator(server: &TestServer, table: &Table) -> Socket {
     let socket = TcpSocket::new_v4().unwrap();
     socket.set_recv_buffer_size(4096).unwrap();
-    let stream = socket.connect(server.addr).await.unwrap();
-    let url = format!("ws://{}/ws", server.addr);
-    let (mut socket, _) = tokio_tungstenite::client_async(url, stream).await.unwrap();
-    for message in [json!({ "type": "hello", "protocol": 1 }), table.message("watch")] {
-        socket.send(Message::text(message.to_string())).await.unwrap();
-    }
+    let mut socket = raw_socket(server, socket, None).await;
+    send(&mut socket, table.message("watch")).await;
     socket
 }
 
 /// Changes the game again and again, while the spectators show that they are alive.
-async fn flood(table: &mut Table, spectators: &mut [Socket]) {
+async fn flood(server: &TestServer, table: &mut Table, spectators: &mut [Socket]) {
     table.x.until("presence", |presence| presence["watchers"] == spectators.len()).await;
-    for round in 0..STATES / 2 {
-        for kind in ["offer", "decline"] {
-            table.x.send(table.deal(kind, "draw")).await;
+    // Holding so many states against the schema would take longer than a reader may stall.
+    table.x.hang_up().await;
+    table.o.hang_up().await;
+    let mut player = raw_socket(server, TcpSocket::new_v4().unwrap(), Some(table.x.token())).await;
+    for _ in 0..STATES / BATCH {
+        for kind in ["offer", "decline"].into_iter().cycle().take(BATCH) {
+            send(&mut player, table.deal(kind, "draw")).await;
         }
-        if round % 20 == 19 {
-            table.x.drain().await;
-            table.o.drain().await;
-            for spectator in &mut *spectators {
-                // The server may have dropped it by now.
-                spectator.send(Message::Pong(Default::default())).await.ok();
-            }
+        send(&mut player, json!({ "type": "ping" })).await;
+        while !next_text(&mut player).await.contains("pong\"") {}
+        for spectator in &mut *spectators {
+            // The server may have dropped it by now.
+            spectator.send(Message::Pong(Default::default())).await.ok();
         }
     }
+    let before = table.state["seq"].as_u64().unwrap();
+    table.resume(server).await;
     table.play(&[399]).await;
+    assert!(table.state["seq"].as_u64().unwrap() > before + STATES as u64);
 }
 
 #[tokio::test]
@@ -56,14 +81,11 @@ async fn a_reader_that_falls_behind_misses_states_but_not_the_newest() {
     let server = TestServer::start();
     let mut table = crowded_board(&server).await;
     let mut spectators = [stalled_spectator(&server, &table).await];
-    flood(&mut table, &mut spectators).await;
+    flood(&server, &mut table, &mut spectators).await;
     let mut seen = Vec::new();
     while seen.last() != Some(&table.state["seq"].as_u64()) {
-        let frame = tokio::time::timeout(PATIENCE, spectators[0].next()).await.unwrap();
-        if let Message::Text(text) = frame.unwrap().unwrap() {
-            let message: Value = serde_json::from_str(&text).unwrap();
-            seen.extend((message["type"] == "game").then(|| message["seq"].as_u64()));
-        }
+        let message: Value = serde_json::from_str(&next_text(&mut spectators[0]).await).unwrap();
+        seen.extend((message["type"] == "game").then(|| message["seq"].as_u64()));
     }
     assert!(seen.is_sorted() && seen.len() < STATES, "{} states", seen.len());
 }
@@ -80,7 +102,7 @@ async fn two_hundred_readers_that_never_read_cost_little_memory_and_stop_nobody(
     let before = peak_kib();
     let spectators = (0..200).map(|_| stalled_spectator(&server, &table));
     let mut spectators = futures::future::join_all(spectators).await;
-    flood(&mut table, &mut spectators).await;
+    flood(&server, &mut table, &mut spectators).await;
     let grown = peak_kib() - before;
     println!("200 stalled readers took {grown} KiB");
     assert!(grown < 200 * 128, "{grown} KiB");

@@ -91,6 +91,11 @@ impl TestServer {
         self.log.lock().unwrap().join("\n")
     }
 
+    /// The log's lines after the first `skipped`.
+    pub fn log_from(&self, skipped: usize) -> Vec<String> {
+        self.log.lock().unwrap()[skipped..].to_vec()
+    }
+
     /// How many lines of the log contain `text`.
     pub fn logged(&self, text: &str) -> usize {
         self.log.lock().unwrap().iter().filter(|line| line.contains(text)).count()
