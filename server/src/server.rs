@@ -42,13 +42,34 @@ pub enum StartError {
 
 /// A server that holds its data and its port, ready to [`run`](Server::run).
 pub struct Server {
-    site: Arc<Site>,
+    site: Running,
     certificate: Option<Arc<Certificate>>,
     public: Port,
     metrics: Option<Port>,
     /// Where `noughts ban` says that the bans have changed.
     bell: Port,
     notice: Notice,
+}
+
+/// Frees the data even if the server is dropped unused, or its `run` is cancelled.
+struct Running(Arc<Site>);
+
+impl Running {
+    async fn stop(site: &Site) {
+        site.service.shutdown().await;
+        if tokio::time::timeout(DRAIN, site.close_connections()).await.is_err() {
+            tracing::debug!("some clients did not take their last messages");
+        }
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        if let Ok(runtime) = tokio::runtime::Handle::try_current() {
+            let site = self.0.clone();
+            runtime.spawn(async move { Running::stop(&site).await });
+        }
+    }
 }
 
 struct Port {
@@ -101,7 +122,7 @@ impl Server {
         let bans = Bans::load(&config.data).map_err(|error| StartError::Data(error.into()))?;
         let limits = Limits::new(&config, net::raise_file_limit(), metrics.clone());
         let site = Arc::new(Site::new(config, public.address, service, metrics, limits, bans));
-        Ok(Server { site, certificate, public, metrics: metrics_port, bell, notice })
+        Ok(Server { site: Running(site), certificate, public, metrics: metrics_port, bell, notice })
     }
 
     /// Where the server listens, with the real port if it was given 0.
@@ -117,7 +138,8 @@ impl Server {
     /// Serves until `shutdown` resolves. Then it stores what is in flight, closes every socket
     /// with code 1012, and frees the port and the data.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
-        let Server { site, certificate, public, metrics, bell, notice } = self;
+        let Server { site: running, certificate, public, metrics, bell, notice } = self;
+        let site = &running.0;
         let mut tasks = JoinSet::new();
         tasks.spawn(net::serve_public(public.listener, site.clone(), certificate.clone()));
         tasks.spawn(net::follow_bans(bell.listener, site.clone()));
@@ -133,9 +155,28 @@ impl Server {
         tracing::info!("stopping");
         tasks.shutdown().await;
         drop(notice);
-        site.service.shutdown().await;
-        if tokio::time::timeout(DRAIN, site.close_connections()).await.is_err() {
-            tracing::debug!("some clients did not take their last messages");
-        }
+        Running::stop(site).await;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn the_data_is_free_again_after_a_failed_start_a_run_and_a_drop() {
+        let data = tempfile::tempdir().unwrap();
+        let bind = |listen| Server::bind(Config { listen, ..Config::new(data.path()) });
+        let any_port = (Ipv4Addr::LOCALHOST, 0).into();
+        let taken = Port::open(any_port).unwrap();
+        assert!(matches!(bind(taken.address).await, Err(StartError::AddressInUse { .. })));
+
+        let server = bind(any_port).await.unwrap();
+        assert!(matches!(bind(any_port).await, Err(StartError::DataInUse { .. })));
+        server.run(async {}).await;
+
+        drop(bind(any_port).await.unwrap());
+        let freed = async { while bind(any_port).await.is_err() {} };
+        tokio::time::timeout(Duration::from_secs(40), freed).await.unwrap();
     }
 }

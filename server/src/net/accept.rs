@@ -92,6 +92,8 @@ pub(crate) async fn serve_public(
 
 pub(super) async fn turn_away(mut stream: TcpStream, failure: Failure) {
     let _ = tokio::time::timeout(TURN_AWAY_TIME, async {
+        // Some clients take an answer that comes before their request for garbage.
+        stream.peek(&mut [0]).await?;
         stream.write_all(failure.into_raw_response().as_bytes()).await?;
         wire::hang_up(&mut stream).await
     })

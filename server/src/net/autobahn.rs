@@ -1,6 +1,6 @@
 //! An echo on the server's own socket layer, for the Autobahn suite to test.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::net::Ipv4Addr;
 use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
@@ -16,9 +16,12 @@ use super::{accept, connection, upgrade};
 use crate::service::Outgoing;
 
 /// The cases that send binary messages.
-const BINARY: &[&str] = &["1.2."];
+const BINARY: &[&str] = &["1.2.", "9.8."];
 /// The cases that send messages over 4 KiB.
-const TOO_LONG: &[&str] = &[];
+const TOO_LONG: &[&str] = &[
+    "1.1.6", "1.1.7", "1.1.8", "1.2.6", "1.2.7", "1.2.8", "9.1.", "9.2.", "9.3.", "9.4.", "9.5.",
+    "9.6.", "10.1.1",
+];
 
 #[derive(Default)]
 struct Echo(VecDeque<Utf8Bytes>);
@@ -82,12 +85,12 @@ async fn autobahn_finds_only_the_stated_limits() {
     let cases: Map<String, Value> =
         serde_json::from_value(serde_json::from_slice::<Value>(&index).unwrap()["echo"].take())
             .unwrap();
-    let mut tally = std::collections::BTreeMap::<&str, Vec<&str>>::new();
+    let mut tally = BTreeMap::<&str, Vec<&str>>::new();
     for (case, result) in &cases {
         tally.entry(judge(case, result)).or_default().push(case);
     }
     for (verdict, cases) in &tally {
-        println!("{verdict}: {} {cases:?}", cases.len());
+        println!("{verdict}: {}", cases.len());
     }
     assert_eq!(cases.len(), 517);
     assert_eq!(tally.get("FAILED"), None);
@@ -104,9 +107,6 @@ fn judge<'a>(case: &str, result: &'a Value) -> &'a str {
         Some(1009) if among(TOO_LONG) => "size limit",
         _ if behavior == "UNIMPLEMENTED" && among(&["12.", "13."]) => "no compression",
         _ if closed_well && matches!(behavior, "OK" | "NON-STRICT" | "INFORMATIONAL") => behavior,
-        _ => {
-            println!("{case} {result}");
-            "FAILED"
-        }
+        _ => "FAILED",
     }
 }

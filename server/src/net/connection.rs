@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::net::IpAddr;
 use std::pin::pin;
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
 use axum::Router;
@@ -128,6 +128,10 @@ async fn answer(
     mut request: Request<Incoming>,
 ) -> Response {
     let visitor = Visitor { ip: visitor::address(&site.config, peer.ip, request.headers()), peer };
+    if !visitor.peer.is_proxy() && request.headers().contains_key("x-forwarded-for") {
+        static HINT: Once = Once::new();
+        HINT.call_once(|| tracing::info!(from = %visitor.ip, "ignoring X-Forwarded-For; if this is your proxy, name it in --trusted-proxy"));
+    }
     let prefix = site.config.public_url.as_ref().map_or("", PublicUrl::prefix);
     let lacks_slash = request.uri().path() == prefix && !prefix.is_empty();
     strip_prefix(&mut request, prefix);
@@ -142,9 +146,10 @@ async fn answer(
         }
     };
     site.metrics.answered(response.status().as_u16());
-    response
-        .headers_mut()
-        .insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    let headers = response.headers_mut();
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    // Else a cache on the way may keep a game's picture for its `.svg` alone.
+    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-cache"));
     response
 }
 

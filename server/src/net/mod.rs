@@ -23,7 +23,7 @@ mod wire;
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use tokio::sync::{Notify, watch};
+use tokio::sync::{Notify, Semaphore, watch};
 
 pub(crate) use self::accept::{listen, raise_file_limit, serve_metrics, serve_public};
 pub use self::bans::{BadSubject, Subject};
@@ -38,6 +38,9 @@ use crate::Config;
 use crate::metrics::Metrics;
 use crate::service::Service;
 
+/// Reads for HTTP that may be with the store at once, and so the most that a commit waits behind.
+const STORE_READS: usize = 2;
+
 /// What every connection shares.
 pub(crate) struct Site {
     pub(crate) service: Service,
@@ -46,6 +49,7 @@ pub(crate) struct Site {
     metrics: Arc<Metrics>,
     limits: Limits,
     bans: Bans,
+    store_reads: Semaphore,
     /// Asks every socket to check whether it may stay.
     recheck: Notify,
     /// Every connection holds a receiver, so the last one's end can be awaited.
@@ -62,7 +66,14 @@ impl Site {
         bans: Bans,
     ) -> Site {
         let (recheck, stopping) = (Notify::new(), watch::Sender::new(false));
-        Site { service, config, address, metrics, limits, bans, recheck, stopping }
+        let store_reads = Semaphore::new(STORE_READS);
+        Site { service, config, address, metrics, limits, bans, store_reads, recheck, stopping }
+    }
+
+    /// Runs a query of the service when its turn has come.
+    async fn in_turn<T>(&self, query: impl Future<Output = T>) -> T {
+        let _turn = self.store_reads.acquire().await;
+        query.await
     }
 
     /// Tells every connection to end, and waits until all have.

@@ -138,7 +138,7 @@ impl<'a> Player<'a> {
         self.site.limits.wrong_invites.take(address, now)?;
         let site = self.site.clone();
         tokio::spawn(async move {
-            if site.service.invited(invite).await.is_ok() {
+            if site.in_turn(site.service.invited(invite)).await.is_ok() {
                 site.limits.wrong_invites.give_back(address);
             }
         });

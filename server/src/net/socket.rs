@@ -70,6 +70,7 @@ impl From<Error> for Ending {
 pub(super) struct Socket {
     frames: WebSocketStream<Wire>,
     opened: Instant,
+    greeted: bool,
     next_ping: Instant,
     /// The unanswered ping. Its payload is random, so that a pong cannot be sent ahead of it.
     ping: Option<([u8; 4], Instant)>,
@@ -89,12 +90,20 @@ impl Socket {
         let opened = wire.heard;
         let frames =
             WebSocketStream::from_partially_read(wire, already_read, Role::Server, Some(config));
-        Socket { frames: frames.await, opened, next_ping: opened, ping: None, blocked: None }
+        let next_ping = opened + PING_EVERY;
+        Socket {
+            frames: frames.await,
+            opened,
+            greeted: false,
+            next_ping,
+            ping: None,
+            blocked: None,
+        }
     }
 
     /// Carries messages both ways until the socket is to end.
     pub(super) async fn converse(&mut self, session: &mut impl Session) -> Ending {
-        self.send_ping(self.opened);
+        self.greeted = session.greeted();
         let mut alarm = pin!(sleep_until(self.next_ping.into()));
         poll_fn(|cx| match self.turn(cx, session, alarm.as_mut()) {
             Ok(()) => Poll::Pending,
@@ -122,9 +131,14 @@ impl Socket {
                 Poll::Pending => break,
             }
         }
+        if !self.greeted && session.greeted() {
+            self.greeted = true;
+            // So that the lag is known before the first move.
+            self.send_ping(Instant::now());
+        }
         // After the reading, so that a stalled server does not take its own delay for silence.
         while alarm.as_mut().poll(cx).is_ready() {
-            let next = self.keep_time(session, Instant::now())?;
+            let next = self.keep_time(Instant::now())?;
             alarm.as_mut().reset(next.into());
         }
         self.flush(cx).map(drop)
@@ -169,12 +183,12 @@ impl Socket {
     }
 
     /// Acts on the deadlines that have passed and names the next. Messages never move the timer.
-    fn keep_time(&mut self, session: &impl Session, now: Instant) -> Result<Instant, Ending> {
+    fn keep_time(&mut self, now: Instant) -> Result<Instant, Ending> {
         if now >= self.next_ping {
             self.send_ping(now);
         }
         let deadlines = [
-            (!session.greeted()).then(|| (self.opened + HELLO_WITHIN, NO_HELLO)),
+            (!self.greeted).then(|| (self.opened + HELLO_WITHIN, NO_HELLO)),
             Some((self.frames.get_ref().heard + PATIENCE, SILENT)),
             self.blocked.map(|since| (since + PATIENCE, STUCK)),
         ];

@@ -25,13 +25,13 @@ pub(super) async fn game(
     } else if let Some(id) = file.strip_suffix(".txt") {
         Ok(typed(TEXT, record(&site, id).await?.to_string()))
     } else {
-        let game = site.service.game(file.parse()?).await?;
+        let game = site.in_turn(site.service.game(file.parse()?)).await?;
         Ok(Json(ServerMessage::Game(Box::new(game))).into_response())
     }
 }
 
 async fn record(site: &Site, id: &str) -> Result<Record, Refusal> {
-    let game = site.service.game(id.parse()?).await?;
+    let game = site.in_turn(site.service.game(id.parse()?)).await?;
     game.record()
         .map_err(|_| Refusal::new(ErrorCode::Unavailable, "This game's moves are damaged."))
 }

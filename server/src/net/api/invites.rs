@@ -33,7 +33,7 @@ pub(super) async fn invite(
     let picture = file.strip_suffix(".svg");
     let invite: Invite = picture.unwrap_or(&file).parse()?;
     site.limits.wrong_invites.take(visitor.address(), Instant::now())?;
-    let game = site.service.invited(invite).await?;
+    let game = site.in_turn(site.service.invited(invite)).await?;
     site.limits.wrong_invites.give_back(visitor.address());
     if picture.is_none() {
         return Ok(Json(ServerMessage::Game(Box::new(game))).into_response());

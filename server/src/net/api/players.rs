@@ -18,7 +18,7 @@ pub(super) async fn profile(
     State(site): State<Arc<Site>>,
     Segment(id): Segment,
 ) -> Result<Json<Profile>, Failure> {
-    Ok(Json(site.service.profile(id.parse()?).await?))
+    Ok(Json(site.in_turn(site.service.profile(id.parse()?)).await?))
 }
 
 #[derive(Deserialize)]
@@ -35,7 +35,9 @@ pub(super) async fn history(
 ) -> Result<Json<History>, Failure> {
     let before = query.before.as_deref().filter(|before| !before.is_empty());
     let limit = query.limit.unwrap_or(DEFAULT_PAGE);
-    Ok(Json(site.service.history(id.parse()?, bearer(&headers)?, before, limit).await?))
+    Ok(Json(
+        site.in_turn(site.service.history(id.parse()?, bearer(&headers)?, before, limit)).await?,
+    ))
 }
 
 /// Another scheme, such as a proxy's Basic, is not meant for us.
@@ -56,5 +58,5 @@ pub(super) async fn leaderboard(
     State(site): State<Arc<Site>>,
     Query(query): Query<LeaderboardQuery>,
 ) -> Result<Json<Leaderboard>, Failure> {
-    Ok(Json(site.service.leaderboard(read_variant(query.variant.as_deref())?).await?))
+    Ok(Json(site.in_turn(site.service.leaderboard(read_variant(query.variant.as_deref())?)).await?))
 }
