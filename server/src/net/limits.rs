@@ -1,11 +1,13 @@
 //! The caps and rates. The table in docs/operating.md states each of them.
 
-use std::hash::Hash;
+mod limit;
+
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use noughts_protocol::{ErrorCode, GameId, PlayerId, Refusal};
 
+use self::limit::{Limit, Maker};
 use super::census::{Census, Place};
 use super::failure::Failure;
 use super::rate::{Bucket, Buckets, Rate};
@@ -43,35 +45,6 @@ const SAME_REVIEW: Rate = Rate::new(1, 1, MINUTE);
 
 /// File descriptors kept for the database, the certificate and the listeners.
 const SPARE_FILES: usize = 64;
-
-/// One rate, kept for each address or player.
-pub(super) struct Limit<K> {
-    /// The label in the metrics.
-    name: &'static str,
-    /// Completes "Too many ...".
-    what: &'static str,
-    /// `None` when rates are off.
-    buckets: Option<Buckets<K>>,
-    metrics: Arc<Metrics>,
-}
-
-impl<K: Copy + Eq + Hash> Limit<K> {
-    pub(super) fn take(&self, key: K, now: Instant) -> Result<(), Failure> {
-        let taken = self.buckets.as_ref().map_or(Ok(()), |buckets| buckets.take(key, now));
-        taken.map_err(|wait| {
-            self.metrics.limited(self.name);
-            Failure::too_many(self.what, wait)
-        })
-    }
-
-    pub(super) fn give_back(&self, key: K) {
-        self.buckets.iter().for_each(|buckets| buckets.give_back(key));
-    }
-
-    fn sweep(&self, now: Instant) {
-        self.buckets.iter().for_each(|buckets| buckets.sweep(now));
-    }
-}
 
 pub(crate) struct Limits {
     rates_on: bool,
@@ -221,28 +194,6 @@ impl Limits {
         self.metrics.limited(name);
         let sentence = "Too many connections are open from your address. Close some and try again.";
         Refusal::new(ErrorCode::RateLimited, sentence).into()
-    }
-}
-
-struct Maker<'a> {
-    on: bool,
-    people: u32,
-    metrics: &'a Arc<Metrics>,
-}
-
-impl Maker<'_> {
-    fn own<K: Copy + Eq + Hash>(
-        &self,
-        name: &'static str,
-        what: &'static str,
-        rate: Rate,
-    ) -> Limit<K> {
-        let buckets = self.on.then(|| Buckets::new(rate));
-        Limit { name, what, buckets, metrics: self.metrics.clone() }
-    }
-
-    fn shared(&self, name: &'static str, what: &'static str, each: Rate) -> Limit<Network> {
-        self.own(name, what, each.times(self.people))
     }
 }
 

@@ -125,7 +125,9 @@ impl<'a> Player<'a> {
                 player.map_or(Ok(()), |player| limits.player_games.take(player, now))?;
                 limits.address_games.take(address, now)?;
                 match message {
-                    Join { invite: Some(invite), .. } => self.try_invite(*invite, address, now),
+                    Join { invite: Some(invite), .. } if self.site.config.rate_limits => {
+                        self.try_invite(*invite, address, now)
+                    }
                     _ => Ok(()),
                 }
             }
