@@ -69,7 +69,7 @@ mod tests {
         config.trusted_proxies = vec!["10.0.0.0/8".parse().unwrap()];
         let mut headers = HeaderMap::new();
         for (name, value) in lines {
-            headers.append(*name, value.parse().unwrap());
+            headers.append(*name, value.as_bytes().try_into().unwrap());
         }
         let peer = peer.parse().unwrap();
         let url = base_url(&config, config.listen, peer, &headers);
