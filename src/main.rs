@@ -1,6 +1,7 @@
 //! The `noughts` command: its subcommands and exit statuses.
 
 mod admin;
+mod client;
 mod home;
 mod logging;
 mod serve;
@@ -12,16 +13,18 @@ use clap::{Parser, Subcommand};
 
 /// Tic-tac-toe, ultimate and gomoku with someone far away.
 #[derive(Parser)]
-#[command(name = "noughts", version)]
+#[command(name = "noughts", version, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    lobby: client::Connect,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    /// Show the lobby (the default)
-    Lobby,
+    #[command(flatten)]
+    Client(client::Client),
     /// Run a server
     Serve(Box<serve::Serve>),
     #[command(flatten)]
@@ -32,10 +35,8 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     match cli.command {
         Some(Command::Serve(serve)) => serve.run(),
         Some(Command::Admin(admin)) => admin.run(),
-        None | Some(Command::Lobby) => {
-            let (client, server) = (home::client_data()?, home::server_data()?);
-            anyhow::bail!("no client yet for {} and {}", client.display(), server.display())
-        }
+        Some(Command::Client(client)) => client.run(),
+        None => client::Client::Lobby(cli.lobby).run(),
     }
 }
 

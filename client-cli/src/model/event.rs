@@ -1,0 +1,140 @@
+//! What goes into the model, and what comes out.
+
+use std::path::PathBuf;
+
+use noughts_protocol::{
+    ChatText, ClientMessage, Game, GameId, History, Invite, Leaderboard, Name, Offer, Player,
+    PlayerId, Profile, ServerMessage,
+};
+use noughts_rules::{Cell, Position, Record, Starter, Variant};
+
+use super::Verdicts;
+use crate::profile::Settings;
+use crate::words::printable;
+use crate::{Address, Error, Pasted, Play, Start, Update};
+
+pub(crate) enum Event {
+    /// A socket is being opened, for this purpose.
+    Connecting(Start),
+    Up {
+        address: Address,
+        player: Player,
+        game: Option<GameId>,
+    },
+    Down(Error),
+    Message(ServerMessage),
+    Action(Action),
+    Answered(Query, Result<Answer, Error>),
+    Verdicts(Position, Verdicts),
+    Host(Update),
+    /// Time has passed.
+    Tick,
+}
+
+/// What the user asks for, in either view.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Action {
+    Play(Play),
+    Join(Pasted),
+    /// One game, or the channel.
+    Watch(Option<Pasted>),
+    Local(Variant, Starter),
+    Resume,
+    /// Gives the bot the seat that is empty, sought or deserted.
+    BotNow,
+    KeepWaiting,
+    /// Leaves the bot for the person who seeks the same game.
+    Switch,
+    Move(Cell),
+    Resign,
+    Claim,
+    /// Makes the offer, or agrees to the opponent's.
+    Offer(Offer),
+    Accept,
+    /// Refuses the opponent's offer, or withdraws one's own.
+    Decline,
+    Hint,
+    Chat(ChatText),
+    Mute,
+    Rename(Name),
+    Configure(Settings),
+    Fetch(Query),
+    Show {
+        record: Box<Record>,
+        review: bool,
+    },
+    /// Opens the game on the table.
+    Replay,
+    /// Judges the game being replayed, or the one on the table.
+    Review,
+    /// Shows the replay after this many moves.
+    Step(usize),
+    OlderGames,
+    NewerGames,
+    /// Saves the game on screen, under this name or one made for it with this ending.
+    Save {
+        name: Option<PathBuf>,
+        ending: &'static str,
+    },
+    Back,
+    Quit,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Query {
+    Replay {
+        game: GameId,
+        review: bool,
+    },
+    /// How a game ended while the link was down.
+    Ending(GameId),
+    /// The game that an invite names, to watch it.
+    Invited(Invite),
+    Leaderboard(Variant),
+    /// `trail` holds the cursor of each page turned so far.
+    Player {
+        id: PlayerId,
+        trail: Vec<String>,
+    },
+}
+
+pub(crate) enum Answer {
+    Game(Box<Game>),
+    Leaderboard(Leaderboard),
+    Player(Profile, History),
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Effect {
+    Send(i64, ClientMessage),
+    Fetch(Query),
+    Judge(Position),
+    Save(PathBuf, Box<Record>),
+    Remember(Settings),
+    /// Goes to another server.
+    Travel(Address, Start),
+    Say(Note),
+    Bell,
+    Exit(Result<(), Error>),
+}
+
+/// A sentence for the user, safe to print.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Note {
+    pub tone: Tone,
+    pub text: String,
+}
+
+impl Note {
+    pub(crate) fn new(tone: Tone, text: impl std::fmt::Display) -> Note {
+        Note { tone, text: printable(&text.to_string()) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tone {
+    News,
+    Refusal,
+    /// A line that the table's chat holds too.
+    Chat,
+}

@@ -1,0 +1,98 @@
+//! What the client is asked to do, and how.
+
+use std::path::PathBuf;
+
+use noughts_protocol::{GameId, MarkChoice, Name, PlayerId, TimeControl};
+use noughts_rules::{Level, Starter, Variant};
+
+use crate::Ticket;
+
+/// What holds for a whole run of the client.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The folder of settings and tokens.
+    pub folder: PathBuf,
+    /// Who to play as; otherwise the usual player, or a new one that the server names.
+    pub name: Option<Name>,
+    /// Lines in and out, even on a terminal.
+    pub plain: bool,
+    /// A PEM file of certificates to trust beside the platform's.
+    pub ca_cert: Option<PathBuf>,
+    /// The command line of a Gomocup engine that makes the moves.
+    pub engine: Option<String>,
+}
+
+impl Options {
+    pub fn new(folder: impl Into<PathBuf>) -> Options {
+        Options { folder: folder.into(), ..Options::default() }
+    }
+}
+
+/// What the client opens with.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Start {
+    /// The lobby, or the player's unfinished game.
+    Lobby,
+    Play(Play),
+    Join(Ticket),
+    /// One game, or one game after another.
+    Watch(Option<Ticket>),
+    /// Two people at one keyboard.
+    Local(Variant, Starter),
+    Replay(Source),
+    Review(Source),
+    Leaderboard(Variant),
+    /// A player's ratings and games; one's own if none is named.
+    Profile(Option<PlayerId>),
+}
+
+/// The game to start.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Play {
+    pub variant: Variant,
+    pub clock: Option<TimeControl>,
+    pub opponent: Opponent,
+    pub mark: MarkChoice,
+    pub starter: Starter,
+    /// Go back to an unfinished game instead, if there is one.
+    pub resume: bool,
+}
+
+/// Who gets the other seat.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Opponent {
+    /// Quick match: whoever seeks the same game, else the bot.
+    #[default]
+    Anyone,
+    Bot(Level),
+    /// Whoever picks the game from the lobby's list.
+    Listed,
+    /// Whoever has the invite.
+    Friend,
+}
+
+/// Where a game to replay or review comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Source {
+    Game(GameId),
+    /// A game record or a Gomocup `.psq` file.
+    File(PathBuf),
+}
+
+/// News from the program that runs the server.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Update {
+    /// A sentence to show once.
+    Notice(String),
+    /// From now on the invite link is `BASE/join/CODE`, or without a `base` the server's own.
+    /// `advice` stands beside it, such as who can open it.
+    Link { base: Option<String>, advice: Option<String> },
+    /// There is no link to give out for now; the sentence says why.
+    NoLink(String),
+}

@@ -1,0 +1,99 @@
+//! Invites, game ids and links, with whatever a messenger put around them.
+
+use std::str::FromStr;
+
+use noughts_protocol::{GameId, Invite};
+
+use crate::{Address, Error};
+
+/// What names a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ticket {
+    Invite(Invite),
+    Game(GameId),
+}
+
+/// An invite or a game's id, alone or in a link.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Pasted {
+    /// The server, if it was a link.
+    pub address: Option<Address>,
+    pub ticket: Ticket,
+}
+
+impl FromStr for Pasted {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Pasted, Error> {
+        let bare = || Some(Pasted { address: None, ticket: ticket(unwrapped(text))? });
+        text.split_whitespace().find_map(link).or_else(bare).ok_or_else(|| {
+            Error::new("That is not an invite (such as K7M2-QX9A), a game's id or a link to one.")
+        })
+    }
+}
+
+/// Every link and code begins and ends with a letter or digit, but for `[::1]`.
+fn unwrapped(text: &str) -> &str {
+    text.trim_matches(|c: char| !c.is_ascii_alphanumeric())
+}
+
+fn ticket(text: &str) -> Option<Ticket> {
+    text.parse().map(Ticket::Invite).or_else(|_| text.parse().map(Ticket::Game)).ok()
+}
+
+fn link(word: &str) -> Option<Pasted> {
+    let lower = word.to_ascii_lowercase();
+    let start = ["https://", "http://", "wss://", "ws://"]
+        .iter()
+        .filter_map(|scheme| lower.find(scheme))
+        .min()
+        .or_else(|| word.find(|c: char| c.is_ascii_alphanumeric() || c == '['))?;
+    let end = word[start..].find(['?', '#', '|']).map_or(word.len(), |at| start + at);
+    let (at, route) = ["/join/", "/game/", "/replay/", "/api/games/"]
+        .iter()
+        .filter_map(|route| Some((start + lower[start..end].rfind(route)?, route)))
+        .max()?;
+    let code = word[at + route.len()..end].split(['/', '.', '%', '&', ']']).next()?;
+    Some(Pasted { address: Some(word[start..at].parse().ok()?), ticket: ticket(unwrapped(code))? })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_link_reads_the_same_however_it_was_passed_on() {
+        let clean: Pasted = "https://example.org/Games/join/K7M2-QX9A".parse().unwrap();
+        assert_eq!(clean.address.as_ref().unwrap().to_string(), "https://example.org/Games");
+        for pasted in [
+            "  \"https://example.org/Games/join/K7M2-QX9A\"\n",
+            "<https://example.org/Games/join/k7m2-qx9a/>",
+            "“https://example.org/Games/join/K7M2-QX9A.”",
+            "https://example.org/Games/join/K7M2-QX9A?fbclid=a/join/b#top",
+            "https://example.org/Games/join/K7M2-QX9A%20",
+            "Come and play: (HTTPS://EXAMPLE.ORG/Games/JOIN/K7M2QX9A)!",
+            "[here](https://example.org/Games/join/K7M2-QX9A)",
+        ] {
+            assert_eq!(pasted.parse::<Pasted>().as_ref(), Ok(&clean), "{pasted}");
+        }
+    }
+
+    #[test]
+    fn codes_and_ids_stand_alone_or_in_links() {
+        let ticket = |text: &str| text.parse::<Pasted>().map(|pasted| pasted.ticket);
+        let invite = Ok(Ticket::Invite("K7M2-QX9A".parse().unwrap()));
+        for text in ["'k7m2 qx9a'.", "10.0.0.2:7333/join/K7M2-QX9A", "[::1]:80/join/K7M2-QX9A"] {
+            assert_eq!(ticket(text), invite, "{text}");
+        }
+        let game = Ok(Ticket::Game("h3n8c1vq0z7k".parse().unwrap()));
+        for text in ["H3N8C1VQ0Z7K", "http://a/game/h3n8c1vq0z7k", "a/api/games/h3n8c1vq0z7k.txt"] {
+            assert_eq!(ticket(text), game, "{text}");
+        }
+        for text in ["", "K7M2", "https://example.org/", "https://example.org/join/", "é/join/é"]
+        {
+            assert!(ticket(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! Reading a typed line.
+
+use noughts_protocol::{MarkChoice, Offer, Refusal};
+use noughts_rules::{Cell, Starter, Variant};
+
+use crate::model::{Action, Model, Page, Query, Scene};
+use crate::{Opponent, Pasted, Play, Ticket};
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Command {
+    Act(Action),
+    /// Read once the game, and so its board, is known.
+    Move(String),
+    /// Moves that shared a line.
+    Several(Vec<String>),
+    Help,
+    /// Prints the current screen again.
+    Again,
+}
+
+/// `list` holds what each number of the printed lobby stands for.
+pub(super) fn parse(
+    line: &str,
+    model: &Model,
+    list: &[(usize, Action)],
+) -> Result<Command, String> {
+    let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    let (word, rest) = (word.to_lowercase(), rest.trim());
+    if let Some(action) = model.pages.last().and_then(|page| on_page(page, &word)) {
+        return Ok(Command::Act(action));
+    }
+    let play = |opponent| terms(rest, model, opponent).map(Action::Play);
+    let pasted = || rest.parse::<Pasted>().map_err(|why| why.to_string());
+    let sentence = |refusal: Refusal| refusal.to_string();
+    let seat_is_free = match &model.scene {
+        Scene::Seeking(_) => true,
+        Scene::Table(table) => table.is_binding() || (table.is_waiting() && table.mark().is_some()),
+        _ => false,
+    };
+    Ok(Command::Act(match word.as_str() {
+        "help" | "?" => return Ok(Command::Help),
+        "show" | "board" | "list" => return Ok(Command::Again),
+        "quit" | "exit" => Action::Quit,
+        "q" if rest.is_empty() => Action::Quit,
+        "play" | "quick" => play(Opponent::Anyone)?,
+        "bot" if seat_is_free && rest.is_empty() => Action::BotNow,
+        "bot" => play(Opponent::Bot(model.settings.level))?,
+        "open" => play(Opponent::Listed)?,
+        "invite" | "private" => play(Opponent::Friend)?,
+        "local" => terms(rest, model, Opponent::Anyone)
+            .map(|play| Action::Local(play.variant, play.starter))?,
+        "join" | "watch" if rest.len() < 8 && rest.parse::<usize>().is_ok() => listed(rest, list)?,
+        "join" => Action::Join(pasted()?),
+        "watch" if rest.is_empty() => Action::Watch(None),
+        "watch" => Action::Watch(Some(pasted()?)),
+        "resume" => Action::Resume,
+        "wait" => Action::KeepWaiting,
+        "cancel" | "back" | "lobby" | "leave" => Action::Back,
+        "switch" => Action::Switch,
+        "resign" => Action::Resign,
+        "claim" => Action::Claim,
+        "draw" => Action::Offer(Offer::Draw),
+        "takeback" | "undo" => Action::Offer(Offer::Takeback),
+        "again" | "rematch" => Action::Offer(Offer::Rematch),
+        "yes" | "accept" => Action::Accept,
+        "y" if rest.is_empty() => Action::Accept,
+        "no" | "decline" => decline(model),
+        "n" if rest.is_empty() => decline(model),
+        "hint" => Action::Hint,
+        "say" | "chat" => Action::Chat(rest.parse().map_err(sentence)?),
+        "mute" => Action::Mute,
+        "name" => Action::Rename(rest.parse().map_err(sentence)?),
+        "top" | "leaderboard" => {
+            Action::Fetch(Query::Leaderboard(terms(rest, model, Opponent::Anyone)?.variant))
+        }
+        "profile" | "history" => {
+            let id = model.me.as_ref().ok_or("That needs the lobby: run `noughts`.")?.id;
+            Action::Fetch(Query::Player { id, trail: Vec::new() })
+        }
+        "older" => Action::OlderGames,
+        "newer" => Action::NewerGames,
+        "replay" if rest.is_empty() => Action::Replay,
+        "review" if rest.is_empty() => Action::Review,
+        "replay" | "review" => match pasted()?.ticket {
+            Ticket::Game(game) => Action::Fetch(Query::Replay { game, review: word == "review" }),
+            Ticket::Invite(_) => return Err("That is an invite, not a game's id.".into()),
+        },
+        "save" => Action::Save { name: (!rest.is_empty()).then(|| rest.into()), ending: "txt" },
+        "svg" => Action::Save { name: None, ending: "svg" },
+        _ => return bare(line, model, list),
+    }))
+}
+
+/// "No" to another game is the way out.
+fn decline(model: &Model) -> Action {
+    let asked = model.table().and_then(|table| table.prompt(model.now));
+    if asked == Some(crate::model::Prompt::Over) { Action::Quit } else { Action::Decline }
+}
+
+fn on_page(page: &Page, word: &str) -> Option<Action> {
+    let index = || word.parse::<usize>().ok()?.checked_sub(1);
+    match page {
+        Page::Replay(replay) => Some(Action::Step(match word {
+            "next" | "n" => replay.ply + 1,
+            "prev" | "p" => replay.ply.saturating_sub(1),
+            "first" => 0,
+            "last" => replay.length(),
+            _ => word.parse().ok()?,
+        })),
+        Page::Player(page) => {
+            let game = page.history.games.get(index()?)?.game;
+            Some(Action::Fetch(Query::Replay { game, review: false }))
+        }
+        Page::Leaderboard(top) => Some(Action::Fetch(Query::Player {
+            id: top.players.get(index()?)?.id,
+            trail: Vec::new(),
+        })),
+    }
+}
+
+/// A line with no command word: moves, a number from the lobby, or a pasted invite.
+fn bare(line: &str, model: &Model, list: &[(usize, Action)]) -> Result<Command, String> {
+    let unknown = || format!("`{line:.40}` is not a command here. Type `help` for the list.");
+    if !model.pages.is_empty() {
+        return Err(unknown());
+    }
+    if matches!(model.scene, Scene::Lobby | Scene::BetweenGames) {
+        let invite = line.parse().ok().filter(|_| line.contains(['/', '-']));
+        return match invite {
+            Some(pasted) => Ok(Command::Act(Action::Join(pasted))),
+            None if line.parse::<usize>().is_ok() => listed(line, list).map(Command::Act),
+            None => Err(unknown()),
+        };
+    }
+    let words: Vec<_> = line.split([' ', '\t', ',']).filter(|word| !word.is_empty()).collect();
+    let is_move = |word: &&str| word.len() <= 3 && word.contains(|c: char| c.is_ascii_digit());
+    if words.len() > 1 && words.iter().all(is_move) {
+        Ok(Command::Several(words.into_iter().map(str::to_owned).collect()))
+    } else if line.len() <= 3 || line.contains(|c: char| c.is_ascii_digit()) {
+        Ok(Command::Move(line.to_owned()))
+    } else {
+        Err(format!("`{line:.40}` is neither a move, such as b2, nor a command. Type `help`."))
+    }
+}
+
+pub(super) fn cell(text: &str, model: &Model) -> Result<Cell, String> {
+    let variant = model.table().ok_or("The game has not begun.")?.position.variant();
+    variant.parse_cell(text).map_err(|why| why.to_string())
+}
+
+fn listed(number: &str, list: &[(usize, Action)]) -> Result<Action, String> {
+    let entry = list.iter().find(|(listed, _)| number.parse() == Ok(*listed));
+    entry.map(|(_, action)| action.clone()).ok_or(format!("The lobby has no line {number} now."))
+}
+
+/// The words after `play` and its like, in any order.
+fn terms(words: &str, model: &Model, opponent: Opponent) -> Result<Play, String> {
+    let settings = model.settings;
+    let mut play =
+        Play { variant: settings.variant, clock: settings.clock, opponent, ..Play::default() };
+    for word in words.to_lowercase().split_whitespace() {
+        match (word, word.parse(), opponent) {
+            (_, Ok(level), Opponent::Bot(_)) => play.opponent = Opponent::Bot(level),
+            ("x", ..) => play.mark = MarkChoice::X,
+            ("o", ..) => play.mark = MarkChoice::O,
+            ("random", ..) => play.mark = MarkChoice::Random,
+            ("winner", ..) => play.starter = Starter::Winner,
+            ("alternate", ..) => play.starter = Starter::Alternate,
+            ("untimed", ..) => play.clock = None,
+            (_, Ok(_), _) => return Err(format!("A level goes with the bot: `bot {word}`.")),
+            _ if word.contains('+') => {
+                play.clock = Some(word.parse().map_err(|why: Refusal| why.to_string())?)
+            }
+            _ => {
+                play.variant =
+                    word.parse::<Variant>().map_err(|why| format!("{word:.40}: {why}"))?
+            }
+        }
+    }
+    Ok(play)
+}

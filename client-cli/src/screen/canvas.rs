@@ -1,0 +1,161 @@
+//! What the screens draw on, which also records what a click at each place means.
+
+use crossterm::event::KeyCode;
+use noughts_rules::{Cell, Mark};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::{Color, Style};
+use ratatui::text::{Line, Span};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use crate::model::Action;
+
+// Only colours that read well on both light and dark themes, and never as the only sign.
+pub(super) const PLAIN: Style = Style::new();
+pub(super) const FAINT: Style = Style::new().dim();
+pub(super) const STRONG: Style = Style::new().bold();
+pub(super) const ACCENT: Style = Style::new().fg(Color::Green).bold();
+pub(super) const ALARM: Style = Style::new().fg(Color::Red).bold();
+pub(super) const ASKING: Style = Style::new().fg(Color::Magenta).bold();
+pub(super) const CHOSEN: Style = Style::new().reversed();
+
+pub(super) const fn mark_style(mark: Mark) -> Style {
+    match mark {
+        Mark::X => Style::new().fg(Color::LightRed).bold(),
+        Mark::O => Style::new().fg(Color::LightBlue).bold(),
+    }
+}
+
+#[derive(Clone)]
+pub(super) enum Click {
+    Key(KeyCode),
+    Cell(Cell),
+    Act(Action),
+}
+
+/// A key and what it does, for the bottom row.
+pub(super) type Hint = (KeyCode, &'static str);
+
+pub(super) const fn key(letter: char, does: &'static str) -> Hint {
+    (KeyCode::Char(letter), does)
+}
+
+pub(super) struct Canvas<'a> {
+    pub buffer: &'a mut Buffer,
+    pub clicks: Vec<(Rect, Click)>,
+}
+
+/// The columns and rows that a screen needs, when the window has fewer.
+pub(super) struct TooSmall(pub u16, pub u16);
+
+impl Canvas<'_> {
+    pub(super) fn put(&mut self, x: u16, y: u16, text: &str, style: Style) {
+        if self.buffer.area.contains((x, y).into()) {
+            self.buffer.set_string(x, y, text, Style::reset().patch(style));
+        }
+    }
+
+    /// Writes the top row of `area`, takes that row off it, and returns the row.
+    pub(super) fn line<'t>(&mut self, area: &mut Rect, line: impl Into<Line<'t>>) -> Rect {
+        let row = Rect { height: area.height.min(1), ..*area };
+        if !row.is_empty() {
+            self.buffer.set_line(row.x, row.y, &line.into(), row.width);
+            (area.y, area.height) = (area.y + 1, area.height - 1);
+        }
+        row
+    }
+
+    pub(super) fn text(&mut self, area: &mut Rect, text: &str, style: Style) {
+        for row in wrap(text, area.width) {
+            self.line(area, Span::styled(row, style));
+        }
+    }
+
+    pub(super) fn heading(&mut self, area: &mut Rect, title: &str) {
+        let rule = "─".repeat(usize::from(area.width).saturating_sub(title.width() + 1));
+        self.line(area, vec![Span::styled(format!("{title} "), STRONG), Span::styled(rule, FAINT)]);
+    }
+
+    /// A row that can be chosen by keys or by a click.
+    pub(super) fn choice(
+        &mut self,
+        area: &mut Rect,
+        mut spans: Vec<Span>,
+        chosen: bool,
+        click: Click,
+    ) {
+        spans.insert(0, Span::raw(if chosen { "> " } else { "  " }));
+        let row = self.line(area, spans);
+        if chosen {
+            self.buffer.set_style(row, CHOSEN.fg(Color::Reset).not_dim());
+        }
+        self.clicks.push((row, click));
+    }
+
+    /// As many hints as fit, always with the last.
+    pub(super) fn hints(&mut self, row: Rect, hints: &[Hint]) {
+        let label = |code| match code {
+            KeyCode::Left => "←".into(),
+            KeyCode::Right => "→".into(),
+            KeyCode::Enter => "Enter".into(),
+            code => code.to_string(),
+        };
+        let width = |&(code, does): &Hint| (label(code).width() + does.width() + 3) as u16;
+        let mut x = row.x;
+        for (index, hint @ &(code, does)) in hints.iter().enumerate() {
+            let kept = hints.last().filter(|_| index + 1 < hints.len()).map_or(0, width);
+            if x + width(hint) + kept <= row.right() + 2 {
+                self.put(x, row.y, &label(code), ACCENT);
+                self.put(x + label(code).width() as u16 + 1, row.y, does, PLAIN);
+                self.clicks.push((Rect { x, width: width(hint) - 2, ..row }, Click::Key(code)));
+                x += width(hint);
+            }
+        }
+    }
+
+    pub(super) fn wipe(&mut self, area: Rect) {
+        ratatui::widgets::Widget::render(ratatui::widgets::Clear, area, self.buffer);
+    }
+}
+
+/// An area of at most this size in the middle of another.
+pub(super) fn centred(area: Rect, width: u16, height: u16) -> Rect {
+    let (width, height) = (width.min(area.width), height.min(area.height));
+    Rect::new(area.x + (area.width - width) / 2, area.y + (area.height - height) / 2, width, height)
+}
+
+/// The first row to show of a list, so that the chosen one is among the `rows` shown.
+pub(super) fn scroll(chosen: usize, length: usize, rows: u16) -> usize {
+    let rows = usize::from(rows);
+    chosen.saturating_sub(rows / 2).min(length.saturating_sub(rows))
+}
+
+/// Exactly `width` columns: padded, or cut with an ellipsis.
+pub(super) fn fitted(text: &str, width: usize) -> String {
+    let mut kept = text.to_owned();
+    if kept.width() > width {
+        while kept.width() >= width && kept.pop().is_some() {}
+        kept.push('…');
+    }
+    let padding = " ".repeat(width.saturating_sub(kept.width()));
+    kept + &padding
+}
+
+/// Breaks at spaces, and inside a word that is longer than a row.
+pub(super) fn wrap(text: &str, width: u16) -> Vec<String> {
+    let width = usize::from(width.max(2));
+    let (mut rows, mut row) = (Vec::new(), String::new());
+    for word in text.split_whitespace() {
+        if !row.is_empty() && row.width() + 1 + word.width() > width && word.width() <= width {
+            rows.push(std::mem::take(&mut row));
+        }
+        for letter in (!row.is_empty()).then_some(' ').into_iter().chain(word.chars()) {
+            if row.width() + letter.width().unwrap_or(0) > width {
+                rows.push(std::mem::take(&mut row));
+            }
+            row.push(letter);
+        }
+    }
+    rows.push(row);
+    rows
+}

@@ -1,0 +1,205 @@
+//! The model joined to the world: the link, the timers, and whatever its effects set going.
+
+mod opening;
+
+use std::future::pending;
+use std::time::{Duration, Instant};
+
+use noughts_bot::Bot;
+use noughts_protocol::GameId;
+use noughts_rules::{Cell, Position};
+use tokio::sync::mpsc;
+use tokio::time::sleep_until;
+
+use self::opening::Connection;
+use crate::engine::Engine;
+use crate::model::{Action, Effect, Event, Model, Note, Tone, Verdicts};
+use crate::net::{Http, Link, LinkEvent};
+use crate::profile::Folder;
+use crate::{Error, Options, Server, Start, Update, files};
+
+/// The engine's time for each move of a review.
+const REVIEW_TIME: Duration = Duration::from_millis(150);
+/// Results of background work that may wait to be taken in.
+const QUEUE: usize = 16;
+
+pub(crate) struct Session {
+    pub model: Model,
+    /// What the view has yet to show.
+    pub notes: Vec<Note>,
+    pub bell: bool,
+    /// Set once the run is over.
+    pub outcome: Option<Result<(), Error>>,
+    options: Options,
+    link: Option<Link>,
+    http: Option<Http>,
+    /// Absent without `--engine`, and while it thinks.
+    engine: Option<Box<Engine>>,
+    /// The game and state that the engine was last asked about.
+    consulted: Option<(GameId, u64)>,
+    updates: Option<mpsc::Receiver<Update>>,
+    results: mpsc::Receiver<Happening>,
+    report: mpsc::Sender<Happening>,
+}
+
+/// Something from outside for [`Session::take_in`].
+pub(crate) enum Happening {
+    Event(Event),
+    Link(LinkEvent),
+    Thought(Box<Engine>, Position, Result<Cell, Error>),
+    Arrived(Result<Box<Connection>, Error>, Start),
+}
+
+impl Session {
+    /// Waits for the next thing to happen, or until the view wants to `wake`. Safe to cancel.
+    pub(crate) async fn next(&mut self, wake: Option<Instant>) -> Happening {
+        let deadline = self.model.deadline().into_iter().chain(wake).min();
+        let link = async { self.link.as_mut()?.next().await };
+        let update = async { self.updates.as_mut()?.recv().await };
+        let timer = async {
+            match deadline {
+                Some(deadline) => sleep_until(deadline.into()).await,
+                None => pending().await,
+            }
+        };
+        tokio::select! {
+            biased;
+            Some(update) = update => Happening::Event(Event::Host(update)),
+            Some(result) = self.results.recv() => result,
+            Some(event) = link => Happening::Link(event),
+            () = timer => Happening::Event(Event::Tick),
+        }
+    }
+
+    pub(crate) fn take_in(&mut self, happening: Happening) {
+        match happening {
+            Happening::Event(event) => self.apply(event),
+            Happening::Link(LinkEvent::Up(address, welcome)) => {
+                if let Some(http) = &mut self.http {
+                    http.token = Some(welcome.token);
+                }
+                self.apply(Event::Up { address, player: welcome.player, game: welcome.game });
+            }
+            Happening::Link(LinkEvent::Message(message)) => self.apply(Event::Message(message)),
+            Happening::Link(LinkEvent::Down(why)) => self.apply(Event::Down(why)),
+            Happening::Link(LinkEvent::Notice(text)) => self.note(Tone::News, text),
+            Happening::Link(LinkEvent::Failed(why)) | Happening::Thought(.., Err(why)) => {
+                self.outcome = Some(Err(why));
+            }
+            Happening::Thought(engine, position, Ok(cell)) => {
+                self.engine = Some(engine);
+                match self.model.table() {
+                    Some(table) if table.is_my_turn() && table.position == position => {
+                        self.act(Action::Move(cell));
+                    }
+                    _ => self.consult_engine(),
+                }
+            }
+            Happening::Arrived(Ok(connection), start) => self.arrive(*connection, start),
+            Happening::Arrived(Err(why), _) => self.note(Tone::Refusal, why),
+        }
+    }
+
+    pub(crate) fn act(&mut self, action: Action) {
+        self.apply(Event::Action(action));
+    }
+
+    /// Brings the model's time up to date.
+    pub(crate) fn tick(&mut self) {
+        self.apply(Event::Tick);
+    }
+
+    pub(crate) fn note(&mut self, tone: Tone, text: impl std::fmt::Display) {
+        self.notes.push(Note::new(tone, text));
+    }
+
+    pub(crate) fn has_engine(&self) -> bool {
+        self.options.engine.is_some()
+    }
+
+    /// Says goodbye to the server and the engine, and gives the run's outcome.
+    pub(crate) async fn close(self) -> Result<(), Error> {
+        if let Some(link) = self.link {
+            link.close().await;
+        }
+        if let Some(engine) = self.engine {
+            engine.end().await;
+        }
+        self.outcome.unwrap_or(Ok(()))
+    }
+
+    fn apply(&mut self, event: Event) {
+        for effect in self.model.update(Instant::now(), event) {
+            self.carry_out(effect);
+        }
+        self.consult_engine();
+    }
+
+    fn carry_out(&mut self, effect: Effect) {
+        match effect {
+            Effect::Send(reference, message) => {
+                if let Some(link) = &self.link {
+                    link.send(reference, message);
+                }
+            }
+            Effect::Fetch(query) => {
+                let http = self.http.clone().ok_or_else(|| Error::new("That needs a server."));
+                self.spawn(async move {
+                    let answer = async { http?.answer(&query).await }.await;
+                    Happening::Event(Event::Answered(query, answer))
+                });
+            }
+            Effect::Judge(game) => self.judge(game),
+            Effect::Save(path, record) => match files::save(&path, &record) {
+                Ok(path) => self.note(Tone::News, format!("Saved as {}.", path.display())),
+                Err(why) => self.note(Tone::Refusal, why),
+            },
+            Effect::Remember(settings) => {
+                let folder = Folder(self.options.folder.clone());
+                if let Err(why) = folder.change(|profile| profile.settings = settings) {
+                    self.note(Tone::Refusal, why);
+                }
+            }
+            Effect::Travel(address, start) => {
+                let options = self.options.clone();
+                self.spawn(async move {
+                    let connection = Connection::open(&options, Server::at(address)).await;
+                    Happening::Arrived(connection.map(Box::new), start)
+                });
+            }
+            Effect::Say(note) => self.notes.push(note),
+            Effect::Bell => self.bell = true,
+            Effect::Exit(outcome) => self.outcome = Some(outcome),
+        }
+    }
+
+    fn spawn(&self, work: impl Future<Output = Happening> + Send + 'static) {
+        let report = self.report.clone();
+        tokio::spawn(async move { report.send(work.await).await.is_ok() });
+    }
+
+    /// Reviews on a thread of its own, which unlike the runtime's does not delay quitting.
+    fn judge(&self, game: Position) {
+        let report = self.report.clone();
+        std::thread::spawn(move || {
+            let event = |verdicts| Happening::Event(Event::Verdicts(game.clone(), verdicts));
+            let review = Bot::new().review(&game, REVIEW_TIME, |done, total| {
+                // Progress that finds the queue full is soon out of date anyway.
+                let _ = report.try_send(event(Verdicts::Coming { done, total }));
+            });
+            report.blocking_send(event(Verdicts::Ready(review))).is_ok()
+        });
+    }
+
+    fn consult_engine(&mut self) {
+        let Some(table) = self.model.table().filter(|table| table.is_my_turn()) else { return };
+        let state = Some((table.game.game, table.game.seq));
+        let Some(mut engine) = self.engine.take_if(|_| self.consulted != state) else { return };
+        self.consulted = state;
+        let (position, clock) = (table.position.clone(), table.game.clock);
+        self.spawn(async move {
+            let choice = engine.choose(&position, clock).await;
+            Happening::Thought(engine, position, choice)
+        });
+    }
+}

@@ -1,0 +1,223 @@
+//! The sentences that both views use.
+
+use std::time::{Duration, SystemTime};
+
+use noughts_bot::Verdict;
+use noughts_protocol::{
+    Game, ListedGame, Offer, PlayerId, Rank, Rating, Reason, Seat, Status, TimeControl,
+};
+use noughts_rules::{Mark, Position, Variant};
+
+use crate::model::{ChatLine, Prompt, Replay, Table};
+
+/// The most characters of outside text that are shown at once.
+const MAX_SHOWN: usize = 1000;
+/// The most better moves that a verdict names.
+const MAX_BETTER: usize = 3;
+const SMALL_BOARDS: [&str; 9] = [
+    "top left",
+    "top",
+    "top right",
+    "left",
+    "centre",
+    "right",
+    "bottom left",
+    "bottom",
+    "bottom right",
+];
+
+/// Text from outside, with nothing left in it that a terminal would obey.
+pub(crate) fn printable(text: &str) -> String {
+    let turns_text = |c| matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let harmless = |c: char| if c.is_control() || turns_text(c) { ' ' } else { c };
+    text.chars().take(MAX_SHOWN).map(harmless).collect()
+}
+
+pub(crate) fn count(number: u32, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+pub(crate) fn terms(variant: Variant, clock: Option<TimeControl>) -> String {
+    clock.map_or_else(|| variant.to_string(), |clock| format!("{variant} {clock}"))
+}
+
+pub(crate) fn game_terms(game: &Game) -> String {
+    let terms = terms(game.board.variant, game.clock.map(|clock| clock.control));
+    if game.rated { format!("{terms}, rated") } else { terms }
+}
+
+pub(crate) fn goal(variant: Variant) -> String {
+    match variant {
+        Variant::MISERE => "Three in a row loses.".into(),
+        Variant::ULTIMATE => "Win three boards in a row.".into(),
+        Variant::CLASSIC => "Three in a row wins.".into(),
+        Variant::GOMOKU => "Five in a row wins.".into(),
+        _ => format!("{} in a row wins.", variant.k()),
+    }
+}
+
+pub(crate) fn small_board(board: usize) -> &'static str {
+    SMALL_BOARDS[board]
+}
+
+/// What is known of a seat beside its name: that it is a program, and its rating.
+pub(crate) fn standing(seat: &Seat) -> Vec<String> {
+    let doubt = if seat.provisional { "?" } else { "" };
+    let rating = match (seat.rating, seat.rating_change) {
+        (before, Some(change)) => Some(format!("{}{doubt} {change:+}", before.unwrap_or(1500))),
+        (rating, None) => rating.map(|rating| format!("{rating}{doubt}")),
+    };
+    seat.program.then(|| "program".into()).into_iter().chain(rating).collect()
+}
+
+pub(crate) fn seat(seat: &Seat) -> String {
+    match standing(seat).join(", ") {
+        details if details.is_empty() => seat.name.to_string(),
+        details => format!("{} ({details})", seat.name),
+    }
+}
+
+pub(crate) fn listed_players(game: &ListedGame) -> String {
+    [&game.x, &game.o].into_iter().flatten().map(seat).collect::<Vec<_>>().join(" v ")
+}
+
+pub(crate) fn name(game: &Game, mark: Mark) -> String {
+    game.seat(mark).map_or_else(|| mark.to_string(), |seat| seat.name.to_string())
+}
+
+/// Whose turn it is, or how the game ended.
+pub(crate) fn status(table: &Table, position: &Position) -> String {
+    let turn = position.turn();
+    let place = match (position.boards(), position.target()) {
+        (Some(_), Some(board)) => format!(", in the {} board", small_board(board)),
+        (Some(_), None) => ", in any open board".into(),
+        (None, _) => String::new(),
+    };
+    match table.game.status {
+        Status::Waiting => "Waiting for an opponent.".into(),
+        Status::Over => result(&table.game, table.mark()),
+        Status::Playing if table.mark() == Some(turn) => format!("Your move ({turn}){place}."),
+        Status::Playing => format!("{} ({turn}) to move{place}.", name(&table.game, turn)),
+    }
+}
+
+fn result(game: &Game, mine: Option<Mark>) -> String {
+    let Some(result) = &game.board.result else { return "The game is over.".into() };
+    let Some(winner) = result.winner else {
+        return match result.reason {
+            Reason::Aborted => "The game was aborted.",
+            Reason::Agreed => "A draw, by agreement.",
+            _ => "A draw.",
+        }
+        .into();
+    };
+    let wins = if mine == Some(winner) {
+        "You win!".into()
+    } else {
+        format!("{} wins.", name(game, winner))
+    };
+    let loser =
+        if mine == Some(winner.other()) { "You".into() } else { name(game, winner.other()) };
+    match result.reason {
+        Reason::Resigned => format!("{wins} {loser} resigned."),
+        Reason::Timeout => format!("{wins} {loser} ran out of time."),
+        Reason::Abandoned => format!("{wins} {loser} left the game."),
+        _ if game.board.variant == Variant::MISERE => format!("{wins} {loser} made a line."),
+        _ => wins,
+    }
+}
+
+pub(crate) fn last_move(position: &Position) -> Option<String> {
+    let name = position.variant().cell_name(*position.moves().last()?);
+    Some(format!("{} {name}", position.turn().other()))
+}
+
+pub(crate) fn prompt(table: &Table, prompt: Prompt) -> String {
+    let opponent = table.opponent().map_or("Your opponent", |seat| seat.name.as_str());
+    let thing = |what| match what {
+        Offer::Draw => "a draw",
+        Offer::Takeback => "a takeback",
+        Offer::Rematch => "a rematch",
+    };
+    match prompt {
+        Prompt::Offered(Offer::Takeback) => format!("{opponent} asks to take a move back."),
+        Prompt::Offered(what) => format!("{opponent} offers {}.", thing(what)),
+        Prompt::Offering(what) => format!("You have asked for {}.", thing(what)),
+        Prompt::Gone => format!("{opponent} is gone."),
+        Prompt::Stalled => format!("{opponent} has not moved for two minutes."),
+        Prompt::Rival => "A person is looking for this same game.".into(),
+        Prompt::Over => "Another game?".into(),
+    }
+}
+
+pub(crate) fn chat(line: &ChatLine) -> String {
+    format!("<{}{}> {}", line.from, if line.spectator { ", watching" } else { "" }, line.text)
+}
+
+/// Minutes and seconds, with tenths for the last ten seconds.
+pub(crate) fn clock(left: Duration) -> String {
+    match left.as_secs() {
+        seconds @ ..10 => format!("0:0{seconds}.{}", left.subsec_millis() / 100),
+        seconds => format!("{}:{:02}", seconds / 60, seconds % 60),
+    }
+}
+
+/// The move that made `ply` moves, with its verdict once there is one.
+pub(crate) fn judged_move(replay: &Replay, ply: usize) -> String {
+    let Some(played) = last_move(&replay.position(ply)) else { return "The empty board".into() };
+    let Some(judgement) = replay.judgement(ply) else { return played };
+    let variant = replay.record.position.variant();
+    let better = judgement.best.iter().take(MAX_BETTER).map(|&cell| variant.cell_name(cell));
+    let better = better.collect::<Vec<_>>().join(" or ");
+    let judged = format!("{played}: {}", verdict(judgement.verdict));
+    if judgement.verdict == Verdict::Best || better.is_empty() {
+        judged
+    } else {
+        format!("{judged}, better {better}")
+    }
+}
+
+pub(crate) fn verdict(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Best => "best",
+        Verdict::Good => "good",
+        Verdict::Mistake => "mistake",
+        Verdict::Blunder => "blunder",
+    }
+}
+
+pub(crate) fn rank(rank: &Rank) -> String {
+    let tag = rank.tag.as_ref().map(|tag| format!(" #{}", printable(tag))).unwrap_or_default();
+    format!("{}{tag}{}", rank.name, if rank.program { " (program)" } else { "" })
+}
+
+pub(crate) fn rating(rating: &Rating) -> String {
+    let doubt = if rating.provisional { "? (provisional)" } else { "" };
+    format!("{} {}{doubt} after {}", rating.variant, rating.rating, count(rating.games, "game"))
+}
+
+/// One finished game from a player's side: the day, the outcome, the terms and the opponent.
+pub(crate) fn past_game(game: &Game, player: PlayerId) -> String {
+    /// The last moment that has a four-digit year.
+    const LATEST_MS: u64 = 253_402_300_799_000;
+    let ended = SystemTime::UNIX_EPOCH
+        + Duration::from_millis(game.ended_at_ms.unwrap_or(0).min(LATEST_MS));
+    let day = humantime::format_rfc3339_seconds(ended).to_string();
+    let mine = game.mark_of(player).unwrap_or(Mark::X);
+    let outcome = match game.board.result.as_ref().map(|result| (result.winner, result.reason)) {
+        Some((Some(winner), _)) if winner == mine => "won",
+        Some((Some(_), _)) => "lost",
+        Some((None, Reason::Aborted)) | None => "void",
+        Some(_) => "drew",
+    };
+    let change = game.seat(mine).and_then(|seat| seat.rating_change);
+    let change = change.map(|change| format!("{change:+}")).unwrap_or_default();
+    let terms = terms(game.board.variant, game.clock.map(|clock| clock.control));
+    let private = if game.private { " (private)" } else { "" };
+    let opponent = name(game, mine.other());
+    format!("{day:.10}  {outcome:<4} {change:>4}  {terms:<13} as {mine} v {opponent}{private}")
+}
+
+pub(crate) const NO_RANKS: &str = "Nobody has played enough rated games yet.";
+pub(crate) const NO_GAMES: &str = "No finished games yet.";
+pub(crate) const NO_LIVE_GAME: &str = "No game is in play. The next one will appear here.";

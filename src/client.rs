@@ -1,0 +1,207 @@
+//! The commands that run the terminal client.
+
+pub(crate) mod args;
+pub(crate) mod own_server;
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+use noughts_client_cli::{Identity, Options, Pasted, Server, Source, Start, Ticket};
+use noughts_protocol::PlayerId;
+use noughts_rules::Variant;
+
+use self::args::{ClientArgs, OpponentArgs, ServerArg, StarterArg, TermsArgs};
+
+/// Who connects, and where to.
+#[derive(Args)]
+pub(crate) struct Connect {
+    #[command(flatten)]
+    server: ServerArg,
+    #[command(flatten)]
+    client: ClientArgs,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Client {
+    /// Show the lobby, or go back to an unfinished game (the default)
+    Lobby(Connect),
+    /// Play a quick match, the bot or a friend; without options, resume an unfinished game
+    Play {
+        #[command(flatten)]
+        terms: TermsArgs,
+        #[command(flatten)]
+        opponent: OpponentArgs,
+        #[command(flatten)]
+        connect: Connect,
+    },
+    /// Take the empty seat of a game
+    Join {
+        /// An invite code, a listed game's id, or a link
+        #[arg(value_name = "INVITE-GAME-OR-URL", required = true)]
+        pasted: Vec<String>,
+        /// Let this Gomocup engine make the moves
+        #[arg(long, value_name = "COMMAND")]
+        engine: Option<String>,
+        #[command(flatten)]
+        connect: Connect,
+    },
+    /// Watch one game, or one game after another
+    Watch {
+        /// A game's id, or a link
+        #[arg(value_name = "GAME-OR-URL")]
+        pasted: Vec<String>,
+        #[command(flatten)]
+        connect: Connect,
+    },
+    /// Play with two people at one keyboard
+    Local {
+        /// classic, misere, ultimate, gomoku, or ROWSxCOLSxK such as 4x5x4
+        #[arg(long, default_value_t)]
+        variant: Variant,
+        #[command(flatten)]
+        starter: StarterArg,
+        #[command(flatten)]
+        connect: Connect,
+    },
+    /// Step through a game, or save it
+    Replay {
+        #[command(flatten)]
+        game: PastGame,
+        /// Write the game to this file and exit: a picture if it ends in .svg, else a record
+        #[arg(long, value_name = "FILE")]
+        save: Option<PathBuf>,
+    },
+    /// Have each move of a game judged
+    Review(PastGame),
+    /// Show the best players
+    Leaderboard {
+        /// Each variant has its own ratings
+        #[arg(long, default_value_t)]
+        variant: Variant,
+        #[command(flatten)]
+        connect: Connect,
+    },
+    /// Show a player's ratings and games
+    Profile {
+        /// A player's id [default: your own]
+        player: Option<PlayerId>,
+        #[command(flatten)]
+        connect: Connect,
+    },
+    /// Carry your player to another device, or delete it
+    #[command(subcommand)]
+    Identity(IdentityTask),
+}
+
+#[derive(Args)]
+pub(crate) struct PastGame {
+    /// A game's id or link, a game record, or a Gomocup .psq file
+    #[arg(value_name = "GAME-URL-OR-FILE")]
+    game: PathBuf,
+    #[command(flatten)]
+    connect: Connect,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum IdentityTask {
+    /// Print the secret key that makes another device your player
+    Export(Connect),
+    /// Become the player whose key is on standard input
+    Import(Connect),
+    /// Delete your player with its ratings and history
+    Delete {
+        /// Do not ask first
+        #[arg(long)]
+        yes: bool,
+        #[command(flatten)]
+        connect: Connect,
+    },
+}
+
+impl Client {
+    pub(crate) fn run(self) -> anyhow::Result<()> {
+        let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
+        let outcome = runtime.block_on(async {
+            let own = own_server::OwnServer::new()?;
+            let outcome = self.carry_out(&own).await;
+            own.stop().await;
+            outcome
+        });
+        // A name lookup that hangs must not keep the client from exiting.
+        runtime.shutdown_background();
+        outcome
+    }
+
+    async fn carry_out(self, own: &own_server::OwnServer) -> anyhow::Result<()> {
+        let prepare =
+            |connect: Connect, link: Option<&Pasted>| -> anyhow::Result<(Options, Server)> {
+                let linked = link.and_then(|link| link.address.clone());
+                Ok((connect.client.options()?, connect.server.choose(linked, own)))
+            };
+        let open = |past: PastGame| -> anyhow::Result<_> {
+            let pasted = past
+                .game
+                .to_str()
+                .filter(|_| !past.game.exists())
+                .and_then(|text| text.parse().ok());
+            let (source, link) = match pasted {
+                Some(link @ Pasted { ticket: Ticket::Game(id), .. }) => {
+                    (Source::Game(id), Some(link))
+                }
+                _ => (Source::File(past.game), None),
+            };
+            Ok((prepare(past.connect, link.as_ref())?, source))
+        };
+        let ((options, server), start) = match self {
+            Client::Lobby(connect) => (prepare(connect, None)?, Start::Lobby),
+            Client::Play { terms, opponent, connect } => {
+                let (mut options, server) = prepare(connect, None)?;
+                options.engine = terms.engine.clone();
+                ((options, server), Start::Play(terms.play(opponent.choice())))
+            }
+            Client::Join { pasted, engine, connect } => {
+                let pasted: Pasted = pasted.join(" ").parse()?;
+                let (mut options, server) = prepare(connect, Some(&pasted))?;
+                options.engine = engine;
+                ((options, server), Start::Join(pasted.ticket))
+            }
+            Client::Watch { pasted, connect } => {
+                let pasted =
+                    (!pasted.is_empty()).then(|| pasted.join(" ").parse::<Pasted>()).transpose()?;
+                (
+                    prepare(connect, pasted.as_ref())?,
+                    Start::Watch(pasted.map(|pasted| pasted.ticket)),
+                )
+            }
+            Client::Local { variant, starter, connect } => {
+                (prepare(connect, None)?, Start::Local(variant, starter.rule.unwrap_or_default()))
+            }
+            Client::Replay { game, save: Some(path) } => {
+                let ((options, server), source) = open(game)?;
+                return Ok(noughts_client_cli::export(options, server, source, &path).await?);
+            }
+            Client::Replay { game, save: None } => {
+                open(game).map(|(to, source)| (to, Start::Replay(source)))?
+            }
+            Client::Review(game) => open(game).map(|(to, source)| (to, Start::Review(source)))?,
+            Client::Leaderboard { variant, connect } => {
+                (prepare(connect, None)?, Start::Leaderboard(variant))
+            }
+            Client::Profile { player, connect } => {
+                (prepare(connect, None)?, Start::Profile(player))
+            }
+            Client::Identity(task) => {
+                let (connect, task) = match task {
+                    IdentityTask::Export(connect) => (connect, Identity::Export),
+                    IdentityTask::Import(connect) => (connect, Identity::Import),
+                    IdentityTask::Delete { yes, connect } => {
+                        (connect, Identity::Delete { confirmed: yes })
+                    }
+                };
+                let (options, server) = prepare(connect, None)?;
+                return Ok(noughts_client_cli::manage(options, server, task).await?);
+            }
+        };
+        Ok(noughts_client_cli::run(options, server, start, None).await?)
+    }
+}

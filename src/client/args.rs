@@ -1,0 +1,139 @@
+//! The flags that client commands share.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use noughts_client_cli::{Address, Opponent, Options, Play, Server};
+use noughts_protocol::{MarkChoice, Name, TimeControl};
+use noughts_rules::{Level, Starter, Variant};
+
+use super::own_server::OwnServer;
+use crate::home;
+
+#[derive(Args)]
+pub(crate) struct ClientArgs {
+    /// Play under this name; each name is its own player [default: your usual one]
+    #[arg(long)]
+    name: Option<Name>,
+    /// Lines in and out, with no escape codes [default: unless on a terminal]
+    #[arg(long)]
+    plain: bool,
+    /// Also trust the certificates in this PEM file
+    #[arg(long, env = "NOUGHTS_CA_CERT", value_name = "FILE")]
+    ca_cert: Option<PathBuf>,
+}
+
+impl ClientArgs {
+    pub(crate) fn options(self) -> anyhow::Result<Options> {
+        let mut options = Options::new(home::client_data()?);
+        (options.name, options.plain, options.ca_cert) = (self.name, self.plain, self.ca_cert);
+        Ok(options)
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct ServerArg {
+    /// HOST, HOST:PORT, a URL, or `local` for this computer's own [default: the last one, else local]
+    #[arg(long, value_parser = parse_server)]
+    server: Option<Named>,
+}
+
+#[derive(Clone)]
+enum Named {
+    Local,
+    At(Address),
+}
+
+fn parse_server(text: &str) -> Result<Named, noughts_client_cli::Error> {
+    if text == "local" { Ok(Named::Local) } else { text.parse().map(Named::At) }
+}
+
+impl ServerArg {
+    /// The flag wins over a link's address, for a server that is reached another way from here.
+    pub(super) fn choose(self, linked: Option<Address>, own: &OwnServer) -> Server {
+        match self.server.or(linked.map(Named::At)) {
+            Some(Named::At(address)) if !own.is_at(&address) => Server::at(address),
+            Some(_) => own.server(),
+            None => Server::last_or(own.server()),
+        }
+    }
+}
+
+/// The game to start, whoever it is against.
+#[derive(Args)]
+pub(crate) struct TermsArgs {
+    /// classic, misere, ultimate, gomoku, or ROWSxCOLSxK such as 4x5x4 [default: classic]
+    #[arg(long)]
+    variant: Option<Variant>,
+    /// Minutes + seconds a move, such as 1+2 [default: untimed]
+    #[arg(long, value_name = "MIN+SEC")]
+    clock: Option<TimeControl>,
+    /// Your side: x, o or random [default: x; a quick match draws lots]
+    #[arg(long, value_parser = parse_mark)]
+    mark: Option<MarkChoice>,
+    #[command(flatten)]
+    starter: StarterArg,
+    /// Let this Gomocup engine make the moves; others see that it is a program
+    #[arg(long, value_name = "COMMAND")]
+    pub(crate) engine: Option<String>,
+}
+
+impl TermsArgs {
+    /// With no option given, an unfinished game is resumed instead.
+    pub(crate) fn play(&self, opponent: Option<Opponent>) -> Play {
+        let (variant, clock, mark, starter) =
+            (self.variant, self.clock, self.mark, self.starter.rule);
+        let mut play = Play::default();
+        play.resume = (variant, clock, mark, starter, opponent) == (None, None, None, None, None);
+        (play.variant, play.clock) = (variant.unwrap_or_default(), clock);
+        (play.mark, play.starter) = (mark.unwrap_or_default(), starter.unwrap_or_default());
+        play.opponent = opponent.unwrap_or_default();
+        play
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct StarterArg {
+    /// Who plays X in a rematch: winner or alternate [default: winner]
+    #[arg(long = "starter", value_name = "RULE", value_parser = parse_starter)]
+    pub(super) rule: Option<Starter>,
+}
+
+#[derive(Args)]
+#[group(multiple = false)]
+pub(crate) struct OpponentArgs {
+    /// Play the bot at once: easy, medium, hard, master or adaptive
+    #[arg(long, value_name = "LEVEL", num_args = 0..=1, default_missing_value = "medium")]
+    bot: Option<Level>,
+    /// List the game in the lobby for anyone to join
+    #[arg(long)]
+    open: bool,
+    /// Keep the seat for the friend who has the invite
+    #[arg(long)]
+    private: bool,
+}
+
+impl OpponentArgs {
+    pub(crate) fn choice(&self) -> Option<Opponent> {
+        let person =
+            self.open.then_some(Opponent::Listed).or(self.private.then_some(Opponent::Friend));
+        self.bot.map(Opponent::Bot).or(person)
+    }
+}
+
+fn parse_mark(text: &str) -> Result<MarkChoice, &'static str> {
+    match text.to_ascii_lowercase().as_str() {
+        "x" => Ok(MarkChoice::X),
+        "o" | "0" => Ok(MarkChoice::O),
+        "random" => Ok(MarkChoice::Random),
+        _ => Err("The marks are x, o and random."),
+    }
+}
+
+fn parse_starter(text: &str) -> Result<Starter, &'static str> {
+    match text.to_ascii_lowercase().as_str() {
+        "winner" => Ok(Starter::Winner),
+        "alternate" => Ok(Starter::Alternate),
+        _ => Err("The rules are winner and alternate."),
+    }
+}
