@@ -32,6 +32,7 @@ mod server;
 mod service;
 mod store;
 mod time;
+mod web;
 
 pub use config::{Config, TlsFiles};
 pub use net::{BadNetwork, BadPublicUrl, Network, PublicUrl, running_at};

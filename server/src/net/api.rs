@@ -40,7 +40,8 @@ pub(super) fn public(site: &Arc<Site>) -> Router {
         .route("/api/records", post(records::upload))
         .route("/api/schema", get(async || typed(JSON, SCHEMA.as_str())))
         .route("/api/asyncapi", get(async || typed(JSON, ASYNCAPI.as_str())))
-        .route("/healthz", get(health));
+        .route("/healthz", get(health))
+        .merge(crate::web::router());
     if site.config.metrics_listen.is_none() {
         router = router.route("/metrics", get(metrics));
     }

@@ -1,0 +1,192 @@
+// The board that one plays on: a labelled grid over the picture, for mouse, thumb, keys and screen reader.
+
+import { h } from "../lib/dom.js";
+import { announce } from "../lib/notices.js";
+import { change } from "../lib/redraw.js";
+import { button, iconButton } from "../lib/widgets.js";
+import { cellName, columnName, variantName } from "../lib/words.js";
+import { isOpen, smallBoardNamedBy, smallBoardOf, stepFrom } from "./geometry.js";
+import { picture } from "./picture.js";
+
+/**
+ * @import { Board } from "../protocol.js"
+ * @import { Extras } from "./picture.js"
+ * @typedef {Extras & { play?: (cell: number) => void, seated?: boolean }} Options
+ *   `play` is given while the visitor may move, and `seated` while they have a side.
+ */
+
+/** On cells narrower than a fingertip, the first tap only aims. */
+const FINGERTIP_PX = 42;
+/** @type {Record<string, number[]>} */
+const STEPS = {
+  ArrowLeft: [0, -1],
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowRight: [0, 1],
+  Home: [0, -Infinity],
+  End: [0, Infinity],
+  PageUp: [-Infinity, 0],
+  PageDown: [Infinity, 0],
+};
+
+/** Gives the view of one board, which remembers where the keys, the mouse and the thumb are. */
+export function createBoard() {
+  /** @type {{ cursor?: number, hover?: number, aim?: number, touch?: boolean }} */
+  const hand = {};
+
+  return (/** @type {Board} */ board, /** @type {Options} */ { play, seated, ...extras }) => {
+    const { rows, cols } = board;
+    if (!play) hand.aim = undefined;
+    const cursor = hand.cursor ?? Math.floor(rows / 2) * cols + Math.floor(cols / 2);
+
+    const place = (/** @type {number} */ cell) => {
+      change(hand, { aim: undefined, hover: undefined, cursor: cell });
+      if (board.board[cell] === ".") play?.(cell);
+      else announce(`${cellName(board, cell)} is taken.`);
+    };
+    const aimAt = (/** @type {number} */ cell) => {
+      change(hand, { aim: cell, cursor: cell });
+      announce(`Aiming at ${cellLabel(board, cell)}. Tap again to play.`);
+    };
+    const cellView = (/** @type {number} */ cell) =>
+      h("button", {
+        role: "gridcell",
+        class: play && isOpen(board, cell) && "open",
+        tabindex: cell === cursor ? 0 : -1,
+        "aria-label": cellLabel(board, cell) + (extras.suggested?.includes(cell) ? ", suggested" : ""),
+        "aria-disabled": !play || !isOpen(board, cell),
+        onfocus: () => change(hand, { cursor: cell }),
+        onpointerdown: (event) => (hand.touch = event.pointerType !== "mouse"),
+        onpointerenter: (event) => event.pointerType === "mouse" && change(hand, { hover: cell }),
+        onclick: (event) => {
+          const small = /** @type {HTMLElement} */ (event.target).offsetWidth < FINGERTIP_PX;
+          if (play && hand.touch && small && hand.aim !== cell) aimAt(cell);
+          else place(cell);
+        },
+      });
+    const onkeydown = (/** @type {KeyboardEvent} */ event) => {
+      hand.touch = false;
+      if (!(event.key in STEPS) || event.altKey || event.metaKey) return;
+      event.preventDefault();
+      const cell = stepFrom(board, cursor, STEPS[event.key]);
+      change(hand, { hover: cell, aim: undefined });
+      /** @type {HTMLElement} */ (event.currentTarget).querySelectorAll("button")[cell].focus();
+    };
+
+    const considered = hand.aim ?? hand.hover;
+    const ghost =
+      play && board.turn && considered !== undefined && (considered === hand.aim || isOpen(board, considered))
+        ? { cell: considered, mark: board.turn }
+        : undefined;
+    const named = ghost && smallBoardNamedBy(ghost.cell);
+    const sendsTo = named !== undefined && board.boards?.[named] === "." ? named : undefined;
+    const onpointerleave = () => change(hand, { hover: undefined });
+
+    return h(
+      "div.stage",
+      { style: { "--rows": rows, "--cols": cols } },
+      h(
+        "div.board",
+        {},
+        h(
+          "div.files",
+          { "aria-hidden": true },
+          times(cols, (col) => h("span", {}, columnName(col))),
+        ),
+        h(
+          "div.ranks",
+          { "aria-hidden": true },
+          times(rows, (row) => h("span", {}, row + 1)),
+        ),
+        h(
+          "div.field",
+          {},
+          picture(board, { ...extras, ghost, sendsTo, crosshair: hand.aim !== undefined }),
+          h(
+            "div.grid",
+            { role: "grid", "aria-label": `${variantName(board.variant)} board`, onkeydown, onpointerleave },
+            times(rows, (row) =>
+              h(
+                "div",
+                { role: "row" },
+                times(cols, (col) => cellView(row * cols + col)),
+              ),
+            ),
+          ),
+        ),
+      ),
+      seated && needsAiming(board) && aimBar(board, hand.aim, aimAt, place),
+    );
+  };
+}
+
+/**
+ * On a 3x3 board the keys 1 to 9 name the cells in reading order.
+ * @param {Board} board
+ * @param {string} key
+ */
+export function cellOfKey(board, key) {
+  const cell = Number(key) - 1;
+  return board.board.length === 9 && board.board[cell] === "." ? cell : undefined;
+}
+
+/** @param {Board} board */
+function needsAiming({ rows, cols }) {
+  return (
+    matchMedia("(any-pointer: coarse)").matches &&
+    (Math.min(innerWidth, innerHeight) - 40) / Math.max(rows, cols) < FINGERTIP_PX
+  );
+}
+
+/**
+ * Large buttons that move the aim by one cell, and play it.
+ * @param {Board} board
+ * @param {number | undefined} aim
+ * @param {(cell: number) => void} aimAt
+ * @param {(cell: number) => void} place
+ */
+function aimBar(board, aim, aimAt, place) {
+  const nudge = (/** @type {"left" | "up" | "down" | "right"} */ way, /** @type {number} */ index) =>
+    iconButton(way, `Aim ${way}`, () => aimAt(stepFrom(board, aim ?? 0, Object.values(STEPS)[index])), {
+      disabled: aim === undefined,
+    });
+  return h(
+    "div.aim",
+    {},
+    /** @type {const} */ (["left", "up", "down", "right"]).map(nudge),
+    aim === undefined
+      ? button("Tap to aim", () => {}, { disabled: true, key: "play" })
+      : button(`Play ${cellName(board, aim)}`, () => place(aim), {
+          class: "primary",
+          disabled: !isOpen(board, aim),
+          key: "play",
+        }),
+  );
+}
+
+/**
+ * @param {Board} board
+ * @param {number} cell
+ */
+function cellLabel(board, cell) {
+  const mark = board.board[cell];
+  const small = board.boards?.[smallBoardOf(cell)] ?? ".";
+  const line = board.result?.line?.includes(board.boards ? smallBoardOf(cell) : cell);
+  const parts = [
+    cellName(board, cell),
+    mark === "." ? "empty" : mark.toUpperCase(),
+    cell === board.moves.at(-1) && "last move",
+    small !== "." && (small === "-" ? "board drawn" : `board won by ${small.toUpperCase()}`),
+    line && "in the line",
+  ];
+  return parts.filter(Boolean).join(", ");
+}
+
+/**
+ * @template T
+ * @param {number} length
+ * @param {(index: number) => T} make
+ */
+function times(length, make) {
+  return Array.from({ length }, (_, index) => make(index));
+}

@@ -1,0 +1,86 @@
+// Where things lie on a board. What is legal, and who won, is for the server to say.
+
+/** @import { Board } from "../protocol.js" */
+
+/**
+ * Which of ultimate's nine boards holds a cell.
+ * @param {number} cell
+ */
+export function smallBoardOf(cell) {
+  return Math.floor(cell / 27) * 3 + Math.floor((cell % 9) / 3);
+}
+
+/**
+ * The small board that lies in the big one where this cell lies in its own.
+ * @param {number} cell
+ */
+export function smallBoardNamedBy(cell) {
+  return (Math.floor(cell / 9) % 3) * 3 + (cell % 3);
+}
+
+/**
+ * Whether the server's description of the board leaves this cell open to the next move.
+ * @param {Board} board
+ * @param {number} cell
+ */
+export function isOpen(board, cell) {
+  return board.board[cell] === "." && (!board.boards || isTarget(board, smallBoardOf(cell)));
+}
+
+/**
+ * @param {Board} board
+ * @param {number} small
+ */
+export function isTarget({ boards, target, turn }, small) {
+  return Boolean(turn) && boards?.[small] === "." && (target ?? small) === small;
+}
+
+/**
+ * The cell some rows and columns away, stopping at the edges.
+ * @param {Board} board
+ * @param {number} cell
+ * @param {number[]} step Rows down, columns right.
+ */
+export function stepFrom({ rows, cols }, cell, [down, right]) {
+  const within = (/** @type {number} */ value, /** @type {number} */ size) =>
+    Math.max(0, Math.min(size - 1, value));
+  return within(Math.floor(cell / cols) + down, rows) * cols + within((cell % cols) + right, cols);
+}
+
+/**
+ * The result's cells as strokes `[x1, y1, x2, y2]`, in cells. Every line passes through the last move.
+ * @param {Board} board
+ */
+export function strokes(board) {
+  const line = board.result?.line ?? [];
+  const last = board.moves.at(-1) ?? 0;
+  const [cols, size, origin] = board.boards ? [3, 3, smallBoardOf(last)] : [board.cols, 1, last];
+  const [x, y] = [origin % cols, Math.floor(origin / cols)];
+  const reach = (/** @type {number} */ dx, /** @type {number} */ dy) => {
+    let n = 1;
+    while (x + n * dx >= 0 && x + n * dx < cols && line.includes((y + n * dy) * cols + x + n * dx)) n++;
+    return n - 1;
+  };
+  return [
+    [1, 0],
+    [0, 1],
+    [1, 1],
+    [1, -1],
+  ].flatMap(([dx, dy]) => {
+    const [back, ahead] = [reach(-dx, -dy), reach(dx, dy)];
+    const end = (/** @type {number} */ n) => [(x + 0.5 + n * dx) * size, (y + 0.5 + n * dy) * size];
+    return back + ahead > 0 ? [[...end(-back - 0.3), ...end(ahead + 0.3)]] : [];
+  });
+}
+
+/**
+ * The board with only these moves on it. Ultimate's small boards are left as they were.
+ * @param {Board} board
+ * @param {number[]} moves
+ * @returns {Board}
+ */
+export function withMoves(board, moves) {
+  const cells = Array(board.rows * board.cols).fill(".");
+  for (const [ply, cell] of moves.entries()) cells[cell] = "xo"[ply % 2];
+  return { ...board, board: cells.join(""), moves, turn: undefined, result: undefined };
+}

@@ -1,0 +1,100 @@
+// A board as a picture, one unit to a cell. The styles draw each new mark in.
+
+import { classNames, h } from "../lib/dom.js";
+import { isTarget, strokes } from "./geometry.js";
+
+/**
+ * @import { Board } from "../protocol.js"
+ * @typedef {object} Extras
+ * @property {boolean} [late] The last move is a bot's, and waits a moment before it appears.
+ * @property {string} [verdict] The review's word on the last move.
+ * @property {number[]} [suggested] Cells to point out as good moves.
+ * @property {{ cell: number, mark: string }} [ghost] A move being considered.
+ * @property {boolean} [crosshair] Marks the ghost's row and column, which a thumb does not hide.
+ * @property {number} [sendsTo] Ultimate: the board to which the ghost would send the opponent.
+ */
+
+/**
+ * @param {Board} board
+ * @param {Extras} [extras]
+ */
+export function picture(board, { late, verdict, suggested = [], ghost, crosshair, sendsTo } = {}) {
+  const { rows, cols, boards } = board;
+  const last = board.moves.at(-1);
+  const at = (/** @type {number} */ cell) => `translate(${cell % cols} ${Math.floor(cell / cols)})`;
+  const smallAt = (/** @type {number} */ small) =>
+    `scale(3) translate(${small % 3} ${Math.floor(small / 3)})`;
+  const smalls = [...(boards ?? "")];
+  const look = classNames(rows * cols > 36 && "dense", late && "late");
+
+  return h(
+    "svg.picture",
+    { class: look, viewBox: `0 0 ${cols} ${rows}`, "aria-hidden": true },
+    smalls.map((_, small) => isTarget(board, small) && tile(`target ${board.turn}`, smallAt(small), 0.015)),
+    ghost &&
+      crosshair &&
+      h("path.crosshair", {
+        d: `M${ghost.cell % cols} 0h1V${rows}h-1zM0 ${Math.floor(ghost.cell / cols)}v1H${cols}v-1z`,
+      }),
+    last !== undefined && tile(`last ${verdict ?? board.board[last]}`, at(last), 0.07),
+    h("path.lines", { d: gridLines(board, 1) }),
+    boards && h("path.lines.bold", { d: gridLines(board, 3) }),
+    [...board.board].map((mark, cell) => mark !== "." && markAt(mark, at(cell), cell === last && "newest")),
+    smalls.map((mark, small) => mark !== "." && tile("closed", smallAt(small), 0.015)),
+    smalls.map((mark, small) => "xo".includes(mark) && markAt(mark, smallAt(small), "big")),
+    sendsTo !== undefined && tile("sends-to", smallAt(sendsTo), 0.03),
+    suggested.map((cell) =>
+      h("circle.suggested", { key: cell, transform: at(cell), cx: 0.5, cy: 0.5, r: 0.15 }),
+    ),
+    ghost && markAt(ghost.mark, at(ghost.cell), crosshair ? "ghost aimed" : "ghost"),
+    strokes(board).map(([x1, y1, x2, y2]) =>
+      h("path.strike", { d: `M${x1} ${y1}L${x2} ${y2}`, pathLength: 1 }),
+    ),
+  );
+}
+
+/**
+ * @param {Board} board
+ * @param {number} every
+ */
+function gridLines({ rows, cols }, every) {
+  const inset = 0.06;
+  let path = "";
+  for (let x = every; x < cols; x += every) path += `M${x} ${inset}V${rows - inset}`;
+  for (let y = every; y < rows; y += every) path += `M${inset} ${y}H${cols - inset}`;
+  return path;
+}
+
+/**
+ * @param {string} look
+ * @param {string} transform
+ * @param {number} inset
+ */
+function tile(look, transform, inset) {
+  const side = 1 - 2 * inset;
+  return h("rect", {
+    key: transform,
+    class: look,
+    transform,
+    x: inset,
+    y: inset,
+    width: side,
+    height: side,
+    rx: inset + 0.03,
+  });
+}
+
+/**
+ * @param {string} mark
+ * @param {string} transform
+ * @param {string | false} look
+ */
+function markAt(mark, transform, look) {
+  const paths =
+    mark === "x" ? ["M.27.27.73.73", "M.73.27.27.73"] : ["M.5.24a.26.26 0 000 .52.26.26 0 000-.52"];
+  return h(
+    "g.mark",
+    { key: mark + transform, class: classNames(mark, look), transform },
+    paths.map((d) => h("path", { d, pathLength: 1 })),
+  );
+}

@@ -1,0 +1,60 @@
+// A game's chat.
+
+import { h } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+import { choose, settings } from "../lib/settings.js";
+import { badge, button, textField, textForm } from "../lib/widgets.js";
+import { MARKS } from "../lib/words.js";
+import { request } from "../session/actions.js";
+import { myMark } from "../session/state.js";
+
+/**
+ * @import { Game } from "../protocol.js"
+ * @import { Table } from "../session/state.js"
+ */
+
+/**
+ * @param {Game} game
+ * @param {Table["chat"]} lines
+ */
+export function chatView(game, lines) {
+  const muted = settings.chatMuted;
+  const lineView = (/** @type {Table["chat"][number]} */ { key, from, text, spectator }) =>
+    h(
+      "p",
+      { key, mounted: (line) => line.parentElement?.scrollTo(0, line.parentElement.scrollHeight) },
+      h("bdi.from", { class: MARKS.find((mark) => game[mark]?.id === from.id) }, from.name),
+      spectator && badge("watching"),
+      " ",
+      h("bdi", {}, text),
+    );
+  const say = async (/** @type {string} */ text, /** @type {HTMLFormElement} */ form) => {
+    if (!text) return;
+    const field = /** @type {HTMLInputElement} */ (form.elements[0]);
+    field.value = "";
+    if (!(await request({ type: "chat", game: game.game, text }))) field.value ||= text;
+  };
+
+  return h(
+    "section.card.chat",
+    { "aria-label": "Chat" },
+    h(
+      "header",
+      {},
+      h("h2", {}, "Chat"),
+      button(muted ? "Unmute" : "Mute", () => choose({ chatMuted: !muted }), { class: "plain", key: "mute" }),
+    ),
+    !muted && h("div.said", { role: "log", "aria-label": "Chat lines", tabindex: 0 }, lines.map(lineView)),
+    !muted &&
+      textForm(
+        say,
+        { class: "joined" },
+        textField("Chat line", {
+          placeholder: myMark(game) ? "Say something kind" : "Talk to other spectators",
+          spellcheck: "true",
+          enterkeyhint: "send",
+        }),
+        h("button.square", { "aria-label": "Send" }, icon("send")),
+      ),
+  );
+}

@@ -1,0 +1,162 @@
+// The screen of one game, for its players and its spectators.
+
+import { cellOfKey, createBoard } from "../board/board.js";
+import { withMoves } from "../board/geometry.js";
+import { moveList } from "../board/moves.js";
+import { copy } from "../lib/clipboard.js";
+import { h } from "../lib/dom.js";
+import { redrawIn } from "../lib/redraw.js";
+import { address, go } from "../lib/router.js";
+import { awaited, badge, button } from "../lib/widgets.js";
+import { counted, ending, mover, namesOf, other, terms, variantGoal } from "../lib/words.js";
+import { play } from "../session/actions.js";
+import { whereToPlay } from "../session/commentary.js";
+import { gameOf, isMyTurn, myMark, state, tableOf } from "../session/state.js";
+import { chatView } from "./chat.js";
+import { askHint, botFilledMySeek, controlsView, hasBot } from "./controls.js";
+import { inviteView } from "./invite.js";
+import { clockView, playerView, seatView } from "./seat.js";
+
+/**
+ * @import { Screen } from "../lib/router.js"
+ * @import { Game, Mark } from "../protocol.js"
+ * @import { Table } from "../session/state.js"
+ */
+
+/** How long the channel stays on a finished game. */
+const LINGER_MS = 6000;
+
+/**
+ * @param {string} id
+ * @returns {Screen}
+ */
+export function gameScreen(id) {
+  const boardView = createBoard();
+  const isChannel = new URLSearchParams(location.search).has("channel");
+  return {
+    game: id,
+    needsLobby() {
+      const game = gameOf(id);
+      return isChannel || Boolean(game && botFilledMySeek(game));
+    },
+    title() {
+      const game = gameOf(id);
+      return game ? status(game).headline : "";
+    },
+    onKey(key) {
+      const game = gameOf(id);
+      if (!game || !isMyTurn(game)) return false;
+      const cell = cellOfKey(game, key);
+      if (cell !== undefined) play(game, cell);
+      return cell !== undefined || (key === "h" && askHint(game));
+    },
+    view() {
+      const table = tableOf(id);
+      const { game, invite, refusal } = table;
+      if (!game) return awaited({ problem: refusal?.message, code: refusal?.code }, "No such game");
+      if (game.status === "waiting" && invite && myMark(game)) return inviteView(game, invite);
+      if (isChannel && game.status === "over") moveOn(table);
+      return tableView(game, table, boardView);
+    },
+  };
+}
+
+/** @param {Table} table */
+function moveOn(table) {
+  const wait = table.movedAt + LINGER_MS - performance.now();
+  const next = state.lobby?.live.find(({ game }) => game !== table.game?.game);
+  if (wait > 0) redrawIn(wait);
+  else if (next) go(`game/${next.game}?channel`, { replace: true });
+}
+
+/**
+ * @param {Game} game
+ * @param {Table} table
+ * @param {ReturnType<typeof createBoard>} boardView
+ */
+function tableView(game, table, boardView) {
+  const mine = myMark(game);
+  const pending = state.pending?.game === game.game ? state.pending : undefined;
+  const shown = pending ? withMoves(game, [...game.moves, pending.cell]) : game;
+  const hint = table.hint?.ply === shown.moves.length && isMyTurn(game) ? [table.hint.cell] : [];
+  const { headline, detail } = status(game);
+  const watchers = table.presence?.watchers ?? 0;
+  const hasCompany = !hasBot(game) || !mine || watchers > 0 || table.chat.length > 0;
+
+  return h(
+    "div.table",
+    {},
+    side(game, table, other(mine ?? "x"), "far"),
+    boardView(shown, {
+      play: isMyTurn(game) ? (cell) => play(game, cell) : undefined,
+      seated: Boolean(mine) && game.status === "playing",
+      late: Boolean(game[mover(shown.moves.length + 1)]?.bot),
+      suggested: hint,
+    }),
+    side(game, table, mine ?? "x", "near"),
+    h(
+      "section.card.panel",
+      {},
+      h("div.status", {}, h("h1", {}, headline), h("p.soft", {}, detail)),
+      controlsView(game, table),
+      moveList(shown),
+      h(
+        "footer",
+        {},
+        h(
+          "span",
+          {},
+          terms(game),
+          game.score.draws > 0 && ` · ${counted(game.score.draws, "draw")}`,
+          watchers > 0 && ` · ${watchers} watching`,
+        ),
+        button("Watch link", () => copy(address(`game/${game.game}`), "Watch-only link"), {
+          class: "plain",
+          icon: "eye",
+          title: "Copy a link for spectators",
+        }),
+      ),
+    ),
+    hasCompany && !state.noChat && chatView(game, table.chat),
+  );
+}
+
+/**
+ * @param {Game} game
+ * @param {Table} table
+ * @param {Mark} mark
+ * @param {"near" | "far"} place
+ */
+function side(game, table, mark, place) {
+  const { score, clock } = game;
+  const seat = game[mark];
+  const presence = table.presence?.[mark] ?? "here";
+  const who = seat
+    ? [
+        ...playerView(seat),
+        mark === myMark(game)
+          ? badge("you")
+          : presence !== "here" && badge(presence === "gone" ? "left" : "away"),
+      ]
+    : h("span.soft", {}, "Empty seat");
+  return seatView(mark, place, who, {
+    active: game.status === "playing" && game.turn === mark,
+    score: score.x + score.o + score.draws > 0 ? score[mark] : undefined,
+    clock: clock && clockView(clock, mark, table.readAt),
+  });
+}
+
+/** @param {Game} game */
+function status(game) {
+  const names = namesOf(game);
+  if (game.result) return ending(game, game.result, names, myMark(game));
+  const goal = variantGoal(game.variant);
+  if (game.status === "waiting" || !game.turn) return { headline: "Waiting for a player", detail: goal };
+  if (state.pending?.game === game.game && state.link !== "online") {
+    return { headline: "Move not sent yet", detail: "It goes out once you are back online." };
+  }
+  const where = game.moves.length > 1 && whereToPlay(game);
+  if (isMyTurn(game)) return { headline: "Your turn", detail: where || goal };
+  const toMove = game.turn === myMark(game) ? other(game.turn) : game.turn;
+  return { headline: `${names[toMove]} to move`, detail: where ? "The last move picks the board." : goal };
+}

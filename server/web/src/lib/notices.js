@@ -1,0 +1,53 @@
+// Things to tell the visitor: notices that everyone sees, and lines for a screen reader.
+
+import { h } from "./dom.js";
+import { icon } from "./icons.js";
+import { change } from "./redraw.js";
+import { link } from "./router.js";
+
+/** @typedef {{ key: number, text: string, stays?: boolean, link?: { path: string, label: string } }} Notice */
+
+const NOTICE_MS = 5000;
+const MOST_NOTICES = 3;
+const MOST_SPOKEN = 5;
+
+const told = { count: 0, notices: /** @type {Notice[]} */ ([]), spoken: /** @type {Notice[]} */ ([]) };
+
+/**
+ * @param {string} text
+ * @param {Pick<Notice, "stays" | "link">} [options]
+ */
+export function notify(text, options) {
+  const notice = { key: ++told.count, text, ...options };
+  const others = told.notices.filter((other) => other.text !== text);
+  change(told, { notices: [...others, notice].slice(-MOST_NOTICES) });
+  if (!notice.stays) setTimeout(() => dismiss(notice), NOTICE_MS);
+}
+
+/** @param {string} text */
+export function announce(text) {
+  change(told, { spoken: [...told.spoken, { key: ++told.count, text }].slice(-MOST_SPOKEN) });
+}
+
+/** @param {Notice} notice */
+function dismiss(notice) {
+  change(told, { notices: told.notices.filter((other) => other !== notice) });
+}
+
+export function noticesView() {
+  const noticeView = (/** @type {Notice} */ notice) =>
+    h(
+      "div.notice",
+      { key: notice.key, onclick: () => dismiss(notice) },
+      h("span", {}, notice.text, " ", notice.link && link(notice.link.path, {}, notice.link.label)),
+      h("button.plain", { "aria-label": "Dismiss" }, icon("close")),
+    );
+  return [
+    h("div.notices", { role: "alert", "aria-atomic": false }, told.notices.map(noticeView)),
+    h(
+      "div.unseen",
+      { role: "log", "aria-label": "Announcements" },
+      told.spoken.map(({ key, text }) => h("p", { key }, text)),
+    ),
+  ];
+}

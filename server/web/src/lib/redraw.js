@@ -1,0 +1,46 @@
+// When the page is drawn again: after a change, or at a time that a view asked for.
+
+let draw = () => {};
+let queued = false;
+let timer = 0;
+let due = Infinity;
+
+/** @param {() => void} drawPage */
+export function drawWith(drawPage) {
+  draw = drawPage;
+  redraw();
+}
+
+/** Draws in a microtask, since a hidden tab gets no animation frames but must update its title. */
+export function redraw() {
+  if (queued) return;
+  queued = true;
+  queueMicrotask(() => {
+    queued = false;
+    clearTimeout(timer);
+    due = Infinity;
+    draw();
+  });
+}
+
+/**
+ * For views that show time. Each draw forgets these wishes, so an idle page runs no timer.
+ * @param {number} ms
+ */
+export function redrawIn(ms) {
+  if (performance.now() + ms >= due) return;
+  due = performance.now() + ms;
+  clearTimeout(timer);
+  timer = setTimeout(redraw, ms);
+}
+
+/**
+ * Sets some fields and draws again.
+ * @template {object} T
+ * @param {T} target
+ * @param {Partial<T>} fields
+ */
+export function change(target, fields) {
+  Object.assign(target, fields);
+  redraw();
+}

@@ -1,0 +1,65 @@
+// Addresses, all relative to wherever the page is served, and moving between them.
+
+import { h } from "./dom.js";
+import { redraw } from "./redraw.js";
+
+/** @import { Child, Props } from "./dom.js" */
+
+/**
+ * @typedef {object} Screen
+ * @property {() => Child} view
+ * @property {() => string} [title]
+ * @property {string} [game] The game whose states this screen needs.
+ * @property {string} [keepsSeat] A finished game that the player has not got up from by coming here.
+ * @property {() => boolean} [needsLobby]
+ * @property {(key: string) => boolean} [onKey] Says whether it used the key.
+ * @property {() => void} [close]
+ */
+
+/** The server's root. The script is served from `ROOT/assets/VERSION/`. */
+export const root = new URL("../../", import.meta.url);
+
+/** The screen that the address names. `visit` grows with every move. */
+export const route = { screen: "", id: "", visit: 0 };
+
+/** @param {string} path */
+export function address(path) {
+  return new URL(path, root).href;
+}
+
+/**
+ * @param {string} path
+ * @param {{ replace?: boolean, data?: unknown }} [options]
+ */
+export function go(path, { replace = false, data = null } = {}) {
+  const url = address(path);
+  history[replace || url === location.href ? "replaceState" : "pushState"](data, "", url);
+  scrollTo(0, 0);
+  readAddress();
+}
+
+/**
+ * A link to another screen.
+ * @param {string} path
+ * @param {Props} props
+ * @param {Child[]} children
+ */
+export function link(path, props, ...children) {
+  const onclick = (/** @type {MouseEvent} */ event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    go(path);
+  };
+  return h("a", { ...props, href: address(path), onclick }, ...children);
+}
+
+function readAddress() {
+  const [screen, id = ""] = location.pathname.slice(root.pathname.length).split("/");
+  // Messengers leave a sentence's full stop or bracket on the end of a link.
+  const bare = id.replace(/%[0-9a-f]{2}|[^\w-]/gi, "").toLowerCase();
+  Object.assign(route, { screen, id: bare, visit: route.visit + 1 });
+  redraw();
+}
+
+addEventListener("popstate", readAddress);
+readAddress();

@@ -1,0 +1,35 @@
+// The visitor's choices, kept from one visit to the next.
+
+import { change } from "./redraw.js";
+import { stored } from "./storage.js";
+
+/** @import { Level, MarkChoice, Starter } from "../protocol.js" */
+
+const defaults = {
+  /** A named variant, or `custom` for `rows`, `cols` and `k`. */
+  variant: "classic",
+  rows: 6,
+  cols: 7,
+  k: 4,
+  /** `none`, minutes plus seconds such as `1+2`, or `custom` for `minutes` and `seconds`. */
+  clock: "none",
+  minutes: 10,
+  seconds: 5,
+  level: /** @type {Level} */ ("medium"),
+  mark: /** @type {MarkChoice} */ ("x"),
+  starter: /** @type {Starter} */ ("winner"),
+  /** `light`, `dark`, or empty to follow the system. */
+  theme: "",
+  muted: false,
+  chatMuted: false,
+};
+
+const saved = stored("localStorage", "settings", /** @type {Partial<typeof defaults>} */ ({}));
+
+export const settings = { ...defaults, ...saved.get() };
+
+/** @param {Partial<typeof defaults>} choices */
+export function choose(choices) {
+  change(settings, choices);
+  saved.set({ ...saved.get(), ...choices });
+}

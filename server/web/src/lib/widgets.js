@@ -1,0 +1,123 @@
+// Small pieces that several screens share.
+
+import { h } from "./dom.js";
+import { icon } from "./icons.js";
+import { go, link } from "./router.js";
+
+/**
+ * @import { Child, Props } from "./dom.js"
+ * @import { IconName } from "./icons.js"
+ */
+
+/**
+ * @param {string} label
+ * @param {() => unknown} onclick
+ * @param {Props & { icon?: IconName }} [options]
+ */
+export function button(label, onclick, { icon: name, ...props } = {}) {
+  return h("button", { type: "button", key: label, onclick, ...props }, name && icon(name), label);
+}
+
+/**
+ * A button with no words on it.
+ * @param {IconName} name
+ * @param {string} label
+ * @param {() => unknown} onclick
+ * @param {Props} [props]
+ */
+export function iconButton(name, label, onclick, props) {
+  return h(
+    "button.square",
+    { type: "button", "aria-label": label, title: label, onclick, ...props },
+    icon(name),
+  );
+}
+
+/**
+ * A form with one text field named `text`.
+ * @param {(text: string, form: HTMLFormElement) => unknown} submit
+ * @param {Props} props
+ * @param {Child[]} children
+ */
+export function textForm(submit, props, ...children) {
+  const onsubmit = (/** @type {SubmitEvent} */ event) => {
+    event.preventDefault();
+    const form = /** @type {HTMLFormElement} */ (event.target);
+    submit(String(new FormData(form).get("text") ?? "").trim(), form);
+  };
+  return h("form", { ...props, onsubmit }, ...children);
+}
+
+/**
+ * @param {string} label
+ * @param {Props} [props]
+ */
+export function textField(label, props) {
+  return h("input", {
+    name: "text",
+    "aria-label": label,
+    autocomplete: "off",
+    spellcheck: "false",
+    dir: "auto",
+    ...props,
+  });
+}
+
+/**
+ * A row of radio buttons.
+ * @template {string} T
+ * @param {string} legend
+ * @param {[T, Child][]} options
+ * @param {T} chosen
+ * @param {(value: T) => void} pick
+ * @param {string} [look]
+ */
+export function choices(legend, options, chosen, pick, look = "chips") {
+  const option = (/** @type {[T, Child]} */ [value, label]) =>
+    h(
+      "label",
+      { key: value, class: value === chosen && "chosen" },
+      h("input", {
+        type: "radio",
+        name: legend,
+        value,
+        checked: value === chosen,
+        onchange: () => pick(value),
+      }),
+      label,
+    );
+  return h("fieldset", {}, h("legend", {}, legend), h("div", { class: look }, options.map(option)));
+}
+
+/** @param {string} text */
+export function badge(text) {
+  return h("span.badge", {}, text);
+}
+
+/**
+ * A screen that has only something to say.
+ * @param {string} title
+ * @param {string} text
+ * @param {Child[]} actions
+ */
+export function message(title, text, ...actions) {
+  return h(
+    "section.card.narrow",
+    { key: title },
+    h("h1", {}, title),
+    h("p.soft", {}, text),
+    h("div.buttons", {}, ...actions, link("", { class: "button" }, "Go to the lobby")),
+  );
+}
+
+/**
+ * What a screen shows until its data is there.
+ * @param {{ problem?: string, code?: string }} answer
+ * @param {string} missing The heading if there is no such thing.
+ */
+export function awaited({ problem, code }, missing) {
+  if (!problem) return h("h1.loading", { key: "loading" }, "Loading…");
+  if (code !== "unavailable" && code !== "rate_limited") return message(missing, problem);
+  const again = () => go(location.href, { data: history.state });
+  return message("Not right now", problem, button("Try again", again, { class: "primary" }));
+}

@@ -1,0 +1,113 @@
+// The lobby's live lists: people who wait for an opponent, and games to watch.
+
+import { h } from "../lib/dom.js";
+import { link } from "../lib/router.js";
+import { badge, button } from "../lib/widgets.js";
+import { clockName, namesOf, terms } from "../lib/words.js";
+import { seek, start } from "../session/actions.js";
+import { myMark, state } from "../session/state.js";
+import { variantPicture } from "./samples.js";
+
+/**
+ * @import { Child } from "../lib/dom.js"
+ * @import { ListedGame, ListedSeek } from "../protocol.js"
+ */
+
+export function listsView() {
+  const { online, seeks = [], open = [], live = [] } = state.lobby ?? {};
+  const waiting = [...seeks.flatMap(seekRow), ...open.map(openRow)];
+  return [
+    list(
+      "Waiting to play",
+      online !== undefined && h("span.online", {}, `${online} online`),
+      waiting,
+      "Nobody is waiting. Start a game, and it shows here.",
+    ),
+    list(
+      "Playing now",
+      live.length > 0 &&
+        link(
+          `game/${live[0].game}?channel`,
+          { title: "Moves on to the next game by itself" },
+          "Keep watching",
+        ),
+      live.map(liveRow),
+      "No public game is being played.",
+    ),
+  ];
+}
+
+/**
+ * @param {string} title
+ * @param {Child} aside
+ * @param {import("../lib/dom.js").View[]} rows
+ * @param {string} empty
+ */
+function list(title, aside, rows, empty) {
+  return h(
+    "section.card",
+    {},
+    h("header", {}, h("h2", {}, title), aside),
+    rows.length > 0 ? h("ul.rows", {}, rows) : h("p.empty", {}, empty),
+  );
+}
+
+/**
+ * @param {string} key
+ * @param {ListedSeek | ListedGame} listed
+ * @param {Child} who
+ * @param {Child} action
+ */
+function row(key, listed, who, action) {
+  const watchers = "watchers" in listed && listed.watchers > 0 && ` · ${listed.watchers} watching`;
+  return h(
+    "li",
+    { key },
+    variantPicture(listed.variant),
+    h("div.what", {}, h("strong", {}, who), h("span.soft", {}, terms(listed), watchers)),
+    action,
+  );
+}
+
+/** @param {ListedSeek} listed */
+function seekRow(listed) {
+  const isMine =
+    state.seek?.variant === listed.variant && clockName(state.seek.clock) === clockName(listed.clock);
+  const others = listed.count - Number(isMine);
+  const play = button("Play", () => seek(listed), { "aria-label": `Play a quick match: ${terms(listed)}` });
+  return others > 0
+    ? [row(terms(listed), listed, others > 1 ? `Quick match, ${others} people` : "Quick match", play)]
+    : [];
+}
+
+/** @param {ListedGame} listed */
+function openRow(listed) {
+  const host = listed.x ?? listed.o;
+  const action = myMark(listed)
+    ? link(`game/${listed.game}`, { class: "button" }, "Yours")
+    : button("Play", () => start({ type: "join", game: listed.game }), {
+        "aria-label": `Play ${host?.name}: ${terms(listed)}`,
+      });
+  return row(
+    listed.game,
+    listed,
+    [
+      h("bdi", {}, host?.name),
+      host?.rating && h("span.rating", {}, ` ${host.rating}${host.provisional ? "?" : ""}`),
+      host?.program && badge("program"),
+    ],
+    action,
+  );
+}
+
+/** @param {ListedGame} listed */
+function liveRow(listed) {
+  const { x, o } = namesOf(listed);
+  const verb = myMark(listed) ? "Resume" : "Watch";
+  const action = link(
+    `game/${listed.game}`,
+    { class: "button", "aria-label": `${verb} ${x} against ${o}` },
+    verb,
+  );
+  return row(listed.game, listed, [h("bdi", {}, x), h("span.soft", {}, " v "), h("bdi", {}, o)], action);
+}

@@ -1,0 +1,28 @@
+// A small picture for each variant.
+
+import { withMoves } from "../board/geometry.js";
+import { picture } from "../board/picture.js";
+import { h } from "../lib/dom.js";
+
+/** @import { Board } from "../protocol.js" */
+
+/** @type {Record<string, { side: number, moves: number[], line?: number[], boards?: string }>} */
+const SAMPLES = {
+  classic: { side: 3, moves: [0, 2, 4, 3, 8], line: [0, 4, 8] },
+  ultimate: { side: 9, moves: [10, 40, 16, 34, 64, 56, 46, 76, 24], boards: "x...o...x" },
+  gomoku: { side: 7, moves: [24, 25, 18, 17, 30, 31, 12, 23, 36], line: [12, 18, 24, 30, 36] },
+  misere: { side: 3, moves: [4, 0, 8, 1, 3, 5] },
+  custom: { side: 5, moves: [12, 7, 13, 11, 16, 8] },
+};
+
+/** @param {string} variant */
+export function variantPicture(variant) {
+  const { side, moves, line, boards } = SAMPLES[variant] ?? SAMPLES.custom;
+  const board = withMoves({ variant, rows: side, cols: side, board: "", moves, boards }, moves);
+  return thumbnail({ ...board, result: line && { reason: "line", line } });
+}
+
+/** @param {Board} board */
+export function thumbnail(board) {
+  return h("span.thumbnail", {}, picture(board));
+}

@@ -1,0 +1,133 @@
+// A player's profile: ratings, and finished games a page at a time.
+
+import { api, load } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { change } from "../lib/redraw.js";
+import { link } from "../lib/router.js";
+import { awaited, badge, button } from "../lib/widgets.js";
+import { counted, namesOf, other, signed, terms, variantName } from "../lib/words.js";
+import { thumbnail } from "../lobby/samples.js";
+import { identity } from "../session/identity.js";
+import { state } from "../session/state.js";
+import { accountView } from "./account.js";
+
+/**
+ * @import { Answer } from "../lib/api.js"
+ * @import { Screen } from "../lib/router.js"
+ * @import { Game, History, Profile, Rating } from "../protocol.js"
+ * @import { Account } from "./account.js"
+ */
+
+const PAGE_SIZE = 10;
+
+/**
+ * @param {string} id
+ * @returns {Screen}
+ */
+export function playerScreen(id) {
+  /** @type {Answer<Profile>} */
+  const profile = load(`players/${id}`);
+  /** @type {History & { loading?: boolean, problem?: string }} */
+  const past = { games: [] };
+  /** @type {Account} */
+  const account = {};
+
+  async function loadPage() {
+    if (past.loading) return;
+    change(past, { loading: true });
+    const { token } = identity();
+    const query = new URLSearchParams({ limit: String(PAGE_SIZE), ...(past.next && { before: past.next }) });
+    // A token begins with its player's id. Only one's own history has more to show for it.
+    const headers = token?.startsWith(id) ? { Authorization: `Bearer ${token}` } : undefined;
+    /** @type {Answer<History>} */
+    const { value, problem } = await api(`players/${id}/games?${query}`, { headers });
+    change(past, {
+      loading: false,
+      problem,
+      ...(value && { games: [...past.games, ...value.games], next: value.next }),
+    });
+  }
+  loadPage();
+
+  return {
+    title: () => profile.value?.name ?? "",
+    view() {
+      if (!profile.value) return awaited(profile, "No such player");
+      const { name, program, ratings } = profile.value;
+      const isMe = state.me?.id === id;
+      return h(
+        "div.profile",
+        { class: isMe && "own" },
+        h(
+          "div.stack",
+          {},
+          h(
+            "section.card.stack",
+            {},
+            h("h1", {}, h("bdi", {}, isMe ? state.me?.name : name), program && badge("program")),
+            ratings.length > 0
+              ? h("ul.ratings", {}, ratings.map(ratingView))
+              : h("p.soft", {}, "No rating yet. Quick matches between two people are rated."),
+          ),
+          h(
+            "section.card",
+            {},
+            h("header", {}, h("h2", {}, "Games")),
+            past.games.length > 0
+              ? h(
+                  "ul.rows",
+                  {},
+                  past.games.map((game) => gameRow(game, id)),
+                )
+              : !past.problem && h("p.empty", {}, past.loading ? "Loading…" : "No finished games yet."),
+            past.problem && h("p.empty", { role: "alert" }, past.problem),
+            (past.next || past.problem) &&
+              h("div.buttons", {}, button(past.problem ? "Try again" : "Older games", loadPage)),
+          ),
+        ),
+        isMe && accountView(account),
+      );
+    },
+  };
+}
+
+/** @param {Rating} rating */
+function ratingView({ variant, rating, provisional, games }) {
+  return h(
+    "li",
+    {},
+    link(`leaderboard?variant=${variant}`, {}, variantName(variant)),
+    h("strong", {}, rating, provisional && "?"),
+    h("small.soft", {}, counted(games, "game"), provisional && ", provisional"),
+  );
+}
+
+/**
+ * @param {Game} game
+ * @param {string} player
+ */
+function gameRow(game, player) {
+  const mark = game.x?.id === player ? "x" : "o";
+  const winner = game.result?.winner;
+  const undecided = game.result?.reason === "aborted" ? "Aborted" : "Draw";
+  const [outcome, look] = winner ? (winner === mark ? ["Won", "up"] : ["Lost", "down"]) : [undecided, "soft"];
+  const moved = game[mark]?.rating_change;
+  const when =
+    game.ended_at_ms && new Date(game.ended_at_ms).toLocaleDateString(undefined, { dateStyle: "medium" });
+  return h(
+    "li",
+    { key: game.game },
+    link(
+      `replay/${game.game}`,
+      {},
+      thumbnail(game),
+      h(
+        "div.what",
+        {},
+        h("strong", {}, h("span.soft", {}, "v "), h("bdi", {}, namesOf(game)[other(mark)])),
+        h("span.soft", {}, terms(game), when && ` · ${when}`),
+      ),
+      h("span.change", { class: look }, outcome, typeof moved === "number" && ` ${signed(moved)}`),
+    ),
+  );
+}

@@ -1,0 +1,87 @@
+// The coach: asks for a game's review, shows its progress, then the verdicts and the turning point.
+
+import { api } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { announce } from "../lib/notices.js";
+import { change } from "../lib/redraw.js";
+import { button } from "../lib/widgets.js";
+import { cellName } from "../lib/words.js";
+
+/**
+ * @import { Answer } from "../lib/api.js"
+ * @import { Board, Review, ReviewProgress, ReviewedMove } from "../protocol.js"
+ * @typedef {{ review?: Review, progress?: ReviewProgress, problem?: string, closed?: boolean }} Coach
+ */
+
+const POLL_MS = 400;
+const MOST_NAMED = 4;
+const VERDICTS = { best: "the best move", good: "a good move", mistake: "a mistake", blunder: "a blunder" };
+
+/**
+ * Fills in `coach` until the review is there or the coach is closed.
+ * @param {Coach} coach
+ * @param {string} id
+ */
+export async function fetchReview(coach, id) {
+  change(coach, { progress: { done: 0, total: 0 }, problem: undefined });
+  while (!coach.closed) {
+    /** @type {Answer<Review | ReviewProgress>} */
+    const { value, problem } = await api(`games/${id}/review?wait=false`);
+    if (!value) return change(coach, { progress: undefined, problem });
+    if ("moves" in value) {
+      announce(value.summary);
+      return change(coach, { progress: undefined, review: value });
+    }
+    change(coach, { progress: value });
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  }
+}
+
+/** @param {ReviewedMove | undefined} move */
+export function betterMoves(move) {
+  return !move || move.verdict === "best" ? [] : move.best.filter((cell) => cell !== move.cell);
+}
+
+/**
+ * Such as "b1 was a blunder. Better: b2."
+ * @param {Board} board
+ * @param {ReviewedMove} move
+ */
+export function judgement(board, move) {
+  const better = betterMoves(move).map((cell) => cellName(board, cell));
+  const more = better.length > MOST_NAMED ? " and others" : "";
+  const advice = better.length > 0 ? ` Better: ${better.slice(0, MOST_NAMED).join(", ")}${more}.` : "";
+  return `${cellName(board, move.cell)} was ${VERDICTS[move.verdict]}.${advice}`;
+}
+
+/**
+ * @param {Coach} coach
+ * @param {() => unknown} ask
+ * @param {(count: number) => void} show
+ */
+export function coachView({ review, progress, problem }, ask, show) {
+  if (progress) {
+    const { done, total } = progress;
+    return h(
+      "label.prompt",
+      {},
+      total ? `Reviewing move ${Math.min(done + 1, total)} of ${total}…` : "Reviewing…",
+      h("progress", { max: total || 1, value: done }),
+    );
+  }
+  if (!review)
+    return h(
+      "div.stack",
+      {},
+      problem && h("p", { role: "alert" }, problem),
+      button("Review this game", ask, { class: "primary", icon: "search" }),
+    );
+  const turn = review.turning_point;
+  return h(
+    "div.prompt",
+    { key: "review" },
+    h("p", {}, review.summary),
+    h("small.soft", {}, review.exact ? "Judged against perfect play." : "Judged by the engine’s estimate."),
+    typeof turn === "number" && button("Show the turning point", () => show(turn + 1)),
+  );
+}

@@ -1,0 +1,183 @@
+// Stepping through a finished game, from the server or from a file.
+
+import { createBoard } from "../board/board.js";
+import { withMoves } from "../board/geometry.js";
+import { moveList } from "../board/moves.js";
+import { playerView, seatView } from "../game/seat.js";
+import { api, boardPath, load } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+import { announce } from "../lib/notices.js";
+import { change, redraw } from "../lib/redraw.js";
+import { address, go } from "../lib/router.js";
+import { awaited, iconButton } from "../lib/widgets.js";
+import { cellName, ending, mover, other, terms, variantName } from "../lib/words.js";
+import { myMark } from "../session/state.js";
+import { FILE } from "./file.js";
+import { betterMoves, coachView, fetchReview, judgement } from "./review.js";
+
+/**
+ * @import { Answer } from "../lib/api.js"
+ * @import { IconName } from "../lib/icons.js"
+ * @import { Screen } from "../lib/router.js"
+ * @import { Board, Game, Mark, Replay } from "../protocol.js"
+ * @import { Coach } from "./review.js"
+ */
+
+/** @type {{ key: string, icon: IconName, label: string, by: number }[]} */
+const STEPS = [
+  { key: "Home", icon: "first", label: "Start", by: -Infinity },
+  { key: "ArrowLeft", icon: "left", label: "Previous move", by: -1 },
+  { key: "ArrowRight", icon: "right", label: "Next move", by: 1 },
+  { key: "End", icon: "last", label: "End", by: Infinity },
+];
+
+/**
+ * @param {string} id
+ * @returns {Screen}
+ */
+export function replayScreen(id) {
+  const boardView = createBoard();
+  const boardAfter = createPositions();
+  /** @type {Coach} */
+  const coach = {};
+  const place = { count: Infinity };
+  /** @type {Answer<Game | Replay>} */
+  const answer =
+    id === FILE
+      ? { value: history.state, problem: "Open the record again from the lobby." }
+      : load(`games/${id}`, opened);
+
+  function opened(/** @type {Game | Replay} */ game) {
+    if (coach.closed) return;
+    if (!game.result) go(`game/${id}`, { replace: true });
+    else if (new URLSearchParams(location.search).has("review")) fetchReview(coach, id);
+  }
+
+  const shownCount = () => Math.min(place.count, answer.value?.moves.length ?? 0);
+  function show(/** @type {number} */ count) {
+    change(place, { count: Math.max(0, count) });
+    if (answer.value) announce(caption(answer.value, shownCount(), coach));
+  }
+
+  return {
+    keepsSeat: id,
+    title: () => "Replay",
+    close: () => (coach.closed = true),
+    onKey(key) {
+      const step = STEPS.find((step) => step.key === key);
+      if (step) show(shownCount() + step.by);
+      return Boolean(step);
+    },
+    view() {
+      const game = answer.value;
+      if (!game) return awaited(answer, "No such game");
+      const count = shownCount();
+      const judged = coach.review?.moves[count - 1];
+      const near = ("game" in game && myMark(game)) || "x";
+      const { headline, detail } = game.result
+        ? ending(game, game.result, names(game))
+        : { headline: "Unfinished game", detail: "" };
+      const stepView = (/** @type {(typeof STEPS)[number]} */ { icon, label, by }) =>
+        iconButton(icon, label, () => show(count + by), {
+          "aria-disabled": count === (by < 0 ? 0 : game.moves.length),
+        });
+
+      return h(
+        "div.table.replay",
+        {},
+        side(game, other(near), "far"),
+        boardView(boardAfter(game, count), { verdict: judged?.verdict, suggested: betterMoves(judged) }),
+        side(game, near, "near"),
+        h(
+          "section.card.panel",
+          {},
+          h("div.status", {}, h("h1", {}, headline), h("p.soft", {}, detail)),
+          h(
+            "div.stepper",
+            {},
+            h("div.buttons", {}, STEPS.map(stepView)),
+            h("p.caption", { class: judged?.verdict }, caption(game, count, coach)),
+          ),
+          moveList(game, { shown: count, show, review: coach.review }),
+          id !== FILE && game.moves.length > 0 && coachView(coach, () => fetchReview(coach, id), show),
+          h(
+            "footer",
+            {},
+            h("span", {}, "game" in game ? terms(game) : variantName(game.variant)),
+            id !== FILE && h("span", {}, download(id, "txt", "Record"), download(id, "svg", "Picture")),
+          ),
+        ),
+      );
+    },
+  };
+}
+
+/** Gives the board after some of a game's moves: the marks at once, ultimate's small boards from the server. */
+function createPositions() {
+  /** @type {Map<number, Board | undefined>} */
+  const known = new Map();
+  let asking = false;
+  /** @type {string | undefined | null} */
+  let boards;
+  return (/** @type {Board} */ game, /** @type {number} */ count) => {
+    const moves = game.moves.slice(0, count);
+    const exact = count === game.moves.length ? game : known.get(count);
+    if (!exact && game.boards && !known.has(count) && !asking) {
+      asking = true;
+      api(boardPath(game.variant, moves)).then((/** @type {Answer<Board>} */ { value }) => {
+        known.set(count, value);
+        asking = false;
+        redraw();
+      });
+    }
+    boards = exact?.boards ?? boards;
+    return exact ?? { ...withMoves(game, moves), boards };
+  };
+}
+
+/** @param {Game | Replay} game */
+function names({ x, o }) {
+  const name = (/** @type {typeof x} */ seat) => (typeof seat === "string" ? seat : seat?.name);
+  return { x: name(x) ?? "X", o: name(o) ?? "O" };
+}
+
+/**
+ * @param {Game | Replay} game
+ * @param {Mark} mark
+ * @param {"near" | "far"} place
+ */
+function side(game, mark, place) {
+  const seat = game[mark];
+  return seatView(
+    mark,
+    place,
+    seat && typeof seat === "object" ? playerView(seat) : h("bdi.name", {}, names(game)[mark]),
+  );
+}
+
+/**
+ * @param {Board} game
+ * @param {number} count
+ * @param {Coach} coach
+ */
+function caption(game, count, { review }) {
+  if (count === 0) return "Before the first move.";
+  const judged = review?.moves[count - 1];
+  const played = `${mover(count - 1).toUpperCase()} played ${cellName(game, game.moves[count - 1])}.`;
+  return `Move ${count} of ${game.moves.length}: ${judged ? judgement(game, judged) : played}`;
+}
+
+/**
+ * @param {string} id
+ * @param {string} extension
+ * @param {string} label
+ */
+function download(id, extension, label) {
+  const props = {
+    href: address(`api/games/${id}.${extension}`),
+    download: `noughts-${id}.${extension}`,
+    "aria-label": `Download the ${label.toLowerCase()}`,
+  };
+  return h("a.button.plain", props, icon("download"), label);
+}

@@ -1,0 +1,71 @@
+// Sounds and spoken lines for what has changed in a game.
+
+import { announce } from "../lib/notices.js";
+import { sound } from "../lib/sound.js";
+import { cellName, ending, mover, namesOf, other, smallBoardName } from "../lib/words.js";
+import { myMark, state } from "./state.js";
+
+/** @import { Board, Game, Mark, Offer } from "../protocol.js" */
+
+/** A bot answers at once; its move is shown and heard a moment later, as `--bot-pause` in the styles. */
+const BOT_PAUSE_SECONDS = 0.3;
+
+/** @type {Record<Offer, string>} */
+export const OFFERS = {
+  draw: "offers a draw",
+  takeback: "asks to take back a move",
+  rematch: "wants a rematch",
+};
+
+/**
+ * @param {Game | undefined} before
+ * @param {Game} game
+ */
+export function commentOn(before, game) {
+  const mine = myMark(game);
+  const names = namesOf(game);
+  if (mine && game.status === "playing" && game.moves.length < 2 && before?.status !== "playing") {
+    sound("start");
+    announce(`You play ${mine.toUpperCase()} against ${names[other(mine)]}.`);
+  }
+  if (!before) return;
+
+  const pause = game[mover(game.moves.length + 1)]?.bot ? BOT_PAUSE_SECONDS : 0;
+  if (game.moves.length < before.moves.length) announce("The move was taken back.");
+  for (let ply = before.moves.length; ply < game.moves.length; ply++) {
+    announce(`${mover(ply) === mine ? "You" : names[mover(ply)]} played ${cellName(game, game.moves[ply])}.`);
+    if (ply === game.moves.length - 1 && state.pending?.ply !== ply) sound(mover(ply), pause);
+  }
+  if (game.result && !before.result) {
+    const { headline, detail } = ending(game, game.result, names, mine);
+    announce(`${headline}. ${detail}`);
+    sound(!game.result.winner ? "draw" : mine === other(game.result.winner) ? "loss" : "win", pause + 0.25);
+  } else if (mine && game.turn === mine && game.moves.length !== before.moves.length) {
+    announce(`Your turn. ${whereToPlay(game)}`);
+  }
+  if (mine) commentOnOffers(before, game, other(mine));
+}
+
+/**
+ * In ultimate, which board is to be played.
+ * @param {Board} board
+ */
+export function whereToPlay({ boards, target }) {
+  if (!boards) return "";
+  return typeof target === "number"
+    ? `Play in the ${smallBoardName(target)} board.`
+    : "Play in any open board.";
+}
+
+/**
+ * @param {Game} before
+ * @param {Game} game
+ * @param {Mark} opponent
+ */
+function commentOnOffers(before, game, opponent) {
+  for (const what of /** @type {Offer[]} */ (Object.keys(OFFERS))) {
+    if (game.offers?.[what] !== opponent || before.offers?.[what] === opponent) continue;
+    sound("offer");
+    announce(`${namesOf(game)[opponent]} ${OFFERS[what]}.`);
+  }
+}

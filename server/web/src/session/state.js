@@ -1,0 +1,81 @@
+// All that the page knows from its socket.
+
+import { MARKS } from "../lib/words.js";
+
+/** @import { ClientMessage, Game, Lobby, Player, Presence, ServerMessage, TimeControl } from "../protocol.js" */
+
+/**
+ * @template {ServerMessage["type"]} T
+ * @typedef {Extract<ServerMessage, { type: T }>} Said
+ */
+
+/**
+ * @template {ClientMessage["type"]} T
+ * @typedef {Extract<ClientMessage, { type: T }>} Request
+ */
+
+/**
+ * @typedef {object} Table A game with all that surrounds it.
+ * @property {Game} [game]
+ * @property {number} readAt When `game` arrived, which is when its clocks were read.
+ * @property {number} movedAt When the last move arrived.
+ * @property {Presence} [presence]
+ * @property {(Said<"chat"> & { key: number })[]} chat
+ * @property {Said<"created">} [invite]
+ * @property {Said<"hint">} [hint]
+ * @property {Said<"error">} [refusal] Why it cannot be watched.
+ */
+
+const MOST_TABLES = 16;
+
+export const state = {
+  link: /** @type {"connecting" | "online" | "offline"} */ ("connecting"),
+  me: /** @type {Player | undefined} */ (undefined),
+  noChat: false,
+  lobby: /** @type {Lobby | undefined} */ (undefined),
+  /** The player's seek, and when the bot comes. */
+  seek: /** @type {{ variant: string, clock?: TimeControl | null, botAt?: number } | undefined} */ (
+    undefined
+  ),
+  /** The id of the player's unfinished game. */
+  current: /** @type {string | undefined} */ (undefined),
+  /** The id of the game that this tab sits at or watches. */
+  attending: /** @type {string | undefined} */ (undefined),
+  /** A move that is shown but not yet confirmed. */
+  pending: /** @type {Request<"move"> | undefined} */ (undefined),
+  /** The server has been upgraded since this page was loaded. */
+  outdated: false,
+  tables: /** @type {Map<string, Table>} */ (new Map()),
+};
+
+/**
+ * The table of a game, made if need be. The least recently used are forgotten.
+ * @param {string} id
+ */
+export function tableOf(id) {
+  const table = state.tables.get(id) ?? { readAt: 0, movedAt: 0, chat: [] };
+  state.tables.delete(id);
+  state.tables.set(id, table);
+  if (state.tables.size > MOST_TABLES) {
+    state.tables.delete([...state.tables.keys()].filter((old) => old !== state.current)[0]);
+  }
+  return table;
+}
+
+/** @param {string | undefined | null} id */
+export function gameOf(id) {
+  return id ? state.tables.get(id)?.game : undefined;
+}
+
+/**
+ * The visitor's side in a game, if they have one.
+ * @param {Pick<Game, "x" | "o">} game
+ */
+export function myMark(game) {
+  return MARKS.find((mark) => state.me && game[mark]?.id === state.me.id);
+}
+
+/** @param {Game | undefined} game */
+export function isMyTurn(game) {
+  return game?.status === "playing" && game.turn === myMark(game) && state.pending?.game !== game.game;
+}

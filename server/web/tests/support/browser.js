@@ -1,0 +1,127 @@
+// People with a browser. Any script error, policy violation or request elsewhere fails their test.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after } from "node:test";
+import { chromium } from "playwright-core";
+import { startServer } from "./server.js";
+
+/** Leads to loopback, but to the browser it is an insecure origin like any LAN address. */
+export const LAN_HOST = "noughts.test";
+export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+export const DESKTOP = { viewport: { width: 1200, height: 760 } };
+
+const browser = await chromium.launch({
+  executablePath:
+    process.env.CHROMIUM ??
+    process.env.PATH.split(delimiter)
+      .map((folder) => join(folder, "chromium"))
+      .find(existsSync),
+  args: [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-proxy-server",
+    `--host-resolver-rules=MAP ${LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
+  ],
+});
+after(() => browser.close());
+
+const scenes = new WeakMap();
+
+/** Closes all that a test opened before it judges, since a hook that fails skips those after it. */
+function sceneOf(t) {
+  if (!scenes.has(t)) {
+    const scene = { closers: [], faults: [] };
+    scenes.set(t, scene);
+    t.after(async () => {
+      for (const close of scene.closers.reverse()) await close();
+      assert.deepEqual(scene.faults, []);
+    });
+  }
+  return scenes.get(t);
+}
+
+export function atEnd(t, close) {
+  sceneOf(t).closers.push(close);
+}
+
+export async function serve(t, ...flags) {
+  const server = await startServer(...flags);
+  atEnd(t, () => server.stop());
+  return server;
+}
+
+/** Someone new opens an address. `prepare` may set their page up first. */
+export async function visit(t, url, { prepare, ...device } = {}) {
+  const { faults } = sceneOf(t);
+  const context = await browser.newContext({ ...DESKTOP, reducedMotion: "reduce", ...device });
+  atEnd(t, () => context.close());
+  context.setDefaultTimeout(30_000);
+  context.on("weberror", (error) => faults.push(error.error().stack));
+  context.on(
+    "console",
+    (line) => /Content.Security.Policy|Trusted/i.test(line.text()) && faults.push(line.text()),
+  );
+  context.on(
+    "request",
+    (request) => new URL(request.url()).origin === new URL(url).origin || faults.push(request.url()),
+  );
+  return openTab(context, url, prepare);
+}
+
+export async function openTab(context, url, prepare) {
+  const page = await context.newPage();
+  await prepare?.(page);
+  await page.goto(url);
+  const cell = (name) => page.locator(`[role=gridcell][aria-label^="${name},"]`);
+  const named = (role, name) => page.getByRole(role, { name, exact: typeof name === "string" });
+  return Object.assign(page, {
+    cell,
+    button: (name) => named("button", name),
+    push: (name) => named("button", name).click(),
+    follow: (name) => named("link", name).click(),
+    pick: (name) => named("radio", name).check(),
+    heading: (name) => named("heading", name).waitFor(),
+    sees: (text) => page.locator("main, .banners, .notices").getByText(text).first().waitFor(),
+    hears: (text) => named("log", "Announcements").getByText(text).first().waitFor(),
+    shows: (name, mark) => page.locator(`[role=gridcell][aria-label^="${name}, ${mark}"]`).waitFor(),
+    /** Clicks a cell once it may be played. */
+    play: (name) => cell(name).click(),
+    async enter(label, text) {
+      await named("textbox", label).fill(text);
+      await page.keyboard.press("Enter");
+    },
+    async invite() {
+      await page.push(/^Invite a friend/);
+      return page.getByLabel("Invite link", { exact: true }).inputValue();
+    },
+  });
+}
+
+/** Ada invites Bob, who sits down as O. */
+export async function twoFriends(t, url, setUp) {
+  const ada = await visit(t, url);
+  await ada.sees("online");
+  await ada.enter("Your name", "Ada");
+  await ada.sees("You are now Ada.");
+  await setUp?.(ada);
+  const invite = await ada.invite();
+  const bob = await visit(t, invite);
+  await bob.enter("Your name", "Bob");
+  await Promise.all([ada.heading("Your turn"), bob.heading("Ada to move")]);
+  return { ada, bob, invite };
+}
+
+/** Two pages play these cells in turn. */
+export async function playOut(first, second, cells) {
+  for (const [ply, cell] of cells.split(" ").entries()) await [first, second][ply % 2].play(cell);
+}
+
+/** Carries a player into this browser by their key. */
+export async function useKey(page, key) {
+  await page.getByTitle("Your profile").click();
+  await page.enter("Key from another device", key);
+  await page.push(/^Play as /);
+  await page.heading("Your player");
+}
