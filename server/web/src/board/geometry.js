@@ -69,7 +69,7 @@ export function strokes(board) {
   ].flatMap(([dx, dy]) => {
     const [back, ahead] = [reach(-dx, -dy), reach(dx, dy)];
     const end = (/** @type {number} */ n) => [(x + 0.5 + n * dx) * size, (y + 0.5 + n * dy) * size];
-    return back + ahead > 0 ? [[...end(-back - 0.3), ...end(ahead + 0.3)]] : [];
+    return back + ahead > 0 ? [[...end(-back - 0.25), ...end(ahead + 0.25)]] : [];
   });
 }
 

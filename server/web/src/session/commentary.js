@@ -1,6 +1,6 @@
 // Sounds and spoken lines for what has changed in a game.
 
-import { announce } from "../lib/notices.js";
+import { announce, notify } from "../lib/notices.js";
 import { sound } from "../lib/sound.js";
 import { cellName, ending, mover, namesOf, other, smallBoardName } from "../lib/words.js";
 import { myMark, state } from "./state.js";
@@ -64,6 +64,10 @@ export function whereToPlay({ boards, target }) {
  */
 function commentOnOffers(before, game, opponent) {
   for (const what of /** @type {Offer[]} */ (Object.keys(OFFERS))) {
+    const lapsed = before.offers?.[what] === other(opponent) && !game.offers?.[what];
+    const unchanged =
+      game.moves.length === before.moves.length && game.status === before.status && !game.next;
+    if (lapsed && unchanged) notify(`The ${what} offer is off.`);
     if (game.offers?.[what] !== opponent || before.offers?.[what] === opponent) continue;
     sound("offer");
     announce(`${namesOf(game)[opponent]} ${OFFERS[what]}.`);
