@@ -1,14 +1,12 @@
 //! `kill -9` under load. `KILLS=100` makes the long run.
 
-use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use futures::future::join_all;
 use rand::prelude::*;
-use serde_json::Value;
 
 use crate::database;
-use crate::load::{Player, assert_continues};
+use crate::load::{Player, assert_nothing_is_lost};
 use crate::support::{PATIENCE, TestServer};
 
 const PLAYERS: u64 = 32;
@@ -31,41 +29,6 @@ fn wait_for_archiving(server: &TestServer) {
         assert!(start.elapsed() < 2 * PATIENCE, "the server does not archive");
         std::thread::sleep(Duration::from_micros(500));
     }
-}
-
-/// Every finished game of a player, from their history.
-async fn history(server: &TestServer, player: &str) -> Vec<Value> {
-    let (route, mut games) = (format!("/api/players/{player}/games?limit=50"), Vec::new());
-    let mut page = server.get(&route).await.json();
-    loop {
-        games.append(page["games"].as_array_mut().unwrap());
-        let Some(cursor) = page["next"].as_str() else { return games };
-        page = server.get(&format!("{route}&before={cursor}")).await.json();
-    }
-}
-
-async fn assert_nothing_is_lost(server: &TestServer, player: &Player) {
-    let id = player.welcome["player"]["id"].as_str().unwrap();
-    let finished = history(server, id).await;
-    let by_id: HashMap<_, _> =
-        finished.iter().map(|game| (game["game"].as_str().unwrap(), game)).collect();
-    assert_eq!(by_id.len(), finished.len(), "a game is listed twice");
-    for (id, shown) in &player.shown {
-        match by_id.get(id.as_str()) {
-            Some(stored) => assert_continues(shown, stored),
-            None => {
-                let stored = server.game(&shown["game"]).await;
-                assert_continues(shown, &stored);
-                assert!(
-                    stored["status"] != "over" || stored["result"]["reason"] == "aborted",
-                    "unlisted: {stored}"
-                );
-            }
-        }
-    }
-    let rated = finished.iter().filter(|game| game["x"]["rating_change"].is_number()).count();
-    let profile = server.get(&format!("/api/players/{id}")).await.json();
-    assert_eq!(profile["ratings"][0]["games"], rated, "each result changes the rating once");
 }
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 1)]
@@ -101,6 +64,7 @@ async fn no_move_that_was_shown_is_lost() {
     }
 
     for player in &players {
+        assert!(player.refusals.is_empty(), "{:?}", player.refusals);
         assert_nothing_is_lost(&server, player).await;
     }
     server.kill();

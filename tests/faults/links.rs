@@ -57,8 +57,6 @@ async fn a_link_that_dies_silently_is_closed_while_a_quiet_one_lives_on_its_pong
     let last_word = Instant::now();
     table.o = Client::resume(proxy.addr, table.o.token()).await;
     proxy.stall();
-    // The first socket's end may have been noticed before the second one came.
-    table.x.drain().await;
     table.x.sees("o", "away").await;
     assert!(last_word.elapsed() >= Duration::from_secs(14));
     proxy.resume();

@@ -9,24 +9,33 @@ use serde_json::{Value, json};
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::{Error, Message};
 
-use crate::support::move_in;
+use crate::support::{TestServer, move_in};
 
 pub(crate) struct Player {
     /// Only the other player of the pair seeks this clock.
     clock_ms: u64,
     rng: StdRng,
-    pub welcome: Value,
+    welcome: Value,
     /// The game and `ply` of the last move sent on this socket. A state may come twice.
     answered: Option<(Value, Value)>,
     /// The newest state of each game.
     pub shown: HashMap<String, Value>,
+    /// After a refusal the player waits for the next state or socket.
+    pub refusals: Vec<Value>,
 }
 
 impl Player {
     /// Players 0 and 1 are a pair, 2 and 3 the next, and so on.
     pub(crate) fn new(number: u64) -> Player {
         let (clock_ms, rng) = (3_600_000 + number / 2 * 1000, StdRng::seed_from_u64(number));
-        Player { clock_ms, rng, welcome: Value::Null, answered: None, shown: HashMap::new() }
+        Player {
+            clock_ms,
+            rng,
+            welcome: Value::Null,
+            answered: None,
+            shown: HashMap::new(),
+            refusals: Vec::new(),
+        }
     }
 
     /// Plays until the connection breaks.
@@ -55,7 +64,12 @@ impl Player {
                 self.welcome["game"].is_null().then_some(seek)
             }
             Some("game") => self.answer_state(message),
-            Some("error") => panic!("a player was refused: {message}"),
+            // A rematch is off if one of the two came back after the game's end, and sought anew.
+            Some("error") if message["code"] == "not_allowed" => None,
+            Some("error") => {
+                self.refusals.push(message);
+                None
+            }
             _ => None,
         }
     }
@@ -78,7 +92,7 @@ impl Player {
 }
 
 /// Nothing that `earlier` showed is lost or contradicted in `later`.
-pub(crate) fn assert_continues(earlier: &Value, later: &Value) {
+fn assert_continues(earlier: &Value, later: &Value) {
     let [before, after] = [earlier, later].map(|game| game["moves"].as_array().unwrap());
     let keeps = |field: &str| earlier[field].is_null() || earlier[field] == later[field];
     let is_final = earlier["status"] == "over";
@@ -88,5 +102,44 @@ pub(crate) fn assert_continues(earlier: &Value, later: &Value) {
             && ["result", "next"].into_iter().all(keeps)
             && (!is_final || ["x", "o", "moves", "score"].into_iter().all(keeps)),
         "shown: {earlier}\nlater: {later}"
+    );
+}
+
+/// Every finished game of a player, from their history.
+async fn history(server: &TestServer, player: &str) -> Vec<Value> {
+    let (route, mut games) = (format!("/api/players/{player}/games?limit=50"), Vec::new());
+    let mut page = server.get(&route).await.json();
+    loop {
+        games.append(page["games"].as_array_mut().unwrap());
+        let Some(cursor) = page["next"].as_str() else { return games };
+        page = server.get(&format!("{route}&before={cursor}")).await.json();
+    }
+}
+
+pub(crate) async fn assert_nothing_is_lost(server: &TestServer, player: &Player) {
+    let id = player.welcome["player"]["id"].as_str().unwrap();
+    let finished = history(server, id).await;
+    let by_id: HashMap<_, _> =
+        finished.iter().map(|game| (game["game"].as_str().unwrap(), game)).collect();
+    assert_eq!(by_id.len(), finished.len(), "a game is listed twice");
+    for (id, shown) in &player.shown {
+        match by_id.get(id.as_str()) {
+            Some(stored) => assert_continues(shown, stored),
+            None => {
+                let stored = server.game(&shown["game"]).await;
+                assert_continues(shown, &stored);
+                assert!(
+                    stored["status"] != "over" || stored["result"]["reason"] == "aborted",
+                    "unlisted: {stored}"
+                );
+            }
+        }
+    }
+    let rated = finished.iter().filter(|game| game["x"]["rating_change"].is_number()).count();
+    let profile = server.get(&format!("/api/players/{id}")).await.json();
+    assert_eq!(
+        profile["ratings"][0]["games"].as_u64().unwrap_or(0),
+        rated as u64,
+        "each result changes the rating once"
     );
 }

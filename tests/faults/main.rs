@@ -5,6 +5,8 @@ mod support;
 
 mod crashes;
 mod databases;
+#[cfg(target_os = "linux")]
+mod full_disk;
 mod links;
 mod load;
 mod outages;

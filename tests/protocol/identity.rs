@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Table, TestServer};
+use crate::support::{Table, TestServer, eventually};
 use crate::{NOBODY, X_WINS};
 
 #[tokio::test]
@@ -76,6 +76,9 @@ async fn forget_deletes_the_player_for_good_but_not_during_a_game() {
         }
         let kept = server.get(&format!("/api/players/{}/games", table.o.id())).await;
         assert_eq!(kept.expect(200, "History")["games"][0]["game"], table.id());
+        let (game, name) = (&table.state["game"], &table.state["x"]["name"]);
+        let nameless = async || (server.game(game).await["x"]["name"] != *name).then_some(());
+        eventually("the name is off the game", nameless).await;
         server.restart();
     }
 }
