@@ -57,6 +57,9 @@ impl<'a> Parts<'a> {
 
     fn variant(&self) -> Result<Variant, RecordError> {
         match (self.variant, self.stray) {
+            // It may be where the moves are.
+            (Some(_), Some(line)) if self.moves.is_empty() => Err(line
+                .error(format!("{} is no known tag, and the record has no move.", quoted(line.text)))),
             (Some(line), _) => line.text.parse().map_err(|bad| line.error(bad)),
             // It may be a misspelt `Variant`, and the moves would be judged by the wrong rules.
             (None, Some(line)) => Err(line.error(format!(

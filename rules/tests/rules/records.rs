@@ -104,6 +104,7 @@ fn an_error_names_its_line_and_cause() {
     assert_refused("b2\nh8", 2, "\"h8\" is not a move in classic");
     assert_refused("\nVariant: chess", 2, "The variants are");
     assert_refused("Varaint: misere\nb2", 1, "no known tag");
+    assert_refused("Variant: misere\nMvoes: b2 a1", 2, "has no move");
     assert_refused("Variant misere\nX: Ada\nb2", 1, "no known tag");
     assert_refused(&CLEAN.repeat(2), 10, "A record holds one game.");
     assert_refused("1. b2 a1\n2. c3\n3. a3 b1", 3, "Is one missing");
