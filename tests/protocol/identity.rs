@@ -60,7 +60,7 @@ async fn forget_deletes_the_player_for_good_but_not_during_a_game() {
     let mut table =
         Table::quick(server.player("Ada").await, server.player("Bob").await, json!({})).await;
     let mut second_socket = server.resume(&table.x).await;
-    table.x.refused("not_allowed", json!({ "type": "forget" })).await;
+    table.x.refused("already_playing", json!({ "type": "forget" })).await;
     table.play(&X_WINS).await;
     table.x.ok(json!({ "type": "forget" })).await;
     for socket in [&mut table.x, &mut second_socket] {
