@@ -2,34 +2,50 @@
 
 use std::time::Duration;
 
-use noughts_rules::{Cell, Level, Position};
-use rand::Rng;
+use noughts_rules::{Cell, Position, Variant};
 use rand::seq::IndexedRandom;
+use rand::{Rng, RngExt};
 
-use crate::deadline::Deadline;
+use crate::deadline::{Clock, Deadline, wall_clock};
+use crate::estimate::Estimate;
+use crate::skill::{Rung, Skill};
 use crate::solver::{Marks, Solver};
-use crate::{Adaptive, beginner};
+use crate::stones::Stones;
+use crate::ultimate::Style;
+use crate::{beginner, rows, ultimate};
 
-/// How well to play.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Skill {
-    /// A named level; `Adaptive` is the strength that a new player first meets.
-    Level(Level),
-    /// From 0.0, the weakest, to 1.0, which is `master`.
-    Strength(f32),
-}
+/// How often `master` picks among all equally good moves, and not only the most testing ones.
+const VARIETY: f64 = 0.2;
 
 /// A player of every variant at every skill. Keep one for each thread.
-#[derive(Default)]
-#[non_exhaustive]
-pub struct Bot {}
+///
+/// It holds the memory of its searches, which is taken when first needed and stays under 64 MiB.
+pub struct Bot {
+    clock: Clock,
+    tree: ultimate::Tree,
+    table: rows::Table,
+}
+
+impl Default for Bot {
+    fn default() -> Bot {
+        Bot::with_clock(wall_clock)
+    }
+}
 
 impl Bot {
     pub fn new() -> Bot {
         Bot::default()
     }
 
-    /// A legal move, found within about `budget`. Absent only if the game is over.
+    /// A bot that measures its budgets by another clock, such as its thread's CPU time.
+    /// `clock` tells the time since any fixed moment.
+    pub fn with_clock(clock: fn() -> Duration) -> Bot {
+        Bot { clock, tree: Default::default(), table: Default::default() }
+    }
+
+    /// A legal move, found within `budget`. Absent only if the game is over.
+    ///
+    /// However short the budget, `master` is perfect on boards of up to 16 cells.
     pub fn choose(
         &mut self,
         position: &Position,
@@ -40,24 +56,72 @@ impl Bot {
         if position.outcome().is_some() {
             return None;
         }
-        let level = match skill {
-            Skill::Level(Level::Adaptive) => {
-                Level::ALL[(Adaptive::default().strength * 3.0) as usize]
+        self.choose_among(&Stones::of(position), skill, budget, rng)
+    }
+
+    /// A move in a game that is not over.
+    pub(crate) fn choose_among(
+        &mut self,
+        stones: &Stones,
+        skill: Skill,
+        budget: Duration,
+        rng: &mut impl Rng,
+    ) -> Option<Cell> {
+        let (variant, rung, deadline) = (stones.variant, skill.rung(rng), self.deadline(budget));
+        if variant == Variant::ULTIMATE {
+            return ultimate::choose(&mut self.tree, stones, rung, deadline, rng);
+        }
+        if rung == Rung::Master {
+            let solver = Solver::new(variant, deadline.part(2));
+            if let Some(mut best) =
+                solver.and_then(|mut solver| solver.best_moves(Marks::of(stones)))
+            {
+                if !rng.random_bool(VARIETY) {
+                    let most = best.iter().map(|&(_, traps)| traps).max();
+                    best.retain(|&(_, traps)| Some(traps) == most);
+                }
+                return best.choose(rng).map(|&(cell, _)| cell);
             }
-            Skill::Level(level) => level,
-            Skill::Strength(strength) => Level::ALL[(strength.clamp(0.0, 1.0) * 3.0) as usize],
-        };
-        if level != Level::Master && position.variant().cell_count() == 9 {
-            return beginner::choices(position, level).choose(rng).copied();
+        } else if [Variant::CLASSIC, Variant::MISERE].contains(&variant) {
+            return beginner::choices(stones, rung).choose(rng).copied();
         }
-        let solver = Solver::new(position.variant(), Deadline::after(budget));
-        let mut moves: Vec<Cell> = position.legal_moves().collect();
-        if let Some(scores) = solver.and_then(|mut solver| solver.scores(Marks::of(position))) {
-            let top = scores.iter().map(|&(_, score)| score).max();
-            moves.retain(|&cell| {
-                scores.iter().any(|&(other, score)| other == cell && Some(score) == top)
-            });
+        rows::choose(&mut self.table, stones, rung, deadline, rng)
+    }
+
+    /// The engine's best move other than `without`; absent if there is no other.
+    pub(crate) fn alternative(
+        &mut self,
+        stones: &Stones,
+        without: Option<Cell>,
+        deadline: Deadline,
+        rng: &mut impl Rng,
+    ) -> Option<Estimate> {
+        if stones.variant != Variant::ULTIMATE {
+            return rows::estimate(&mut self.table, stones, without, deadline, rng);
         }
-        moves.choose(rng).copied()
+        self.tree.plant(stones, without, Style::Judged, rng);
+        self.tree.grow(u32::MAX, deadline);
+        self.tree.best()
+    }
+
+    /// Only ultimate's tree grows with time. It gets half; the program and the tables need the rest.
+    pub(crate) fn limit_memory(&mut self, bytes: usize) {
+        self.tree.limit_memory(bytes / 2);
+    }
+
+    pub(crate) fn now(&self) -> Duration {
+        (self.clock)()
+    }
+
+    pub(crate) fn deadline(&self, budget: Duration) -> Deadline {
+        Deadline::after(budget, self.clock)
+    }
+
+    /// For the arena, and no part of the stable interface: searches ultimate's first move with
+    /// uniformly random playouts and no evaluation, and says how many simulations ran.
+    #[doc(hidden)]
+    pub fn search_plainly(&mut self, simulations: u32, rng: &mut impl Rng) -> u32 {
+        self.tree.plant(&Stones::of(&Position::new(Variant::ULTIMATE)), None, Style::Plain, rng);
+        self.tree.grow(simulations, self.deadline(Duration::MAX))
     }
 }

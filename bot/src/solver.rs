@@ -2,9 +2,10 @@
 
 use std::cmp::Reverse;
 
-use noughts_rules::{Cell, Position, Variant};
+use noughts_rules::{Cell, Variant};
 
 use crate::deadline::Deadline;
+use crate::stones::{Stones, rows};
 
 /// Above 0 the side to move wins, below 0 it loses; the further from 0, the sooner.
 pub(crate) type Score = i8;
@@ -12,7 +13,6 @@ pub(crate) type Score = i8;
 const MOST_CELLS: usize = 32;
 /// Boards up to this size are solved within milliseconds from any position.
 const ALWAYS_SOLVED: usize = 16;
-const NODES_BETWEEN_CLOCK_READS: u32 = 256;
 
 /// The marks on the board, from the side of the one to move.
 #[derive(Clone, Copy)]
@@ -22,12 +22,11 @@ pub(crate) struct Marks {
 }
 
 impl Marks {
-    pub(crate) fn of(position: &Position) -> Marks {
-        let empty = Marks { own: 0, other: 0 };
-        position.moves().iter().fold(empty, |marks, &cell| marks.after(cell))
+    pub(crate) fn of(stones: &Stones) -> Marks {
+        Marks { own: set_of(&stones.own), other: set_of(&stones.other) }
     }
 
-    pub(crate) fn after(self, cell: Cell) -> Marks {
+    fn after(self, cell: Cell) -> Marks {
         Marks { own: self.other, other: self.own | 1 << cell.0 }
     }
 }
@@ -51,7 +50,6 @@ pub(crate) struct Solver {
     /// A position's marks, and the lowest and highest score that it can have.
     known: Vec<(u64, Score, Score)>,
     deadline: Option<Deadline>,
-    nodes: u32,
 }
 
 impl Solver {
@@ -60,10 +58,9 @@ impl Solver {
         let cells = variant.cell_count();
         (cells <= MOST_CELLS).then(|| Solver {
             variant,
-            lines: lines(variant),
+            lines: rows(variant).map(|row| set_of(&row)).collect(),
             known: vec![(0, 0, 0); 1 << (cells + 1).min(19)],
             deadline: (cells > ALWAYS_SOLVED).then_some(deadline),
-            nodes: 0,
         })
     }
 
@@ -72,6 +69,41 @@ impl Solver {
         let free = self.free(marks);
         let score = |cell| Some((cell, self.score_move(marks, cell, -Score::MAX, Score::MAX)?));
         bits(free).map(score).collect()
+    }
+
+    /// The moves with the highest score, each with the number of replies that would then throw the
+    /// other side's result away. Absent if time ran out before the moves were known.
+    pub(crate) fn best_moves(&mut self, marks: Marks) -> Option<Vec<(Cell, usize)>> {
+        let (mut top, mut best) = (1 - Score::MAX, Vec::new());
+        let weight = self.survey(marks).weight;
+        let mut moves: Vec<Cell> = bits(self.free(marks)).collect();
+        moves.sort_by_key(|cell| Reverse(weight[cell.index()]));
+        for cell in moves {
+            let score = self.score_move(marks, cell, top - 1, Score::MAX)?;
+            if score > top {
+                (top, best) = (score, Vec::new());
+            }
+            best.extend((score == top).then_some(cell));
+        }
+        // Where the mover wins anyway, no reply is an error.
+        let traps = |&cell: &Cell| {
+            if top > 0 { Some(0) } else { self.errors(marks.after(cell), -top.signum()) }
+        };
+        let traps: Option<Vec<usize>> = best.iter().map(traps).collect();
+        Some(
+            best.iter()
+                .enumerate()
+                .map(|(index, &cell)| (cell, traps.as_ref().map_or(0, |traps| traps[index])))
+                .collect(),
+        )
+    }
+
+    /// How many moves fall short of `result`, which is 0 for a draw and 1 for a win.
+    fn errors(&mut self, marks: Marks, result: Score) -> Option<usize> {
+        let free = self.free(marks);
+        let falls_short =
+            |cell| Some(usize::from(self.score_move(marks, cell, result - 1, result)? < result));
+        bits(free).map(falls_short).sum()
     }
 
     fn free(&self, marks: Marks) -> u32 {
@@ -93,11 +125,8 @@ impl Solver {
         if free == 0 {
             return Some(0);
         }
-        self.nodes = self.nodes.wrapping_add(1);
-        if self.nodes.is_multiple_of(NODES_BETWEEN_CLOCK_READS)
-            && self.deadline.is_some_and(Deadline::passed)
-        {
-            return None;
+        if let Some(deadline) = &mut self.deadline {
+            deadline.step()?;
         }
         let key = u64::from(marks.own) << 32 | u64::from(marks.other);
         let slot = (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 44) as usize % self.known.len();
@@ -182,22 +211,14 @@ impl Solver {
     }
 }
 
+fn set_of(cells: &[Cell]) -> u32 {
+    cells.iter().fold(0, |set, cell| set | 1 << cell.0)
+}
+
 fn bits(mut set: u32) -> impl Iterator<Item = Cell> {
     std::iter::from_fn(move || {
         let lowest = (set != 0).then(|| Cell(set.trailing_zeros() as u16))?;
         set &= set - 1;
         Some(lowest)
     })
-}
-
-fn lines(variant: Variant) -> Vec<u32> {
-    let line = |start: Cell, (down, right): (usize, isize)| {
-        let (row, col) = variant.row_col(start);
-        (0..variant.k()).try_fold(0, |line, step| {
-            let col = col.checked_add_signed(right * step as isize)?;
-            Some(line | 1 << variant.cell_at(row + down * step, col)?.0)
-        })
-    };
-    let from = |start| [(0, 1), (1, 0), (1, 1), (1, -1)].map(|direction| line(start, direction));
-    variant.cells().flat_map(from).flatten().collect()
 }

@@ -1,0 +1,106 @@
+//! The bots for k in a row on boards larger than 3x3.
+
+mod board;
+mod cell_set;
+mod search;
+mod shape;
+mod table;
+mod threats;
+
+use noughts_rules::Cell;
+use rand::seq::IteratorRandom;
+use rand::{Rng, RngExt};
+
+use self::board::Board;
+use self::board::Side::{Other, Own};
+use self::search::{Reach, Search};
+use self::shape::Threat;
+pub(crate) use self::table::Table;
+use crate::deadline::Deadline;
+use crate::estimate::Estimate;
+use crate::skill::Rung;
+use crate::stones::Stones;
+
+/// How often `easy` plays without any plan.
+const EASY_DRIFT: f64 = 0.3;
+/// How often, otherwise, it looks at the other side's marks before it moves.
+const EASY_ATTENTION: f64 = 0.5;
+/// By what share of its worth `easy` and `medium` may underrate a cell.
+const EASY_ERROR: f32 = 0.9;
+const MEDIUM_ERROR: f32 = 0.6;
+/// How many rows or columns from a mark is still near the action.
+const NEAR: usize = 2;
+
+pub(crate) fn choose(
+    table: &mut Table,
+    stones: &Stones,
+    rung: Rung,
+    deadline: Deadline,
+    rng: &mut impl Rng,
+) -> Option<Cell> {
+    let board = Board::new(stones);
+    let any = |side, rng: &mut _| board.cells(side, Threat::Five).choose(rng);
+    let reach = match rung {
+        Rung::Easy if !rng.random_bool(EASY_DRIFT) => {
+            let attention = i32::from(rng.random_bool(EASY_ATTENTION));
+            return glance(&board, stones, attention, EASY_ERROR, rng);
+        }
+        Rung::Aimless | Rung::Easy => {
+            return near_the_action(&board, stones).into_iter().choose(rng);
+        }
+        Rung::Medium => {
+            return any(Other, rng).or_else(|| glance(&board, stones, 1, MEDIUM_ERROR, rng));
+        }
+        Rung::Hard => Reach::Short,
+        Rung::Master => Reach::Full,
+    };
+    if stones.count() == 0 {
+        return near_the_action(&board, stones).into_iter().choose(rng);
+    }
+    any(Own, rng).or_else(|| any(Other, rng)).or_else(|| {
+        Search { board, table, deadline, reach }.best(None, rng).map(|estimate| estimate.cell)
+    })
+}
+
+/// The best move but for `without`, and its value.
+pub(crate) fn estimate(
+    table: &mut Table,
+    stones: &Stones,
+    without: Option<Cell>,
+    deadline: Deadline,
+    rng: &mut impl Rng,
+) -> Option<Estimate> {
+    Search { board: Board::new(stones), table, deadline, reach: Reach::Full }.best(without, rng)
+}
+
+/// The cell that looks best without any search; `attention` weighs the other side's plans.
+fn glance(
+    board: &Board,
+    stones: &Stones,
+    attention: i32,
+    error: f32,
+    rng: &mut impl Rng,
+) -> Option<Cell> {
+    let seen = |cell| {
+        let worth = 1 + board.points(Own, cell) + attention * board.points(Other, cell);
+        (cell, worth as f32 * (1.0 - rng.random_range(0.0..error)))
+    };
+    let seen = near_the_action(board, stones).into_iter().map(seen);
+    seen.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(cell, _)| cell)
+}
+
+/// The free cells near a mark; on an empty board, those in the middle.
+fn near_the_action(board: &Board, stones: &Stones) -> Vec<Cell> {
+    let variant = stones.variant;
+    let marks: Vec<_> =
+        stones.own.iter().chain(&stones.other).map(|&cell| variant.row_col(cell)).collect();
+    let is_near = |&cell: &Cell| {
+        let (row, col) = variant.row_col(cell);
+        if marks.is_empty() {
+            return (2 * row + 1).abs_diff(variant.rows()) <= 1
+                && (2 * col + 1).abs_diff(variant.cols()) <= 1;
+        }
+        marks.iter().any(|mark| mark.0.abs_diff(row) <= NEAR && mark.1.abs_diff(col) <= NEAR)
+    };
+    board.free().filter(is_near).collect()
+}

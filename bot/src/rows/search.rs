@@ -1,0 +1,260 @@
+//! Alpha-beta over the most promising cells, deepened until time is up.
+
+use noughts_rules::Cell;
+use rand::Rng;
+use rand::seq::SliceRandom;
+
+use super::board::Board;
+use super::board::Side::{Other, Own};
+use super::shape::Threat;
+use super::table::{Bound, Entry, Table};
+use super::threats::Attack;
+use crate::deadline::Deadline;
+use crate::estimate::{Estimate, SUREST_GUESS, win_in};
+
+/// The score of a row on the board; a forced win scores one less for each move that it takes.
+const WON: i16 = 30_000;
+/// Scores beyond this are forced results.
+const FORCED: i16 = WON - 1_000;
+/// The lead in points that is worth about three wins in four.
+const CLEAR_LEAD: f32 = 700.0;
+const DEEPEST: i8 = 40;
+const MOST_THREES: i8 = 8;
+const FOURS_AT_A_LEAF: Attack = Attack { moves: 6, threes: 0, last: None };
+/// How far past its depth a search follows open threes.
+const MOVES_PAST_A_THREE: i8 = 2;
+/// What having the move is worth, in points.
+const TEMPO: i32 = 250;
+const SUREST_LEAD: i32 = 20_000;
+/// How many moves are tried next to a leaf; nearer the root it is more.
+const NARROWEST: usize = 5;
+const WIDTH_AT_ROOT: usize = 24;
+
+/// How far a search goes, time allowing.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reach {
+    /// One move and the reply, with no search for forced wins.
+    Short,
+    Full,
+}
+
+pub(super) struct Search<'a> {
+    pub(super) board: Board,
+    pub(super) table: &'a mut Table,
+    pub(super) deadline: Deadline,
+    pub(super) reach: Reach,
+}
+
+impl Search<'_> {
+    /// The best move but for `without`; absent if there is no other.
+    pub(super) fn best(mut self, without: Option<Cell>, rng: &mut impl Rng) -> Option<Estimate> {
+        let mut moves: Vec<Cell> =
+            self.board.free().filter(|&cell| Some(cell) != without).collect();
+        moves.shuffle(rng);
+        moves.sort_by_key(|&cell| -self.promise(cell));
+        let mut best = (*moves.first()?, self.evaluate());
+        if let Some(&cell) =
+            moves.iter().find(|&&cell| self.board.threat(Own, cell) == Threat::Five)
+        {
+            return Some(estimate((cell, WON - 1)));
+        }
+        if self.reach == Reach::Full {
+            self.table.forget();
+            let whole = self.deadline.clone();
+            self.deadline = whole.part(6);
+            let win = self.forced_win().filter(|&(cell, _)| Some(cell) != without);
+            if let Some((cell, length)) = win {
+                return Some(estimate((cell, WON - length)));
+            }
+            self.deadline = whole;
+        }
+        self.table.forget();
+        for depth in 1..=if self.reach == Reach::Full { DEEPEST } else { 2 } {
+            let finished = self.deepen(&mut moves, depth, &mut best).is_some();
+            if !finished || best.1.abs() > FORCED || depth as usize > moves.len() {
+                break;
+            }
+        }
+        Some(estimate(best))
+    }
+
+    fn forced_win(&mut self) -> Option<(Cell, i16)> {
+        for threes in 0..=MOST_THREES {
+            for fours in [2, 12] {
+                if let Some(win) =
+                    self.attack(Attack { moves: threes + fours, threes, last: None })?
+                {
+                    return Some(win);
+                }
+            }
+        }
+        None
+    }
+
+    /// Searches the root's moves to one depth, and brings the best to the front.
+    fn deepen(&mut self, moves: &mut [Cell], depth: i8, best: &mut (Cell, i16)) -> Option<()> {
+        let mut alpha = -WON;
+        for rank in 0..moves.len() {
+            if rank >= WIDTH_AT_ROOT && alpha > -FORCED {
+                break;
+            }
+            let score = self.try_move(moves[rank], rank, depth, alpha, WON)?;
+            if score > alpha {
+                alpha = score;
+                // A lost move is not the answer while another may yet hold.
+                if score > -FORCED {
+                    *best = (moves[rank], score);
+                }
+                moves[..=rank].rotate_right(1);
+            }
+        }
+        *best = (moves[0], alpha);
+        Some(())
+    }
+
+    pub(super) fn after<T>(&mut self, cell: Cell, look: impl FnOnce(&mut Self) -> T) -> T {
+        self.board.play(cell);
+        let seen = look(self);
+        self.board.undo();
+        seen
+    }
+
+    /// Later moves get a shallow, narrow look first, and a full one only if that surprises.
+    fn try_move(
+        &mut self,
+        cell: Cell,
+        rank: usize,
+        depth: i8,
+        alpha: i16,
+        beta: i16,
+    ) -> Option<i16> {
+        self.after(cell, |search| {
+            let mut look =
+                |depth, beta| search.score(depth, later(beta), later(alpha)).map(earlier);
+            if rank > 0 {
+                let reduction =
+                    i8::from(rank >= 3 && depth >= 3) + i8::from(rank >= 8 && depth >= 5);
+                let score = look(depth - 1 - reduction, alpha + 1)?;
+                if score <= alpha || (reduction == 0 && score >= beta) {
+                    return Some(score);
+                }
+            }
+            look(depth - 1, beta)
+        })
+    }
+
+    fn score(&mut self, depth: i8, alpha: i16, beta: i16) -> Option<i16> {
+        self.deadline.step()?;
+        if self.board.has(Own, Threat::Five) {
+            return Some(WON - 1);
+        }
+        let mut blocks = self.board.cells(Other, Threat::Five);
+        if let Some(block) = blocks.next() {
+            // A forced reply costs no depth.
+            return if blocks.is_empty() {
+                self.try_move(block, 0, depth + 1, alpha, beta)
+            } else {
+                Some(2 - WON)
+            };
+        }
+        if self.board.has(Own, Threat::Unstoppable) {
+            return Some(WON - 3);
+        }
+        if self.board.total(Own) + self.board.total(Other) == 0 {
+            return Some(0);
+        }
+        let threatened = self.board.has(Other, Threat::Unstoppable);
+        if depth <= 0 {
+            let guess = self.evaluate();
+            if self.reach == Reach::Full
+                && guess < beta
+                && let Some((_, length)) = self.attack(FOURS_AT_A_LEAF)?
+            {
+                return Some(WON - length);
+            }
+            // An open three is answered before the board is judged.
+            if !threatened || depth < -MOVES_PAST_A_THREE || self.reach == Reach::Short {
+                return Some(guess);
+            }
+        }
+        let known = self.table.get(self.board.key());
+        if let Some(Entry { score, bound, .. }) = known.filter(|entry| entry.depth >= depth)
+            && (bound == Bound::Exactly
+                || if bound == Bound::AtLeast { score >= beta } else { score <= alpha })
+        {
+            return Some(score);
+        }
+        self.branch(depth, alpha, beta, threatened, known.map(|entry| entry.best))
+    }
+
+    fn branch(
+        &mut self,
+        depth: i8,
+        alpha: i16,
+        beta: i16,
+        threatened: bool,
+        first: Option<Cell>,
+    ) -> Option<i16> {
+        let cells = if threatened { self.defences() } else { self.board.free() };
+        // The promise above the cell's number, so that the greatest number is the best move.
+        let ranked = |cell| if Some(cell) == first { 1 << 20 } else { self.promise(cell) } << 9 | i32::from(cell.0);
+        let mut moves = Vec::with_capacity(256);
+        moves.extend(cells.map(ranked));
+        let width = NARROWEST + 2 * depth.clamp(0, 6) as usize;
+        let mut best = (Cell(0), -WON);
+        for rank in 0..moves.len() {
+            // A loss is believed only once every move has been tried.
+            if best.1 >= beta || (rank >= width && best.1 > -FORCED) {
+                break;
+            }
+            let top = moves.iter().copied().max()?;
+            let place = moves.iter().position(|&other| other == top)?;
+            let cell = Cell((moves.swap_remove(place) & 511) as u16);
+            let score = self.try_move(cell, rank, depth, alpha.max(best.1), beta)?;
+            if score > best.1 {
+                best = (cell, score);
+            }
+        }
+        let (best, score) = best;
+        let bound = if score >= beta {
+            Bound::AtLeast
+        } else if score <= alpha {
+            Bound::AtMost
+        } else {
+            Bound::Exactly
+        };
+        self.table.put(self.board.key(), Entry { score, bound, depth, best });
+        Some(score)
+    }
+
+    /// How good a move looks before any search: what it makes, and what it spoils.
+    fn promise(&self, cell: Cell) -> i32 {
+        let blocks = i32::from(self.board.threat(Other, cell) == Threat::Five);
+        3 * self.board.points(Own, cell) + 2 * self.board.points(Other, cell) + 10_000 * blocks
+    }
+
+    /// The side to move gets to its chances first, so they count for more.
+    fn evaluate(&self) -> i16 {
+        let (own, other) = (self.board.total(Own), self.board.total(Other));
+        (own + own / 2 - other + TEMPO).clamp(-SUREST_LEAD, SUREST_LEAD) as i16
+    }
+}
+
+/// A score as the other side saw it one move before.
+fn earlier(score: i16) -> i16 {
+    if score.abs() > FORCED { score.signum() - score } else { -score }
+}
+
+/// The reverse of `earlier`, for passing a bound down.
+fn later(score: i16) -> i16 {
+    if score.abs() > FORCED { -score.signum() - score } else { -score }
+}
+
+fn estimate((cell, score): (Cell, i16)) -> Estimate {
+    let value = if score.abs() > FORCED {
+        win_in((WON - score.abs()).unsigned_abs().into()).copysign(score.into())
+    } else {
+        SUREST_GUESS * f32::from(score) / (f32::from(score.abs()) + CLEAR_LEAD)
+    };
+    Estimate { cell, value }
+}

@@ -1,0 +1,195 @@
+//! What a mark would make along one line, for any length of winning row.
+//!
+//! The names are gomoku's: a "four" is one mark short of a row, and a "three" two.
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Shape {
+    /// No row fits here.
+    #[default]
+    Dead,
+    Loose,
+    Two,
+    OpenTwo,
+    Three,
+    /// One more mark makes an open four.
+    OpenThree,
+    Four,
+    /// Two different cells would each complete the row.
+    OpenFour,
+    Five,
+}
+
+impl Shape {
+    /// The shape from which one more mark makes this one.
+    fn one_short(self) -> Shape {
+        match self {
+            Shape::OpenFour => Shape::OpenThree,
+            Shape::Four => Shape::Three,
+            Shape::OpenThree => Shape::OpenTwo,
+            Shape::Three => Shape::Two,
+            _ => Shape::Loose,
+        }
+    }
+
+    fn points(self) -> u8 {
+        match self {
+            Shape::Dead | Shape::Loose => 0,
+            Shape::Two => 2,
+            Shape::OpenTwo => 10,
+            Shape::Three => 12,
+            Shape::OpenThree => 44,
+            Shape::Four => 48,
+            Shape::OpenFour => 120,
+            Shape::Five => 160,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Pattern {
+    pub(super) shape: Shape,
+    pub(super) points: u8,
+}
+
+/// The stretch of a line that a row through one cell could use, with that cell marked.
+#[derive(Clone, Copy)]
+struct Stretch {
+    len: u32,
+    marks: u32,
+}
+
+const CACHE_BITS: u32 = 14;
+
+/// Works patterns out as they are met, and remembers them.
+pub(super) struct Patterns {
+    k: u32,
+    cache: Box<[(u32, Pattern)]>,
+}
+
+impl Patterns {
+    pub(super) fn new(k: usize) -> Patterns {
+        Patterns { k: k as u32, cache: vec![Default::default(); 1 << CACHE_BITS].into() }
+    }
+
+    /// The pattern of a mark at bit `place`. `blocked` must have a bit on either side of it.
+    #[inline]
+    pub(super) fn at(&mut self, own: u32, blocked: u32, place: u32) -> Pattern {
+        let above = (blocked >> place >> 1).trailing_zeros().min(self.k - 1);
+        let below = (blocked << (32 - place)).leading_zeros().min(self.k - 1);
+        let len = below + 1 + above;
+        self.of(Stretch { len, marks: (own | 1 << place) >> (place - below) & ((1 << len) - 1) })
+    }
+
+    #[inline]
+    fn of(&mut self, stretch: Stretch) -> Pattern {
+        let key = 1 << stretch.len | stretch.marks;
+        let slot = (key.wrapping_mul(0x9E37_79B1) >> (32 - CACHE_BITS)) as usize;
+        if self.cache[slot].0 != key {
+            self.cache[slot] = (key, self.work_out(stretch));
+        }
+        self.cache[slot].1
+    }
+
+    #[cold]
+    fn work_out(&mut self, Stretch { len, marks }: Stretch) -> Pattern {
+        let k = self.k;
+        let gaps = || (k..=len).map(|end| ((1 << k) - 1) << (end - k) & !marks);
+        let Some(fewest) = gaps().map(u32::count_ones).min() else { return Pattern::default() };
+        let nearest = gaps().filter(|gap| gap.count_ones() == fewest);
+        let wanted = nearest.clone().fold(0, |all, gap| all | gap);
+        let shape = match fewest {
+            0 => Shape::Five,
+            1 if wanted.is_power_of_two() => Shape::Four,
+            1 => Shape::OpenFour,
+            2 | 3 => (0..len)
+                .filter(|place| wanted >> place & 1 == 1)
+                .map(|place| self.of(Stretch { len, marks: marks | 1 << place }).shape.one_short())
+                .fold(Shape::Loose, Shape::max),
+            _ => Shape::Loose,
+        };
+        // Long rows are far from any shape for most of a game, and still need a sense of progress.
+        let progress = (k - fewest - 1) * 2 + nearest.count() as u32 / 2;
+        Pattern { shape, points: shape.points() + 1 + progress as u8 }
+    }
+}
+
+/// What a mark would make along all four lines together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Threat {
+    #[default]
+    None,
+    Three,
+    Four,
+    /// An open four, or two fours: only a row made at once beats it.
+    Unstoppable,
+    Five,
+}
+
+impl Threat {
+    pub(super) const COUNT: usize = 5;
+
+    /// The threat, and the points for it, of four patterns that cross in one cell.
+    #[inline]
+    pub(super) fn of(patterns: &[Pattern; 4]) -> (Threat, i16) {
+        // Four bits for each shape count how many of the lines have it.
+        let tally: u64 = patterns.iter().map(|pattern| 1 << (4 * pattern.shape as u32)).sum();
+        let count = |shape: Shape| tally >> (4 * shape as u32) & 15;
+        let points: i16 = patterns.iter().map(|pattern| i16::from(pattern.points)).sum();
+        let (threat, bonus) = if tally < 1 << (4 * Shape::OpenThree as u32) {
+            (Threat::None, 0)
+        } else if count(Shape::Five) > 0 {
+            (Threat::Five, 0)
+        } else if count(Shape::OpenFour) > 0 || count(Shape::Four) > 1 {
+            (Threat::Unstoppable, 60)
+        } else {
+            let others = 10 * (count(Shape::OpenTwo) + count(Shape::Three)) as i16;
+            match (count(Shape::Four), count(Shape::OpenThree)) {
+                (0, 1) => (Threat::Three, others),
+                (0, _) => (Threat::Three, 80),
+                (_, 0) => (Threat::Four, others),
+                _ => (Threat::Four, 120),
+            }
+        };
+        (threat, points + bonus)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The shape at `*` in a line of `x` (own), `o` (blocked) and `.` (free).
+    fn shape(k: usize, line: &str) -> Shape {
+        let line = format!("o{line}o");
+        let bits = |wanted| line.match_indices(wanted).map(|(place, _)| 1 << place).sum();
+        Patterns::new(k).at(bits('x'), bits('o'), line.find('*').unwrap() as u32).shape
+    }
+
+    #[test]
+    fn knows_the_shapes_of_gomoku() {
+        for (line, expected) in [
+            ("xx*xx", Shape::Five),
+            ("xxx*xx", Shape::Five),
+            (".xx*x.", Shape::OpenFour),
+            ("x.x*x.x", Shape::OpenFour),
+            ("oxx*x.", Shape::Four),
+            ("..xx.*x..", Shape::Four),
+            (".x*x..", Shape::OpenThree),
+            (".x.*x.", Shape::OpenThree),
+            (".x*x.", Shape::Three),
+            ("..x.*.x..", Shape::Three),
+            ("..x*..", Shape::OpenTwo),
+            ("x*....", Shape::Two),
+            ("....*....", Shape::Loose),
+            ("xoxx*xox", Shape::Dead),
+        ] {
+            assert_eq!(shape(5, line), expected, "{line}");
+        }
+    }
+
+    #[test]
+    fn shapes_follow_the_length_of_the_row() {
+        assert_eq!(shape(3, ".x*."), Shape::OpenFour);
+        assert_eq!(shape(20, "xxxxxxxxxxxxxxxxxx.*"), Shape::Four);
+    }
+}

@@ -1,0 +1,107 @@
+//! The search for forced wins, in which every move of the attacker is a threat.
+
+use noughts_rules::Cell;
+
+use super::board::Side::{Other, Own};
+use super::board::scramble;
+use super::cell_set::CellSet;
+use super::search::Search;
+use super::shape::Threat;
+use super::table::{Bound, Entry};
+
+/// A first move, and how many moves of both sides the win takes at most.
+pub(super) type ForcedWin = (Cell, i16);
+
+/// How much an attack may still use.
+#[derive(Clone, Copy)]
+pub(super) struct Attack {
+    /// Threats of any kind.
+    pub(super) moves: i8,
+    /// Those among them that may be threes, which leave the defender a choice.
+    pub(super) threes: i8,
+    /// The attacker's last threat, which the next must build on.
+    pub(super) last: Option<Cell>,
+}
+
+impl Search<'_> {
+    /// The moves that can meet the other side's open three: a cell that it needs, or a four.
+    pub(super) fn defences(&self) -> CellSet {
+        let board = &self.board;
+        board.cells(Other, Threat::Unstoppable)
+            | board.cells(Other, Threat::Four)
+            | board.cells(Own, Threat::Four)
+    }
+
+    /// A forced win for the side to move, if one is found. The outer `None` means time ran out.
+    pub(super) fn attack(&mut self, attack: Attack) -> Option<Option<ForcedWin>> {
+        let board = &self.board;
+        if let Some(cell) = board.cells(Own, Threat::Five).next() {
+            return Some(Some((cell, 1)));
+        }
+        let mut blocks = board.cells(Other, Threat::Five);
+        if let Some(block) = blocks.next() {
+            return if blocks.is_empty() { self.threaten(block, attack) } else { Some(None) };
+        }
+        if let Some(cell) = board.cells(Own, Threat::Unstoppable).next() {
+            return Some(Some((cell, 3)));
+        }
+        if attack.moves == 0 {
+            return Some(None);
+        }
+        let mut cells = board.cells(Own, Threat::Four);
+        let key = board.key() ^ scramble((attack.threes as u64 + 1) << 10);
+        let use_threes = attack.threes > 0;
+        if use_threes {
+            if self.table.get(key).is_some_and(|failed| failed.depth >= attack.moves) {
+                return Some(None);
+            }
+            cells = cells | board.cells(Own, Threat::Three);
+        }
+        let follows = |&cell: &Cell| attack.last.is_none_or(|last| board.in_line(last, cell));
+        let mut cells: Vec<Cell> = cells.filter(follows).collect();
+        cells.sort_unstable_by_key(|&cell| -board.points(Own, cell));
+        for cell in cells {
+            let attack = Attack { moves: attack.moves - 1, last: Some(cell), ..attack };
+            if let Some(win) = self.threaten(cell, attack)? {
+                return Some(Some(win));
+            }
+        }
+        if use_threes {
+            self.table.put(
+                key,
+                Entry { score: 0, bound: Bound::AtMost, depth: attack.moves, best: Cell(0) },
+            );
+        }
+        Some(None)
+    }
+
+    fn threaten(&mut self, cell: Cell, attack: Attack) -> Option<Option<ForcedWin>> {
+        self.deadline.step()?;
+        let threes = attack.threes - i8::from(self.board.threat(Own, cell) < Threat::Four);
+        if threes < 0 {
+            return Some(None);
+        }
+        let length = self.after(cell, |search| search.defend(Attack { threes, ..attack }))?;
+        Some(length.map(|length| (cell, length + 1)))
+    }
+
+    /// How long the side to move can hold out, if every defence loses.
+    fn defend(&mut self, attack: Attack) -> Option<Option<i16>> {
+        let board = &self.board;
+        let defences = if board.has(Other, Threat::Five) {
+            board.cells(Other, Threat::Five)
+        } else if board.has(Other, Threat::Unstoppable) && !board.has(Own, Threat::Unstoppable) {
+            self.defences()
+        } else {
+            return Some(None);
+        };
+        let mut longest = 0;
+        for cell in defences {
+            match self.after(cell, |search| search.attack(attack))? {
+                Some((_, length)) => longest = longest.max(length + 1),
+                None => return Some(None),
+            }
+        }
+        Some(Some(longest))
+    }
+}

@@ -1,0 +1,60 @@
+//! A board as the side to move sees it, which need not come from a known order of moves.
+
+use noughts_rules::{Cell, Position, Variant};
+
+use crate::ultimate;
+
+/// The lines of a 3x3 board.
+pub(crate) const LINES: [[usize; 3]; 8] =
+    [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]];
+
+pub(crate) struct Stones {
+    pub(crate) variant: Variant,
+    pub(crate) own: Vec<Cell>,
+    /// The latest move is last.
+    pub(crate) other: Vec<Cell>,
+}
+
+impl Stones {
+    pub(crate) fn of(position: &Position) -> Stones {
+        let moves = position.moves();
+        let every_other = |first| moves.iter().skip(first).step_by(2).copied().collect();
+        Stones {
+            variant: position.variant(),
+            own: every_other(moves.len() % 2),
+            other: every_other(1 - moves.len() % 2),
+        }
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.own.len() + self.other.len()
+    }
+
+    pub(crate) fn is_free(&self, cell: Cell) -> bool {
+        !self.own.contains(&cell) && !self.other.contains(&cell)
+    }
+
+    /// None once the game is over.
+    pub(crate) fn legal_moves(&self) -> Vec<Cell> {
+        if self.variant == Variant::ULTIMATE {
+            return ultimate::legal_moves(self);
+        }
+        let holds = |marks: &[Cell], row: &[Cell]| row.iter().all(|cell| marks.contains(cell));
+        let over = rows(self.variant).any(|row| holds(&self.own, &row) || holds(&self.other, &row));
+        self.variant.cells().filter(|&cell| !over && self.is_free(cell)).collect()
+    }
+}
+
+/// Every run of `k` cells on a k-in-a-row board.
+pub(crate) fn rows(variant: Variant) -> impl Iterator<Item = Vec<Cell>> {
+    let run = move |start: Cell, (down, right): (usize, isize)| {
+        let (row, col) = variant.row_col(start);
+        let cell = |step| {
+            variant.cell_at(row + down * step, col.checked_add_signed(right * step as isize)?)
+        };
+        (0..variant.k()).map(cell).collect::<Option<Vec<Cell>>>()
+    };
+    let from =
+        move |start| [(0, 1), (1, 0), (1, 1), (1, -1)].map(|direction| run(start, direction));
+    variant.cells().flat_map(from).flatten()
+}
