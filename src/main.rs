@@ -2,6 +2,7 @@
 
 mod admin;
 mod client;
+mod engine;
 mod home;
 mod logging;
 mod serve;
@@ -27,6 +28,8 @@ enum Command {
     Client(client::Client),
     /// Run a server
     Serve(Box<serve::Serve>),
+    /// Run the bot as a Gomocup engine, on standard input and output
+    Engine(engine::EngineArgs),
     #[command(flatten)]
     Admin(admin::Admin),
 }
@@ -34,6 +37,7 @@ enum Command {
 fn run(cli: Cli) -> anyhow::Result<()> {
     match cli.command {
         Some(Command::Serve(serve)) => serve.run(),
+        Some(Command::Engine(engine)) => engine.run(),
         Some(Command::Admin(admin)) => admin.run(),
         Some(Command::Client(client)) => client.run(),
         None => client::Client::Lobby(cli.lobby).run(),

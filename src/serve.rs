@@ -124,7 +124,7 @@ fn parse_listen(text: &str) -> Result<SocketAddr, &'static str> {
         .ok_or("expected an address and a port, such as 0.0.0.0:7333 or [::]:7333")
 }
 
-fn parse_time(text: &str) -> Result<humantime::Duration, String> {
+pub(crate) fn parse_time(text: &str) -> Result<humantime::Duration, String> {
     const LONGEST: Duration = Duration::from_secs(24 * 3600);
     match humantime::parse_duration(text.trim()) {
         Ok(time) if time > LONGEST => Err("the longest is 24h".into()),

@@ -72,10 +72,9 @@ impl Bot {
             return ultimate::choose(&mut self.tree, stones, rung, deadline, rng);
         }
         if rung == Rung::Master {
-            let solver = Solver::new(variant, deadline.part(2));
-            if let Some(mut best) =
-                solver.and_then(|mut solver| solver.best_moves(Marks::of(stones)))
-            {
+            let solve =
+                |mut solver: Solver| solver.until(deadline.part(2)).best_moves(Marks::of(stones));
+            if let Some(mut best) = Solver::new(variant).and_then(solve) {
                 if !rng.random_bool(VARIETY) {
                     let most = best.iter().map(|&(_, traps)| traps).max();
                     best.retain(|&(_, traps)| Some(traps) == most);

@@ -28,6 +28,8 @@ mod rows;
 mod skill;
 mod solver;
 mod stones;
+#[cfg(test)]
+mod tests;
 mod ultimate;
 
 pub use adaptive::Adaptive;

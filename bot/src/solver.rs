@@ -53,15 +53,21 @@ pub(crate) struct Solver {
 }
 
 impl Solver {
-    /// Absent where the board is too big. The smallest boards are solved whatever the deadline.
-    pub(crate) fn new(variant: Variant, deadline: Deadline) -> Option<Solver> {
+    /// Absent where the board is too big.
+    pub(crate) fn new(variant: Variant) -> Option<Solver> {
         let cells = variant.cell_count();
         (cells <= MOST_CELLS).then(|| Solver {
             variant,
             lines: rows(variant).map(|row| set_of(&row)).collect(),
             known: vec![(0, 0, 0); 1 << (cells + 1).min(19)],
-            deadline: (cells > ALWAYS_SOLVED).then_some(deadline),
+            deadline: None,
         })
+    }
+
+    /// The smallest boards are solved whatever the deadline.
+    pub(crate) fn until(&mut self, deadline: Deadline) -> &mut Solver {
+        self.deadline = (self.variant.cell_count() > ALWAYS_SOLVED).then_some(deadline);
+        self
     }
 
     /// The score of every legal move, for the side that makes it. Absent if time ran out.
@@ -111,7 +117,13 @@ impl Solver {
     }
 
     /// The score of a move if it is between `alpha` and `beta`, else a bound on that side.
-    fn score_move(&mut self, marks: Marks, cell: Cell, alpha: Score, beta: Score) -> Option<Score> {
+    pub(crate) fn score_move(
+        &mut self,
+        marks: Marks,
+        cell: Cell,
+        alpha: Score,
+        beta: Score,
+    ) -> Option<Score> {
         let next = marks.after(cell);
         if self.lines.iter().any(|line| line & !next.other == 0) {
             let now = self.free(marks).count_ones() as Score;

@@ -79,6 +79,7 @@ impl Engine {
                 Ok(Command::Restart) => {
                     self.game().map(|game| game.emptied()).map(|game| self.start(game))
                 }
+                Ok(Command::Begin | Command::Turn(_)) if !self.freestyle => Err(Refusal::Rule),
                 Ok(Command::Begin) => self.play(rng),
                 Ok(Command::Turn(point)) => self
                     .game()
@@ -125,7 +126,11 @@ impl Engine {
 
     /// Reads up to `DONE`; a fault on the way keeps the old board. Absent if the session ends first.
     fn read_board(&mut self, input: &mut impl BufRead) -> io::Result<Option<Result<(), Refusal>>> {
-        let mut board = self.game().map(|game| game.emptied());
+        let mut board = if self.freestyle {
+            self.game().map(|game| game.emptied())
+        } else {
+            Err(Refusal::Rule)
+        };
         while let Some(line) = next_line(input)?.filter(|line| !line.eq_ignore_ascii_case("end")) {
             if line.eq_ignore_ascii_case("done") {
                 return Ok(Some(board.map(|board| self.game = Some(board))));
@@ -139,9 +144,6 @@ impl Engine {
     }
 
     fn play(&mut self, rng: &mut impl Rng) -> Result<String, Refusal> {
-        if !self.freestyle {
-            return Err(Refusal::Rule);
-        }
         let (start, budget) = (self.bot.now(), self.limits.budget(self.think));
         let game = self.game.as_mut().ok_or(Refusal::NotStarted)?;
         let (x, y) =

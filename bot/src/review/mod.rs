@@ -9,7 +9,6 @@ use rand::SeedableRng;
 use rand::rngs::SmallRng;
 
 use crate::Bot;
-use crate::deadline::Deadline;
 use crate::estimate::{COST_OF_A_MOVE, Estimate, SUREST_GUESS, one_move_earlier, win_in};
 use crate::solver::{Marks, Score, Solver};
 use crate::stones::Stones;
@@ -76,12 +75,16 @@ impl Bot {
         budget_a_move: Duration,
         mut progress: impl FnMut(usize, usize),
     ) -> Review {
+        let mut solver = Solver::new(game.variant());
+        let mut examine = |position: &Position, played| {
+            self.examine(solver.as_mut(), position, played, budget_a_move)
+        };
         // Working backwards, a move is valued by all that was learnt from the play after it.
-        let mut findings = vec![self.examine(game, None, budget_a_move)];
+        let mut findings = vec![examine(game, None)];
         let mut position = game.clone();
         while let Some(cell) = position.undo() {
             let value = one_move_earlier(findings[findings.len() - 1].value);
-            findings.push(self.examine(&position, Some(Estimate { cell, value }), budget_a_move));
+            findings.push(examine(&position, Some(Estimate { cell, value })));
             progress(findings.len() - 1, game.moves().len());
         }
         findings.reverse();
@@ -92,7 +95,7 @@ impl Bot {
         };
         let moves: Vec<Judgement> =
             game.moves().iter().zip(findings.windows(2)).map(judge).collect();
-        let turning_point = summary::turning_point(game, &moves);
+        let turning_point = summary::turning_point(game, &moves, &findings);
         Review {
             exact: findings.iter().all(|finding| finding.exact),
             summary: summary::sentence(game, &findings, turning_point),
@@ -103,6 +106,7 @@ impl Bot {
 
     fn examine(
         &mut self,
+        solver: Option<&mut Solver>,
         position: &Position,
         played: Option<Estimate>,
         budget: Duration,
@@ -113,29 +117,31 @@ impl Bot {
             return Finding { exact: true, value, strongest: Vec::new(), best: Vec::new() };
         }
         let (stones, deadline) = (Stones::of(position), self.deadline(budget));
-        solve(&stones, deadline.part(2)).unwrap_or_else(|| {
-            let without = played.map(|played| played.cell);
-            let other =
-                self.alternative(&stones, without, deadline, &mut SmallRng::seed_from_u64(0));
-            let best = match (played, other) {
-                (Some(played), Some(other)) if !is_better(other.value, played.value) => {
-                    Some(played)
+        solver.and_then(|solver| solve(solver.until(deadline.part(2)), &stones)).unwrap_or_else(
+            || {
+                let without = played.map(|played| played.cell);
+                let other =
+                    self.alternative(&stones, without, deadline, &mut SmallRng::seed_from_u64(0));
+                let best = match (played, other) {
+                    (Some(played), Some(other)) if !is_better(other.value, played.value) => {
+                        Some(played)
+                    }
+                    _ => other.or(played),
+                };
+                let cells: Vec<Cell> = best.iter().map(|best| best.cell).collect();
+                Finding {
+                    exact: false,
+                    value: best.map_or(0.0, |best| best.value),
+                    strongest: cells.clone(),
+                    best: cells,
                 }
-                _ => other.or(played),
-            };
-            let cells: Vec<Cell> = best.iter().map(|best| best.cell).collect();
-            Finding {
-                exact: false,
-                value: best.map_or(0.0, |best| best.value),
-                strongest: cells.clone(),
-                best: cells,
-            }
-        })
+            },
+        )
     }
 }
 
-fn solve(stones: &Stones, deadline: Deadline) -> Option<Finding> {
-    let scores = Solver::new(stones.variant, deadline)?.scores(Marks::of(stones))?;
+fn solve(solver: &mut Solver, stones: &Stones) -> Option<Finding> {
+    let scores = solver.scores(Marks::of(stones))?;
     let top = scores.iter().map(|&(_, score)| score).max()?;
     let scoring = |wanted: &dyn Fn(Score) -> bool| {
         scores.iter().filter(|(_, score)| wanted(*score)).map(|&(cell, _)| cell).collect()
@@ -158,6 +164,7 @@ fn verdict(cell: Cell, before: &Finding, after: &Finding) -> Verdict {
     match before.value + after.value {
         _ if before.best.contains(&cell) => Verdict::Best,
         given_up if before.exact || given_up >= BLUNDER => Verdict::Blunder,
+        given_up if given_up >= MISTAKE && after.value > SUREST_GUESS => Verdict::Blunder,
         given_up if given_up >= MISTAKE => Verdict::Mistake,
         _ => Verdict::Good,
     }

@@ -6,14 +6,21 @@ use super::{Finding, Judgement, Verdict};
 use crate::estimate::{SUREST_GUESS, win_in};
 use crate::stones::{Stones, rows};
 
-/// The last blunder, else the last mistake; of the loser's moves, if there is a loser.
-pub(super) fn turning_point(game: &Position, moves: &[Judgement]) -> Option<usize> {
+/// Below this value a game is as good as lost, and a further error no longer decides it.
+const HOPELESS: f32 = -0.5;
+
+/// The last error that still mattered; of the loser's, if there is a loser.
+pub(super) fn turning_point(
+    game: &Position,
+    moves: &[Judgement],
+    findings: &[Finding],
+) -> Option<usize> {
     let winner = game.outcome().and_then(|outcome| outcome.winner);
-    let last = |verdict| {
-        (0..moves.len())
-            .rfind(|&ply| moves[ply].verdict == verdict && winner != Some(Mark::at_ply(ply)))
-    };
-    last(Verdict::Blunder).or_else(|| last(Verdict::Mistake))
+    let errors = (0..moves.len()).filter(|&ply| {
+        matches!(moves[ply].verdict, Verdict::Mistake | Verdict::Blunder)
+            && winner != Some(Mark::at_ply(ply))
+    });
+    errors.max_by_key(|&ply| (findings[ply].value > HOPELESS, ply))
 }
 
 /// `findings` has one more entry than the game has moves: the last is for its final position.

@@ -26,8 +26,7 @@ const EASY_DRIFT: f64 = 0.3;
 /// How often, otherwise, it looks at the other side's marks before it moves.
 const EASY_ATTENTION: f64 = 0.5;
 /// By what share of its worth `easy` and `medium` may underrate a cell.
-const EASY_ERROR: f32 = 0.9;
-const MEDIUM_ERROR: f32 = 0.6;
+const MISJUDGEMENT: f32 = 0.9;
 /// How many rows or columns from a mark is still near the action.
 const NEAR: usize = 2;
 
@@ -43,13 +42,13 @@ pub(crate) fn choose(
     let reach = match rung {
         Rung::Easy if !rng.random_bool(EASY_DRIFT) => {
             let attention = i32::from(rng.random_bool(EASY_ATTENTION));
-            return glance(&board, stones, attention, EASY_ERROR, rng);
+            return glance(&board, stones, attention, rng);
         }
         Rung::Aimless | Rung::Easy => {
             return near_the_action(&board, stones).into_iter().choose(rng);
         }
         Rung::Medium => {
-            return any(Other, rng).or_else(|| glance(&board, stones, 1, MEDIUM_ERROR, rng));
+            return any(Other, rng).or_else(|| glance(&board, stones, 1, rng));
         }
         Rung::Hard => Reach::Short,
         Rung::Master => Reach::Full,
@@ -74,16 +73,10 @@ pub(crate) fn estimate(
 }
 
 /// The cell that looks best without any search; `attention` weighs the other side's plans.
-fn glance(
-    board: &Board,
-    stones: &Stones,
-    attention: i32,
-    error: f32,
-    rng: &mut impl Rng,
-) -> Option<Cell> {
+fn glance(board: &Board, stones: &Stones, attention: i32, rng: &mut impl Rng) -> Option<Cell> {
     let seen = |cell| {
         let worth = 1 + board.points(Own, cell) + attention * board.points(Other, cell);
-        (cell, worth as f32 * (1.0 - rng.random_range(0.0..error)))
+        (cell, worth as f32 * (1.0 - rng.random_range(0.0..MISJUDGEMENT)))
     };
     let seen = near_the_action(board, stones).into_iter().map(seen);
     seen.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(cell, _)| cell)
