@@ -1,0 +1,72 @@
+//! `noughts backup` and `noughts restore`.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::bystanders::Scene;
+use crate::command;
+use crate::support::{Table, TestServer};
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_backup_taken_during_play_restores_games_players_and_bans() {
+    let scene = Scene::with(&[]).await;
+    let (server, folder) = (&scene.server, tempfile::tempdir().unwrap());
+    let mut table =
+        Table::quick(server.player("Ada").await, server.player("Bob").await, json!({})).await;
+    table.play(&[0, 3, 1, 4, 2]).await;
+    let paths =
+        [format!("/api/games/{}.txt", table.id()), format!("/api/players/{}", table.x.id())];
+    let mut table = table.rematch().await;
+    table.play(&[4, 0]).await;
+    command(&["ban", "192.0.2.7"], &server.data()).succeeds();
+
+    let file = folder.path().join("Ada's backup.db");
+    let file = file.to_str().unwrap();
+    command(&["backup", file], &server.data()).succeeds();
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1, "no draft is left");
+    table.x.ok(table.step(8)).await;
+
+    let mut restored = TestServer::start();
+    restored.kill();
+    fs::remove_dir_all(restored.data()).unwrap();
+    command(&["restore", file], &restored.data()).succeeds();
+    restored.restart();
+    for path in &paths {
+        let (before, after) = (server.get(path).await, restored.get(path).await);
+        assert_eq!((after.status, after.text()), (200, before.text()));
+    }
+    assert_eq!(command(&["ban", "--list"], &restored.data()).succeeds(), "192.0.2.7\n");
+    table.resume(&restored).await;
+    table.play(&[1]).await;
+    assert_eq!(table.state["moves"], json!([4, 0, 1]));
+    scene.crossed(&[]).await;
+}
+
+#[test]
+fn nothing_is_overwritten_and_only_a_backup_is_restored() {
+    let (server, folder) = (TestServer::start(), tempfile::tempdir().unwrap());
+    let (file, fresh) = (folder.path().join("backup.db"), folder.path().join("fresh"));
+    let name = file.to_str().unwrap();
+    command(&["backup", name], &fresh).fails(1, "there is no database at");
+    command(&["backup", &format!("{name}/nested")], &server.data()).fails(1, "cannot write in");
+    command(&["backup", name], &server.data()).succeeds();
+    command(&["backup", name], &server.data()).fails(1, "exists; name a new file");
+    command(&["restore", name], &server.data()).fails(1, "noughts.db exists");
+
+    let whole = fs::read(&file).unwrap();
+    let refused = |saying| {
+        command(&["restore", name], &fresh).fails(1, saying);
+        assert!(!fresh.join("noughts.db").exists());
+    };
+    rusqlite::Connection::open(&file).unwrap().pragma_update(None, "user_version", 999).unwrap();
+    refused("newer");
+    for (bytes, saying) in [
+        (&whole[..whole.len() / 2], "malformed"),
+        (b"a letter", "not a database"),
+        (b"", "not a Noughts database"),
+    ] {
+        fs::write(&file, bytes).unwrap();
+        refused(saying);
+    }
+}
