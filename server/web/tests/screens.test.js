@@ -10,7 +10,9 @@ const ULTIMATE = [40, 30, 10, 31, 13, 39, 37, 32, 16, 0, 20, 70, 12, 28, 14, 43,
 const GOMOKU = [112, 113, 98, 126, 128, 96, 97, 127, 99, 100, 84, 70, 114, 129, 69, 54];
 const photographs = process.env.SCREENSHOTS;
 
+/** What is wrong with the screen. */
 async function inspect(page, name, themes) {
+  const faults = [];
   for (const colorScheme of themes) {
     await page.emulateMedia({ colorScheme });
     const { width } = page.viewportSize();
@@ -20,12 +22,12 @@ async function inspect(page, name, themes) {
     const { violations } = await page.evaluate(() =>
       window.axe.run({ resultTypes: ["violations"], preload: false }),
     );
-    const faults = violations.flatMap(({ id, nodes }) =>
-      nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
-    );
-    assert.deepEqual(faults, [], `${name} in ${colorScheme}`);
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width, `${name} overflows`);
+    for (const { id, nodes } of violations)
+      faults.push(`${name}, ${colorScheme}: ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+    if ((await page.evaluate(() => document.documentElement.scrollWidth)) > width)
+      faults.push(`${name} overflows`);
   }
+  return faults;
 }
 
 async function tour(t, device, theme) {
@@ -35,7 +37,9 @@ async function tour(t, device, theme) {
     names.map((name, index) => wirePlayer(server, { name, program: index === 3 })),
   );
   const page = await visit(t, server.url, device);
-  const look = (name) => inspect(page, name, photographs ? ["light", "dark"] : [theme]);
+  const faults = [];
+  const look = async (name) =>
+    faults.push(...(await inspect(page, name, photographs ? ["light", "dark"] : [theme])));
 
   await ratedGames(ada, grace, 24);
   await ratedGames(wolf, namesake, 24);
@@ -105,6 +109,7 @@ async function tour(t, device, theme) {
   await server.stop();
   await page.sees("Offline");
   await look("local-offline");
+  assert.deepEqual(faults, []);
 }
 
 test("every screen on a desktop, in the light theme", (t) => tour(t, DESKTOP, "light"));

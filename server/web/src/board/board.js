@@ -115,7 +115,7 @@ export function createBoard() {
           ),
         ),
       ),
-      seated && needsAiming(board) && aimBar(board, hand.aim, aimAt, place),
+      seated && (hand.aim !== undefined || needsAiming(board)) && aimBar(board, hand.aim, aimAt, place),
     );
   };
 }

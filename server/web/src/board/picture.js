@@ -25,7 +25,12 @@ export function picture(board, { late, verdict, suggested = [], ghost, crosshair
   const smallAt = (/** @type {number} */ small) =>
     `scale(3) translate(${small % 3} ${Math.floor(small / 3)})`;
   const smalls = [...(boards ?? "")];
-  const look = classNames(rows * cols > 36 && "dense", late && "late");
+  const lines = strokes(board).map(([x1, y1, x2, y2]) => `M${x1} ${y1}L${x2} ${y2}`);
+  const look = classNames(
+    rows * cols > 36 && "dense",
+    late && "late",
+    typeof board.target !== "number" && "free",
+  );
 
   return h(
     "svg.picture",
@@ -36,7 +41,7 @@ export function picture(board, { late, verdict, suggested = [], ghost, crosshair
       h("path.crosshair", {
         d: `M${ghost.cell % cols} 0h1V${rows}h-1zM0 ${Math.floor(ghost.cell / cols)}v1H${cols}v-1z`,
       }),
-    last !== undefined && tile(`last ${verdict ?? board.board[last]}`, at(last), 0.07),
+    last !== undefined && lines.length === 0 && tile(`last ${verdict ?? board.board[last]}`, at(last), 0.07),
     h("path.lines", { d: gridLines(board, 1) }),
     boards && h("path.lines.bold", { d: gridLines(board, 3) }),
     [...board.board].map((mark, cell) => mark !== "." && markAt(mark, at(cell), cell === last && "newest")),
@@ -47,9 +52,8 @@ export function picture(board, { late, verdict, suggested = [], ghost, crosshair
       h("circle.suggested", { key: cell, transform: at(cell), cx: 0.5, cy: 0.5, r: 0.15 }),
     ),
     ghost && markAt(ghost.mark, at(ghost.cell), crosshair ? "ghost aimed" : "ghost"),
-    strokes(board).map(([x1, y1, x2, y2]) =>
-      h("path.strike", { d: `M${x1} ${y1}L${x2} ${y2}`, pathLength: 1 }),
-    ),
+    lines.map((d) => h("path.band", { d, class: board.board[last ?? 0], pathLength: 1 })),
+    lines.map((d) => h("path.strike", { d, pathLength: 1 })),
   );
 }
 

@@ -155,8 +155,9 @@ function status(game) {
   if (state.pending?.game === game.game && state.link !== "online") {
     return { headline: "Move not sent yet", detail: "It goes out once you are back online." };
   }
+  const hurry = game.rated && game.moves.length < 2 && "Move within 30 seconds, or the game is aborted.";
   const where = game.moves.length > 1 && whereToPlay(game);
-  if (isMyTurn(game)) return { headline: "Your turn", detail: where || goal };
+  if (isMyTurn(game)) return { headline: "Your turn", detail: hurry || where || goal };
   const toMove = game.turn === myMark(game) ? other(game.turn) : game.turn;
   return { headline: `${names[toMove]} to move`, detail: where ? "The last move picks the board." : goal };
 }

@@ -117,12 +117,12 @@ export function ending(board, { winner, reason }, names, mine) {
     return { headline: "Draw", detail: reason === "agreed" ? "Both players agreed." : "No move is left." };
   }
   const loser = other(winner) === mine ? "You" : names[other(winner)];
-  const line = board.boards
-    ? "Three boards in a row."
-    : `${board.rows === 3 && board.cols === 3 ? "Three in a row" : "The line is complete"}.`;
+  const length =
+    { classic: "Three", ultimate: "Three boards", gomoku: "Five" }[board.variant] ??
+    board.variant.split("x")[2];
   /** @type {Record<string, string>} */
   const details = {
-    line: board.variant === "misere" ? `${loser} made three in a row.` : line,
+    line: board.variant === "misere" ? `${loser} made three in a row.` : `${length} in a row.`,
     resigned: `${loser} resigned.`,
     timeout: `${loser} ran out of time.`,
     abandoned: `${loser} left the game.`,

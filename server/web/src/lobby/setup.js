@@ -86,7 +86,7 @@ export function moreOptionsView() {
       "div.stack",
       {},
       choices(
-        "Your mark (X starts; quick match draws lots)",
+        "Your mark (X starts)",
         [
           ["x", "X"],
           ["o", "O"],

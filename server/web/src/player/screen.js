@@ -113,7 +113,7 @@ function gameRow(game, player) {
   const [outcome, look] = winner ? (winner === mark ? ["Won", "up"] : ["Lost", "down"]) : [undecided, "soft"];
   const moved = game[mark]?.rating_change;
   const when =
-    game.ended_at_ms && new Date(game.ended_at_ms).toLocaleDateString(undefined, { dateStyle: "medium" });
+    game.ended_at_ms && new Date(game.ended_at_ms).toLocaleDateString(undefined, { dateStyle: "short" });
   return h(
     "li",
     { key: game.game },
@@ -125,9 +125,14 @@ function gameRow(game, player) {
         "div.what",
         {},
         h("strong", {}, h("span.soft", {}, "v "), h("bdi", {}, namesOf(game)[other(mark)])),
-        h("span.soft", {}, terms(game), when && ` · ${when}`),
+        h("span.soft", {}, terms(game)),
       ),
-      h("span.change", { class: look }, outcome, typeof moved === "number" && ` ${signed(moved)}`),
+      h(
+        "div.outcome",
+        {},
+        h("span.change", { class: look }, outcome, typeof moved === "number" && ` ${signed(moved)}`),
+        when && h("small.soft", {}, when),
+      ),
     ),
   );
 }

@@ -15,7 +15,7 @@ import { cellName } from "../lib/words.js";
 
 const POLL_MS = 400;
 const MOST_NAMED = 4;
-const VERDICTS = { best: "the best move", good: "a good move", mistake: "a mistake", blunder: "a blunder" };
+const VERDICTS = { best: "best", good: "a good move", mistake: "a mistake", blunder: "a blunder" };
 
 /**
  * Fills in `coach` until the review is there or the coach is closed.

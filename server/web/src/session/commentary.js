@@ -1,6 +1,7 @@
 // Sounds and spoken lines for what has changed in a game.
 
 import { announce, notify } from "../lib/notices.js";
+import { route } from "../lib/router.js";
 import { sound } from "../lib/sound.js";
 import { cellName, ending, mover, namesOf, other, smallBoardName } from "../lib/words.js";
 import { myMark, state } from "./state.js";
@@ -38,7 +39,10 @@ export function commentOn(before, game) {
   }
   if (game.result && !before.result) {
     const { headline, detail } = ending(game, game.result, names, mine);
-    announce(`${headline}. ${detail}`);
+    const missed = route.id !== game.game && game.result.reason !== "aborted";
+    if (missed)
+      notify(`${headline}. ${detail}`, { link: { path: `game/${game.game}`, label: "See the game" } });
+    else announce(`${headline}. ${detail}`);
     sound(!game.result.winner ? "draw" : mine === other(game.result.winner) ? "loss" : "win", pause + 0.25);
   } else if (mine && game.turn === mine && game.moves.length !== before.moves.length) {
     announce(`Your turn. ${whereToPlay(game)}`);

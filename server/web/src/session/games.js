@@ -1,6 +1,6 @@
 // Taking in a game's new state, and following the game that the screen shows.
 
-import { change, redraw } from "../lib/redraw.js";
+import { change } from "../lib/redraw.js";
 import { go, route } from "../lib/router.js";
 import { wish } from "./actions.js";
 import { commentOn } from "./commentary.js";
@@ -14,6 +14,8 @@ import { gameOf, myMark, state, tableOf } from "./state.js";
  */
 
 let subscribed = false;
+/** @type {Screen | undefined} */
+let served;
 
 /** @param {Game} game */
 export function takeGame(game) {
@@ -21,8 +23,9 @@ export function takeGame(game) {
   const before = table.game;
   if (before && game.seq < before.seq) return;
   Object.assign(table, { game, readAt: performance.now(), refusal: undefined });
-  if (game.moves.length !== before?.moves.length || game.status !== before.status)
-    table.movedAt = table.readAt;
+  if (game.moves.length !== before?.moves.length || game.status !== before.status) {
+    Object.assign(table, { movedAt: table.readAt, hint: undefined });
+  }
 
   const mine = myMark(game);
   if (mine || game.game === state.attending) commentOn(before, game);
@@ -100,7 +103,11 @@ export function subscribeFor(screen) {
   }
 
   const { attending } = state;
-  if (screen.game === attending || (attending && screen.keepsSeat === attending)) return;
+  const held = gameOf(attending);
+  const triesAgain = screen !== served && screen.game && tableOf(screen.game).refusal;
+  served = screen;
+  if ((screen.game === attending && !triesAgain) || (held && screen.keepsSeat === held.game && myMark(held)))
+    return;
   if (attending && attending !== state.current) ask({ type: "leave", game: attending });
   state.attending = screen.game;
   if (screen.game && screen.game !== state.current) watch(screen.game);
@@ -110,5 +117,4 @@ export function subscribeFor(screen) {
 async function watch(id) {
   const reply = await ask({ type: "watch", game: id });
   if (reply?.type === "error") change(tableOf(id), { refusal: reply });
-  redraw();
 }

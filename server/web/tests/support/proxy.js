@@ -15,10 +15,8 @@ async function listen(server) {
 /** `stall` swallows the bytes of the open connections, `cut` closes them and refuses more until `mend`. */
 export async function faultyLink(t, server) {
   const sockets = new Set();
-  const attempts = [];
   let down = false;
   const proxy = createServer((near) => {
-    attempts.push(performance.now());
     if (down) return near.destroy();
     const far = connect(server.port, "127.0.0.1");
     for (const [from, to] of [
@@ -34,7 +32,6 @@ export async function faultyLink(t, server) {
   });
   const link = {
     url: `http://127.0.0.1:${await listen(proxy)}/`,
-    attempts,
     stall: () => sockets.forEach((socket) => socket.unpipe().resume()),
     mend: () => (down = false),
     cut() {

@@ -53,10 +53,13 @@ export async function friendlyGame(x, o, cells, options) {
   return game;
 }
 
-/** Quick matches in which the first player wins two in three. */
+/** A quick match and its rematches, in which the first player wins two in three. */
 export async function ratedGames(one, other, count) {
   for (let played = 0; played < count; played++) {
-    for (const player of [one, other]) await player.ask({ type: "seek", bot: "none" });
+    for (const player of [one, other])
+      await player.ask(
+        played ? { type: "offer", what: "rematch", game: one.games.at(-1) } : { type: "seek", bot: "none" },
+      );
     const [{ game, x }] = await Promise.all([one.seated(), other.seated()]);
     const sides = x.id === one.id ? [one, other] : [other, one];
     const xWins = sides[0] === (played % 3 === 1 ? other : one);
