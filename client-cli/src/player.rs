@@ -56,6 +56,7 @@ impl Me {
     /// Saves who the server says this is, in place of who the client was.
     pub(crate) fn remember(&mut self, name: Name, token: Token) -> Result<(), Error> {
         if self.token.as_ref() != Some(&token) {
+            self.remove_lock(self.token.as_ref());
             self.lock = self.try_lock(token.player()).ok().flatten();
         }
         let before = self.token.replace(token.clone());
@@ -84,9 +85,17 @@ impl Me {
     /// Removes the player from the profile.
     pub(crate) fn forget(&mut self) -> Result<(), Error> {
         let token = self.token.take();
+        self.remove_lock(token.as_ref());
         self.folder.change(|profile| {
             profile.players.retain(|saved| Some(&saved.token) != token.as_ref());
         })
+    }
+
+    fn remove_lock(&self, token: Option<&Token>) {
+        if let Some(token) = token {
+            // An empty file left behind does no harm.
+            let _ = std::fs::remove_file(self.folder.0.join(lock_name(token.player())));
+        }
     }
 
     fn could_be(&self, saved: &SavedPlayer) -> bool {
@@ -100,12 +109,16 @@ impl Me {
 
     /// Fails only if another client holds the lock: without locks, every player counts as free.
     fn try_lock(&self, player: PlayerId) -> Result<Option<File>, TryLockError> {
-        let Ok(file) = self.folder.open(format!("{player}.lock")) else { return Ok(None) };
+        let Ok(file) = self.folder.open(lock_name(player)) else { return Ok(None) };
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => Err(TryLockError::WouldBlock),
             locked => Ok(locked.ok().map(|()| file)),
         }
     }
+}
+
+fn lock_name(player: PlayerId) -> String {
+    format!("{player}.lock")
 }
 
 #[cfg(test)]

@@ -15,11 +15,20 @@ use crate::home;
 /// A server that is starting or stopping holds its data a moment without listening.
 const ATTEMPTS: u32 = 100;
 const PAUSE: Duration = Duration::from_millis(100);
+/// A file in the data folder that holds the address of the last server run inside a client.
+const SIGN: &str = "embedded";
 
 #[derive(Clone)]
 pub(crate) struct OwnServer {
     data: PathBuf,
-    embedded: Arc<Mutex<Option<Embedded>>>,
+    state: Arc<Mutex<State>>,
+}
+
+#[derive(Default)]
+struct State {
+    embedded: Option<Embedded>,
+    /// The server last found was `serve` or `host`, whose restart a takeover would block.
+    operated: bool,
 }
 
 struct Embedded {
@@ -40,7 +49,7 @@ pub(crate) fn key(data: &Path) -> String {
 
 impl OwnServer {
     pub(super) fn new() -> anyhow::Result<OwnServer> {
-        Ok(OwnServer { data: home::server_data()?, embedded: Arc::default() })
+        Ok(OwnServer { data: home::server_data()?, state: Arc::default() })
     }
 
     pub(super) fn is_at(&self, address: &Address) -> bool {
@@ -54,7 +63,7 @@ impl OwnServer {
     }
 
     pub(super) async fn stop(self) {
-        if let Some(Embedded { stop, task }) = self.embedded.lock().await.take() {
+        if let Some(Embedded { stop, task }) = self.state.lock().await.embedded.take() {
             drop(stop);
             // Every move is already stored, so a server that fails to drain loses nothing.
             let _ = task.await;
@@ -62,20 +71,34 @@ impl OwnServer {
     }
 
     async fn find_or_start(self) -> Result<Address, Error> {
-        let mut embedded = self.embedded.lock().await;
+        let mut state = self.state.lock().await;
+        let sign = self.data.join(SIGN);
         for _ in 0..ATTEMPTS {
             if let Some(listener) = running_at(&self.data) {
+                // A client that has just bound its server may not have put up the sign yet.
+                let signed = || {
+                    std::fs::read_to_string(&sign).is_ok_and(|text| text == listener.to_string())
+                };
+                if !signed() {
+                    tokio::time::sleep(PAUSE).await;
+                }
+                state.operated = !signed();
                 return Ok(listener.into());
+            }
+            if state.operated {
+                return Err(Error::new("This computer's server has stopped."));
             }
             let mut config = Config::new(&self.data);
             config.listen = (Ipv4Addr::LOCALHOST, 0).into();
             match noughts_server::Server::bind(config).await {
                 Ok(server) => {
+                    // Without the sign, other clients only miss the chance to take over.
+                    let _ = std::fs::write(&sign, server.local_addr().to_string());
                     let (address, (stop, stopped)) =
                         (server.local_addr().into(), oneshot::channel());
                     let task =
                         tokio::spawn(server.run(async { stopped.await.unwrap_or_default() }));
-                    *embedded = Some(Embedded { stop, task });
+                    state.embedded = Some(Embedded { stop, task });
                     return Ok(address);
                 }
                 Err(StartError::DataInUse { .. }) => tokio::time::sleep(PAUSE).await,

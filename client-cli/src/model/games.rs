@@ -114,6 +114,7 @@ impl Model {
         let before = std::mem::replace(&mut table.game, game);
         let (moved, new_status) = (position != table.position, before.status != table.game.status);
         if moved || new_status {
+            table.hint_due = false;
             (table.pending, table.retry, table.hint, table.moved) = (None, None, None, now);
         }
         let replaced = table.role != role;

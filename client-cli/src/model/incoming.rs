@@ -1,16 +1,13 @@
-//! The server's messages, and picking up the thread when the link comes back.
+//! The server's messages and refusals.
 
 use std::time::Duration;
 
 use noughts_protocol::{
-    Attendance, BotChoice, ClientMessage, ErrorCode, Game, GameId, Lobby, Player, Presence, Ref,
-    Refusal, ServerMessage,
+    Attendance, ClientMessage, ErrorCode, Lobby, Presence, Ref, Refusal, ServerMessage,
 };
 
-use super::{
-    Action, Asked, ChatLine, Effect, LinkState, Model, Query, Role, Scene, Seek, Tone, remember,
-};
-use crate::{Address, Error, Pasted, Start, words};
+use super::{Asked, ChatLine, Model, Scene, Seek, Tone, remember};
+use crate::words;
 
 /// A lobby sent about the time the bot sat down may still list one's own seek.
 const RIVAL_DELAY: Duration = Duration::from_millis(1200);
@@ -19,98 +16,6 @@ const RETRY_DELAY: Duration = Duration::from_secs(2);
 const LONGEST_COUNTDOWN: Duration = Duration::from_secs(24 * 3600);
 
 impl Model {
-    pub(super) fn welcomed(&mut self, address: Address, player: Player, game: Option<GameId>) {
-        if self.me.is_some() {
-            self.say(Tone::News, "Connected again.");
-        }
-        if self.me.as_ref().is_some_and(|me| me.id != player.id) {
-            (self.scene, self.parked) = (Scene::Lobby, None);
-        }
-        (self.link, self.address, self.me) = (LinkState::Up, Some(address), Some(player));
-        self.awaited = game;
-        if game.is_none() {
-            self.recover(None);
-        }
-    }
-
-    pub(super) fn dropped(&mut self, why: &Error) {
-        (self.link, self.subscribed) = (LinkState::Down { since: self.now }, false);
-        self.asked.clear();
-        self.say(Tone::News, format!("{why} Reconnecting..."));
-    }
-
-    /// Carries on as before the link was lost. `own` is the player's unfinished game.
-    pub(super) fn recover(&mut self, own: Option<Box<Game>>) {
-        if let Some(start) = self.start.take() {
-            self.parked = own;
-            return self.begin(start);
-        }
-        let was_parked = self.parked.take().map(|game| (game.game, game.status));
-        let seated = self.table().filter(|table| table.mark().is_some() && !table.is_over());
-        match (own, seated.map(|table| table.game.game)) {
-            (Some(game), Some(shown)) if game.game == shown => {
-                self.advance(game);
-                self.send_pending();
-            }
-            (Some(game), _) if was_parked == Some((game.game, game.status)) => {
-                self.parked = Some(game)
-            }
-            (Some(game), _) => {
-                self.wish = None;
-                self.sit(game);
-                return self.ring();
-            }
-            (None, Some(ended)) => self.effects.push(Effect::Fetch(Query::Ending(ended))),
-            (None, None) => {}
-        }
-        let again = self.wish.take().or_else(|| match &self.scene {
-            Scene::Seeking(seek) => {
-                let left = seek.bot_at.map(|at| at.saturating_duration_since(self.now));
-                Some(self.seek(seek.variant, seek.clock, left.is_some(), left))
-            }
-            Scene::Table(table) if table.role == Role::Watcher => {
-                Some(ClientMessage::Watch { game: Some(table.game.game) })
-            }
-            _ => None,
-        });
-        if let Some(wish) = again {
-            self.wish_for(wish);
-        }
-    }
-
-    fn begin(&mut self, start: Start) {
-        let here = |ticket| Pasted { address: None, ticket };
-        let action = match start {
-            Start::Play(play) if !(play.resume && self.parked.is_some()) => Action::Play(play),
-            Start::Join(ticket) => Action::Join(here(ticket)),
-            Start::Watch(ticket) => Action::Watch(ticket.map(here)),
-            _ if self.parked.is_some() => Action::Resume,
-            _ => return,
-        };
-        if let Err(why) = self.act(action) {
-            self.fail(why);
-        }
-        if let Some(asked) = self.asked.back_mut() {
-            asked.vital = true;
-        }
-    }
-
-    pub(super) fn seek(
-        &self,
-        variant: noughts_rules::Variant,
-        clock: Option<noughts_protocol::TimeControl>,
-        bot: bool,
-        after: Option<Duration>,
-    ) -> ClientMessage {
-        let bot = if bot { BotChoice::Level(self.settings.level) } else { BotChoice::None };
-        ClientMessage::Seek {
-            variant,
-            clock,
-            bot,
-            bot_after_ms: after.map(|after| after.as_millis() as u64),
-        }
-    }
-
     pub(super) fn receive(&mut self, message: ServerMessage) {
         match message {
             ServerMessage::Game(game) => self.receive_game(game),
@@ -151,7 +56,7 @@ impl Model {
                         && table.position.check(cell).is_ok()
                 };
                 if let Some(table) = self.table_mut().filter(fits) {
-                    table.hint = Some(cell);
+                    (table.hint, table.hint_due) = (Some(cell), false);
                     let name = table.position.variant().cell_name(cell);
                     self.say(Tone::News, format!("Hint: try {name}."));
                 }
@@ -161,7 +66,12 @@ impl Model {
                 self.me = Some(player);
             }
             ServerMessage::Forgotten => self.fail("Your player has been deleted."),
-            ServerMessage::Ok { reference } => drop(self.take_asked(&reference)),
+            ServerMessage::Ok { reference } => {
+                let asked = self.take_asked(&reference).map(|asked| asked.message);
+                if let (Some(ClientMessage::Hint { .. }), Some(table)) = (asked, self.table_mut()) {
+                    table.hint_due = table.hint.is_none() && table.is_my_turn();
+                }
+            }
             ServerMessage::Error { refusal, reference } => {
                 match reference.and_then(|reference| self.take_asked(&reference)) {
                     Some(asked) => self.refused(asked, refusal),

@@ -5,7 +5,8 @@ use noughts_protocol::{
 };
 use noughts_rules::{Mark, Position, Starter, Variant};
 
-use super::act::{NO_GAME, Refused, check_move};
+use super::act::{NO_GAME, Refused};
+use super::at_table::check_move;
 use super::{Action, Model, Role, Scene, Table};
 
 impl Model {

@@ -1,12 +1,14 @@
 //! All that the client knows, and the one pure function that changes it. Both views read this.
 
 mod act;
+mod at_table;
 mod event;
 mod games;
 mod incoming;
 mod listing;
 mod local;
 mod pages;
+mod recovery;
 mod replay;
 mod table;
 #[cfg(test)]
@@ -191,7 +193,7 @@ impl Model {
             || self.loading.is_some()
             || !self.asked.is_empty()
             || (self.subscribed && self.lobby.is_none())
-            || self.table().is_some_and(|table| table.pending.is_some())
+            || self.table().is_some_and(|table| table.pending.is_some() || table.hint_due)
             || self.pages.last().is_some_and(reviewing);
         !busy
     }

@@ -35,6 +35,7 @@ impl Model {
     }
 
     pub(super) fn answered(&mut self, query: Query, answer: Result<Answer, Error>) {
+        let wanted = self.loading.take_if(|wanted| *wanted == query).is_some();
         if let Query::Ending(id) = query {
             let shown = self.table().is_some_and(|table| table.game.game == id);
             return match answer {
@@ -46,7 +47,7 @@ impl Model {
                 _ => {}
             };
         }
-        if self.loading.take_if(|wanted| *wanted == query).is_none() {
+        if !wanted {
             return;
         }
         let shown =

@@ -19,6 +19,8 @@ pub(crate) struct Table {
     /// One's own move, until a state shows it.
     pub pending: Option<Cell>,
     pub hint: Option<Cell>,
+    /// The bot is working one out, which outlasts the server's `ok`.
+    pub(super) hint_due: bool,
     /// When the state came, which is when its clocks were read.
     pub(super) received: Instant,
     /// When the board last changed.
@@ -71,6 +73,7 @@ impl Table {
             chat: VecDeque::new(),
             pending: None,
             hint: None,
+            hint_due: false,
             received: now,
             moved: now,
             played: None,

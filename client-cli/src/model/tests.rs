@@ -1,1 +1,4 @@
+//! The model on its own: no socket, no terminal, no waiting.
 
+mod healing;
+mod playing;

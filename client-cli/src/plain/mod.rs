@@ -101,7 +101,7 @@ impl Lines {
         let down = matches!(model.link, LinkState::Down { .. }) && model.me.is_some();
         let urgent = command == Ok(Command::Act(Action::Quit)) && (self.typed || down);
         let waits = if self.typed {
-            !model.is_settled() && !down
+            model.is_arriving() && !down
         } else {
             !model.is_settled() || command.as_ref().is_ok_and(|command| is_early(command, model))
         };

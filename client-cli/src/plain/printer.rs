@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal, Write, stderr, stdout};
 
-use noughts_protocol::{Game, GameId, Offer};
+use noughts_protocol::{Game, GameId, Offer, Score};
 use noughts_rules::{Mark, Position};
 
 use super::{board, pages};
@@ -164,6 +164,8 @@ impl Printer {
         let mut lines = Vec::new();
         if before.is_none_or(|before| before.heading != now.heading && !table.is_over()) {
             lines.push(now.heading.clone());
+            let series = table.game.score != Score::default() && !table.is_over();
+            lines.extend(series.then(|| score(&table.game)));
         }
         if before.is_none_or(|before| before.invitation != now.invitation) {
             lines.extend(now.invitation.iter().flat_map(invitation));

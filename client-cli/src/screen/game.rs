@@ -28,6 +28,9 @@ pub(super) fn draw(
     let position = table.expected();
     let (geometry, mut panel) = Geometry::fit(position.variant(), area)?;
     let cursor = Some(cursor).filter(|_| table.role != Role::Watcher && table.is_playing());
+    // On the move just made, an idle cursor would only hide the mark of the last move.
+    let cursor =
+        cursor.filter(|cursor| table.is_my_turn() || position.moves().last() != Some(cursor));
     let picture = Picture {
         position: &position,
         cursor,

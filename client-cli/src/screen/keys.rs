@@ -60,6 +60,9 @@ impl View {
     }
 
     fn key(&mut self, model: &Model, code: KeyCode) -> Option<Action> {
+        if self.blind {
+            return self.common_key(model, code);
+        }
         self.message = None;
         if std::mem::take(&mut self.help) {
             return None;

@@ -1,1 +1,67 @@
+//! The full screen on a buffer: what it shows, and what keys and clicks do.
 
+mod input;
+mod looks;
+
+use crossterm::event::{Event, KeyCode};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use unicode_width::UnicodeWidthStr;
+
+use super::view::View;
+use crate::model::Effect;
+use crate::model::testing::Rig;
+
+struct Window {
+    rig: Rig,
+    view: View,
+    size: (u16, u16),
+}
+
+impl Window {
+    fn on(rig: Rig) -> Window {
+        Window { rig, view: View::new(true), size: (80, 24) }
+    }
+
+    fn buffer(&mut self) -> Buffer {
+        for effect in self.rig.effects.extract_if(.., |effect| matches!(effect, Effect::Say(_))) {
+            if let Effect::Say(note) = effect {
+                self.view.note(note, self.rig.model.now);
+            }
+        }
+        let mut buffer = Buffer::empty(Rect::new(0, 0, self.size.0, self.size.1));
+        self.view.draw(&self.rig.model, &mut buffer);
+        buffer
+    }
+
+    fn text(&mut self) -> String {
+        let buffer = self.buffer();
+        let row = |y| {
+            let mut row = String::new();
+            while row.width() < usize::from(self.size.0) {
+                row += buffer[(row.width() as u16, y)].symbol();
+            }
+            format!("|{}", row.trim_end())
+        };
+        (0..self.size.1).map(row).collect::<Vec<_>>().join("\n")
+    }
+
+    fn send(&mut self, event: Event) {
+        self.buffer();
+        if let Some(action) = self.view.input(&self.rig.model, event) {
+            self.rig.act(action);
+        }
+    }
+
+    fn press(&mut self, keys: &str) {
+        for letter in keys.chars() {
+            let code = match letter {
+                '\n' => KeyCode::Enter,
+                '\t' => KeyCode::Tab,
+                '\x1b' => KeyCode::Esc,
+                letter => KeyCode::Char(letter),
+            };
+            self.send(Event::Key(code.into()));
+        }
+    }
+}

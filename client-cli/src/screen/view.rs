@@ -11,10 +11,11 @@ use ratatui::style::Color;
 use unicode_width::UnicodeWidthStr;
 
 use super::canvas::{ALARM, ASKING, Canvas, Click, Hint, PLAIN, STRONG, TooSmall, key, wrap};
+use super::geometry::Geometry;
 use super::menu::Focus;
 use super::question::Question;
 use super::{game, game_keys, help, lobby, pages, waiting};
-use crate::model::{LinkState, Model, Note, Scene, Tone};
+use crate::model::{LinkState, Model, Note, Page, Scene, Tone};
 use crate::words;
 
 const SMALLEST: (u16, u16) = (60, 20);
@@ -41,6 +42,8 @@ pub(super) struct View {
     /// The message, and when it came.
     pub message: Option<(Note, Instant)>,
     pub clicks: Vec<(Rect, Click)>,
+    /// The window is too small to show what a key would do.
+    pub blind: bool,
     colour: bool,
 }
 
@@ -56,6 +59,7 @@ impl View {
             help: false,
             message: None,
             clicks: Vec::new(),
+            blind: false,
             colour,
         }
     }
@@ -110,23 +114,23 @@ impl View {
         let inside = window.inner(Margin::new(1, 0));
         let body = Rect { height: inside.height.saturating_sub(FRAME.1), ..inside };
         let fits = window.width >= SMALLEST.0 && window.height >= SMALLEST.1;
-        let caret =
-            match if fits { self.body(&mut canvas, body, model) } else { Err(TooSmall(0, 0)) } {
-                Ok(hints) => {
-                    if self.help {
-                        help::draw(&mut canvas, body, model);
-                    }
-                    self.foot(&mut canvas, inside, model, hints)
+        let drawn = if fits { self.body(&mut canvas, body, model) } else { Err(least_room(model)) };
+        self.blind = drawn.is_err();
+        let caret = match drawn {
+            Ok(hints) => {
+                if self.help {
+                    help::draw(&mut canvas, body, model);
                 }
-                Err(TooSmall(width, height)) => {
-                    let (width, height) =
-                        (SMALLEST.0.max(width + FRAME.0), SMALLEST.1.max(height + FRAME.1));
-                    let text =
-                        format!("This window is too small. Make it {width}x{height} or larger.");
-                    waiting::notice(&mut canvas, window, &text);
-                    None
-                }
-            };
+                self.foot(&mut canvas, inside, model, hints)
+            }
+            Err(TooSmall(width, height)) => {
+                let (width, height) =
+                    (SMALLEST.0.max(width + FRAME.0), SMALLEST.1.max(height + FRAME.1));
+                let text = format!("This window is too small. Make it {width}x{height} or larger.");
+                waiting::notice(&mut canvas, window, &text);
+                None
+            }
+        };
         self.clicks = canvas.clicks;
         if !self.colour {
             buffer
@@ -227,4 +231,14 @@ impl View {
         }
         caret
     }
+}
+
+/// What the board on screen needs, if there is one.
+fn least_room(model: &Model) -> TooSmall {
+    let variant = match model.pages.last() {
+        Some(Page::Replay(replay)) => Some(replay.record.position.variant()),
+        Some(_) => None,
+        None => model.table().map(|table| table.position.variant()),
+    };
+    variant.and_then(|variant| Geometry::fit(variant, Rect::ZERO).err()).unwrap_or(TooSmall(0, 0))
 }

@@ -1,0 +1,15 @@
+//! The terminal client, as the real binary on pipes and on a pseudo-terminal.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod faults;
+#[cfg(unix)]
+mod full_screen;
+mod line_mode;
+mod lines;
+mod looking_back;
+mod own_server;
+#[cfg(unix)]
+mod pty;
+mod transcript;
