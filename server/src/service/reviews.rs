@@ -13,7 +13,8 @@ use tokio::sync::watch;
 
 use super::thinkers::spawn_in_background;
 
-const MOST_QUEUED: usize = 16;
+/// Room for a whole class that finishes at once.
+const MOST_QUEUED: usize = 64;
 const MOST_CACHED: usize = 512;
 /// A very long game gets less time a move.
 const LONGEST_REVIEW: Duration = Duration::from_secs(10);
