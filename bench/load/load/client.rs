@@ -1,0 +1,110 @@
+//! One WebSocket to a Noughts server or to the relay.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::atomic::{AtomicU8, Ordering};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use futures::{SinkExt, StreamExt, TryStreamExt, stream};
+use serde_json::{Value, json};
+use tokio::net::{TcpSocket, TcpStream};
+use tokio::time::timeout;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::tungstenite::{Message, Utf8Bytes};
+use tokio_tungstenite::{WebSocketStream, client_async_with_config};
+
+/// How long anything that is due may take before the run fails.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
+/// How many arrive at once, where arriving is not what is measured.
+const LANES: usize = 50;
+/// Linux searches slowly for a free port once an address has used half of them.
+const SOURCE_ADDRESSES: u8 = 16;
+
+pub(crate) struct Client {
+    socket: WebSocketStream<TcpStream>,
+    pub id: String,
+    pub token: String,
+}
+
+pub(crate) async fn dial(server: SocketAddr) -> Result<TcpStream> {
+    static DIALLED: AtomicU8 = AtomicU8::new(0);
+    let socket = if server.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    if server.ip() == Ipv4Addr::LOCALHOST {
+        let host = 1 + DIALLED.fetch_add(1, Ordering::Relaxed) % SOURCE_ADDRESSES;
+        socket.bind((Ipv4Addr::new(127, 0, 0, host), 0).into())?;
+    }
+    let stream = socket.connect(server).await.with_context(|| format!("cannot reach {server}"))?;
+    stream.set_nodelay(true)?;
+    Ok(stream)
+}
+
+/// Runs `arrive` for each number below `count`, a few at a time.
+pub(crate) async fn in_lanes<T, F: Future<Output = Result<T>>>(
+    count: usize,
+    arrive: impl FnMut(usize) -> F,
+) -> Result<Vec<T>> {
+    let all = stream::iter(0..count).map(arrive).map(|one| timeout(PATIENCE, one));
+    all.buffer_unordered(LANES).map(|one| one.context("no answer")?).try_collect().await
+}
+
+/// A message's `type`, which the server writes first.
+pub(crate) fn kind(text: &str) -> &str {
+    text.strip_prefix(r#"{"type":""#).and_then(|rest| rest.split('"').next()).unwrap_or_default()
+}
+
+impl Client {
+    pub(crate) async fn connect(server: SocketAddr, path: &str) -> Result<Client> {
+        let config = WebSocketConfig::default().read_buffer_size(4096);
+        let (url, stream) = (format!("ws://{server}{path}"), dial(server).await?);
+        let (socket, _) = client_async_with_config(url, stream, Some(config)).await?;
+        Ok(Client { socket, id: String::new(), token: String::new() })
+    }
+
+    /// A new player, or with a token that player again.
+    pub(crate) async fn hello(server: SocketAddr, token: Option<&str>) -> Result<Client> {
+        let mut client = Client::connect(server, "/ws").await?;
+        client.send(json!({"type": "hello", "protocol": 1, "token": token}).to_string()).await?;
+        let welcome: Value = serde_json::from_str(&client.next("welcome").await?)?;
+        let text = |value: &Value| value.as_str().map(str::to_owned).context("a bad welcome");
+        (client.id, client.token) = (text(&welcome["player"]["id"])?, text(&welcome["token"])?);
+        Ok(client)
+    }
+
+    /// A new player who has sent one message.
+    pub(crate) async fn saying(server: SocketAddr, message: Value) -> Result<Client> {
+        let mut client = Client::hello(server, None).await?;
+        client.send(message.to_string()).await?;
+        Ok(client)
+    }
+
+    pub(crate) async fn send(&mut self, text: String) -> Result<()> {
+        Ok(self.socket.send(Message::text(text)).await?)
+    }
+
+    /// The next message, unless it is a refusal. Pings are answered on the way.
+    pub(crate) async fn any(&mut self) -> Result<Utf8Bytes> {
+        loop {
+            match self.socket.next().await.context("the socket ended")?? {
+                Message::Text(text) if kind(&text) == "error" => bail!("refused: {text}"),
+                Message::Text(text) => return Ok(text),
+                Message::Ping(_) => {}
+                other => bail!("unexpected: {other:?}"),
+            }
+        }
+    }
+
+    /// The next message of this type.
+    pub(crate) async fn next(&mut self, wanted: &str) -> Result<Utf8Bytes> {
+        loop {
+            let text = self.any().await?;
+            if kind(&text) == wanted {
+                return Ok(text);
+            }
+        }
+    }
+
+    /// Stays connected while no game should change. It ends only by failing.
+    pub(crate) async fn idle(&mut self) -> Result<()> {
+        bail!("unexpected: {}", self.next("game").await?)
+    }
+}

@@ -1,0 +1,125 @@
+//! Many pairs that replay the draw, rematch after rematch, flat out or on a schedule.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use hdrhistogram::Histogram;
+use serde::Deserialize;
+use tokio::sync::watch;
+use tokio::task::JoinSet;
+use tokio::time::{Instant, sleep_until};
+
+use crate::pair::Pair;
+
+/// What happened since the last sample. The peers' driver reports the same.
+#[derive(Clone, Copy, Deserialize)]
+pub(crate) struct Sample {
+    pub moves: f64,
+    /// Games in which no move was made.
+    pub stalled: usize,
+    /// From when a move was due until the opponent had it.
+    pub p50_ms: f64,
+    pub p99_ms: f64,
+}
+
+/// Tasks that end only by failing, or by being dropped.
+#[derive(Default)]
+pub(crate) struct Tasks(pub JoinSet<Result<()>>);
+
+impl Tasks {
+    pub(crate) fn check(&mut self) -> Result<()> {
+        std::iter::from_fn(|| self.0.try_join_next()).try_for_each(|ended| ended?)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Schedule {
+    start: Instant,
+    games: u32,
+    /// From one move to the next, over all games. Without it a move is due when the last arrives.
+    gap: Option<Duration>,
+}
+
+struct Tally {
+    moves: Vec<u64>,
+    micros: Histogram<u64>,
+}
+
+pub(crate) struct Driver {
+    tasks: Mutex<Tasks>,
+    schedule: watch::Sender<Option<Schedule>>,
+    tally: Arc<Mutex<Tally>>,
+}
+
+impl Driver {
+    pub(crate) fn new() -> Result<Driver> {
+        let tally = Arc::new(Mutex::new(Tally { moves: Vec::new(), micros: Histogram::new(3)? }));
+        Ok(Driver { tasks: Mutex::default(), schedule: watch::Sender::new(None), tally })
+    }
+
+    /// The pair sits still until [`Driver::play`].
+    pub(crate) fn add(&self, mut pair: Pair) {
+        let (mut schedule, tally) = (self.schedule.subscribe(), self.tally.clone());
+        let number = {
+            let moves = &mut lock(&tally).moves;
+            moves.push(0);
+            moves.len() - 1
+        };
+        lock(&self.tasks).0.spawn(async move {
+            tokio::select! {
+                failed = pair.idle() => failed?,
+                changed = schedule.changed() => changed?,
+            }
+            let Some(schedule) = *schedule.borrow() else { return Ok(()) };
+            replay(pair, number, schedule, &tally).await
+        });
+    }
+
+    pub(crate) fn play(&self, moves_a_second: Option<usize>) {
+        let games = lock(&self.tally).moves.len() as u32;
+        let gap = moves_a_second.map(|rate| Duration::from_secs(1) / rate as u32);
+        self.schedule.send_replace(Some(Schedule { start: Instant::now(), games, gap }));
+    }
+
+    pub(crate) fn sample(&self) -> Result<Sample> {
+        let tasks = &mut *lock(&self.tasks);
+        tasks.check()?;
+        let Tally { moves, micros } = &mut *lock(&self.tally);
+        ensure!(tasks.0.len() == moves.len(), "a pair has left");
+        let sample = Sample {
+            moves: micros.len() as f64,
+            stalled: moves.iter().filter(|&&count| count == 0).count(),
+            p50_ms: micros.value_at_quantile(0.5) as f64 / 1000.0,
+            p99_ms: micros.value_at_quantile(0.99) as f64 / 1000.0,
+        };
+        moves.fill(0);
+        micros.reset();
+        Ok(sample)
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().expect("no task panics")
+}
+
+/// A late move does not shift the schedule, so a stall is charged to every move that it delays.
+async fn replay(mut pair: Pair, number: usize, plan: Schedule, tally: &Mutex<Tally>) -> Result<()> {
+    let mut slot = number as u32;
+    loop {
+        let due = plan.gap.map_or_else(Instant::now, |gap| plan.start + gap * slot);
+        if due > Instant::now() {
+            sleep_until(due).await;
+        }
+        let took = pair.play().await? - due;
+        {
+            let tally = &mut *lock(tally);
+            tally.moves[number] += 1;
+            tally.micros.record(took.as_micros() as u64)?;
+        }
+        if pair.is_over() {
+            pair.rematch().await?;
+        }
+        slot = slot.wrapping_add(plan.games);
+    }
+}

@@ -1,0 +1,254 @@
+//! A server of any kind with its players, measured the same way.
+
+use std::fmt;
+use std::net::SocketAddr;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+use serde_json::json;
+use tempfile::TempDir;
+use tokio::process::Command;
+use tokio::time::sleep;
+
+use crate::client::{Client, in_lanes};
+use crate::driver::{Driver, Sample};
+use crate::http::Commits;
+use crate::pair::Pair;
+use crate::peer::{self, PeerDriver};
+use crate::process::{Process, Usage};
+use crate::relay::Script;
+use crate::{Options, name_of};
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Subject {
+    /// Public games, opened and joined
+    Noughts,
+    /// Quick matches, which change ratings
+    NoughtsRated,
+    Relay,
+    /// State sent as schema patches
+    Colyseus,
+    /// State sent as plain broadcasts
+    ColyseusPlain,
+    Boardgameio,
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&name_of(*self))
+    }
+}
+
+pub(crate) struct Rig {
+    subject: Subject,
+    pub driver: Driver,
+    peer: Option<PeerDriver>,
+    /// The servers that were started here.
+    pub processes: Vec<Process>,
+    pub addresses: Vec<SocketAddr>,
+    /// The id in the relay's script.
+    relayed_game: String,
+    seated: usize,
+    pub folder: TempDir,
+}
+
+/// One stretch of play.
+pub(crate) struct Window {
+    pub play: Sample,
+    pub seconds: f64,
+    pub usage: Usage,
+    pub commits: Commits,
+}
+
+impl Window {
+    pub(crate) fn a_move(&self, total: f64) -> f64 {
+        total / self.play.moves
+    }
+}
+
+/// `noughts serve` as shipped, with only the rate limits lifted.
+pub(crate) fn noughts(options: &Options, store_flag: &str, store: impl AsRef<Path>) -> Command {
+    let mut command = Command::new(&options.noughts);
+    command.env_clear().args(["serve", "--listen", "127.0.0.1:0", "--no-rate-limits", store_flag]);
+    command.arg(store.as_ref());
+    command
+}
+
+impl Rig {
+    /// Has no server yet.
+    pub(crate) fn empty(options: &Options, subject: Subject) -> Result<Rig> {
+        Ok(Rig {
+            subject,
+            driver: Driver::new()?,
+            peer: None,
+            processes: Vec::new(),
+            addresses: Vec::new(),
+            relayed_game: String::new(),
+            seated: 0,
+            folder: options.scratch()?,
+        })
+    }
+
+    pub(crate) async fn start(options: &Options, subject: Subject) -> Result<Rig> {
+        let mut rig = Rig::empty(options, subject)?;
+        match subject {
+            Subject::Noughts | Subject::NoughtsRated => rig.start_noughts(options).await?,
+            Subject::Relay => {
+                rig.start_noughts(options).await?;
+                let (script, file) = (Script::record(rig.address()).await?, rig.file("script"));
+                rig.kill().await?;
+                std::fs::write(&file, serde_json::to_vec(&script)?)?;
+                rig.relayed_game = script.game;
+                let mut command = Command::new(std::env::current_exe()?);
+                command.arg("--relay").arg(file);
+                rig.launch(command).await?;
+            }
+            Subject::Colyseus | Subject::ColyseusPlain | Subject::Boardgameio => {
+                let is_colyseus = subject != Subject::Boardgameio;
+                let script =
+                    if is_colyseus { "colyseus-server.mjs" } else { "boardgameio-server.mjs" };
+                rig.launch(peer::node(script)).await?;
+                rig.peer = Some(PeerDriver::start(&subject.to_string(), rig.address())?);
+            }
+        }
+        Ok(rig)
+    }
+
+    /// Starts Noughts on whatever is in the rig's folder.
+    pub(crate) async fn start_noughts(&mut self, options: &Options) -> Result<()> {
+        self.launch(noughts(options, "--data", self.folder.path())).await
+    }
+
+    pub(crate) async fn launch(&mut self, command: Command) -> Result<()> {
+        let process = Process::start(command, self.folder.path()).await?;
+        self.addresses.push(process.address);
+        self.processes.push(process);
+        Ok(())
+    }
+
+    /// Kills the servers, and lets their players go.
+    pub(crate) async fn kill(&mut self) -> Result<()> {
+        for mut process in self.processes.drain(..) {
+            process.kill().await?;
+        }
+        (self.addresses, self.driver) = (Vec::new(), Driver::new()?);
+        Ok(())
+    }
+
+    pub(crate) fn file(&self, name: &str) -> std::path::PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub(crate) fn address(&self) -> SocketAddr {
+        self.addresses[0]
+    }
+
+    /// A pair that the caller drives. On the relay, `number` names its room.
+    pub(crate) async fn pair(&self, number: usize) -> Result<Pair> {
+        if self.subject != Subject::Relay {
+            return Pair::open(&self.addresses, number).await;
+        }
+        let enter = async || Client::connect(self.address(), &format!("/{number}")).await;
+        Ok(Pair::new([enter().await?, enter().await?], self.relayed_game.clone()))
+    }
+
+    pub(crate) async fn seat(&mut self, games: usize) -> Result<()> {
+        if let Some(peer) = &mut self.peer {
+            peer.order(json!({"seat": games})).await?;
+        } else if self.subject == Subject::NoughtsRated {
+            let pairs = Pair::matched(self.address(), games).await?;
+            pairs.into_iter().for_each(|pair| self.driver.add(pair));
+        } else {
+            let seat = async |number| self.pair(self.seated + number).await;
+            in_lanes(games, async |number| seat(number).await.map(|pair| self.driver.add(pair)))
+                .await?;
+        }
+        self.seated += games;
+        Ok(())
+    }
+
+    /// The growth in resident memory for each socket that is seated in a game and then sits still.
+    pub(crate) async fn seat_and_weigh(&mut self, options: &Options, games: usize) -> Result<f64> {
+        // So that code that is loaded on first use is not charged to the sockets.
+        self.seat(options.scaled(20)).await?;
+        sleep(options.warm_up / 3).await;
+        let before = self.processes[0].resident_bytes()?;
+        self.seat(games).await?;
+        sleep(options.time).await;
+        self.sample().await?;
+        Ok((self.processes[0].resident_bytes()? - before) / (2 * games) as f64)
+    }
+
+    /// Sets all who are seated playing.
+    pub(crate) async fn play(&mut self, moves_a_second: Option<usize>) -> Result<()> {
+        match &mut self.peer {
+            Some(peer) => drop(peer.order(json!({"play": moves_a_second.unwrap_or(0)})).await?),
+            None => self.driver.play(moves_a_second),
+        }
+        Ok(())
+    }
+
+    /// Seats games, sets them playing, and measures them once they are warm.
+    pub(crate) async fn run(
+        &mut self,
+        options: &Options,
+        games: usize,
+        moves_a_second: Option<usize>,
+    ) -> Result<Window> {
+        self.seat(games).await?;
+        self.play(moves_a_second).await?;
+        sleep(options.warm_up).await;
+        self.measure(options.time).await
+    }
+
+    pub(crate) async fn measure(&mut self, time: Duration) -> Result<Window> {
+        let commits_before = self.commits().await?;
+        self.sample().await?;
+        let (usage_before, started) = (self.usage()?, Instant::now());
+        sleep(time).await;
+        let play = self.sample().await?;
+        let (usage, seconds) = (self.usage()?.plus(usage_before, -1.0), started.elapsed());
+        let Commits { count, seconds: committing } = self.commits().await?;
+        self.require_progress(play.stalled).await?;
+        let commits = Commits {
+            count: count - commits_before.count,
+            seconds: committing - commits_before.seconds,
+        };
+        Ok(Window { play, seconds: seconds.as_secs_f64(), usage, commits })
+    }
+
+    /// A game that made no move in a short window is slow or stuck; a long wait tells which.
+    async fn require_progress(&mut self, mut stalled: usize) -> Result<()> {
+        if stalled > 0 {
+            sleep(Duration::from_secs(10)).await;
+            stalled = self.sample().await?.stalled;
+        }
+        ensure!(stalled == 0, "{stalled} games of {} stalled", self.subject);
+        Ok(())
+    }
+
+    async fn sample(&mut self) -> Result<Sample> {
+        match &mut self.peer {
+            Some(peer) => peer.order(json!({})).await,
+            None => self.driver.sample(),
+        }
+    }
+
+    pub(crate) fn usage(&self) -> Result<Usage> {
+        let add = |sum: Usage, process: &Process| Ok(sum.plus(process.usage()?, 1.0));
+        self.processes.iter().try_fold(Usage::default(), add)
+    }
+
+    async fn commits(&self) -> Result<Commits> {
+        let mut sum = Commits::default();
+        if matches!(self.subject, Subject::Noughts | Subject::NoughtsRated) {
+            for process in &self.processes {
+                let Commits { count, seconds } = Commits::of(process.address).await?;
+                sum = Commits { count: sum.count + count, seconds: sum.seconds + seconds };
+            }
+        }
+        Ok(sum)
+    }
+}

@@ -1,0 +1,79 @@
+//! What can be measured. Each scenario makes one round, on servers of its own.
+
+mod churn;
+mod disturbed;
+mod nodes;
+mod peers;
+mod sockets;
+mod spectators;
+mod stored;
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+use crate::Options;
+use crate::report::Report;
+
+const GAMES: usize = 500;
+const MOVES_A_SECOND: usize = 5000;
+
+const CPU: &str = "CPU a move, us";
+const SPEED: &str = "Moves a second";
+const MEMORY: &str = "Memory a socket, KB";
+const START_UP: &str = "Start-up, ms";
+const P50: &str = "Median move to opponent, ms";
+const P99: &str = "p99 move to opponent, ms";
+
+/// What ten times the size may cost.
+const GROWTH: f64 = 1.3;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Scenario {
+    /// CPU a move, with 500 games played flat out
+    Cpu,
+    /// Memory a seated socket, at 5,000
+    Memory,
+    /// Move to opponent, at 5,000 moves a second
+    Latency,
+    /// The same while 50 master bots think on gomoku
+    Bots,
+    /// The same with 5,000 lobby subscribers
+    Lobby,
+    /// One game with 5,000 spectators
+    Spectators,
+    /// From 1,500 to 15,000 sockets
+    Sockets,
+    /// 15,000 players come back at once after a crash
+    Reconnect,
+    /// From 100,000 to a million stored games
+    Stored,
+    /// One, two and three nodes on PostgreSQL
+    Nodes,
+    /// Memory, descriptors and the WAL while players come and go
+    Churn,
+    /// The 500 games on running servers, named by --server
+    Remote,
+}
+
+impl Scenario {
+    pub(crate) async fn run(self, options: &Options, report: &mut Report) -> Result<()> {
+        match self {
+            Scenario::Cpu => peers::cpu(options, report).await,
+            Scenario::Memory => peers::memory(options, report).await,
+            Scenario::Latency => peers::latency(options, report).await,
+            Scenario::Bots => disturbed::bots(options, report).await,
+            Scenario::Lobby => disturbed::lobby(options, report).await,
+            Scenario::Spectators => spectators::run(options, report).await,
+            Scenario::Sockets => sockets::growth(options, report).await,
+            Scenario::Reconnect => sockets::reconnect(options, report).await,
+            Scenario::Stored => stored::run(options, report).await,
+            Scenario::Nodes => nodes::run(options, report).await,
+            Scenario::Churn => churn::run(options, report).await,
+            Scenario::Remote => nodes::remote(options, report).await,
+        }
+    }
+}
+
+fn millis(time: std::time::Duration) -> f64 {
+    time.as_secs_f64() * 1000.0
+}
