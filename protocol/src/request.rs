@@ -17,19 +17,36 @@ const MAX_REF_BYTES: usize = 64;
 pub struct Request {
     pub reference: Option<Ref>,
     pub message: Result<ClientMessage, Refusal>,
+    is_hello: bool,
 }
 
 impl Request {
     pub fn parse(text: &str) -> Request {
-        let mut reference = None;
+        let (mut reference, mut is_hello) = (None, false);
         let message = Fields::split(text).and_then(|fields| {
+            is_hello =
+                fields.kind.text("type").is_ok_and(|kind| kind.is_some_and(|kind| kind == "hello"));
             let readable = read_ref(fields.reference).map(|found| reference = found);
             match (read_message(&fields), readable) {
                 (Err(refusal), _) if refusal.code == ErrorCode::UnsupportedProtocol => Err(refusal),
                 (message, readable) => readable.and(message),
             }
         });
-        Request { reference, message }
+        Request { reference, message, is_hello }
+    }
+
+    /// The message as the first on a socket, where anything but `hello` is out of place.
+    pub fn as_first(&self) -> Result<ClientMessage, Refusal> {
+        match &self.message {
+            // A limit or a ban is put in the message's place by the server.
+            Err(refusal)
+                if !(ErrorCode::HelloFirst..ErrorCode::NotAllowed).contains(&refusal.code) =>
+            {
+                Err(refusal.clone())
+            }
+            message if self.is_hello => message.clone(),
+            _ => Err(Refusal::new(ErrorCode::HelloFirst, "The first message must be `hello`.")),
+        }
     }
 }
 

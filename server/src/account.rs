@@ -14,7 +14,7 @@ pub(crate) struct Identity {
     pub name: Name,
     pub token_hash: [u8; 32],
     pub program: bool,
-    /// Brought up to date about once a day.
+    /// When they were last seen, give or take a day.
     pub seen: Time,
 }
 

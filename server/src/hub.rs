@@ -4,16 +4,19 @@
 //! store and its next deadline. A handler changes nothing that is stored: it returns a transaction,
 //! which locks the games and players in it, and is installed and shown once it is durable.
 
+mod announce;
 mod bots;
 mod broadcast;
 mod cache;
 mod chat;
+mod cluster;
 mod effect;
 mod identity;
 mod install;
 mod jobs;
 mod listing;
 mod matchmaking;
+mod notes;
 mod outage;
 mod play;
 mod player;
@@ -36,7 +39,9 @@ use foldhash::HashMap;
 use noughts_protocol::{GameId, Invite, PlayerId};
 use rand::rngs::StdRng;
 
+use self::announce::Subject;
 pub(crate) use self::bots::{Purpose, Thought};
+use self::cluster::Cluster;
 pub(crate) use self::effect::{Effect, Frame, SocketId, Topic};
 use self::jobs::Job;
 use self::listing::Listing;
@@ -47,7 +52,7 @@ use self::table::Table;
 use self::timers::{Timer, Timers};
 use crate::lobby::Pools;
 use crate::metrics::Metrics;
-use crate::store::{GameIds, Restored};
+use crate::store::{GameIds, NodeId, Restored};
 use crate::time::{Now, Time};
 
 #[derive(Clone, Copy, Debug)]
@@ -82,8 +87,11 @@ pub(crate) struct Hub {
     metrics: Arc<Metrics>,
     rng: StdRng,
     now: Now,
+    node: NodeId,
+    /// Absent where no other process can share the store.
+    cluster: Option<Cluster>,
     sessions: HashMap<SocketId, Session>,
-    sockets_opened: u64,
+
     /// Everyone connected or seated in an unfinished game, and some who just were.
     players: HashMap<PlayerId, Player>,
     /// Every unfinished game, and the finished ones that someone is still at.
@@ -121,8 +129,13 @@ impl Hub {
             metrics,
             rng,
             now,
+            node: restored.node,
+            cluster: restored.peers.map(|peers| Cluster {
+                nodes: peers.into_iter().chain([restored.node]).collect(),
+                owed: [Subject::Node].into(),
+            }),
             sessions: HashMap::default(),
-            sockets_opened: 0,
+
             players: HashMap::default(),
             tables: HashMap::default(),
             invites: HashMap::default(),
@@ -135,7 +148,7 @@ impl Hub {
             timers: Timers::default(),
             effects: Vec::new(),
         };
-        hub.restore(restored.players, restored.games);
+        hub.restore(restored.games);
         hub.timers.arm(Timer::Housekeeping, now.time + storage::HOUSEKEEPING_INTERVAL);
         hub
     }

@@ -8,7 +8,7 @@ mod thinkers;
 
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Instant, SystemTime};
 
 use dashmap::DashMap;
@@ -40,6 +40,7 @@ struct Shared {
     /// Held for a microsecond or two, and never across an `await`.
     core: Mutex<Core>,
     outboxes: DashMap<SocketId, Arc<Outbox>, foldhash::fast::RandomState>,
+    sockets_opened: AtomicU64,
     clock: Clock,
     store: Sqlite,
     thinkers: Thinkers,
@@ -95,6 +96,7 @@ impl Service {
         let shared = Arc::new(Shared {
             core: Mutex::new(Core { hub, alarm: Time::MAX, store_is_awake: true }),
             outboxes: DashMap::default(),
+            sockets_opened: AtomicU64::new(1),
             clock,
             store,
             thinkers: Thinkers::new(answer),

@@ -5,6 +5,7 @@ mod batch;
 mod error;
 mod game_ids;
 mod history;
+mod note;
 mod record;
 mod sqlite;
 
@@ -12,10 +13,11 @@ use std::time::Duration;
 
 use noughts_protocol::{GameId, Invite, PlayerId};
 
-pub(crate) use self::batch::{Batch, PlayerChange, Receipt, Transaction, Written};
+pub(crate) use self::batch::{Batch, News, PlayerChange, Reads, Receipt, Transaction, Written};
 pub(crate) use self::error::{OpenError, StoreError};
 pub(crate) use self::game_ids::GameIds;
 pub(crate) use self::history::{Cursor, Page};
+pub(crate) use self::note::{NodeId, Note};
 #[cfg(test)]
 pub(crate) use self::sqlite::Database;
 pub(crate) use self::sqlite::Sqlite;
@@ -50,10 +52,13 @@ pub(crate) struct StoredPlayer {
 /// A line of the leaderboard.
 pub(crate) type Ranked = (Identity, Rating);
 
-/// What a start begins from: the unfinished games and their players.
+/// What a start begins from.
 pub(crate) struct Restored {
     pub time: Time,
     pub game_ids: GameIds,
+    /// The unfinished ones.
     pub games: Vec<Game>,
-    pub players: Vec<StoredPlayer>,
+    pub node: NodeId,
+    /// The other nodes, if the store can be shared.
+    pub peers: Option<Vec<NodeId>>,
 }

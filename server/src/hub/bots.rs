@@ -55,14 +55,14 @@ impl Hub {
         if !self.tables.contains_key(&id) {
             return Ok(None);
         }
-        let table = self.current_table(id, at)?;
+        let table = self.current_table(id, at, None)?;
         let Some((mark, _)) = table.game.bot() else { return Ok(None) };
         self.with_results(table.game.play(mark, chosen, self.moment(table, at))?).map(Some)
     }
 
     /// Sets the bot thinking if it is its turn and it has not been asked about this position.
     pub(super) fn ask_bot(&mut self, id: GameId) {
-        let Some(table) = self.tables.get_mut(&id) else { return };
+        let Some(table) = self.tables.get(&id) else { return };
         let game = &table.game;
         let Some((mark, level)) =
             game.bot().filter(|&(mark, _)| !game.is_over() && game.position.turn() == mark)
@@ -70,10 +70,9 @@ impl Hub {
             return;
         };
         let question = Some((game.ply(), game.takeback_seq));
-        if table.bot_asked == question || self.storage.is_down() {
+        if table.bot_asked == question || self.storage.is_down() || !self.is_steward(table) {
             return;
         }
-        table.bot_asked = question;
         let left = game.clocks[mark].left;
         let affordable = game
             .running_clock()
@@ -86,6 +85,7 @@ impl Hub {
             skill: game.bot_strength.map_or(Skill::Level(level), Skill::Strength),
             budget: self.settings.bot_think.min(affordable.unwrap_or(Duration::MAX)),
         })));
+        self.tables.entry(id).and_modify(|table| table.bot_asked = question);
     }
 
     pub(super) fn hint(&mut self, caller: Caller, id: GameId) -> Step {

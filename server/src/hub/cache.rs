@@ -10,6 +10,7 @@ use super::jobs::Stop;
 use super::player::Player;
 use super::session::Caller;
 use super::table::Table;
+use crate::account::Account;
 use crate::game::Game;
 use crate::refusal::{bad_token, no_such_game, no_such_invite};
 use crate::store::{Key, Loaded, StoredPlayer};
@@ -27,31 +28,55 @@ impl Hub {
             .ok_or_else(|| self.storage.fetch(Key::Game(id), no_such_game))
     }
 
-    /// The table, unlocked, and ended first if its time had run out by `at`.
-    pub(super) fn current_table(&self, id: GameId, at: Time) -> Result<&Table, Stop> {
+    /// The table, unlocked, and ended first if its time had run out by `at`. That is for its steward
+    /// to say, or for the node that the late player themselves has just spoken to.
+    pub(super) fn current_table(
+        &self,
+        id: GameId,
+        at: Time,
+        speaker: Option<PlayerId>,
+    ) -> Result<&Table, Stop> {
         let table = self.shown_table(id)?;
         if table.locked {
             return Err(Stop::Wait);
         }
-        match table.game.overdue(self.moment(table, at)) {
-            Some(ended) => Err(Stop::First(self.with_results(ended)?)),
+        let judges = || {
+            self.is_steward(table)
+                || speaker.is_some() && speaker == table.game.person(table.game.position.turn())
+        };
+        match table
+            .game
+            .overdue(self.moment(table, at))
+            .filter(|_| !self.storage.is_down() && judges())
+        {
+            Some(ended) => Err(Stop::first(self.with_results(ended)?)),
             None => Ok(table),
         }
     }
 
+    pub(super) fn table_for(&self, caller: Caller, id: GameId) -> Result<&Table, Stop> {
+        self.current_table(id, caller.at, Some(caller.player))
+    }
+
     /// The current table and the caller's side at it.
     pub(super) fn seat_of(&self, caller: Caller, id: GameId) -> Result<(&Table, Mark), Stop> {
-        let table = self.current_table(id, caller.at)?;
+        let table = self.table_for(caller, id)?;
         let outsider = || Refusal::new(ErrorCode::NotAPlayer, "You are not playing in this game.");
         Ok((table, table.game.mark_of(caller.player).ok_or_else(outsider)?))
     }
 
-    pub(super) fn current_player(&self, id: PlayerId) -> Result<&Player, Stop> {
-        match self.players.get(&id) {
-            Some(player) if player.locked => Err(Stop::Wait),
-            Some(player) => Ok(player),
-            None => Err(self.storage.fetch(Key::Player(id), bad_token)),
+    pub(super) fn require_unlocked(&self, id: PlayerId) -> Result<(), Stop> {
+        if self.players.get(&id).is_some_and(|player| player.locked) {
+            Err(Stop::Wait)
+        } else {
+            Ok(())
         }
+    }
+
+    pub(super) fn account(&self, id: PlayerId) -> Result<&Account, Stop> {
+        self.require_unlocked(id)?;
+        let account = self.players.get(&id).and_then(|player| player.account.as_ref());
+        account.ok_or_else(|| self.storage.fetch(Key::Player(id), bad_token))
     }
 
     pub(super) fn resolve_invite(&self, invite: Invite) -> Result<GameId, Stop> {
@@ -68,9 +93,16 @@ impl Hub {
     pub(super) fn cache(&mut self, loaded: Loaded) {
         let keep_until = self.now.time + KEEP_LOADED;
         match loaded {
-            Loaded::Player(stored) => {
-                let id = stored.account.identity.id;
-                self.players.entry(id).or_insert_with(|| Player::new(stored, keep_until));
+            Loaded::Player(StoredPlayer { account, last_game }) => {
+                let id = account.identity.id;
+                let player = self
+                    .players
+                    .entry(id)
+                    .or_insert_with(|| Player { table: last_game, ..Player::default() });
+                player.seen = player.seen.max(account.identity.seen);
+                player.keep_until = keep_until;
+                player.last_game = player.last_game.or(last_game);
+                player.account.get_or_insert(account);
                 self.settle_player(id);
             }
             Loaded::Game(game) => {
@@ -90,21 +122,12 @@ impl Hub {
     }
 
     /// Seats everyone again after a start, each with a fresh grace period for which their clock waits.
-    pub(super) fn restore(&mut self, players: Vec<StoredPlayer>, games: Vec<Game>) {
-        let grace_ends = self.now.time + self.settings.grace;
-        for stored in players {
-            let id = stored.account.identity.id;
-            self.players
-                .insert(id, Player { gone_from: grace_ends, ..Player::new(stored, Time::ZERO) });
-        }
+    pub(super) fn restore(&mut self, games: Vec<Game>) {
         for game in games {
-            let people = game.people();
-            let (id, persons_turn) = (game.id, game.person(game.position.turn()).is_some());
+            let (id, people) = (game.id, game.people());
             self.install_game(game, false);
-            if persons_turn {
-                self.hold_clock(id, grace_ends);
-            }
-            people.for_each(|person| self.settle_player(person));
+            self.tables.entry(id).and_modify(|table| table.restored = true);
+            people.for_each(|person| self.excuse(person));
             self.settle_table(id);
         }
     }

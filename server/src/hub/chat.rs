@@ -1,12 +1,13 @@
 //! Chat at a game. It is not stored.
 
-use noughts_protocol::{self as wire, ChatText, ErrorCode, GameId, Refusal, ServerMessage};
+use noughts_protocol::{self as wire, ChatText, ErrorCode, GameId, Refusal};
 
 use super::Hub;
-use super::broadcast::Audience;
+
 use super::jobs::Step;
 use super::session::Caller;
 use crate::refusal::not_allowed;
+use crate::store::{Note, Transaction};
 
 impl Hub {
     pub(super) fn chat(&mut self, caller: Caller, id: GameId, text: ChatText) -> Step {
@@ -33,18 +34,10 @@ impl Hub {
         if !watches && !self.sits_at(caller.player, table) {
             return Err(not_allowed("You have left this game.").into());
         }
-        let name = self.current_player(caller.player)?.account.identity.name.clone();
-        let line = ServerMessage::Chat {
-            game: id,
-            from: wire::Player { id: caller.player, name },
-            text,
-            spectator,
+        let from = wire::Player {
+            id: caller.player,
+            name: self.account(caller.player)?.identity.name.clone(),
         };
-        self.broadcast(
-            id,
-            if spectator { Audience::Spectators } else { Audience::Everyone },
-            &line,
-        );
-        Ok(None)
+        Ok(Some(Transaction::of_note(Note::Chat { game: id, from, text, spectator })))
     }
 }

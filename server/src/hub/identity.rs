@@ -7,7 +7,7 @@ use rand::RngExt;
 
 use super::jobs::{Step, Stop};
 use super::session::Caller;
-use super::{Effect, Hub, SocketId};
+use super::{Hub, SocketId};
 use crate::account::{Identity, hash_token};
 use crate::refusal::bad_token;
 use crate::store::{PlayerChange, Transaction};
@@ -20,7 +20,6 @@ const ANIMALS: [&str; 16] = [
     "Badger", "Crane", "Dolphin", "Falcon", "Fox", "Gecko", "Hare", "Heron", "Koala", "Lynx",
     "Marten", "Otter", "Owl", "Panda", "Puffin", "Wren",
 ];
-const NORMAL_CLOSURE: u16 = 1000;
 
 impl Hub {
     pub(super) fn hello(
@@ -32,8 +31,8 @@ impl Hub {
     ) -> Step {
         let Some(token) = token else { return self.enrol(socket, name, program) };
         let id = token.player();
-        let player = self.current_player(id)?;
-        let known = &player.account.identity;
+        let known = &self.account(id)?.identity;
+        let player = self.players.get(&id).ok_or_else(bad_token)?;
         if known.token_hash != hash_token(&token) {
             return Err(bad_token().into());
         }
@@ -45,7 +44,7 @@ impl Hub {
         let wanted =
             Identity { name: name.clone(), program: program || known.program, ..known.clone() };
         if wanted != *known {
-            return Err(Stop::First(Transaction::of_player(PlayerChange::Save(wanted))));
+            return Err(Stop::first(Transaction::of_player(PlayerChange::Update(wanted))));
         }
 
         let (table, last_game, seek) = (player.table, player.last_game, player.seek);
@@ -66,7 +65,7 @@ impl Hub {
         game.into_iter().for_each(|game| self.release_clock_for(id, game));
         self.attach(socket, id);
         self.note_seen(id);
-        if let Some((seek, _)) = seek {
+        if let Some(seek) = seek {
             self.send(socket, &self.seeking(&seek));
         }
         if let Some(game) = game {
@@ -93,7 +92,7 @@ impl Hub {
                 program,
             });
         }
-        Err(Stop::First(Transaction::of_player(PlayerChange::Save(identity))))
+        Err(Stop::first(Transaction::of_player(PlayerChange::Enrol(identity))))
     }
 
     fn invent_name(&mut self) -> Result<Name, Refusal> {
@@ -103,7 +102,7 @@ impl Hub {
     }
 
     pub(super) fn rename(&mut self, caller: Caller, name: Name) -> Step {
-        let identity = self.current_player(caller.player)?.account.identity.clone();
+        let identity = self.account(caller.player)?.identity.clone();
         if identity.name == name {
             self.send(
                 caller.socket,
@@ -111,7 +110,7 @@ impl Hub {
             );
             return Ok(None);
         }
-        Ok(Some(Transaction::of_player(PlayerChange::Save(Identity { name, ..identity }))))
+        Ok(Some(Transaction::of_player(PlayerChange::Update(Identity { name, ..identity }))))
     }
 
     pub(super) fn forget(&mut self, caller: Caller) -> Step {
@@ -128,13 +127,10 @@ impl Hub {
         self.send_to_player(id, &ServerMessage::Forgotten);
         let sockets =
             self.players.get(&id).map(|player| player.sockets.clone()).unwrap_or_default();
-        if !sockets.is_empty() {
-            self.count_online(-1);
-        }
-        for socket in sockets {
-            self.sessions.entry(socket).and_modify(|session| session.player = None);
-            self.effects.push(Effect::Close(socket, NORMAL_CLOSURE, "the player was deleted"));
-        }
+        self.change_connections(id, |player| {
+            (player.sockets, player.other_nodes) = Default::default()
+        });
+        sockets.into_iter().for_each(|socket| self.dismiss(socket));
         self.tables.values_mut().for_each(|table| table.game.anonymise(id));
         self.drop_player(id);
     }

@@ -3,49 +3,64 @@
 use noughts_protocol::{self as wire, GameId, PlayerId, ServerMessage, Status};
 
 use super::Hub;
-use super::cache::KEEP_LOADED;
+
 use super::jobs::Job;
-use super::player::Player;
+
 use super::table::Table;
 use super::timers::Timer;
 use crate::account::Account;
 use crate::game::Game;
-use crate::store::{PlayerChange, StoredPlayer, Transaction};
+use crate::store::{Key, Loaded, NodeId, PlayerChange, StoredPlayer, Transaction};
+use crate::time::Time;
 
 impl Hub {
     /// A lock stands from a transaction's decision until its receipt, which is what makes it
     /// free of conflicts within this process.
     pub(super) fn set_locks(&mut self, transaction: &Transaction, locked: bool) {
-        for game in &transaction.games {
-            if let Some(table) = self.tables.get_mut(&game.id) {
+        for key in transaction.keys() {
+            if let Key::Game(id) = key
+                && let Some(table) = self.tables.get_mut(&id)
+            {
                 table.locked = locked;
-            }
-        }
-        for id in transaction.locked_players() {
-            let Some(player) = self.players.get_mut(&id) else { continue };
-            player.locked = locked;
-            if let Some((seek, _)) = &player.seek {
-                self.pools.remove(seek);
-                self.lobby_changed();
+            } else if let Key::Player(id) = key
+                && let Some(player) = self.players.get_mut(&id)
+            {
+                player.locked = locked;
+                if let Some(seek) = &player.seek {
+                    self.pools.remove(seek);
+                    self.lobby_changed();
+                }
             }
         }
     }
 
     pub(super) fn conclude(&mut self, transaction: Transaction, stored: bool, job: Job) {
         self.set_locks(&transaction, false);
-        let mut games = [None; 2];
-        transaction.games.iter().zip(&mut games).for_each(|(game, id)| *id = Some(game.id));
-        let players: Vec<PlayerId> = transaction.locked_players().collect();
         if stored {
             self.count_move(&transaction, job);
-            transaction
-                .games
-                .into_iter()
-                .for_each(|game| self.install_game(game, transaction.replaces));
-            transaction.players.into_iter().for_each(|change| self.install_player_change(change));
+            self.install(transaction, self.node);
+        } else {
+            transaction.keys().for_each(|key| self.settle_key(key));
         }
-        games.into_iter().flatten().for_each(|id| self.settle_table(id));
-        players.into_iter().for_each(|id| self.settle_player(id));
+    }
+
+    pub(super) fn install(&mut self, transaction: Transaction, writer: NodeId) {
+        let keys: Vec<Key> = transaction.keys().collect();
+        transaction
+            .games
+            .into_iter()
+            .for_each(|game| self.install_game(game, transaction.replaces));
+        transaction.players.into_iter().for_each(|change| self.install_player_change(change));
+        transaction.note.into_iter().for_each(|note| self.install_note(note, writer));
+        keys.into_iter().for_each(|key| self.settle_key(key));
+    }
+
+    fn settle_key(&mut self, key: Key) {
+        match key {
+            Key::Game(id) => self.settle_table(id),
+            Key::Player(id) => self.settle_player(id),
+            Key::Invite(_) => {}
+        }
     }
 
     fn count_move(&self, transaction: &Transaction, job: Job) {
@@ -69,29 +84,22 @@ impl Hub {
 
     fn install_player_change(&mut self, change: PlayerChange) {
         let id = change.player();
-        match (change, self.players.get_mut(&id)) {
-            (PlayerChange::Save(identity), Some(player)) => {
-                let renamed =
-                    (player.account.identity.name != identity.name).then(|| identity.name.clone());
-                player.account.identity = identity;
-                if let Some(name) = renamed {
+        match (change, self.players.get_mut(&id).and_then(|player| player.account.as_mut())) {
+            (PlayerChange::Enrol(identity), _) => {
+                let account = Account { identity, standings: Vec::new() };
+                self.cache(Loaded::Player(StoredPlayer { account, last_game: None }));
+            }
+            (PlayerChange::Update(identity), Some(account)) => {
+                let name = identity.name.clone();
+                if std::mem::replace(&mut account.identity, identity).name != name {
                     self.send_to_player(
                         id,
                         &ServerMessage::Renamed { player: wire::Player { id, name } },
                     );
                 }
             }
-            (PlayerChange::Save(identity), None) => {
-                let stored = StoredPlayer {
-                    account: Account { identity, standings: Vec::new() },
-                    last_game: None,
-                };
-                self.players.insert(id, Player::new(stored, self.now.time + KEEP_LOADED));
-            }
-            (PlayerChange::Rate(_, standing), Some(player)) => {
-                player.account.set_standing(standing)
-            }
-            (PlayerChange::Rate(..), None) => {}
+            (PlayerChange::Rate(_, standing), Some(account)) => account.set_standing(standing),
+            (PlayerChange::Update(_) | PlayerChange::Rate(..), None) => {}
             (PlayerChange::Forget(_), _) => self.expel(id),
         }
     }
@@ -138,8 +146,8 @@ impl Hub {
         // Someone who is gone stays in memory only for the sake of an unfinished game.
         if status == Status::Over || unseated.is_some() {
             let freed = people.into_iter().chain(unseated.map(|displaced| displaced.player));
-            for person in freed
-                .filter(|id| self.players.get(id).is_some_and(|player| player.sockets.is_empty()))
+            for person in
+                freed.filter(|id| self.players.get(id).is_some_and(|player| !player.is_online()))
             {
                 self.timers.arm(Timer::Player(person), self.now.time);
             }
@@ -157,7 +165,13 @@ impl Hub {
         let old = std::mem::replace(&mut table.game, game);
         let new = &table.game;
         if (old.ply(), old.turn_began, old.status()) != (new.ply(), new.turn_began, new.status()) {
-            (table.turn_started, table.clock_held) = (self.now.time, false);
+            let mover =
+                new.person(new.position.turn()).and_then(|person| self.players.get(&person));
+            let waits_until = mover
+                .filter(|mover| mover.excused && !new.is_over())
+                .map_or(Time::ZERO, |mover| mover.gone_from);
+            table.turn_started = waits_until.max(self.now.time);
+            (table.clock_held, table.restored) = (waits_until > self.now.time, false);
         }
         table.rematch_offer = None;
         self.count_game(&old, -1);
@@ -175,7 +189,7 @@ impl Hub {
     }
 
     fn sit_down(&mut self, person: PlayerId, id: GameId, replaces: bool) {
-        let Some(player) = self.players.get_mut(&person) else { return };
+        let player = self.players.entry(person).or_default();
         let left = player.table.replace(id).filter(|&left| left != id);
         let watching_it = |socket: &&_| {
             self.sessions.get(*socket).is_some_and(|session| session.watching == Some(id))

@@ -1,14 +1,20 @@
 //! Running a job to its end: at once, after a commit, or again once what it needs is there.
 
+use std::fmt::Debug;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
 
 use noughts_protocol::{ErrorCode, GameId, Refusal};
 
+use super::storage::Origin;
 use super::timers::Timer;
 use super::{Hub, SocketId};
 use crate::game::Move;
+use crate::refusal::store_unavailable;
 use crate::store::{Key, Transaction};
 use crate::time::Time;
+
+const RETRY_AFTER_FAULT: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Job {
@@ -33,7 +39,13 @@ pub(super) enum Stop {
     Wait,
     Load(Key),
     /// This must be stored first.
-    First(Transaction),
+    First(Box<Transaction>),
+}
+
+impl Stop {
+    pub(super) fn first(transaction: Transaction) -> Stop {
+        Stop::First(Box::new(transaction))
+    }
 }
 
 impl From<Refusal> for Stop {
@@ -56,8 +68,16 @@ impl Hub {
             let outcome = match step {
                 Ok(None) => Ok(()),
                 Err(Stop::Refuse(refusal)) => Err(refusal),
-                Ok(Some(transaction)) => return self.stage(transaction, job, false),
-                Err(Stop::First(transaction)) => return self.stage(transaction, job, true),
+                // With no other node to tell, a note needs no trip to the store.
+                Ok(Some(transaction)) if !transaction.is_durable() && self.cluster.is_none() => {
+                    self.contained(job, |hub| hub.install(transaction, hub.node));
+                    Ok(())
+                }
+                Ok(Some(transaction)) => return self.stage(transaction, Origin::Last(job)),
+                Err(Stop::First(transaction)) => {
+                    return self.stage(*transaction, Origin::First(job));
+                }
+                Err(Stop::Wait) if self.storage.is_in_doubt() => Err(store_unavailable()),
                 Err(Stop::Wait) => return self.parked.push(job),
                 Err(Stop::Load(key)) => {
                     self.storage.request(key);
@@ -72,20 +92,26 @@ impl Hub {
 
     /// Ends a job, and says whether its socket has another request waiting.
     pub(super) fn finish(&mut self, job: Job, outcome: Result<(), Refusal>) -> bool {
-        match job {
-            Job::Socket(socket) => self.answer(socket, outcome),
-            Job::BotMove { game, .. } => {
-                if let Err(refusal) = outcome {
-                    tracing::debug!(%game, code = ?refusal.code, "the bot's move did not land");
-                }
-                false
+        let timer = match (job, outcome) {
+            (Job::Socket(socket), outcome) => return self.answer(socket, outcome),
+            (Job::Timer(timer), Err(_)) => timer,
+            (Job::BotMove { game, .. }, Err(refusal)) if refusal.code == ErrorCode::Unavailable => {
+                self.tables.entry(game).and_modify(|table| table.bot_asked = None);
+                Timer::Table(game)
             }
-            Job::Timer(_) => false,
-        }
+            // A bot's move for a position that has changed is routine.
+            _ => return false,
+        };
+        self.timers.arm(timer, self.now.time + RETRY_AFTER_FAULT);
+        false
     }
 
     /// Keeps a panic to the job that caused it.
-    pub(super) fn contained<T>(&mut self, job: Job, work: impl FnOnce(&mut Hub) -> T) -> Option<T> {
+    pub(super) fn contained<T>(
+        &mut self,
+        job: impl Debug,
+        work: impl FnOnce(&mut Hub) -> T,
+    ) -> Option<T> {
         let outcome = catch_unwind(AssertUnwindSafe(|| work(self)));
         if outcome.is_err() {
             self.metrics.panics.inc();

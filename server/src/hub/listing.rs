@@ -46,8 +46,8 @@ impl Listing {
 
 impl Table {
     /// Orders games in play by how worth watching they are.
-    pub(super) fn appeal(&self) -> (usize, bool) {
-        (self.watchers.len(), self.game.is_between_people())
+    pub(super) fn appeal(&self) -> (u32, bool) {
+        (self.watcher_count(), self.game.is_between_people())
     }
 
     fn listed(&self) -> ListedGame {
@@ -58,7 +58,7 @@ impl Table {
             x: game.seats.x.clone(),
             o: game.seats.o.clone(),
             clock: game.terms.clock,
-            watchers: self.watchers.len() as u32,
+            watchers: self.watcher_count(),
         }
     }
 }

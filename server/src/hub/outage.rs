@@ -52,20 +52,37 @@ impl Hub {
         }
     }
 
-    /// Starts every turn again, after a short pause, from the time stored with the last move.
     fn hold_all_clocks(&mut self) {
         let mut games: Vec<GameId> = self.tables.keys().copied().collect();
         games.sort_unstable();
         for id in games {
-            self.hold_clock(id, self.now.time + PAUSE_AFTER_OUTAGE);
-            if let Some(table) = self.tables.get_mut(&id) {
-                table.bot_asked = None;
-            }
+            self.restart_turn(id);
             self.settle_table(id);
         }
     }
 
-    pub(super) fn hold_clock(&mut self, id: GameId, until: Time) {
+    /// Starts the turn again, after a short pause, from the time stored with the last move.
+    pub(super) fn restart_turn(&mut self, id: GameId) {
+        self.hold_clock(id, self.now.time + PAUSE_AFTER_OUTAGE);
+        self.tables.entry(id).and_modify(|table| table.bot_asked = None);
+    }
+
+    /// Gives a player who lost their socket with a server a fresh grace period, for which their clock waits.
+    pub(super) fn excuse(&mut self, id: PlayerId) {
+        let Some(player) = self.players.get_mut(&id).filter(|player| !player.is_online()) else {
+            return;
+        };
+        let until = self.now.time + self.settings.grace;
+        (player.excused, player.gone_from) = (true, until);
+        if let Some(game) =
+            self.unfinished_game(id).filter(|game| game.person(game.position.turn()) == Some(id))
+        {
+            self.hold_clock(game.id, until);
+        }
+        self.settle_player(id);
+    }
+
+    fn hold_clock(&mut self, id: GameId, until: Time) {
         let Some(table) =
             self.tables.get_mut(&id).filter(|table| table.game.status() == Status::Playing)
         else {

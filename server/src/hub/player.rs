@@ -4,43 +4,41 @@ use std::time::Duration;
 
 use noughts_protocol::{GameId, PlayerId};
 
+use super::announce::Subject;
 use super::jobs::Step;
 use super::timers::Timer;
 use super::{Hub, SocketId};
 use crate::account::Account;
 use crate::game::Game;
 use crate::lobby::Seek;
-use crate::store::StoredPlayer;
+use crate::store::NodeId;
 use crate::time::Time;
 
+#[derive(Default)]
 pub(super) struct Player {
-    pub account: Account,
+    /// Loaded when first needed.
+    pub account: Option<Account>,
     pub locked: bool,
     pub sockets: Vec<SocketId>,
+    /// Where else they have a socket.
+    pub other_nodes: Vec<NodeId>,
     /// From when they are gone, if they have no socket.
     pub gone_from: Time,
+    /// They lost their socket through the server's fault, so their clock waits until they are gone.
+    pub excused: bool,
     pub keep_until: Time,
+    /// What the store holds, or less.
+    pub seen: Time,
     /// The game that they sit at, which may be over.
     pub table: Option<GameId>,
     pub last_game: Option<GameId>,
-    /// With the socket that it ends with.
-    pub seek: Option<(Seek, SocketId)>,
+    pub seek: Option<Seek>,
     pub lag: Duration,
 }
 
 impl Player {
-    pub(super) fn new(stored: StoredPlayer, keep_until: Time) -> Player {
-        Player {
-            account: stored.account,
-            locked: false,
-            sockets: Vec::new(),
-            gone_from: Time::ZERO,
-            keep_until,
-            table: stored.last_game,
-            last_game: stored.last_game,
-            seek: None,
-            lag: Duration::ZERO,
-        }
+    pub(super) fn is_online(&self) -> bool {
+        !self.sockets.is_empty() || !self.other_nodes.is_empty()
     }
 }
 
@@ -56,69 +54,84 @@ impl Hub {
     }
 
     pub(super) fn attach(&mut self, socket: SocketId, id: PlayerId) {
-        let (Some(session), Some(player)) =
-            (self.sessions.get_mut(&socket), self.players.get_mut(&id))
-        else {
-            return;
-        };
+        let Some(session) = self.sessions.get_mut(&socket) else { return };
         session.player = Some(id);
-        player.lag = session.lag;
-        player.sockets.push(socket);
-        if player.sockets.len() == 1 {
-            self.count_online(1);
-        }
+        let lag = session.lag;
+        self.change_connections(id, |player| {
+            player.lag = lag;
+            player.sockets.push(socket);
+        });
+        self.announce(Subject::Presence(id));
     }
 
     pub(super) fn detach(&mut self, socket: SocketId, id: PlayerId) {
-        let Some(player) = self.players.get_mut(&id) else { return };
-        player.sockets.retain(|&other| other != socket);
-        let (table, seeks_here) =
-            (player.table, player.seek.is_some_and(|(_, owner)| owner == socket));
-        if player.sockets.is_empty() {
-            player.gone_from = self.now.time + self.settings.grace;
-            self.count_online(-1);
-        }
-        if seeks_here {
-            self.cancel_seek(id, false);
-        }
-        self.settle_player(id);
-        table.into_iter().for_each(|game| self.settle_table(game));
+        self.change_connections(id, |player| player.sockets.retain(|&other| other != socket));
+        self.announce(Subject::Presence(id));
+        self.settle_with_table(id);
     }
 
-    pub(super) fn count_online(&mut self, change: isize) {
-        self.census.online = self.census.online.saturating_add_signed(change);
-        self.metrics.players.set(self.census.online as i64);
-        self.lobby_changed();
+    pub(super) fn set_remote_presence(
+        &mut self,
+        id: PlayerId,
+        node: NodeId,
+        online: bool,
+        table: Option<GameId>,
+    ) {
+        self.players.entry(id).or_insert_with(|| Player { table, ..Player::default() });
+        if let Some(game) = self.unfinished_game(id).map(|game| game.id).filter(|_| online) {
+            self.release_clock_for(id, game);
+        }
+        self.change_connections(id, |player| {
+            player.other_nodes.retain(|&other| other != node);
+            player.other_nodes.extend(online.then_some(node));
+        });
+        self.settle_with_table(id);
+    }
+
+    pub(super) fn change_connections(&mut self, id: PlayerId, change: impl FnOnce(&mut Player)) {
+        let Some(player) = self.players.get_mut(&id) else { return };
+        let was_online = player.is_online();
+        change(player);
+        if player.is_online() != was_online {
+            (player.gone_from, player.excused) = (self.now.time + self.settings.grace, false);
+            self.census.online =
+                self.census.online.saturating_add_signed(if was_online { -1 } else { 1 });
+            self.metrics.players.set(self.census.online as i64);
+            self.lobby_changed();
+        }
     }
 
     pub(super) fn player_falls_due(&mut self, id: PlayerId) -> Step {
+        if let Some(transaction) = self.advance_seek(id)? {
+            return Ok(Some(transaction));
+        }
+        self.settle_with_table(id);
+        Ok(None)
+    }
+
+    fn settle_with_table(&mut self, id: PlayerId) {
         if let Some(game) = self.players.get(&id).and_then(|player| player.table) {
             self.settle_table(game);
         }
-        if let Some(transaction) = self.match_seek(id)? {
-            return Ok(Some(transaction));
-        }
         self.settle_player(id);
-        Ok(None)
     }
 
     /// Brings the player's place in the pools and their timer up to date, or drops them from memory.
     pub(super) fn settle_player(&mut self, id: PlayerId) {
-        let Some(player) = self.players.get(&id).filter(|player| !player.locked) else { return };
-        if let Some((seek, _)) = player.seek {
-            return self.queue_seek(seek);
-        }
-        if !player.sockets.is_empty() {
-            return;
-        }
+        let Some(player) = self.players.get(&id) else { return };
         let pending = [player.gone_from, player.keep_until]
             .into_iter()
             .filter(|&at| at > self.now.time)
             .min();
-        if let Some(at) = pending {
+        let (seek, locked, online) = (player.seek, player.locked, player.is_online());
+        if let Some(at) = pending.filter(|_| !online) {
             self.timers.arm(Timer::Player(id), at);
-        } else if self.unfinished_game(id).is_none() {
-            self.drop_player(id);
+        }
+        match seek {
+            _ if locked => {}
+            Some(seek) => self.queue_seek(seek),
+            None if !online && pending.is_none() && !self.is_playing(id) => self.drop_player(id),
+            None => {}
         }
     }
 

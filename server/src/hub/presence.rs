@@ -16,7 +16,7 @@ impl Table {
     /// When a changed number of watchers may be announced.
     pub(super) fn watchers_due(&self) -> Option<Time> {
         let (shown, at) = self.presence?;
-        (shown.watchers as usize != self.watchers.len()).then(|| at + WATCHERS_INTERVAL)
+        (shown.watchers != self.watcher_count()).then(|| at + WATCHERS_INTERVAL)
     }
 }
 
@@ -26,7 +26,7 @@ impl Hub {
         Some(
             match self.players.get(&seat.id).filter(|player| player.table == Some(table.game.id)) {
                 _ if seat.bot.is_some() => Attendance::Here,
-                Some(player) if !player.sockets.is_empty() => Attendance::Here,
+                Some(player) if player.is_online() => Attendance::Here,
                 Some(player) if self.now.time < player.gone_from => Attendance::Away,
                 _ => Attendance::Gone,
             },
@@ -42,7 +42,7 @@ impl Hub {
             game: table.game.id,
             x: self.attendance(table, Mark::X),
             o: self.attendance(table, Mark::O),
-            watchers: table.watchers.len() as u32,
+            watchers: table.watcher_count(),
         }
     }
 

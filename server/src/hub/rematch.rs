@@ -8,15 +8,19 @@ use noughts_rules::{ByMark, Mark};
 use super::Hub;
 use super::jobs::{Step, Stop};
 use super::play::Action;
-use super::seating::already_playing;
+use super::seating::{already_playing, bot_for};
 use super::session::Caller;
 use super::table::Table;
 use crate::game::Sitter;
 use crate::refusal::not_allowed;
-use crate::store::Transaction;
+use crate::store::{Note, Transaction};
 use crate::time::{MINUTE, Time};
 
 const OFFER_LIFETIME: Duration = MINUTE;
+
+fn offer_note(table: &Table, offer: Option<(Mark, Time)>) -> Transaction {
+    Transaction::of_note(Note::RematchOffer { game: Box::new(table.game.clone()), offer })
+}
 
 impl Hub {
     /// Offers a rematch or, with `accepting`, agrees to one that must stand.
@@ -25,9 +29,7 @@ impl Hub {
         if !table.game.is_over() {
             return self.act(caller, id, Action::Offer(Offer::Rematch));
         }
-        for person in table.game.people().filter(|person| self.players.contains_key(person)) {
-            self.current_player(person)?;
-        }
+        table.game.people().try_for_each(|person| self.require_unlocked(person))?;
         if table.game.next.is_none() && self.unfinished_game(caller.player).is_some() {
             return Err(already_playing().into());
         }
@@ -43,16 +45,12 @@ impl Hub {
             let sitters = self.sitters_again(table)?;
             let games = table.game.rematch(self.game_ids.take(), sitters, self.now);
             let seated = table.game.people().collect();
-            return Ok(Some(Transaction {
-                games: games.into(),
-                players: Vec::new(),
-                seated,
-                replaces: false,
-            }));
+            return Ok(Some(Transaction { games: games.into(), seated, ..Transaction::default() }));
         }
-        self.set_rematch_offer(id, Some((mark, self.now.time + OFFER_LIFETIME)));
-        self.settle_table(id);
-        Ok(None)
+        Ok(Some(offer_note(
+            table,
+            Some((mark, table.closes().min(self.now.time + OFFER_LIFETIME))),
+        )))
     }
 
     pub(super) fn decline_rematch(&mut self, caller: Caller, id: GameId) -> Step {
@@ -61,8 +59,7 @@ impl Hub {
             return self.act(caller, id, Action::Decline(Offer::Rematch));
         }
         table.rematch_offer.ok_or_else(|| not_allowed("No rematch offer is standing."))?;
-        self.set_rematch_offer(id, None);
-        Ok(None)
+        Ok(Some(offer_note(table, None)))
     }
 
     pub(super) fn lapse_rematch_offer(&mut self, id: GameId) {
@@ -73,9 +70,9 @@ impl Hub {
         }
     }
 
-    fn set_rematch_offer(&mut self, id: GameId, offer: Option<(Mark, Time)>) {
-        if let Some(table) = self.tables.get_mut(&id) {
-            table.rematch_offer = offer.map(|(maker, lapses)| (maker, lapses.min(table.closes())));
+    pub(super) fn set_rematch_offer(&mut self, id: GameId, offer: Option<(Mark, Time)>) {
+        if let Some(table) = self.tables.get_mut(&id).filter(|table| table.rematch_offer != offer) {
+            table.rematch_offer = offer;
             self.broadcast_game(id);
         }
     }
@@ -106,10 +103,10 @@ impl Hub {
         let mut sitters = ByMark::default();
         for mark in Mark::BOTH {
             let Some(person) = game.person(mark) else { continue };
-            let player = self.current_player(person)?;
-            sitters[mark] = Some(Sitter::person(player.account.seat(variant)));
+            let account = self.account(person)?;
+            sitters[mark] = Some(Sitter::person(account.seat(variant)));
             if let Some((bot_mark, level)) = game.bot() {
-                sitters[bot_mark] = Some(player.bot_opponent(level, variant));
+                sitters[bot_mark] = Some(bot_for(account, level, variant));
             }
         }
         Ok(sitters)

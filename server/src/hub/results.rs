@@ -20,8 +20,7 @@ impl Hub {
         let mut standings = ByMark::<Option<Standing>>::default();
         for mark in Mark::BOTH {
             if let Some(person) = game.person(mark) {
-                standings[mark] =
-                    Some(self.current_player(person)?.account.standing(game.terms.variant));
+                standings[mark] = Some(self.account(person)?.standing(game.terms.variant));
             }
         }
         let mut players = Vec::new();

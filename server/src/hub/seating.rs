@@ -6,16 +6,16 @@ use rand::RngExt;
 
 use super::Hub;
 use super::jobs::{Step, Stop};
-use super::player::Player;
+
 use super::session::Caller;
+use crate::account::Account;
 use crate::game::{Game, Sitter, Terms};
 use crate::refusal::{no_such_game, not_allowed};
 use crate::store::Transaction;
 
-impl Player {
-    pub(super) fn bot_opponent(&self, level: Level, variant: Variant) -> Sitter {
-        Sitter::bot(level, self.account.standing(variant).adaptive.strength)
-    }
+/// The bot at this level as this player's opponent.
+pub(super) fn bot_for(account: &Account, level: Level, variant: Variant) -> Sitter {
+    Sitter::bot(level, account.standing(variant).adaptive.strength)
 }
 
 impl Hub {
@@ -28,10 +28,9 @@ impl Hub {
     ) -> Step {
         let abandoned = self.give_up_casual_game(caller)?;
         self.require_room(bot.is_some(), abandoned.is_some())?;
-        let player = self.current_player(caller.player)?;
-        let opponent = bot.map(|level| player.bot_opponent(level, terms.variant));
-        let sitters =
-            self.arrange(Sitter::person(player.account.seat(terms.variant)), mark, opponent);
+        let account = self.account(caller.player)?;
+        let opponent = bot.map(|level| bot_for(account, level, terms.variant));
+        let sitters = self.arrange(Sitter::person(account.seat(terms.variant)), mark, opponent);
         let invite = bot.is_none().then(|| self.unused_invite());
         let game = Game::open(self.game_ids.take(), terms, invite, sitters, self.now);
         Ok(Some(new_seat(caller, abandoned, game)))
@@ -47,14 +46,13 @@ impl Hub {
             Some(invite) => self.resolve_invite(invite)?,
             None => game.ok_or_else(no_such_game)?,
         };
-        let game = &self.current_table(id, caller.at)?.game;
+        let game = &self.table_for(caller, id)?.game;
         if game.mark_of(caller.player).is_some() {
             self.send_game(caller.socket, id);
             return Ok(None);
         }
         let abandoned = self.give_up_casual_game(caller)?;
-        let guest =
-            Sitter::person(self.current_player(caller.player)?.account.seat(game.terms.variant));
+        let guest = Sitter::person(self.account(caller.player)?.seat(game.terms.variant));
         let started = game.seat(guest, None, self.now)?;
         if game.terms.private && invite.is_none() {
             return Err(not_allowed(
@@ -67,7 +65,7 @@ impl Hub {
 
     pub(super) fn add_bot(&mut self, caller: Caller, id: GameId, level: Level) -> Step {
         let (table, mark) = self.seat_of(caller, id)?;
-        let bot = self.current_player(caller.player)?.bot_opponent(level, table.game.terms.variant);
+        let bot = bot_for(self.account(caller.player)?, level, table.game.terms.variant);
         let abandoned = Some(mark.other()).filter(|&opponent| self.is_gone(table, opponent));
         let game = table.game.seat(bot, abandoned, self.now)?;
         if self.bot_is_busy() {
@@ -75,7 +73,7 @@ impl Hub {
         }
         let displaced = game.displaced.map(|displaced| displaced.player);
         if let Some(player) = displaced {
-            self.current_player(player)?;
+            self.require_unlocked(player)?;
         }
         Ok(Some(Transaction {
             seated: displaced.into_iter().collect(),
@@ -85,11 +83,11 @@ impl Hub {
 
     /// The caller's waiting game or game against the bot, aborted to make room for something new.
     pub(super) fn give_up_casual_game(&self, caller: Caller) -> Result<Option<Game>, Stop> {
-        self.current_player(caller.player)?;
+        self.require_unlocked(caller.player)?;
         let Some(id) = self.unfinished_game(caller.player).map(|game| game.id) else {
             return Ok(None);
         };
-        let table = self.current_table(id, caller.at)?;
+        let table = self.table_for(caller, id)?;
         if table.game.is_between_people() {
             return Err(already_playing().into());
         }
@@ -139,7 +137,7 @@ impl Hub {
 
 fn new_seat(caller: Caller, abandoned: Option<Game>, game: Game) -> Transaction {
     let games = abandoned.into_iter().chain([game]).collect();
-    Transaction { games, players: Vec::new(), seated: vec![caller.player], replaces: true }
+    Transaction { games, seated: vec![caller.player], replaces: true, ..Transaction::default() }
 }
 
 pub(super) fn already_playing() -> Refusal {

@@ -8,7 +8,7 @@ use noughts_protocol::{
     ClientMessage, ErrorCode, GameId, Offer, PlayerId, Refusal, Request, ServerMessage,
 };
 
-use super::jobs::{Job, Step};
+use super::jobs::{Job, Step, Stop};
 use super::play::Action;
 use super::{Effect, Hub, SocketId};
 use crate::game::{Move, Terms};
@@ -17,6 +17,7 @@ use crate::time::Time;
 
 /// A socket is not read while this many of its requests are unanswered.
 const MOST_QUEUED_REQUESTS: usize = 8;
+const NORMAL_CLOSURE: u16 = 1000;
 
 pub(super) struct Session {
     pub player: Option<PlayerId>,
@@ -25,10 +26,19 @@ pub(super) struct Session {
     pub hops: u8,
     pub base_url: Arc<str>,
     pub lag: Duration,
-    inbox: VecDeque<(Request, Time)>,
+    inbox: VecDeque<Queued>,
     paused: bool,
+    /// Its player was deleted; it is closed once the request in hand is answered.
+    dismissed: bool,
     /// The socket is gone; the session ends once its inbox is empty.
     closed: bool,
+}
+
+struct Queued {
+    request: Request,
+    at: Time,
+    /// The receipt after which this node knows all that the sender could.
+    receipt: u64,
 }
 
 /// Who sent the request being handled, and when it arrived.
@@ -41,21 +51,19 @@ pub(super) struct Caller {
 
 impl Session {
     pub(super) fn arrival(&self) -> Option<Time> {
-        self.inbox.front().map(|(_, at)| *at)
+        self.inbox.front().map(|queued| queued.at)
     }
 
     /// Changes the request being handled, for the next time that it is run.
     pub(super) fn rewrite_request(&mut self, message: ClientMessage) {
-        if let Some((request, _)) = self.inbox.front_mut() {
-            request.message = Ok(message);
+        if let Some(queued) = self.inbox.front_mut() {
+            queued.request.message = Ok(message);
         }
     }
 }
 
 impl Hub {
-    pub(crate) fn connect(&mut self, base_url: Arc<str>) -> SocketId {
-        self.sockets_opened += 1;
-        let socket = SocketId(self.sockets_opened);
+    pub(crate) fn connect(&mut self, socket: SocketId, base_url: Arc<str>) {
         let session = Session {
             player: None,
             watching: None,
@@ -64,16 +72,20 @@ impl Hub {
             lag: Duration::ZERO,
             inbox: VecDeque::with_capacity(1),
             paused: false,
+            dismissed: false,
             closed: false,
         };
         self.sessions.insert(socket, session);
-        socket
     }
 
     /// Says whether the socket may be read further. If not, [`Effect::Resume`] follows.
     pub(crate) fn receive(&mut self, socket: SocketId, request: Request) -> bool {
         let Some(session) = self.sessions.get_mut(&socket) else { return true };
-        session.inbox.push_back((request, self.now.time));
+        session.inbox.push_back(Queued {
+            request,
+            at: self.now.time,
+            receipt: self.storage.fresh_receipt(),
+        });
         if session.inbox.len() == 1 {
             self.run(Job::Socket(socket));
             return true;
@@ -106,8 +118,12 @@ impl Hub {
     /// Answers the request at the head of the inbox, and says whether another waits.
     pub(super) fn answer(&mut self, socket: SocketId, outcome: Result<(), Refusal>) -> bool {
         let Some(session) = self.sessions.get_mut(&socket) else { return false };
-        let reference = session.inbox.pop_front().and_then(|(request, _)| request.reference);
-        let (more, closed) = (!session.inbox.is_empty(), session.closed);
+        let reference = session.inbox.pop_front().and_then(|queued| queued.request.reference);
+        if session.dismissed {
+            session.inbox.clear();
+        }
+        let (more, closed, dismissed) =
+            (!session.inbox.is_empty(), session.closed, session.dismissed);
         session.hops = 0;
         if !more && std::mem::take(&mut session.paused) {
             self.effects.push(Effect::Resume(socket));
@@ -121,10 +137,22 @@ impl Hub {
                 self.send(socket, &ServerMessage::Error { refusal, reference });
             }
         }
+        if dismissed {
+            self.dismiss(socket);
+        }
         if closed && !more {
             self.end_session(socket);
         }
         more
+    }
+
+    /// Closes a socket whose player was deleted.
+    pub(super) fn dismiss(&mut self, socket: SocketId) {
+        let Some(session) = self.sessions.get_mut(&socket) else { return };
+        (session.player, session.dismissed) = (None, true);
+        if session.inbox.is_empty() {
+            self.effects.push(Effect::Close(socket, NORMAL_CLOSURE, "the player was deleted"));
+        }
     }
 
     fn end_session(&mut self, socket: SocketId) {
@@ -137,25 +165,36 @@ impl Hub {
 
     pub(super) fn handle_next_request(&mut self, socket: SocketId) -> Step {
         let Some(session) = self.sessions.get(&socket) else { return Ok(None) };
-        let Some((request, at)) = session.inbox.front() else { return Ok(None) };
-        match (request.message.clone(), session.player) {
+        let Some(&Queued { ref request, at, receipt }) = session.inbox.front() else {
+            return Ok(None);
+        };
+        let player = session.player;
+        let message = if player.is_some() { request.message.clone() } else { request.as_first() };
+        // A move is checked by its commit, so it waits for other nodes' news only if it would be refused.
+        let is_move = matches!(message, Ok(ClientMessage::Move { .. }));
+        if !is_move && self.is_behind(receipt) {
+            return Err(Stop::Wait);
+        }
+        match self.handle(socket, player, message, at) {
+            Err(Stop::Refuse(_)) if self.is_behind(receipt) => Err(Stop::Wait),
+            step => step,
+        }
+    }
+
+    fn handle(
+        &mut self,
+        socket: SocketId,
+        player: Option<PlayerId>,
+        message: Result<ClientMessage, Refusal>,
+        at: Time,
+    ) -> Step {
+        match (message, player) {
             (Ok(ClientMessage::Hello { name, token, program, .. }), None) => {
                 self.hello(socket, name, token, program)
             }
-            (Ok(message), Some(player)) => {
-                self.dispatch(Caller { socket, player, at: *at }, message)
-            }
-            (Err(refusal), Some(_)) => Err(refusal.into()),
-            // Codes up to `bad_token` precede `hello_first` or are about a `hello`; the last two are a ban or a limit.
-            (Err(refusal), None)
-                if refusal.code <= ErrorCode::BadToken || refusal.code >= ErrorCode::NotAllowed =>
-            {
-                Err(refusal.into())
-            }
-            (_, None) => {
-                Err(Refusal::new(ErrorCode::HelloFirst, "The first message must be `hello`.")
-                    .into())
-            }
+            (Ok(message), Some(player)) => self.dispatch(Caller { socket, player, at }, message),
+            (Err(refusal), _) => Err(refusal.into()),
+            (Ok(_), None) => Ok(None),
         }
     }
 

@@ -4,10 +4,12 @@ use std::cmp::Reverse;
 
 use noughts_protocol::{ClientMessage, ErrorCode, GameId, Refusal, Status};
 
+use super::announce::Subject;
 use super::jobs::{Step, Stop};
 use super::session::Caller;
 use super::{Hub, SocketId};
 use crate::refusal::not_allowed;
+use crate::store::{NodeId, Note, Transaction};
 
 /// How many rematches one `watch` of an old game catches up with; each may be a read from the store.
 const MOST_HOPS: u8 = 32;
@@ -46,7 +48,8 @@ impl Hub {
             self.stop_watching(caller.socket);
             return Ok(None);
         }
-        let table = self.current_table(id, caller.at)?;
+        let table = self.table_for(caller, id)?;
+        self.require_unlocked(caller.player)?;
         if self.sits_at(caller.player, table) {
             if !table.game.is_over() {
                 return Err(not_allowed(
@@ -54,8 +57,7 @@ impl Hub {
                 )
                 .into());
             }
-            self.players.entry(caller.player).and_modify(|player| player.table = None);
-            self.settle_table(id);
+            return Ok(Some(Transaction::of_note(Note::GotUp { player: caller.player, game: id })));
         }
         Ok(None)
     }
@@ -68,8 +70,23 @@ impl Hub {
 
     /// Moves the spectators on, and lets the old game go.
     pub(super) fn follow_rematch(&mut self, finished: GameId, rematch: GameId) {
-        for socket in self.drop_table(finished).into_iter().flat_map(|table| table.watchers) {
-            self.add_watcher(socket, rematch);
+        let Some(table) = self.drop_table(finished) else { return };
+        table.watchers.into_iter().for_each(|socket| self.add_watcher(socket, rematch));
+        table
+            .remote_watchers
+            .into_iter()
+            .for_each(|(node, count)| self.set_remote_watchers(rematch, node, count));
+    }
+
+    pub(super) fn set_remote_watchers(&mut self, id: GameId, node: NodeId, count: u32) {
+        let Some(table) = self.tables.get_mut(&id) else { return };
+        let before = if count == 0 {
+            table.remote_watchers.remove(&node)
+        } else {
+            table.remote_watchers.insert(node, count)
+        };
+        if before.unwrap_or(0) != count {
+            self.lobby_changed();
         }
     }
 
@@ -79,6 +96,7 @@ impl Hub {
         {
             session.watching = Some(id);
             table.watchers.insert(socket);
+            self.announce(Subject::Watchers(id));
             self.lobby_changed();
         }
     }
@@ -86,6 +104,7 @@ impl Hub {
     pub(super) fn remove_watcher(&mut self, socket: SocketId) -> Option<GameId> {
         let id = self.sessions.get_mut(&socket)?.watching.take()?;
         self.tables.get_mut(&id)?.watchers.remove(&socket);
+        self.announce(Subject::Watchers(id));
         self.lobby_changed();
         Some(id)
     }

@@ -1,6 +1,6 @@
 //! A game in memory, with all that surrounds it and is not stored.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use noughts_protocol::{self as wire, Attendance, GameId, Presence};
@@ -10,6 +10,7 @@ use super::jobs::Step;
 use super::timers::Timer;
 use super::{Hub, SocketId};
 use crate::game::{Game, Moment};
+use crate::store::NodeId;
 use crate::time::{MINUTE, Time};
 
 /// How long a finished game takes chat and rematch offers.
@@ -21,9 +22,12 @@ pub(super) struct Table {
     /// When the turn was shown. It lies ahead while the clock is held.
     pub turn_started: Time,
     pub clock_held: bool,
+    /// The turn began before this node did.
+    pub restored: bool,
     /// Its maker, and when it lapses.
     pub rematch_offer: Option<(Mark, Time)>,
     pub watchers: BTreeSet<SocketId>,
+    pub remote_watchers: BTreeMap<NodeId, u32>,
     /// The last one sent to everybody, and when.
     pub presence: Option<(Presence, Time)>,
     /// The ply and takeback that the bot was last asked to move at.
@@ -39,13 +43,19 @@ impl Table {
             locked: false,
             turn_started: now,
             clock_held: false,
+            restored: false,
             rematch_offer: None,
             watchers: BTreeSet::new(),
+            remote_watchers: BTreeMap::new(),
             presence: None,
             bot_asked: None,
             hint_asked: false,
             keep_until: Time::ZERO,
         })
+    }
+
+    pub(super) fn watcher_count(&self) -> u32 {
+        self.watchers.len() as u32 + self.remote_watchers.values().sum::<u32>()
     }
 
     /// When a finished game stops taking chat and rematch offers.
@@ -83,7 +93,7 @@ impl Hub {
 
     pub(super) fn table_falls_due(&mut self, id: GameId) -> Step {
         if self.tables.contains_key(&id) && !self.storage.is_down() {
-            self.current_table(id, self.now.time)?;
+            self.current_table(id, self.now.time, None)?;
         }
         self.settle_table(id);
         Ok(None)
@@ -120,7 +130,7 @@ impl Hub {
                 || self.attendance(table, mark) == Some(Attendance::Gone)
         };
         table.game.is_over()
-            && table.watchers.is_empty()
+            && table.watcher_count() == 0
             && self.now.time >= table.keep_until
             && (self.now.time >= table.closes() || Mark::BOTH.into_iter().all(has_left))
     }
@@ -132,6 +142,8 @@ impl Hub {
             None
         } else if table.clock_held {
             Some(table.turn_started)
+        } else if !self.is_steward(table) {
+            None
         } else {
             let limit = table.game.turn_limit(self.moment(table, self.now.time).lag);
             Some(

@@ -7,6 +7,7 @@ use std::time::Duration;
 use noughts_protocol::{PlayerId, TimeControl};
 use noughts_rules::{Level, Variant};
 
+use crate::store::NodeId;
 use crate::time::Time;
 
 /// Ratings this close are paired at once.
@@ -26,6 +27,9 @@ pub(crate) struct Seek {
     pub since: Time,
     /// The bot that takes the other seat, and when.
     pub bot: Option<(Level, Time)>,
+    /// The node that looks after it, and the socket there that it ends with.
+    pub node: NodeId,
+    pub socket: u64,
 }
 
 /// Sorts a pool by rating, and first come first among equals.

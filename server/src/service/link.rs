@@ -1,6 +1,7 @@
 //! One socket's end of the service.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
@@ -21,9 +22,10 @@ impl Service {
     /// Invite links sent to this socket begin with `base_url`, which has no trailing slash.
     pub(crate) fn connect(&self, base_url: Arc<str>) -> Link {
         let shared = self.0.clone();
-        let socket = shared.with_hub(|hub| hub.connect(base_url));
+        let socket = SocketId(shared.sockets_opened.fetch_add(1, Ordering::Relaxed));
         let outbox = Arc::new(Outbox::default());
         shared.outboxes.insert(socket, outbox.clone());
+        shared.with_hub(|hub| hub.connect(socket, base_url));
         if shared.is_stopping() {
             outbox.close_for_restart();
         }

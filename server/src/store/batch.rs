@@ -1,8 +1,9 @@
 //! What is handed to the store, and what comes back.
 
+use foldhash::HashSet;
 use noughts_protocol::PlayerId;
 
-use super::{Key, Loaded, StoreError};
+use super::{Key, Loaded, NodeId, Note, StoreError};
 use crate::account::{Identity, Standing};
 use crate::game::Game;
 use crate::time::Time;
@@ -10,10 +11,11 @@ use crate::time::Time;
 /// Changes that happen together or not at all.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Transaction {
-    /// At most two, each following the state whose `seq` is one less. Their seats say who is seated and freed.
+    /// Each follows the state whose `seq` is one less. Their seats say who is seated and freed.
     pub games: Vec<Game>,
     pub players: Vec<PlayerChange>,
-    /// Players whose seat or seek this decides.
+    pub note: Option<Note>,
+    /// Players whose seat this decides.
     pub seated: Vec<PlayerId>,
     /// It comes of a player asking for a new game, in place of what they had.
     pub replaces: bool,
@@ -21,7 +23,8 @@ pub(crate) struct Transaction {
 
 #[derive(Clone, Debug)]
 pub(crate) enum PlayerChange {
-    Save(Identity),
+    Enrol(Identity),
+    Update(Identity),
     Rate(PlayerId, Standing),
     Forget(PlayerId),
 }
@@ -29,7 +32,7 @@ pub(crate) enum PlayerChange {
 impl PlayerChange {
     pub(crate) fn player(&self) -> PlayerId {
         match self {
-            PlayerChange::Save(identity) => identity.id,
+            PlayerChange::Enrol(identity) | PlayerChange::Update(identity) => identity.id,
             PlayerChange::Rate(id, _) | PlayerChange::Forget(id) => *id,
         }
     }
@@ -44,12 +47,28 @@ impl Transaction {
         Transaction { players: vec![change], ..Transaction::default() }
     }
 
-    pub(crate) fn locked_players(&self) -> impl Iterator<Item = PlayerId> {
-        self.seated.iter().copied().chain(self.players.iter().map(PlayerChange::player))
+    pub(crate) fn of_note(note: Note) -> Transaction {
+        Transaction { note: Some(note), ..Transaction::default() }
+    }
+
+    pub(crate) fn is_durable(&self) -> bool {
+        !self.games.is_empty() || !self.players.is_empty()
+    }
+
+    /// The games and players that it was decided on. Two transactions conflict if they share one.
+    pub(crate) fn keys(&self) -> impl Iterator<Item = Key> {
+        let players =
+            self.seated.iter().copied().chain(self.players.iter().map(PlayerChange::player));
+        let games = self.games.iter().map(|game| Key::Game(game.id));
+        games.chain(players.map(Key::Player)).chain(self.note.as_ref().and_then(Note::key))
+    }
+
+    pub(crate) fn conflicts_with(&self, changed: &HashSet<Key>) -> bool {
+        !changed.is_empty() && self.keys().any(|key| changed.contains(&key))
     }
 }
 
-/// One trip to the store: a group commit, then reads.
+/// One trip to the store: catching up, a group commit, then reads.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Batch {
     pub time: Time,
@@ -58,6 +77,8 @@ pub(crate) struct Batch {
     /// Finds out whether a failing store can write again.
     pub probe: bool,
     pub housekeeping: bool,
+    /// Wanted for the news alone.
+    pub catch_up: bool,
     pub loads: Vec<Key>,
 }
 
@@ -67,12 +88,15 @@ impl Batch {
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        !self.writes() && self.loads.is_empty()
+        !self.writes() && !self.catch_up && self.loads.is_empty()
     }
 }
 
 #[derive(Debug)]
 pub(crate) struct Receipt {
+    /// What was committed since the last receipt and before this batch, in order.
+    pub news: Vec<News>,
+    /// What became of the transactions that conflict with none of the news. The others were left out.
     pub written: Written,
     pub transactions: Vec<Transaction>,
     pub loaded: Reads,
@@ -80,9 +104,42 @@ pub(crate) struct Receipt {
 
 pub(crate) type Reads = Vec<(Key, Result<Option<Loaded>, StoreError>)>;
 
+impl Receipt {
+    pub(crate) fn failed(batch: Batch) -> Receipt {
+        let loaded = batch.loads.iter().map(|&key| (key, Err(StoreError::Unreachable))).collect();
+        Receipt {
+            news: Vec::new(),
+            written: Written::Failed,
+            transactions: batch.transactions,
+            loaded,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum News {
+    Commit(NodeId, Vec<Transaction>),
+    /// The commit that was in doubt has been looked up.
+    Settled {
+        stored: bool,
+    },
+}
+
+impl News {
+    pub(crate) fn changed_keys(news: &[News]) -> HashSet<Key> {
+        let commits = news.iter().filter_map(|news| match news {
+            News::Commit(_, transactions) => Some(transactions),
+            News::Settled { .. } => None,
+        });
+        commits.flatten().flat_map(Transaction::keys).collect()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Written {
     Nothing,
     All,
     Failed,
+    /// The connection broke during the commit. [`News::Settled`] will tell.
+    InDoubt,
 }

@@ -9,8 +9,8 @@ pub(crate) enum StoreError {
     Sqlite(#[from] rusqlite::Error),
     #[error("{0}")]
     Damaged(String),
-    #[error("the store has stopped")]
-    Stopped,
+    #[error("the store cannot be reached")]
+    Unreachable,
 }
 
 impl StoreError {

@@ -22,7 +22,7 @@ use tokio::sync::oneshot;
 use self::archive::Recent;
 pub(super) use self::open::{APPLICATION_ID, MIGRATIONS};
 use super::game_ids::GameKey;
-use super::{Batch, OpenError, Receipt, Restored, StoreError, Written};
+use super::{Batch, OpenError, Receipt, Restored, StoreError};
 use crate::time::Time;
 
 pub(crate) struct Database {
@@ -70,8 +70,8 @@ impl Sqlite {
     ) -> Result<T, StoreError> {
         let (answer, answered) = oneshot::channel();
         let order = Order::Run(Box::new(move |database| drop(answer.send(work(database)))));
-        self.0.send(order).map_err(|_| StoreError::Stopped)?;
-        answered.await.map_err(|_| StoreError::Stopped)?
+        self.0.send(order).map_err(|_| StoreError::Unreachable)?;
+        answered.await.map_err(|_| StoreError::Unreachable)?
     }
 
     pub(crate) async fn exchange(&self, batch: Batch) -> Receipt {
@@ -79,11 +79,13 @@ impl Sqlite {
         let batch = Arc::new(batch);
         let sent = batch.clone();
         let outcome = self.call(move |database| Ok(database.exchange(&sent))).await;
-        let Batch { transactions, loads, .. } = Arc::unwrap_or_clone(batch);
-        let (written, loaded) = outcome.unwrap_or_else(|_| {
-            (Written::Failed, loads.iter().map(|&key| (key, Err(StoreError::Stopped))).collect())
-        });
-        Receipt { written, transactions, loaded }
+        let batch = Arc::unwrap_or_clone(batch);
+        match outcome {
+            Ok((written, loaded)) => {
+                Receipt { news: Vec::new(), written, transactions: batch.transactions, loaded }
+            }
+            Err(_) => Receipt::failed(batch),
+        }
     }
 
     /// Returns once the data folder is free for another server.

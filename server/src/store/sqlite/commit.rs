@@ -6,8 +6,8 @@ use rusqlite::{TransactionBehavior, params};
 
 use super::archive::Row;
 use super::{Database, players};
-use crate::store::batch::Reads;
-use crate::store::{Batch, Key, Loaded, PlayerChange, StoreError, Written, record};
+
+use crate::store::{Batch, Key, Loaded, PlayerChange, Reads, StoreError, Written, record};
 use crate::time::millis;
 
 /// A probe is as large as a busy commit, so that a nearly full disk does not pass for a healthy one.

@@ -9,7 +9,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 use super::Database;
 use super::archive::Recent;
 use crate::store::game_ids::GameKey;
-use crate::store::{GameIds, OpenError, Restored, StoreError};
+use crate::store::{GameIds, NodeId, OpenError, Restored, StoreError};
 
 /// Never edit one that has been released; add the next. `user_version` counts those applied.
 pub(crate) const MIGRATIONS: [&str; 1] =
@@ -157,17 +157,12 @@ impl Database {
             failing: false,
         };
         database.replay_journal()?;
-        let games = database.unfinished_games()?;
-        let lost = || StoreError::damaged("a seated player", "the row is missing");
-        let players = games
-            .iter()
-            .flat_map(|game| game.people())
-            .map(|id| database.player(id)?.ok_or_else(lost));
         let restored = Restored {
             time: database.time,
             game_ids: GameIds::new(database.key, next_game.max(database.recent.next_game())),
-            players: players.collect::<Result<_, _>>()?,
-            games,
+            games: database.unfinished_games()?,
+            node: NodeId::default(),
+            peers: None,
         };
         Ok((database, restored))
     }

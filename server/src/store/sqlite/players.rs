@@ -49,9 +49,10 @@ impl Database {
 pub(super) fn write(connection: &Connection, change: &PlayerChange) -> rusqlite::Result<()> {
     let id = change.player().bits() as i64;
     match change {
-        PlayerChange::Save(Identity { name, token_hash, program, seen, .. }) => {
+        PlayerChange::Enrol(identity) | PlayerChange::Update(identity) => {
+            let Identity { name, token_hash, program, seen, .. } = identity;
             let save = "INSERT INTO players (id, name, token_hash, program, seen_time) VALUES (?1, ?2, ?3, ?4, ?5)
-                        ON CONFLICT (id) DO UPDATE SET name = ?2, program = ?4, seen_time = ?5";
+                        ON CONFLICT (id) DO UPDATE SET name = ?2, program = ?4";
             connection.prepare_cached(save)?.execute(params![
                 id,
                 name.as_str(),
