@@ -1,14 +1,15 @@
-//! The operator's commands. All but `restore` work beside a running server.
+//! The operator's commands. All but `restore` and `migrate` work beside a running server.
 
 use std::io::{Write, stdout};
 use std::path::PathBuf;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use clap::Subcommand;
+use noughts_server::DatabaseUrl;
 use noughts_server::admin::{self, Subject};
 
 use crate::logging::LogArgs;
-use crate::serve::DataArg;
+use crate::serve::{DataArg, LocationArg};
 
 #[derive(Subcommand)]
 pub(crate) enum Admin {
@@ -35,14 +36,23 @@ pub(crate) enum Admin {
         #[arg(long, conflicts_with = "who")]
         list: bool,
         #[command(flatten)]
-        data: DataArg,
+        data: LocationArg,
     },
     /// Lift a ban
     Unban {
         /// As `noughts ban --list` shows it
         who: Subject,
         #[command(flatten)]
-        data: DataArg,
+        data: LocationArg,
+    },
+    /// Copy a stopped server's data into an empty PostgreSQL database
+    Migrate {
+        /// The server's data folder, which stays usable
+        #[arg(long, value_name = "DIR")]
+        from: PathBuf,
+        /// The database: postgres://USER:PASSWORD@HOST/NAME
+        #[arg(long, env = "NOUGHTS_DATABASE", hide_env_values = true, value_name = "URL")]
+        to: String,
     },
 }
 
@@ -60,16 +70,24 @@ impl Admin {
                 format!("restored {}\n", data.display())
             }
             Admin::Ban { who: None, data, .. } => {
-                admin::bans(&data.folder()?)?.iter().map(|who| format!("{who}\n")).collect()
+                admin::bans(&data.location()?)?.iter().map(|who| format!("{who}\n")).collect()
             }
-            Admin::Ban { who: Some(who), data, .. } => match admin::ban(&data.folder()?, who)? {
+            Admin::Ban { who: Some(who), data, .. } => match admin::ban(&data.location()?, who)? {
                 true => format!("banned {who}\n"),
                 false => format!("{who} was banned already\n"),
             },
             Admin::Unban { who, data } => {
-                let lifted = admin::unban(&data.folder()?, who)?;
+                let lifted = admin::unban(&data.location()?, who)?;
                 ensure!(lifted, "there is no ban of {who}; `noughts ban --list` shows them all");
                 format!("unbanned {who}\n")
+            }
+            Admin::Migrate { from, to } => {
+                let to: DatabaseUrl = to.parse().context("cannot read --to")?;
+                let copied: Vec<_> = admin::migrate(&from, &to)?
+                    .iter()
+                    .map(|(table, rows)| format!("{table} {rows}"))
+                    .collect();
+                format!("copied to {to}: {}\n", copied.join(", "))
             }
         };
         Ok(stdout().write_all(report.as_bytes())?)

@@ -9,6 +9,7 @@ use std::time::Duration;
 use anyhow::Context;
 use clap::Args;
 use clap::builder::BoolishValueParser;
+use noughts_server::admin::Location;
 use noughts_server::{Config, Network, PublicUrl, Server, StartError, TlsFiles};
 
 use crate::home;
@@ -28,6 +29,34 @@ impl DataArg {
     }
 }
 
+/// The data folder, or the database in its place.
+#[derive(Args)]
+pub(crate) struct LocationArg {
+    #[command(flatten)]
+    data: DataArg,
+    /// Use this PostgreSQL database, shared with any other nodes: postgres://USER:PASSWORD@HOST/NAME
+    // Text, since clap would repeat a value that it cannot parse, password and all.
+    #[arg(
+        long,
+        env = "NOUGHTS_DATABASE",
+        hide_env_values = true,
+        value_name = "URL",
+        conflicts_with = "data"
+    )]
+    database: Option<String>,
+}
+
+impl LocationArg {
+    pub(crate) fn location(&self) -> anyhow::Result<Location> {
+        Ok(match &self.database {
+            Some(url) => {
+                Location::Database(Box::new(url.parse().context("cannot read --database")?))
+            }
+            None => Location::Folder(self.data.folder()?),
+        })
+    }
+}
+
 /// The flags that make a [`Config`].
 #[derive(Args)]
 #[command(next_help_heading = "Server")]
@@ -36,7 +65,7 @@ pub(crate) struct ServeArgs {
     #[arg(long, env = "NOUGHTS_LISTEN", value_name = "ADDR", value_parser = parse_listen)]
     pub(crate) listen: Option<SocketAddr>,
     #[command(flatten)]
-    data: DataArg,
+    location: LocationArg,
     /// What invite links start with, such as https://example.org/games/ttt
     #[arg(long, env = "NOUGHTS_PUBLIC_URL", value_name = "URL")]
     public_url: Option<PublicUrl>,
@@ -94,7 +123,11 @@ fn defaults() -> Config {
 
 impl ServeArgs {
     pub(crate) fn config(&self) -> anyhow::Result<Config> {
-        let mut config = Config::new(self.data.folder()?);
+        let mut config = defaults();
+        match self.location.location()? {
+            Location::Database(url) => config.database = Some(*url),
+            _ => config.data = self.location.data.folder()?,
+        }
         config.listen = self.listen.unwrap_or(config.listen);
         config.public_url = self.public_url.clone();
         config.bot_after = self.bot_after.into();
@@ -156,7 +189,10 @@ async fn serve(config: Config) -> anyhow::Result<()> {
     let stop = stop_signal().context("cannot listen for signals")?;
     let scheme = if config.tls.is_some() { "https" } else { "http" };
     let proxied = config.public_url.is_some() || !config.trusted_proxies.is_empty();
-    let data = config.data.clone();
+    let data = config
+        .database
+        .as_ref()
+        .map_or_else(|| config.data.display().to_string(), ToString::to_string);
     let server = Server::bind(config).await.map_err(|error| match error {
         StartError::DataInUse { .. } => {
             anyhow::anyhow!("{error}; stop it, or choose another --data")
@@ -166,7 +202,7 @@ async fn serve(config: Config) -> anyhow::Result<()> {
     })?;
 
     let address = server.local_addr();
-    tracing::info!(version = env!("CARGO_PKG_VERSION"), %address, data = %data.display(), "serving");
+    tracing::info!(version = env!("CARGO_PKG_VERSION"), %address, %data, "serving");
     if let Some(address) = server.metrics_addr() {
         tracing::info!("metrics on http://{address}/metrics");
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::service::Settings;
-use crate::{Network, PublicUrl};
+use crate::{DatabaseUrl, Network, PublicUrl};
 
 /// The settings of a [`Server`](crate::Server). Start from [`Config::new`] and change the fields.
 #[derive(Clone, Debug)]
@@ -14,6 +14,8 @@ use crate::{Network, PublicUrl};
 pub struct Config {
     /// The folder of the database, made if missing. One server holds it at a time.
     pub data: PathBuf,
+    /// With this the server is one node of all those on that database, and `data` is not used.
+    pub database: Option<DatabaseUrl>,
     /// Port 0 takes any free port.
     pub listen: SocketAddr,
     /// What invite links start with. Without it they follow each visitor's own request.
@@ -49,6 +51,7 @@ impl Config {
         let settings = Settings::default();
         Config {
             data: data.into(),
+            database: None,
             listen: (Ipv4Addr::LOCALHOST, 7333).into(),
             public_url: None,
             tls: None,

@@ -21,6 +21,7 @@
 
 mod account;
 mod config;
+mod crypto;
 mod game;
 mod hub;
 mod lobby;
@@ -37,9 +38,12 @@ mod web;
 pub use config::{Config, TlsFiles};
 pub use net::{BadNetwork, BadPublicUrl, Network, PublicUrl, running_at};
 pub use server::{Server, StartError};
+pub use store::{BadDatabaseUrl, DatabaseUrl};
 
-/// Backups and bans, from a process other than the server's. These functions block.
+/// Backups, bans and migration, from a process other than the server's. These functions block.
 pub mod admin {
     pub use crate::net::{BadSubject, Subject};
-    pub use crate::store::admin::{AdminError, backup, ban, bans, restore, unban};
+    pub use crate::store::admin::{
+        AdminError, Location, backup, ban, bans, migrate, restore, unban,
+    };
 }

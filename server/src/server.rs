@@ -35,7 +35,7 @@ pub enum StartError {
     /// The certificate or its key is missing or unusable.
     #[error(transparent)]
     Tls(Box<dyn Error + Send + Sync>),
-    /// The data folder cannot be opened.
+    /// The data folder or the database cannot be opened.
     #[error(transparent)]
     Data(Box<dyn Error + Send + Sync>),
 }
@@ -46,9 +46,8 @@ pub struct Server {
     certificate: Option<Arc<Certificate>>,
     public: Port,
     metrics: Option<Port>,
-    /// Where `noughts ban` says that the bans have changed.
-    bell: Port,
-    notice: Notice,
+    /// For a data folder: where `noughts ban` says that the bans have changed, and the file that tells it so.
+    bell: Option<(Port, Notice)>,
 }
 
 /// Frees the data even if the server is dropped unused, or its `run` is cancelled.
@@ -94,13 +93,19 @@ impl Server {
         let certificate = config.tls.clone().map(Certificate::load).transpose();
         let certificate = certificate.map_err(|error| StartError::Tls(error.into()))?;
         let metrics = Arc::new(Metrics::default());
-        let service = Service::open(&config.data, config.settings(), metrics.clone()).await;
+        let service = Service::open(
+            &config.data,
+            config.database.as_ref(),
+            config.settings(),
+            metrics.clone(),
+        )
+        .await;
         let service = service.map_err(|error| match error {
             OpenError::InUse { .. } => StartError::DataInUse { data: config.data.clone() },
             error => StartError::Data(error.into()),
         })?;
 
-        let server = Server::around(service.clone(), metrics, certificate, config);
+        let server = Server::around(service.clone(), metrics, certificate, config).await;
         if server.is_err() {
             // The caller may try again at once, on another port.
             service.shutdown().await;
@@ -108,7 +113,7 @@ impl Server {
         server
     }
 
-    fn around(
+    async fn around(
         service: Service,
         metrics: Arc<Metrics>,
         certificate: Option<Arc<Certificate>>,
@@ -116,13 +121,16 @@ impl Server {
     ) -> Result<Server, StartError> {
         let public = Port::open(config.listen)?;
         let metrics_port = config.metrics_listen.map(Port::open).transpose()?;
-        let bell = Port::open((Ipv4Addr::LOCALHOST, 0).into())?;
-        let notice = Notice::post(&config.data, public.address, bell.address)
-            .map_err(|error| StartError::Data(error.into()))?;
-        let bans = Bans::load(&config.data).map_err(|error| StartError::Data(error.into()))?;
+        let bell = config.database.is_none().then(|| {
+            let bell = Port::open((Ipv4Addr::LOCALHOST, 0).into())?;
+            let notice = Notice::post(&config.data, public.address, bell.address);
+            Ok((bell, notice.map_err(|error| StartError::Data(error.into()))?))
+        });
+        let bell = bell.transpose()?;
+        let bans = Bans::load(&service).await.map_err(|error| StartError::Data(error.into()))?;
         let limits = Limits::new(&config, net::raise_file_limit(), metrics.clone());
         let site = Arc::new(Site::new(config, public.address, service, metrics, limits, bans));
-        Ok(Server { site: Running(site), certificate, public, metrics: metrics_port, bell, notice })
+        Ok(Server { site: Running(site), certificate, public, metrics: metrics_port, bell })
     }
 
     /// Where the server listens, with the real port if it was given 0.
@@ -138,11 +146,12 @@ impl Server {
     /// Serves until `shutdown` resolves. Then it stores what is in flight, closes every socket
     /// with code 1012, and frees the port and the data.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
-        let Server { site: running, certificate, public, metrics, bell, notice } = self;
+        let Server { site: running, certificate, public, metrics, bell } = self;
+        let (bell, notice) = bell.map(|(port, notice)| (port.listener, notice)).unzip();
         let site = &running.0;
         let mut tasks = JoinSet::new();
         tasks.spawn(net::serve_public(public.listener, site.clone(), certificate.clone()));
-        tasks.spawn(net::follow_bans(bell.listener, site.clone()));
+        tasks.spawn(net::follow_bans(bell, site.clone()));
         tasks.spawn(net::sweep_limits(site.clone()));
         if let Some(port) = metrics {
             tasks.spawn(net::serve_metrics(port.listener, site.clone()));

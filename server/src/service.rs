@@ -9,7 +9,7 @@ mod thinkers;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::time::{Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use dashmap::DashMap;
 use noughts_protocol::PlayerId;
@@ -28,10 +28,12 @@ use self::thinkers::{Answer, Thinkers};
 pub(crate) use crate::hub::Settings;
 use crate::hub::{Effect, Hub, SocketId};
 use crate::metrics::Metrics;
-use crate::store::{OpenError, Sqlite};
-use crate::time::{Now, Time, millis};
+use crate::store::{DatabaseUrl, Exchange, OpenError, Restored, Store};
+use crate::time::{Clock, Time};
 
 const SERVICE_RESTART: u16 = 1012;
+/// After this an HTTP request is answered from what this node holds.
+const LONGEST_CATCH_UP: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
 pub(crate) struct Service(Arc<Shared>);
@@ -41,13 +43,15 @@ struct Shared {
     core: Mutex<Core>,
     outboxes: DashMap<SocketId, Arc<Outbox>, foldhash::fast::RandomState>,
     sockets_opened: AtomicU64,
-    clock: Clock,
-    store: Sqlite,
+    clock: Arc<Clock>,
+    store: Store,
+    settings: Settings,
     thinkers: Thinkers,
     reviews: Reviews,
     metrics: Arc<Metrics>,
     batch_ready: Notify,
     deadline_moved: Notify,
+    receipt_came: Notify,
     stopping: AtomicBool,
     tasks: Mutex<Option<Tasks>>,
 }
@@ -61,37 +65,19 @@ struct Core {
 
 struct Tasks {
     store: JoinHandle<()>,
-    timers: JoinHandle<()>,
-    answers: JoinHandle<()>,
-}
-
-struct Clock {
-    started: Instant,
-    time_at_start: Time,
-}
-
-impl Clock {
-    fn now(&self) -> Now {
-        let unix_ms = SystemTime::UNIX_EPOCH.elapsed().map_or(0, millis);
-        Now { time: self.time_at_start + self.started.elapsed(), unix_ms }
-    }
+    others: [JoinHandle<()>; 3],
 }
 
 impl Service {
     pub(crate) async fn open(
         data: &Path,
+        database: Option<&DatabaseUrl>,
         settings: Settings,
         metrics: Arc<Metrics>,
     ) -> Result<Service, OpenError> {
-        let (store, restored) = Sqlite::open(data).await?;
-        let clock = Clock { started: Instant::now(), time_at_start: restored.time };
-        let hub = Hub::new(
-            settings,
-            metrics.clone(),
-            StdRng::from_rng(&mut rand::rng()),
-            restored,
-            clock.now(),
-        );
+        let clock = Arc::new(Clock::new());
+        let (store, restored) = Store::open(data, database, &clock).await?;
+        let hub = new_hub(settings, &metrics, restored, &clock);
         let (answer, answers) = mpsc::unbounded_channel();
         let shared = Arc::new(Shared {
             core: Mutex::new(Core { hub, alarm: Time::MAX, store_is_awake: true }),
@@ -99,18 +85,23 @@ impl Service {
             sockets_opened: AtomicU64::new(1),
             clock,
             store,
+            settings,
             thinkers: Thinkers::new(answer),
             reviews: Reviews::new(settings.bot_think),
             metrics,
             batch_ready: Notify::new(),
             deadline_moved: Notify::new(),
+            receipt_came: Notify::new(),
             stopping: AtomicBool::new(false),
             tasks: Mutex::new(None),
         });
         *shared.tasks.lock() = Some(Tasks {
             store: tokio::spawn(shared.clone().drive_store()),
-            timers: tokio::spawn(shared.clone().drive_timers()),
-            answers: tokio::spawn(shared.clone().take_answers(answers)),
+            others: [
+                tokio::spawn(shared.clone().drive_timers()),
+                tokio::spawn(shared.clone().take_answers(answers)),
+                tokio::spawn(shared.clone().follow_other_nodes()),
+            ],
         });
         Ok(Service(shared))
     }
@@ -120,8 +111,7 @@ impl Service {
         let shared = &self.0;
         let Some(tasks) = shared.tasks.lock().take() else { return };
         shared.stopping.store(true, Ordering::SeqCst);
-        tasks.timers.abort();
-        tasks.answers.abort();
+        tasks.others.iter().for_each(JoinHandle::abort);
         shared.batch_ready.notify_one();
         let _ = tasks.store.await;
         shared.outboxes.iter().for_each(|outbox| outbox.close_for_restart());
@@ -135,6 +125,10 @@ impl Service {
     pub(crate) fn is_playing(&self, player: PlayerId) -> bool {
         self.0.core.lock().hub.is_playing(player)
     }
+}
+
+fn new_hub(settings: Settings, metrics: &Arc<Metrics>, restored: Restored, clock: &Clock) -> Hub {
+    Hub::new(settings, metrics.clone(), StdRng::from_rng(&mut rand::rng()), restored, clock.now())
 }
 
 impl Outbox {
@@ -194,12 +188,43 @@ impl Shared {
                 continue;
             };
             let (started, writes) = (Instant::now(), batch.writes());
-            let receipt = self.store.exchange(batch).await;
+            let outcome = self.store.exchange(batch).await;
             if writes {
                 self.metrics.commit_seconds.observe(started.elapsed().as_secs_f64());
             }
-            self.with_hub(|hub| hub.stored(receipt));
+            match outcome {
+                Exchange::Done(receipt) => self.with_hub(|hub| hub.stored(receipt)),
+                Exchange::StartedAfresh(restored) => self.with_hub(|hub| {
+                    tracing::warn!("this node fell too far behind, and starts afresh");
+                    self.outboxes.iter().for_each(|outbox| outbox.close_for_restart());
+                    *hub = new_hub(self.settings, &self.metrics, restored, &self.clock);
+                }),
+            }
+            self.receipt_came.notify_waiters();
         }
+    }
+
+    async fn follow_other_nodes(self: Arc<Self>) {
+        self.store
+            .attend(|| {
+                self.with_hub(Hub::catch_up);
+            })
+            .await;
+    }
+
+    /// Returns once this node knows what any other had committed when it was called.
+    async fn catch_up(&self) {
+        let Some(wanted) = self.with_hub(Hub::catch_up) else { return };
+        let arrival = async {
+            loop {
+                let receipt = self.receipt_came.notified();
+                if self.core.lock().hub.receipts() >= wanted {
+                    return;
+                }
+                receipt.await;
+            }
+        };
+        let _ = tokio::time::timeout(LONGEST_CATCH_UP, arrival).await;
     }
 
     async fn sleep_until_batch(&self) {

@@ -2,10 +2,14 @@
 
 pub(crate) mod admin;
 mod batch;
+mod columns;
+mod entry;
 mod error;
 mod game_ids;
+mod handle;
 mod history;
 mod note;
+mod postgres;
 mod record;
 mod sqlite;
 
@@ -16,19 +20,41 @@ use noughts_protocol::{GameId, Invite, PlayerId};
 pub(crate) use self::batch::{Batch, News, PlayerChange, Reads, Receipt, Transaction, Written};
 pub(crate) use self::error::{OpenError, StoreError};
 pub(crate) use self::game_ids::GameIds;
-pub(crate) use self::history::{Cursor, Page};
+pub(crate) use self::handle::{Exchange, Store};
+pub(crate) use self::history::{Listing, Page};
 pub(crate) use self::note::{NodeId, Note};
+pub use self::postgres::{BadDatabaseUrl, DatabaseUrl};
 #[cfg(test)]
 pub(crate) use self::sqlite::Database;
-pub(crate) use self::sqlite::Sqlite;
+
 use crate::account::{Account, Identity};
 use crate::game::Game;
 use crate::rating::Rating;
-use crate::time::{DAY, Time};
+use crate::time::{DAY, Time, millis};
 
 const ABORTED_GAMES_KEPT: Duration = DAY.saturating_mul(7);
 /// For those who never finished a game; the others are kept for good.
 const UNSEEN_PLAYERS_KEPT: Duration = DAY.saturating_mul(30);
+
+/// Pruning works in steps short enough not to hold up a move.
+const ROWS_A_STEP: usize = 200;
+
+/// The service times, in milliseconds, up to which things are pruned.
+struct Cutoffs {
+    aborted_games: i64,
+    unseen_players: i64,
+}
+
+impl Cutoffs {
+    fn at(now: Time) -> Cutoffs {
+        let ago = |age| millis(now) as i64 - millis(age) as i64;
+        // When a player was seen is noted only once a day.
+        Cutoffs {
+            aborted_games: ago(ABORTED_GAMES_KEPT),
+            unseen_players: ago(UNSEEN_PLAYERS_KEPT + DAY),
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Key {

@@ -183,7 +183,7 @@ impl Hub {
                 }
             }
             News::Settled { stored } => {
-                let verdict = if stored { Verdict::Stored } else { Verdict::Conflict };
+                let verdict = if stored { Verdict::Stored } else { Verdict::Failed };
                 take(&mut self.storage.in_doubt)
                     .into_iter()
                     .for_each(|(sent, origin)| self.settle(sent, origin, verdict, resumed));

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 use std::net::IpAddr;
-use std::path::Path;
+
 use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,7 +14,8 @@ use tokio::io::AsyncWriteExt;
 use tokio::net::TcpListener;
 
 use super::{Network, Site, accept};
-use crate::store::admin::{self, AdminError};
+use crate::service::Service;
+use crate::store::StoreError;
 
 /// For a command that cannot reach the bell, such as one in another container.
 const REREAD_EVERY: Duration = Duration::from_secs(10);
@@ -66,12 +67,13 @@ struct List {
 }
 
 impl List {
-    fn read(data: &Path) -> Result<List, AdminError> {
+    async fn read(service: &Service) -> Result<List, StoreError> {
         let mut list = List::default();
-        for subject in admin::bans(data)? {
-            match subject {
-                Subject::Player(player) => drop(list.players.insert(player)),
-                Subject::Address(network) => list.networks.push(network),
+        for subject in service.bans().await? {
+            match subject.parse() {
+                Ok(Subject::Player(player)) => drop(list.players.insert(player)),
+                Ok(Subject::Address(network)) => list.networks.push(network),
+                Err(BadSubject) => tracing::warn!(?subject, "a ban names no player or address"),
             }
         }
         Ok(list)
@@ -79,8 +81,8 @@ impl List {
 }
 
 impl Bans {
-    pub(crate) fn load(data: &Path) -> Result<Bans, AdminError> {
-        List::read(data).map(|list| Bans(RwLock::new(list)))
+    pub(crate) async fn load(service: &Service) -> Result<Bans, StoreError> {
+        List::read(service).await.map(|list| Bans(RwLock::new(list)))
     }
 
     pub(super) fn covers(&self, ip: IpAddr, player: Option<PlayerId>) -> bool {
@@ -91,14 +93,22 @@ impl Bans {
 }
 
 /// Reads the bans again whenever someone connects to the `bell`, and answers once they hold.
+/// Without a bell, it is the shared store that says when.
 ///
 /// Nothing is read from the caller, so the bell needs no secret: only the database has a say.
-pub(crate) async fn follow_bans(bell: TcpListener, site: Arc<Site>) {
+pub(crate) async fn follow_bans(bell: Option<TcpListener>, site: Arc<Site>) {
     loop {
-        let caller = tokio::time::timeout(REREAD_EVERY, accept::next(&bell)).await;
-        let data = site.config.data.clone();
-        let Ok(read) = tokio::task::spawn_blocking(move || List::read(&data)).await else { return };
-        match read {
+        let ring = async {
+            match &bell {
+                Some(bell) => Some(accept::next(bell).await),
+                None => {
+                    site.service.bans_changed().await;
+                    None
+                }
+            }
+        };
+        let caller = tokio::time::timeout(REREAD_EVERY, ring).await;
+        match List::read(&site.service).await {
             Ok(list) if list == *site.bans.0.read() => {}
             Ok(list) => {
                 let (players, addresses) = (list.players.len(), list.networks.len());
@@ -111,7 +121,7 @@ pub(crate) async fn follow_bans(bell: TcpListener, site: Arc<Site>) {
                 continue;
             }
         }
-        if let Ok((mut caller, _)) = caller {
+        if let Ok(Some((mut caller, _))) = caller {
             // A caller who has gone needs no answer.
             let _ = caller.write_all(b"\n").await;
         }

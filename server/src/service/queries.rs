@@ -8,8 +8,9 @@ use noughts_rules::{Position, Variant};
 
 use super::{ReviewState, Service};
 use crate::account::{Account, hash_token};
+use crate::hub::Hub;
 use crate::refusal::{bad_token, no_such_game, no_such_invite, not_allowed, store_unavailable};
-use crate::store::{Cursor, StoreError};
+use crate::store::{Key, Listing, Loaded, StoreError};
 
 const MOST_GAMES_A_PAGE: usize = 50;
 const LEADERBOARD_LENGTH: usize = 50;
@@ -18,24 +19,21 @@ const TAG_LENGTH: usize = 4;
 
 impl Service {
     pub(crate) async fn game(&self, id: GameId) -> Result<wire::Game, Refusal> {
-        if let Some(view) = self.0.with_hub(|hub| hub.view_of(id)) {
-            return Ok(view);
-        }
-        let stored = self.0.store.call(move |database| database.game(id)).await.map_err(failed)?;
-        Ok(stored.ok_or_else(no_such_game)?.view(None, None))
+        self.find(Key::Game(id), |_| Some(id)).await?.ok_or_else(no_such_game)
     }
 
     pub(crate) async fn invited(&self, invite: Invite) -> Result<wire::Game, Refusal> {
-        if let Some(view) = self.0.with_hub(|hub| hub.view_of(hub.game_invited_to(invite)?)) {
-            return Ok(view);
-        }
-        let stored = self
-            .0
-            .store
-            .call(move |database| database.invited_game(invite))
-            .await
-            .map_err(failed)?;
-        Ok(stored.ok_or_else(no_such_invite)?.view(None, None))
+        self.find(Key::Invite(invite), |hub| hub.game_invited_to(invite))
+            .await?
+            .ok_or_else(no_such_invite)
+    }
+
+    pub(crate) async fn bans(&self) -> Result<Vec<String>, StoreError> {
+        self.0.store.bans().await
+    }
+
+    pub(crate) async fn bans_changed(&self) {
+        self.0.store.bans_changed().await;
     }
 
     pub(crate) async fn profile(&self, id: PlayerId) -> Result<Profile, Refusal> {
@@ -69,24 +67,24 @@ impl Service {
         let bad_cursor = |()| {
             Refusal::new(ErrorCode::BadMessage, "`before` must be the `next` of an earlier page.")
         };
-        let before: Option<Cursor> = before.map(str::parse).transpose().map_err(bad_cursor)?;
+        let before = before.map(str::parse).transpose().map_err(bad_cursor)?;
         let owner = self.account(id).await?.identity;
         let own_token = token.filter(|token| token.player() == id);
         if own_token.as_ref().is_some_and(|token| hash_token(token) != owner.token_hash) {
             return Err(bad_token());
         }
-        let (with_private, limit) = (own_token.is_some(), limit.clamp(1, MOST_GAMES_A_PAGE));
-        let page =
-            self.0.store.call(move |database| database.history(id, with_private, before, limit));
-        let page = page.await.map_err(failed)?;
+        let listing = Listing {
+            with_private: own_token.is_some(),
+            before,
+            limit: limit.clamp(1, MOST_GAMES_A_PAGE),
+        };
+        let page = self.0.store.history(id, listing).await.map_err(failed)?;
         let games = page.games.iter().map(|game| game.view(None, None)).collect();
         Ok(History { games, next: page.next.map(|cursor| cursor.to_string()) })
     }
 
     pub(crate) async fn leaderboard(&self, variant: Variant) -> Result<Leaderboard, Refusal> {
-        let ranked =
-            self.0.store.call(move |database| database.leaderboard(variant, LEADERBOARD_LENGTH));
-        let ranked = ranked.await.map_err(failed)?;
+        let ranked = self.0.store.leaderboard(variant, LEADERBOARD_LENGTH).await.map_err(failed)?;
         let names: Vec<String> =
             ranked.iter().map(|(identity, _)| identity.name.as_str().to_lowercase()).collect();
         let players = ranked.into_iter().zip(&names).map(|((identity, rating), name)| Rank {
@@ -113,11 +111,29 @@ impl Service {
     }
 
     async fn account(&self, id: PlayerId) -> Result<Account, Refusal> {
-        let stored =
-            self.0.store.call(move |database| database.player(id)).await.map_err(failed)?;
-        let unknown =
-            || Refusal::new(ErrorCode::NoSuchPlayer, "There is no such player on this server.");
-        Ok(stored.ok_or_else(unknown)?.account)
+        match self.0.store.load(Key::Player(id)).await.map_err(failed)? {
+            Some(Loaded::Player(stored)) => Ok(stored.account),
+            _ => Err(Refusal::new(
+                ErrorCode::NoSuchPlayer,
+                "There is no such player on this server.",
+            )),
+        }
+    }
+
+    /// A game from memory if it is there, with its running clock, and otherwise from the store.
+    async fn find(
+        &self,
+        key: Key,
+        id: impl FnOnce(&Hub) -> Option<GameId>,
+    ) -> Result<Option<wire::Game>, Refusal> {
+        self.0.catch_up().await;
+        if let Some(view) = self.0.with_hub(|hub| hub.view_of(id(hub)?)) {
+            return Ok(Some(view));
+        }
+        Ok(match self.0.store.load(key).await.map_err(failed)? {
+            Some(Loaded::Game(game)) => Some(game.view(None, None)),
+            _ => None,
+        })
     }
 }
 

@@ -1,19 +1,31 @@
 //! What an operator does to the database from outside the server, on a connection of its own.
 
+mod shared;
+
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use noughts_protocol::PlayerId;
 use rusqlite::{Connection, OpenFlags};
 
-use super::sqlite::{APPLICATION_ID, MIGRATIONS};
+pub use self::shared::migrate;
+use super::DatabaseUrl;
+use super::sqlite::{APPLICATION_ID, FILE_NAME as DATABASE, MIGRATIONS};
 use crate::net::{Subject, ring_bell};
 
-const DATABASE: &str = "noughts.db";
 const BUSY_WAIT: Duration = Duration::from_secs(30);
 
-/// Why a backup, a restore or a change of bans failed.
+/// Where a server keeps its data.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Location {
+    Folder(PathBuf),
+    Database(Box<DatabaseUrl>),
+}
+
+/// Why a backup, a restore, a migration or a change of bans failed.
 #[derive(Debug, thiserror::Error)]
 #[error("{sentence}")]
 pub struct AdminError {
@@ -90,25 +102,31 @@ fn copy(database: &Connection, to: &Path) -> Result<(), AdminError> {
 }
 
 /// Everyone who is banned, oldest ban first.
-pub fn bans(data: &Path) -> Result<Vec<Subject>, AdminError> {
-    let (path, database) = open_live(data)?;
-    let read = || -> rusqlite::Result<Vec<String>> {
-        let mut select =
-            database.prepare("SELECT subject FROM bans ORDER BY created_ms, subject")?;
-        select.query_map([], |row| row.get(0))?.collect()
+pub fn bans(location: &Location) -> Result<Vec<Subject>, AdminError> {
+    let subjects = match location {
+        Location::Database(url) => shared::bans(url)?,
+        Location::Folder(data) => {
+            let (path, database) = open_live(data)?;
+            super::sqlite::list_bans(&database).map_err(cannot("read the bans in", &path))?
+        }
     };
-    let subjects = read().map_err(cannot("read the bans in", &path))?;
-    subjects.iter().map(|text| text.parse().map_err(cannot("read a ban in", &path))).collect()
+    let unreadable =
+        |text| AdminError::new(format!("the ban of {text:?} names no player or address"));
+    subjects.iter().map(|text| text.parse().map_err(|_| unreadable(text))).collect()
 }
 
-/// Bans, and returns once a running server acts on it. False if the ban already stood.
-pub fn ban(data: &Path, subject: Subject) -> Result<bool, AdminError> {
+/// Bans, with effect at once on a running server. False if the ban already stood.
+pub fn ban(location: &Location, subject: Subject) -> Result<bool, AdminError> {
+    let data = match location {
+        Location::Database(url) => return shared::set_ban(url, subject, true),
+        Location::Folder(data) => data,
+    };
     if let Subject::Player(player) = subject {
         let (path, database) = open_live(data)?;
         let select = database.prepare("SELECT 1 FROM players WHERE id = ?1");
         let known = select.and_then(|mut select| select.exists([player.bits() as i64]));
         if !known.map_err(cannot("read the players in", &path))? {
-            return Err(AdminError::new(format!("there is no player {player} on this server")));
+            return Err(no_such_player(player));
         }
     }
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as i64;
@@ -116,9 +134,18 @@ pub fn ban(data: &Path, subject: Subject) -> Result<bool, AdminError> {
     change_bans(data, insert, (subject.to_string(), now))
 }
 
-/// Lifts a ban, and returns once a running server acts on it. False if there was no such ban.
-pub fn unban(data: &Path, subject: Subject) -> Result<bool, AdminError> {
-    change_bans(data, "DELETE FROM bans WHERE subject = ?1", [subject.to_string()])
+/// Lifts a ban, with effect at once on a running server. False if there was no such ban.
+pub fn unban(location: &Location, subject: Subject) -> Result<bool, AdminError> {
+    match location {
+        Location::Database(url) => shared::set_ban(url, subject, false),
+        Location::Folder(data) => {
+            change_bans(data, "DELETE FROM bans WHERE subject = ?1", [subject.to_string()])
+        }
+    }
+}
+
+fn no_such_player(player: PlayerId) -> AdminError {
+    AdminError::new(format!("there is no player {player} on this server"))
 }
 
 fn change_bans(data: &Path, sql: &str, values: impl rusqlite::Params) -> Result<bool, AdminError> {

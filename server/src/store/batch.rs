@@ -87,6 +87,17 @@ impl Batch {
         !self.transactions.is_empty() || !self.seen.is_empty() || self.probe || self.housekeeping
     }
 
+    pub(super) fn forgets(&self) -> bool {
+        self.transactions
+            .iter()
+            .flat_map(|transaction| &transaction.players)
+            .any(|change| matches!(change, PlayerChange::Forget(_)))
+    }
+
+    pub(crate) fn failed_reads(&self) -> Reads {
+        self.loads.iter().map(|&key| (key, Err(StoreError::Unreachable))).collect()
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         !self.writes() && !self.catch_up && self.loads.is_empty()
     }
@@ -106,7 +117,7 @@ pub(crate) type Reads = Vec<(Key, Result<Option<Loaded>, StoreError>)>;
 
 impl Receipt {
     pub(crate) fn failed(batch: Batch) -> Receipt {
-        let loaded = batch.loads.iter().map(|&key| (key, Err(StoreError::Unreachable))).collect();
+        let loaded = batch.failed_reads();
         Receipt {
             news: Vec::new(),
             written: Written::Failed,
@@ -126,12 +137,16 @@ pub(crate) enum News {
 }
 
 impl News {
-    pub(crate) fn changed_keys(news: &[News]) -> HashSet<Key> {
+    pub(crate) fn transactions(news: &[News]) -> impl Iterator<Item = &Transaction> {
         let commits = news.iter().filter_map(|news| match news {
             News::Commit(_, transactions) => Some(transactions),
             News::Settled { .. } => None,
         });
-        commits.flatten().flat_map(Transaction::keys).collect()
+        commits.flatten()
+    }
+
+    pub(crate) fn changed_keys(news: &[News]) -> HashSet<Key> {
+        News::transactions(news).flat_map(Transaction::keys).collect()
     }
 }
 

@@ -7,10 +7,29 @@ use std::path::PathBuf;
 pub(crate) enum StoreError {
     #[error(transparent)]
     Sqlite(#[from] rusqlite::Error),
+    #[error("{}", with_causes(.0))]
+    Postgres(tokio_postgres::Error),
+    #[error("the journal no longer reaches back to this node's position")]
+    LeftBehind,
     #[error("{0}")]
     Damaged(String),
     #[error("the store cannot be reached")]
     Unreachable,
+}
+
+/// PostgreSQL's own words are in the causes.
+fn with_causes(error: &tokio_postgres::Error) -> String {
+    let chain =
+        std::iter::successors(Some(error as &dyn std::error::Error), |error| error.source());
+    let text = chain.map(ToString::to_string).collect::<Vec<_>>().join(": ");
+    let advice = "; name its certificate authority with sslrootcert=FILE, or go without TLS with sslmode=disable";
+    if text.contains("TLS") { text + advice } else { text }
+}
+
+impl From<tokio_postgres::Error> for StoreError {
+    fn from(error: tokio_postgres::Error) -> StoreError {
+        StoreError::Postgres(error)
+    }
 }
 
 impl StoreError {
@@ -25,10 +44,16 @@ pub(crate) enum OpenError {
     InUse { folder: PathBuf },
     #[error("cannot use the data folder {}: {cause}", .folder.display())]
     Folder { folder: PathBuf, cause: io::Error },
-    #[error("{} was written by a newer version of Noughts (format {found}; this one knows {known}) and is left untouched: upgrade to open it", .file.display())]
-    Newer { file: PathBuf, found: u32, known: u32 },
+    #[error(
+        "{place} was written by a newer version of Noughts (format {found}; this one knows {known}) and is left untouched: upgrade to open it"
+    )]
+    Newer { place: String, found: u32, known: u32 },
     #[error("{} is damaged or is not a Noughts database ({cause}) and is left untouched: restore a backup, or move it away", .file.display())]
     Damaged { file: PathBuf, cause: String },
-    #[error("cannot open {}: {cause}", .file.display())]
-    Database { file: PathBuf, cause: StoreError },
+    #[error("cannot open {place}: {cause}")]
+    Database { place: String, cause: StoreError },
+    #[error(
+        "{place} already holds a server's data, or a server is running on it; name an empty database"
+    )]
+    NotEmpty { place: String },
 }

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use noughts_protocol::{GameId, PlayerId};
 
+use super::game_ids::GameKey;
 use crate::game::Game;
 
 /// Who may see a game in a player's list. The numbers are stored.
@@ -34,8 +35,8 @@ pub(super) fn entries(game: &Game) -> impl Iterator<Item = (PlayerId, Shelf, i64
 /// A place in a player's list, which stays put while newer games are added.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Cursor {
-    pub(super) ended_ms: i64,
-    pub(super) game: GameId,
+    ended_ms: i64,
+    game: GameId,
 }
 
 impl fmt::Display for Cursor {
@@ -50,6 +51,38 @@ impl FromStr for Cursor {
     fn from_str(text: &str) -> Result<Self, ()> {
         let (ended_ms, game) = text.split_once('-').ok_or(())?;
         Ok(Cursor { ended_ms: ended_ms.parse().map_err(drop)?, game: game.parse().map_err(drop)? })
+    }
+}
+
+/// Which page of a player's list is wanted.
+#[derive(Clone, Copy)]
+pub(crate) struct Listing {
+    pub with_private: bool,
+    pub before: Option<Cursor>,
+    pub limit: usize,
+}
+
+/// A game's date and number, which order a player's list.
+pub(super) type Place = (i64, i64);
+pub(super) const END: Place = (i64::MAX, i64::MAX);
+
+impl Listing {
+    pub(super) fn shelves(self) -> &'static [Shelf] {
+        if self.with_private { &[Shelf::Public, Shelf::Private] } else { &[Shelf::Public] }
+    }
+
+    pub(super) fn start(self, key: GameKey) -> Place {
+        self.before.map_or(END, |cursor| (cursor.ended_ms, key.number(cursor.game)))
+    }
+
+    /// The page, given one game more than it holds if there is one.
+    pub(super) fn page(self, mut games: Vec<Game>) -> Page {
+        let has_more = games.len() > self.limit;
+        games.truncate(self.limit);
+        let last = games.last().filter(|_| has_more);
+        let next = last
+            .and_then(|game| Some(Cursor { ended_ms: game.ending?.unix_ms as i64, game: game.id }));
+        Page { games, next }
     }
 }
 

@@ -4,6 +4,8 @@
 //! add a variant to [`Record`] instead.
 
 use std::borrow::Cow;
+use std::fmt::Display;
+use std::str::FromStr;
 use std::time::Duration;
 
 use noughts_protocol::{GameId, Invite, PlayerId, Reason, Score, Seat, TimeControl};
@@ -15,9 +17,9 @@ use crate::game::{Clock, Displaced, Ending, Game, Terms};
 use crate::time::millis;
 
 /// Values are stored as their place in these lists, which may only grow at the end.
-const MARKS: [Mark; 2] = [Mark::X, Mark::O];
+pub(super) const MARKS: [Mark; 2] = [Mark::X, Mark::O];
 const STARTERS: [Starter; 2] = [Starter::Winner, Starter::Alternate];
-const LEVELS: [Level; 5] =
+pub(super) const LEVELS: [Level; 5] =
     [Level::Easy, Level::Medium, Level::Hard, Level::Master, Level::Adaptive];
 const REASONS: [Reason; 7] = [
     Reason::Line,
@@ -67,7 +69,7 @@ struct GameV1<'a> {
 }
 
 #[derive(Serialize, Deserialize)]
-enum VariantV1 {
+pub(super) enum VariantV1 {
     InARow { rows: usize, cols: usize, k: usize },
     Misere,
     Ultimate,
@@ -84,18 +86,33 @@ struct SeatV1<'a> {
     rating_change: Option<i32>,
 }
 
+/// A row of `games`: the record, and what is indexed.
+pub(super) struct GameRow {
+    pub record: Vec<u8>,
+    pub unfinished: bool,
+    pub aborted_time: Option<i64>,
+    pub invite: Option<Invite>,
+}
+
+impl GameRow {
+    pub(super) fn of(game: &Game) -> GameRow {
+        GameRow {
+            record: encode(game),
+            unfinished: !game.is_over(),
+            aborted_time: game.is_aborted().then(|| millis(game.touched) as i64),
+            invite: game.invite,
+        }
+    }
+}
+
 pub(super) fn encode(game: &Game) -> Vec<u8> {
     let Terms { variant, clock, starter, private, quick } = game.terms;
     let mark = |mark| place(&MARKS, mark);
     let record = Record::V1(GameV1 {
         id: game.id.bits(),
         seq: game.seq,
-        variant: match variant {
-            Variant::MISERE => VariantV1::Misere,
-            Variant::ULTIMATE => VariantV1::Ultimate,
-            _ => VariantV1::InARow { rows: variant.rows(), cols: variant.cols(), k: variant.k() },
-        },
-        control: clock.map(|control| (control.initial_ms(), control.increment_ms())),
+        variant: VariantV1::of(variant),
+        control: store_control(clock),
         starter: place(&STARTERS, starter),
         private,
         quick,
@@ -123,14 +140,7 @@ pub(super) fn encode(game: &Game) -> Vec<u8> {
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Game, StoreError> {
     let Record::V1(stored) = postcard::from_bytes(bytes).map_err(damaged)?;
-    let variant = match stored.variant {
-        VariantV1::InARow { rows, cols, k } => {
-            Variant::k_in_a_row(rows, cols, k).map_err(damaged)?
-        }
-        VariantV1::Misere => Variant::MISERE,
-        VariantV1::Ultimate => Variant::ULTIMATE,
-    };
-    let control = stored.control.map(|(initial, increment)| TimeControl::new(initial, increment));
+    let variant = stored.variant.read()?;
     let mark = |stored: Option<u8>| stored.map(|place| value(&MARKS, place)).transpose();
     let [x_seat, o_seat] = stored.seats.map(|seat| seat.map(SeatV1::into_seat).transpose());
     let [x_clock, o_clock] = stored.clocks.map(|(left, bank)| Clock {
@@ -143,7 +153,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Game, StoreError> {
         seq: stored.seq,
         terms: Terms {
             variant,
-            clock: control.transpose().map_err(damaged)?,
+            clock: read_control(stored.control)?,
             starter: value(&STARTERS, stored.starter)?,
             private: stored.private,
             quick: stored.quick,
@@ -190,7 +200,7 @@ impl<'a> SeatV1<'a> {
         let bot = self.bot.map(|place| value(&LEVELS, place)).transpose()?;
         Ok(Seat {
             id: bot.map_or(PlayerId::from_bits(self.id), PlayerId::bot),
-            name: self.name.parse().map_err(damaged)?,
+            name: parse(self.name)?,
             bot,
             program: self.program,
             rating: self.rating,
@@ -200,14 +210,49 @@ impl<'a> SeatV1<'a> {
     }
 }
 
-fn place<T: PartialEq>(list: &[T], value: T) -> u8 {
+impl VariantV1 {
+    pub(super) fn of(variant: Variant) -> VariantV1 {
+        match variant {
+            Variant::MISERE => VariantV1::Misere,
+            Variant::ULTIMATE => VariantV1::Ultimate,
+            _ => VariantV1::InARow { rows: variant.rows(), cols: variant.cols(), k: variant.k() },
+        }
+    }
+
+    pub(super) fn read(self) -> Result<Variant, StoreError> {
+        match self {
+            VariantV1::InARow { rows, cols, k } => {
+                Variant::k_in_a_row(rows, cols, k).map_err(damaged)
+            }
+            VariantV1::Misere => Ok(Variant::MISERE),
+            VariantV1::Ultimate => Ok(Variant::ULTIMATE),
+        }
+    }
+}
+
+pub(super) fn store_control(control: Option<TimeControl>) -> Option<(u32, u32)> {
+    control.map(|control| (control.initial_ms(), control.increment_ms()))
+}
+
+pub(super) fn read_control(stored: Option<(u32, u32)>) -> Result<Option<TimeControl>, StoreError> {
+    stored
+        .map(|(initial, increment)| TimeControl::new(initial, increment))
+        .transpose()
+        .map_err(damaged)
+}
+
+pub(super) fn parse<T: FromStr<Err: Display>>(text: &str) -> Result<T, StoreError> {
+    text.parse().map_err(damaged)
+}
+
+pub(super) fn place<T: PartialEq>(list: &[T], value: T) -> u8 {
     list.iter().position(|known| *known == value).expect("every value has its place") as u8
 }
 
-fn value<T: Copy>(list: &[T], place: u8) -> Result<T, StoreError> {
+pub(super) fn value<T: Copy>(list: &[T], place: u8) -> Result<T, StoreError> {
     list.get(usize::from(place)).copied().ok_or_else(|| damaged("a value is out of range"))
 }
 
-fn damaged(why: impl std::fmt::Display) -> StoreError {
-    StoreError::damaged("a game", why)
+fn damaged(why: impl Display) -> StoreError {
+    StoreError::damaged("a stored value", why)
 }

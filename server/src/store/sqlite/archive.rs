@@ -8,37 +8,19 @@ use rusqlite::{TransactionBehavior, params};
 
 use super::Database;
 use crate::game::Game;
+use crate::store::StoreError;
 use crate::store::history::{self, Shelf};
-use crate::store::{StoreError, record};
+use crate::store::record::GameRow;
 use crate::time::millis;
 
 /// These bound the journal, the memory that mirrors it, a start's replay, and the pause for archiving.
 const MOST_JOURNAL_BYTES: usize = 1 << 20;
 const MOST_JOURNAL_ENTRIES: usize = 2000;
 
-/// A row of `games`.
-pub(super) struct Row {
-    pub record: Vec<u8>,
-    pub unfinished: bool,
-    aborted_time: Option<i64>,
-    invite: Option<Invite>,
-}
-
-impl Row {
-    pub(super) fn of(game: &Game) -> Row {
-        Row {
-            record: record::encode(game),
-            unfinished: !game.is_over(),
-            aborted_time: game.is_aborted().then(|| millis(game.touched) as i64),
-            invite: game.invite,
-        }
-    }
-}
-
 /// What the journal holds and the tables do not yet. Every read looks here first.
 #[derive(Default)]
 pub(super) struct Recent {
-    pub games: BTreeMap<i64, Row>,
+    pub games: BTreeMap<i64, GameRow>,
     pub invites: HashMap<Invite, i64>,
     /// Player, shelf, date and game number.
     pub history: BTreeSet<(PlayerId, Shelf, i64, i64)>,
@@ -47,7 +29,7 @@ pub(super) struct Recent {
 }
 
 impl Recent {
-    pub(super) fn put(&mut self, number: i64, game: &Game, row: Row) {
+    pub(super) fn put(&mut self, number: i64, game: &Game, row: GameRow) {
         self.history.extend(
             history::entries(game)
                 .map(|(player, shelf, ended_ms)| (player, shelf, ended_ms, number)),

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use rusqlite::{TransactionBehavior, params};
 
-use super::archive::Row;
 use super::{Database, players};
+use crate::store::record::GameRow;
 
-use crate::store::{Batch, Key, Loaded, PlayerChange, Reads, StoreError, Written, record};
+use crate::store::{Batch, Key, Loaded, Reads, StoreError, Written, record};
 use crate::time::millis;
 
 /// A probe is as large as a busy commit, so that a nearly full disk does not pass for a healthy one.
@@ -28,22 +28,23 @@ impl Database {
         if written != Written::Nothing {
             self.failing = written == Written::Failed;
         }
-        (written, batch.loads.iter().map(|&key| (key, self.load(key))).collect())
+        let load =
+            |key| self.load(key).inspect_err(|error| tracing::error!(%error, "a read failed"));
+        (written, batch.loads.iter().map(|&key| (key, load(key))).collect())
     }
 
-    fn load(&self, key: Key) -> Result<Option<Loaded>, StoreError> {
+    pub(crate) fn load(&self, key: Key) -> Result<Option<Loaded>, StoreError> {
         let boxed = |game| Loaded::Game(Box::new(game));
         match key {
             Key::Game(id) => self.game(id).map(|game| game.map(boxed)),
             Key::Invite(invite) => self.invited_game(invite).map(|game| game.map(boxed)),
             Key::Player(id) => self.player(id).map(|player| player.map(Loaded::Player)),
         }
-        .inspect_err(|error| tracing::error!(%error, "a read failed"))
     }
 
     fn commit(&mut self, batch: &Batch) -> Result<(), StoreError> {
         let games = || batch.transactions.iter().flat_map(|transaction| &transaction.games);
-        let rows: Vec<Row> = games().map(Row::of).collect();
+        let rows: Vec<GameRow> = games().map(GameRow::of).collect();
         let mut entry = Vec::with_capacity(rows.iter().map(|row| row.record.len() + 2).sum());
         for row in &rows {
             entry.extend((row.record.len() as u16).to_le_bytes());
@@ -63,12 +64,15 @@ impl Database {
         transaction.commit()?;
 
         self.time = batch.time;
-        self.tidying |=
-            batch.housekeeping || changes().any(|change| matches!(change, PlayerChange::Forget(_)));
+        self.tidying |= batch.housekeeping;
         self.recent.count_entry(entry.len());
         games()
             .zip(rows)
             .for_each(|(game, row)| self.recent.put(self.key.number(game.id), game, row));
+        if batch.forgets() {
+            // So that their latest games have lost their name by the time that they are told.
+            self.tidy();
+        }
         Ok(())
     }
 
@@ -89,7 +93,7 @@ impl Database {
                     .split_at_checked(u16::from_le_bytes(*length).into())
                     .ok_or_else(|| StoreError::damaged("the journal", "an entry is cut short"))?;
                 let game = record::decode(bytes)?;
-                self.recent.put(self.key.number(game.id), &game, Row::of(&game));
+                self.recent.put(self.key.number(game.id), &game, GameRow::of(&game));
                 rest = tail;
             }
         }

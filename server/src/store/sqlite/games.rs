@@ -5,12 +5,8 @@ use rusqlite::{OptionalExtension, params};
 
 use super::Database;
 use crate::game::Game;
-use crate::store::history::Shelf;
-use crate::store::{Cursor, Page, StoreError, record};
-
-/// A game's date and number, which order a player's list.
-type Place = (i64, i64);
-const END: Place = (i64::MAX, i64::MAX);
+use crate::store::history::{END, Place, Shelf};
+use crate::store::{Listing, Page, StoreError, record};
 
 impl Database {
     pub(crate) fn game(&self, id: GameId) -> Result<Option<Game>, StoreError> {
@@ -28,25 +24,11 @@ impl Database {
         number.map_or(Ok(None), |number| self.numbered_game(number))
     }
 
-    pub(crate) fn history(
-        &self,
-        player: PlayerId,
-        with_private: bool,
-        before: Option<Cursor>,
-        limit: usize,
-    ) -> Result<Page, StoreError> {
-        let shelves: &[Shelf] =
-            if with_private { &[Shelf::Public, Shelf::Private] } else { &[Shelf::Public] };
-        let before = before.map_or(END, |cursor| (cursor.ended_ms, self.key.number(cursor.game)));
-        let mut places = self.newest(player, shelves, before, limit + 1)?;
-        let has_more = places.len() > limit;
-        places.truncate(limit);
-        let next = places
-            .last()
-            .filter(|_| has_more)
-            .map(|&(ended_ms, number)| Cursor { ended_ms, game: self.key.id(number) });
+    pub(crate) fn history(&self, player: PlayerId, listing: Listing) -> Result<Page, StoreError> {
+        let places =
+            self.newest(player, listing.shelves(), listing.start(self.key), listing.limit + 1)?;
         let games = places.iter().filter_map(|&(_, number)| self.numbered_game(number).transpose());
-        Ok(Page { games: games.collect::<Result<_, _>>()?, next })
+        Ok(listing.page(games.collect::<Result<_, _>>()?))
     }
 
     pub(super) fn last_game(&self, player: PlayerId) -> Result<Option<GameId>, StoreError> {

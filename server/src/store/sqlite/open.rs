@@ -10,12 +10,14 @@ use super::Database;
 use super::archive::Recent;
 use crate::store::game_ids::GameKey;
 use crate::store::{GameIds, NodeId, OpenError, Restored, StoreError};
+use crate::time::Time;
 
 /// Never edit one that has been released; add the next. `user_version` counts those applied.
 pub(crate) const MIGRATIONS: [&str; 1] =
     [include_str!("../../../migrations/sqlite/0001_start.sql")];
 /// "NGHT", so that some other program's database is not taken for ours.
 pub(crate) const APPLICATION_ID: u32 = 0x4e47_4854;
+pub(in crate::store) const FILE_NAME: &str = "noughts.db";
 /// How long a commit waits for another process's lock before it fails.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(1);
 /// A file up to this size is checked page by page. Of a larger one, what a start reads is checked.
@@ -23,7 +25,7 @@ const FULL_CHECK_BYTES: u64 = 8 << 20;
 
 pub(super) fn folder(folder: &Path) -> Result<(File, Database, Restored), OpenError> {
     let lock = lock(folder)?;
-    let file = folder.join("noughts.db");
+    let file = folder.join(FILE_NAME);
     let explain = |cause| classify(&file, cause);
     if fs::metadata(&file).is_ok_and(|metadata| metadata.len() > 0) {
         inspect(&file)?;
@@ -32,6 +34,22 @@ pub(super) fn folder(folder: &Path) -> Result<(File, Database, Restored), OpenEr
     configure(&connection).map_err(|error| explain(error.into()))?;
     let (database, restored) = Database::start(connection, rand::random()).map_err(explain)?;
     Ok((lock, database, restored))
+}
+
+/// A stopped server's database, with its journal archived, held until this is dropped.
+pub(in crate::store) struct Export {
+    pub connection: Connection,
+    pub key: GameKey,
+    pub time: Time,
+    _lock: File,
+}
+
+pub(in crate::store) fn export(from: &Path) -> Result<Export, OpenError> {
+    let file = from.join(FILE_NAME);
+    fs::metadata(&file).map_err(|cause| OpenError::Folder { folder: from.to_owned(), cause })?;
+    let (_lock, mut database, _) = folder(from)?;
+    database.archive().map_err(|cause| classify(&file, cause))?;
+    Ok(Export { connection: database.connection, key: database.key, time: database.time, _lock })
 }
 
 fn lock(folder: &Path) -> Result<File, OpenError> {
@@ -69,7 +87,7 @@ fn inspect(file: &Path) -> Result<(), OpenError> {
         return Err(damaged("it belongs to another program".into()));
     }
     if found > known {
-        return Err(OpenError::Newer { file: file.to_owned(), found, known });
+        return Err(OpenError::Newer { place: file.display().to_string(), found, known });
     }
     if fs::metadata(file).is_ok_and(|metadata| metadata.len() <= FULL_CHECK_BYTES) {
         let verdict: String =
@@ -105,7 +123,7 @@ fn classify(file: &Path, cause: StoreError) -> OpenError {
     if is_damage {
         OpenError::Damaged { file, cause: cause.to_string() }
     } else {
-        OpenError::Database { file, cause }
+        OpenError::Database { place: file.display().to_string(), cause }
     }
 }
 

@@ -1,16 +1,12 @@
 //! Reading and writing players and their standings.
 
-use std::time::Duration;
-
-use noughts_bot::Adaptive;
 use noughts_protocol::PlayerId;
 use noughts_rules::Variant;
 use rusqlite::{Connection, Row, params};
-use skillratings::glicko2::Glicko2Rating;
 
 use super::Database;
 use crate::account::{Account, Identity, Standing};
-use crate::rating::Rating;
+use crate::store::columns::{self, Columns};
 use crate::store::{PlayerChange, Ranked, StoreError, StoredPlayer};
 use crate::time::{Time, millis};
 
@@ -18,12 +14,16 @@ impl Database {
     pub(crate) fn player(&self, id: PlayerId) -> Result<Option<StoredPlayer>, StoreError> {
         let key = [id.bits() as i64];
         let mut players = self.connection.prepare_cached("SELECT * FROM players WHERE id = ?1")?;
-        let Some(identity) = players.query_and_then(key, identity)?.next().transpose()? else {
+        let Some(identity) =
+            players.query_and_then(key, |row| columns::identity(row))?.next().transpose()?
+        else {
             return Ok(None);
         };
         let mut standings =
             self.connection.prepare_cached("SELECT * FROM standings WHERE player = ?1")?;
-        let standings = standings.query_and_then(key, standing)?.collect::<Result<_, _>>()?;
+        let standings = standings
+            .query_and_then(key, |row| columns::standing(row))?
+            .collect::<Result<_, _>>()?;
         Ok(Some(StoredPlayer {
             account: Account { identity, standings },
             last_game: self.last_game(id)?,
@@ -39,11 +39,21 @@ impl Database {
             "SELECT * FROM standings INDEXED BY standings_ranked CROSS JOIN players ON id = player
              WHERE variant = ?1 AND ranked = 1 ORDER BY rating DESC",
         )?;
-        let rows = statement.query_and_then([variant.to_string()], |row| {
-            Ok((identity(row)?, standing(row)?.rating))
-        })?;
-        rows.take(limit).collect()
+        statement
+            .query_and_then([variant.to_string()], |row| columns::ranked(row))?
+            .take(limit)
+            .collect()
     }
+
+    pub(crate) fn bans(&self) -> Result<Vec<String>, StoreError> {
+        Ok(list_bans(&self.connection)?)
+    }
+}
+
+pub(in crate::store) fn list_bans(connection: &Connection) -> rusqlite::Result<Vec<String>> {
+    let mut statement =
+        connection.prepare("SELECT subject FROM bans ORDER BY created_ms, subject")?;
+    statement.query_map([], |row| row.get(0))?.collect()
 }
 
 pub(super) fn write(connection: &Connection, change: &PlayerChange) -> rusqlite::Result<()> {
@@ -96,35 +106,24 @@ pub(super) fn mark_seen(connection: &Connection, id: PlayerId, time: Time) -> ru
     statement.execute([id.bits() as i64, millis(time) as i64]).map(drop)
 }
 
-fn identity(row: &Row) -> Result<Identity, StoreError> {
-    Ok(Identity {
-        id: PlayerId::from_bits(row.get::<_, i64>("id")? as u64),
-        name: row
-            .get::<_, String>("name")?
-            .parse()
-            .map_err(|why| StoreError::damaged("a player", why))?,
-        token_hash: row.get("token_hash")?,
-        program: row.get("program")?,
-        seen: Duration::from_millis(row.get::<_, i64>("seen_time")? as u64),
-    })
-}
+impl Columns for Row<'_> {
+    fn integer(&self, name: &str) -> Result<i64, StoreError> {
+        Ok(self.get(name)?)
+    }
 
-fn standing(row: &Row) -> Result<Standing, StoreError> {
-    let glicko = Glicko2Rating {
-        rating: row.get("rating")?,
-        deviation: row.get("deviation")?,
-        volatility: row.get("volatility")?,
-    };
-    Ok(Standing {
-        variant: row
-            .get::<_, String>("variant")?
-            .parse()
-            .map_err(|why| StoreError::damaged("a rating", why))?,
-        rating: Rating {
-            glicko,
-            games: row.get("rated_games")?,
-            last_game_unix_ms: row.get::<_, i64>("rated_ms")? as u64,
-        },
-        adaptive: Adaptive { strength: row.get("bot_strength")?, games: row.get("bot_games")? },
-    })
+    fn real(&self, name: &str) -> Result<f64, StoreError> {
+        Ok(self.get(name)?)
+    }
+
+    fn flag(&self, name: &str) -> Result<bool, StoreError> {
+        Ok(self.get(name)?)
+    }
+
+    fn text(&self, name: &str) -> Result<String, StoreError> {
+        Ok(self.get(name)?)
+    }
+
+    fn bytes(&self, name: &str) -> Result<Vec<u8>, StoreError> {
+        Ok(self.get(name)?)
+    }
 }

@@ -5,10 +5,7 @@ use rusqlite::{Connection, Params, TransactionBehavior, params};
 
 use super::{Database, players};
 use crate::store::history::{self, Shelf};
-use crate::store::{ABORTED_GAMES_KEPT, StoreError, UNSEEN_PLAYERS_KEPT, record};
-use crate::time::{Time, millis};
-
-const ROWS_A_STEP: usize = 200;
+use crate::store::{Cutoffs, ROWS_A_STEP, StoreError, record};
 
 impl Database {
     /// Takes one step. After a failure, the next housekeeping begins again.
@@ -25,9 +22,10 @@ impl Database {
         }
         let transaction =
             self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let cutoffs = Cutoffs::at(self.time);
         let busy = anonymise_games(&transaction)?
-            || prune_aborted_games(&transaction, self.time)?
-            || prune_players(&transaction, self.time)?;
+            || prune_aborted_games(&transaction, cutoffs.aborted_games)?
+            || prune_players(&transaction, cutoffs.unseen_players)?;
         transaction.commit()?;
         Ok(busy)
     }
@@ -74,8 +72,7 @@ fn anonymise_games(connection: &Connection) -> Result<bool, StoreError> {
     Ok(true)
 }
 
-fn prune_aborted_games(connection: &Connection, now: Time) -> Result<bool, StoreError> {
-    let cutoff = millis(now) as i64 - millis(ABORTED_GAMES_KEPT) as i64;
+fn prune_aborted_games(connection: &Connection, cutoff: i64) -> Result<bool, StoreError> {
     let games: Vec<(i64, Vec<u8>)> =
         select(connection, "SELECT number, record FROM games WHERE aborted_time <= ?1", [cutoff])?;
     for (number, bytes) in &games {
@@ -87,9 +84,7 @@ fn prune_aborted_games(connection: &Connection, now: Time) -> Result<bool, Store
     Ok(!games.is_empty())
 }
 
-fn prune_players(connection: &Connection, now: Time) -> Result<bool, StoreError> {
-    // `seen_time` can be a day behind.
-    let cutoff = millis(now) as i64 - millis(UNSEEN_PLAYERS_KEPT + crate::time::DAY) as i64;
+fn prune_players(connection: &Connection, cutoff: i64) -> Result<bool, StoreError> {
     let unseen = "SELECT id, EXISTS (SELECT 1 FROM history WHERE player = id AND shelf < ?2)
                   FROM players WHERE kept = 0 AND seen_time <= ?1";
     let unseen: Vec<(i64, bool)> = select(connection, unseen, [cutoff, Shelf::Unlisted as i64])?;

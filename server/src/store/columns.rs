@@ -1,0 +1,55 @@
+//! Players and standings from their rows, whose columns are alike in both databases.
+
+use std::time::Duration;
+
+use noughts_bot::Adaptive;
+use noughts_protocol::PlayerId;
+use skillratings::glicko2::Glicko2Rating;
+
+use super::record::parse;
+use super::{Ranked, StoreError};
+use crate::account::{Identity, Standing};
+use crate::rating::Rating;
+
+pub(super) trait Columns {
+    fn integer(&self, name: &str) -> Result<i64, StoreError>;
+    fn real(&self, name: &str) -> Result<f64, StoreError>;
+    fn flag(&self, name: &str) -> Result<bool, StoreError>;
+    fn text(&self, name: &str) -> Result<String, StoreError>;
+    fn bytes(&self, name: &str) -> Result<Vec<u8>, StoreError>;
+}
+
+pub(super) fn identity(row: &impl Columns) -> Result<Identity, StoreError> {
+    let token_hash = row.bytes("token_hash")?.as_slice().try_into();
+    Ok(Identity {
+        id: PlayerId::from_bits(row.integer("id")? as u64),
+        name: parse(&row.text("name")?)?,
+        token_hash: token_hash.map_err(|why| StoreError::damaged("a player", why))?,
+        program: row.flag("program")?,
+        seen: Duration::from_millis(row.integer("seen_time")? as u64),
+    })
+}
+
+pub(super) fn standing(row: &impl Columns) -> Result<Standing, StoreError> {
+    let glicko = Glicko2Rating {
+        rating: row.real("rating")?,
+        deviation: row.real("deviation")?,
+        volatility: row.real("volatility")?,
+    };
+    Ok(Standing {
+        variant: parse(&row.text("variant")?)?,
+        rating: Rating {
+            glicko,
+            games: row.integer("rated_games")? as u32,
+            last_game_unix_ms: row.integer("rated_ms")? as u64,
+        },
+        adaptive: Adaptive {
+            strength: row.real("bot_strength")? as f32,
+            games: row.integer("bot_games")? as u32,
+        },
+    })
+}
+
+pub(super) fn ranked(row: &impl Columns) -> Result<Ranked, StoreError> {
+    Ok((identity(row)?, standing(row)?.rating))
+}

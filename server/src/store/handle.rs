@@ -1,0 +1,119 @@
+//! Either store, behind the calls that the service makes.
+
+use std::future::pending;
+use std::path::Path;
+use std::sync::Arc;
+
+use noughts_protocol::PlayerId;
+use noughts_rules::Variant;
+
+use super::postgres::Postgres;
+use super::sqlite::Sqlite;
+use super::{
+    Batch, DatabaseUrl, Key, Listing, Loaded, OpenError, Page, Ranked, Receipt, Restored,
+    StoreError,
+};
+use crate::time::{Clock, Time};
+
+pub(crate) enum Store {
+    Embedded(Sqlite),
+    Shared(Box<Postgres>),
+}
+
+pub(crate) enum Exchange {
+    Done(Receipt),
+    /// The journal no longer reaches back to where this node was, so all that it holds is void.
+    StartedAfresh(Restored),
+}
+
+impl Store {
+    /// Opens the database if one is named, and otherwise the folder. It sets the clock going from where it stopped.
+    pub(crate) async fn open(
+        folder: &Path,
+        database: Option<&DatabaseUrl>,
+        clock: &Arc<Clock>,
+    ) -> Result<(Store, Restored), OpenError> {
+        let (store, restored) = match database {
+            Some(url) => Postgres::open(url, clock.clone())
+                .await
+                .map(|(store, at)| (Store::Shared(Box::new(store)), at))?,
+            None => Sqlite::open(folder).await.map(|(store, at)| (Store::Embedded(store), at))?,
+        };
+        clock.advance_to(restored.time);
+        Ok((store, restored))
+    }
+
+    pub(crate) async fn exchange(&self, batch: Batch) -> Exchange {
+        match self {
+            Store::Embedded(store) => Exchange::Done(store.exchange(batch).await),
+            Store::Shared(store) => store.exchange(batch).await,
+        }
+    }
+
+    pub(crate) async fn load(&self, key: Key) -> Result<Option<Loaded>, StoreError> {
+        match self {
+            Store::Embedded(store) => store.call(move |database| database.load(key)).await,
+            Store::Shared(store) => store.load(key).await,
+        }
+    }
+
+    pub(crate) async fn history(
+        &self,
+        player: PlayerId,
+        listing: Listing,
+    ) -> Result<Page, StoreError> {
+        match self {
+            Store::Embedded(store) => {
+                store.call(move |database| database.history(player, listing)).await
+            }
+            Store::Shared(store) => store.history(player, listing).await,
+        }
+    }
+
+    pub(crate) async fn leaderboard(
+        &self,
+        variant: Variant,
+        limit: usize,
+    ) -> Result<Vec<Ranked>, StoreError> {
+        match self {
+            Store::Embedded(store) => {
+                store.call(move |database| database.leaderboard(variant, limit)).await
+            }
+            Store::Shared(store) => store.leaderboard(variant, limit).await,
+        }
+    }
+
+    pub(crate) async fn bans(&self) -> Result<Vec<String>, StoreError> {
+        match self {
+            Store::Embedded(store) => store.call(|database| database.bans()).await,
+            Store::Shared(store) => store.bans().await,
+        }
+    }
+
+    /// Resolves when a command on any machine has changed the bans of a shared store.
+    pub(crate) async fn bans_changed(&self) {
+        match self {
+            Store::Embedded(_) => pending().await,
+            Store::Shared(store) => store.bans_changed().notified().await,
+        }
+    }
+
+    /// Keeps a shared store tidy, and calls `stirred` whenever another node may have committed.
+    pub(crate) async fn attend(&self, stirred: impl Fn()) {
+        let Store::Shared(store) = self else { return };
+        let listen = async {
+            loop {
+                store.stirred().await;
+                stirred();
+            }
+        };
+        tokio::join!(store.keep_tidy(), listen);
+    }
+
+    pub(crate) async fn close(&self, time: Time) {
+        match self {
+            Store::Embedded(store) => store.close(time).await,
+            Store::Shared(store) => store.close().await,
+        }
+    }
+}
