@@ -11,6 +11,8 @@ mod history;
 mod note;
 mod postgres;
 mod record;
+#[cfg(test)]
+pub(crate) mod simulated;
 mod sqlite;
 
 use std::time::Duration;
@@ -24,8 +26,6 @@ pub(crate) use self::handle::{Exchange, Store};
 pub(crate) use self::history::{Listing, Page};
 pub(crate) use self::note::{NodeId, Note};
 pub use self::postgres::{BadDatabaseUrl, DatabaseUrl};
-#[cfg(test)]
-pub(crate) use self::sqlite::Database;
 
 use crate::account::{Account, Identity};
 use crate::game::Game;

@@ -5,6 +5,7 @@ use noughts_protocol::{
 };
 use rand::RngExt;
 
+use super::announce::Subject;
 use super::jobs::{Step, Stop};
 use super::session::Caller;
 use super::{Hub, SocketId};
@@ -131,6 +132,7 @@ impl Hub {
             (player.sockets, player.other_nodes) = Default::default()
         });
         sockets.into_iter().for_each(|socket| self.dismiss(socket));
+        self.announce(Subject::Presence(id));
         self.tables.values_mut().for_each(|table| table.game.anonymise(id));
         self.drop_player(id);
     }

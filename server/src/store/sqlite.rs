@@ -9,8 +9,6 @@ mod games;
 mod open;
 mod players;
 mod prune;
-#[cfg(test)]
-mod tests;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
@@ -35,6 +33,25 @@ pub(crate) struct Database {
     /// Pruning or anonymising is under way, in small steps whenever nothing else waits.
     tidying: bool,
     failing: bool,
+}
+
+#[cfg(test)]
+impl Database {
+    /// Forgets all that is only in memory, as a crash does.
+    pub(super) fn into_connection(self) -> Connection {
+        self.connection
+    }
+
+    pub(super) fn key(&self) -> GameKey {
+        self.key
+    }
+
+    pub(crate) fn all_games(&mut self) -> Vec<crate::game::Game> {
+        self.archive().unwrap();
+        let mut select = self.connection.prepare("SELECT record FROM games").unwrap();
+        let records = select.query_map([], |row| row.get::<_, Vec<u8>>(0)).unwrap();
+        records.map(|bytes| super::record::decode(&bytes.unwrap()).unwrap()).collect()
+    }
 }
 
 enum Order {

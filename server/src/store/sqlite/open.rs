@@ -184,10 +184,4 @@ impl Database {
         };
         Ok((database, restored))
     }
-
-    /// Forgets all that is only in memory, as a crash does.
-    #[cfg(test)]
-    pub(crate) fn into_connection(self) -> Connection {
-        self.connection
-    }
 }

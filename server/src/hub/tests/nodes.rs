@@ -1,0 +1,134 @@
+//! Several nodes: races between them, and the death of one.
+
+use noughts_protocol::{ErrorCode, Reason, ServerMessage};
+use serde_json::{Value, json};
+
+use super::script::{Person, clock, world};
+use super::world::World;
+use crate::store::simulated::Fault;
+
+/// Both messages are decided before either node hears of the other's. Says which were carried out.
+fn race(world: &mut World, entries: [(&Person, Value); 2]) -> [bool; 2] {
+    let sockets = entries.map(|(person, mut message)| {
+        message["ref"] = "race".into();
+        world.sockets.get_mut(&person.socket).unwrap().1.clear();
+        world.send(person.socket, &message.to_string());
+        person.socket
+    });
+    world.settle();
+    sockets.map(|socket| {
+        world.sockets[&socket].1.iter().any(|message| matches!(message, ServerMessage::Ok { .. }))
+    })
+}
+
+fn kill(world: &mut World, node: usize, witness: usize) {
+    let dead = world.crash(node).unwrap();
+    world.wait(5000);
+    let witness = world.node_id(witness).unwrap();
+    world.store.declare_dead(dead, witness);
+    world.settle();
+}
+
+#[test]
+fn of_two_joins_one_wins() {
+    let mut world = world(3);
+    let (host, one, other) = (world.person(0), world.person(1), world.person(2));
+    world.ask(&host, json!({"type": "create"})).unwrap();
+    let join = json!({"type": "join", "game": world.game(&host).game});
+    let [first, second] = race(&mut world, [(&one, join.clone()), (&other, join)]);
+    assert_ne!(first, second);
+}
+
+#[test]
+fn crossing_rematch_offers_make_one_game() {
+    let mut world = world(2);
+    let (x, o, game) = world.running_game(Value::Null);
+    world.ask(&x, json!({"type": "resign", "game": game})).unwrap();
+    let offer = json!({"type": "offer", "game": game, "what": "rematch"});
+    assert_eq!(race(&mut world, [(&x, offer.clone()), (&o, offer)]), [true, true]);
+    assert_eq!(world.game(&x).game, world.game(&o).game);
+    assert_eq!(world.store.database().all_games().len(), 2);
+}
+
+#[test]
+fn a_dead_nodes_player_is_charged_nothing_however_late_the_death_is_noticed() {
+    let mut world = world(2);
+    let (x, o, _) = world.running_game(clock(2, 0));
+    kill(&mut world, 0, 1);
+    world.wait(10_000);
+    let x = world.resume(1, &x);
+    world.play(&x, 1).unwrap();
+    assert_eq!(world.game(&o).clock.unwrap().x_ms, 2000);
+}
+
+#[test]
+fn a_clock_runs_out_with_nobody_connected_and_its_first_node_dead() {
+    let mut world = world(3);
+    let (_, o, game) = world.running_game(clock(2, 0));
+    world.disconnect(o.socket);
+    kill(&mut world, 0, 1);
+    world.wait(32_000);
+    assert_eq!(
+        world.store.game(game).unwrap().ending.map(|ending| ending.reason),
+        Some(Reason::Timeout)
+    );
+}
+
+#[test]
+fn a_dead_nodes_seeks_vanish_and_its_bots_move_again() {
+    let mut world = world(2);
+    let (seeker, player, stranger) = (world.person(0), world.person(0), world.person(1));
+    world.ask(&seeker, json!({"type": "seek", "bot": "none"})).unwrap();
+    world.ask(&player, json!({"type": "create", "bot": "easy", "mark": "o"})).unwrap();
+    kill(&mut world, 0, 1);
+    world.ask(&stranger, json!({"type": "seek", "bot": "none"})).unwrap();
+    assert!(world.seen(&stranger).is_none());
+    assert!(world.step_bot(1));
+    let player = world.resume(1, &player);
+    assert_eq!(world.game(&player).board.moves.len(), 1);
+}
+
+#[test]
+fn a_new_node_learns_the_seeks_the_presence_and_the_running_turns() {
+    let mut world = world(3);
+    kill(&mut world, 1, 0);
+    let (x, _, game) = world.running_game(clock(60, 0));
+    let seeker = world.person(0);
+    world.ask(&seeker, json!({"type": "seek", "bot": "none"})).unwrap();
+    world.wait(7000);
+    world.start(1);
+    world.settle();
+    let stranger = world.person(1);
+    world.ask(&stranger, json!({"type": "watch", "game": game})).unwrap();
+    assert_eq!(world.game(&stranger).clock.unwrap().x_ms, 53_000);
+    world.ask(&stranger, json!({"type": "seek"})).unwrap();
+    assert!(world.game(&stranger).mark_of(seeker.id).is_some());
+    assert_eq!(world.ending(&x), None);
+}
+
+#[test]
+fn a_commit_in_doubt_is_answered_only_once_it_has_been_looked_up() {
+    for stored in [true, false] {
+        let mut world = world(2);
+        let (x, o, game) = world.running_game(Value::Null);
+        world.sockets.get_mut(&x.socket).unwrap().1.clear();
+        world.fault = Fault::LosesAnswer { stored };
+        world.send(
+            x.socket,
+            &json!({"type": "move", "game": game, "ply": 2, "cell": 1, "ref": 7}).to_string(),
+        );
+        (0..3).for_each(|_| assert!(world.step_store(0)));
+        world.fault = Fault::Fails;
+        world.wait(5000);
+        assert!(world.sockets[&x.socket].1.is_empty());
+        world.fault = Fault::None;
+        world.wait(1000);
+        let refusal = world.sockets[&x.socket].1.iter().find_map(|message| match message {
+            ServerMessage::Error { refusal, .. } => Some(refusal.code),
+            _ => None,
+        });
+        assert_eq!(refusal, (!stored).then_some(ErrorCode::Unavailable));
+        assert_eq!(world.game(&o).board.moves.len(), if stored { 3 } else { 2 });
+        world.finish();
+    }
+}

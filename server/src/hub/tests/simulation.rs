@@ -1,0 +1,289 @@
+//! Many erratic players on bad links, while nodes crash and the store fails.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use noughts_protocol::{Game, GameId, Invite, PlayerId, Reason, ServerMessage, Status};
+use noughts_rules::Position;
+use rand::RngExt;
+use rand::seq::{IndexedRandom, IteratorRandom};
+use serde_json::{Value, json};
+
+use super::world::World;
+use crate::hub::{Settings, SocketId};
+use crate::store::NodeId;
+use crate::store::simulated::Fault;
+
+const PLAYERS: usize = 12;
+/// Some players have two clients.
+const CLIENTS: usize = 16;
+const STEPS: usize = 20_000;
+
+#[derive(Default)]
+struct Client {
+    socket: Option<SocketId>,
+    player: Option<PlayerId>,
+    game: Option<Box<Game>>,
+    /// Sent, and still on the way.
+    in_flight: VecDeque<String>,
+}
+
+struct Simulation {
+    world: World,
+    clients: Vec<Client>,
+    tokens: Vec<Option<String>>,
+    invite: Option<Invite>,
+    known_game: Option<GameId>,
+    unnoticed_dead: Vec<NodeId>,
+    requests: u64,
+    failure: Fault,
+}
+
+impl Simulation {
+    fn run(seed: u64, nodes: usize, failure: Fault) -> World {
+        let settings = Settings {
+            grace: Duration::from_secs(5),
+            bot_after: Duration::from_secs(4),
+            ..Settings::default()
+        };
+        let mut simulation = Simulation {
+            world: World::new(seed, nodes, settings),
+            clients: (0..CLIENTS).map(|_| Client::default()).collect(),
+            tokens: vec![None; PLAYERS],
+            invite: None,
+            known_game: None,
+            unnoticed_dead: Vec::new(),
+            requests: 0,
+            failure,
+        };
+        (0..STEPS).for_each(|_| simulation.step());
+        (0..nodes).for_each(|node| simulation.revive(node));
+        simulation.notice_deaths();
+        simulation.world.finish();
+        simulation.world
+    }
+
+    fn step(&mut self) {
+        let (node, client) = (self.world.any_node(), self.world.rng.random_range(0..CLIENTS));
+        match self.world.rng.random_range(0..10_000) {
+            0..5500 => self.act(client),
+            5500..6000 => self.deliver(client),
+            6000..9000 => {
+                (0..self.world.nodes.len()).for_each(|node| _ = self.world.step_store(node))
+            }
+            9000..9500 => while self.world.step_bot(node) {},
+            9500..9880 => self.pass(100),
+            9880..9900 => self.pass(3000),
+            9900..9901 => self.pass(200_000),
+            9901..9925 => self.drop_link(client),
+            9925..9927 => self.unnoticed_dead.extend(self.world.crash(node)),
+            9927..9950 => self.revive(node),
+            9950..9965 => self.notice_deaths(),
+            9965..9968 => self.break_store(),
+            9968..9994 => self.world.fault = Fault::None,
+            9994..9996 => {
+                self.world.unix_ms =
+                    self.world.unix_ms + self.world.rng.random_range(0..7_200_000) - 3_600_000
+            }
+            9996..9997 => self.unnoticed_dead.extend(self.world.node_id(node)),
+            _ => self.world.store.database().archive_or_log(),
+        }
+    }
+
+    fn pass(&mut self, at_most_ms: u64) {
+        let span = Duration::from_millis(self.world.rng.random_range(0..at_most_ms));
+        self.world.pass(span, false);
+    }
+
+    fn revive(&mut self, node: usize) {
+        if self.world.nodes[node].is_none() {
+            self.world.start(node);
+        }
+    }
+
+    /// Some of those declared dead are alive, and were only slow.
+    fn notice_deaths(&mut self) {
+        while let Some(&dead) = self.unnoticed_dead.last() {
+            let alive = (0..self.world.nodes.len()).filter_map(|node| self.world.node_id(node));
+            let witnesses: Vec<_> = alive
+                .filter(|&node| node != dead && !self.unnoticed_dead.contains(&node))
+                .collect();
+            let Some(&witness) = witnesses.first() else { return self.forgive_the_living() };
+            self.world.store.declare_dead(dead, witness);
+            self.unnoticed_dead.pop();
+        }
+    }
+
+    fn forgive_the_living(&mut self) {
+        let alive: Vec<_> =
+            (0..self.world.nodes.len()).filter_map(|node| self.world.node_id(node)).collect();
+        self.unnoticed_dead.retain(|node| !alive.contains(node));
+        if !alive.is_empty() {
+            self.notice_deaths();
+        }
+    }
+
+    fn break_store(&mut self) {
+        let loses_answer = self.world.nodes.len() > 1 && self.world.rng.random();
+        self.world.fault = if loses_answer {
+            Fault::LosesAnswer { stored: self.world.rng.random() }
+        } else {
+            self.failure
+        };
+    }
+
+    fn drop_link(&mut self, index: usize) {
+        self.clients[index].in_flight.clear();
+        self.clients[index]
+            .socket
+            .take()
+            .into_iter()
+            .for_each(|socket| self.world.disconnect(socket));
+    }
+
+    fn deliver(&mut self, index: usize) {
+        let client = &mut self.clients[index];
+        while let (Some(socket), Some(text)) = (client.socket, client.in_flight.pop_front()) {
+            self.world.send(socket, &text);
+        }
+    }
+
+    fn act(&mut self, index: usize) {
+        let Some((_, inbox)) =
+            self.clients[index].socket.and_then(|socket| self.world.sockets.get_mut(&socket))
+        else {
+            let node = self.world.any_node();
+            let game = self.clients[index].game.take();
+            self.clients[index] =
+                Client { socket: self.world.connect(node), game, ..Client::default() };
+            return;
+        };
+        std::mem::take(inbox).into_iter().for_each(|message| self.read(index, message));
+        let Some(mut message) = self.choose(index) else { return };
+        self.requests += 1;
+        message["ref"] = self.requests.into();
+        let copies = if self.world.rng.random_bool(0.05) { 2 } else { 1 };
+        self.clients[index].in_flight.extend(std::iter::repeat_n(message.to_string(), copies));
+        if self.world.rng.random_bool(0.9) {
+            self.deliver(index);
+        }
+    }
+
+    fn read(&mut self, index: usize, message: ServerMessage) {
+        let client = &mut self.clients[index];
+        match message {
+            ServerMessage::Welcome { player, token, game, .. } => {
+                client.player = Some(player.id);
+                client.game = client.game.take().filter(|held| Some(held.game) == game);
+                self.tokens[index % PLAYERS] = Some(token.expose());
+            }
+            ServerMessage::Created { invite, .. } => self.invite = Some(invite),
+            ServerMessage::Game(game)
+                if client.player.and_then(|player| game.mark_of(player)).is_some() =>
+            {
+                if let Some(held) = client.game.as_ref().filter(|held| held.game == game.game) {
+                    assert!(
+                        held.seq <= game.seq || self.world.nodes.len() > 1,
+                        "a node went back in a game"
+                    );
+                }
+                self.known_game = Some(game.game);
+                client.game = Some(game);
+            }
+            _ => {}
+        }
+    }
+
+    fn choose(&mut self, index: usize) -> Option<Value> {
+        let (client, rng) = (&self.clients[index], &mut self.world.rng);
+        let Some(player) = client.player else {
+            return Some(
+                json!({"type": "hello", "protocol": 1, "token": self.tokens[index % PLAYERS]}),
+            );
+        };
+        let id = client.game.as_ref().map(|game| game.game).or(self.known_game);
+        let what = ["draw", "takeback", "rematch"].choose(rng);
+        let variant = ["classic", "classic", "classic", "misere", "3x4x3"].choose(rng);
+        let clock = rng.random_bool(0.3).then(|| json!({"initial_ms": 2000, "increment_ms": 100}));
+        let level = ["easy", "adaptive"].choose(rng);
+        let game = client.game.as_deref();
+        Some(match (game.map(|game| game.status), rng.random_range(0..200)) {
+            (_, 0) => json!({"type": "resign", "game": id}),
+            (_, 1..4) => json!({"type": "offer", "game": id, "what": what}),
+            (_, 4..10) => {
+                json!({"type": (["accept", "accept", "decline"].choose(rng)), "game": id, "what": what})
+            }
+            (_, 10..12) => json!({"type": (["claim", "add_bot"].choose(rng)), "game": id}),
+            (_, 12..14) => {
+                json!({"type": (["watch", "join", "leave", "hint"].choose(rng)), "game": self.known_game})
+            }
+            (_, 14) => json!({"type": (["cancel", "lobby", "seek", "create"].choose(rng))}),
+            (_, 15) => json!({"type": "chat", "game": id, "text": "hello"}),
+            (Some(Status::Playing), _) => {
+                let game = game.filter(|game| game.board.turn == game.mark_of(player))?;
+                let cell = Position::from_moves(game.board.variant, &game.board.moves)
+                    .unwrap()
+                    .legal_moves()
+                    .choose(rng);
+                json!({"type": "move", "game": id, "ply": game.board.moves.len(), "cell": cell, "seq": game.seq})
+            }
+            (Some(Status::Over), 16..150) => {
+                json!({"type": "offer", "game": id, "what": "rematch"})
+            }
+            (Some(Status::Waiting), 30..) => return None,
+            (_, roll) => match roll % 8 {
+                0..4 => json!({"type": "seek", "clock": clock, "bot": level}),
+                4 => {
+                    json!({"type": "create", "variant": variant, "clock": clock, "mark": "random"})
+                }
+                5 => json!({"type": "create", "variant": variant, "clock": clock, "bot": level}),
+                _ => json!({"type": "join", "invite": self.invite}),
+            },
+        })
+    }
+}
+
+#[test]
+fn one_server_keeps_its_promises() {
+    assert_varied((0..6).map(|seed| Simulation::run(seed, 1, Fault::Fails)).collect());
+}
+
+#[test]
+fn three_nodes_keep_their_promises() {
+    assert_varied((0..6).map(|seed| Simulation::run(seed, 3, Fault::Fails)).collect());
+}
+
+fn assert_varied(worlds: Vec<World>) {
+    use Reason::*;
+    let reasons: Vec<Reason> = worlds.iter().flat_map(|world| world.checker.reasons()).collect();
+    assert!(reasons.len() > 500, "only {} games ended", reasons.len());
+    for reason in [Line, Full, Resigned, Timeout, Aborted] {
+        assert!(reasons.contains(&reason), "no game ended as {reason:?}");
+    }
+}
+
+#[test]
+#[should_panic(expected = "stored")]
+fn a_store_that_lies_is_caught() {
+    (0..6).for_each(|seed| drop(Simulation::run(seed, 1, Fault::Lies)));
+}
+
+/// `SIMULATED_GAMES` (a million by default) games that began, from `FIRST_SEED`; every fourth world has three nodes.
+#[test]
+#[ignore = "a long run: cargo test --release --lib many_games -- --ignored --nocapture"]
+fn many_games() {
+    let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
+    let (wanted, mut seed, mut games) =
+        (setting("SIMULATED_GAMES", 1_000_000), setting("FIRST_SEED", 0), 0);
+    while games < wanted {
+        let nodes = if seed % 4 == 3 { 3 } else { 1 };
+        let run = std::panic::catch_unwind(|| {
+            Simulation::run(seed as u64, nodes, Fault::Fails).checker.games_shown()
+        });
+        games += run.unwrap_or_else(|_| panic!("seed {seed} failed"));
+        seed += 1;
+        if seed % 100 == 0 || games >= wanted {
+            println!("{games} games before seed {seed}");
+        }
+    }
+}
