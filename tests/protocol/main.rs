@@ -6,6 +6,7 @@ mod support;
 
 mod bots;
 mod clocks;
+mod engine;
 mod example;
 mod history;
 mod identity;

@@ -2,6 +2,7 @@
 
 mod board;
 mod cell_set;
+mod score;
 mod search;
 mod shape;
 mod table;

@@ -6,18 +6,13 @@ use rand::seq::SliceRandom;
 
 use super::board::Board;
 use super::board::Side::{Other, Own};
+use super::score::{FORCED, WON, earlier, estimate, later};
 use super::shape::Threat;
 use super::table::{Bound, Entry, Table};
 use super::threats::Attack;
 use crate::deadline::Deadline;
-use crate::estimate::{Estimate, SUREST_GUESS, win_in};
+use crate::estimate::Estimate;
 
-/// The score of a row on the board; a forced win scores one less for each move that it takes.
-const WON: i16 = 30_000;
-/// Scores beyond this are forced results.
-const FORCED: i16 = WON - 1_000;
-/// The lead in points that is worth about three wins in four.
-const CLEAR_LEAD: f32 = 700.0;
 const DEEPEST: i8 = 40;
 const MOST_THREES: i8 = 8;
 const FOURS_AT_A_LEAF: Attack = Attack { moves: 6, threes: 0, last: None };
@@ -238,23 +233,4 @@ impl Search<'_> {
         let (own, other) = (self.board.total(Own), self.board.total(Other));
         (own + own / 2 - other + TEMPO).clamp(-SUREST_LEAD, SUREST_LEAD) as i16
     }
-}
-
-/// A score as the other side saw it one move before.
-fn earlier(score: i16) -> i16 {
-    if score.abs() > FORCED { score.signum() - score } else { -score }
-}
-
-/// The reverse of `earlier`, for passing a bound down.
-fn later(score: i16) -> i16 {
-    if score.abs() > FORCED { -score.signum() - score } else { -score }
-}
-
-fn estimate((cell, score): (Cell, i16)) -> Estimate {
-    let value = if score.abs() > FORCED {
-        win_in((WON - score.abs()).unsigned_abs().into()).copysign(score.into())
-    } else {
-        SUREST_GUESS * f32::from(score) / (f32::from(score.abs()) + CLEAR_LEAD)
-    };
-    Estimate { cell, value }
 }
