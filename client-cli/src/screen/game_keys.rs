@@ -51,6 +51,8 @@ impl View {
             }
             Enter | Char(' ') if plays => return Some(Action::Move(self.cursor)),
             Char('y') if prompt == Some(Prompt::Rival) => return Some(Action::Switch),
+            // Chat typed without opening it must not litter the folder with files.
+            Char('w' | 'e') if !table.is_over() => return None,
             _ => return simple(code).or_else(|| self.common_key(model, code)),
         };
         self.question = Some(question);

@@ -29,7 +29,7 @@ const GAME: Keys = &[
     ("i", "a hint, against the bot"),
     ("t  m", "chat, mute the chat"),
     ("p  v", "replay, review"),
-    ("w  e", "save as a record, as a picture"),
+    ("w  e", "once over: save a record, a picture"),
 ];
 const LIST: Keys =
     &[("up down", "move"), ("left right", "turn the page"), ("Enter, click", "open")];

@@ -3,6 +3,7 @@
 use std::io::{self, Write, stdout};
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use crossterm::event::{
     self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
@@ -93,6 +94,10 @@ fn restore() {
 pub(super) fn events() -> mpsc::Receiver<event::Event> {
     let (sender, receiver) = mpsc::channel(64);
     std::thread::spawn(move || {
+        // crossterm hears resizes only from its first poll, so one more frame is drawn after that.
+        if event::poll(Duration::ZERO).is_ok() {
+            let _ = sender.blocking_send(event::Event::FocusGained);
+        }
         while event::read().is_ok_and(|event| sender.blocking_send(event).is_ok()) {}
     });
     receiver

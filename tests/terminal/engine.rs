@@ -1,0 +1,68 @@
+//! `play --engine`: a Gomocup engine in a seat.
+
+use crate::lines::{Computer, Lines};
+use crate::support::TestServer;
+
+fn seat(computer: &Computer, command: &str, engine: &str) -> Lines {
+    let args = [computer.args(command), vec!["--engine", engine]].concat();
+    Lines::start(computer.home.path(), &args)
+}
+
+fn own_engine(flags: &str) -> String {
+    format!("'{}' engine {flags}", env!("CARGO_BIN_EXE_noughts"))
+}
+
+#[test]
+fn our_own_engine_plays_whole_games_against_the_bot() {
+    let server = TestServer::with(&["--bot-think", "10ms"]);
+    let computer = Computer::using(&server);
+    let classic = seat(&computer, "play --bot master --mark o", &own_engine("--level master"));
+    classic.finish().shows(&["O: noughts (program) (you)", "A draw."]);
+    for variant in ["ultimate", "4x6x4"] {
+        let engine = own_engine(&format!("--level easy --variant {variant}"));
+        seat(&computer, &format!("play --bot easy --variant {variant}"), &engine)
+            .finish()
+            .shows(&["Score: "]);
+    }
+    assert!(!computer.run("play --bot easy", "").shows(&[]).out.contains("program"));
+}
+
+#[test]
+fn an_engine_is_marked_as_a_program_and_follows_a_takeback() {
+    let server = TestServer::start();
+    let (one, other) = (Computer::using(&server), Computer::using(&server));
+    let mut ada = one.start("play --private");
+    let code = ada.expect("Invite code: ");
+    let mut engine =
+        seat(&other, &format!("join {code} --name Deep"), &own_engine("--level master"));
+    ada.expect("O: Deep (program)");
+    ada.send("a1\nb1").expect("Last move: O c1.");
+    ada.send("takeback");
+    engine.expect("asks to take a move back");
+    engine.send("yes");
+    ada.expect("Last move: O b2.");
+    ada.send("a2").expect("Last move: O a3.");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_broken_engine_ends_the_client_with_the_reason() {
+    let server = TestServer::start();
+    let computer = Computer::using(&server);
+    let answering = |reply: &str| {
+        let script = format!(
+            "while read -r word rest; do case $word in START) echo OK;; \
+             BEGIN|TURN|DONE) echo MESSAGE thinking; echo {reply};; esac; done"
+        );
+        format!("sh -c '{script}'")
+    };
+    for (engine, reason) in [
+        ("./no-such-engine".to_owned(), "Cannot start the engine"),
+        ("true".to_owned(), "ended before the game did"),
+        (answering("ERROR out of memory"), "refused: ERROR out of memory"),
+        (answering("7,7"), "`7,7`, which is no cell"),
+        (answering("1,1"), "already taken"),
+    ] {
+        seat(&computer, "play --bot easy", &engine).finish().fails(reason);
+    }
+}
