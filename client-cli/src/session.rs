@@ -1,11 +1,11 @@
 //! The model joined to the world: the link, the timers, and whatever its effects set going.
 
+mod judge;
 mod opening;
 
 use std::future::pending;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use noughts_bot::Bot;
 use noughts_protocol::GameId;
 use noughts_rules::{Cell, Position};
 use tokio::sync::mpsc;
@@ -13,13 +13,11 @@ use tokio::time::sleep_until;
 
 use self::opening::Connection;
 use crate::engine::Engine;
-use crate::model::{Action, Effect, Event, Model, Note, Tone, Verdicts};
+use crate::model::{Action, Effect, Event, Model, Note, Tone};
 use crate::net::{Http, Link, LinkEvent};
 use crate::profile::Folder;
 use crate::{Error, Options, Server, Start, Update, files};
 
-/// The engine's time for each move of a review.
-const REVIEW_TIME: Duration = Duration::from_millis(150);
 /// Results of background work that may wait to be taken in.
 const QUEUE: usize = 16;
 
@@ -37,6 +35,8 @@ pub(crate) struct Session {
     engine: Option<Box<Engine>>,
     /// The game and state that the engine was last asked about.
     consulted: Option<(GameId, u64)>,
+    /// Started by the first review.
+    judge: Option<std::sync::mpsc::Sender<Position>>,
     updates: Option<mpsc::Receiver<Update>>,
     results: mpsc::Receiver<Happening>,
     report: mpsc::Sender<Happening>,
@@ -149,7 +149,12 @@ impl Session {
                     Happening::Event(Event::Answered(query, answer))
                 });
             }
-            Effect::Judge(game) => self.judge(game),
+            Effect::Judge(game) => {
+                let judge = self.judge.get_or_insert_with(|| judge::start(self.report.clone()));
+                if judge.send(game).is_err() {
+                    self.note(Tone::Refusal, "Reviews have stopped working; start Noughts again.");
+                }
+            }
             Effect::Save(path, record) => match files::save(&path, &record) {
                 Ok(path) => self.note(Tone::News, format!("Saved as {}.", path.display())),
                 Err(why) => self.note(Tone::Refusal, why),
@@ -176,19 +181,6 @@ impl Session {
     fn spawn(&self, work: impl Future<Output = Happening> + Send + 'static) {
         let report = self.report.clone();
         tokio::spawn(async move { report.send(work.await).await.is_ok() });
-    }
-
-    /// Reviews on a thread of its own, which unlike the runtime's does not delay quitting.
-    fn judge(&self, game: Position) {
-        let report = self.report.clone();
-        std::thread::spawn(move || {
-            let event = |verdicts| Happening::Event(Event::Verdicts(game.clone(), verdicts));
-            let review = Bot::new().review(&game, REVIEW_TIME, |done, total| {
-                // Progress that finds the queue full is soon out of date anyway.
-                let _ = report.try_send(event(Verdicts::Coming { done, total }));
-            });
-            report.blocking_send(event(Verdicts::Ready(review))).is_ok()
-        });
     }
 
     fn consult_engine(&mut self) {

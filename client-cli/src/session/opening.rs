@@ -49,6 +49,7 @@ impl Session {
             http: None,
             engine,
             consulted: None,
+            judge: None,
             updates,
             results,
             report,
