@@ -4,6 +4,7 @@ mod admin;
 mod client;
 mod engine;
 mod home;
+mod host;
 mod logging;
 mod serve;
 
@@ -26,6 +27,8 @@ struct Cli {
 enum Command {
     #[command(flatten)]
     Client(client::Client),
+    /// Run a server, take a seat, and get one link to send to a friend
+    Host(Box<host::Host>),
     /// Run a server
     Serve(Box<serve::Serve>),
     /// Run the bot as a Gomocup engine, on standard input and output
@@ -36,6 +39,7 @@ enum Command {
 
 fn run(cli: Cli) -> anyhow::Result<()> {
     match cli.command {
+        Some(Command::Host(host)) => host.run(),
         Some(Command::Serve(serve)) => serve.run(),
         Some(Command::Engine(engine)) => engine.run(),
         Some(Command::Admin(admin)) => admin.run(),

@@ -61,7 +61,7 @@ impl LocationArg {
 #[derive(Args)]
 #[command(next_help_heading = "Server")]
 pub(crate) struct ServeArgs {
-    /// Where to listen; 0.0.0.0:7333 is open to other machines [default for serve: 127.0.0.1:7333]
+    /// Where to listen; 0.0.0.0:7333 is open to other machines [default: 127.0.0.1:7333; host without a tunnel: 0.0.0.0:7333]
     #[arg(long, env = "NOUGHTS_LISTEN", value_name = "ADDR", value_parser = parse_listen)]
     pub(crate) listen: Option<SocketAddr>,
     #[command(flatten)]
@@ -122,6 +122,10 @@ fn defaults() -> Config {
 }
 
 impl ServeArgs {
+    pub(crate) fn names_data(&self) -> bool {
+        self.location.data.data.is_some()
+    }
+
     pub(crate) fn config(&self) -> anyhow::Result<Config> {
         let mut config = defaults();
         match self.location.location()? {
@@ -193,13 +197,7 @@ async fn serve(config: Config) -> anyhow::Result<()> {
         .database
         .as_ref()
         .map_or_else(|| config.data.display().to_string(), ToString::to_string);
-    let server = Server::bind(config).await.map_err(|error| match error {
-        StartError::DataInUse { .. } => {
-            anyhow::anyhow!("{error}; stop it, or choose another --data")
-        }
-        StartError::AddressInUse { .. } => anyhow::anyhow!("{error}; choose another address"),
-        error => error.into(),
-    })?;
+    let server = Server::bind(config).await.map_err(explain)?;
 
     let address = server.local_addr();
     tracing::info!(version = env!("CARGO_PKG_VERSION"), %address, %data, "serving");
@@ -216,6 +214,17 @@ async fn serve(config: Config) -> anyhow::Result<()> {
     let _ = writeln!(io::stdout(), "listening on {scheme}://{address}");
     server.run(stop).await;
     Ok(())
+}
+
+/// Adds what to do about it.
+pub(crate) fn explain(error: StartError) -> anyhow::Error {
+    match error {
+        StartError::DataInUse { .. } => {
+            anyhow::anyhow!("{error}; stop it, or choose another --data")
+        }
+        StartError::AddressInUse { .. } => anyhow::anyhow!("{error}; choose another address"),
+        error => error.into(),
+    }
 }
 
 #[cfg(unix)]

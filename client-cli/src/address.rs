@@ -18,9 +18,17 @@ pub struct Address {
     pub(crate) port: u16,
     /// Empty, or a path with no slash at its end.
     pub(crate) prefix: String,
+    /// Dialled in place of the host and port, which the requests and the certificate still name.
+    pub(crate) via: Option<Box<Address>>,
 }
 
 impl Address {
+    /// The same server, reached at its `listener` on this machine.
+    #[must_use]
+    pub fn via(self, listener: SocketAddr) -> Address {
+        Address { via: Some(Box::new(listener.into())), ..self }
+    }
+
     /// Whether this names the server that listens at `listener` on this machine.
     pub fn is_served_by(&self, listener: SocketAddr) -> bool {
         self.key() == Address::from(listener).key()
@@ -61,7 +69,7 @@ impl From<SocketAddr> for Address {
             IpAddr::V4(ip) => Host::Ipv4(ip),
             IpAddr::V6(ip) => Host::Ipv6(ip),
         };
-        Address { secure: false, host, port: listener.port(), prefix: String::new() }
+        Address { secure: false, host, port: listener.port(), prefix: String::new(), via: None }
     }
 }
 
@@ -100,6 +108,7 @@ fn read(text: &str) -> Option<Address> {
         host: url.host()?.to_owned(),
         port: url.port_or_known_default()?,
         prefix: path.strip_suffix("/ws").unwrap_or(path).to_owned(),
+        via: None,
     })
 }
 

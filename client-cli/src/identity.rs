@@ -34,7 +34,15 @@ pub async fn manage(options: Options, server: Server, task: Identity) -> Result<
     if task == (Identity::Delete { confirmed: false }) && !typed.eq_ignore_ascii_case("yes") {
         return Err(Error::new("Nothing was deleted."));
     }
-    let mut reached = server.reach(&options).await?;
+    let saved = Me::new(&options, &server.key).usual()?.token;
+    let mut reached = match (server.reach(&options).await, saved) {
+        // A server that has moved, as one behind a tunnel does, knows the key at its new address.
+        (Err(why), Some(token)) if task == Identity::Export => {
+            let _ = writeln!(stderr(), "{why} This is the key saved for it; keep it secret.");
+            return writeln!(stdout(), "{}", token.expose()).map_err(Error::new);
+        }
+        (reached, _) => reached?,
+    };
     // The fallback would be another player than the one meant.
     if reached.notice.is_some() {
         return Err(Error::new("The last server is down. Name the one you mean with --server."));

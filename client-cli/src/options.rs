@@ -59,6 +59,9 @@ pub struct Play {
     pub starter: Starter,
     /// Go back to an unfinished game instead, if there is one.
     pub resume: bool,
+    /// The same command, run again, goes back to its game: to any in play with a person, and to
+    /// one on these terms. `resume` then never leads to a game against the bot.
+    pub hosting: bool,
 }
 
 /// Who gets the other seat.

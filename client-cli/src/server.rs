@@ -15,7 +15,7 @@ const PATIENCE: Duration = Duration::from_secs(4);
 /// Which server to use, and what its tokens are filed under.
 #[derive(Clone)]
 pub struct Server {
-    key: String,
+    pub(crate) key: String,
     locate: Locate,
     /// What becomes the last server; nothing for one on this machine.
     remembered: Option<Address>,

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::path::Path;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::thread::JoinHandle;
 
 use tempfile::TempDir;
@@ -29,8 +29,11 @@ pub(crate) struct Ended {
 
 impl Lines {
     pub(crate) fn start(home: &Path, args: &[&str]) -> Lines {
-        let mut command = noughts(home);
-        command.args(args).current_dir(home).stdin(Stdio::piped());
+        Lines::spawn(noughts(home).args(args).current_dir(home))
+    }
+
+    pub(crate) fn spawn(command: &mut Command) -> Lines {
+        command.stdin(Stdio::piped());
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (out, err) = (Transcript::default(), Transcript::default());
         let readers = vec![

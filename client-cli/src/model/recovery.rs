@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
-use noughts_protocol::{BotChoice, ClientMessage, Game, GameId, Player, TimeControl};
+use noughts_protocol::{
+    BotChoice, ClientMessage, Game, GameId, MarkChoice, Player, Status, TimeControl,
+};
 use noughts_rules::Variant;
 
 use super::{Action, Effect, LinkState, Model, Query, Role, Scene, Tone};
-use crate::{Address, Error, Pasted, Start};
+use crate::{Address, Error, Opponent, Pasted, Play, Start};
 
 impl Model {
     pub(super) fn welcomed(&mut self, address: Address, player: Player, game: Option<GameId>) {
@@ -77,7 +79,7 @@ impl Model {
     fn begin(&mut self, start: Start) {
         let here = |ticket| Pasted { address: None, ticket };
         let action = match start {
-            Start::Play(play) if !(play.resume && self.parked.is_some()) => Action::Play(play),
+            Start::Play(play) if !self.goes_back(play) => Action::Play(play),
             Start::Join(ticket) => Action::Join(here(ticket)),
             Start::Watch(ticket) => Action::Watch(ticket.map(here)),
             _ if self.parked.is_some() => Action::Resume,
@@ -89,6 +91,26 @@ impl Model {
         if let Some(asked) = self.asked.back_mut() {
             asked.vital = true;
         }
+    }
+
+    /// Whether the unfinished game is taken up in place of the one asked for.
+    fn goes_back(&self, play: Play) -> bool {
+        let Some(game) = &self.parked else { return false };
+        if !play.hosting {
+            return play.resume;
+        }
+        let bot = [&game.x, &game.o].into_iter().flatten().find_map(|seat| seat.bot);
+        let opponent = match bot {
+            Some(level) => Opponent::Bot(level),
+            None if game.status != Status::Waiting || play.resume => return true,
+            None if game.private => Opponent::Friend,
+            None => Opponent::Listed,
+        };
+        let other_side = if game.x.is_some() { MarkChoice::O } else { MarkChoice::X };
+        let clock = game.clock.map(|clock| clock.control);
+        (bot.is_some() || play.mark != other_side)
+            && (opponent, game.board.variant, clock, game.starter)
+                == (play.opponent, play.variant, play.clock, play.starter)
     }
 
     pub(super) fn seek(

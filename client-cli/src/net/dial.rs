@@ -47,7 +47,7 @@ impl Dialer {
     pub(super) async fn stream(&self) -> Result<(Address, Box<dyn Stream>), Error> {
         let address = (self.locate)().await?;
         let stream = within_time(&address, async {
-            let tcp = connect(&address).await?;
+            let tcp = connect(address.via.as_deref().unwrap_or(&address)).await?;
             if address.secure {
                 self.tls.secure(&address, tcp).await
             } else {
