@@ -1,5 +1,6 @@
 //! The hub at work: wired to the real clock, the store, the bot's threads and the sockets' outboxes.
 
+mod fan_out;
 mod link;
 mod outbox;
 mod queries;
@@ -19,6 +20,7 @@ use rand::rngs::StdRng;
 use tokio::sync::{Notify, mpsc};
 use tokio::task::JoinHandle;
 
+use self::fan_out::FanOut;
 pub(crate) use self::link::Link;
 use self::outbox::Outbox;
 pub(crate) use self::outbox::Outgoing;
@@ -42,6 +44,7 @@ struct Shared {
     /// Held for a microsecond or two, and never across an `await`.
     core: Mutex<Core>,
     outboxes: DashMap<SocketId, Arc<Outbox>, foldhash::fast::RandomState>,
+    fan_out: FanOut,
     sockets_opened: AtomicU64,
     clock: Arc<Clock>,
     store: Store,
@@ -65,7 +68,7 @@ struct Core {
 
 struct Tasks {
     store: JoinHandle<()>,
-    others: [JoinHandle<()>; 3],
+    others: [JoinHandle<()>; 4],
 }
 
 impl Service {
@@ -82,6 +85,7 @@ impl Service {
         let shared = Arc::new(Shared {
             core: Mutex::new(Core { hub, alarm: Time::MAX, store_is_awake: true }),
             outboxes: DashMap::default(),
+            fan_out: FanOut::default(),
             sockets_opened: AtomicU64::new(1),
             clock,
             store,
@@ -101,6 +105,7 @@ impl Service {
                 tokio::spawn(shared.clone().drive_timers()),
                 tokio::spawn(shared.clone().take_answers(answers)),
                 tokio::spawn(shared.clone().follow_other_nodes()),
+                tokio::spawn(shared.clone().serve_spectators()),
             ],
         });
         Ok(Service(shared))
@@ -165,8 +170,10 @@ impl Shared {
         };
         match effect {
             Effect::Send(socket, frame) => {
-                if let Some(outbox) = self.outboxes.get(&socket) {
-                    outbox.push(frame);
+                if let Some(outbox) = self.outboxes.get(&socket)
+                    && outbox.push(frame)
+                {
+                    self.fan_out.add(outbox.clone());
                 }
             }
             Effect::Close(socket, code, reason) => {
@@ -202,6 +209,10 @@ impl Shared {
             }
             self.receipt_came.notify_waiters();
         }
+    }
+
+    async fn serve_spectators(self: Arc<Self>) {
+        self.fan_out.run().await;
     }
 
     async fn follow_other_nodes(self: Arc<Self>) {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 
@@ -45,6 +45,13 @@ impl Process {
     /// Ends it without warning, as a crash does.
     pub(crate) async fn kill(&mut self) -> Result<()> {
         Ok(self.child.kill().await?)
+    }
+
+    /// Asks it to stop, and waits until it has.
+    pub(crate) async fn stop(&mut self) -> Result<()> {
+        Command::new("sh").args(["-c", &format!("kill {}", self.pid)]).status().await?;
+        ensure!(self.child.wait().await?.success(), "the server failed to stop");
+        Ok(())
     }
 
     pub(crate) fn usage(&self) -> Result<Usage> {

@@ -32,11 +32,14 @@ impl Hub {
         let players = seated
             .filter_map(|person| self.players.get(&person))
             .filter(|player| player.table == Some(id));
+        let players = players.flat_map(|player| &player.sockets).map(|&socket| (socket, false));
         let mut sockets =
-            players.flat_map(|player| &player.sockets).chain(&table.watchers).peekable();
+            players.chain(table.watchers.iter().map(|&socket| (socket, true))).peekable();
         if sockets.peek().is_some() {
             let frame = Frame::of(message);
-            self.effects.extend(sockets.map(|&socket| Effect::Send(socket, frame.clone())));
+            self.effects.extend(sockets.map(|(socket, can_wait)| {
+                Effect::Send(socket, Frame { can_wait, ..frame.clone() })
+            }));
         }
     }
 

@@ -5,6 +5,9 @@ use tokio_tungstenite::tungstenite::Utf8Bytes;
 
 use super::Thought;
 
+/// Room for a classic game, so that writing one allocates once.
+const USUAL_FRAME: usize = 512;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct SocketId(pub u64);
 
@@ -22,6 +25,8 @@ pub(crate) enum Effect {
 pub(crate) struct Frame {
     pub text: Utf8Bytes,
     pub topic: Topic,
+    /// It is for a spectator, and players come first.
+    pub can_wait: bool,
 }
 
 /// What a frame is about, which decides what a reader who falls behind may miss.
@@ -44,7 +49,8 @@ impl Frame {
             ServerMessage::Chat { .. } => Topic::Chat,
             _ => Topic::Answer,
         };
-        let text = serde_json::to_string(message).expect("messages have string keys only");
-        Frame { text: text.into(), topic }
+        let mut json = Vec::with_capacity(USUAL_FRAME);
+        serde_json::to_writer(&mut json, message).expect("messages have string keys only");
+        Frame { text: json.try_into().expect("JSON is UTF-8"), topic, can_wait: false }
     }
 }

@@ -29,13 +29,26 @@ struct Queue {
     frames: VecDeque<Frame>,
     close: Option<(u16, &'static str)>,
     paused: bool,
+    /// It waits for its turn in the fan-out.
+    in_line: bool,
     /// The one task that both reads and writes the socket.
     waker: Option<Waker>,
 }
 
 impl Outbox {
-    pub(super) fn push(&self, frame: Frame) {
-        self.change(|queue| queue.push(frame));
+    /// A frame that can wait wakes nobody. True asks the caller to see to [`Outbox::take_turn`].
+    pub(super) fn push(&self, frame: Frame) -> bool {
+        if !frame.can_wait {
+            self.change(|queue| queue.push(frame));
+            return false;
+        }
+        let queue = &mut *self.0.lock();
+        queue.push(frame);
+        !std::mem::replace(&mut queue.in_line, true)
+    }
+
+    pub(super) fn take_turn(&self) {
+        self.change(|queue| queue.in_line = false);
     }
 
     /// Frames already queued go first.
@@ -117,7 +130,7 @@ mod tests {
     use super::*;
 
     fn push(outbox: &Outbox, topic: Topic, text: impl ToString) {
-        outbox.push(Frame { text: text.to_string().into(), topic });
+        outbox.push(Frame { text: text.to_string().into(), topic, can_wait: false });
     }
 
     fn drain(outbox: &Outbox) -> Vec<String> {

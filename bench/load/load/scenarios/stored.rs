@@ -101,7 +101,8 @@ async fn filled(options: &Options, pairs: usize) -> Result<PathBuf> {
         let played = timeout(10 * PATIENCE, series).await.context("the games stalled")??;
         played.into_iter().collect::<Result<()>>()?;
     }
-    rig.kill().await?;
+    // A crash would leave a journal of chance length for every start to replay.
+    rig.processes[0].stop().await?;
     fs::write(rig.file(PLAYERS_FILE), players)?;
     fs::remove_file(rig.file("log"))?;
     fs::rename(rig.folder.path(), &folder)?;
