@@ -6,12 +6,13 @@ mod engine;
 mod home;
 mod host;
 mod logging;
+mod manual;
 mod serve;
 
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// Takes about a tenth off the server's CPU for a move, against glibc's.
 #[global_allocator]
@@ -39,6 +40,12 @@ enum Command {
     Engine(engine::EngineArgs),
     #[command(flatten)]
     Admin(admin::Admin),
+    #[command(flatten)]
+    Manual(manual::Manual),
+}
+
+fn command() -> clap::Command {
+    manual::with_examples(Cli::command())
 }
 
 fn run(cli: Cli) -> anyhow::Result<()> {
@@ -47,6 +54,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Some(Command::Serve(serve)) => serve.run(),
         Some(Command::Engine(engine)) => engine.run(),
         Some(Command::Admin(admin)) => admin.run(),
+        Some(Command::Manual(manual)) => manual.run(command()),
         Some(Command::Client(client)) => client.run(),
         None => client::Client::Lobby(cli.lobby).run(),
     }
@@ -54,7 +62,8 @@ fn run(cli: Cli) -> anyhow::Result<()> {
 
 /// Exits with 0, or 1 for a failure; clap exits with 2 for wrong usage.
 fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    let cli = Cli::from_arg_matches(&command().get_matches()).unwrap_or_else(|error| error.exit());
+    match run(cli) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             // Unlike `eprintln!`, this does not panic when the terminal has gone.

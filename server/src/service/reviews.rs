@@ -67,7 +67,10 @@ impl Reviews {
         spawn_in_background("review", move || {
             let (mut bot, mut oldest_first) = (Bot::new(), VecDeque::new());
             for (id, game, report) in inbox {
-                if catch_unwind(AssertUnwindSafe(|| review(&mut bot, &game, think, &report)))
+                // With a queue, each gets a share of the time, so that the last in it does not wait for minutes.
+                let waiting = cache.len().saturating_sub(oldest_first.len()).max(1) as u32;
+                let budget = think.min(LONGEST_REVIEW / waiting / game.moves().len().max(1) as u32);
+                if catch_unwind(AssertUnwindSafe(|| review(&mut bot, &game, budget, &report)))
                     .is_ok()
                 {
                     oldest_first.push_back(id);
@@ -84,8 +87,7 @@ impl Reviews {
     }
 }
 
-fn review(bot: &mut Bot, game: &Position, think: Duration, report: &watch::Sender<ReviewState>) {
-    let budget = think.min(LONGEST_REVIEW / game.moves().len().max(1) as u32);
+fn review(bot: &mut Bot, game: &Position, budget: Duration, report: &watch::Sender<ReviewState>) {
     let review = bot.review(game, budget, |done, total| {
         report.send_replace(ReviewState::Working(ReviewProgress { done, total }));
     });
