@@ -93,9 +93,9 @@ pub enum Source {
 pub enum Update {
     /// A sentence to show once.
     Notice(String),
-    /// From now on the invite link is `BASE/join/CODE`, or without a `base` the server's own.
-    /// `advice` stands beside it, such as who can open it.
-    Link { base: Option<String>, advice: Option<String> },
+    /// From now on the invite link is `BASE/join/CODE`. `advice` stands beside it, such as who can
+    /// open it. With `moved`, the links given out before lead nowhere.
+    Link { base: String, advice: String, moved: bool },
     /// There is no link to give out for now; the sentence says why.
     NoLink(String),
 }

@@ -57,17 +57,13 @@ impl Announcer {
         let _ = self.updates.send(update).await;
     }
 
-    /// Shows the link, and says whether its address has changed, of which the host is told.
+    /// Shows the link, and says whether its address has changed.
     pub(super) async fn link(&mut self, base: String, advice: String) -> bool {
         let before = std::mem::replace(&mut self.memo.base, base.clone());
         self.save();
-        let changed = !before.is_empty() && before != base;
-        if changed {
-            // During a game the link is not on the screen.
-            self.send(Update::Notice(format!("New address: {base}"))).await;
-        }
-        self.send(Update::Link { base: Some(base), advice: Some(advice) }).await;
-        changed
+        let moved = !before.is_empty() && before != base;
+        self.send(Update::Link { base, advice, moved }).await;
+        moved
     }
 
     pub(super) fn save(&self) {

@@ -61,6 +61,11 @@ impl Lines {
         rest
     }
 
+    /// Waits for the next invite link.
+    pub(crate) fn link(&mut self) -> String {
+        self.expect("or with `noughts join`:\n")
+    }
+
     /// Ends the input, and waits for the client to exit.
     pub(crate) fn finish(mut self) -> Ended {
         drop(self.child.stdin.take());

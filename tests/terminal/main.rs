@@ -7,6 +7,7 @@ mod engine;
 mod faults;
 #[cfg(unix)]
 mod full_screen;
+mod hosting;
 mod line_mode;
 mod lines;
 mod looking_back;
@@ -14,3 +15,5 @@ mod own_server;
 #[cfg(unix)]
 mod pty;
 mod transcript;
+#[cfg(unix)]
+mod tunnel;

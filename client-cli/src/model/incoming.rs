@@ -141,14 +141,16 @@ impl Model {
         let Some((mine, opponent)) = table.mark().zip(table.opponent()) else { return };
         let (was, is) =
             (before.and_then(|before| before.of(mine.other())), presence.of(mine.other()));
+        let (name, is_person) = (opponent.name.clone(), opponent.bot.is_none());
+        let over = table.is_over();
+        self.stranded &= is != Some(Attendance::Here);
         let news = match (was, is) {
             _ if was == is => return,
             (_, Some(Attendance::Away)) => "is away",
-            (Some(_), Some(Attendance::Here)) if opponent.bot.is_none() => "is back",
-            (_, Some(Attendance::Gone)) if table.is_over() => "has left",
+            (Some(_), Some(Attendance::Here)) if is_person => "is back",
+            (_, Some(Attendance::Gone)) if over => "has left",
             _ => return,
         };
-        let sentence = format!("{} {news}.", opponent.name);
-        self.say(Tone::News, sentence);
+        self.say(Tone::News, format!("{name} {news}."));
     }
 }

@@ -4,6 +4,7 @@ mod act;
 mod at_table;
 mod event;
 mod games;
+mod hosting;
 mod incoming;
 mod listing;
 mod local;
@@ -24,6 +25,7 @@ use noughts_protocol::{ClientMessage, Game, GameId, Invite, Lobby, Player, TimeC
 use noughts_rules::Variant;
 
 pub(crate) use event::{Action, Answer, Effect, Event, Note, Query, Tone};
+pub(crate) use hosting::Invitation;
 pub(crate) use pages::{Page, PlayerPage};
 pub(crate) use replay::{Replay, Verdicts};
 pub(crate) use table::{ChatLine, Prompt, Role, Table};
@@ -68,6 +70,8 @@ pub(crate) struct Model {
     invite: Option<(GameId, Invite, String)>,
     /// The host's latest word on the invite link.
     host_link: Option<Update>,
+    /// The host's address has changed since the opponent was last seen.
+    stranded: bool,
     effects: Vec<Effect>,
 }
 
@@ -94,14 +98,6 @@ pub(crate) struct Seek {
     pub variant: Variant,
     pub clock: Option<TimeControl>,
     pub bot_at: Option<Instant>,
-}
-
-/// How a friend can take the empty seat.
-#[derive(Clone, PartialEq)]
-pub(crate) struct Invitation {
-    pub code: Invite,
-    pub link: Option<String>,
-    pub advice: Option<String>,
 }
 
 struct Asked {
@@ -136,6 +132,7 @@ impl Model {
             subscribed: false,
             invite: None,
             host_link: None,
+            stranded: false,
             effects: Vec::new(),
         }
     }
@@ -158,8 +155,7 @@ impl Model {
             }
             Event::Answered(query, answer) => self.answered(query, answer),
             Event::Verdicts(game, verdicts) => self.judged(&game, verdicts),
-            Event::Host(Update::Notice(text)) => self.say(Tone::News, text),
-            Event::Host(link) => self.host_link = Some(link),
+            Event::Host(update) => self.hear_host(update),
             Event::Tick => self.tick(),
         }
         self.follow_lobby();
@@ -196,26 +192,6 @@ impl Model {
             || self.table().is_some_and(|table| table.pending.is_some() || table.hint_due)
             || self.pages.last().is_some_and(reviewing);
         !busy
-    }
-
-    pub(crate) fn invitation(&self) -> Option<Invitation> {
-        let table = self.table().filter(|table| table.is_waiting())?;
-        let (_, code, url) = self.invite.as_ref().filter(|(game, ..)| *game == table.game.game)?;
-        let own = crate::words::printable(url);
-        let (link, advice) = match &self.host_link {
-            Some(Update::NoLink(why)) => (None, Some(why.clone())),
-            Some(Update::Link { base, advice }) => {
-                let based = |base: &String| format!("{}/join/{code}", base.trim_end_matches('/'));
-                (Some(base.as_ref().map_or(own, based)), advice.clone())
-            }
-            _ => {
-                let local = url.parse::<Address>().is_ok_and(|address| address.is_loopback());
-                let advice = "This link works on this computer only. \
-                              For a friend somewhere else, run `noughts host`.";
-                (Some(own), local.then(|| advice.to_owned()))
-            }
-        };
-        Some(Invitation { code: *code, link, advice })
     }
 
     fn send(&mut self, message: ClientMessage) {

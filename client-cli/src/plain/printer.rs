@@ -39,6 +39,7 @@ struct Seen {
     heading: String,
     board: Option<(Position, bool)>,
     invitation: Option<Invitation>,
+    obstacle: Option<String>,
     prompt: Option<Prompt>,
 }
 
@@ -155,6 +156,7 @@ impl Printer {
             heading: heading(table),
             board: (!table.is_waiting()).then(|| (table.position.clone(), table.is_over())),
             invitation: model.invitation(),
+            obstacle: model.obstacle(),
             prompt: table.prompt(model.now),
         };
         let before = match &self.shown {
@@ -172,6 +174,9 @@ impl Printer {
         }
         if now.board.is_some() && before.is_none_or(|before| before.board != now.board) {
             lines.push(state(model, table));
+        }
+        if before.is_none_or(|before| before.obstacle != now.obstacle) {
+            lines.extend(now.obstacle.clone());
         }
         if before.is_none_or(|before| before.prompt != now.prompt) {
             lines.extend(

@@ -79,6 +79,9 @@ pub(super) fn draw(
     } else if model.channel && table.is_over() {
         canvas.text(panel, "The next game follows shortly.", FAINT);
     }
+    if let Some(obstacle) = model.obstacle() {
+        canvas.text(panel, &obstacle, ASKING.not_bold());
+    }
     chat(canvas, panel, model, table);
     Ok(())
 }

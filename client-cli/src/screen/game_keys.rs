@@ -39,6 +39,10 @@ impl View {
             Char(':' | '/') if plays => Question::text(Wanted::Cell, ""),
             Char('t') if table.role != Role::Local => Question::text(Wanted::Chat, ""),
             Char('x') if plays => Question::Confirm("Resign this game?", Action::Resign),
+            Char('q') if table.is_binding() && model.is_hosting() => Question::Confirm(
+                "Stop hosting? The game waits until you run the same command again.",
+                Action::Quit,
+            ),
             Char('q') if table.is_binding() => Question::Confirm(
                 "Quit? The game goes on, and `noughts` brings you back.",
                 Action::Quit,

@@ -175,6 +175,10 @@ fn the_host_decides_the_invite_link() {
     assert!(rig.model.invitation().unwrap().advice.unwrap().contains("this computer only"));
     rig.apply(Event::Host(Update::NoLink("Starting.".into())));
     assert_eq!(rig.model.invitation().unwrap().link, None);
-    rig.apply(Event::Host(Update::Link { base: Some("https://a.example/".into()), advice: None }));
+    rig.apply(Event::Host(Update::Link {
+        base: "https://a.example/".into(),
+        advice: String::new(),
+        moved: false,
+    }));
     assert_eq!(rig.model.invitation().unwrap().link.unwrap(), "https://a.example/join/K7M2-QX9A");
 }

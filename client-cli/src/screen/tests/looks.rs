@@ -40,8 +40,12 @@ fn seeking() -> Window {
 fn inviting() -> Window {
     let mut rig = Rig::at(classic(1, "", json!({"status": "waiting", "o": null, "private": true})));
     rig.hear(json!({"type": "created", "game": id(1), "invite": "K7M2QX9A", "url": "http://a"}));
-    let base = Some("https://several-rather-lengthy-words-together.trycloudflare.com".into());
-    rig.apply(Event::Host(Update::Link { base, advice: Some("It works from anywhere.".into()) }));
+    let base = "https://several-rather-lengthy-words-together.trycloudflare.com".into();
+    rig.apply(Event::Host(Update::Link {
+        base,
+        advice: "It works from anywhere.".into(),
+        moved: false,
+    }));
     Window::on(rig)
 }
 

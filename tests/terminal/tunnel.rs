@@ -1,0 +1,176 @@
+//! `noughts host --tunnel`, with a stand-in for cloudflared. Friends come by `--server`, never by its links.
+
+use std::fs::File;
+use std::process::Command;
+use std::thread::JoinHandle;
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::lines::{Computer, Lines};
+use crate::support::noughts;
+use crate::transcript::{Transcript, until_exit};
+
+const STAND_INS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/terminal/stand-ins");
+
+/// A host's computer, on which the stand-in is installed.
+struct Site(Computer);
+
+/// One run of the stand-in that has got as far as an address.
+struct Run {
+    pid: Pid,
+    pipe: JoinHandle<()>,
+}
+
+impl Site {
+    fn new() -> Site {
+        let computer = Computer::alone();
+        let pipe = computer.home.path().join("alive");
+        assert!(Command::new("mkfifo").arg(pipe).status().unwrap().success());
+        Site(computer)
+    }
+
+    fn command(&self, tunnel: &str) -> Command {
+        let mut command = noughts(self.0.home.path());
+        command.args(["host", "--listen", "127.0.0.1:0", "--name", "Ada", "--tunnel", tunnel]);
+        command.env("PATH", format!("{STAND_INS}:/usr/bin:/bin")).current_dir(self.0.home.path());
+        command
+    }
+
+    fn host(&self) -> Lines {
+        Lines::spawn(&mut self.command("cloudflared"))
+    }
+
+    /// Lets the next run give its address.
+    fn next_run(&self) -> Run {
+        let path = self.0.home.path().join("alive");
+        let opening = std::thread::spawn(|| File::open(path).unwrap());
+        until_exit(|| opening.is_finished().then_some(()));
+        let said = Transcript::default();
+        let pipe = said.gather(opening.join().unwrap());
+        let pid = said.until(|bytes| str::from_utf8(bytes).ok()?.strip_suffix('\n')?.parse().ok());
+        Run { pid: Pid::from_raw(pid.unwrap()).unwrap(), pipe }
+    }
+
+    fn read(&self, file: &str) -> String {
+        std::fs::read_to_string(self.0.home.path().join(file)).unwrap()
+    }
+
+    /// Where the stand-in was last told to forward to.
+    fn origin(&self) -> String {
+        self.read("runs").lines().last().unwrap().strip_prefix("tunnel --url ").unwrap().into()
+    }
+}
+
+impl Run {
+    fn ends(self) {
+        until_exit(|| self.pipe.is_finished().then_some(()));
+    }
+}
+
+#[test]
+fn the_link_has_the_tunnel_s_address_and_the_tunnel_ends_with_the_host() {
+    let site = Site::new();
+    let mut ada = site.host();
+    ada.expect("Starting the tunnel.");
+    let run = site.next_run();
+    let link = ada.link();
+    assert!(link.starts_with("https://stand-in-1.trycloudflare.com/join/"), "{link}");
+    ada.expect("The link works from anywhere");
+
+    let join = format!("join {link} --server {}", site.origin());
+    Computer::alone().run(&join, "").shows(&["Ada (X) to move."]);
+    let ended = ada.finish().shows(&[]);
+    run.ends();
+    assert!(!ended.out.contains("INF") && !ended.out.contains("a-visitor-said"), "{ended:?}");
+    assert!(site.read("server/host.log").contains("Registered tunnel connection"));
+}
+
+#[test]
+fn a_tunnel_that_fails_or_dies_is_started_again() {
+    let site = Site::new();
+    let mut ada = Lines::spawn(site.command("cloudflared").env("FAILURES", "1"));
+    assert!(ada.expect("is being started again. It said: ").contains("no such host"));
+    let run = site.next_run();
+    let link = ada.link();
+    assert!(link.starts_with("https://stand-in-2."), "{link}");
+
+    kill_process(run.pid, Signal::KILL).unwrap();
+    run.ends();
+    ada.expect("The tunnel is down.");
+    let _run = site.next_run();
+    ada.expect("New address: https://stand-in-3.trycloudflare.com");
+    assert_eq!(ada.link(), link.replace("stand-in-2", "stand-in-3"));
+    ada.finish().shows(&[]);
+}
+
+#[test]
+fn a_friend_carries_their_key_to_the_new_address_of_a_resumed_game() {
+    let (site, away) = (Site::new(), Computer::alone());
+    let mut ada = site.host();
+    let run = site.next_run();
+    let (link, origin) = (ada.link(), site.origin());
+    let bob = away.start(&format!("join {link} --name Bob --server {origin}"));
+    ada.send("b2").expect("Last move: X b2.");
+    bob.finish();
+    ada.finish().shows(&[]);
+    run.ends();
+    let key = away.run(&format!("identity export --server {origin}"), "").shows(&[]).out;
+
+    // Another port stands for the other address.
+    let _taken = std::net::TcpListener::bind(origin.trim_start_matches("http://")).unwrap();
+    let mut ada = site.host();
+    let _run = site.next_run();
+    ada.expect("moved to https://stand-in-2.trycloudflare.com and Bob must bring their key");
+    away.run(&format!("identity import --server {}", site.origin()), key).shows(&["now Bob"]);
+    away.run("play", "a1\n").shows(&[]);
+    ada.expect("Last move: O a1.");
+    ada.expect("Bob is away.");
+    assert_eq!(ada.finish().shows(&[]).out.matches("must bring their key").count(), 1);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_tunnel_ends_when_the_host_is_killed() {
+    let site = Site::new();
+    let mut ada = site.host();
+    let run = site.next_run();
+    ada.link();
+    drop(ada);
+    run.ends();
+}
+
+#[test]
+fn any_command_gets_the_port_and_gives_its_address_by_a_pattern_or_a_flag() {
+    let site = Site::new();
+    let command = "sh -c 'echo ready at relay.example:{port}; cat'";
+    let mut ada = Lines::spawn(site.command(command).args(["--tunnel-pattern", r"at (\S+)"]));
+    let port = ada.expect("on http://127.0.0.1:").split('.').next().unwrap().to_owned();
+    assert!(ada.link().starts_with(&format!("http://relay.example:{port}/join/")));
+    ada.finish().shows(&[]);
+
+    let mut ada = Lines::spawn(site.command("cat").args(["--public-url", "https://a.example/t"]));
+    assert!(ada.link().starts_with("https://a.example/t/join/"));
+    ada.finish().shows(&[]);
+}
+
+#[test]
+fn a_missing_program_gets_a_line_on_how_to_install_it() {
+    let site = Site::new();
+    Lines::spawn(site.command("cloudflared").env("PATH", site.0.home.path()))
+        .finish()
+        .fails("`cloudflared` is not installed; install it");
+}
+
+#[test]
+fn a_tunnel_without_a_usable_address_is_wrong_usage() {
+    let site = Site::new();
+    for (tunnel, flags, told) in [
+        ("cat {port}", &[][..], "also needs --public-url"),
+        ("cloudflared", &["--public-url", "https://a.example"], "its own address"),
+        ("cat 'open", &[], "quote"),
+        ("", &[], "is empty"),
+    ] {
+        let ended = Lines::spawn(site.command(tunnel).args(flags)).finish();
+        assert!(ended.code == Some(2) && ended.err.contains(told), "{ended:?}");
+    }
+}
