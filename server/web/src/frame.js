@@ -48,7 +48,7 @@ export function banners() {
   return h(
     "div.banners",
     { role: "status" },
-    state.link === "offline" && h("p.offline", {}, "Offline. Reconnecting…"),
+    state.link === "offline" && h("p.offline", {}, "Offline. Retrying…"),
     state.outdated &&
       h(
         "p",

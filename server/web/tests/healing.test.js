@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { playOut, serve, twoFriends, visit } from "./support/browser.js";
+import { PHONE, playOut, serve, twoFriends, visit } from "./support/browser.js";
 import { faultyLink } from "./support/proxy.js";
 import { scratchFolder } from "./support/server.js";
 import { friendlyGame, wirePlayer } from "./support/wire.js";
@@ -18,7 +18,7 @@ async function gameOverFaultyLink(t, server, options) {
   await bob.until(({ moves }) => moves?.length === 1);
   await bob.ask({ type: "move", game, ply: 1, cell: 4 });
   await page.shows("b2", "O");
-  return { link, bob, game, page };
+  return { link, bob, game, invite, page };
 }
 
 test("a game goes on through a reload and a killed server", async (t) => {
@@ -135,6 +135,25 @@ test("a server that has lost the player makes a new one of the same name, with a
   await server.start();
   await page.sees("This server no longer knows your player");
   assert.notEqual(await profile.getAttribute("href"), before);
+});
+
+test("a player on a phone takes their key from an address that is gone to the server's new one", async (t) => {
+  const server = await serve(t);
+  const permissions = ["clipboard-read", "clipboard-write"];
+  const { link, bob, invite, page } = await gameOverFaultyLink(t, server, { ...PHONE, permissions });
+  link.cut();
+  await page.sees("Offline");
+  await page.getByTitle("Your profile").tap();
+  await page.push("Copy key");
+  await page.sees("Key copied.");
+
+  const moved = await visit(t, `${server.url}join/${invite}`, PHONE);
+  await moved.follow("It is my game: use my key");
+  await moved.enter("Key from another device", await page.evaluate(() => navigator.clipboard.readText()));
+  await moved.push(/^Play as /);
+  await moved.follow("Back to the game");
+  await moved.play("c3");
+  await bob.until(({ board }) => board === "x...o...x");
 });
 
 test("a page that outlives an upgrade offers to reload", async (t) => {

@@ -144,7 +144,7 @@ test("the channel moves on to the next game", async (t) => {
   );
   const game = await friendlyGame(ada, bob, [0, 1]);
   const page = await visit(t, server.url, { prepare: (page) => page.clock.install() });
-  await page.follow("Keep watching");
+  await page.follow("Watch them all");
   await page.heading("Ada to move");
   await friendlyGame(cy, di, [4]);
   await ada.ask({ type: "resign", game });

@@ -109,6 +109,9 @@ async function tour(t, device, theme) {
   await server.stop();
   await page.sees("Offline");
   await look("local-offline");
+  await page.getByTitle("Your profile").click();
+  await page.heading("Not right now");
+  await look("profile-offline");
   assert.deepEqual(faults, []);
 }
 

@@ -90,5 +90,8 @@ function used(game) {
     "This invite has been used",
     `${x} and ${o} ${text}.`,
     link(`game/${game.game}`, { class: "button primary" }, action),
+    game.status === "playing" &&
+      state.me &&
+      link(`player/${state.me.id}`, { class: "button" }, "It is my game: use my key"),
   );
 }

@@ -29,7 +29,7 @@ export function listsView() {
         link(
           `game/${live[0].game}?channel`,
           { title: "Moves on to the next game by itself" },
-          "Keep watching",
+          "Watch them all",
         ),
       live.map(liveRow),
       "No public game is being played.",
@@ -109,5 +109,6 @@ function liveRow(listed) {
     { class: "button", "aria-label": `${verb} ${x} against ${o}` },
     verb,
   );
-  return row(listed.game, listed, [h("bdi", {}, x), h("span.soft", {}, " v "), h("bdi", {}, o)], action);
+  const pair = h("span.pair", {}, h("bdi", {}, x), h("span.soft", {}, " v "), h("bdi", {}, o));
+  return row(listed.game, listed, pair, action);
 }

@@ -11,7 +11,8 @@ import { variantPicture } from "./samples.js";
  * @import { Level } from "../protocol.js"
  */
 
-const CLOCKS = ["0.5+0", "1+2", "3+2", "10+5"];
+/** The terminal offers the same, since a quick match pairs equal clocks only. */
+const CLOCKS = ["0.5+1", "1+2", "3+2", "10+5"];
 /** @type {Level[]} */
 const LEVELS = ["easy", "medium", "hard", "master", "adaptive"];
 

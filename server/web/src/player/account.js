@@ -39,9 +39,23 @@ export function nameForm() {
   );
 }
 
+function copyKeyButton() {
+  return button("Copy key", () => copy(identity().token ?? "", "Key"), { icon: "copy" });
+}
+
+/** The browser keeps the key for this address only, and a host's tunnel may come back at another. */
+export function movedView() {
+  return h(
+    "section.card.narrow",
+    { key: "moved" },
+    h("h2", {}, "Has the server moved?"),
+    h("p.soft", {}, "Copy your key, open the new address, and paste it into your profile there."),
+    h("div.buttons", {}, copyKeyButton()),
+  );
+}
+
 /** @param {Account} account */
 export function accountView(account) {
-  const key = identity().token ?? "";
   const leaveSecond = () => {
     setSecondPlayer(undefined);
     changePlayer();
@@ -68,11 +82,11 @@ export function accountView(account) {
         {},
         "Your key carries your ratings and games to another browser, or to the terminal. Whoever has it can play as you.",
       ),
-      account.showsKey && h("code.key", {}, key),
+      account.showsKey && h("code.key", {}, identity().token),
       h(
         "div.buttons",
         {},
-        button("Copy key", () => copy(key, "Key"), { icon: "copy" }),
+        copyKeyButton(),
         button(
           account.showsKey ? "Hide key" : "Show key",
           () => change(account, { showsKey: !account.showsKey }),

@@ -9,7 +9,7 @@ import { counted, namesOf, other, signed, terms, variantName } from "../lib/word
 import { thumbnail } from "../lobby/samples.js";
 import { identity } from "../session/identity.js";
 import { state } from "../session/state.js";
-import { accountView } from "./account.js";
+import { accountView, movedView } from "./account.js";
 
 /**
  * @import { Answer } from "../lib/api.js"
@@ -52,9 +52,12 @@ export function playerScreen(id) {
   return {
     title: () => profile.value?.name ?? "",
     view() {
-      if (!profile.value) return awaited(profile, "No such player");
-      const { name, program, ratings } = profile.value;
       const isMe = state.me?.id === id;
+      if (!profile.value) {
+        const isCutOff = isMe && state.link === "offline";
+        return h("div", { key: "awaited" }, awaited(profile, "No such player"), isCutOff && movedView());
+      }
+      const { name, program, ratings } = profile.value;
       return h(
         "div.profile",
         { class: isMe && "own" },
