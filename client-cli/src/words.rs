@@ -14,6 +14,8 @@ use crate::model::{ChatLine, Prompt, Replay, Table};
 const MAX_SHOWN: usize = 1000;
 /// The most better moves that a verdict names.
 const MAX_BETTER: usize = 3;
+/// What a seat without a rating starts from.
+const FIRST_RATING: i32 = 1500;
 const SMALL_BOARDS: [&str; 9] = [
     "top left",
     "top",
@@ -62,9 +64,11 @@ pub(crate) fn small_board(board: usize) -> &'static str {
 
 /// What is known of a seat beside its name: that it is a program, and its rating.
 pub(crate) fn standing(seat: &Seat) -> Vec<String> {
-    let doubt = if seat.provisional { "?" } else { "" };
+    let doubt = if seat.provisional || seat.rating.is_none() { "?" } else { "" };
     let rating = match (seat.rating, seat.rating_change) {
-        (before, Some(change)) => Some(format!("{}{doubt} {change:+}", before.unwrap_or(1500))),
+        (before, Some(change)) => {
+            Some(format!("{}{doubt} {change:+}", before.unwrap_or(FIRST_RATING)))
+        }
         (rating, None) => rating.map(|rating| format!("{rating}{doubt}")),
     };
     seat.program.then(|| "program".into()).into_iter().chain(rating).collect()

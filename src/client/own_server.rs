@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use noughts_client_cli::{Address, Error, Server};
 use noughts_server::{Config, StartError, running_at};
+use tokio::net::TcpStream;
 use tokio::sync::{Mutex, oneshot};
 use tokio::task::JoinHandle;
 
@@ -83,6 +84,11 @@ impl OwnServer {
                     tokio::time::sleep(PAUSE).await;
                 }
                 state.operated = !signed();
+                // A client that is quitting holds the data a moment after it has stopped listening.
+                if !state.operated && TcpStream::connect(listener).await.is_err() {
+                    tokio::time::sleep(PAUSE).await;
+                    continue;
+                }
                 return Ok(listener.into());
             }
             if state.operated {

@@ -50,7 +50,7 @@ fn two_scripts_play_a_rated_quick_match() {
     for client in &mut clients {
         client.expect("misere, rated");
         client.expect("made a line.");
-        assert!(client.expect("Score: ").contains("(1500"));
+        assert!(client.expect("Score: ").contains("(1500? "));
     }
     computers[0].run("profile", "").shows(&["misere", "(provisional) after 1 game"]);
 }

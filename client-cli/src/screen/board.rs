@@ -16,6 +16,8 @@ pub(super) struct Picture<'a> {
     /// Whether the cursor's owner is to move.
     pub to_move: bool,
     pub advised: &'a [Cell],
+    /// The game is over, though the board may still have moves in it.
+    pub ended: bool,
 }
 
 impl Picture<'_> {
@@ -51,6 +53,10 @@ impl Picture<'_> {
         let mut after = self.position.clone();
         after.play(cursor).ok()?;
         after.outcome().is_none().then(|| after.target().map(|_| sends_to(cursor)))
+    }
+
+    fn is_playable(&self, cell: Cell) -> bool {
+        !self.ended && self.position.check(cell).is_ok()
     }
 
     fn line(&self) -> Option<&[Cell]> {
@@ -100,9 +106,7 @@ impl Picture<'_> {
         match (self.position.cells()[cell.index()], lines) {
             (Some(mark), _) => glyph(canvas, place, mark, mark_style(mark)),
             _ if self.advised.contains(&cell) => canvas.put(x, y, "!", ASKING),
-            (None, Lines::Frames(_)) if self.position.check(cell).is_ok() => {
-                canvas.put(x, y, "•", PLAIN)
-            }
+            (None, Lines::Frames(_)) if self.is_playable(cell) => canvas.put(x, y, "•", PLAIN),
             (None, Lines::Frames(_) | Lines::None) => canvas.put(x, y, "·", FAINT),
             _ if self.cursor.is_some() && self.position.cells().len() == 9 => {
                 canvas.put(x, y, &(cell.0 + 1).to_string(), FAINT);
@@ -118,9 +122,9 @@ impl Picture<'_> {
     }
 
     fn small_board(&self, canvas: &mut Canvas, frame: Rect, board: usize, state: SmallBoard) {
-        let open = state == SmallBoard::Open;
         let sent = self.destination().is_some_and(|to| to == Some(board));
-        let playable = open && self.position.legal_moves().any(|cell| board_of(cell) == board);
+        let playable =
+            !self.ended && self.position.legal_moves().any(|cell| board_of(cell) == board);
         let (border, style) = match (sent, playable) {
             (true, _) => (BorderType::Double, ASKING),
             (false, true) => (BorderType::Thick, ACCENT),

@@ -36,6 +36,7 @@ pub(super) fn draw(
         cursor,
         to_move: table.is_my_turn(),
         advised: table.hint.as_slice(),
+        ended: table.is_over(),
     };
     picture.draw(canvas, &geometry);
 

@@ -64,7 +64,7 @@ fn draw_list(canvas: &mut Canvas, mut area: Rect, model: &Model, focus: &Focus) 
     let entries = model.entries();
     canvas.heading(area, "Games");
     if entries.is_empty() && model.lobby.is_some() {
-        canvas.text(area, "Nobody is waiting or playing just now.", FAINT);
+        canvas.text(area, "Nobody else is waiting or playing just now.", FAINT);
         canvas.text(area, "In a quick match the bot steps in if no one comes.", FAINT);
     }
     area.height = area.height.saturating_sub(2);

@@ -23,7 +23,8 @@ const GAMES: [(char, &str); 7] = [
 const PICKERS: [(char, &str); 3] = [('v', "Game"), ('m', "Clock"), ('d', "Bot")];
 const YOURS: [(char, &str); 3] =
     [('r', "Leaderboard"), ('g', "Your games"), ('n', "Change your name")];
-const CLOCKS: [&str; 6] = ["untimed", "0.5+1", "1+2", "3+2", "5+3", "10+5"];
+/// The web page offers the same, since a quick match pairs equal clocks only.
+const CLOCKS: [&str; 5] = ["untimed", "0.5+1", "1+2", "3+2", "10+5"];
 const VARIANTS: [&str; 6] = ["classic", "ultimate", "gomoku", "misere", "4x4x4", "6x6x4"];
 
 /// What the lobby's highlight is on. It names a listed game, not a row, as rows come and go.

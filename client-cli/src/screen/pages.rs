@@ -91,11 +91,12 @@ pub(super) fn draw(
     row: usize,
 ) -> Result<Vec<Hint>, TooSmall> {
     let list = &mut centred(area, 78, 34);
-    let (rows, hints) = match page {
+    let (rows, mut hints) = match page {
         Page::Replay(replay) => return draw_replay(canvas, area, replay),
         Page::Leaderboard(top) => leaderboard(canvas, list, top),
         Page::Player(page) => player(canvas, list, page),
     };
+    hints.retain(|(code, _)| *code != Enter || !rows.is_empty());
     let (first, width) = (scroll(row, rows.len(), list.height), usize::from(list.width) - 2);
     for (index, (text, action)) in rows.iter().zip(choices(page)).enumerate().skip(first) {
         canvas.choice(list, vec![Span::raw(fitted(text, width))], index == row, Click::Act(action));
@@ -151,7 +152,8 @@ fn draw_replay(canvas: &mut Canvas, area: Rect, replay: &Replay) -> Result<Vec<H
     let (geometry, mut panel) = Geometry::fit(position.variant(), area)?;
     let fault = replay.judgement(replay.ply).filter(|judgement| judgement.verdict != Verdict::Best);
     let advised = fault.map_or(&[][..], |judgement| &judgement.best);
-    Picture { position: &position, cursor: None, to_move: false, advised }.draw(canvas, &geometry);
+    Picture { position: &position, cursor: None, to_move: false, advised, ended: false }
+        .draw(canvas, &geometry);
 
     let panel = &mut panel;
     canvas.heading(panel, &format!("Replay: {}", position.variant()));

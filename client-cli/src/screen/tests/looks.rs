@@ -207,3 +207,11 @@ fn only_a_running_clock_or_a_message_wakes_the_screen() {
     assert_eq!([wake(lobby()), wake(largest()), wake(inviting())], [None; 3]);
     assert_eq!(wake(playing()), Some(Duration::from_millis(51)));
 }
+
+#[test]
+fn an_ultimate_game_that_was_given_up_invites_no_move() {
+    let text = |changes| Window::on(Rig::at(game(1, Variant::ULTIMATE, "e5 f5", changes))).text();
+    let resigned = json!({"status": "over", "result": {"winner": "x", "reason": "resigned"}});
+    assert!(text(json!({})).contains('•') && text(json!({})).contains('┏'));
+    assert!(!text(resigned).contains(['•', '┏']));
+}
