@@ -154,6 +154,10 @@ pub(crate) fn prompt(table: &Table, prompt: Prompt) -> String {
     }
 }
 
+pub(crate) fn new_address(base: &str) -> String {
+    format!("New address: {}", printable(base))
+}
+
 pub(crate) fn chat(line: &ChatLine) -> String {
     format!("<{}{}> {}", line.from, if line.spectator { ", watching" } else { "" }, line.text)
 }

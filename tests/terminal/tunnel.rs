@@ -120,7 +120,8 @@ fn a_friend_carries_their_key_to_the_new_address_of_a_resumed_game() {
     let _taken = std::net::TcpListener::bind(origin.trim_start_matches("http://")).unwrap();
     let mut ada = site.host();
     let _run = site.next_run();
-    ada.expect("moved to https://stand-in-2.trycloudflare.com and Bob must bring their key");
+    ada.expect("New address: https://stand-in-2.trycloudflare.com");
+    ada.expect("Bob must bring their key");
     away.run(&format!("identity import --server {}", site.origin()), key).shows(&["now Bob"]);
     away.run("play", "a1\n").shows(&[]);
     ada.expect("Last move: O a1.");

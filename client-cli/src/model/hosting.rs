@@ -1,9 +1,9 @@
 //! How a friend reaches the game: the invitation, and the way back when the host's address moves.
 
-use noughts_protocol::{Attendance, Invite};
+use noughts_protocol::{Attendance, Invite, Seat};
 
 use super::{Model, Tone};
-use crate::words::printable;
+use crate::words::{new_address, printable};
 use crate::{Address, Update};
 
 const LOOPBACK: &str =
@@ -23,7 +23,7 @@ impl Model {
             Update::Notice(text) => return self.say(Tone::News, text),
             Update::Link { base, moved: true, .. } => {
                 self.stranded = true;
-                self.say(Tone::News, format!("New address: {base}"));
+                self.say(Tone::News, new_address(base));
             }
             Update::Link { .. } | Update::NoLink(_) => {}
         }
@@ -51,18 +51,28 @@ impl Model {
         Some(Invitation { code: *code, link, advice })
     }
 
-    /// What keeps an absent opponent from a hosted game, where the cause is on the host's side.
-    pub(crate) fn obstacle(&self) -> Option<String> {
-        let table = self.table().filter(|table| table.is_binding())?;
-        table.attendance(table.mark()?.other()).filter(|&them| them != Attendance::Here)?;
+    /// Where the hosted game has moved to, while the opponent has yet to follow.
+    pub(crate) fn new_address(&self) -> Option<&str> {
+        self.absent_opponent()?;
         match self.host_link.as_ref()? {
-            Update::NoLink(why) => Some(printable(why)),
-            // Browsers and clients keep a key for each address, so the friend is a stranger there.
-            Update::Link { base, .. } if self.stranded => Some(format!(
-                "The game has moved to {base} and {} must bring their key there.",
-                table.opponent()?.name
-            )),
+            Update::Link { base, .. } if self.stranded => Some(base),
             _ => None,
         }
+    }
+
+    /// What keeps an absent opponent from a hosted game, where the cause is on the host's side.
+    pub(crate) fn obstacle(&self) -> Option<String> {
+        let name = &self.absent_opponent()?.name;
+        if let Some(Update::NoLink(why)) = &self.host_link {
+            return Some(printable(why));
+        }
+        // Browsers and clients keep a key for each address, so the friend is a stranger there.
+        self.new_address().map(|_| format!("{name} must bring their key to the new address."))
+    }
+
+    fn absent_opponent(&self) -> Option<&Seat> {
+        let table = self.table().filter(|table| table.is_binding())?;
+        let attendance = table.attendance(table.mark()?.other())?;
+        table.opponent().filter(|_| attendance != Attendance::Here)
     }
 }

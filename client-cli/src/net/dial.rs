@@ -40,22 +40,39 @@ impl Dialer {
     }
 
     pub(crate) async fn socket(&self) -> Result<Socket, Error> {
-        let (address, stream) = self.stream().await?;
-        within_time(&address, Socket::open(address.clone(), stream)).await
+        let address = (self.locate)().await?;
+        let why = match self.socket_at(&address).await {
+            Ok(socket) => return Ok(socket),
+            Err(why) => why,
+        };
+        // This computer's server may have quit with its client just after it was found.
+        match (self.locate)().await {
+            Ok(successor) if successor != address => self.socket_at(&successor).await,
+            _ => Err(why),
+        }
+    }
+
+    async fn socket_at(&self, address: &Address) -> Result<Socket, Error> {
+        let stream = self.stream_at(address).await?;
+        within_time(address, Socket::open(address.clone(), stream)).await
     }
 
     pub(super) async fn stream(&self) -> Result<(Address, Box<dyn Stream>), Error> {
         let address = (self.locate)().await?;
-        let stream = within_time(&address, async {
-            let tcp = connect(address.via.as_deref().unwrap_or(&address)).await?;
+        let stream = self.stream_at(&address).await?;
+        Ok((address, stream))
+    }
+
+    async fn stream_at(&self, address: &Address) -> Result<Box<dyn Stream>, Error> {
+        within_time(address, async {
+            let tcp = connect(address.via.as_deref().unwrap_or(address)).await?;
             if address.secure {
-                self.tls.secure(&address, tcp).await
+                self.tls.secure(address, tcp).await
             } else {
                 Ok(Box::new(tcp) as _)
             }
         })
-        .await?;
-        Ok((address, stream))
+        .await
     }
 }
 
@@ -100,4 +117,28 @@ async fn connect(address: &Address) -> Result<TcpStream, String> {
         }
         _ => why.to_string(),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use futures::FutureExt;
+    use tokio::net::TcpListener;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_server_that_quits_as_it_is_dialled_gives_way_to_its_successor() {
+        let quitting = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let successor = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let found = [&quitting, &successor].map(|it| Address::from(it.local_addr().unwrap()));
+        let wanted = found[1].clone();
+        tokio::spawn(async move {
+            drop(quitting.accept().await);
+            tokio_tungstenite::accept_async(successor.accept().await.unwrap().0).await.unwrap()
+        });
+        let found = std::sync::Mutex::new(found.into_iter());
+        let locate = move || std::future::ready(Ok(found.lock().unwrap().next().unwrap())).boxed();
+        let socket = Dialer::new(Arc::new(locate), None).unwrap().socket().await.unwrap();
+        assert_eq!(socket.address, wanted);
+    }
 }

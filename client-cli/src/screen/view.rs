@@ -77,7 +77,7 @@ impl View {
 
     /// The terminal keeps the mouse while there is a link to select.
     pub(super) fn wants_mouse(model: &Model) -> bool {
-        model.invitation().is_none()
+        model.invitation().is_none() && model.new_address().is_none()
     }
 
     /// When the screen next changes by itself.
@@ -216,11 +216,13 @@ impl View {
             }
         }
         let down = matches!(model.link, LinkState::Down { .. }) && model.me.is_some();
+        let moved = model.new_address().map(words::new_address);
         let (text, style) = match &self.message {
             Some((note, _)) => {
                 (note.text.as_str(), if note.tone == Tone::Refusal { ALARM } else { STRONG })
             }
             None if down => ("Not connected. Reconnecting...", ALARM),
+            None if let Some(moved) = &moved => (moved.as_str(), STRONG),
             None if model.loading.is_some() => ("Loading...", PLAIN),
             None => return caret,
         };

@@ -215,3 +215,22 @@ fn an_ultimate_game_that_was_given_up_invites_no_move() {
     assert!(text(json!({})).contains('•') && text(json!({})).contains('┏'));
     assert!(!text(resigned).contains(['•', '┏']));
 }
+
+#[test]
+fn a_host_s_new_address_stays_on_screen_until_the_opponent_is_back() {
+    let mut window = Window::on(Rig::at(classic(1, "b2", json!({}))));
+    let presence =
+        |o| json!({"type": "presence", "game": id(1), "x": "here", "o": o, "watchers": 0});
+    window.rig.hear(presence("away"));
+    let (base, advice) = ("https://new.example".into(), String::new());
+    window.rig.apply(Event::Host(Update::Link { base, advice, moved: true }));
+    let mut lingers = |o| {
+        window.rig.hear(presence(o));
+        window.text();
+        window.rig.wait(60_000);
+        let shown = window.text().contains("New address: https://new.example");
+        assert_eq!(View::wants_mouse(&window.rig.model), !shown);
+        shown
+    };
+    assert_eq!(["gone", "here", "away"].map(&mut lingers), [true, false, false]);
+}
