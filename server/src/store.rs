@@ -19,7 +19,9 @@ use std::time::Duration;
 
 use noughts_protocol::{GameId, Invite, PlayerId};
 
-pub(crate) use self::batch::{Batch, News, PlayerChange, Reads, Receipt, Transaction, Written};
+pub(crate) use self::batch::{
+    Batch, News, Outdated, PlayerChange, Reads, Receipt, Transaction, Written,
+};
 pub(crate) use self::error::{OpenError, StoreError};
 pub(crate) use self::game_ids::GameIds;
 pub(crate) use self::handle::{Exchange, Store};

@@ -1,5 +1,8 @@
 -- Columns named `*_time` count milliseconds that the service has run; `*_ms` count from 1970.
 
+-- One row: how many migrations have been applied.
+CREATE TABLE noughts_format AS SELECT 0 AS version;
+
 -- One row. Whoever appends to the journal holds its lock.
 CREATE TABLE service (
     -- The key that turns a game's number into its id.

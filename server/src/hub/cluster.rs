@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use noughts_protocol::{GameId, PlayerId};
+use noughts_protocol::{Attendance, GameId, PlayerId};
+use noughts_rules::Mark;
 
 use super::Hub;
 use super::announce::Subject;
+use super::player::Player;
 use super::table::Table;
 use crate::store::NodeId;
 use crate::time::Time;
@@ -57,21 +59,14 @@ impl Hub {
 
     pub(super) fn node_went_down(&mut self, node: NodeId) {
         if node == self.node {
-            tracing::warn!("the other nodes took this one for dead; joining them again");
-            self.announce(Subject::Node);
-            return self.announce_everything();
+            return self.come_back();
         }
         tracing::info!(node = node.0, "a node has gone");
-        let mut games: Vec<GameId> = self.tables.keys().copied().collect();
-        games.sort_unstable();
+        let games = self.games_in_order();
         for &id in &games {
             let Some(table) = self.tables.get(&id) else { continue };
-            let mover = table
-                .game
-                .person(table.game.position.turn())
-                .and_then(|person| self.players.get(&person));
-            if mover.map_or(self.steward(table) == node, |mover| mover.other_nodes.contains(&node))
-            {
+            let was_there = self.mover(table).map(|mover| mover.other_nodes.contains(&node));
+            if was_there.unwrap_or(self.steward(table) == node) {
                 self.restart_turn(id);
             }
         }
@@ -85,6 +80,29 @@ impl Hub {
             self.set_remote_watchers(id, node, 0);
             self.settle_table(id);
         }
+    }
+
+    /// Gives the time back that the other nodes have promised to this one's players. Those who are
+    /// away may have left while it was out of touch.
+    fn come_back(&mut self) {
+        tracing::warn!("the other nodes took this one for dead; joining them again");
+        for id in self.games_in_order() {
+            let Some(table) = self.tables.get(&id) else { continue };
+            let is_away = |mark: &Mark| self.attendance(table, *mark) == Some(Attendance::Away);
+            let away = Mark::BOTH.into_iter().filter(is_away);
+            let away: Vec<_> = away.filter_map(|mark| table.game.person(mark)).collect();
+            if self.mover(table).is_none_or(|mover| !mover.sockets.is_empty()) {
+                self.restart_turn(id);
+            }
+            away.into_iter().for_each(|person| self.excuse(person));
+            self.settle_table(id);
+        }
+        self.announce(Subject::Node);
+        self.announce_everything();
+    }
+
+    fn mover(&self, table: &Table) -> Option<&Player> {
+        self.players.get(&table.game.person(table.game.position.turn())?)
     }
 
     fn cut_off(&mut self, id: PlayerId, node: NodeId) {

@@ -52,10 +52,15 @@ impl Hub {
         }
     }
 
-    fn hold_all_clocks(&mut self) {
+    /// Sorted, so that a simulation repeats exactly.
+    pub(super) fn games_in_order(&self) -> Vec<GameId> {
         let mut games: Vec<GameId> = self.tables.keys().copied().collect();
         games.sort_unstable();
-        for id in games {
+        games
+    }
+
+    fn hold_all_clocks(&mut self) {
+        for id in self.games_in_order() {
             self.restart_turn(id);
             self.settle_table(id);
         }

@@ -11,7 +11,7 @@ use super::announce::Subject;
 use super::jobs::{Job, Step, Stop};
 use super::timers::Timer;
 use crate::refusal::store_unavailable;
-use crate::store::{Batch, Key, News, Reads, Receipt, Transaction, Written};
+use crate::store::{Batch, Key, News, Outdated, Reads, Receipt, Transaction, Written};
 use crate::time::{DAY, MINUTE, Time};
 
 pub(super) const HOUSEKEEPING_INTERVAL: Duration = MINUTE.saturating_mul(10);
@@ -146,11 +146,11 @@ impl Hub {
         }
         // Jobs that waited come before the requests behind those that committed.
         let mut resumed = take(&mut self.parked);
-        let changed = News::changed_keys(&news);
+        let outdated = Outdated::by(&news, self.node);
         news.into_iter().for_each(|news| self.take_news(news, &mut resumed));
         for (transaction, origin) in transactions.into_iter().zip(origins) {
             match written {
-                _ if transaction.conflicts_with(&changed) => {
+                _ if outdated.covers(&transaction) => {
                     self.settle(transaction, origin, Verdict::Conflict, &mut resumed)
                 }
                 Written::All => self.settle(transaction, origin, Verdict::Stored, &mut resumed),
@@ -160,14 +160,14 @@ impl Hub {
                 }
             }
         }
-        if !changed.is_empty() {
+        if !outdated.is_nothing() {
             let staged = take(&mut self.storage.next.transactions)
                 .into_iter()
                 .zip(take(&mut self.storage.next_origins));
-            let (outdated, kept): (Vec<_>, Vec<_>) =
-                staged.partition(|(staged, _)| staged.conflicts_with(&changed));
+            let (void, kept): (Vec<_>, Vec<_>) =
+                staged.partition(|(staged, _)| outdated.covers(staged));
             (self.storage.next.transactions, self.storage.next_origins) = kept.into_iter().unzip();
-            outdated.into_iter().for_each(|(staged, origin)| {
+            void.into_iter().for_each(|(staged, origin)| {
                 self.settle(staged, origin, Verdict::Conflict, &mut resumed)
             });
         }

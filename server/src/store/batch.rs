@@ -62,10 +62,6 @@ impl Transaction {
         let games = self.games.iter().map(|game| Key::Game(game.id));
         games.chain(players.map(Key::Player)).chain(self.note.as_ref().and_then(Note::key))
     }
-
-    pub(crate) fn conflicts_with(&self, changed: &HashSet<Key>) -> bool {
-        !changed.is_empty() && self.keys().any(|key| changed.contains(&key))
-    }
 }
 
 /// One trip to the store: catching up, a group commit, then reads.
@@ -136,17 +132,34 @@ pub(crate) enum News {
     },
 }
 
-impl News {
-    pub(crate) fn transactions(news: &[News]) -> impl Iterator<Item = &Transaction> {
-        let commits = news.iter().filter_map(|news| match news {
-            News::Commit(_, transactions) => Some(transactions),
-            News::Settled { .. } => None,
-        });
-        commits.flatten()
+/// The decisions of a node that were made without knowing the news, and so must be made again.
+#[derive(Default)]
+pub(crate) struct Outdated {
+    keys: HashSet<Key>,
+    /// Then all are, since the other nodes have started its players' turns again.
+    pub taken_for_dead: bool,
+}
+
+impl Outdated {
+    pub(crate) fn by(news: &[News], node: NodeId) -> Outdated {
+        let mut outdated = Outdated::default();
+        for news in news {
+            let News::Commit(_, transactions) = news else { continue };
+            for transaction in transactions {
+                outdated.keys.extend(transaction.keys());
+                outdated.taken_for_dead |= transaction.note == Some(Note::NodeDown(node));
+            }
+        }
+        outdated
     }
 
-    pub(crate) fn changed_keys(news: &[News]) -> HashSet<Key> {
-        News::transactions(news).flat_map(Transaction::keys).collect()
+    pub(crate) fn is_nothing(&self) -> bool {
+        self.keys.is_empty() && !self.taken_for_dead
+    }
+
+    pub(crate) fn covers(&self, transaction: &Transaction) -> bool {
+        self.taken_for_dead
+            || !self.keys.is_empty() && transaction.keys().any(|key| self.keys.contains(&key))
     }
 }
 

@@ -11,6 +11,10 @@ pub(crate) enum StoreError {
     Postgres(tokio_postgres::Error),
     #[error("the journal no longer reaches back to this node's position")]
     LeftBehind,
+    #[error("the database now holds another service's data; restart this node to serve that")]
+    Replaced,
+    #[error("its encoding is {0}; create the database with ENCODING 'UTF8'")]
+    Encoding(String),
     #[error("{0}")]
     Damaged(String),
     #[error("the store cannot be reached")]

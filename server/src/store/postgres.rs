@@ -10,20 +10,24 @@ mod connection;
 mod exchange;
 mod import;
 mod join;
+mod journal;
+mod liveness;
 mod reads;
+mod schema;
 mod tables;
 mod tidy;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::{Mutex, MutexGuard, Notify};
+use tokio::sync::{Mutex, Notify};
 
 pub use self::address::{BadDatabaseUrl, DatabaseUrl};
 pub(crate) use self::bans::SharedBans;
 use self::connection::{Connection, Signals};
 use self::exchange::Writer;
 pub(crate) use self::import::import;
+use self::join::Joined;
 use super::game_ids::GameKey;
 use super::{Batch, Exchange, OpenError, Restored, StoreError};
 use crate::time::Clock;
@@ -50,22 +54,19 @@ impl Postgres {
         clock: Arc<Clock>,
     ) -> Result<(Postgres, Restored), OpenError> {
         let signals = Arc::new(Signals::default());
-        let key = join::migrate(url).await?;
-        let (writer, restored) =
-            Writer::join(url, key, &signals, &clock).await.map_err(|cause| url.failure(cause))?;
-        let (writer, reader) = (Mutex::new(writer), Mutex::new(None));
-        Ok((
-            Postgres {
-                url: url.clone(),
-                key,
-                clock,
-                signals,
-                writer,
-                reader,
-                tidy_wanted: Notify::new(),
-            },
-            restored,
-        ))
+        schema::open_migrated(url).await?;
+        let Joined { connection, key, last, restored } =
+            join::join(url, &signals, &clock).await.map_err(|cause| url.failure(cause))?;
+        let store = Postgres {
+            url: url.clone(),
+            key,
+            clock,
+            signals,
+            writer: Mutex::new(Writer::new(restored.node, last, connection)),
+            reader: Mutex::new(None),
+            tidy_wanted: Notify::new(),
+        };
+        Ok((store, restored))
     }
 
     pub(crate) async fn exchange(&self, batch: Batch) -> Exchange {
@@ -102,7 +103,7 @@ impl Postgres {
         Work: Future<Output = Result<T, StoreError>>,
     {
         within_patience(async {
-            let mut slot: MutexGuard<Option<Connection>> = self.reader.lock().await;
+            let mut slot = self.reader.lock().await;
             let connection = match slot.take().filter(|connection| !connection.is_closed()) {
                 Some(connection) => connection,
                 None => Connection::open(&self.url, None).await?,

@@ -5,7 +5,8 @@ use rusqlite::Connection;
 
 use super::sqlite::Database;
 use super::{
-    Batch, GameIds, Key, Loaded, News, NodeId, Note, Receipt, Restored, Transaction, Written, entry,
+    Batch, GameIds, Key, Loaded, News, NodeId, Note, Outdated, Receipt, Restored, Transaction,
+    Written, entry,
 };
 use crate::game::Game;
 
@@ -97,9 +98,9 @@ impl SimulatedStore {
             return Receipt::failed(batch);
         }
         let news = self.read_news(reader);
-        let changed = News::changed_keys(&news);
+        let outdated = Outdated::by(&news, reader.node);
         let mut accepted = batch.clone();
-        accepted.transactions.retain(|transaction| !transaction.conflicts_with(&changed));
+        accepted.transactions.retain(|transaction| !outdated.covers(transaction));
         let in_doubt = batch.writes() && matches!(fault, Fault::LosesAnswer { .. });
         if matches!(fault, Fault::Lies | Fault::LosesAnswer { stored: false }) {
             accepted = Batch { loads: accepted.loads, ..Batch::default() };

@@ -62,6 +62,17 @@ fn a_dead_nodes_player_is_charged_nothing_however_late_the_death_is_noticed() {
 }
 
 #[test]
+fn a_node_taken_for_dead_does_not_call_time_on_a_turn_that_was_started_again() {
+    let mut world = world(2);
+    let (x, o, _) = world.running_game(clock(2, 0));
+    world.wait(1900);
+    world.store.declare_dead(world.node_id(0).unwrap(), world.node_id(1).unwrap());
+    world.wait(1000);
+    world.play(&x, 1).unwrap();
+    assert_eq!(world.game(&o).clock.unwrap().x_ms, 2000);
+}
+
+#[test]
 fn a_clock_runs_out_with_nobody_connected_and_its_first_node_dead() {
     let mut world = world(3);
     let (_, o, game) = world.running_game(clock(2, 0));

@@ -35,6 +35,10 @@ impl FromStr for DatabaseUrl {
         if !base.starts_with("postgres://") && !base.starts_with("postgresql://") {
             return Err(BadDatabaseUrl("this has another scheme"));
         }
+        // What follows an unencoded `@` in a password would be taken for the host, and shown.
+        if base.matches('@').count() > 1 || query.contains('@') {
+            return Err(BadDatabaseUrl("in a password or an option, write @ as %40 and ? as %3F"));
+        }
         let (mut wants_tls, mut root_certificate, mut others) = (None, None, Vec::new());
         for pair in query.split('&').filter(|pair| !pair.is_empty()) {
             match url::form_urlencoded::parse(pair.as_bytes()).next() {
@@ -61,10 +65,6 @@ impl FromStr for DatabaseUrl {
         let mut config: Config = rest.parse().map_err(|_| unreadable)?;
         if config.get_hosts().is_empty() {
             return Err(BadDatabaseUrl("this names no host"));
-        }
-        // What follows an unencoded `@` in a password would be taken for the host, and shown.
-        if base.matches('@').count() > 1 {
-            return Err(BadDatabaseUrl("write an @ in the password as %40"));
         }
         let tls = wants_tls
             .unwrap_or(root_certificate.is_some() || !config.get_hosts().iter().all(is_local));
@@ -152,6 +152,7 @@ mod tests {
             "mysql://ada:s3cret@db",
             "postgres://ada:s3cret@db:port/games",
             "postgres://ada:x@s3cret@db/games",
+            "postgres://db/games?password=x@s3cret",
         ] {
             assert!(!format!("{:?}", text.parse::<DatabaseUrl>().unwrap_err()).contains("s3cret"));
         }

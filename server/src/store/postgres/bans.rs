@@ -3,18 +3,14 @@
 use noughts_protocol::PlayerId;
 
 use super::connection::{BANS_CHANNEL, Connection};
-use super::{DatabaseUrl, join, within_patience};
+use super::{DatabaseUrl, schema};
 use crate::store::{OpenError, StoreError};
 
 pub(crate) struct SharedBans(Connection);
 
 impl SharedBans {
     pub(crate) async fn open(url: &DatabaseUrl) -> Result<SharedBans, OpenError> {
-        join::migrate(url).await?;
-        within_patience(Connection::open(url, None))
-            .await
-            .map(SharedBans)
-            .map_err(|cause| url.failure(cause))
+        schema::open_migrated(url).await.map(SharedBans)
     }
 
     pub(crate) async fn list(&self) -> Result<Vec<String>, StoreError> {

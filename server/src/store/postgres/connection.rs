@@ -6,6 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use foldhash::HashMap;
+use futures::future::maybe_done;
+use futures::poll;
 use tokio::sync::Notify;
 use tokio::task::AbortHandle;
 use tokio_postgres::types::ToSql;
@@ -14,6 +16,8 @@ use tokio_postgres::{AsyncMessage, Client, Row, Statement};
 use super::DatabaseUrl;
 use crate::store::StoreError;
 
+/// The first key of every advisory lock: "NGHT". The second is a node's id, or 0 for migrating.
+pub(super) const ADVISORY_LOCKS: i32 = i32::from_be_bytes(*b"NGHT");
 pub(super) const JOURNAL_CHANNEL: &str = "noughts_journal";
 pub(super) const BANS_CHANNEL: &str = "noughts_bans";
 /// A node that freezes inside a transaction holds the others up for two seconds at most. An answer
@@ -56,7 +60,7 @@ impl Deref for Connection {
     }
 }
 
-pub(super) type Values<'a> = &'a [&'a (dyn ToSql + Sync)];
+type Values<'a> = &'a [&'a (dyn ToSql + Sync)];
 
 impl Connection {
     pub(super) async fn open(
@@ -112,6 +116,23 @@ impl Connection {
         self.0.statements.lock().insert(sql, statement.clone());
         Ok(statement)
     }
+}
+
+/// Sends every statement when first polled. `join_all` would start a long list only a few at a time,
+/// and the rest after the `COMMIT` that follows it.
+pub(super) async fn in_order<T>(
+    statements: impl IntoIterator<Item = impl Future<Output = Result<T, StoreError>>>,
+) -> Result<(), StoreError> {
+    let mut statements: Vec<_> =
+        statements.into_iter().map(|statement| Box::pin(maybe_done(statement))).collect();
+    for statement in &mut statements {
+        let _ = poll!(statement.as_mut());
+    }
+    for statement in &mut statements {
+        statement.as_mut().await;
+        statement.as_mut().take_output().transpose()?;
+    }
+    Ok(())
 }
 
 /// The first column of the first row.

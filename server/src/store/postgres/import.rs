@@ -7,8 +7,7 @@ use tokio_postgres::binary_copy::BinaryCopyInWriter;
 use tokio_postgres::types::{ToSql, Type};
 
 use super::connection::{Connection, first};
-use super::exchange::LOCK;
-use super::{DatabaseUrl, join};
+use super::{DatabaseUrl, journal, schema};
 use crate::store::sqlite::{self, Export};
 use crate::store::{OpenError, StoreError, record};
 use crate::time::millis;
@@ -22,8 +21,7 @@ pub(crate) async fn import(
     url: &DatabaseUrl,
 ) -> Result<Vec<(&'static str, u64)>, OpenError> {
     let source = sqlite::export(folder)?;
-    join::migrate(url).await?;
-    copy_all(&source, url)
+    copy_all(&source, &schema::open_migrated(url).await?)
         .await
         .map_err(|cause| url.failure(cause))?
         .ok_or_else(|| OpenError::NotEmpty { place: url.to_string() })
@@ -31,11 +29,10 @@ pub(crate) async fn import(
 
 async fn copy_all(
     source: &Export,
-    url: &DatabaseUrl,
+    connection: &Connection,
 ) -> Result<Option<Vec<(&'static str, u64)>>, StoreError> {
-    let connection = Connection::open(url, None).await?;
     connection.command("BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0").await?;
-    connection.run(LOCK, &[]).await?;
+    journal::lock(connection).await?;
     let in_use = "SELECT EXISTS (TABLE players) OR EXISTS (TABLE games) OR EXISTS (TABLE bans) OR EXISTS (TABLE nodes)";
     if first(&connection.run(in_use, &[]).await?)? {
         return Ok(None);
@@ -44,7 +41,7 @@ async fn copy_all(
     connection.run("UPDATE journal SET at_time = $1", &[&(millis(source.time) as i64)]).await?;
     let mut counts = Vec::new();
     for table in TABLES {
-        counts.push((table, copy_table(&source.connection, &connection, table).await?));
+        counts.push((table, copy_table(&source.connection, connection, table).await?));
     }
     connection.command("COMMIT").await?;
     Ok(Some(counts))

@@ -1,9 +1,8 @@
 //! What a commit writes beside the journal: finished games, their players' lists, and players.
 
-use futures::future::maybe_done;
-use futures::{poll, try_join};
+use futures::try_join;
 
-use super::connection::Connection;
+use super::connection::{Connection, in_order};
 use crate::account::{Identity, Standing};
 use crate::game::Game;
 use crate::store::game_ids::GameKey;
@@ -27,23 +26,6 @@ const FORGET: &str = "WITH player AS (DELETE FROM players WHERE id = $1), rating
                       INSERT INTO forgotten VALUES ($1) ON CONFLICT DO NOTHING";
 const SEEN: &str = "UPDATE players SET seen_time = $2 WHERE id = ANY($1)";
 pub(super) const STATEMENTS: &[&str] = &[PUT_GAMES, LIST, SAVE, RATE, FORGET, SEEN];
-
-/// Sends every statement when first polled. `join_all` would start a long list only a few at a time,
-/// and the rest after the `COMMIT` that follows it.
-pub(super) async fn in_order<T>(
-    statements: impl IntoIterator<Item = impl Future<Output = Result<T, StoreError>>>,
-) -> Result<(), StoreError> {
-    let mut statements: Vec<_> =
-        statements.into_iter().map(|statement| Box::pin(maybe_done(statement))).collect();
-    for statement in &mut statements {
-        let _ = poll!(statement.as_mut());
-    }
-    for statement in &mut statements {
-        statement.as_mut().await;
-        statement.as_mut().take_output().transpose()?;
-    }
-    Ok(())
-}
 
 pub(super) async fn write(
     connection: &Connection,

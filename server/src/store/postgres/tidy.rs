@@ -5,7 +5,7 @@ use std::time::Duration;
 use noughts_protocol::PlayerId;
 
 use super::connection::{Connection, first};
-use super::{Postgres, join, tables};
+use super::{Postgres, journal, tables};
 use crate::store::game_ids::GameKey;
 use crate::store::history::{self, Shelf};
 use crate::store::{Cutoffs, ROWS_A_STEP, StoreError, record};
@@ -18,23 +18,19 @@ const ENTRIES_A_STEP: i64 = 1000;
 
 impl Postgres {
     pub(crate) async fn keep_tidy(&self) {
-        let mut tidying = true;
+        let mut pruning = true;
         loop {
-            let now = self.clock.now().time;
-            let mut outcome = self
-                .read(|connection| async move { archive(&connection, self.key, now).await })
-                .await;
-            if tidying && let Ok(more) = outcome {
-                outcome =
-                    self.tidy_step().await.inspect(|busy| tidying = *busy).map(|busy| busy || more);
-            }
-            if !outcome
-                .inspect_err(|error| tracing::debug!(%error, "tidying failed"))
-                .unwrap_or(false)
-            {
-                tidying |= tokio::time::timeout(ARCHIVE_INTERVAL, self.tidy_wanted.notified())
-                    .await
-                    .is_ok();
+            let step = async {
+                let now = self.clock.now().time;
+                let archive = |connection| async move { archive(&connection, self.key, now).await };
+                let archiving = self.read(archive).await?;
+                pruning = pruning && self.tidy_step().await?;
+                Ok::<_, StoreError>(archiving || pruning)
+            };
+            let step = step.await.inspect_err(|error| tracing::debug!(%error, "tidying failed"));
+            if !step.unwrap_or(false) {
+                let wanted = tokio::time::timeout(ARCHIVE_INTERVAL, self.tidy_wanted.notified());
+                pruning |= wanted.await.is_ok();
             }
         }
     }
@@ -55,11 +51,10 @@ impl Postgres {
 /// Copies the games in play from the journal to their table, and cuts what every node has read.
 /// Each statement is safe to repeat, so nodes need not take turns.
 async fn archive(connection: &Connection, key: GameKey, now: Time) -> Result<bool, StoreError> {
-    let unarchived = "SELECT position, entry FROM journal WHERE position > (SELECT position FROM archive) ORDER BY 1 LIMIT $1";
-    let entries = connection.run(unarchived, &[&ENTRIES_A_STEP]).await?;
+    let entries = journal::unarchived(connection, Some(ENTRIES_A_STEP)).await?;
     let more = entries.len() as i64 == ENTRIES_A_STEP;
     if let Some(position) = entries.last().map(|row| row.try_get::<_, i64>(0)).transpose()? {
-        let games = tokio::task::spawn_blocking(move || join::latest_states(&entries, key));
+        let games = tokio::task::spawn_blocking(move || journal::latest_states(&entries, key));
         let games = games.await.map_err(|_| StoreError::Unreachable)??;
         tracing::debug!(games = games.len(), "archiving");
         tables::put_games(connection, key, games.values().filter(|game| !game.is_over()).collect())
