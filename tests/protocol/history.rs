@@ -44,7 +44,7 @@ async fn a_private_game_is_listed_only_with_the_player_s_own_token() {
     let route = format!("/api/players/{}/games", table.x.id());
     let with = async |token: &str| {
         let bearer = format!("Bearer {token}");
-        request(server.addr, "GET", &route, &[("authorization", &bearer)], Vec::new()).await
+        request(server.next_addr(), "GET", &route, &[("authorization", &bearer)], Vec::new()).await
     };
     assert_eq!(with(table.x.token()).await.expect(200, "History")["games"][0]["game"], table.id());
     assert_eq!(server.get(&route).await.expect(200, "History")["games"], json!([]));
@@ -99,11 +99,13 @@ async fn the_engine_s_review_shows_progress_and_is_then_kept() {
     let table = finished(&server, json!({ "variant": "gomoku" }), &moves).await;
     let route = format!("/api/games/{}/review", table.id());
     let hasty = format!("{route}?wait=false");
-    assert_eq!(server.get(&hasty).await.expect(202, "ReviewProgress")["total"], moves.len());
-    let ready = async || Some(server.get(&hasty).await).filter(|response| response.status != 202);
+    // Each node makes its own estimate.
+    let get = async |path| request(server.addr, "GET", path, &[], Vec::new()).await;
+    assert_eq!(get(&hasty).await.expect(202, "ReviewProgress")["total"], moves.len());
+    let ready = async || Some(get(&hasty).await).filter(|response| response.status != 202);
     let review = eventually("the review is ready", ready).await.expect(200, "Review");
     let judged = review["moves"].as_array().unwrap();
     assert!(review["exact"] == false && judged.iter().map(|judged| &judged["cell"]).eq(&moves));
     assert!(judged.iter().any(|judged| judged["verdict"] == "blunder"), "{review}");
-    assert_eq!(server.get(&route).await.json(), review);
+    assert_eq!(get(&route).await.json(), review);
 }

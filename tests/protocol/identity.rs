@@ -89,8 +89,7 @@ async fn a_token_is_neither_stored_nor_logged() {
     let ada = server.player("Ada Lovelace").await;
     server.resume(&ada).await;
     server.kill();
-    let files = std::fs::read_dir(server.data()).unwrap().map(|file| file.unwrap().path());
-    let stored: Vec<u8> = files.flat_map(|path| std::fs::read(path).unwrap()).collect();
+    let stored = server.stored();
     let (stored, secret) = (String::from_utf8_lossy(&stored), &ada.token()[NOBODY.len()..]);
     assert!(stored.contains("Ada Lovelace") && !stored.contains(secret));
     assert!(!server.log().contains(secret));

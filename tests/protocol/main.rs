@@ -1,5 +1,6 @@
 //! The wire protocol and the HTTP routes, end to end with the real binary.
 //! The test client holds every message against the published schema.
+//! `.ci/suites/postgres` runs all this again on PostgreSQL, with one node and with three.
 
 #[path = "../support/mod.rs"]
 mod support;
@@ -12,6 +13,7 @@ mod history;
 mod identity;
 mod lobby;
 mod moves;
+mod nodes;
 mod offers;
 mod presence;
 mod ratings;

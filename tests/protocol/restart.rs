@@ -63,7 +63,7 @@ async fn a_bot_that_was_thinking_makes_its_move() {
 
 #[tokio::test]
 async fn a_second_server_on_one_folder_refuses_and_says_why() {
-    let server = TestServer::start();
+    let server = TestServer::one_process(&[], &[]);
     let mut table = Table::open(&server, json!({})).await;
     let mut second = tokio::process::Command::from(noughts(&server.data()));
     second.args(["serve", "--listen", "127.0.0.1:0", "--data"]).arg(server.data());

@@ -56,7 +56,8 @@ async fn a_bot_takes_the_other_seat_after_the_wait() {
         let (mut ada, start) = (server.player("Ada").await, Instant::now());
         seek["type"] = json!("seek");
         ada.ok(seek).await;
-        assert_eq!(ada.next("seeking").await["bot_in_ms"], wait);
+        let left = ada.next("seeking").await["bot_in_ms"].as_u64().unwrap();
+        assert!(left <= wait && left + start.elapsed().as_millis() as u64 + 5 >= wait, "{left}");
         let game = ada.game("playing").await;
         assert!(start.elapsed() >= Duration::from_millis(wait - 5));
         let bot = &game[if game["x"]["id"] == ada.id() { "o" } else { "x" }];

@@ -4,7 +4,10 @@
 #![allow(dead_code, unused_imports, unreachable_pub)]
 
 mod client;
+mod database;
 mod http;
+mod kept;
+mod postgres;
 mod proxy;
 pub mod schema;
 mod server;
@@ -13,7 +16,10 @@ mod table;
 use std::time::Duration;
 
 pub use client::Client;
+pub use database::{Database, Held};
 pub use http::{Response, request};
+pub use kept::{assert_continues, assert_nothing_is_lost, history};
+pub use postgres::Postgres;
 pub use proxy::Proxy;
 pub use server::{TestServer, noughts};
 pub use table::{Table, move_in};

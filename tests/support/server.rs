@@ -1,9 +1,12 @@
 //! The real binary as a server, on a port and a data folder of its own.
+//!
+//! With `TEST_NODES=N` a server is N nodes on a PostgreSQL database, and each connection goes to the next.
 
 use std::io::{BufRead, BufReader, Read};
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -11,7 +14,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::{Client, PATIENCE, Response, request};
+use super::{Client, Database, PATIENCE, Response, request};
 
 /// The binary, with `home` as its only source of settings.
 pub fn noughts(home: &Path) -> Command {
@@ -42,6 +45,9 @@ pub struct TestServer {
     home: TempDir,
     process: Option<(Child, JoinHandle<()>)>,
     log: Arc<Mutex<Vec<String>>>,
+    other_nodes: Vec<TestServer>,
+    connections: AtomicUsize,
+    database: Option<Database>,
 }
 
 impl TestServer {
@@ -57,6 +63,23 @@ impl TestServer {
 
     /// With just these flags and variables, besides `--data` and, unless given, `--listen`.
     pub fn exactly(flags: &[&str], env: &[(&str, &str)]) -> TestServer {
+        let Ok(nodes) = std::env::var("TEST_NODES") else {
+            return TestServer::one_process(flags, env);
+        };
+        let database = Database::empty();
+        let url = database.url();
+        let flags = [flags, &["--database", &url]].concat();
+        let mut server = TestServer::one_process(&flags, env);
+        // As behind a load balancer, every node gives out the same links.
+        let public_url = server.url();
+        let flags = [&flags[..], &["--public-url", &public_url]].concat();
+        let others = (1..nodes.parse().unwrap()).map(|_| TestServer::one_process(&flags, env));
+        (server.other_nodes, server.database) = (others.collect(), Some(database));
+        server
+    }
+
+    /// As `exactly`, whatever `TEST_NODES` says. A `--database` takes the place of `--data`.
+    pub fn one_process(flags: &[&str], env: &[(&str, &str)]) -> TestServer {
         let mut flags: Vec<String> = flags.iter().map(|&flag| flag.into()).collect();
         let listen = flags.iter().position(|flag| flag == "--listen");
         let listen = listen.and_then(|at| flags.drain(at..at + 2).next_back());
@@ -68,6 +91,9 @@ impl TestServer {
             home: TempDir::new().unwrap(),
             process: None,
             log: Arc::default(),
+            other_nodes: Vec::new(),
+            connections: AtomicUsize::new(0),
+            database: None,
         };
         server.try_start().unwrap_or_else(|status| panic!("the server ended with {status}"));
         server
@@ -75,6 +101,13 @@ impl TestServer {
 
     pub fn data(&self) -> PathBuf {
         self.home.path().join("data")
+    }
+
+    /// All the bytes of the store's files.
+    pub fn stored(&self) -> Vec<u8> {
+        let folder = self.database.as_ref().map_or_else(|| self.data(), Database::folder);
+        let files = std::fs::read_dir(folder).unwrap();
+        files.flat_map(|file| std::fs::read(file.unwrap().path()).unwrap()).collect()
     }
 
     /// `http://ADDR`
@@ -88,7 +121,8 @@ impl TestServer {
 
     /// Standard error so far, of every run.
     pub fn log(&self) -> String {
-        self.log.lock().unwrap().join("\n")
+        let own = self.log.lock().unwrap().join("\n");
+        self.other_nodes.iter().fold(own, |all, node| format!("{all}\n{}", node.log()))
     }
 
     /// The log's lines after the first `skipped`.
@@ -107,6 +141,7 @@ impl TestServer {
             child.kill().unwrap();
             self.wait_for_exit();
         }
+        self.other_nodes.iter_mut().for_each(TestServer::kill);
     }
 
     #[cfg(unix)]
@@ -143,14 +178,17 @@ impl TestServer {
             assert!(Instant::now() < deadline, "the server ended with {status}");
             thread::sleep(Duration::from_millis(250));
         }
+        self.other_nodes.iter_mut().for_each(TestServer::restart);
     }
 
     /// Starts the stopped server, or says how it exited instead.
     pub fn try_start(&mut self) -> Result<(), ExitStatus> {
         assert!(self.process.is_none(), "the server already runs");
+        let is_node = self.flags.iter().any(|flag| flag == "--database");
+        let data = (!is_node).then(|| ["--data".into(), self.data()]);
         let mut child = launched_by(self.launcher, self.home.path())
-            .args(["serve", "--listen", &self.addr.to_string(), "--data"])
-            .arg(self.data())
+            .args(["serve", "--listen", &self.addr.to_string()])
+            .args(data.into_iter().flatten())
             .args(&self.flags)
             .envs(self.env.clone())
             .stdin(Stdio::null())
@@ -171,23 +209,29 @@ impl TestServer {
         Ok(())
     }
 
+    /// The address of the node whose turn it is.
+    pub fn next_addr(&self) -> SocketAddr {
+        let turn = self.connections.fetch_add(1, Ordering::Relaxed) % (self.other_nodes.len() + 1);
+        self.other_nodes.get(turn).unwrap_or(self).addr
+    }
+
     /// A socket that has not said `hello`.
     pub async fn connect(&self) -> Client {
-        Client::connect(self.addr).await
+        Client::connect(self.next_addr()).await
     }
 
     /// A new player.
     pub async fn player(&self, name: &str) -> Client {
-        Client::player(self.addr, name).await
+        Client::player(self.next_addr(), name).await
     }
 
     /// Another socket of the same player.
     pub async fn resume(&self, player: &Client) -> Client {
-        Client::resume(self.addr, player.token()).await
+        Client::resume(self.next_addr(), player.token()).await
     }
 
     pub async fn get(&self, path: &str) -> Response {
-        request(self.addr, "GET", path, &[], Vec::new()).await
+        request(self.next_addr(), "GET", path, &[], Vec::new()).await
     }
 
     /// A game's state by HTTP.
@@ -196,7 +240,7 @@ impl TestServer {
     }
 
     pub async fn post(&self, path: &str, body: impl Into<Vec<u8>>) -> Response {
-        request(self.addr, "POST", path, &[], body.into()).await
+        request(self.next_addr(), "POST", path, &[], body.into()).await
     }
 }
 

@@ -19,8 +19,12 @@ pub struct Table {
 
 impl Table {
     /// Ada creates a game with these fields, and Bob joins by its invite.
-    pub async fn open(server: &TestServer, mut fields: Value) -> Table {
-        let (mut ada, mut bob) = (server.player("Ada").await, server.player("Bob").await);
+    pub async fn open(server: &TestServer, fields: Value) -> Table {
+        Table::invite(server.player("Ada").await, server.player("Bob").await, fields).await
+    }
+
+    /// As `open`, with these two players.
+    pub async fn invite(mut ada: Client, mut bob: Client, mut fields: Value) -> Table {
         fields["type"] = json!("create");
         ada.ok(fields).await;
         let invite = ada.next("created").await["invite"].take();

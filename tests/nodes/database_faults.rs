@@ -1,0 +1,115 @@
+//! A database that goes away, for all nodes or for one.
+
+use std::time::Duration;
+
+use serde_json::json;
+
+use crate::X_WINS;
+use crate::cluster::{Cluster, timed};
+use crate::support::Table;
+
+#[tokio::test]
+async fn a_crash_of_postgresql_means_unavailable_and_then_play_goes_on() {
+    const CLOCK_SECONDS: u64 = 4;
+    let cluster = Cluster::apart();
+    let mut seeker = cluster.nodes[2].player("Seeker").await;
+    seeker.ok(json!({ "type": "seek", "bot": "none" })).await;
+    let mut table = cluster.game_between(0, 1, timed(CLOCK_SECONDS)).await;
+    let mut fan = cluster.spectator(2, &table).await;
+    cluster.database.postgres.crash();
+    for node in 0..3 {
+        cluster.until_health(node, 503).await;
+    }
+    table.x.refused("unavailable", table.step(8)).await;
+    let hello = json!({ "type": "hello", "protocol": 1 });
+    cluster.nodes[1].connect().await.refused("unavailable", hello).await;
+    tokio::time::sleep(Duration::from_secs(CLOCK_SECONDS)).await;
+
+    cluster.database.postgres.start();
+    for node in 0..3 {
+        cluster.until_health(node, 200).await;
+    }
+    table.play(&X_WINS[2..]).await;
+    assert_eq!(fan.game("over").await["moves"], json!(X_WINS));
+    let mut newcomer = cluster.nodes[0].player("Newcomer").await;
+    newcomer.ok(json!({ "type": "seek", "bot": "none" })).await;
+    Table::seat(seeker, newcomer).await;
+}
+
+#[tokio::test]
+async fn a_node_whose_listening_connection_was_cut_catches_up_unasked() {
+    let cluster = Cluster::start();
+    let mut table = cluster.game_between(0, 1, json!({})).await;
+    let mut fan = cluster.spectator(2, &table).await;
+    table.o.until("presence", |presence| presence["watchers"] == 1).await;
+    cluster.links[2].stall();
+    cluster.links[2].cut();
+    table.play(&X_WINS[2..]).await;
+    table.o.until("presence", |presence| presence["watchers"] == 0).await;
+    fan.refused("unavailable", json!({ "type": "create" })).await;
+
+    cluster.links[2].resume();
+    assert_eq!(fan.game("over").await, table.state);
+    table.o.until("presence", |presence| presence["watchers"] == 1).await;
+    cluster.until_health(2, 200).await;
+}
+
+/// Makes each `COMMIT` of a journal entry wait for advisory lock 1.
+const GATE: &str = "
+    CREATE FUNCTION gate() RETURNS trigger LANGUAGE plpgsql
+        AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NULL; END';
+    CREATE CONSTRAINT TRIGGER gate AFTER INSERT ON journal INITIALLY DEFERRED
+        FOR EACH ROW EXECUTE FUNCTION gate()";
+const END_THE_COMMIT: &str = "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity
+                              WHERE datname = current_database() AND wait_event = 'advisory'";
+
+#[tokio::test]
+async fn a_commit_whose_answer_was_lost_is_looked_up() {
+    for lands in [true, false] {
+        let cluster = Cluster::start();
+        cluster.database.query(GATE);
+        let mut table = cluster.game_between(0, 1, json!({})).await;
+        let mut step = table.step(8);
+        step["ref"] = json!("in doubt");
+        let gate = cluster.database.hold("SELECT pg_advisory_xact_lock(1)");
+        table.x.send(step).await;
+        cluster.database.until_blocked(1).await;
+        cluster.links[0].stall();
+        cluster.links[0].cut();
+        if !lands {
+            assert_eq!(cluster.database.query(END_THE_COMMIT), "t");
+        }
+        drop(gate);
+        cluster.until_health(0, 503).await;
+        cluster.until_alive(2).await;
+
+        cluster.links[0].resume();
+        if lands {
+            table.x.until("ok", |answer| answer["ref"] == "in doubt").await;
+            table.both_see(|game| game["moves"] == json!([0, 4, 8])).await;
+            table.play(&[2]).await;
+        } else {
+            assert_eq!(table.x.next("error").await["code"], "unavailable");
+            table.play(&X_WINS[2..]).await;
+        }
+    }
+}
+
+#[tokio::test]
+async fn nodes_follow_a_database_that_has_lost_its_last_commits() {
+    let cluster = Cluster::start();
+    let mut table = cluster.game_between(0, 1, json!({})).await;
+    let kept = table.state.clone();
+    let tables = ["journal", "archive", "games"];
+    let copy = tables.map(|table| format!("CREATE TABLE old_{table} AS TABLE {table};")).concat();
+    cluster.database.query(&format!("BEGIN ISOLATION LEVEL REPEATABLE READ; {copy} COMMIT"));
+    table.play(&[8]).await;
+    let put_back = |table| format!("DELETE FROM {table}; INSERT INTO {table} TABLE old_{table};");
+    cluster.database.query(&tables.map(put_back).concat());
+
+    assert_eq!([table.x.closed().await, table.o.closed().await], [Some(1012); 2]);
+    table.resume(&cluster.nodes[0]).await;
+    table.state = table.x.game("playing").await;
+    assert_eq!(table.state, kept);
+    table.play(&X_WINS[2..]).await;
+}

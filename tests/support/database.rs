@@ -1,0 +1,91 @@
+//! One test's database in a PostgreSQL, owned by a user without special rights.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::process::{Child, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use super::eventually;
+use super::postgres::{Postgres, tell};
+
+pub struct Database {
+    pub postgres: Arc<Postgres>,
+    name: String,
+}
+
+/// An open transaction, which ends on drop.
+pub struct Held(Child);
+
+impl Database {
+    pub fn empty() -> Database {
+        Database::within(Postgres::shared(), "")
+    }
+
+    /// `options` are those of `CREATE DATABASE`.
+    pub fn within(postgres: Arc<Postgres>, options: &str) -> Database {
+        static MADE: AtomicU32 = AtomicU32::new(0);
+        let name = format!("test{}", MADE.fetch_add(1, Ordering::Relaxed));
+        query(&postgres, "postgres", &format!("CREATE DATABASE {name} OWNER noughts {options}"));
+        Database { postgres, name }
+    }
+
+    pub fn url(&self) -> String {
+        self.url_through(self.postgres.addr)
+    }
+
+    pub fn url_through(&self, proxy: SocketAddr) -> String {
+        format!("postgres://noughts:{}@{proxy}/{}", Postgres::PASSWORD, self.name)
+    }
+
+    /// Rows as lines, with `|` between values.
+    pub fn query(&self, sql: &str) -> String {
+        query(&self.postgres, &self.name, sql)
+    }
+
+    /// Waits until this SQL condition holds.
+    pub async fn until(&self, condition: &str) {
+        let holds = async || (self.query(&format!("SELECT {condition}")) == "t").then_some(());
+        eventually(condition, holds).await;
+    }
+
+    /// Runs a statement that takes a lock, and keeps the lock.
+    pub fn hold(&self, statement: &str) -> Held {
+        let mut psql = self.postgres.psql(&self.name);
+        let mut session = psql.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        tell(&mut session, &format!("BEGIN; SELECT count(*) FROM ({statement}) AS locked;"));
+        Held(session)
+    }
+
+    /// Waits until this many sessions wait for a lock.
+    pub async fn until_blocked(&self, sessions: usize) {
+        let blocked = "datname = current_database() AND wait_event_type = 'Lock'";
+        self.until(&format!("count(*) >= {sessions} FROM pg_stat_activity WHERE {blocked}")).await;
+    }
+
+    /// The folder of its files, with everything written out.
+    pub fn folder(&self) -> PathBuf {
+        self.query("CHECKPOINT");
+        let oid = self.query("SELECT oid FROM pg_database WHERE datname = current_database()");
+        self.postgres.data.join("base").join(oid)
+    }
+}
+
+fn query(postgres: &Postgres, database: &str, sql: &str) -> String {
+    let output = postgres.psql(database).args(["-c", sql]).output().unwrap();
+    assert!(output.status.success(), "{sql}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap().trim_end().into()
+}
+
+impl Drop for Database {
+    fn drop(&mut self) {
+        let drop = format!("DROP DATABASE {} (FORCE)", self.name);
+        self.postgres.psql("postgres").args(["-c", &drop]).output().ok();
+    }
+}
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        self.0.wait().ok();
+    }
+}
