@@ -66,11 +66,14 @@ impl Tls {
 
 fn explain(error: io::Error) -> String {
     match error.get_ref().and_then(|inner| inner.downcast_ref()) {
-        Some(rustls::Error::InvalidCertificate(CertificateError::UnknownIssuer)) => {
-            "its certificate is not signed by anyone this computer trusts; \
+        // A signer who only shares a name with a trusted one, such as `localhost`, fails on the signature.
+        Some(rustls::Error::InvalidCertificate(
+            CertificateError::UnknownIssuer
+            | CertificateError::BadSignature
+            | CertificateError::UnsupportedSignatureAlgorithmForPublicKeyContext { .. },
+        )) => "its certificate is not signed by anyone this computer trusts; \
              if you trust the signer, pass their certificate with --ca-cert"
-                .into()
-        }
+            .into(),
         Some(rustls::Error::InvalidCertificate(why)) => format!("its certificate is bad: {why}"),
         Some(rustls::Error::InvalidMessage(_)) => "it does not speak TLS; try http://".into(),
         _ => format!("the TLS handshake failed: {error}"),
