@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde_json::Value;
 
-use crate::cluster::Cluster;
+use crate::cluster::{Cluster, without_offers};
 use crate::crowd::Diary;
 use crate::support::{assert_continues, assert_nothing_is_lost};
 
@@ -45,9 +45,7 @@ fn newest_states(diaries: &[Diary]) -> Games<'_> {
     let mut by_seq = BTreeMap::new();
     for shown in diaries.iter().flat_map(|diary| &diary.states) {
         let key = (shown["game"].as_str().unwrap(), shown["seq"].as_u64().unwrap());
-        let mut state = shown.clone();
-        // A rematch offer comes and goes at one `seq`.
-        state["offers"].take();
+        let state = without_offers(shown.clone());
         assert_eq!(*by_seq.entry(key).or_insert_with(|| state.clone()), state, "two truths");
     }
     let mut newest = Games::new();
@@ -60,10 +58,15 @@ fn newest_states(diaries: &[Diary]) -> Games<'_> {
 
 /// An accepted move stands, and no move stands that was refused or never sent.
 fn check_answers(diary: &Diary, player: &str, own: &[&Value], stored: &Games) {
-    let mut may_stand = HashSet::new();
+    let mut may_stand: HashSet<(&Value, usize, &Value)> = HashSet::new();
     for (request, answer) in &diary.requests {
         if let Some(code) = answer["code"].as_str() {
-            assert!(FAIR_REFUSALS.contains(&code), "{request} got {answer}");
+            // A move that went unanswered may land after all, ahead of the one sent in its place.
+            let was_overtaken = ["not_your_turn", "stale_move"].contains(&code)
+                && may_stand
+                    .iter()
+                    .any(|&(game, ply, _)| request["game"] == *game && request["ply"] == ply);
+            assert!(was_overtaken || FAIR_REFUSALS.contains(&code), "{request} got {answer}");
         } else if request["type"] == "move" {
             let ply = request["ply"].as_u64().unwrap() as usize;
             let game = &stored[request["game"].as_str().unwrap()];

@@ -19,6 +19,12 @@ pub(crate) fn timed(seconds: u64) -> Value {
     json!({ "clock": { "initial_ms": seconds * 1000 } })
 }
 
+/// A rematch offer comes and goes at one `seq`.
+pub(crate) fn without_offers(mut game: Value) -> Value {
+    game.as_object_mut().unwrap().remove("offers");
+    game
+}
+
 impl Cluster {
     pub(crate) fn start() -> Cluster {
         Cluster::on(Database::empty(), &[])
@@ -71,11 +77,11 @@ impl Cluster {
         eventually(&format!("/healthz of node {node} is {status}"), has_it).await;
     }
 
-    /// A finished game, which every node must give alike.
+    /// A game at rest, which every node must give alike.
     pub(crate) async fn agreed(&self, game: &Value) -> Value {
-        let first = self.nodes[0].game(game).await;
+        let first = without_offers(self.nodes[0].game(game).await);
         for node in &self.nodes[1..] {
-            assert_eq!(node.game(game).await, first);
+            assert_eq!(without_offers(node.game(game).await), first);
         }
         first
     }
