@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde_json::json;
 
 use crate::X_WINS;
-use crate::cluster::{Cluster, timed};
-use crate::support::Table;
+use crate::cluster::{Cluster, node, timed};
+use crate::support::{Database, Proxy, Table, eventually};
 
 #[tokio::test]
 async fn a_crash_of_postgresql_means_unavailable_and_then_play_goes_on() {
@@ -112,4 +112,21 @@ async fn nodes_follow_a_database_that_has_lost_its_last_commits() {
     table.state = table.x.game("playing").await;
     assert_eq!(table.state, kept);
     table.play(&X_WINS[2..]).await;
+}
+
+#[tokio::test]
+async fn a_node_keeps_out_of_a_database_that_was_made_anew() {
+    let database = Database::empty();
+    let link = Proxy::to(database.postgres.addr);
+    let old = node(&database.url_through(link.addr), &[]);
+    link.stall();
+    link.cut();
+    database.query("DROP OWNED BY noughts");
+    let new = node(&database.url(), &[]);
+    link.resume();
+    let has_said_so = async || (old.logged("another service") > 0).then_some(());
+    eventually("the old node says why it is unavailable", has_said_so).await;
+    assert_eq!(old.get("/healthz").await.status, 503);
+    Table::open(&new, json!({})).await.play(&X_WINS).await;
+    assert_eq!(database.query("SELECT last_value FROM node_ids"), "1");
 }

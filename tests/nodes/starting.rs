@@ -13,6 +13,7 @@ async fn refusal(url: &str) -> String {
 #[tokio::test]
 async fn nodes_that_start_at_once_migrate_once() {
     let database = Database::empty();
+    // The lock that nodes take to migrate.
     let migrations = database.hold("SELECT pg_advisory_xact_lock(1313294420, 0)");
     let starts = [database.url(), database.url(), database.url()]
         .map(|url| std::thread::spawn(move || node(&url, &[])));

@@ -97,6 +97,10 @@ impl Postgres {
         *self.reader.lock().await = None;
     }
 
+    fn require_own(&self, key: GameKey) -> Result<(), StoreError> {
+        if key.0 == self.key.0 { Ok(()) } else { Err(StoreError::Replaced) }
+    }
+
     /// Runs `work` on the second connection, which is made anew after any failure.
     async fn read<T, Work>(&self, work: impl FnOnce(Connection) -> Work) -> Result<T, StoreError>
     where

@@ -26,7 +26,8 @@ pub(super) struct Writer {
     connection: Option<Connection>,
     next_beat: Instant,
     judges_from: Instant,
-    failing: bool,
+    /// What was last logged, while the database fails.
+    failure: Option<String>,
 }
 
 /// What a trip has learnt before it writes.
@@ -53,7 +54,7 @@ impl Writer {
             connection: Some(connection),
             next_beat: Instant::now(),
             judges_from: Instant::now(),
-            failing: false,
+            failure: None,
         }
     }
 
@@ -85,9 +86,7 @@ impl Writer {
     async fn start_afresh(&mut self, store: &Postgres) -> Result<Exchange, StoreError> {
         self.connection = None;
         let joined = join::join(&store.url, &store.signals, &store.clock).await?;
-        if joined.key.0 != store.key.0 {
-            return Err(StoreError::Replaced);
-        }
+        store.require_own(joined.key)?;
         *self = Writer::new(joined.restored.node, joined.last, joined.connection);
         Ok(Exchange::StartedAfresh(joined.restored))
     }
@@ -138,7 +137,7 @@ impl Writer {
             Rest::Commit(connection) => {
                 match self.commit(store, &connection, &dead, &batch, &outdated).await {
                     Ok(loaded) => {
-                        (self.buried, self.failing) = (false, false);
+                        (self.buried, self.failure) = (false, None);
                         news.extend(obituaries(&dead).map(|notes| News::Commit(self.node, notes)));
                         (Written::All, loaded)
                     }
@@ -206,6 +205,8 @@ impl Writer {
             return Ok(connection.clone());
         }
         let connection = Connection::open(&store.url, Some(store.signals.clone())).await?;
+        // In another service this node's id is someone else's, whose session it would end.
+        store.require_own(join::game_key(&connection).await?)?;
         join::take_post(&connection, self.node).await?;
         (self.next_beat, self.judges_from) = (Instant::now(), Instant::now() + BENEFIT_OF_DOUBT);
         // Notifications are not replayed.
@@ -215,7 +216,7 @@ impl Writer {
 
     fn fail(&mut self, error: &StoreError) {
         self.connection = None;
-        if !std::mem::replace(&mut self.failing, true) {
+        if self.failure.replace(error.to_string()) != self.failure {
             tracing::error!(%error, "the database failed");
         }
     }

@@ -51,6 +51,13 @@ pub(super) async fn take_post(connection: &Connection, node: NodeId) -> Result<(
     try_join_all(statements.into_iter().map(|sql| connection.statement(sql))).await.map(drop)
 }
 
+/// It is random, so it also tells one service's database from another's.
+pub(super) async fn game_key(connection: &Connection) -> Result<GameKey, StoreError> {
+    let rows = connection.run("SELECT game_key FROM service", &[]).await?;
+    let key = first::<&[u8]>(&rows)?.try_into();
+    key.map(GameKey).map_err(|why| StoreError::damaged("the game key", why))
+}
+
 /// Under the journal's lock, since an import changes the key and the time unless it finds a node.
 async fn enlist(connection: &Connection, clock: &Clock) -> Result<(NodeId, GameKey), StoreError> {
     let id: i64 = first(&connection.run("SELECT nextval('node_ids')", &[]).await?)?;
@@ -58,9 +65,7 @@ async fn enlist(connection: &Connection, clock: &Clock) -> Result<(NodeId, GameK
     take_post(connection, node).await?;
     connection.command("BEGIN").await?;
     journal::lock(connection).await?;
-    let key = connection.run("SELECT game_key FROM service", &[]).await?;
-    let key = first::<&[u8]>(&key)?.try_into();
-    let key = GameKey(key.map_err(|why| StoreError::damaged("the game key", why))?);
+    let key = game_key(connection).await?;
     let last = journal::end(connection).await?;
     clock.advance_to(Duration::from_millis(last.at_time as u64));
     liveness::read_clock(connection, clock).await?;
