@@ -19,12 +19,12 @@ impl<const N: usize> Digits<N> {
 pub(crate) fn decode(text: impl Iterator<Item = char>, length: usize) -> Option<u64> {
     let (mut bits, mut count) = (0, 0);
     for digit in text {
-        let digit = match digit.to_ascii_lowercase() {
-            'o' => '0',
-            'i' | 'l' => '1',
-            other => other,
+        let value = match u8::try_from(digit).ok()?.to_ascii_lowercase() {
+            b'o' => 0,
+            b'i' | b'l' => 1,
+            other => DIGITS.binary_search(&other).ok()?,
         };
-        bits = bits << 5 | DIGITS.iter().position(|&known| char::from(known) == digit)? as u64;
+        bits = bits << 5 | value as u64;
         count += 1;
     }
     (count == length).then_some(bits)

@@ -42,7 +42,7 @@ use rand::rngs::StdRng;
 use self::announce::Subject;
 pub(crate) use self::bots::{Purpose, Thought};
 use self::cluster::Cluster;
-pub(crate) use self::effect::{Effect, Frame, SocketId, Topic};
+pub(crate) use self::effect::{Effect, Frame, Line, SocketId, Topic};
 use self::jobs::Job;
 use self::listing::Listing;
 use self::player::Player;
@@ -135,7 +135,6 @@ impl Hub {
                 owed: [Subject::Node].into(),
             }),
             sessions: HashMap::default(),
-
             players: HashMap::default(),
             tables: HashMap::default(),
             invites: HashMap::default(),

@@ -23,7 +23,7 @@ use tokio::task::JoinHandle;
 use self::fan_out::FanOut;
 pub(crate) use self::link::Link;
 use self::outbox::Outbox;
-pub(crate) use self::outbox::Outgoing;
+pub(crate) use self::outbox::{Outgoing, Writer};
 pub(crate) use self::reviews::ReviewState;
 use self::reviews::Reviews;
 use self::thinkers::{Answer, Thinkers};
@@ -105,7 +105,7 @@ impl Service {
                 tokio::spawn(shared.clone().drive_timers()),
                 tokio::spawn(shared.clone().take_answers(answers)),
                 tokio::spawn(shared.clone().follow_other_nodes()),
-                tokio::spawn(shared.clone().serve_spectators()),
+                tokio::spawn(shared.clone().write_frames()),
             ],
         });
         Ok(Service(shared))
@@ -170,10 +170,8 @@ impl Shared {
         };
         match effect {
             Effect::Send(socket, frame) => {
-                if let Some(outbox) = self.outboxes.get(&socket)
-                    && outbox.push(frame)
-                {
-                    self.fan_out.add(outbox.clone());
+                if let Some(outbox) = self.outboxes.get(&socket) {
+                    self.fan_out.send(&outbox, frame);
                 }
             }
             Effect::Close(socket, code, reason) => {
@@ -211,7 +209,7 @@ impl Shared {
         }
     }
 
-    async fn serve_spectators(self: Arc<Self>) {
+    async fn write_frames(self: Arc<Self>) {
         self.fan_out.run().await;
     }
 

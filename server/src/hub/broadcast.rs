@@ -3,7 +3,7 @@
 use noughts_protocol::{GameId, PlayerId, ServerMessage, Status};
 
 use super::table::Table;
-use super::{Effect, Frame, Hub, SocketId};
+use super::{Effect, Frame, Hub, Line, SocketId};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Audience {
@@ -32,14 +32,16 @@ impl Hub {
         let players = seated
             .filter_map(|person| self.players.get(&person))
             .filter(|player| player.table == Some(id));
-        let players = players.flat_map(|player| &player.sockets).map(|&socket| (socket, false));
-        let mut sockets =
-            players.chain(table.watchers.iter().map(|&socket| (socket, true))).peekable();
+        let players =
+            players.flat_map(|player| &player.sockets).map(|&socket| (socket, Line::Players));
+        let mut sockets = players
+            .chain(table.watchers.iter().map(|&socket| (socket, Line::Spectators)))
+            .peekable();
         if sockets.peek().is_some() {
             let frame = Frame::of(message);
-            self.effects.extend(sockets.map(|(socket, can_wait)| {
-                Effect::Send(socket, Frame { can_wait, ..frame.clone() })
-            }));
+            self.effects.extend(
+                sockets.map(|(socket, line)| Effect::Send(socket, Frame { line, ..frame.clone() })),
+            );
         }
     }
 

@@ -25,8 +25,14 @@ pub(crate) enum Effect {
 pub(crate) struct Frame {
     pub text: Utf8Bytes,
     pub topic: Topic,
-    /// It is for a spectator, and players come first.
-    pub can_wait: bool,
+    pub line: Line,
+}
+
+/// Players are served first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Line {
+    Players,
+    Spectators,
 }
 
 /// What a frame is about, which decides what a reader who falls behind may miss.
@@ -51,6 +57,6 @@ impl Frame {
         };
         let mut json = Vec::with_capacity(USUAL_FRAME);
         serde_json::to_writer(&mut json, message).expect("messages have string keys only");
-        Frame { text: json.try_into().expect("JSON is UTF-8"), topic, can_wait: false }
+        Frame { text: json.try_into().expect("JSON is UTF-8"), topic, line: Line::Players }
     }
 }

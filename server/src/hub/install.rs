@@ -3,9 +3,7 @@
 use noughts_protocol::{self as wire, GameId, PlayerId, ServerMessage, Status};
 
 use super::Hub;
-
 use super::jobs::Job;
-
 use super::table::Table;
 use super::timers::Timer;
 use crate::account::Account;

@@ -17,7 +17,7 @@ use super::failure::Failure;
 use super::rate::Bucket;
 use super::socket::{Ending, Session};
 use super::{Network, Site, Subject};
-use crate::service::{Link, Outgoing};
+use crate::service::{Link, Outgoing, Writer};
 
 pub(super) struct Player<'a> {
     site: &'a Arc<Site>,
@@ -27,14 +27,19 @@ pub(super) struct Player<'a> {
     /// Held from the `hello` on.
     seat: Option<(Place<Network>, Place<()>)>,
     recheck: Pin<Box<Notified<'a>>>,
-    /// Whether the welcome has been noticed.
-    welcomed: bool,
+    /// Lent to the service once the welcome has passed through here.
+    writer: Option<Arc<dyn Writer>>,
     /// The last words to a socket that may not stay.
     farewell: VecDeque<Outgoing>,
 }
 
 impl<'a> Player<'a> {
-    pub(super) fn new(site: &'a Arc<Site>, ip: IpAddr, base_url: Arc<str>) -> Player<'a> {
+    pub(super) fn new(
+        site: &'a Arc<Site>,
+        ip: IpAddr,
+        base_url: Arc<str>,
+        writer: Arc<dyn Writer>,
+    ) -> Player<'a> {
         let mut player = Player {
             site,
             link: site.service.connect(base_url),
@@ -42,7 +47,7 @@ impl<'a> Player<'a> {
             messages: Bucket::full(Instant::now()),
             seat: None,
             recheck: Box::pin(site.recheck.notified()),
-            welcomed: false,
+            writer: Some(writer),
             farewell: VecDeque::new(),
         };
         player.check_standing();
@@ -181,8 +186,8 @@ impl Session for Player<'_> {
 
     fn poll_next(&mut self, cx: &mut Context<'_>) -> Poll<Outgoing> {
         if let Poll::Ready(outgoing) = self.link.poll_next(cx) {
-            if !self.welcomed && self.greeted() {
-                self.welcomed = true;
+            if self.writer.is_some() && self.greeted() {
+                self.link.write_through(self.writer.take());
                 self.span().in_scope(|| tracing::info!("welcomed"));
                 // A ban may have come between the `hello` and now.
                 self.check_standing();

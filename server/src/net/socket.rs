@@ -3,6 +3,7 @@
 use std::future::poll_fn;
 use std::io;
 use std::pin::{Pin, pin};
+use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
@@ -17,7 +18,7 @@ use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig
 use tokio_tungstenite::tungstenite::{Message, Utf8Bytes};
 
 use super::wire::Wire;
-use crate::service::Outgoing;
+use crate::service::{Outgoing, Writer};
 
 const PING_EVERY: Duration = Duration::from_secs(5);
 const HELLO_WITHIN: Duration = Duration::from_secs(10);
@@ -87,7 +88,7 @@ impl Socket {
             // tungstenite writes only its replies to pings and closes.
             .write_buffer_size(0)
             .max_write_buffer_size(512);
-        let opened = wire.heard;
+        let opened = wire.heard();
         let frames =
             WebSocketStream::from_partially_read(wire, already_read, Role::Server, Some(config));
         let next_ping = opened + PING_EVERY;
@@ -99,6 +100,10 @@ impl Socket {
             ping: None,
             blocked: None,
         }
+    }
+
+    pub(super) fn writer(&self) -> Arc<dyn Writer> {
+        self.frames.get_ref().writer()
     }
 
     /// Carries messages both ways until the socket is to end.
@@ -123,7 +128,7 @@ impl Socket {
             self.take_output(cx, session)?;
             if session.poll_ready(cx).is_pending() {
                 // The silence is ours.
-                self.frames.get_mut().heard = Instant::now();
+                self.frames.get_ref().excuse_silence();
                 break;
             }
             match self.frames.poll_next_unpin(cx) {
@@ -166,13 +171,12 @@ impl Socket {
     }
 
     fn receive(&mut self, message: Message, session: &mut impl Session) -> Result<(), Ending> {
-        let wire = self.frames.get_mut();
-        wire.charge(MESSAGE_COST).map_err(|_| FLOOD)?;
+        let heard = self.frames.get_ref().charge(MESSAGE_COST).map_err(|_| FLOOD)?;
         match message {
-            Message::Text(text) => session.receive(text, wire.heard),
+            Message::Text(text) => session.receive(text, heard),
             Message::Pong(payload) => {
                 if let Some((_, sent)) = self.ping.take_if(|(nonce, _)| payload == nonce[..]) {
-                    session.report_lag(wire.heard.saturating_duration_since(sent));
+                    session.report_lag(heard.saturating_duration_since(sent));
                 }
             }
             Message::Binary(_) => return Err(Ending::Closed(1003, "Messages are JSON text.")),
@@ -189,7 +193,7 @@ impl Socket {
         }
         let deadlines = [
             (!self.greeted).then(|| (self.opened + HELLO_WITHIN, NO_HELLO)),
-            Some((self.frames.get_ref().heard + PATIENCE, SILENT)),
+            Some((self.frames.get_ref().heard() + PATIENCE, SILENT)),
             self.blocked.map(|since| (since + PATIENCE, STUCK)),
         ];
         deadlines.into_iter().flatten().try_fold(self.next_ping, |next, (deadline, ending)| {

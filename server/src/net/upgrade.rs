@@ -34,7 +34,7 @@ pub(super) async fn open(
     // A task apart from hyper's, so that hyper's state and buffers are freed.
     tokio::spawn(async move {
         let Some(mut socket) = take_over(upgrade, site.limits.socket_bytes()).await else { return };
-        let mut player = Player::new(&site, visitor.ip, base_url);
+        let mut player = Player::new(&site, visitor.ip, base_url, socket.writer());
         let ending = socket.converse(&mut player).await;
         // The opponent hears of it now, however long the closing handshake takes.
         player.leave(ending);

@@ -2,15 +2,18 @@
 
 use std::io;
 use std::pin::Pin;
+use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 use std::time::Instant;
 
+use parking_lot::Mutex;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, ReadBuf};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 use tokio_tungstenite::tungstenite::protocol::frame::Frame;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 
 use super::rate::{Bucket, Rate};
+use crate::service::Writer;
 
 /// With this much unsent, nothing more is taken, so newer states can replace older ones upstream.
 const FULL_OUTBOX: usize = 8 * 1024;
@@ -25,7 +28,11 @@ impl<T: AsyncRead + AsyncWrite + Send + Unpin> Duplex for T {}
 /// TCP, or TLS over it.
 pub(super) type Stream = Box<dyn Duplex>;
 
-pub(super) struct Wire {
+/// Shared by the socket's task and the service, which writes to it without waking that task.
+#[derive(Clone)]
+pub(super) struct Wire(Arc<Mutex<State>>);
+
+struct State {
     stream: Stream,
     /// Whole frames. Texts come here directly, since tungstenite's own buffer never shrinks, and
     /// one long lobby list would be paid for as long as the socket lives.
@@ -34,81 +41,78 @@ pub(super) struct Wire {
     unflushed: bool,
     byte_rate: Option<Rate>,
     allowance: Bucket,
-    /// When bytes last arrived.
-    pub(super) heard: Instant,
+    heard: Instant,
 }
 
 impl Wire {
     pub(super) fn new(stream: Stream, byte_rate: Option<Rate>) -> Wire {
         let heard = Instant::now();
         let allowance = Bucket::full(heard);
-        Wire { stream, outbox: Vec::new(), unflushed: false, byte_rate, allowance, heard }
+        let state =
+            State { stream, outbox: Vec::new(), unflushed: false, byte_rate, allowance, heard };
+        Wire(Arc::new(Mutex::new(state)))
     }
 
-    /// Counts bytes against the rate. This is the only place that sees empty fragments.
-    pub(super) fn charge(&mut self, bytes: usize) -> io::Result<()> {
+    /// When bytes last arrived.
+    pub(super) fn heard(&self) -> Instant {
+        self.0.lock().heard
+    }
+
+    pub(super) fn excuse_silence(&self) {
+        self.0.lock().heard = Instant::now();
+    }
+
+    /// Counts bytes against the rate, and says when they arrived.
+    pub(super) fn charge(&self, bytes: usize) -> io::Result<Instant> {
+        let state = &mut *self.0.lock();
+        state.charge(bytes).map(|()| state.heard)
+    }
+
+    pub(super) fn has_room(&self) -> bool {
+        self.0.lock().has_room()
+    }
+
+    pub(super) fn queue_text(&self, text: Utf8Bytes) {
+        self.0.lock().queue_text(text);
+    }
+
+    pub(super) fn queue(&self, frame: Frame) {
+        self.0.lock().queue(frame);
+    }
+
+    pub(super) fn writer(&self) -> Arc<dyn Writer> {
+        self.0.clone()
+    }
+
+    /// Sends what is queued and ends the connection.
+    pub(super) async fn hang_up(&mut self) -> io::Result<()> {
+        self.0.lock().byte_rate = None;
+        hang_up(self).await
+    }
+}
+
+impl State {
+    fn charge(&mut self, bytes: usize) -> io::Result<()> {
         let Some(rate) = self.byte_rate else { return Ok(()) };
         let taken = self.allowance.take(rate, bytes.try_into().unwrap_or(u32::MAX), self.heard);
         taken.map_err(|_| io::ErrorKind::QuotaExceeded.into())
     }
 
-    pub(super) fn has_room(&self) -> bool {
+    fn has_room(&self) -> bool {
         self.outbox.len() < FULL_OUTBOX
     }
 
-    pub(super) fn queue_text(&mut self, text: Utf8Bytes) {
+    fn queue_text(&mut self, text: Utf8Bytes) {
         self.queue(Frame::message(text, OpCode::Data(Data::Text), true));
     }
 
-    pub(super) fn queue(&mut self, frame: Frame) {
+    fn queue(&mut self, frame: Frame) {
         self.outbox.reserve(frame.len());
         frame.format(&mut self.outbox).expect("a vector takes any write");
     }
 
-    /// Sends what is queued and ends the connection.
-    pub(super) async fn hang_up(&mut self) -> io::Result<()> {
-        self.flush().await?;
-        hang_up(&mut self.stream).await
-    }
-}
-
-/// Ends our half and waits for the peer's: a close with unread input would be a reset,
-/// which can destroy our last words before the peer reads them.
-pub(super) async fn hang_up(stream: &mut impl Duplex) -> io::Result<()> {
-    stream.shutdown().await?;
-    tokio::io::copy(&mut stream.take(MAX_DISCARDED), &mut tokio::io::sink()).await.map(drop)
-}
-
-impl AsyncRead for Wire {
-    fn poll_read(
-        mut self: Pin<&mut Self>,
-        cx: &mut Context<'_>,
-        buffer: &mut ReadBuf<'_>,
-    ) -> Poll<io::Result<()>> {
-        let before = buffer.filled().len();
-        ready!(Pin::new(&mut self.stream).poll_read(cx, buffer))?;
-        self.heard = Instant::now();
-        let charged = self.charge(buffer.filled().len() - before);
-        Poll::Ready(charged.inspect_err(|_| buffer.set_filled(before)))
-    }
-}
-
-impl AsyncWrite for Wire {
-    /// Takes all or nothing, so that tungstenite's pongs never land inside another frame.
-    fn poll_write(
-        mut self: Pin<&mut Self>,
-        cx: &mut Context<'_>,
-        bytes: &[u8],
-    ) -> Poll<io::Result<usize>> {
-        if !self.has_room() {
-            ready!(self.as_mut().poll_flush(cx))?;
-        }
-        self.outbox.extend_from_slice(bytes);
-        Poll::Ready(Ok(bytes.len()))
-    }
-
-    fn poll_flush(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
-        let Wire { stream, outbox, unflushed, .. } = &mut *self;
+    fn poll_flush(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        let State { stream, outbox, unflushed, .. } = self;
         while !outbox.is_empty() {
             match ready!(Pin::new(&mut *stream).poll_write(cx, outbox))? {
                 0 => return Poll::Ready(Err(io::ErrorKind::WriteZero.into())),
@@ -125,9 +129,64 @@ impl AsyncWrite for Wire {
         }
         Poll::Ready(Ok(()))
     }
+}
 
-    fn poll_shutdown(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
-        ready!(self.as_mut().poll_flush(cx))?;
-        Pin::new(&mut self.stream).poll_shutdown(cx)
+impl Writer for Mutex<State> {
+    fn write(&self, cx: &mut Context<'_>, texts: &mut dyn Iterator<Item = Utf8Bytes>) -> bool {
+        let state = &mut *self.lock();
+        while state.has_room()
+            && let Some(text) = texts.next()
+        {
+            state.queue_text(text);
+        }
+        matches!(state.poll_flush(cx), Poll::Ready(Ok(())))
+    }
+}
+
+/// Ends our half and waits for the peer's: a close with unread input would be a reset,
+/// which can destroy our last words before the peer reads them.
+pub(super) async fn hang_up(stream: &mut impl Duplex) -> io::Result<()> {
+    stream.shutdown().await?;
+    tokio::io::copy(&mut stream.take(MAX_DISCARDED), &mut tokio::io::sink()).await.map(drop)
+}
+
+impl AsyncRead for Wire {
+    /// The only place that sees empty fragments, so the rate is charged here.
+    fn poll_read(
+        self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
+        let (state, before) = (&mut *self.0.lock(), buffer.filled().len());
+        ready!(Pin::new(&mut state.stream).poll_read(cx, buffer))?;
+        state.heard = Instant::now();
+        let charged = state.charge(buffer.filled().len() - before);
+        Poll::Ready(charged.inspect_err(|_| buffer.set_filled(before)))
+    }
+}
+
+impl AsyncWrite for Wire {
+    /// Takes all or nothing, so that tungstenite's pongs never land inside another frame.
+    fn poll_write(
+        self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
+        let state = &mut *self.0.lock();
+        if !state.has_room() {
+            ready!(state.poll_flush(cx))?;
+        }
+        state.outbox.extend_from_slice(bytes);
+        Poll::Ready(Ok(bytes.len()))
+    }
+
+    fn poll_flush(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        self.0.lock().poll_flush(cx)
+    }
+
+    fn poll_shutdown(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        let state = &mut *self.0.lock();
+        ready!(state.poll_flush(cx))?;
+        Pin::new(&mut state.stream).poll_shutdown(cx)
     }
 }

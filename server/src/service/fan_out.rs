@@ -1,85 +1,119 @@
-//! Wakes spectators' sockets a slice at a time, so that a player's next move is read between slices.
+//! Gives each outbox its turn to write: every player's, then a slice of the spectators', so that a
+//! player's next move is read between slices.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use tokio::sync::Notify;
+use tokio::task::{coop, yield_now};
 
 use super::outbox::Outbox;
+use crate::hub::{Frame, Line};
 
 /// About a quarter of a millisecond of writing.
 const SLICE: usize = 32;
 
 #[derive(Default)]
 pub(super) struct FanOut {
-    /// Holds each outbox at most once.
-    line: Mutex<VecDeque<Arc<Outbox>>>,
+    /// One for each [`Line`], holding each outbox at most once.
+    lines: Mutex<[VecDeque<Arc<Outbox>>; 2]>,
     line_formed: Notify,
 }
 
 impl FanOut {
-    pub(super) fn add(&self, outbox: Arc<Outbox>) {
-        let line = &mut *self.line.lock();
-        if line.is_empty() {
-            self.line_formed.notify_one();
+    pub(super) fn send(&self, outbox: &Arc<Outbox>, frame: Frame) {
+        let line = frame.line;
+        if outbox.push(frame) {
+            let line = &mut self.lines.lock()[line as usize];
+            if line.is_empty() {
+                self.line_formed.notify_one();
+            }
+            line.push_back(outbox.clone());
         }
-        line.push_back(outbox);
     }
 
     pub(super) async fn run(&self) {
         loop {
             self.line_formed.notified().await;
-            while self.wake_a_slice() {
-                tokio::task::yield_now().await;
+            // Within tokio's budget for one task, most of a large commit's writes would be refused.
+            while coop::unconstrained(async { self.serve_a_round() }).await {
+                yield_now().await;
             }
         }
     }
 
-    /// Says whether any still wait.
-    fn wake_a_slice(&self) -> bool {
-        let line = &mut *self.line.lock();
-        line.drain(..line.len().min(SLICE)).for_each(|outbox| outbox.take_turn());
-        !line.is_empty()
+    /// Says whether any spectators still wait.
+    fn serve_a_round(&self) -> bool {
+        self.serve(Line::Players, usize::MAX);
+        self.serve(Line::Spectators, SLICE)
+    }
+
+    fn serve(&self, line: Line, most: usize) -> bool {
+        let (served, more) = {
+            let waiting = &mut self.lines.lock()[line as usize];
+            (Vec::from_iter(waiting.drain(..most.min(waiting.len()))), !waiting.is_empty())
+        };
+        served.into_iter().for_each(|outbox| outbox.take_turn(line));
+        more
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::sync::atomic::{AtomicUsize, Ordering};
-    use std::task::{Context, Wake, Waker};
+    use std::task::{Context, Poll, Waker};
 
     use noughts_protocol::ServerMessage;
+    use tokio_tungstenite::tungstenite::Utf8Bytes;
 
     use super::*;
-    use crate::hub::Frame;
+    use crate::service::{Outgoing, Writer};
 
-    #[derive(Default)]
-    struct Wakes(AtomicUsize);
+    /// Notes its number for each text.
+    struct Socket(usize, Arc<Mutex<Vec<usize>>>);
 
-    impl Wake for Wakes {
-        fn wake(self: Arc<Self>) {
-            self.0.fetch_add(1, Ordering::Relaxed);
+    impl Writer for Socket {
+        fn write(&self, _: &mut Context<'_>, texts: &mut dyn Iterator<Item = Utf8Bytes>) -> bool {
+            self.1.lock().extend(texts.map(|_| self.0));
+            true
         }
     }
 
+    fn poll(outbox: &Outbox) -> Poll<Outgoing> {
+        outbox.poll_next(&mut Context::from_waker(Waker::noop()))
+    }
+
+    fn idle_outbox(number: usize, written: &Arc<Mutex<Vec<usize>>>) -> Arc<Outbox> {
+        let outbox = Arc::new(Outbox::default());
+        outbox.set_writer(Some(Arc::new(Socket(number, written.clone()))));
+        assert!(poll(&outbox).is_pending());
+        outbox
+    }
+
+    fn pong(line: Line) -> Frame {
+        Frame { line, ..Frame::of(&ServerMessage::Pong) }
+    }
+
     #[test]
-    fn a_crowd_is_woken_once_each_and_in_slices_but_an_answer_does_not_wait() {
-        let (fan_out, wakes) = (FanOut::default(), Arc::new(Wakes::default()));
-        let woken = || wakes.0.load(Ordering::Relaxed);
-        let waker = Waker::from(wakes.clone());
-        let outboxes: Vec<Arc<Outbox>> = (0..SLICE + 2).map(|_| Arc::default()).collect();
-        let frame = Frame::of(&ServerMessage::Pong);
-        for outbox in &outboxes {
-            assert!(outbox.poll_next(&mut Context::from_waker(&waker)).is_pending());
-            assert!(outbox.push(Frame { can_wait: true, ..frame.clone() }));
-            assert!(!outbox.push(Frame { can_wait: true, ..frame.clone() }));
-            fan_out.add(outbox.clone());
-        }
-        assert_eq!(woken(), 0);
-        assert!(!outboxes[SLICE].push(frame));
-        assert_eq!(woken(), 1);
-        assert_eq!((fan_out.wake_a_slice(), woken()), (true, SLICE + 1));
-        assert_eq!((fan_out.wake_a_slice(), woken()), (false, SLICE + 2));
+    fn players_come_first_and_spectators_a_slice_at_a_time() {
+        let (fan_out, written) = (FanOut::default(), Arc::default());
+        let outboxes: Vec<_> = (0..SLICE + 2).map(|number| idle_outbox(number, &written)).collect();
+        outboxes[1..].iter().for_each(|outbox| fan_out.send(outbox, pong(Line::Spectators)));
+        fan_out.send(&outboxes[0], pong(Line::Players));
+        assert!(fan_out.serve_a_round());
+        assert_eq!(*written.lock(), Vec::from_iter(0..=SLICE));
+        assert!(!fan_out.serve_a_round());
+        assert_eq!(*written.lock(), Vec::from_iter(0..SLICE + 2));
+    }
+
+    #[test]
+    fn no_frame_overtakes_one_that_the_socket_s_task_has_taken() {
+        let (fan_out, written) = (FanOut::default(), Arc::default());
+        let outbox = idle_outbox(0, &written);
+        (0..2).for_each(|_| fan_out.send(&outbox, pong(Line::Players)));
+        assert!(poll(&outbox).is_ready());
+        fan_out.serve_a_round();
+        assert!(written.lock().is_empty());
+        assert!(poll(&outbox).is_ready());
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use noughts_protocol::{PlayerId, Request};
 
-use super::outbox::{Outbox, Outgoing};
+use super::outbox::{Outbox, Outgoing, Writer};
 use super::{Service, Shared};
 use crate::hub::SocketId;
 
@@ -63,6 +63,11 @@ impl Link {
         self.outbox.poll_next(cx)
     }
 
+    /// Lets frames bypass [`Link::poll_next`] whenever that is pending.
+    pub(crate) fn write_through(&self, writer: Option<Arc<dyn Writer>>) {
+        self.outbox.set_writer(writer);
+    }
+
     pub(crate) fn report_lag(&self, round_trip: Duration) {
         self.shared.core.lock().hub.report_lag(self.socket, round_trip);
     }
@@ -70,6 +75,8 @@ impl Link {
 
 impl Drop for Link {
     fn drop(&mut self) {
+        // Nothing may follow the socket's Close.
+        self.outbox.set_writer(None);
         self.shared.outboxes.remove(&self.socket);
         if !self.shared.is_stopping() {
             self.shared.with_hub(|hub| hub.disconnect(self.socket));

@@ -1,12 +1,13 @@
 //! What waits to be written to one socket. Nobody waits for a slow reader: it misses states instead.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
 
 use parking_lot::Mutex;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
-use crate::hub::{Frame, Topic};
+use crate::hub::{Frame, Line, Topic};
 
 /// A queue this long is thinned to the newest of each state.
 const MOST_FRAMES: usize = 64;
@@ -21,6 +22,12 @@ pub(crate) enum Outgoing {
     Close(u16, &'static str),
 }
 
+/// A socket's bytes. Writing to them here costs less than waking the socket's task to do so.
+pub(crate) trait Writer: Send + Sync {
+    /// Takes texts while it has room, and says whether all that it took has left.
+    fn write(&self, cx: &mut Context<'_>, texts: &mut dyn Iterator<Item = Utf8Bytes>) -> bool;
+}
+
 #[derive(Default)]
 pub(super) struct Outbox(Mutex<Queue>);
 
@@ -29,66 +36,77 @@ struct Queue {
     frames: VecDeque<Frame>,
     close: Option<(u16, &'static str)>,
     paused: bool,
-    /// It waits for its turn in the fan-out.
-    in_line: bool,
-    /// The one task that both reads and writes the socket.
-    waker: Option<Waker>,
+    /// For each [`Line`] of the fan-out, whether it waits there.
+    in_line: [bool; 2],
+    /// The socket's task, while it waits for a frame and so holds none that is still to be written.
+    idle: Option<Waker>,
+    /// The same task, while it waits to read on.
+    held: Option<Waker>,
+    writer: Option<Arc<dyn Writer>>,
 }
 
 impl Outbox {
-    /// A frame that can wait wakes nobody. True asks the caller to see to [`Outbox::take_turn`].
+    /// Wakes nobody. True asks the caller to see to [`Outbox::take_turn`].
     pub(super) fn push(&self, frame: Frame) -> bool {
-        if !frame.can_wait {
-            self.change(|queue| queue.push(frame));
-            return false;
-        }
-        let queue = &mut *self.0.lock();
+        let (queue, line) = (&mut *self.0.lock(), frame.line);
         queue.push(frame);
-        !std::mem::replace(&mut queue.in_line, true)
+        !std::mem::replace(&mut queue.in_line[line as usize], true)
     }
 
-    pub(super) fn take_turn(&self) {
-        self.change(|queue| queue.in_line = false);
+    /// Writes what is queued, and leaves to the socket's task whatever that does not finish.
+    pub(super) fn take_turn(&self, line: Line) {
+        let Queue { frames, close, in_line, idle, writer, .. } = &mut *self.0.lock();
+        in_line[line as usize] = false;
+        let written = frames.is_empty()
+            || idle.as_ref().zip(writer.as_ref()).is_some_and(|(task, writer)| {
+                let mut texts = std::iter::from_fn(|| frames.pop_front().map(|frame| frame.text));
+                writer.write(&mut Context::from_waker(task), &mut texts)
+            });
+        if !written || !frames.is_empty() || close.is_some() {
+            idle.take().into_iter().for_each(Waker::wake);
+        }
+    }
+
+    pub(super) fn set_writer(&self, writer: Option<Arc<dyn Writer>>) {
+        self.0.lock().writer = writer;
     }
 
     /// Frames already queued go first.
     pub(super) fn close(&self, code: u16, reason: &'static str) {
-        self.change(|queue| queue.close = queue.close.or(Some((code, reason))));
+        let queue = &mut *self.0.lock();
+        queue.close = queue.close.or(Some((code, reason)));
+        queue.idle.take().into_iter().for_each(Waker::wake);
     }
 
     pub(super) fn set_paused(&self, paused: bool) {
-        self.change(|queue| queue.paused = paused);
+        let queue = &mut *self.0.lock();
+        queue.paused = paused;
+        queue.held.take().into_iter().for_each(Waker::wake);
     }
 
     pub(super) fn poll_next(&self, cx: &mut Context<'_>) -> Poll<Outgoing> {
         let queue = &mut *self.0.lock();
-        match (queue.frames.pop_front(), queue.close) {
-            (Some(frame), _) => Poll::Ready(Outgoing::Text(frame.text)),
-            (None, Some((code, reason))) => Poll::Ready(Outgoing::Close(code, reason)),
-            (None, None) => queue.wait(cx),
-        }
+        let next = match (queue.frames.pop_front(), queue.close) {
+            (Some(frame), _) => Outgoing::Text(frame.text),
+            (None, Some((code, reason))) => Outgoing::Close(code, reason),
+            (None, None) => return wait(&mut queue.idle, cx),
+        };
+        queue.idle = None;
+        Poll::Ready(next)
     }
 
     pub(super) fn poll_unpaused(&self, cx: &mut Context<'_>) -> Poll<()> {
         let queue = &mut *self.0.lock();
-        if queue.paused { queue.wait(cx) } else { Poll::Ready(()) }
-    }
-
-    fn change(&self, change: impl FnOnce(&mut Queue)) {
-        let queue = &mut *self.0.lock();
-        change(queue);
-        if let Some(waker) = queue.waker.take() {
-            waker.wake();
-        }
+        if queue.paused { wait(&mut queue.held, cx) } else { Poll::Ready(()) }
     }
 }
 
-impl Queue {
-    fn wait<T>(&mut self, cx: &Context<'_>) -> Poll<T> {
-        self.waker.get_or_insert_with(|| cx.waker().clone()).clone_from(cx.waker());
-        Poll::Pending
-    }
+fn wait<T>(waker: &mut Option<Waker>, cx: &Context<'_>) -> Poll<T> {
+    waker.get_or_insert_with(|| cx.waker().clone()).clone_from(cx.waker());
+    Poll::Pending
+}
 
+impl Queue {
     fn push(&mut self, frame: Frame) {
         if self.close.is_some() {
             return;
@@ -130,7 +148,7 @@ mod tests {
     use super::*;
 
     fn push(outbox: &Outbox, topic: Topic, text: impl ToString) {
-        outbox.push(Frame { text: text.to_string().into(), topic, can_wait: false });
+        outbox.push(Frame { text: text.to_string().into(), topic, line: Line::Players });
     }
 
     fn drain(outbox: &Outbox) -> Vec<String> {

@@ -6,7 +6,6 @@ use rusqlite::{TransactionBehavior, params};
 
 use super::{Database, players};
 use crate::store::record::GameRow;
-
 use crate::store::{Batch, Key, Loaded, Reads, StoreError, Written, record};
 use crate::time::millis;
 

@@ -27,12 +27,14 @@ pub(super) fn folder(folder: &Path) -> Result<(File, Database, Restored), OpenEr
     let lock = lock(folder)?;
     let file = folder.join(FILE_NAME);
     let explain = |cause| classify(&file, cause);
-    if fs::metadata(&file).is_ok_and(|metadata| metadata.len() > 0) {
-        inspect(&file)?;
-    }
+    let exists = fs::metadata(&file).is_ok_and(|metadata| metadata.len() > 0);
+    let inspected = if exists { inspect(&file)? } else { None };
     let connection = Connection::open(&file).map_err(|error| explain(error.into()))?;
     configure(&connection).map_err(|error| explain(error.into()))?;
-    let (database, restored) = Database::start(connection, rand::random()).map_err(explain)?;
+    let (database, restored) = match inspected {
+        Some((database, restored)) => (Database { connection, ..database }, restored),
+        None => Database::start(connection, rand::random()).map_err(explain)?,
+    };
     Ok((lock, database, restored))
 }
 
@@ -71,8 +73,9 @@ fn lock(folder: &Path) -> Result<File, OpenError> {
     }
 }
 
-/// Looks at an existing file through a connection that cannot write.
-fn inspect(file: &Path) -> Result<(), OpenError> {
+/// Looks at an existing file through a connection that cannot write, and reads what a start needs
+/// unless a migration must come first.
+fn inspect(file: &Path) -> Result<Option<(Database, Restored)>, OpenError> {
     let explain = |error: rusqlite::Error| classify(file, error.into());
     let damaged = |cause: String| OpenError::Damaged { file: file.to_owned(), cause };
     let connection =
@@ -81,7 +84,7 @@ fn inspect(file: &Path) -> Result<(), OpenError> {
     let number = |sql| connection.query_row(sql, [], |row| row.get::<_, i64>(0)).map_err(explain);
     let (found, known) = (number("PRAGMA user_version")? as u32, MIGRATIONS.len() as u32);
     if number("SELECT count(*) FROM sqlite_schema")? == 0 && found == 0 {
-        return Ok(());
+        return Ok(None);
     }
     if number("PRAGMA application_id")? != i64::from(APPLICATION_ID) {
         return Err(damaged("it belongs to another program".into()));
@@ -96,13 +99,11 @@ fn inspect(file: &Path) -> Result<(), OpenError> {
             return Err(damaged(verdict.replace('\n', " ")));
         }
     }
-    if found == known {
-        Database::read(connection).map_err(|cause| match classify(file, cause) {
-            OpenError::Database { cause, .. } if !is_busy(&cause) => damaged(cause.to_string()),
-            other => other,
-        })?;
-    }
-    Ok(())
+    let read = (found == known).then(|| Database::read(connection)).transpose();
+    read.map_err(|cause| match classify(file, cause) {
+        OpenError::Database { cause, .. } if !is_busy(&cause) => damaged(cause.to_string()),
+        other => other,
+    })
 }
 
 fn is_busy(error: &StoreError) -> bool {
@@ -129,6 +130,7 @@ fn classify(file: &Path, cause: StoreError) -> OpenError {
 
 fn configure(connection: &Connection) -> rusqlite::Result<()> {
     connection.busy_timeout(BUSY_TIMEOUT)?;
+    connection.set_prepared_statement_cache_capacity(32);
     // `fullfsync` is what makes a commit durable on macOS; elsewhere it has no effect.
     connection.execute_batch(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
@@ -160,7 +162,6 @@ impl Database {
     }
 
     fn read(connection: Connection) -> Result<(Database, Restored), StoreError> {
-        connection.set_prepared_statement_cache_capacity(32);
         let (key, next_game, last_time): (_, i64, i64) = connection.query_row(
             "SELECT game_key, next_game, last_time FROM service",
             [],
