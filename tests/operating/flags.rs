@@ -14,8 +14,12 @@ fn every_flag_is_also_a_variable() {
     let flags: Vec<&str> = flags.collect();
     assert!(flags.contains(&"listen"), "{help}");
     for flag in flags {
-        let variable = format!("[env: NOUGHTS_{}=", flag.to_uppercase().replace('-', "_"));
-        assert!(help.contains(&variable), "{variable}");
+        let variable = format!("[env: NOUGHTS_{}", flag.to_uppercase().replace('-', "_"));
+        // A secret's value is not shown.
+        assert!(
+            ["=", "]"].iter().any(|end| help.contains(&format!("{variable}{end}"))),
+            "{variable}"
+        );
         assert!(
             include_str!("../../docs/operating.md").contains(&format!("`--{flag}")),
             "--{flag} is not in the manual"

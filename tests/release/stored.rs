@@ -69,7 +69,7 @@ fn the_profile_resumes_its_player_s_game() {
     let (server, home) = (server_on_the_old_database(), TempDir::new().unwrap());
     let profile = fs::read_to_string(fixture("profile.json"))
         .unwrap()
-        .replace("127.0.0.1:17333", &server.addr.to_string());
+        .replace(":17333", &format!(":{}", server.addr.port()));
     fs::create_dir(home.path().join("client")).unwrap();
     fs::write(home.path().join("client/profile.json"), profile).unwrap();
     let output = noughts(home.path()).arg("play").output().unwrap();
@@ -85,5 +85,8 @@ fn the_record_replays_to_its_result() {
         .output()
         .unwrap();
     let shown = String::from_utf8_lossy(&output.stdout);
-    assert!(shown.contains("Ada wins") && shown.contains("a1, b1, c1"), "{output:?}");
+    assert!(
+        shown.contains("X Ada v O Zoë, classic, 5 moves. X wins") && shown.contains("a1, b1, c1"),
+        "{output:?}"
+    );
 }
