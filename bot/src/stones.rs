@@ -2,8 +2,6 @@
 
 use noughts_rules::{Cell, Position, Variant};
 
-use crate::ultimate;
-
 /// The lines of a 3x3 board.
 pub(crate) const LINES: [[usize; 3]; 8] =
     [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]];
@@ -32,16 +30,6 @@ impl Stones {
 
     pub(crate) fn is_free(&self, cell: Cell) -> bool {
         !self.own.contains(&cell) && !self.other.contains(&cell)
-    }
-
-    /// None once the game is over.
-    pub(crate) fn legal_moves(&self) -> Vec<Cell> {
-        if self.variant == Variant::ULTIMATE {
-            return ultimate::legal_moves(self);
-        }
-        let holds = |marks: &[Cell], row: &[Cell]| row.iter().all(|cell| marks.contains(cell));
-        let over = rows(self.variant).any(|row| holds(&self.own, &row) || holds(&self.other, &row));
-        self.variant.cells().filter(|&cell| !over && self.is_free(cell)).collect()
     }
 }
 

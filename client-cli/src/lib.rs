@@ -14,6 +14,7 @@
 //! ```
 
 mod address;
+mod commentary;
 mod engine;
 mod error;
 mod files;

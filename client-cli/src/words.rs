@@ -1,19 +1,13 @@
-//! The sentences that both views use.
+//! Values in words, for the model and both views.
 
 use std::time::{Duration, SystemTime};
 
 use noughts_bot::Verdict;
-use noughts_protocol::{
-    Game, ListedGame, Offer, PlayerId, Rank, Rating, Reason, Seat, Status, TimeControl,
-};
+use noughts_protocol::{Game, ListedGame, PlayerId, Rank, Rating, Reason, Seat, TimeControl};
 use noughts_rules::{Mark, Position, Variant};
-
-use crate::model::{ChatLine, Prompt, Replay, Table};
 
 /// The most characters of outside text that are shown at once.
 const MAX_SHOWN: usize = 1000;
-/// The most better moves that a verdict names.
-const MAX_BETTER: usize = 3;
 /// What a seat without a rating starts from.
 const FIRST_RATING: i32 = 1500;
 const SMALL_BOARDS: [&str; 9] = [
@@ -89,77 +83,13 @@ pub(crate) fn name(game: &Game, mark: Mark) -> String {
     game.seat(mark).map_or_else(|| mark.to_string(), |seat| seat.name.to_string())
 }
 
-/// Whose turn it is, or how the game ended.
-pub(crate) fn status(table: &Table, position: &Position) -> String {
-    let turn = position.turn();
-    let place = match (position.boards(), position.target()) {
-        (Some(_), Some(board)) => format!(", in the {} board", small_board(board)),
-        (Some(_), None) => ", in any open board".into(),
-        (None, _) => String::new(),
-    };
-    match table.game.status {
-        Status::Waiting => "Waiting for an opponent.".into(),
-        Status::Over => result(&table.game, table.mark()),
-        Status::Playing if table.mark() == Some(turn) => format!("Your move ({turn}){place}."),
-        Status::Playing => format!("{} ({turn}) to move{place}.", name(&table.game, turn)),
-    }
-}
-
-fn result(game: &Game, mine: Option<Mark>) -> String {
-    let Some(result) = &game.board.result else { return "The game is over.".into() };
-    let Some(winner) = result.winner else {
-        return match result.reason {
-            Reason::Aborted => "The game was aborted.",
-            Reason::Agreed => "A draw, by agreement.",
-            _ => "A draw.",
-        }
-        .into();
-    };
-    let wins = if mine == Some(winner) {
-        "You win!".into()
-    } else {
-        format!("{} wins.", name(game, winner))
-    };
-    let loser =
-        if mine == Some(winner.other()) { "You".into() } else { name(game, winner.other()) };
-    match result.reason {
-        Reason::Resigned => format!("{wins} {loser} resigned."),
-        Reason::Timeout => format!("{wins} {loser} ran out of time."),
-        Reason::Abandoned => format!("{wins} {loser} left the game."),
-        _ if game.board.variant == Variant::MISERE => format!("{wins} {loser} made a line."),
-        _ => wins,
-    }
-}
-
 pub(crate) fn last_move(position: &Position) -> Option<String> {
     let name = position.variant().cell_name(*position.moves().last()?);
     Some(format!("{} {name}", position.turn().other()))
 }
 
-pub(crate) fn prompt(table: &Table, prompt: Prompt) -> String {
-    let opponent = table.opponent().map_or("Your opponent", |seat| seat.name.as_str());
-    let thing = |what| match what {
-        Offer::Draw => "a draw",
-        Offer::Takeback => "a takeback",
-        Offer::Rematch => "a rematch",
-    };
-    match prompt {
-        Prompt::Offered(Offer::Takeback) => format!("{opponent} asks to take a move back."),
-        Prompt::Offered(what) => format!("{opponent} offers {}.", thing(what)),
-        Prompt::Offering(what) => format!("You have asked for {}.", thing(what)),
-        Prompt::Gone => format!("{opponent} is gone."),
-        Prompt::Stalled => format!("{opponent} has not moved for two minutes."),
-        Prompt::Rival => "A person is looking for this same game.".into(),
-        Prompt::Over => "Another game?".into(),
-    }
-}
-
 pub(crate) fn new_address(base: &str) -> String {
     format!("New address: {}", printable(base))
-}
-
-pub(crate) fn chat(line: &ChatLine) -> String {
-    format!("<{}{}> {}", line.from, if line.spectator { ", watching" } else { "" }, line.text)
 }
 
 /// Minutes and seconds, with tenths for the last ten seconds.
@@ -167,21 +97,6 @@ pub(crate) fn clock(left: Duration) -> String {
     match left.as_secs() {
         seconds @ ..10 => format!("0:0{seconds}.{}", left.subsec_millis() / 100),
         seconds => format!("{}:{:02}", seconds / 60, seconds % 60),
-    }
-}
-
-/// The move that made `ply` moves, with its verdict once there is one.
-pub(crate) fn judged_move(replay: &Replay, ply: usize) -> String {
-    let Some(played) = last_move(&replay.position(ply)) else { return "The empty board".into() };
-    let Some(judgement) = replay.judgement(ply) else { return played };
-    let variant = replay.record.position.variant();
-    let better = judgement.best.iter().take(MAX_BETTER).map(|&cell| variant.cell_name(cell));
-    let better = better.collect::<Vec<_>>().join(" or ");
-    let judged = format!("{played}: {}", verdict(judgement.verdict));
-    if judgement.verdict == Verdict::Best || better.is_empty() {
-        judged
-    } else {
-        format!("{judged}, better {better}")
     }
 }
 

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Mark, Outcome};
+use crate::{Cell, Mark};
 
 /// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -27,7 +27,21 @@ pub struct Ending {
     pub reason: Option<Reason>,
 }
 
+/// How a game ended on the board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// Absent in a draw.
+    pub winner: Option<Mark>,
+    /// Every cell of the line or lines just made, ascending; in ultimate, board numbers.
+    pub line: Vec<Cell>,
+}
+
 impl Outcome {
+    pub(crate) fn draw() -> Outcome {
+        Outcome { winner: None, line: Vec::new() }
+    }
+
     pub fn reason(&self) -> Reason {
         if self.line.is_empty() { Reason::Full } else { Reason::Line }
     }

@@ -24,11 +24,11 @@ mod ultimate;
 mod variant;
 
 pub use cell::Cell;
-pub use ending::{Ending, Reason};
+pub use ending::{Ending, Outcome, Reason};
 pub use level::{Level, UnknownLevel};
 pub use mark::{ByMark, Mark};
 pub use notation::BadCell;
-pub use position::{IllegalMove, Outcome, Position};
+pub use position::{IllegalMove, Position};
 pub use record::{Record, RecordError};
 pub use starter::Starter;
 pub use ultimate::{SmallBoard, board_of, sends_to};

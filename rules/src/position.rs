@@ -1,7 +1,7 @@
 //! A game in progress: its moves, the board they make, and how it ended.
 
 use crate::ultimate::{self, SmallBoard, board_of, sends_to};
-use crate::{Cell, Mark, Variant, lines};
+use crate::{Cell, Mark, Outcome, Variant, lines};
 
 /// The moves of one game so far. Every one of them was legal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,22 +11,6 @@ pub struct Position {
     moves: Vec<Cell>,
     boards: Option<[SmallBoard; 9]>,
     outcome: Option<Outcome>,
-}
-
-/// How a game ended on the board.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Outcome {
-    /// Absent in a draw.
-    pub winner: Option<Mark>,
-    /// Every cell of the line or lines just made, ascending; in ultimate, board numbers.
-    pub line: Vec<Cell>,
-}
-
-impl Outcome {
-    pub(crate) fn draw() -> Outcome {
-        Outcome { winner: None, line: Vec::new() }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

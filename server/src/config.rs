@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::service::Settings;
+use crate::hub::Settings;
 use crate::{DatabaseUrl, Network, PublicUrl};
 
 /// The settings of a [`Server`](crate::Server). Start from [`Config::new`] and change the fields.

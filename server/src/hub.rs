@@ -91,7 +91,6 @@ pub(crate) struct Hub {
     /// Absent where no other process can share the store.
     cluster: Option<Cluster>,
     sessions: HashMap<SocketId, Session>,
-
     /// Everyone connected or seated in an unfinished game, and some who just were.
     players: HashMap<PlayerId, Player>,
     /// Every unfinished game, and the finished ones that someone is still at.

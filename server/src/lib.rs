@@ -27,23 +27,30 @@ mod hub;
 mod lobby;
 mod metrics;
 mod net;
+mod network;
+mod node;
+mod notice;
+mod public_url;
 mod rating;
 mod refusal;
 mod server;
 mod service;
 mod store;
+mod subject;
 mod time;
 mod web;
 
 pub use config::{Config, TlsFiles};
-pub use net::{BadNetwork, BadPublicUrl, Network, PublicUrl, running_at};
+pub use network::{BadNetwork, Network};
+pub use notice::running_at;
+pub use public_url::{BadPublicUrl, PublicUrl};
 pub use server::{Server, StartError};
 pub use store::{BadDatabaseUrl, DatabaseUrl};
 
 /// Backups, bans and migration, from a process other than the server's. These functions block.
 pub mod admin {
-    pub use crate::net::{BadSubject, Subject};
     pub use crate::store::admin::{
         AdminError, Location, backup, ban, bans, migrate, restore, unban,
     };
+    pub use crate::subject::{BadSubject, Subject};
 }

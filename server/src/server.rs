@@ -12,7 +12,8 @@ use tokio::task::JoinSet;
 
 use crate::Config;
 use crate::metrics::Metrics;
-use crate::net::{self, Bans, Certificate, Limits, Notice, Site};
+use crate::net::{self, Bans, Certificate, Limits, Site};
+use crate::notice::Notice;
 use crate::service::Service;
 use crate::store::OpenError;
 

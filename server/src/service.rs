@@ -27,8 +27,8 @@ pub(crate) use self::outbox::{Outgoing, Writer};
 pub(crate) use self::reviews::ReviewState;
 use self::reviews::Reviews;
 use self::thinkers::{Answer, Thinkers};
-pub(crate) use crate::hub::Settings;
-use crate::hub::{Effect, Hub, SocketId};
+
+use crate::hub::{Effect, Hub, Settings, SocketId};
 use crate::metrics::Metrics;
 use crate::store::{DatabaseUrl, Exchange, OpenError, Restored, Store};
 use crate::time::{Clock, Time};

@@ -26,11 +26,12 @@ pub(crate) use self::error::{OpenError, StoreError};
 pub(crate) use self::game_ids::GameIds;
 pub(crate) use self::handle::{Exchange, Store};
 pub(crate) use self::history::{Listing, Page};
-pub(crate) use self::note::{NodeId, Note};
+pub(crate) use self::note::Note;
 pub use self::postgres::{BadDatabaseUrl, DatabaseUrl};
 
 use crate::account::{Account, Identity};
 use crate::game::Game;
+pub(crate) use crate::node::NodeId;
 use crate::rating::Rating;
 use crate::time::{DAY, Time, millis};
 

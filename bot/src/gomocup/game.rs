@@ -3,7 +3,8 @@
 use noughts_rules::{Cell, IllegalMove, Variant};
 
 use super::command::{Point, Refusal};
-use crate::stones::Stones;
+use crate::stones::{Stones, rows};
+use crate::ultimate;
 
 const USUAL_ROW: usize = 5;
 
@@ -42,7 +43,7 @@ impl Game {
 
     pub(super) fn opponent_plays(&mut self, point: Point) -> Result<(), Refusal> {
         let cell = self.free_cell(point)?;
-        let legal = self.seen_by(false).legal_moves();
+        let legal = legal_moves(&self.seen_by(false));
         if !legal.contains(&cell) {
             return Err(if legal.is_empty() {
                 IllegalMove::GameOver
@@ -64,7 +65,7 @@ impl Game {
             return Err(Refusal::LatestMove);
         }
         let stones = self.seen_by(true);
-        let cell = (!stones.legal_moves().is_empty()).then(|| choose(&stones)).flatten();
+        let cell = (!legal_moves(&stones).is_empty()).then(|| choose(&stones)).flatten();
         let cell = cell.ok_or(IllegalMove::GameOver)?;
         self.marks.push((cell, true));
         let (row, col) = self.variant.row_col(cell);
@@ -96,4 +97,15 @@ impl Game {
     fn index_of(&self, cell: Cell) -> Option<usize> {
         self.marks.iter().position(|&(taken, _)| taken == cell)
     }
+}
+
+/// None once the game is over.
+fn legal_moves(stones: &Stones) -> Vec<Cell> {
+    if stones.variant == Variant::ULTIMATE {
+        return ultimate::legal_moves(stones);
+    }
+    let holds = |marks: &[Cell], row: &[Cell]| row.iter().all(|cell| marks.contains(cell));
+    let over =
+        rows(stones.variant).any(|row| holds(&stones.own, &row) || holds(&stones.other, &row));
+    stones.variant.cells().filter(|&cell| !over && stones.is_free(cell)).collect()
 }

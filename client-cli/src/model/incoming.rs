@@ -7,7 +7,6 @@ use noughts_protocol::{
 };
 
 use super::{Asked, ChatLine, Model, Scene, Seek, Tone, remember};
-use crate::words;
 
 /// A lobby sent about the time the bot sat down may still list one's own seek.
 const RIVAL_DELAY: Duration = Duration::from_millis(1200);
@@ -42,7 +41,7 @@ impl Model {
             ServerMessage::Created { game, invite, url } => self.invite = Some((game, invite, url)),
             ServerMessage::Chat { game, from, text, spectator } => {
                 let (line, muted) = (ChatLine { from: from.name, text, spectator }, self.muted);
-                let said = words::chat(&line);
+                let said = line.to_string();
                 if let Some(table) =
                     self.table_mut().filter(|table| table.game.game == game && !muted)
                 {

@@ -1,6 +1,7 @@
 //! The game on screen, with all that is known about it beside its state.
 
 use std::collections::VecDeque;
+use std::fmt;
 use std::time::{Duration, Instant};
 
 use noughts_protocol::{Attendance, ChatText, Game, Name, Offer, PlayerId, Presence, Seat, Status};
@@ -49,6 +50,13 @@ pub(crate) struct ChatLine {
     pub from: Name,
     pub text: ChatText,
     pub spectator: bool,
+}
+
+impl fmt::Display for ChatLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let watching = if self.spectator { ", watching" } else { "" };
+        write!(f, "<{}{watching}> {}", self.from, self.text)
+    }
 }
 
 /// Something that stands and that the player can answer.

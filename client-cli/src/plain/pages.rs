@@ -5,7 +5,7 @@ use noughts_rules::Mark;
 
 use super::board;
 use crate::model::{Page, PlayerPage, Replay, Verdicts};
-use crate::words;
+use crate::{commentary, words};
 
 /// What to print for `page`, given the page printed `before` it.
 pub(super) fn news(page: &Page, before: Option<&Page>) -> Vec<String> {
@@ -47,7 +47,7 @@ fn replay_news(now: &Replay, before: &Replay) -> Vec<String> {
             due.then(|| format!("Judged {done} of {total}.")).into_iter().collect()
         }
         (Some(Verdicts::Ready(review)), Some(Verdicts::Coming { .. })) => {
-            let judged = |ply| format!("{ply:>3}. {}", words::judged_move(now, ply));
+            let judged = |ply| format!("{ply:>3}. {}", commentary::judged_move(now, ply));
             let mut lines: Vec<_> = (1..=now.length()).map(judged).collect();
             lines.extend([step(now, now.ply), review.summary.clone()]);
             lines.extend(
@@ -60,7 +60,7 @@ fn replay_news(now: &Replay, before: &Replay) -> Vec<String> {
 }
 
 pub(super) fn step(replay: &Replay, ply: usize) -> String {
-    let (board, said) = (board::draw(&replay.position(ply)), words::judged_move(replay, ply));
+    let (board, said) = (board::draw(&replay.position(ply)), commentary::judged_move(replay, ply));
     format!("\n{board}\nMove {ply} of {}: {said}.", replay.length())
 }
 

@@ -10,7 +10,7 @@ use crate::model::{
     Action, Invitation, LinkState, Model, Page, Prompt, Replay, Role, Scene, Seek, Table, Tone,
 };
 use crate::session::Session;
-use crate::{qr, words};
+use crate::{commentary, qr, words};
 
 const QR_ROOM: (usize, usize) = (80, 24);
 
@@ -180,8 +180,9 @@ impl Printer {
         }
         if before.is_none_or(|before| before.prompt != now.prompt) {
             lines.extend(
-                now.prompt
-                    .map(|asked| format!("{} {}", words::prompt(table, asked), answers(asked))),
+                now.prompt.map(|asked| {
+                    format!("{} {}", commentary::prompt(table, asked), answers(asked))
+                }),
             );
         }
         self.shown = Shown::Table(Box::new(now));
@@ -225,7 +226,7 @@ fn state(model: &Model, table: &Table) -> String {
     if let [Some(x), Some(o)] = Mark::BOTH.map(|mark| table.time_left(mark, model.now)) {
         text += &format!("Clocks: X {}, O {}. ", words::clock(x), words::clock(o));
     }
-    text += &words::status(table, &table.position);
+    text += &commentary::status(table, &table.position);
     if table.is_over() { format!("{text}\n{}", score(&table.game)) } else { text }
 }
 

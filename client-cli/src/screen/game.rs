@@ -13,7 +13,7 @@ use super::canvas::{
 };
 use super::geometry::Geometry;
 use crate::model::{Model, Role, Table};
-use crate::words;
+use crate::{commentary, words};
 
 /// From here a clock shows tenths, and warns.
 pub(super) const SHORT_TIME: Duration = Duration::from_secs(10);
@@ -57,7 +57,7 @@ pub(super) fn draw(
         .is_some_and(|end| end.winner.is_some() && end.winner == table.mark());
     canvas.text(
         panel,
-        &words::status(table, &position),
+        &commentary::status(table, &position),
         if table.is_my_turn() || won { ACCENT } else { STRONG },
     );
     if let (Some(to), Some(cursor)) = (picture.destination(), cursor) {
@@ -76,7 +76,7 @@ pub(super) fn draw(
     }
     if let Some(prompt) = table.prompt(model.now) {
         canvas.line(panel, "");
-        canvas.text(panel, &words::prompt(table, prompt), ASKING);
+        canvas.text(panel, &commentary::prompt(table, prompt), ASKING);
     } else if model.channel && table.is_over() {
         canvas.text(panel, "The next game follows shortly.", FAINT);
     }
@@ -134,7 +134,7 @@ fn chat(canvas: &mut Canvas, panel: &mut Rect, model: &Model, table: &Table) {
     canvas.line(panel, "");
     canvas.heading(panel, if model.muted { "Chat (muted)" } else { "Chat" });
     let lines = table.chat.iter().filter(|_| !model.muted);
-    let rows: Vec<_> = lines.flat_map(|line| wrap(&words::chat(line), panel.width)).collect();
+    let rows: Vec<_> = lines.flat_map(|line| wrap(&line.to_string(), panel.width)).collect();
     for row in &rows[rows.len().saturating_sub(panel.height.into())..] {
         canvas.line(panel, row.as_str());
     }

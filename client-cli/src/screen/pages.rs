@@ -17,7 +17,7 @@ use super::keys::direction;
 use super::menu::next_variant;
 use super::view::View;
 use crate::model::{Action, Model, Page, PlayerPage, Query, Replay, Verdicts};
-use crate::words;
+use crate::{commentary, words};
 
 /// Ratings listed above a player's games.
 const MAX_RATINGS: usize = 6;
@@ -178,7 +178,7 @@ fn draw_replay(canvas: &mut Canvas, area: Rect, replay: &Replay) -> Result<Vec<H
         None => {}
     }
     canvas.line(panel, "");
-    canvas.text(panel, &format!("{}.", words::judged_move(replay, replay.ply)), STRONG);
+    canvas.text(panel, &format!("{}.", commentary::judged_move(replay, replay.ply)), STRONG);
     canvas.heading(panel, &format!("Move {} of {}", replay.ply, replay.length()));
     let first = scroll(replay.ply.saturating_sub(1), replay.length(), panel.height);
     for (index, &cell) in

@@ -3,7 +3,6 @@
 use noughts_protocol::{self as wire, ChatText, ErrorCode, GameId, Refusal};
 
 use super::Hub;
-
 use super::jobs::Step;
 use super::session::Caller;
 use crate::refusal::not_allowed;

@@ -6,7 +6,6 @@ use rand::RngExt;
 
 use super::Hub;
 use super::jobs::{Step, Stop};
-
 use super::session::Caller;
 use crate::account::Account;
 use crate::game::{Game, Sitter, Terms};

@@ -7,7 +7,7 @@ use std::time::Duration;
 use noughts_protocol::{PlayerId, TimeControl};
 use noughts_rules::{Level, Variant};
 
-use crate::store::NodeId;
+use crate::node::NodeId;
 use crate::time::Time;
 
 /// Ratings this close are paired at once.

@@ -1,10 +1,7 @@
 //! Who is banned, kept in step with the database.
 
 use std::collections::HashSet;
-use std::fmt;
 use std::net::IpAddr;
-
-use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,50 +10,14 @@ use parking_lot::RwLock;
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpListener;
 
-use super::{Network, Site, accept};
+use super::{Site, accept};
+use crate::Network;
 use crate::service::Service;
 use crate::store::StoreError;
+use crate::subject::{BadSubject, Subject};
 
 /// For a command that cannot reach the bell, such as one in another container.
 const REREAD_EVERY: Duration = Duration::from_secs(10);
-
-/// What can be banned: a player, or an address or range. An IPv6 address stands for its /64.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Subject {
-    Player(PlayerId),
-    Address(Network),
-}
-
-/// Text that is no [`Subject`].
-#[derive(Clone, Debug, thiserror::Error)]
-#[error(
-    "expected a player's id (twelve letters and digits), an IP address, or a range such as 192.0.2.0/24"
-)]
-#[non_exhaustive]
-pub struct BadSubject;
-
-impl FromStr for Subject {
-    type Err = BadSubject;
-
-    fn from_str(text: &str) -> Result<Subject, BadSubject> {
-        if let Ok(network) = text.parse::<Network>() {
-            return Ok(Subject::Address(network.whole_subscribers()));
-        }
-        // The link to a player's page is what an operator is likely to be sent.
-        let id = text.rsplit_once("/player/").map_or(text, |(_, id)| id);
-        id.parse().map(Subject::Player).map_err(|_| BadSubject)
-    }
-}
-
-impl fmt::Display for Subject {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Subject::Player(player) => player.fmt(f),
-            Subject::Address(network) => network.fmt(f),
-        }
-    }
-}
 
 pub(crate) struct Bans(RwLock<List>);
 

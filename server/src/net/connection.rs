@@ -21,7 +21,8 @@ use tokio::time::{sleep, timeout};
 use super::census::Place;
 use super::failure::Failure;
 use super::wire::Stream;
-use super::{Certificate, Network, PublicUrl, Site, visitor};
+use super::{Certificate, Site, visitor};
+use crate::{Network, PublicUrl};
 
 /// For each of a TLS handshake, a request's head (or the wait for one), and a request's body.
 pub(super) const SLOW_REQUEST: Duration = Duration::from_secs(10);

@@ -8,15 +8,16 @@ use std::time::{Duration, Instant};
 use noughts_protocol::{ErrorCode, GameId, PlayerId, Refusal};
 
 use self::limit::{Limit, Maker};
+use super::Site;
 use super::census::{Census, Place};
 use super::failure::Failure;
 use super::rate::{Bucket, Buckets, Rate};
-use super::{Network, Site, Subject};
-use crate::Config;
 use crate::metrics::Metrics;
+use crate::subject::Subject;
+use crate::time::MINUTE;
+use crate::{Config, Network};
 
 const SECOND: Duration = Duration::from_secs(1);
-const MINUTE: Duration = Duration::from_secs(60);
 const HOUR: Duration = Duration::from_secs(3600);
 
 const SOCKET_MESSAGES: Rate = Rate::new(200, 50, SECOND);

@@ -12,12 +12,14 @@ use tokio::sync::futures::Notified;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 use tracing::Span;
 
+use super::Site;
 use super::census::Place;
 use super::failure::Failure;
 use super::rate::Bucket;
 use super::socket::{Ending, Session};
-use super::{Network, Site, Subject};
+use crate::Network;
 use crate::service::{Link, Outgoing, Writer};
+use crate::subject::Subject;
 
 pub(super) struct Player<'a> {
     site: &'a Arc<Site>,

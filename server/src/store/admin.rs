@@ -2,7 +2,7 @@
 
 mod shared;
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -12,8 +12,9 @@ use rusqlite::{Connection, OpenFlags};
 
 pub use self::shared::migrate;
 use super::DatabaseUrl;
-use super::sqlite::{APPLICATION_ID, FILE_NAME as DATABASE, MIGRATIONS};
-use crate::net::{Subject, ring_bell};
+use super::sqlite::{APPLICATION_ID, FILE_NAME as DATABASE, MIGRATIONS, make_folder};
+use crate::notice::ring_bell;
+use crate::subject::Subject;
 
 const BUSY_WAIT: Duration = Duration::from_secs(30);
 
@@ -68,10 +69,7 @@ pub fn restore(from: &Path, data: &Path) -> Result<(), AdminError> {
             return Err(AdminError::new(sentence));
         }
     }
-    let mut folder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-    folder.recursive(true).create(data).map_err(cannot("create", data))?;
+    make_folder(data).map_err(cannot("create", data))?;
     copy(&backup, &data.join(DATABASE))
 }
 

@@ -6,11 +6,8 @@ use noughts_rules::Mark;
 use super::Key;
 use crate::game::Game;
 use crate::lobby::Seek;
+use crate::node::NodeId;
 use crate::time::Time;
-
-/// One run of one server process.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct NodeId(pub u32);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Note {

@@ -18,8 +18,7 @@ use rusqlite::Connection;
 use tokio::sync::oneshot;
 
 use self::archive::Recent;
-pub(super) use self::open::{APPLICATION_ID, MIGRATIONS};
-pub(super) use self::open::{Export, FILE_NAME, export};
+pub(super) use self::open::{APPLICATION_ID, Export, FILE_NAME, MIGRATIONS, export, make_folder};
 pub(super) use self::players::list_bans;
 use super::game_ids::GameKey;
 use super::{Batch, OpenError, Receipt, Restored, StoreError};

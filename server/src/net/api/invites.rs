@@ -13,9 +13,10 @@ use qrcode::render::svg::Color;
 use serde::Deserialize;
 
 use super::{Query, Segment, aside, svg};
+use crate::PublicUrl;
+use crate::net::Site;
 use crate::net::connection::Visitor;
 use crate::net::failure::Failure;
-use crate::net::{PublicUrl, Site};
 
 #[derive(Deserialize)]
 pub(super) struct InviteQuery {

@@ -4,8 +4,8 @@ use std::hash::Hash;
 use std::sync::Arc;
 use std::time::Instant;
 
+use crate::Network;
 use crate::metrics::Metrics;
-use crate::net::Network;
 use crate::net::failure::Failure;
 use crate::net::rate::{Buckets, Rate};
 

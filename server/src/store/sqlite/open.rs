@@ -54,12 +54,17 @@ pub(in crate::store) fn export(from: &Path) -> Result<Export, OpenError> {
     Ok(Export { connection: database.connection, key: database.key, time: database.time, _lock })
 }
 
-fn lock(folder: &Path) -> Result<File, OpenError> {
-    let failed = |cause| OpenError::Folder { folder: folder.to_owned(), cause };
+/// Makes a data folder, for its owner only, unless it exists.
+pub(in crate::store) fn make_folder(folder: &Path) -> std::io::Result<()> {
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder).map_err(failed)?;
+    builder.recursive(true).create(folder)
+}
+
+fn lock(folder: &Path) -> Result<File, OpenError> {
+    let failed = |cause| OpenError::Folder { folder: folder.to_owned(), cause };
+    make_folder(folder).map_err(failed)?;
     let lock = File::options()
         .create(true)
         .append(true)

@@ -1,11 +1,11 @@
 // Where an invite link leads. Only the visitor's own tap takes the seat.
 
+import { variantPicture } from "../board/samples.js";
 import { load } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { go, link } from "../lib/router.js";
 import { awaited, button, message, textField, textForm } from "../lib/widgets.js";
 import { namesOf, terms, variantGoal } from "../lib/words.js";
-import { variantPicture } from "../lobby/samples.js";
 import { rename, start } from "../session/actions.js";
 import { setSecondPlayer } from "../session/identity.js";
 import { changePlayer } from "../session/session.js";

@@ -1,12 +1,12 @@
 // The lobby's live lists: people who wait for an opponent, and games to watch.
 
+import { variantPicture } from "../board/samples.js";
 import { h } from "../lib/dom.js";
 import { link } from "../lib/router.js";
 import { badge, button } from "../lib/widgets.js";
 import { clockName, namesOf, terms } from "../lib/words.js";
 import { seek, start } from "../session/actions.js";
 import { myMark, state } from "../session/state.js";
-import { variantPicture } from "./samples.js";
 
 /**
  * @import { Child } from "../lib/dom.js"

@@ -1,10 +1,10 @@
 // Choosing the next game: variant, clock, bot level and the rest.
 
+import { variantPicture } from "../board/samples.js";
 import { h } from "../lib/dom.js";
 import { choose, settings } from "../lib/settings.js";
 import { choices } from "../lib/widgets.js";
 import { VARIANTS, capital, variantGoal } from "../lib/words.js";
-import { variantPicture } from "./samples.js";
 
 /**
  * @import { Child } from "../lib/dom.js"

@@ -1,12 +1,12 @@
 // A player's profile: ratings, and finished games a page at a time.
 
+import { thumbnail } from "../board/samples.js";
 import { api, load } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { change } from "../lib/redraw.js";
 import { link } from "../lib/router.js";
 import { awaited, badge, button } from "../lib/widgets.js";
 import { counted, namesOf, other, signed, terms, variantName } from "../lib/words.js";
-import { thumbnail } from "../lobby/samples.js";
 import { identity } from "../session/identity.js";
 import { state } from "../session/state.js";
 import { accountView, movedView } from "./account.js";

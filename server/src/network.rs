@@ -48,7 +48,7 @@ impl FromStr for Network {
 }
 
 /// Reads an address as logs and proxies write it: bare, in brackets, or with a port.
-pub(super) fn parse_address(text: &str) -> Option<IpAddr> {
+pub(crate) fn parse_address(text: &str) -> Option<IpAddr> {
     let with_port = || text.parse::<std::net::SocketAddr>().ok().map(|socket| socket.ip());
     let bracketed = || text.strip_prefix('[')?.strip_suffix(']')?.parse::<Ipv6Addr>().ok();
     let address = text.parse().ok().or_else(with_port).or_else(|| bracketed().map(IpAddr::V6));

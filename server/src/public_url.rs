@@ -23,12 +23,12 @@ pub struct PublicUrl {
 pub struct BadPublicUrl(String);
 
 impl PublicUrl {
-    pub(super) fn text(&self) -> Arc<str> {
+    pub(crate) fn text(&self) -> Arc<str> {
         self.text.clone()
     }
 
     /// The path, such as `/games/ttt`; empty at the root.
-    pub(super) fn prefix(&self) -> &str {
+    pub(crate) fn prefix(&self) -> &str {
         &self.text[self.path_start..]
     }
 }

@@ -1,8 +1,8 @@
 // A small picture for each variant.
 
-import { withMoves } from "../board/geometry.js";
-import { picture } from "../board/picture.js";
 import { h } from "../lib/dom.js";
+import { withMoves } from "./geometry.js";
+import { picture } from "./picture.js";
 
 /** @import { Board } from "../protocol.js" */
 
