@@ -67,6 +67,7 @@ pub(crate) struct ServeArgs {
     #[command(flatten)]
     location: LocationArg,
     /// What invite links start with, such as https://example.org/games/ttt
+    #[allow(rustdoc::bare_urls, reason = "this is the text of --help")]
     #[arg(long, env = "NOUGHTS_PUBLIC_URL", value_name = "URL")]
     public_url: Option<PublicUrl>,
     /// How long a quick match waits for a person before a bot sits down

@@ -7,6 +7,7 @@ use crate::Adaptive;
 
 /// How well to play.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Skill {
     /// A named level; `Adaptive` is the strength that a new player first meets.
     Level(Level),
@@ -34,7 +35,7 @@ impl Skill {
             Skill::Level(Level::Medium) => return Rung::Medium,
             Skill::Level(Level::Hard) => return Rung::Hard,
             Skill::Level(Level::Master) => return Rung::Master,
-            Skill::Level(Level::Adaptive) => Adaptive::default().strength,
+            Skill::Level(_) => Adaptive::default().strength,
             Skill::Strength(strength) => strength.clamp(0.0, 1.0),
         };
         let height = strength * (LADDER.len() - 1) as f32;

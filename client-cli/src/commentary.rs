@@ -58,6 +58,7 @@ pub(crate) fn prompt(table: &Table, prompt: Prompt) -> String {
         Offer::Draw => "a draw",
         Offer::Takeback => "a takeback",
         Offer::Rematch => "a rematch",
+        _ => "something that this version cannot name",
     };
     match prompt {
         Prompt::Offered(Offer::Takeback) => format!("{opponent} asks to take a move back."),

@@ -4,7 +4,7 @@ use noughts_rules::{Level, Starter, Variant};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{ChatText, GameId, Invite, Name, TimeControl, Token, is_false};
+use crate::{ChatText, GameId, Invite, Name, TimeControl, Token, VERSION, is_false};
 
 /// A message from client to server. [`Request::parse`](crate::Request::parse) reads one.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -12,6 +12,7 @@ use crate::{ChatText, GameId, Invite, Name, TimeControl, Token, is_false};
 #[non_exhaustive]
 pub enum ClientMessage {
     /// The first message. Without a token it makes a new player; with one it is that player again.
+    #[non_exhaustive]
     Hello {
         protocol: u32,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -28,6 +29,7 @@ pub enum ClientMessage {
         on: bool,
     },
     /// Asks for a quick match with a seeker of the same variant and clock.
+    #[non_exhaustive]
     Seek {
         #[serde(default)]
         variant: Variant,
@@ -40,6 +42,7 @@ pub enum ClientMessage {
         bot_after_ms: Option<u64>,
     },
     /// Opens a game. With `bot` it starts at once.
+    #[non_exhaustive]
     Create {
         #[serde(default)]
         variant: Variant,
@@ -109,6 +112,33 @@ pub enum ClientMessage {
     Ping,
 }
 
+impl ClientMessage {
+    /// A `hello` in this crate's version of the protocol.
+    pub fn hello(name: Option<Name>, token: Option<Token>, program: bool) -> ClientMessage {
+        ClientMessage::Hello { protocol: VERSION, name, token, program }
+    }
+
+    pub fn seek(
+        variant: Variant,
+        clock: Option<TimeControl>,
+        bot: BotChoice,
+        bot_after_ms: Option<u64>,
+    ) -> ClientMessage {
+        ClientMessage::Seek { variant, clock, bot, bot_after_ms }
+    }
+
+    pub fn create(
+        variant: Variant,
+        clock: Option<TimeControl>,
+        mark: MarkChoice,
+        private: bool,
+        bot: Option<Level>,
+        starter: Starter,
+    ) -> ClientMessage {
+        ClientMessage::Create { variant, clock, mark, private, bot, starter }
+    }
+}
+
 fn subscribe() -> bool {
     true
 }
@@ -127,6 +157,7 @@ pub enum Ref {
 /// Something that needs both players' consent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Offer {
     Draw,
     Takeback,

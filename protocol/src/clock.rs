@@ -84,6 +84,7 @@ impl fmt::Display for TimeControl {
 
 /// Both clocks, as they stood when the message was made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct ClockState {
     #[serde(flatten)]
     pub control: TimeControl,
@@ -95,6 +96,10 @@ pub struct ClockState {
 }
 
 impl ClockState {
+    pub fn new(control: TimeControl, x_ms: u32, o_ms: u32, running: Option<Mark>) -> ClockState {
+        ClockState { control, x_ms, o_ms, running }
+    }
+
     pub const fn left_ms(&self, mark: Mark) -> u32 {
         match mark {
             Mark::X => self.x_ms,

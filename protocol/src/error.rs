@@ -64,6 +64,7 @@ impl From<IllegalMove> for Refusal {
             IllegalMove::OffBoard => ErrorCode::OffBoard,
             IllegalMove::Occupied => ErrorCode::Occupied,
             IllegalMove::ClosedBoard | IllegalMove::WrongBoard => ErrorCode::WrongBoard,
+            _ => ErrorCode::NotAllowed,
         };
         Refusal::new(code, illegal.to_string())
     }

@@ -8,6 +8,7 @@ use crate::{ClockState, GameId, Name, Offer, PlayerId, is_false};
 
 /// The whole state of a game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Game {
     pub game: GameId,
     /// Grows with every stored change. Clock readings and rematch offers may differ at one `seq`.
@@ -40,6 +41,26 @@ pub struct Game {
 }
 
 impl Game {
+    pub fn new(game: GameId, seq: u64, board: Board, status: Status, starter: Starter) -> Game {
+        Game {
+            game,
+            seq,
+            board,
+            status,
+            starter,
+            private: false,
+            quick: false,
+            rated: false,
+            x: None,
+            o: None,
+            clock: None,
+            offers: Offers::default(),
+            score: Score::default(),
+            next: None,
+            ended_at_ms: None,
+        }
+    }
+
     pub const fn seat(&self, mark: Mark) -> Option<&Seat> {
         match mark {
             Mark::X => self.x.as_ref(),
@@ -55,6 +76,7 @@ impl Game {
 
 /// A position, with all that a client needs to draw it without knowing the rules.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Board {
     pub variant: Variant,
     pub rows: usize,
@@ -109,6 +131,7 @@ pub enum Status {
 
 /// Who sits on one side, as they were when they sat down.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Seat {
     pub id: PlayerId,
     pub name: Name,
@@ -129,8 +152,23 @@ pub struct Seat {
     pub rating_change: Option<i32>,
 }
 
+impl Seat {
+    pub fn new(id: PlayerId, name: Name) -> Seat {
+        Seat {
+            id,
+            name,
+            bot: None,
+            program: false,
+            rating: None,
+            provisional: false,
+            rating_change: None,
+        }
+    }
+}
+
 /// Standing offers, each by its maker.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Offers {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub draw: Option<Mark>,
@@ -156,6 +194,7 @@ impl Offers {
 
 /// How a game ended.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct GameResult {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub winner: Option<Mark>,
@@ -163,6 +202,12 @@ pub struct GameResult {
     /// Every cell of the line or lines just made, ascending; in ultimate, board numbers.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub line: Vec<Cell>,
+}
+
+impl GameResult {
+    pub fn new(winner: Option<Mark>, reason: Reason) -> GameResult {
+        GameResult { winner, reason, line: Vec::new() }
+    }
 }
 
 impl From<&Outcome> for GameResult {

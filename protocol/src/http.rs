@@ -8,6 +8,7 @@ use crate::{Board, Game, Name, PlayerId, is_false};
 
 /// `GET /api/players/ID`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Profile {
     pub id: PlayerId,
     pub name: Name,
@@ -17,8 +18,15 @@ pub struct Profile {
     pub ratings: Vec<Rating>,
 }
 
+impl Profile {
+    pub fn new(id: PlayerId, name: Name, ratings: Vec<Rating>) -> Profile {
+        Profile { id, name, program: false, ratings }
+    }
+}
+
 /// A Glicko-2 rating in one variant.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Rating {
     pub variant: Variant,
     pub rating: i32,
@@ -29,9 +37,16 @@ pub struct Rating {
     pub games: u32,
 }
 
+impl Rating {
+    pub fn new(variant: Variant, rating: i32, deviation: i32, games: u32) -> Rating {
+        Rating { variant, rating, deviation, provisional: false, games }
+    }
+}
+
 /// `GET /api/players/ID/games?before=CURSOR&limit=N`: finished games, newest first.
 /// With the player's own token in `Authorization: Bearer`, private games too.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct History {
     pub games: Vec<Game>,
     /// The `before` of the next page; absent on the last.
@@ -39,14 +54,28 @@ pub struct History {
     pub next: Option<String>,
 }
 
+impl History {
+    pub fn new(games: Vec<Game>, next: Option<String>) -> History {
+        History { games, next }
+    }
+}
+
 /// `GET /api/leaderboard?variant=V`: the best ratings that are no longer provisional.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Leaderboard {
     pub variant: Variant,
     pub players: Vec<Rank>,
 }
 
+impl Leaderboard {
+    pub fn new(variant: Variant, players: Vec<Rank>) -> Leaderboard {
+        Leaderboard { variant, players }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Rank {
     pub id: PlayerId,
     pub name: Name,
@@ -59,8 +88,15 @@ pub struct Rank {
     pub games: u32,
 }
 
+impl Rank {
+    pub fn new(id: PlayerId, name: Name, rating: i32, games: u32) -> Rank {
+        Rank { id, name, tag: None, program: false, rating, games }
+    }
+}
+
 /// `GET /api/games/ID/review`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Review {
     pub moves: Vec<ReviewedMove>,
     /// The verdicts come from perfect play, not from the engine's estimate.
@@ -72,12 +108,30 @@ pub struct Review {
     pub summary: String,
 }
 
+impl Review {
+    pub fn new(
+        moves: Vec<ReviewedMove>,
+        exact: bool,
+        turning_point: Option<usize>,
+        summary: String,
+    ) -> Review {
+        Review { moves, exact, turning_point, summary }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct ReviewedMove {
     pub cell: Cell,
     pub verdict: Verdict,
     /// Where the game is solved, every move that keeps the result; elsewhere the engine's choice.
     pub best: Vec<Cell>,
+}
+
+impl ReviewedMove {
+    pub fn new(cell: Cell, verdict: Verdict, best: Vec<Cell>) -> ReviewedMove {
+        ReviewedMove { cell, verdict, best }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -98,6 +152,7 @@ pub struct ReviewProgress {
 
 /// `POST /api/records`: the game in an uploaded record.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Replay {
     #[serde(flatten)]
     pub board: Board,

@@ -78,7 +78,7 @@ impl PlayerId {
     }
 
     fn level(self) -> Option<Level> {
-        Level::ALL.into_iter().find(|&level| PlayerId::bot(level) == self)
+        Level::ALL.iter().copied().find(|&level| PlayerId::bot(level) == self)
     }
 }
 

@@ -10,6 +10,9 @@
 //! let request = Request::parse(r#"{"type":"seek","variant":"chess"}"#);
 //! assert_eq!(request.message.unwrap_err().code, ErrorCode::BadVariant);
 //! ```
+//!
+//! Later releases add fields, so most structs and some messages are `#[non_exhaustive]`. Make one
+//! with its constructor, which leaves the fields that it does not take absent, and then set those.
 
 #[macro_use]
 mod string_value;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     ChatText, Game, GameId, Invite, Lobby, Name, PlayerId, Ref, Refusal, TimeControl, Token,
-    is_false,
+    VERSION, is_false,
 };
 
 /// A message from server to client.
@@ -15,6 +15,7 @@ use crate::{
 #[non_exhaustive]
 pub enum ServerMessage {
     /// The answer to `hello`.
+    #[non_exhaustive]
     Welcome {
         protocol: u32,
         player: Player,
@@ -32,6 +33,7 @@ pub enum ServerMessage {
     /// Who is online, and what there is to join or watch.
     Lobby(Lobby),
     /// The player has a seek.
+    #[non_exhaustive]
     Seeking {
         variant: Variant,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -50,6 +52,7 @@ pub enum ServerMessage {
         replaced: bool,
     },
     /// How a friend can take the other seat. Sent to the creator only.
+    #[non_exhaustive]
     Created { game: GameId, invite: Invite, url: String },
     /// The whole state of a game. It replaces the one held unless its `seq` is lower.
     Game(Box<Game>),
@@ -83,15 +86,48 @@ pub enum ServerMessage {
     Unknown,
 }
 
+impl ServerMessage {
+    /// A `welcome` in this crate's version of the protocol.
+    pub fn welcome(
+        player: Player,
+        token: Token,
+        game: Option<GameId>,
+        last_game: Option<GameId>,
+        no_chat: bool,
+    ) -> ServerMessage {
+        ServerMessage::Welcome { protocol: VERSION, player, token, game, last_game, no_chat }
+    }
+
+    pub fn seeking(
+        variant: Variant,
+        clock: Option<TimeControl>,
+        bot_in_ms: Option<u64>,
+    ) -> ServerMessage {
+        ServerMessage::Seeking { variant, clock, bot_in_ms }
+    }
+
+    pub fn created(game: GameId, invite: Invite, url: String) -> ServerMessage {
+        ServerMessage::Created { game, invite, url }
+    }
+}
+
 /// Someone's identity and current name.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Player {
     pub id: PlayerId,
     pub name: Name,
 }
 
+impl Player {
+    pub fn new(id: PlayerId, name: Name) -> Player {
+        Player { id, name }
+    }
+}
+
 /// Who is at a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Presence {
     pub game: GameId,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -102,6 +138,15 @@ pub struct Presence {
 }
 
 impl Presence {
+    pub fn new(
+        game: GameId,
+        x: Option<Attendance>,
+        o: Option<Attendance>,
+        watchers: u32,
+    ) -> Presence {
+        Presence { game, x, o, watchers }
+    }
+
     pub const fn of(&self, mark: Mark) -> Option<Attendance> {
         match mark {
             Mark::X => self.x,

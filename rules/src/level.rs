@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 /// How strongly the built-in bot plays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Level {
     Easy,
     #[default]
@@ -20,8 +21,8 @@ pub enum Level {
 }
 
 impl Level {
-    pub const ALL: [Level; 5] =
-        [Level::Easy, Level::Medium, Level::Hard, Level::Master, Level::Adaptive];
+    pub const ALL: &[Level] =
+        &[Level::Easy, Level::Medium, Level::Hard, Level::Master, Level::Adaptive];
 
     pub const fn as_str(self) -> &'static str {
         match self {
@@ -44,7 +45,7 @@ impl FromStr for Level {
 
     fn from_str(text: &str) -> Result<Self, UnknownLevel> {
         let named = |level: &Level| level.as_str().eq_ignore_ascii_case(text.trim());
-        Level::ALL.into_iter().find(named).ok_or(UnknownLevel)
+        Level::ALL.iter().copied().find(named).ok_or(UnknownLevel)
     }
 }
 

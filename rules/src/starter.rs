@@ -8,6 +8,7 @@ use crate::Mark;
 /// The rule for who plays X in a rematch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Starter {
     /// The winner plays X; after a draw X stays X.
     #[default]

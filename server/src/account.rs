@@ -55,14 +55,10 @@ impl Account {
     /// The player as a game of this variant shows them.
     pub(crate) fn seat(&self, variant: Variant) -> Seat {
         let rating = Some(self.standing(variant).rating).filter(|rating| rating.games > 0);
-        Seat {
-            id: self.identity.id,
-            name: self.identity.name.clone(),
-            bot: None,
-            program: self.identity.program,
-            rating: rating.map(Rating::rounded),
-            provisional: rating.is_some_and(Rating::is_provisional),
-            rating_change: None,
-        }
+        let mut seat = Seat::new(self.identity.id, self.identity.name.clone());
+        seat.program = self.identity.program;
+        seat.rating = rating.map(Rating::rounded);
+        seat.provisional = rating.is_some_and(Rating::is_provisional);
+        seat
     }
 }

@@ -17,7 +17,7 @@ fn every_skill_finishes_a_game_on_every_kind_of_board_with_no_time() {
     for variant in [
         "misere", "ultimate", "gomoku", "3x4x4", "5x6x4", "3x20x20", "20x3x3", "20x20x3", "20x20x9",
     ] {
-        for skill in Level::ALL.map(Skill::Level).into_iter().chain(strengths) {
+        for skill in Level::ALL.iter().copied().map(Skill::Level).chain(strengths) {
             let game = player.finish(position(variant, ""), Mark::X, skill, skill);
             assert_eq!(player.bot.choose(&game, skill, ms(1), &mut player.rng), None);
         }

@@ -88,7 +88,7 @@ impl Model {
         self.check_online()?;
         let Play { variant, clock, opponent, mark, starter, .. } = play;
         let create =
-            |private, bot| ClientMessage::Create { variant, clock, mark, private, bot, starter };
+            |private, bot| ClientMessage::create(variant, clock, mark, private, bot, starter);
         if opponent == Opponent::Anyone && (mark, starter) != (MarkChoice::X, Starter::Winner) {
             self.say(Tone::News, "A quick match draws the marks at random, then alternates them.");
         }

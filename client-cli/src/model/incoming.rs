@@ -20,7 +20,7 @@ impl Model {
             ServerMessage::Game(game) => self.receive_game(game),
             ServerMessage::Lobby(lobby) => self.receive_lobby(lobby),
             ServerMessage::Presence(presence) => self.receive_presence(presence),
-            ServerMessage::Seeking { variant, clock, bot_in_ms } => {
+            ServerMessage::Seeking { variant, clock, bot_in_ms, .. } => {
                 let bot_at =
                     bot_in_ms.map(|ms| self.now + Duration::from_millis(ms).min(LONGEST_COUNTDOWN));
                 self.change_scene(Scene::Seeking(Seek { variant, clock, bot_at }));
@@ -38,7 +38,9 @@ impl Model {
                 }
                 self.parked.take_if(|parked| Some(parked.game) == game);
             }
-            ServerMessage::Created { game, invite, url } => self.invite = Some((game, invite, url)),
+            ServerMessage::Created { game, invite, url, .. } => {
+                self.invite = Some((game, invite, url))
+            }
             ServerMessage::Chat { game, from, text, spectator } => {
                 let (line, muted) = (ChatLine { from: from.name, text, spectator }, self.muted);
                 let said = line.to_string();

@@ -1,8 +1,6 @@
 //! Two people at one keyboard. The game takes the server's form, so the views need no second one.
 
-use noughts_protocol::{
-    Board, Game, GameId, GameResult, Offer, Offers, PlayerId, Reason, Score, Seat, Status,
-};
+use noughts_protocol::{Board, Game, GameId, GameResult, Offer, PlayerId, Reason, Seat, Status};
 use noughts_rules::{Mark, Position, Starter, Variant};
 
 use super::act::{NO_GAME, Refused};
@@ -11,23 +9,9 @@ use super::{Action, Model, Role, Scene, Table};
 
 impl Model {
     pub(super) fn sit_locally(&mut self, variant: Variant, starter: Starter) {
-        let game = Game {
-            game: GameId::from_bits(0),
-            seq: 0,
-            board: Board::from(&Position::new(variant)),
-            status: Status::Playing,
-            starter,
-            private: true,
-            quick: false,
-            rated: false,
-            x: seat(1),
-            o: seat(2),
-            clock: None,
-            offers: Offers::default(),
-            score: Score::default(),
-            next: None,
-            ended_at_ms: None,
-        };
+        let board = Board::from(&Position::new(variant));
+        let mut game = Game::new(GameId::from_bits(0), 0, board, Status::Playing, starter);
+        (game.private, game.x, game.o) = (true, seat(1), seat(2));
         if let Ok(table) = Table::new(Box::new(game), Role::Local, self.now) {
             self.channel = false;
             self.pages.clear();
@@ -37,7 +21,7 @@ impl Model {
 
     pub(super) fn act_locally(&mut self, action: Action) -> Result<(), Refused> {
         let table = self.table_mut().ok_or(NO_GAME)?;
-        let ending = |winner, reason| Some(GameResult { winner, reason, line: Vec::new() });
+        let ending = |winner, reason| Some(GameResult::new(winner, reason));
         let mut stated = None;
         match (action, table.is_over()) {
             (Action::Move(cell), _) => {
@@ -82,13 +66,5 @@ fn start_rematch(table: &mut Table) {
 }
 
 fn seat(number: u64) -> Option<Seat> {
-    Some(Seat {
-        id: PlayerId::from_bits(number),
-        name: format!("Player {number}").parse().ok()?,
-        bot: None,
-        program: false,
-        rating: None,
-        provisional: false,
-        rating_change: None,
-    })
+    Some(Seat::new(PlayerId::from_bits(number), format!("Player {number}").parse().ok()?))
 }

@@ -121,11 +121,6 @@ impl Model {
         after: Option<Duration>,
     ) -> ClientMessage {
         let bot = if bot { BotChoice::Level(self.settings.level) } else { BotChoice::None };
-        ClientMessage::Seek {
-            variant,
-            clock,
-            bot,
-            bot_after_ms: after.map(|after| after.as_millis() as u64),
-        }
+        ClientMessage::seek(variant, clock, bot, after.map(|after| after.as_millis() as u64))
     }
 }

@@ -82,7 +82,7 @@ impl Rig {
     pub(crate) fn welcome(&mut self, own: Option<Value>) {
         self.apply(Event::Up {
             address: "noughts.example".parse().unwrap(),
-            player: Player { id: ADA, name: "Ada".parse().unwrap() },
+            player: Player::new(ADA, "Ada".parse().unwrap()),
             game: own.as_ref().map(|game| game["game"].as_str().unwrap().parse().unwrap()),
         });
         own.into_iter().for_each(|game| self.hear(game));

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures::{SinkExt, StreamExt};
 use noughts_protocol::{
-    ClientMessage, ErrorCode, MAX_SERVER_MESSAGE, Player, Refusal, ServerMessage, Token, VERSION,
+    ClientMessage, ErrorCode, MAX_SERVER_MESSAGE, Player, Refusal, ServerMessage, Token,
 };
 use serde::Serialize;
 use tokio::time::{Instant, timeout, timeout_at};
@@ -59,7 +59,7 @@ impl Socket {
         // With a token the name is left out, so that a change made on another device stands.
         let name = me.name.clone().filter(|_| me.token.is_none());
         let (token, program) = (me.token.clone(), me.program);
-        self.send(None, &ClientMessage::Hello { protocol: VERSION, name, token, program }).await?;
+        self.send(None, &ClientMessage::hello(name, token, program)).await?;
         loop {
             match self.receive().await? {
                 ServerMessage::Welcome { player, token, game, .. } => {

@@ -69,7 +69,7 @@ fn turn_picker(model: &Model, key: char, step: isize) -> Option<Action> {
             settings.clock =
                 cycle(&CLOCKS.map(|clock| clock.parse::<TimeControl>().ok()), settings.clock, step)
         }
-        'd' => settings.level = cycle(&Level::ALL, settings.level, step),
+        'd' => settings.level = cycle(Level::ALL, settings.level, step),
         _ => return None,
     }
     Some(Action::Configure(settings))

@@ -65,7 +65,7 @@ fn a_clock_is_minutes_plus_seconds_within_limits() {
 
 #[test]
 fn a_bot_s_id_names_its_level() {
-    for level in Level::ALL {
+    for &level in Level::ALL {
         assert_eq!(json!(PlayerId::bot(level)), format!("bot-{level}"));
         assert_eq!(format!("bot-{level}").parse(), Ok(PlayerId::bot(level)));
     }

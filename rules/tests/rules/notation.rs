@@ -53,7 +53,7 @@ fn a_wrong_cell_says_how_to_write_one() {
 
 #[test]
 fn levels_are_read_in_any_case() {
-    for level in Level::ALL {
+    for &level in Level::ALL {
         assert_eq!(level.to_string().to_uppercase().parse(), Ok(level));
     }
     assert!("none".parse::<Level>().is_err());

@@ -59,6 +59,7 @@ impl Game {
             Offer::Draw => Ok(self.draw_offer),
             Offer::Takeback => Ok(self.takeback_offer),
             Offer::Rematch => Err(not_allowed("A rematch can be offered once the game is over.")),
+            _ => Err(not_allowed("This server knows no such offer.")),
         }
     }
 

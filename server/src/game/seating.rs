@@ -1,6 +1,6 @@
 //! Opening a game, filling its seats, and its rematch.
 
-use noughts_protocol::{ErrorCode, GameId, Invite, Name, PlayerId, Refusal, Score, Seat};
+use noughts_protocol::{ErrorCode, GameId, Invite, PlayerId, Refusal, Score, Seat};
 use noughts_rules::{ByMark, Level, Mark, Position};
 
 use super::{Clock, Displaced, Game, Terms, game_over};
@@ -20,22 +20,11 @@ impl Sitter {
 
     /// The built-in bot; `adaptive_strength` counts at that level only.
     pub(crate) fn bot(level: Level, adaptive_strength: f32) -> Sitter {
-        let name = match level {
-            Level::Easy => "Easy bot",
-            Level::Medium => "Medium bot",
-            Level::Hard => "Hard bot",
-            Level::Master => "Master bot",
-            Level::Adaptive => "Adaptive bot",
-        };
-        let seat = Seat {
-            id: PlayerId::bot(level),
-            name: name.parse().expect("the bots' names are valid"),
-            bot: Some(level),
-            program: false,
-            rating: None,
-            provisional: false,
-            rating_change: None,
-        };
+        let mut name = format!("{level} bot");
+        name[..1].make_ascii_uppercase();
+        let name = name.parse().expect("the bots' names are valid");
+        let mut seat = Seat::new(PlayerId::bot(level), name);
+        seat.bot = Some(level);
         Sitter { seat, strength: (level == Level::Adaptive).then_some(adaptive_strength) }
     }
 }
@@ -121,14 +110,8 @@ impl Game {
     /// Takes a deleted player's name and rating off their seat.
     pub(crate) fn anonymise(&mut self, player: PlayerId) {
         if let Some(seat) = self.mark_of(player).and_then(|mark| self.seats[mark].as_mut()) {
-            let name: Name = "Deleted player".parse().expect("the name is valid");
-            *seat = Seat {
-                name,
-                rating: None,
-                provisional: false,
-                rating_change: None,
-                ..seat.clone()
-            };
+            seat.name = "Deleted player".parse().expect("the name is valid");
+            (seat.rating, seat.provisional, seat.rating_change) = (None, false, None);
         }
     }
 }

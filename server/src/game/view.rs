@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use noughts_protocol::{self as wire, Board, ClockState, GameResult, Offers, Score, Status};
+use noughts_protocol::{self as wire, Board, ClockState, GameResult, Score, Status};
 use noughts_rules::Mark;
 
 use super::Game;
@@ -33,30 +33,20 @@ impl Game {
             (board.turn, board.target) = (None, None);
         }
         if let (None, Some(ending)) = (&board.result, self.ending) {
-            board.result =
-                Some(GameResult { winner: ending.winner, reason: ending.reason, line: Vec::new() });
+            board.result = Some(GameResult::new(ending.winner, ending.reason));
         }
-        wire::Game {
-            game: self.id,
-            seq: self.seq,
-            board,
-            status,
-            starter: self.terms.starter,
-            private: self.terms.private,
-            quick: self.terms.quick,
-            rated: self.is_rated(),
-            x: self.seats.x.clone(),
-            o: self.seats.o.clone(),
-            clock: self.clock_state(thinking),
-            offers: Offers {
-                draw: self.draw_offer,
-                takeback: self.takeback_offer,
-                rematch: rematch_offer,
-            },
-            score: self.score(),
-            next: self.next,
-            ended_at_ms: self.ending.map(|ending| ending.unix_ms),
-        }
+        let mut view = wire::Game::new(self.id, self.seq, board, status, self.terms.starter);
+        (view.private, view.quick) = (self.terms.private, self.terms.quick);
+        view.rated = self.is_rated();
+        (view.x, view.o) = (self.seats.x.clone(), self.seats.o.clone());
+        view.clock = self.clock_state(thinking);
+        view.offers.draw = self.draw_offer;
+        view.offers.takeback = self.takeback_offer;
+        view.offers.rematch = rematch_offer;
+        view.score = self.score();
+        view.next = self.next;
+        view.ended_at_ms = self.ending.map(|ending| ending.unix_ms);
+        view
     }
 
     fn clock_state(&self, thinking: Option<Duration>) -> Option<ClockState> {
@@ -66,6 +56,6 @@ impl Game {
             let spent = thinking.filter(|_| running == Some(mark)).unwrap_or_default();
             u32::try_from(millis(self.clocks[mark].left.saturating_sub(spent))).unwrap_or(u32::MAX)
         };
-        Some(ClockState { control, x_ms: left_ms(Mark::X), o_ms: left_ms(Mark::O), running })
+        Some(ClockState::new(control, left_ms(Mark::X), left_ms(Mark::O), running))
     }
 }

@@ -75,7 +75,7 @@ impl Hub {
             (waiting.and_then(|table| table.game.invite), self.sessions.get(&socket))
         {
             let url = format!("{}/join/{invite}", session.base_url);
-            self.send(socket, &ServerMessage::Created { game: id, invite, url });
+            self.send(socket, &ServerMessage::created(id, invite, url));
         }
     }
 

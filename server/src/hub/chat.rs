@@ -33,10 +33,8 @@ impl Hub {
         if !watches && !self.sits_at(caller.player, table) {
             return Err(not_allowed("You have left this game.").into());
         }
-        let from = wire::Player {
-            id: caller.player,
-            name: self.account(caller.player)?.identity.name.clone(),
-        };
+        let from =
+            wire::Player::new(caller.player, self.account(caller.player)?.identity.name.clone());
         Ok(Some(Transaction::of_note(Note::Chat { game: id, from, text, spectator })))
     }
 }

@@ -50,19 +50,9 @@ impl Hub {
 
         let (table, last_game, seek) = (player.table, player.last_game, player.seek);
         let game = self.unfinished_game(id).map(|game| game.id);
-        let player = wire::Player { id, name };
+        let player = wire::Player::new(id, name);
         let no_chat = !self.settings.chat;
-        self.send(
-            socket,
-            &ServerMessage::Welcome {
-                protocol: wire::VERSION,
-                player,
-                token,
-                game,
-                last_game,
-                no_chat,
-            },
-        );
+        self.send(socket, &ServerMessage::welcome(player, token, game, last_game, no_chat));
         game.into_iter().for_each(|game| self.release_clock_for(id, game));
         self.attach(socket, id);
         self.note_seen(id);
@@ -86,12 +76,7 @@ impl Hub {
         let identity =
             Identity { id, name, token_hash: hash_token(&token), program, seen: self.now.time };
         if let Some(session) = self.sessions.get_mut(&socket) {
-            session.rewrite_request(ClientMessage::Hello {
-                protocol: wire::VERSION,
-                name: None,
-                token: Some(token),
-                program,
-            });
+            session.rewrite_request(ClientMessage::hello(None, Some(token), program));
         }
         Err(Stop::first(Transaction::of_player(PlayerChange::Enrol(identity))))
     }
@@ -107,7 +92,7 @@ impl Hub {
         if identity.name == name {
             self.send(
                 caller.socket,
-                &ServerMessage::Renamed { player: wire::Player { id: identity.id, name } },
+                &ServerMessage::Renamed { player: wire::Player::new(identity.id, name) },
             );
             return Ok(None);
         }

@@ -92,7 +92,7 @@ impl Hub {
                 if std::mem::replace(&mut account.identity, identity).name != name {
                     self.send_to_player(
                         id,
-                        &ServerMessage::Renamed { player: wire::Player { id, name } },
+                        &ServerMessage::Renamed { player: wire::Player::new(id, name) },
                     );
                 }
             }

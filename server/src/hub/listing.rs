@@ -52,14 +52,10 @@ impl Table {
 
     fn listed(&self) -> ListedGame {
         let game = &self.game;
-        ListedGame {
-            game: game.id,
-            variant: game.terms.variant,
-            x: game.seats.x.clone(),
-            o: game.seats.o.clone(),
-            clock: game.terms.clock,
-            watchers: self.watcher_count(),
-        }
+        let mut listed = ListedGame::new(game.id, game.terms.variant, self.watcher_count());
+        (listed.x, listed.o) = (game.seats.x.clone(), game.seats.o.clone());
+        listed.clock = game.terms.clock;
+        listed
     }
 }
 
@@ -129,19 +125,19 @@ impl Hub {
                 _ => {}
             }
         }
-        let seeks = self.pools.counts().map(|((variant, clock), count)| ListedSeek {
-            variant,
-            clock,
-            count: count as u32,
-        });
+        let seeks = self
+            .pools
+            .counts()
+            .map(|((variant, clock), count)| ListedSeek::new(variant, clock, count as u32));
         let open = first(open, |table| (table.game.touched, table.game.id));
         let live = first(live, |table| (Reverse(table.appeal()), table.game.id));
-        Lobby {
-            online: self.census.online as u32,
-            seeks: first(seeks.collect(), |seek| (Reverse(seek.count), seek.variant, seek.clock)),
-            open: open.into_iter().map(Table::listed).collect(),
-            live: live.into_iter().map(Table::listed).collect(),
-        }
+        let mut lobby = Lobby::default();
+        lobby.online = self.census.online as u32;
+        lobby.seeks =
+            first(seeks.collect(), |seek| (Reverse(seek.count), seek.variant, seek.clock));
+        lobby.open = open.into_iter().map(Table::listed).collect();
+        lobby.live = live.into_iter().map(Table::listed).collect();
+        lobby
     }
 }
 

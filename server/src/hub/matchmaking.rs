@@ -91,7 +91,7 @@ impl Hub {
 
     pub(super) fn seeking(&self, seek: &Seek) -> ServerMessage {
         let bot_in_ms = seek.bot.map(|(_, at)| millis(at.saturating_sub(self.now.time)));
-        ServerMessage::Seeking { variant: seek.kind.0, clock: seek.kind.1, bot_in_ms }
+        ServerMessage::seeking(seek.kind.0, seek.kind.1, bot_in_ms)
     }
 
     /// Ends the player's seek, and says whether there was one.

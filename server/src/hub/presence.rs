@@ -38,12 +38,8 @@ impl Hub {
     }
 
     pub(super) fn presence(&self, table: &Table) -> Presence {
-        Presence {
-            game: table.game.id,
-            x: self.attendance(table, Mark::X),
-            o: self.attendance(table, Mark::O),
-            watchers: table.watcher_count(),
-        }
+        let [x, o] = Mark::BOTH.map(|mark| self.attendance(table, mark));
+        Presence::new(table.game.id, x, o, table.watcher_count())
     }
 
     /// Tells everyone at the table if that is due, and says whether it was.

@@ -216,10 +216,10 @@ impl Hub {
             Message::Offer { game, what } => self.act(caller, game, Action::Offer(what)),
             Message::Accept { game, what } => self.act(caller, game, Action::Accept(what)),
             Message::Decline { game, what } => self.act(caller, game, Action::Decline(what)),
-            Message::Seek { variant, clock, bot, bot_after_ms } => {
+            Message::Seek { variant, clock, bot, bot_after_ms, .. } => {
                 self.seek(caller, (variant, clock), bot, bot_after_ms)
             }
-            Message::Create { variant, clock, mark, private, bot, starter } => self.create(
+            Message::Create { variant, clock, mark, private, bot, starter, .. } => self.create(
                 caller,
                 Terms { variant, clock, starter, private, quick: false },
                 mark,

@@ -7,7 +7,7 @@ use noughts_protocol::{
 use noughts_rules::{Position, Variant};
 
 use super::{ReviewState, Service};
-use crate::account::{Account, hash_token};
+use crate::account::{Account, Standing, hash_token};
 use crate::hub::Hub;
 use crate::refusal::{bad_token, no_such_game, no_such_invite, not_allowed, store_unavailable};
 use crate::store::{Key, Listing, Loaded, StoreError};
@@ -41,19 +41,15 @@ impl Service {
         standings.retain(|standing| standing.rating.games > 0);
         standings
             .sort_by_key(|standing| (std::cmp::Reverse(standing.rating.games), standing.variant));
-        let ratings = standings.iter().map(|standing| wire::Rating {
-            variant: standing.variant,
-            rating: standing.rating.rounded(),
-            deviation: standing.rating.glicko.deviation.round() as i32,
-            provisional: standing.rating.is_provisional(),
-            games: standing.rating.games,
+        let ratings = standings.iter().map(|&Standing { variant, rating, .. }| {
+            let deviation = rating.glicko.deviation.round() as i32;
+            let mut shown = wire::Rating::new(variant, rating.rounded(), deviation, rating.games);
+            shown.provisional = rating.is_provisional();
+            shown
         });
-        Ok(Profile {
-            id,
-            name: identity.name,
-            program: identity.program,
-            ratings: ratings.collect(),
-        })
+        let mut profile = Profile::new(id, identity.name, ratings.collect());
+        profile.program = identity.program;
+        Ok(profile)
     }
 
     /// Private games are listed only with the player's own token.
@@ -80,23 +76,21 @@ impl Service {
         };
         let page = self.0.store.history(id, listing).await.map_err(failed)?;
         let games = page.games.iter().map(|game| game.view(None, None)).collect();
-        Ok(History { games, next: page.next.map(|cursor| cursor.to_string()) })
+        Ok(History::new(games, page.next.map(|cursor| cursor.to_string())))
     }
 
     pub(crate) async fn leaderboard(&self, variant: Variant) -> Result<Leaderboard, Refusal> {
         let ranked = self.0.store.leaderboard(variant, LEADERBOARD_LENGTH).await.map_err(failed)?;
         let names: Vec<String> =
             ranked.iter().map(|(identity, _)| identity.name.as_str().to_lowercase()).collect();
-        let players = ranked.into_iter().zip(&names).map(|((identity, rating), name)| Rank {
-            tag: (names.iter().filter(|other| *other == name).count() > 1)
-                .then(|| format!("{:.TAG_LENGTH$}", identity.id)),
-            id: identity.id,
-            name: identity.name,
-            program: identity.program,
-            rating: rating.rounded(),
-            games: rating.games,
+        let players = ranked.into_iter().zip(&names).map(|((identity, rating), name)| {
+            let is_shared = names.iter().filter(|other| *other == name).count() > 1;
+            let mut rank = Rank::new(identity.id, identity.name, rating.rounded(), rating.games);
+            rank.tag = is_shared.then(|| format!("{:.TAG_LENGTH$}", identity.id));
+            rank.program = identity.program;
+            rank
         });
-        Ok(Leaderboard { variant, players: players.collect() })
+        Ok(Leaderboard::new(variant, players.collect()))
     }
 
     pub(crate) async fn review(&self, id: GameId, wait: bool) -> Result<ReviewState, Refusal> {

@@ -91,21 +91,15 @@ fn review(bot: &mut Bot, game: &Position, budget: Duration, report: &watch::Send
     let review = bot.review(game, budget, |done, total| {
         report.send_replace(ReviewState::Working(ReviewProgress { done, total }));
     });
-    let moves = review.moves.into_iter().map(|judged| ReviewedMove {
-        cell: judged.cell,
-        verdict: match judged.verdict {
+    let moves = review.moves.into_iter().map(|judged| {
+        let verdict = match judged.verdict {
             noughts_bot::Verdict::Best => Verdict::Best,
             noughts_bot::Verdict::Good => Verdict::Good,
             noughts_bot::Verdict::Mistake => Verdict::Mistake,
             noughts_bot::Verdict::Blunder => Verdict::Blunder,
-        },
-        best: judged.best,
+        };
+        ReviewedMove::new(judged.cell, verdict, judged.best)
     });
-    let review = Review {
-        moves: moves.collect(),
-        exact: review.exact,
-        turning_point: review.turning_point,
-        summary: review.summary,
-    };
+    let review = Review::new(moves.collect(), review.exact, review.turning_point, review.summary);
     report.send_replace(ReviewState::Ready(Arc::new(review)));
 }

@@ -198,7 +198,7 @@ impl NoteV1 {
                 Note::GotUp { player: player_id(player), game: game_id(game) }
             }
             NoteV1::Chat { game, player, name, text, spectator } => {
-                let from = Player { id: player_id(player), name: parse(&name)? };
+                let from = Player::new(player_id(player), parse(&name)?);
                 Note::Chat { game: game_id(game), from, text: parse(&text)?, spectator }
             }
             NoteV1::Presence { player, online, table } => {

@@ -198,15 +198,12 @@ impl<'a> SeatV1<'a> {
 
     fn into_seat(self) -> Result<Seat, StoreError> {
         let bot = self.bot.map(|place| value(&LEVELS, place)).transpose()?;
-        Ok(Seat {
-            id: bot.map_or(PlayerId::from_bits(self.id), PlayerId::bot),
-            name: parse(self.name)?,
-            bot,
-            program: self.program,
-            rating: self.rating,
-            provisional: self.provisional,
-            rating_change: self.rating_change,
-        })
+        let id = bot.map_or(PlayerId::from_bits(self.id), PlayerId::bot);
+        let mut seat = Seat::new(id, parse(self.name)?);
+        (seat.bot, seat.program) = (bot, self.program);
+        (seat.rating, seat.provisional) = (self.rating, self.provisional);
+        seat.rating_change = self.rating_change;
+        Ok(seat)
     }
 }
 
