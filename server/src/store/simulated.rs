@@ -34,7 +34,8 @@ pub(crate) struct SimulatedStore {
 pub(crate) struct Reader {
     node: NodeId,
     position: usize,
-    doubt: Option<usize>,
+    /// A commit that went unanswered, and its place if it was stored.
+    doubt: Option<Option<usize>>,
 }
 
 impl SimulatedStore {
@@ -107,7 +108,7 @@ impl SimulatedStore {
         }
         let (_, loaded) = self.database().exchange(&accepted);
         if let Some(journal) = &mut self.journal {
-            reader.doubt = in_doubt.then_some(journal.len());
+            reader.doubt = in_doubt.then(|| accepted.writes().then_some(journal.len()));
             if accepted.writes() {
                 journal.push((reader.node, entry::encode(&accepted.transactions)));
                 reader.position += usize::from(!in_doubt);
@@ -124,11 +125,9 @@ impl SimulatedStore {
 
     fn read_news(&self, reader: &mut Reader) -> Vec<News> {
         let Some(journal) = &self.journal else { return Vec::new() };
-        let own = reader
-            .doubt
-            .filter(|&at| journal.get(at).is_some_and(|(node, _)| *node == reader.node));
-        let lost =
-            reader.doubt.take().filter(|_| own.is_none()).map(|_| News::Settled { stored: false });
+        let doubt = reader.doubt.take();
+        let own = doubt.flatten();
+        let lost = (doubt == Some(None)).then_some(News::Settled { stored: false });
         let entries =
             (std::mem::replace(&mut reader.position, journal.len())..journal.len()).map(|at| {
                 let (node, bytes) = &journal[at];

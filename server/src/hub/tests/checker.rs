@@ -91,10 +91,10 @@ impl Checker {
         if let Some(earlier) = states.get(&game.seq) {
             return assert_eq!(*earlier, game, "a shown state was contradicted");
         }
-        let stored = store
-            .game(game.game)
-            .filter(|stored| stored.seq >= game.seq)
-            .expect("a state was shown before it was stored");
+        let stored = match store.game(game.game) {
+            Some(stored) if stored.seq >= game.seq => stored,
+            stored => panic!("{game:?} was shown before it was stored; the store has {stored:?}"),
+        };
         if stored.seq == game.seq {
             assert_eq!(
                 lasting(stored.view(None, None)),

@@ -270,20 +270,22 @@ fn a_store_that_lies_is_caught() {
 
 /// `SIMULATED_GAMES` (a million by default) games that began, from `FIRST_SEED`; every fourth world has three nodes.
 #[test]
-#[ignore = "a long run: cargo test --release --lib many_games -- --ignored --nocapture"]
+#[ignore = "a long run: cargo test --release -p noughts-server --lib many_games -- --ignored --nocapture"]
 fn many_games() {
     let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
     let (wanted, mut seed, mut games) =
         (setting("SIMULATED_GAMES", 1_000_000), setting("FIRST_SEED", 0), 0);
-    while games < wanted {
+    let mut failed = Vec::new();
+    while games < wanted && failed.len() < 10 {
         let nodes = if seed % 4 == 3 { 3 } else { 1 };
         let run = std::panic::catch_unwind(|| {
             Simulation::run(seed as u64, nodes, Fault::Fails).checker.games_shown()
         });
-        games += run.unwrap_or_else(|_| panic!("seed {seed} failed"));
+        games += run.inspect_err(|_| failed.push(seed)).unwrap_or(0);
         seed += 1;
         if seed % 100 == 0 || games >= wanted {
             println!("{games} games before seed {seed}");
         }
     }
+    assert!(failed.is_empty(), "seeds {failed:?} failed");
 }
