@@ -68,14 +68,11 @@ impl Hub {
         }
     }
 
-    /// Moves the spectators on, and lets the old game go.
+    /// Moves the spectators on, and lets the old game go. Other nodes tell of their own afresh:
+    /// a count carried over might already have been withdrawn for the old game.
     pub(super) fn follow_rematch(&mut self, finished: GameId, rematch: GameId) {
         let Some(table) = self.drop_table(finished) else { return };
         table.watchers.into_iter().for_each(|socket| self.add_watcher(socket, rematch));
-        table
-            .remote_watchers
-            .into_iter()
-            .for_each(|(node, count)| self.set_remote_watchers(rematch, node, count));
     }
 
     pub(super) fn set_remote_watchers(&mut self, id: GameId, node: NodeId, count: u32) {

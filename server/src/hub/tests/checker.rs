@@ -44,7 +44,14 @@ impl Checker {
             .filter_map(|states| Some(states.last_key_value()?.1.board.result.as_ref()?.reason))
     }
 
-    pub(super) fn outage_ended(&mut self, now: Time) {
+    /// A flag that fell before the outage may be shown only after it, so it is judged now.
+    pub(super) fn outage_ended(&mut self, now: Time, store: &mut SimulatedStore) {
+        for id in Vec::from_iter(self.turns.keys().copied()) {
+            if let Some(ended) = store.game(id).filter(|game| game.is_over()) {
+                self.check_clock(&ended.view(None, None), now);
+                self.turns.remove(&id);
+            }
+        }
         self.last_outage = now;
     }
 
@@ -138,8 +145,8 @@ impl Checker {
             let had = |&(_, began, left): &(usize, Time, Duration)| {
                 now >= began.max(self.last_outage) + left
             };
-            assert!(turn.is_none_or(had), "someone lost on time with time left");
-        } else if turn.is_none() {
+            assert!(turn.is_none_or(had), "{game:?} was lost on time with time left");
+        } else if turn.is_none() && game.status != Status::Over {
             let left = Duration::from_millis(clock.left_ms(Mark::at_ply(ply)).into());
             self.turns.insert(game.game, (ply, now, left));
         }

@@ -68,7 +68,7 @@ impl World {
         let (reader, restored) = self.store.start_node();
         let behind = if self.nodes.len() == 1 { self.time - restored.time } else { Duration::ZERO };
         if self.nodes.len() == 1 {
-            self.checker.outage_ended(self.time);
+            self.checker.outage_ended(self.time, &mut self.store);
         }
         let now = Now { time: self.time - behind, unix_ms: self.unix_ms };
         let hub = Hub::new(
