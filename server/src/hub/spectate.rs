@@ -72,6 +72,9 @@ impl Hub {
     /// a count carried over might already have been withdrawn for the old game.
     pub(super) fn follow_rematch(&mut self, finished: GameId, rematch: GameId) {
         let Some(table) = self.drop_table(finished) else { return };
+        if !table.watchers.is_empty() {
+            self.announce(Subject::Watchers(finished));
+        }
         table.watchers.into_iter().for_each(|socket| self.add_watcher(socket, rematch));
     }
 

@@ -138,7 +138,7 @@ impl Checker {
     }
 
     /// A flag falls only after the whole of the time left has passed with the server up.
-    fn check_clock(&mut self, game: &Game, now: Time) {
+    pub(super) fn check_clock(&mut self, game: &Game, now: Time) {
         let (ply, Some(clock)) = (game.board.moves.len(), game.clock) else { return };
         let turn = self.turns.get(&game.game).filter(|(at, ..)| *at == ply);
         if game.board.result.as_ref().is_some_and(|result| result.reason == Reason::Timeout) {

@@ -250,7 +250,9 @@ fn one_server_keeps_its_promises() {
 
 #[test]
 fn three_nodes_keep_their_promises() {
-    assert_varied((0..6).map(|seed| Simulation::run(seed, 3, Fault::Fails)).collect());
+    // In the last two, a spectator's count crosses a rematch on its way between nodes.
+    let seeds = (0..4).chain([119, 767]);
+    assert_varied(seeds.map(|seed| Simulation::run(seed, 3, Fault::Fails)).collect());
 }
 
 fn assert_varied(worlds: Vec<World>) {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
-use noughts_protocol::{Request, ServerMessage};
+use noughts_protocol::{Attendance, GameId, Request, ServerMessage};
 use rand::rngs::StdRng;
 use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
@@ -153,7 +153,10 @@ impl World {
                 Some(Trip::Answered(self.store.exchange(&mut node.reader, batch, self.fault)))
             }
             Some(Trip::Answered(receipt)) => {
+                let games = receipt.transactions.iter().flat_map(|staged| &staged.games);
+                let games: Vec<GameId> = games.map(|game| game.id).collect();
                 self.call(index, |hub| hub.stored(receipt));
+                games.into_iter().for_each(|id| self.start_unseen_turn(index, id));
                 return true;
             }
             None => {
@@ -167,6 +170,17 @@ impl World {
             node.trip = trip;
             node.trip.is_some()
         })
+    }
+
+    /// A clock runs for a player who is away, as far as the node that stored their turn knows.
+    fn start_unseen_turn(&mut self, index: usize, id: GameId) {
+        let Some(Node { hub, .. }) = &self.nodes[index] else { return };
+        if let Some(table) = hub.tables.get(&id)
+            && let Some(mover) = table.game.running_clock()
+            && hub.attendance(table, mover) != Some(Attendance::Here)
+        {
+            self.checker.check_clock(&hub.view(table), self.time);
+        }
     }
 
     /// The bot answers its oldest question, with any legal move.
