@@ -11,7 +11,7 @@ use noughts_protocol::{ErrorCode, GameId, Refusal, Review, ReviewProgress, Revie
 use noughts_rules::Position;
 use tokio::sync::watch;
 
-use super::thinkers::spawn_in_background;
+use super::thinkers::{spawn_in_background, yielding_bot};
 
 /// Room for a whole class that finishes at once.
 const MOST_QUEUED: usize = 64;
@@ -65,7 +65,7 @@ impl Reviews {
         let (orders, inbox) = mpsc::sync_channel::<Order>(MOST_QUEUED);
         let (cache, think) = (self.cache.clone(), self.think);
         spawn_in_background("review", move || {
-            let (mut bot, mut oldest_first) = (Bot::new(), VecDeque::new());
+            let (mut bot, mut oldest_first) = (yielding_bot(), VecDeque::new());
             for (id, game, report) in inbox {
                 // With a queue, each gets a share of the time, so that the last in it does not wait for minutes.
                 let waiting = cache.len().saturating_sub(oldest_first.len()).max(1) as u32;
@@ -75,7 +75,7 @@ impl Reviews {
                 {
                     oldest_first.push_back(id);
                 } else {
-                    bot = Bot::new();
+                    bot = yielding_bot();
                     cache.remove(&id);
                 }
                 if oldest_first.len() > MOST_CACHED {

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
-use std::time::Duration;
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
 use noughts_bot::Bot;
@@ -75,13 +75,13 @@ impl Drop for Thinkers {
 
 impl Pool {
     fn work(&self) {
-        let mut bot = Bot::new();
+        let mut bot = yielding_bot();
         while let Some(thought) = self.next() {
             let think =
                 || bot.choose(&thought.position, thought.skill, thought.budget, &mut rand::rng());
             let cell = catch_unwind(AssertUnwindSafe(think)).unwrap_or_else(|_| {
                 tracing::error!(game = %thought.game, "the bot panicked, and plays the first legal move");
-                bot = Bot::new();
+                bot = yielding_bot();
                 thought.position.legal_moves().next()
             });
             if cell.is_some_and(|cell| self.answers.send((thought, cell)).is_err()) {
@@ -107,6 +107,16 @@ impl Pool {
         }
         None
     }
+}
+
+/// A bot that offers its core whenever it looks at the time. Low priority alone lets it finish a
+/// time slice, which a move would wait for at each hand-over between threads.
+pub(super) fn yielding_bot() -> Bot {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    Bot::with_clock(|| {
+        std::thread::yield_now();
+        START.elapsed()
+    })
 }
 
 /// Starts a thread that gives way to people's moves, and says whether that worked.

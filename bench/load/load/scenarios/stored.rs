@@ -21,7 +21,7 @@ const STORED: [usize; 2] = [100_000, 1_000_000];
 const GAMES_A_PLAYER: usize = 50;
 const PAIRS_AT_ONCE: usize = 1000;
 const QUERIES: usize = 500;
-const STARTS: usize = 5;
+const STARTS: usize = 25;
 const PLAYERS_FILE: &str = "players.txt";
 
 const HISTORY: &str = "A page of history, ms";
