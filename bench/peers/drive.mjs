@@ -60,19 +60,23 @@ function replay(room, dueAt) {
     sendWhenDue();
   };
   let timed = 0;
+  const seen = [0, 0];
   pairs[room].forEach((player, seat) => {
-    let seen = 0;
     player.onUpdate(({ board, turn, result, ply }) => {
-      if (ply === seen) return; // a presence update, not a move
-      const step = seen++ % 9;
-      assert.equal(ply, seen);
+      if (ply === seen[seat]) return; // a presence update, not a move
+      const step = seen[seat]++ % 9;
+      assert.equal(ply, seen[seat]);
       assert.equal(board[DRAWN_GAME[step]], 1 + (step % 2));
       assert.equal(result, step === 8 ? DRAW : PLAYING);
-      if (seat === step % 2) return; // the mover's own copy
-      assert.equal(++timed, ply);
-      micros.record(Math.max(1, Math.round((performance.now() - due) * 1000)));
-      moved.add(room);
-      move(pairs[room][turn - 1], ply);
+      if (seat !== step % 2) {
+        assert.equal(++timed, ply);
+        micros.record(Math.max(1, Math.round((performance.now() - due) * 1000)));
+        moved.add(room);
+      }
+      // X ends one game and begins the next, and must hold its own last move first.
+      const next = turn - 1;
+      const isAwaited = seat === next || seat !== step % 2;
+      if (isAwaited && timed === ply && seen[next] === ply) move(pairs[room][next], ply);
     });
   });
   move(pairs[room][0], 0);

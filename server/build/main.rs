@@ -11,8 +11,14 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 fn main() -> io::Result<()> {
-    for source in ["src", "styles", "icon.svg"] {
-        println!("cargo::rerun-if-changed=web/{source}");
+    println!("cargo::rerun-if-changed=web/styles");
+    println!("cargo::rerun-if-changed=web/icon.svg");
+    // Not the folder itself, where the type checker's `protocol.d.ts` is written from the built server.
+    for source in fs::read_dir("web/src")? {
+        let source = source?.path();
+        if source.extension().is_none_or(|extension| extension != "ts") {
+            println!("cargo::rerun-if-changed={}", source.display());
+        }
     }
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?);
     let assets = [
