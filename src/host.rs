@@ -3,8 +3,8 @@
 mod link;
 mod memo;
 mod network;
-mod place;
 mod tunnel;
+mod venue;
 
 use std::io::{IsTerminal, Write, stdout};
 use std::net::{Ipv4Addr, SocketAddr};
@@ -16,8 +16,8 @@ use noughts_server::Config;
 use tokio::sync::{mpsc, oneshot};
 
 use self::link::Announcer;
-use self::place::Place;
 use self::tunnel::{Tunnel, TunnelArgs};
+use self::venue::Venue;
 use crate::client::args::{ClientArgs, OpponentArgs, TermsArgs};
 use crate::client::own_server;
 use crate::logging::LogArgs;
@@ -69,7 +69,7 @@ impl Host {
         let mut play = self.terms.play(choice);
         (play.opponent, play.hosting) = (choice.unwrap_or(Opponent::Friend), true);
 
-        let Place { server, config, folder, notice } = Place::find(config, &self.server).await?;
+        let Venue { server, config, folder, notice } = Venue::find(config, &self.server).await?;
         self.log.start_in(&folder.join(LOG_FILE))?;
         let listener = server.local_addr();
         tracing::info!(version = env!("CARGO_PKG_VERSION"), address = %listener, "hosting");

@@ -6,7 +6,7 @@ use noughts_rules::{Cell, Position, Variant};
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
-use crate::deadline::{Clock, Deadline, wall_clock};
+use crate::deadline::{Deadline, TimeSource, wall_clock};
 use crate::estimate::Estimate;
 use crate::skill::{Rung, Skill};
 use crate::solver::{Marks, Solver};
@@ -21,7 +21,7 @@ const VARIETY: f64 = 0.2;
 ///
 /// It holds the memory of its searches, which is taken when first needed and stays under 64 MiB.
 pub struct Bot {
-    clock: Clock,
+    clock: TimeSource,
     tree: ultimate::Tree,
     table: rows::Table,
 }

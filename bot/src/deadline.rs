@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 /// Tells the time since some fixed moment.
-pub(crate) type Clock = fn() -> Duration;
+pub(crate) type TimeSource = fn() -> Duration;
 
 const STEPS_BETWEEN_CLOCK_READS: u32 = 64;
 
@@ -15,14 +15,14 @@ pub(crate) fn wall_clock() -> Duration {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Deadline {
-    clock: Clock,
+    clock: TimeSource,
     end: Duration,
     steps: u32,
 }
 
 impl Deadline {
     /// Falls a little short of the budget, which leaves time to unwind the search and answer.
-    pub(crate) fn after(budget: Duration, clock: Clock) -> Deadline {
+    pub(crate) fn after(budget: Duration, clock: TimeSource) -> Deadline {
         Deadline { clock, end: clock().saturating_add(budget - budget / 50), steps: 0 }
     }
 

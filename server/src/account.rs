@@ -1,12 +1,14 @@
 //! What is stored about a player.
 
+mod rating;
+
 use noughts_bot::Adaptive;
 use noughts_protocol::{Name, PlayerId, Seat, Token};
 use noughts_rules::Variant;
 use sha2::{Digest, Sha256};
 
-use crate::rating::Rating;
-use crate::time::Time;
+pub(crate) use self::rating::Rating;
+use crate::base::time::Time;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Identity {

@@ -17,7 +17,7 @@ use noughts_rules::{ByMark, Level, Mark, Position, Starter, Variant};
 pub(crate) use self::clock::Clock;
 pub(crate) use self::moves::Move;
 pub(crate) use self::seating::Sitter;
-use crate::time::{Now, Time};
+use crate::base::time::{Now, Time};
 
 /// What a game and its rematches have in common.
 #[derive(Clone, Copy, Debug, PartialEq)]

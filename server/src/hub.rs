@@ -50,10 +50,10 @@ use self::session::Session;
 use self::storage::Storage;
 use self::table::Table;
 use self::timers::{Timer, Timers};
+use crate::base::metrics::Metrics;
+use crate::base::time::{Now, Time};
 use crate::lobby::Pools;
-use crate::metrics::Metrics;
 use crate::store::{GameIds, NodeId, Restored};
-use crate::time::{Now, Time};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Settings {

@@ -20,37 +20,26 @@
 //! ```
 
 mod account;
+mod address;
+mod base;
 mod config;
-mod crypto;
 mod game;
 mod hub;
 mod lobby;
-mod metrics;
 mod net;
-mod network;
-mod node;
-mod notice;
-mod public_url;
-mod rating;
-mod refusal;
 mod server;
 mod service;
 mod store;
-mod subject;
-mod time;
-mod web;
 
+pub use address::{BadNetwork, BadPublicUrl, Network, PublicUrl};
 pub use config::{Config, TlsFiles};
-pub use network::{BadNetwork, Network};
-pub use notice::running_at;
-pub use public_url::{BadPublicUrl, PublicUrl};
 pub use server::{Server, StartError};
-pub use store::{BadDatabaseUrl, DatabaseUrl};
+pub use store::{BadDatabaseUrl, DatabaseUrl, running_at};
 
 /// Backups, bans and migration, from a process other than the server's. These functions block.
 pub mod admin {
     pub use crate::store::admin::{
         AdminError, Location, backup, ban, bans, migrate, restore, unban,
     };
-    pub use crate::subject::{BadSubject, Subject};
+    pub use crate::store::{BadSubject, Subject};
 }

@@ -11,10 +11,10 @@ use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 
 use crate::Config;
-use crate::metrics::Metrics;
+use crate::base::metrics::Metrics;
 use crate::net::{self, Bans, Certificate, Limits, Site};
-use crate::notice::Notice;
 use crate::service::Service;
+use crate::store::Notice;
 use crate::store::OpenError;
 
 /// How long a stopping server waits for its clients to take their last messages.

@@ -28,10 +28,10 @@ pub(crate) use self::reviews::ReviewState;
 use self::reviews::Reviews;
 use self::thinkers::{Answer, Thinkers};
 
+use crate::base::metrics::Metrics;
+use crate::base::time::{Time, Timekeeper};
 use crate::hub::{Effect, Hub, Settings, SocketId};
-use crate::metrics::Metrics;
 use crate::store::{DatabaseUrl, Exchange, OpenError, Restored, Store};
-use crate::time::{Clock, Time};
 
 const SERVICE_RESTART: u16 = 1012;
 /// After this an HTTP request is answered from what this node holds.
@@ -46,7 +46,7 @@ struct Shared {
     outboxes: DashMap<SocketId, Arc<Outbox>, foldhash::fast::RandomState>,
     fan_out: FanOut,
     sockets_opened: AtomicU64,
-    clock: Arc<Clock>,
+    clock: Arc<Timekeeper>,
     store: Store,
     settings: Settings,
     thinkers: Thinkers,
@@ -78,7 +78,7 @@ impl Service {
         settings: Settings,
         metrics: Arc<Metrics>,
     ) -> Result<Service, OpenError> {
-        let clock = Arc::new(Clock::new());
+        let clock = Arc::new(Timekeeper::new());
         let (store, restored) = Store::open(data, database, &clock).await?;
         let hub = new_hub(settings, &metrics, restored, &clock);
         let (answer, answers) = mpsc::unbounded_channel();
@@ -132,7 +132,12 @@ impl Service {
     }
 }
 
-fn new_hub(settings: Settings, metrics: &Arc<Metrics>, restored: Restored, clock: &Clock) -> Hub {
+fn new_hub(
+    settings: Settings,
+    metrics: &Arc<Metrics>,
+    restored: Restored,
+    clock: &Timekeeper,
+) -> Hub {
     Hub::new(settings, metrics.clone(), StdRng::from_rng(&mut rand::rng()), restored, clock.now())
 }
 

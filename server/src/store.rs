@@ -9,11 +9,13 @@ mod game_ids;
 mod handle;
 mod history;
 mod note;
+mod notice;
 mod postgres;
 mod record;
 #[cfg(test)]
 pub(crate) mod simulated;
 mod sqlite;
+mod subject;
 
 use std::time::Duration;
 
@@ -25,15 +27,18 @@ pub(crate) use self::batch::{
 pub(crate) use self::error::{OpenError, StoreError};
 pub(crate) use self::game_ids::GameIds;
 pub(crate) use self::handle::{Exchange, Store};
-pub(crate) use self::history::{Listing, Page};
+pub(crate) use self::history::{Page, PageQuery};
 pub(crate) use self::note::Note;
+pub use self::notice::running_at;
+pub(crate) use self::notice::{Notice, ring_bell};
 pub use self::postgres::{BadDatabaseUrl, DatabaseUrl};
+pub use self::subject::{BadSubject, Subject};
 
+use crate::account::Rating;
 use crate::account::{Account, Identity};
+pub(crate) use crate::base::node::NodeId;
+use crate::base::time::{DAY, Time, millis};
 use crate::game::Game;
-pub(crate) use crate::node::NodeId;
-use crate::rating::Rating;
-use crate::time::{DAY, Time, millis};
 
 const ABORTED_GAMES_KEPT: Duration = DAY.saturating_mul(7);
 /// For those who never finished a game; the others are kept for good.

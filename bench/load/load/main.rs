@@ -22,7 +22,7 @@ use anyhow::{Context, Result};
 use clap::{Parser, ValueEnum};
 
 use crate::report::Report;
-use crate::rig::Subject;
+use crate::rig::Contender;
 use crate::scenarios::Scenario;
 
 /// Measures the Noughts server beside its peers and a bare relay. Linux only.
@@ -50,7 +50,7 @@ struct Options {
     shrink: u32,
     /// Compares these servers only
     #[arg(long, value_delimiter = ',')]
-    only: Vec<Subject>,
+    only: Vec<Contender>,
     /// For `remote`: a running server with --no-rate-limits, as http://HOST:PORT; repeat it for each node
     #[arg(long, value_name = "URL", value_parser = process::address)]
     server: Vec<SocketAddr>,
@@ -73,9 +73,9 @@ impl Options {
         count.div_ceil(self.shrink as usize)
     }
 
-    fn chosen(&self, subjects: &[Subject]) -> Vec<Subject> {
-        let wanted = |subject: &Subject| self.only.is_empty() || self.only.contains(subject);
-        subjects.iter().copied().filter(wanted).collect()
+    fn chosen(&self, contenders: &[Contender]) -> Vec<Contender> {
+        let wanted = |contender: &Contender| self.only.is_empty() || self.only.contains(contender);
+        contenders.iter().copied().filter(wanted).collect()
     }
 
     fn scratch(&self) -> Result<tempfile::TempDir> {

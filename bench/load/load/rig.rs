@@ -22,7 +22,7 @@ use crate::relay::Script;
 use crate::{Options, name_of};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(crate) enum Subject {
+pub(crate) enum Contender {
     /// Public games, opened and joined
     Noughts,
     /// Quick matches, which change ratings
@@ -35,14 +35,14 @@ pub(crate) enum Subject {
     Boardgameio,
 }
 
-impl fmt::Display for Subject {
+impl fmt::Display for Contender {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&name_of(*self))
     }
 }
 
 pub(crate) struct Rig {
-    subject: Subject,
+    contender: Contender,
     pub driver: Driver,
     peer: Option<PeerDriver>,
     /// The servers that were started here.
@@ -78,9 +78,9 @@ pub(crate) fn noughts(options: &Options, store_flag: &str, store: impl AsRef<Pat
 
 impl Rig {
     /// Has no server yet.
-    pub(crate) fn empty(options: &Options, subject: Subject) -> Result<Rig> {
+    pub(crate) fn empty(options: &Options, contender: Contender) -> Result<Rig> {
         Ok(Rig {
-            subject,
+            contender,
             driver: Driver::new()?,
             peer: None,
             processes: Vec::new(),
@@ -91,11 +91,11 @@ impl Rig {
         })
     }
 
-    pub(crate) async fn start(options: &Options, subject: Subject) -> Result<Rig> {
-        let mut rig = Rig::empty(options, subject)?;
-        match subject {
-            Subject::Noughts | Subject::NoughtsRated => rig.start_noughts(options).await?,
-            Subject::Relay => {
+    pub(crate) async fn start(options: &Options, contender: Contender) -> Result<Rig> {
+        let mut rig = Rig::empty(options, contender)?;
+        match contender {
+            Contender::Noughts | Contender::NoughtsRated => rig.start_noughts(options).await?,
+            Contender::Relay => {
                 rig.start_noughts(options).await?;
                 let (script, file) = (Script::record(rig.address()).await?, rig.file("script"));
                 rig.kill().await?;
@@ -105,12 +105,12 @@ impl Rig {
                 command.arg("--relay").arg(file);
                 rig.launch(command).await?;
             }
-            Subject::Colyseus | Subject::ColyseusPlain | Subject::Boardgameio => {
-                let is_colyseus = subject != Subject::Boardgameio;
+            Contender::Colyseus | Contender::ColyseusPlain | Contender::Boardgameio => {
+                let is_colyseus = contender != Contender::Boardgameio;
                 let script =
                     if is_colyseus { "colyseus-server.mjs" } else { "boardgameio-server.mjs" };
                 rig.launch(peer::node(script)).await?;
-                rig.peer = Some(PeerDriver::start(&subject.to_string(), rig.address())?);
+                rig.peer = Some(PeerDriver::start(&contender.to_string(), rig.address())?);
             }
         }
         Ok(rig)
@@ -147,7 +147,7 @@ impl Rig {
 
     /// A pair that the caller drives. On the relay, `number` names its room.
     pub(crate) async fn pair(&self, number: usize) -> Result<Pair> {
-        if self.subject != Subject::Relay {
+        if self.contender != Contender::Relay {
             return Pair::open(&self.addresses, number).await;
         }
         let enter = async || Client::connect(self.address(), &format!("/{number}")).await;
@@ -157,7 +157,7 @@ impl Rig {
     pub(crate) async fn seat(&mut self, games: usize) -> Result<()> {
         if let Some(peer) = &mut self.peer {
             peer.order(json!({"seat": games})).await?;
-        } else if self.subject == Subject::NoughtsRated {
+        } else if self.contender == Contender::NoughtsRated {
             let pairs = Pair::matched(self.address(), games).await?;
             pairs.into_iter().for_each(|pair| self.driver.add(pair));
         } else {
@@ -225,7 +225,7 @@ impl Rig {
             sleep(Duration::from_secs(10)).await;
             stalled = self.sample().await?.stalled;
         }
-        ensure!(stalled == 0, "{stalled} games of {} stalled", self.subject);
+        ensure!(stalled == 0, "{stalled} games of {} stalled", self.contender);
         Ok(())
     }
 
@@ -243,7 +243,7 @@ impl Rig {
 
     async fn commits(&self) -> Result<Commits> {
         let mut sum = Commits::default();
-        if matches!(self.subject, Subject::Noughts | Subject::NoughtsRated) {
+        if matches!(self.contender, Contender::Noughts | Contender::NoughtsRated) {
             for process in &self.processes {
                 let Commits { count, seconds } = Commits::of(process.address).await?;
                 sum = Commits { count: sum.count + count, seconds: sum.seconds + seconds };

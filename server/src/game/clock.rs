@@ -70,5 +70,5 @@ impl Game {
 
 /// Clocks are stored in milliseconds, and a game in memory equals the one stored.
 fn whole_millis(duration: Duration) -> Duration {
-    Duration::from_millis(crate::time::millis(duration))
+    Duration::from_millis(crate::base::time::millis(duration))
 }

@@ -6,8 +6,8 @@ use noughts_protocol::{Reason, Refusal, Status};
 use noughts_rules::Mark;
 
 use super::{Ending, Game, Moment, game_over};
-use crate::refusal::not_allowed;
-use crate::time::{DAY, MINUTE, Time};
+use crate::base::refusal::not_allowed;
+use crate::base::time::{DAY, MINUTE, Time};
 
 /// For each side's first move in a quick match between people.
 const FIRST_MOVE_LIMIT: Duration = Duration::from_secs(30);

@@ -4,7 +4,7 @@ use noughts_protocol::{Offer, Reason, Refusal};
 use noughts_rules::Mark;
 
 use super::{Game, Moment};
-use crate::refusal::not_allowed;
+use crate::base::refusal::not_allowed;
 
 impl Game {
     /// Gives no new state if `mark` has already made this offer.

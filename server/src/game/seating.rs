@@ -4,7 +4,7 @@ use noughts_protocol::{ErrorCode, GameId, Invite, PlayerId, Refusal, Score, Seat
 use noughts_rules::{ByMark, Level, Mark, Position};
 
 use super::{Clock, Displaced, Game, Terms, game_over};
-use crate::time::Now;
+use crate::base::time::Now;
 
 /// Someone about to sit down.
 #[derive(Clone, Debug)]

@@ -6,7 +6,7 @@ use noughts_protocol::{self as wire, Board, ClockState, GameResult, Score, Statu
 use noughts_rules::Mark;
 
 use super::Game;
-use crate::time::millis;
+use crate::base::time::millis;
 
 impl Game {
     /// The series so far, with this game once it has a result.

@@ -9,9 +9,9 @@ use noughts_rules::{Cell, Level, Position};
 use super::jobs::{Job, Step};
 use super::session::Caller;
 use super::{Effect, Hub, SocketId};
+use crate::base::refusal::not_allowed;
+use crate::base::time::Time;
 use crate::game::Move;
-use crate::refusal::not_allowed;
-use crate::time::Time;
 
 /// The bot spends at most this share of its clock on a move.
 const CLOCK_SHARES: u32 = 25;

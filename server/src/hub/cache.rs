@@ -11,10 +11,10 @@ use super::player::Player;
 use super::session::Caller;
 use super::table::Table;
 use crate::account::Account;
+use crate::base::refusal::{bad_token, no_such_game, no_such_invite};
+use crate::base::time::Time;
 use crate::game::Game;
-use crate::refusal::{bad_token, no_such_game, no_such_invite};
 use crate::store::{Key, Loaded, StoredPlayer};
-use crate::time::Time;
 
 /// Long enough for the job that asked for it to load whatever else it needs.
 pub(super) const KEEP_LOADED: Duration = Duration::from_secs(5);

@@ -5,7 +5,7 @@ use noughts_protocol::{self as wire, ChatText, ErrorCode, GameId, Refusal};
 use super::Hub;
 use super::jobs::Step;
 use super::session::Caller;
-use crate::refusal::not_allowed;
+use crate::base::refusal::not_allowed;
 use crate::store::{Note, Transaction};
 
 impl Hub {

@@ -9,8 +9,8 @@ use super::Hub;
 use super::announce::Subject;
 use super::player::Player;
 use super::table::Table;
+use crate::base::time::Time;
 use crate::store::NodeId;
-use crate::time::Time;
 
 pub(super) struct Cluster {
     /// Those alive, this one included.

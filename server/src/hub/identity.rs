@@ -10,7 +10,7 @@ use super::jobs::{Step, Stop};
 use super::session::Caller;
 use super::{Hub, SocketId};
 use crate::account::{Identity, hash_token};
-use crate::refusal::bad_token;
+use crate::base::refusal::bad_token;
 use crate::store::{PlayerChange, Transaction};
 
 const MOODS: [&str; 16] = [

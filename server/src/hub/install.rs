@@ -7,9 +7,9 @@ use super::jobs::Job;
 use super::table::Table;
 use super::timers::Timer;
 use crate::account::Account;
+use crate::base::time::Time;
 use crate::game::Game;
 use crate::store::{Key, Loaded, NodeId, PlayerChange, StoredPlayer, Transaction};
-use crate::time::Time;
 
 impl Hub {
     /// A lock stands from a transaction's decision until its receipt, which is what makes it

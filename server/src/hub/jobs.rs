@@ -9,10 +9,10 @@ use noughts_protocol::{ErrorCode, GameId, Refusal};
 use super::storage::Origin;
 use super::timers::Timer;
 use super::{Hub, SocketId};
+use crate::base::refusal::store_unavailable;
+use crate::base::time::Time;
 use crate::game::Move;
-use crate::refusal::store_unavailable;
 use crate::store::{Key, Transaction};
-use crate::time::Time;
 
 const RETRY_AFTER_FAULT: Duration = Duration::from_secs(2);
 

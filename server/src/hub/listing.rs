@@ -10,8 +10,8 @@ use super::jobs::Step;
 use super::table::Table;
 use super::timers::Timer;
 use super::{Effect, Frame, Hub, SocketId};
+use crate::base::time::Time;
 use crate::lobby::Subscribers;
-use crate::time::Time;
 
 const MOST_LISTED: usize = 50;
 const EDITION_INTERVAL: Duration = Duration::from_millis(250);

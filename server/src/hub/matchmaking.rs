@@ -10,11 +10,11 @@ use super::seating::bot_for;
 use super::session::Caller;
 use super::timers::Timer;
 use super::{Hub, SocketId};
+use crate::base::refusal::not_allowed;
+use crate::base::time::{DAY, Time, millis};
 use crate::game::{Game, Sitter, Terms};
 use crate::lobby::{Kind, Seek};
-use crate::refusal::not_allowed;
 use crate::store::{Note, Transaction};
-use crate::time::{DAY, Time, millis};
 
 /// A longer `bot_after_ms` is cut to this.
 const LONGEST_WAIT_FOR_BOT: Duration = DAY;

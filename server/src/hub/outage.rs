@@ -7,7 +7,7 @@ use noughts_protocol::{GameId, PlayerId, Status};
 use super::Hub;
 use super::jobs::Step;
 use super::timers::Timer;
-use crate::time::Time;
+use crate::base::time::Time;
 
 const PROBE_INTERVAL: Duration = Duration::from_millis(500);
 /// Time to send a refused move again before the clocks go on.

@@ -9,10 +9,10 @@ use super::jobs::Step;
 use super::timers::Timer;
 use super::{Hub, SocketId};
 use crate::account::Account;
+use crate::base::time::Time;
 use crate::game::Game;
 use crate::lobby::Seek;
 use crate::store::NodeId;
-use crate::time::Time;
 
 #[derive(Default)]
 pub(super) struct Player {

@@ -8,7 +8,7 @@ use noughts_rules::Mark;
 use super::Hub;
 use super::broadcast::Audience;
 use super::table::Table;
-use crate::time::Time;
+use crate::base::time::Time;
 
 const WATCHERS_INTERVAL: Duration = Duration::from_secs(1);
 

@@ -11,10 +11,10 @@ use super::play::Action;
 use super::seating::{already_playing, bot_for};
 use super::session::Caller;
 use super::table::Table;
+use crate::base::refusal::not_allowed;
+use crate::base::time::{MINUTE, Time};
 use crate::game::Sitter;
-use crate::refusal::not_allowed;
 use crate::store::{Note, Transaction};
-use crate::time::{MINUTE, Time};
 
 const OFFER_LIFETIME: Duration = MINUTE;
 

@@ -8,8 +8,8 @@ use super::Hub;
 use super::jobs::{Step, Stop};
 use super::session::Caller;
 use crate::account::Account;
+use crate::base::refusal::{no_such_game, not_allowed};
 use crate::game::{Game, Sitter, Terms};
-use crate::refusal::{no_such_game, not_allowed};
 use crate::store::Transaction;
 
 /// The bot at this level as this player's opponent.

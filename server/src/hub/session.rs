@@ -11,9 +11,9 @@ use noughts_protocol::{
 use super::jobs::{Job, Step, Stop};
 use super::play::Action;
 use super::{Effect, Hub, SocketId};
+use crate::base::refusal::not_allowed;
+use crate::base::time::Time;
 use crate::game::{Move, Terms};
-use crate::refusal::not_allowed;
-use crate::time::Time;
 
 /// A socket is not read while this many of its requests are unanswered.
 const MOST_QUEUED_REQUESTS: usize = 8;

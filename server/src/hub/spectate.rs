@@ -8,7 +8,7 @@ use super::announce::Subject;
 use super::jobs::{Step, Stop};
 use super::session::Caller;
 use super::{Hub, SocketId};
-use crate::refusal::not_allowed;
+use crate::base::refusal::not_allowed;
 use crate::store::{NodeId, Note, Transaction};
 
 /// How many rematches one `watch` of an old game catches up with; each may be a read from the store.

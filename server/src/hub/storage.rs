@@ -10,9 +10,9 @@ use super::Hub;
 use super::announce::Subject;
 use super::jobs::{Job, Step, Stop};
 use super::timers::Timer;
-use crate::refusal::store_unavailable;
+use crate::base::refusal::store_unavailable;
+use crate::base::time::{DAY, MINUTE, Time};
 use crate::store::{Batch, Key, News, Outdated, Reads, Receipt, Transaction, Written};
-use crate::time::{DAY, MINUTE, Time};
 
 pub(super) const HOUSEKEEPING_INTERVAL: Duration = MINUTE.saturating_mul(10);
 

@@ -9,9 +9,9 @@ use noughts_rules::Mark;
 use super::jobs::Step;
 use super::timers::Timer;
 use super::{Hub, SocketId};
+use crate::base::time::{MINUTE, Time};
 use crate::game::{Game, Moment};
 use crate::store::NodeId;
-use crate::time::{MINUTE, Time};
 
 /// How long a finished game takes chat and rematch offers.
 const AFTERMATH: Duration = MINUTE.saturating_mul(5);

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 use noughts_protocol::{GameId, PlayerId};
 
-use crate::time::Time;
+use crate::base::time::Time;
 
 /// A timer only says "look at this again": firing early is harmless, and its handler arms it anew.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -7,8 +7,8 @@ use std::time::Duration;
 use noughts_protocol::{PlayerId, TimeControl};
 use noughts_rules::{Level, Variant};
 
-use crate::node::NodeId;
-use crate::time::Time;
+use crate::base::node::NodeId;
+use crate::base::time::Time;
 
 /// Ratings this close are paired at once.
 const CLOSE_GAP: u32 = 100;

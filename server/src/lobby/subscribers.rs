@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use foldhash::HashMap;
 
-use crate::time::Time;
+use crate::base::time::Time;
 
 /// A little over half a second, so that jitter on the way never makes three in one.
 const SUBSCRIBER_INTERVAL: Duration = Duration::from_millis(520);

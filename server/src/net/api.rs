@@ -41,7 +41,7 @@ pub(super) fn public(site: &Arc<Site>) -> Router {
         .route("/api/schema", get(async || typed(JSON, SCHEMA.as_str())))
         .route("/api/asyncapi", get(async || typed(JSON, ASYNCAPI.as_str())))
         .route("/healthz", get(health))
-        .merge(crate::web::router());
+        .merge(super::page::router());
     if site.config.metrics_listen.is_none() {
         router = router.route("/metrics", get(metrics));
     }

@@ -11,7 +11,7 @@ use serde_json::{Map, Value, json};
 use tokio::sync::watch;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
-use super::socket::Session;
+use super::socket::Handler;
 use super::{accept, connection, upgrade};
 use crate::service::Outgoing;
 
@@ -26,7 +26,7 @@ const TOO_LONG: &[&str] = &[
 #[derive(Default)]
 struct Echo(VecDeque<Utf8Bytes>);
 
-impl Session for Echo {
+impl Handler for Echo {
     fn poll_ready(&mut self, _: &mut Context<'_>) -> Poll<()> {
         Poll::Ready(())
     }

@@ -14,7 +14,7 @@ use super::{Site, accept};
 use crate::Network;
 use crate::service::Service;
 use crate::store::StoreError;
-use crate::subject::{BadSubject, Subject};
+use crate::store::{BadSubject, Subject};
 
 /// For a command that cannot reach the bell, such as one in another container.
 const REREAD_EVERY: Duration = Duration::from_secs(10);

@@ -12,7 +12,7 @@ pub(super) struct Census<K: Eq + Hash> {
 }
 
 /// One place in a [`Census`], given up on drop.
-pub(super) struct Place<K: Eq + Hash> {
+pub(super) struct Permit<K: Eq + Hash> {
     key: K,
     held: Arc<DashMap<K, usize>>,
 }
@@ -23,9 +23,9 @@ impl<K: Copy + Eq + Hash> Census<K> {
     }
 
     /// A place, if there is room or, failing that, if `has_priority`.
-    pub(super) fn enter(&self, key: K, has_priority: impl FnOnce() -> bool) -> Option<Place<K>> {
+    pub(super) fn enter(&self, key: K, has_priority: impl FnOnce() -> bool) -> Option<Permit<K>> {
         let held = *self.held.entry(key).and_modify(|held| *held += 1).or_insert(1);
-        let place = Place { key, held: self.held.clone() };
+        let place = Permit { key, held: self.held.clone() };
         (held <= self.cap || has_priority()).then_some(place)
     }
 
@@ -34,7 +34,7 @@ impl<K: Copy + Eq + Hash> Census<K> {
     }
 }
 
-impl<K: Eq + Hash> Drop for Place<K> {
+impl<K: Eq + Hash> Drop for Permit<K> {
     fn drop(&mut self) {
         self.held.remove_if_mut(&self.key, |_, held| {
             *held -= 1;

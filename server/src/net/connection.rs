@@ -18,7 +18,7 @@ use tokio::net::TcpStream;
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
-use super::census::Place;
+use super::census::Permit;
 use super::failure::Failure;
 use super::wire::Stream;
 use super::{Certificate, Site, visitor};
@@ -33,9 +33,9 @@ const LIFETIME: Duration = Duration::from_secs(120);
 /// The other end of a connection, which is counted for as long as this lives.
 pub(super) struct Peer {
     pub(super) ip: IpAddr,
-    _in_all: Place<()>,
+    _in_all: Permit<()>,
     /// `None` for a trusted proxy, whose visitors are counted one by one as they open sockets.
-    by_address: Option<Place<Network>>,
+    by_address: Option<Permit<Network>>,
     stopping: watch::Receiver<bool>,
 }
 

@@ -9,12 +9,12 @@ use noughts_protocol::{ErrorCode, GameId, PlayerId, Refusal};
 
 use self::limit::{Limit, Maker};
 use super::Site;
-use super::census::{Census, Place};
+use super::census::{Census, Permit};
 use super::failure::Failure;
 use super::rate::{Bucket, Buckets, Rate};
-use crate::metrics::Metrics;
-use crate::subject::Subject;
-use crate::time::MINUTE;
+use crate::base::metrics::Metrics;
+use crate::base::time::MINUTE;
+use crate::store::Subject;
 use crate::{Config, Network};
 
 const SECOND: Duration = Duration::from_secs(1);
@@ -136,12 +136,12 @@ impl Limits {
     }
 
     /// A place among all connections.
-    pub(super) fn connect(&self) -> Result<Place<()>, Failure> {
+    pub(super) fn connect(&self) -> Result<Permit<()>, Failure> {
         self.connections.enter((), || false).ok_or_else(|| self.full("connections"))
     }
 
     /// A place among the connections of one address.
-    pub(super) fn connect_from(&self, address: Network) -> Result<Place<Network>, Failure> {
+    pub(super) fn connect_from(&self, address: Network) -> Result<Permit<Network>, Failure> {
         self.connects.take(address, Instant::now())?;
         let place = self.address_connections.enter(address, || false);
         place.ok_or_else(|| self.crowded("address_connections"))
@@ -152,14 +152,14 @@ impl Limits {
         &self,
         address: Network,
         resuming: impl Fn() -> bool,
-    ) -> Result<(Place<Network>, Place<()>), Failure> {
+    ) -> Result<(Permit<Network>, Permit<()>), Failure> {
         let here = self.address_sockets.enter(address, &resuming);
         let here = here.ok_or_else(|| self.crowded("address_sockets"))?;
         Ok((here, self.sockets.enter((), &resuming).ok_or_else(|| self.full("sockets"))?))
     }
 
     /// A place for an upload or a QR code.
-    pub(super) fn chore(&self, address: Network) -> Result<Place<()>, Failure> {
+    pub(super) fn chore(&self, address: Network) -> Result<Permit<()>, Failure> {
         self.address_chores.take(address, Instant::now())?;
         self.chores.enter((), || false).ok_or_else(|| self.full("chores"))
     }

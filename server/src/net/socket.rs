@@ -29,7 +29,7 @@ const CLOSE_WITHIN: Duration = Duration::from_secs(2);
 const MESSAGE_COST: usize = 100;
 
 /// What gives a socket's messages their meaning.
-pub(super) trait Session {
+pub(super) trait Handler {
     /// Pending while no more should be read.
     fn poll_ready(&mut self, cx: &mut Context<'_>) -> Poll<()>;
     fn receive(&mut self, text: Utf8Bytes, now: Instant);
@@ -107,10 +107,10 @@ impl Socket {
     }
 
     /// Carries messages both ways until the socket is to end.
-    pub(super) async fn converse(&mut self, session: &mut impl Session) -> Ending {
-        self.greeted = session.greeted();
+    pub(super) async fn converse(&mut self, handler: &mut impl Handler) -> Ending {
+        self.greeted = handler.greeted();
         let mut alarm = pin!(sleep_until(self.next_ping.into()));
-        poll_fn(|cx| match self.turn(cx, session, alarm.as_mut()) {
+        poll_fn(|cx| match self.turn(cx, handler, alarm.as_mut()) {
             Ok(()) => Poll::Pending,
             Err(ending) => Poll::Ready(ending),
         })
@@ -121,22 +121,22 @@ impl Socket {
     fn turn(
         &mut self,
         cx: &mut Context<'_>,
-        session: &mut impl Session,
+        handler: &mut impl Handler,
         mut alarm: Pin<&mut Sleep>,
     ) -> Result<(), Ending> {
         loop {
-            self.take_output(cx, session)?;
-            if session.poll_ready(cx).is_pending() {
+            self.take_output(cx, handler)?;
+            if handler.poll_ready(cx).is_pending() {
                 // The silence is ours.
                 self.frames.get_ref().excuse_silence();
                 break;
             }
             match self.frames.poll_next_unpin(cx) {
-                Poll::Ready(message) => self.receive(message.ok_or(Ending::Left)??, session)?,
+                Poll::Ready(message) => self.receive(message.ok_or(Ending::Left)??, handler)?,
                 Poll::Pending => break,
             }
         }
-        if !self.greeted && session.greeted() {
+        if !self.greeted && handler.greeted() {
             self.greeted = true;
             // So that the lag is known before the first move.
             self.send_ping(Instant::now());
@@ -152,10 +152,10 @@ impl Socket {
     fn take_output(
         &mut self,
         cx: &mut Context<'_>,
-        session: &mut impl Session,
+        handler: &mut impl Handler,
     ) -> Result<(), Ending> {
         while self.frames.get_ref().has_room() || self.flush(cx)?.is_ready() {
-            match session.poll_next(cx) {
+            match handler.poll_next(cx) {
                 Poll::Ready(Outgoing::Text(text)) => self.frames.get_mut().queue_text(text),
                 Poll::Ready(Outgoing::Close(code, why)) => return Err(Ending::Closed(code, why)),
                 Poll::Pending => break,
@@ -170,13 +170,13 @@ impl Socket {
         Ok(flushed)
     }
 
-    fn receive(&mut self, message: Message, session: &mut impl Session) -> Result<(), Ending> {
+    fn receive(&mut self, message: Message, handler: &mut impl Handler) -> Result<(), Ending> {
         let heard = self.frames.get_ref().charge(MESSAGE_COST).map_err(|_| FLOOD)?;
         match message {
-            Message::Text(text) => session.receive(text, heard),
+            Message::Text(text) => handler.receive(text, heard),
             Message::Pong(payload) => {
                 if let Some((_, sent)) = self.ping.take_if(|(nonce, _)| payload == nonce[..]) {
-                    session.report_lag(heard.saturating_duration_since(sent));
+                    handler.report_lag(heard.saturating_duration_since(sent));
                 }
             }
             Message::Binary(_) => return Err(Ending::Closed(1003, "Messages are JSON text.")),

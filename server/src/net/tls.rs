@@ -100,7 +100,7 @@ fn acceptor(files: &TlsFiles, [cert_pem, key_pem]: &Pem) -> Result<TlsAcceptor, 
     let secret = PrivateKeyDer::from_pem_slice(key_pem)
         .map_err(|_| TlsError(format!("{key} holds no unencrypted PEM private key")))?;
 
-    let mut config = ServerConfig::builder_with_provider(crate::crypto::provider())
+    let mut config = ServerConfig::builder_with_provider(crate::base::crypto::provider())
         .with_safe_default_protocol_versions()
         .and_then(|builder| builder.with_no_client_auth().with_single_cert(chain, secret))
         .map_err(|error| match error {

@@ -14,8 +14,8 @@ use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body
 use super::Site;
 use super::connection::Visitor;
 use super::failure::Failure;
+use super::gate::Gate;
 use super::rate::Rate;
-use super::session::Player;
 use super::socket::Socket;
 use super::wire::{Stream, Wire};
 
@@ -34,10 +34,10 @@ pub(super) async fn open(
     // A task apart from hyper's, so that hyper's state and buffers are freed.
     tokio::spawn(async move {
         let Some(mut socket) = take_over(upgrade, site.limits.socket_bytes()).await else { return };
-        let mut player = Player::new(&site, visitor.ip, base_url, socket.writer());
-        let ending = socket.converse(&mut player).await;
+        let mut gate = Gate::new(&site, visitor.ip, base_url, socket.writer());
+        let ending = socket.converse(&mut gate).await;
         // The opponent hears of it now, however long the closing handshake takes.
-        player.leave(ending);
+        gate.leave(ending);
         Box::pin(socket.close(ending)).await;
         drop((visitor.peer, forwarded));
     });

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use axum::http::HeaderMap;
 
-use crate::network::parse_address;
+use crate::address::parse_address;
 use crate::{Config, PublicUrl};
 
 pub(super) fn is_trusted(config: &Config, peer: IpAddr) -> bool {

@@ -8,9 +8,11 @@ use noughts_rules::{Position, Variant};
 
 use super::{ReviewState, Service};
 use crate::account::{Account, Standing, hash_token};
+use crate::base::refusal::{
+    bad_token, no_such_game, no_such_invite, not_allowed, store_unavailable,
+};
 use crate::hub::Hub;
-use crate::refusal::{bad_token, no_such_game, no_such_invite, not_allowed, store_unavailable};
-use crate::store::{Key, Listing, Loaded, StoreError};
+use crate::store::{Key, Loaded, PageQuery, StoreError};
 
 const MOST_GAMES_A_PAGE: usize = 50;
 const LEADERBOARD_LENGTH: usize = 50;
@@ -69,12 +71,12 @@ impl Service {
         if own_token.as_ref().is_some_and(|token| hash_token(token) != owner.token_hash) {
             return Err(bad_token());
         }
-        let listing = Listing {
+        let query = PageQuery {
             with_private: own_token.is_some(),
             before,
             limit: limit.clamp(1, MOST_GAMES_A_PAGE),
         };
-        let page = self.0.store.history(id, listing).await.map_err(failed)?;
+        let page = self.0.store.history(id, query).await.map_err(failed)?;
         let games = page.games.iter().map(|game| game.view(None, None)).collect();
         Ok(History::new(games, page.next.map(|cursor| cursor.to_string())))
     }

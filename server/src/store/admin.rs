@@ -13,8 +13,8 @@ use rusqlite::{Connection, OpenFlags};
 pub use self::shared::migrate;
 use super::DatabaseUrl;
 use super::sqlite::{APPLICATION_ID, FILE_NAME as DATABASE, MIGRATIONS, make_folder};
-use crate::notice::ring_bell;
-use crate::subject::Subject;
+use crate::store::Subject;
+use crate::store::ring_bell;
 
 const BUSY_WAIT: Duration = Duration::from_secs(30);
 

@@ -5,8 +5,8 @@ use noughts_protocol::PlayerId;
 
 use super::{Key, Loaded, NodeId, Note, StoreError};
 use crate::account::{Identity, Standing};
+use crate::base::time::Time;
 use crate::game::Game;
-use crate::time::Time;
 
 /// Changes that happen together or not at all.
 #[derive(Clone, Debug, Default)]

@@ -8,8 +8,8 @@ use skillratings::glicko2::Glicko2Rating;
 
 use super::record::parse;
 use super::{Ranked, StoreError};
+use crate::account::Rating;
 use crate::account::{Identity, Standing};
-use crate::rating::Rating;
 
 pub(super) trait Columns {
     fn integer(&self, name: &str) -> Result<i64, StoreError>;

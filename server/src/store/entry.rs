@@ -9,9 +9,9 @@ use skillratings::glicko2::Glicko2Rating;
 
 use super::record::{self, LEVELS, MARKS, VariantV1, parse, place, value};
 use super::{NodeId, Note, PlayerChange, StoreError, Transaction};
+use crate::account::Rating;
 use crate::account::{Identity, Standing};
 use crate::lobby::Seek;
-use crate::rating::Rating;
 
 #[derive(Serialize, Deserialize)]
 enum Entry {

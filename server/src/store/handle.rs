@@ -10,10 +10,10 @@ use noughts_rules::Variant;
 use super::postgres::Postgres;
 use super::sqlite::Sqlite;
 use super::{
-    Batch, DatabaseUrl, Key, Listing, Loaded, OpenError, Page, Ranked, Receipt, Restored,
+    Batch, DatabaseUrl, Key, Loaded, OpenError, Page, PageQuery, Ranked, Receipt, Restored,
     StoreError,
 };
-use crate::time::{Clock, Time};
+use crate::base::time::{Time, Timekeeper};
 
 pub(crate) enum Store {
     Embedded(Sqlite),
@@ -31,7 +31,7 @@ impl Store {
     pub(crate) async fn open(
         folder: &Path,
         database: Option<&DatabaseUrl>,
-        clock: &Arc<Clock>,
+        clock: &Arc<Timekeeper>,
     ) -> Result<(Store, Restored), OpenError> {
         let (store, restored) = match database {
             Some(url) => Postgres::open(url, clock.clone())
@@ -60,13 +60,13 @@ impl Store {
     pub(crate) async fn history(
         &self,
         player: PlayerId,
-        listing: Listing,
+        query: PageQuery,
     ) -> Result<Page, StoreError> {
         match self {
             Store::Embedded(store) => {
-                store.call(move |database| database.history(player, listing)).await
+                store.call(move |database| database.history(player, query)).await
             }
-            Store::Shared(store) => store.history(player, listing).await,
+            Store::Shared(store) => store.history(player, query).await,
         }
     }
 

@@ -56,22 +56,22 @@ impl FromStr for Cursor {
 
 /// Which page of a player's list is wanted.
 #[derive(Clone, Copy)]
-pub(crate) struct Listing {
+pub(crate) struct PageQuery {
     pub with_private: bool,
     pub before: Option<Cursor>,
     pub limit: usize,
 }
 
 /// A game's date and number, which order a player's list.
-pub(super) type Place = (i64, i64);
-pub(super) const END: Place = (i64::MAX, i64::MAX);
+pub(super) type SortKey = (i64, i64);
+pub(super) const END: SortKey = (i64::MAX, i64::MAX);
 
-impl Listing {
+impl PageQuery {
     pub(super) fn shelves(self) -> &'static [Shelf] {
         if self.with_private { &[Shelf::Public, Shelf::Private] } else { &[Shelf::Public] }
     }
 
-    pub(super) fn start(self, key: GameKey) -> Place {
+    pub(super) fn start(self, key: GameKey) -> SortKey {
         self.before.map_or(END, |cursor| (cursor.ended_ms, key.number(cursor.game)))
     }
 

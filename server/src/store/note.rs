@@ -4,10 +4,10 @@ use noughts_protocol::{ChatText, GameId, Player, PlayerId};
 use noughts_rules::Mark;
 
 use super::Key;
+use crate::base::node::NodeId;
+use crate::base::time::Time;
 use crate::game::Game;
 use crate::lobby::Seek;
-use crate::node::NodeId;
-use crate::time::Time;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Note {

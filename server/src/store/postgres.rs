@@ -30,7 +30,7 @@ pub(crate) use self::import::import;
 use self::join::Joined;
 use super::game_ids::GameKey;
 use super::{Batch, Exchange, OpenError, Restored, StoreError};
-use crate::time::Clock;
+use crate::base::time::Timekeeper;
 
 /// Also how often a node looks for news, in case a notification was lost.
 const HEARTBEAT: Duration = Duration::from_secs(1);
@@ -40,7 +40,7 @@ const PATIENCE: Duration = Duration::from_secs(6);
 pub(crate) struct Postgres {
     url: DatabaseUrl,
     key: GameKey,
-    clock: Arc<Clock>,
+    clock: Arc<Timekeeper>,
     signals: Arc<Signals>,
     writer: Mutex<Writer>,
     /// For all that a move need not wait for.
@@ -51,7 +51,7 @@ pub(crate) struct Postgres {
 impl Postgres {
     pub(crate) async fn open(
         url: &DatabaseUrl,
-        clock: Arc<Clock>,
+        clock: Arc<Timekeeper>,
     ) -> Result<(Postgres, Restored), OpenError> {
         let signals = Arc::new(Signals::default());
         schema::open_migrated(url).await?;

@@ -13,8 +13,8 @@ use noughts_rules::{ByMark, Cell, Level, Mark, Position, Starter, Variant};
 use serde::{Deserialize, Serialize};
 
 use super::StoreError;
+use crate::base::time::millis;
 use crate::game::{Clock, Displaced, Ending, Game, Terms};
-use crate::time::millis;
 
 /// Values are stored as their place in these lists, which may only grow at the end.
 pub(super) const MARKS: [Mark; 2] = [Mark::X, Mark::O];

@@ -22,7 +22,7 @@ pub(super) use self::open::{APPLICATION_ID, Export, FILE_NAME, MIGRATIONS, expor
 pub(super) use self::players::list_bans;
 use super::game_ids::GameKey;
 use super::{Batch, OpenError, Receipt, Restored, StoreError};
-use crate::time::Time;
+use crate::base::time::Time;
 
 pub(crate) struct Database {
     connection: Connection,

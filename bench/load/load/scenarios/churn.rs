@@ -12,7 +12,7 @@ use crate::client::{Client, PATIENCE};
 use crate::driver::Tasks;
 use crate::pair::Pair;
 use crate::report::Report;
-use crate::rig::{Rig, Subject};
+use crate::rig::{Contender, Rig};
 
 const VISITS_A_SECOND: usize = 50;
 const THINKING: Duration = Duration::from_millis(100);
@@ -20,7 +20,7 @@ const MEASURES: [&str; 3] = ["Most memory, MB", "Most descriptors", "Largest WAL
 const QUARTERS: [&str; 4] = ["1st quarter", "2nd quarter", "3rd quarter", "4th quarter"];
 
 pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
-    let (rig, mut visits) = (Rig::start(options, Subject::Noughts).await?, Tasks::default());
+    let (rig, mut visits) = (Rig::start(options, Contender::Noughts).await?, Tasks::default());
     let gap = Duration::from_secs(1) / options.scaled(VISITS_A_SECOND) as u32;
     let (mut arrivals, server) = (interval(gap), rig.address());
     arrivals.set_missed_tick_behavior(MissedTickBehavior::Delay);

@@ -15,7 +15,7 @@ use crate::Options;
 use crate::client::Client;
 use crate::crowd::Crowd;
 use crate::report::Report;
-use crate::rig::{Rig, Subject, Window};
+use crate::rig::{Contender, Rig, Window};
 use crate::state::State;
 
 const BOTS: usize = 50;
@@ -25,7 +25,7 @@ const OPEN_GAMES: usize = 50;
 const ALONE: &str = "alone";
 
 async fn alone(options: &Options, report: &mut Report) -> Result<Rig> {
-    let mut rig = Rig::start(options, Subject::Noughts).await?;
+    let mut rig = Rig::start(options, Contender::Noughts).await?;
     let pace = Some(options.scaled(MOVES_A_SECOND));
     put(report, ALONE, &rig.run(options, options.scaled(GAMES), pace).await?);
     Ok(rig)

@@ -7,7 +7,7 @@ use super::{GAMES, MOVES_A_SECOND, P50, P99, SPEED};
 use crate::Options;
 use crate::postgres::Postgres;
 use crate::report::Report;
-use crate::rig::{Rig, Subject, noughts};
+use crate::rig::{Contender, Rig, noughts};
 
 /// A pace that three nodes, their database and the driver can keep on two cores.
 const PACE: usize = 1000;
@@ -16,7 +16,7 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
     for (nodes, of) in [(1, "1 node"), (2, "2 nodes"), (3, "3 nodes")] {
         for pace in [None, Some(options.scaled(PACE))] {
             let postgres = Postgres::start(options).await?;
-            let mut rig = Rig::empty(options, Subject::Noughts)?;
+            let mut rig = Rig::empty(options, Contender::Noughts)?;
             for _ in 0..nodes {
                 rig.launch(noughts(options, "--database", &postgres.url)).await?;
             }
@@ -47,7 +47,7 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
 pub(super) async fn remote(options: &Options, report: &mut Report) -> Result<()> {
     ensure!(!options.server.is_empty(), "name at least one --server");
     for (pace, of) in [(None, "flat out"), (Some(options.scaled(MOVES_A_SECOND)), "paced")] {
-        let mut rig = Rig::empty(options, Subject::Noughts)?;
+        let mut rig = Rig::empty(options, Contender::Noughts)?;
         rig.addresses.clone_from(&options.server);
         let window = rig.run(options, options.scaled(GAMES), pace).await?;
         report.put(SPEED, of, window.play.moves / window.seconds);

@@ -6,23 +6,23 @@ use clap::ValueEnum;
 use super::{CPU, GAMES, MEMORY, MOVES_A_SECOND, P50, P99, SPEED};
 use crate::Options;
 use crate::report::Report;
+use crate::rig::Contender::{self, Boardgameio, Colyseus, ColyseusPlain, Noughts, Relay};
 use crate::rig::Rig;
-use crate::rig::Subject::{self, Boardgameio, Colyseus, ColyseusPlain, Noughts, Relay};
 
 const SEATED_GAMES: usize = 2500;
 const STORE_CPU: &str = "Store thread's CPU a move, us";
 const COMMIT: &str = "Mean commit, ms";
 
 pub(super) async fn cpu(options: &Options, report: &mut Report) -> Result<()> {
-    for subject in options.chosen(Subject::value_variants()) {
-        let mut rig = Rig::start(options, subject).await?;
+    for contender in options.chosen(Contender::value_variants()) {
+        let mut rig = Rig::start(options, contender).await?;
         let window = rig.run(options, options.scaled(GAMES), None).await?;
-        report.put(CPU, subject, window.a_move(window.usage.cpu_us));
-        report.put(SPEED, subject, window.play.moves / window.seconds);
-        report.put("Wake-ups a move", subject, window.a_move(window.usage.wake_ups));
+        report.put(CPU, contender, window.a_move(window.usage.cpu_us));
+        report.put(SPEED, contender, window.play.moves / window.seconds);
+        report.put("Wake-ups a move", contender, window.a_move(window.usage.wake_ups));
         if window.commits.count > 0.0 {
-            report.put(STORE_CPU, subject, window.a_move(window.usage.store_us));
-            report.put("Moves a commit", subject, window.play.moves / window.commits.count);
+            report.put(STORE_CPU, contender, window.a_move(window.usage.store_us));
+            report.put("Moves a commit", contender, window.play.moves / window.commits.count);
         }
     }
     report.ratio(CPU, Noughts, Colyseus, 0.5);
@@ -35,10 +35,10 @@ pub(super) async fn cpu(options: &Options, report: &mut Report) -> Result<()> {
 }
 
 pub(super) async fn memory(options: &Options, report: &mut Report) -> Result<()> {
-    for subject in options.chosen(&[Noughts, Relay, Colyseus, ColyseusPlain, Boardgameio]) {
-        let mut rig = Rig::start(options, subject).await?;
+    for contender in options.chosen(&[Noughts, Relay, Colyseus, ColyseusPlain, Boardgameio]) {
+        let mut rig = Rig::start(options, contender).await?;
         let bytes = rig.seat_and_weigh(options, options.scaled(SEATED_GAMES)).await?;
-        report.put(MEMORY, subject, bytes / 1000.0);
+        report.put(MEMORY, contender, bytes / 1000.0);
     }
     if let Some(ours) = report.get(MEMORY, Noughts) {
         report.target(MEMORY, Noughts, ours, 8.0);
@@ -49,16 +49,16 @@ pub(super) async fn memory(options: &Options, report: &mut Report) -> Result<()>
 
 /// boardgame.io cannot keep this pace.
 pub(super) async fn latency(options: &Options, report: &mut Report) -> Result<()> {
-    for subject in options.chosen(&[Noughts, Relay, Colyseus, ColyseusPlain]) {
-        let mut rig = Rig::start(options, subject).await?;
+    for contender in options.chosen(&[Noughts, Relay, Colyseus, ColyseusPlain]) {
+        let mut rig = Rig::start(options, contender).await?;
         let pace = Some(options.scaled(MOVES_A_SECOND));
         let window = rig.run(options, options.scaled(GAMES), pace).await?;
-        report.put(P50, subject, window.play.p50_ms);
-        report.put(P99, subject, window.play.p99_ms);
-        report.put(CPU, subject, window.a_move(window.usage.cpu_us));
-        report.put(SPEED, subject, window.play.moves / window.seconds);
+        report.put(P50, contender, window.play.p50_ms);
+        report.put(P99, contender, window.play.p99_ms);
+        report.put(CPU, contender, window.a_move(window.usage.cpu_us));
+        report.put(SPEED, contender, window.play.moves / window.seconds);
         if window.commits.count > 0.0 {
-            report.put(COMMIT, subject, 1000.0 * window.commits.seconds / window.commits.count);
+            report.put(COMMIT, contender, 1000.0 * window.commits.seconds / window.commits.count);
         }
     }
     let figures = [(P99, Noughts), (P99, Colyseus), (COMMIT, Noughts)];

@@ -8,7 +8,7 @@ use super::{CPU, GROWTH, MEMORY, SPEED, START_UP, millis};
 use crate::Options;
 use crate::client::{Client, PATIENCE, in_lanes};
 use crate::report::Report;
-use crate::rig::{Rig, Subject};
+use crate::rig::{Contender, Rig};
 use crate::state::State;
 
 const SOCKETS: [usize; 2] = [1500, 15_000];
@@ -17,7 +17,7 @@ pub(super) async fn growth(options: &Options, report: &mut Report) -> Result<()>
     let sizes = SOCKETS.map(|sockets| options.scaled(sockets / 2));
     let [few, many] = sizes.map(|games| format!("{} sockets", 2 * games));
     for (games, size) in sizes.into_iter().zip([&few, &many]) {
-        let mut rig = Rig::start(options, Subject::Noughts).await?;
+        let mut rig = Rig::start(options, Contender::Noughts).await?;
         report.put(MEMORY, size, rig.seat_and_weigh(options, games).await? / 1000.0);
         let window = rig.run(options, 0, None).await?;
         report.put(CPU, size, window.a_move(window.usage.cpu_us));
@@ -34,7 +34,7 @@ pub(super) async fn growth(options: &Options, report: &mut Report) -> Result<()>
 
 /// Timed from the start of the new process until the last player holds their game again.
 pub(super) async fn reconnect(options: &Options, report: &mut Report) -> Result<()> {
-    let mut rig = Rig::start(options, Subject::Noughts).await?;
+    let mut rig = Rig::start(options, Contender::Noughts).await?;
     let seats = in_lanes(options.scaled(SOCKETS[1] / 2), async |number| {
         let mut pair = rig.pair(number).await?;
         pair.play().await?;

@@ -16,8 +16,8 @@ use crate::client::{Client, kind};
 use crate::crowd::Crowd;
 use crate::pair::Pair;
 use crate::report::{Report, median};
+use crate::rig::Contender::{self, Noughts, Relay};
 use crate::rig::Rig;
-use crate::rig::Subject::{self, Noughts, Relay};
 use crate::state::{DRAW, State, reason_at};
 
 const SPECTATORS: usize = 5000;
@@ -37,9 +37,9 @@ struct Show {
 }
 
 pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
-    for subject in options.chosen(&[Noughts, Relay]) {
-        let rig = Rig::start(options, subject).await?;
-        let mut show = Show::open(&rig, subject, options.scaled(SPECTATORS)).await?;
+    for contender in options.chosen(&[Noughts, Relay]) {
+        let rig = Rig::start(options, contender).await?;
+        let mut show = Show::open(&rig, contender, options.scaled(SPECTATORS)).await?;
         show.game_in_step().await?;
 
         let (mut players, mut crowd, started) = (Vec::new(), Vec::new(), Instant::now());
@@ -51,28 +51,28 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
             }
         }
         let deliveries = show.seen.frames.load(SeqCst) - frames;
-        report.put(CPU, subject, (rig.usage()?.cpu_us - usage.cpu_us) / deliveries as f64);
-        report.put("Median move to opponent, ms", subject, median(&players));
-        report.put("Median move to the last spectator, ms", subject, median(&crowd));
+        report.put(CPU, contender, (rig.usage()?.cpu_us - usage.cpu_us) / deliveries as f64);
+        report.put("Median move to opponent, ms", contender, median(&players));
+        report.put("Median move to the last spectator, ms", contender, median(&crowd));
 
         let mut replies = Vec::new();
         for _ in 0..options.scaled(5) {
             replies.extend(show.hurried_game().await?.into_iter().map(millis));
         }
-        report.put("Median instant reply to opponent, ms", subject, median(&replies));
+        report.put("Median instant reply to opponent, ms", contender, median(&replies));
     }
     report.ratio(CPU, Noughts, Relay, 1.3);
     Ok(())
 }
 
 impl Show {
-    async fn open(rig: &Rig, subject: Subject, spectators: usize) -> Result<Show> {
+    async fn open(rig: &Rig, contender: Contender, spectators: usize) -> Result<Show> {
         let (mut pair, mut crowd) = (rig.pair(0).await?, Crowd::new()?);
         let (server, game, seen) = (rig.address(), pair.game.clone(), Arc::new(Seen::default()));
         let counter = seen.clone();
         let read = move |client| follow(client, counter.clone());
         tokio::select! {
-            gathered = crowd.gather(spectators, || arrive(subject, server, game.clone()), read) => gathered?,
+            gathered = crowd.gather(spectators, || arrive(contender, server, game.clone()), read) => gathered?,
             failed = pair.idle() => failed?,
         }
         Ok(Show { pair, crowd, spectators, seen })
@@ -118,8 +118,8 @@ impl Show {
     }
 }
 
-async fn arrive(subject: Subject, server: SocketAddr, game: String) -> Result<Client> {
-    if subject == Relay {
+async fn arrive(contender: Contender, server: SocketAddr, game: String) -> Result<Client> {
+    if contender == Relay {
         return Client::connect(server, "/0").await;
     }
     let mut client = Client::saying(server, json!({"type": "watch", "game": game})).await?;

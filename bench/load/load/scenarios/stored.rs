@@ -14,7 +14,7 @@ use crate::client::PATIENCE;
 use crate::http::Http;
 use crate::pair::Pair;
 use crate::report::{Report, median};
-use crate::rig::{Rig, Subject};
+use crate::rig::{Contender, Rig};
 
 const STORED: [usize; 2] = [100_000, 1_000_000];
 /// Enough for a settled rating, and for more than a page of history.
@@ -31,7 +31,7 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
     let sizes = STORED.map(|games| options.scaled(games / GAMES_A_PLAYER));
     let [small, large] = sizes.map(|pairs| format!("{} games", pairs * GAMES_A_PLAYER));
     for (pairs, size) in sizes.into_iter().zip([&small, &large]) {
-        let mut rig = Rig::empty(options, Subject::Noughts)?;
+        let mut rig = Rig::empty(options, Contender::Noughts)?;
         copy(&filled(options, pairs).await?, rig.folder.path())?;
         let mut starts = Vec::new();
         for _ in 0..STARTS {
@@ -57,7 +57,7 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
         drop(rig);
 
         // On a new process, whose allocator has nothing left over from the play.
-        let mut rig = Rig::empty(options, Subject::Noughts)?;
+        let mut rig = Rig::empty(options, Contender::Noughts)?;
         copy(&filled(options, pairs).await?, rig.folder.path())?;
         rig.start_noughts(options).await?;
         report.put(MEMORY, size, rig.seat_and_weigh(options, 5 * games).await? / 1000.0);
@@ -93,7 +93,8 @@ async fn filled(options: &Options, pairs: usize) -> Result<PathBuf> {
         return Ok(folder);
     }
     eprintln!("filling {}", folder.display());
-    let (mut rig, mut players) = (Rig::start(options, Subject::NoughtsRated).await?, String::new());
+    let (mut rig, mut players) =
+        (Rig::start(options, Contender::NoughtsRated).await?, String::new());
     for done in (0..pairs).step_by(PAIRS_AT_ONCE) {
         let cohort = Pair::matched(rig.address(), PAIRS_AT_ONCE.min(pairs - done)).await?;
         players.extend(cohort.iter().flat_map(|pair| &pair.seats).flat_map(|it| [&*it.id, "\n"]));

@@ -9,10 +9,10 @@ use noughts_protocol::{
 use noughts_rules::Mark;
 
 use crate::account::hash_token;
+use crate::base::time::Time;
 use crate::hub::SocketId;
 use crate::store::simulated::SimulatedStore;
 use crate::store::{Key, Loaded};
-use crate::time::Time;
 
 #[derive(Default)]
 pub(super) struct Checker {

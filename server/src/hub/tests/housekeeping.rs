@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::script::world;
 use super::world::World;
-use crate::store::Listing;
+use crate::store::PageQuery;
 
 const DAY_MS: u64 = 86_400_000;
 
@@ -95,12 +95,12 @@ fn a_history_pages_evenly_across_the_archive_and_the_journal() {
         });
         world.play(&x, 0).and_then(|()| world.play(&o, 1)).unwrap();
     }
-    let (mut listed, mut listing) =
-        (Vec::new(), Listing { with_private: false, before: None, limit: 2 });
+    let (mut listed, mut query) =
+        (Vec::new(), PageQuery { with_private: false, before: None, limit: 2 });
     for _ in 0..4 {
-        let page = world.store.database().history(x.id, listing).unwrap();
+        let page = world.store.database().history(x.id, query).unwrap();
         listed.extend(page.games.iter().map(|game| game.id));
-        listing.before = page.next;
+        query.before = page.next;
     }
-    assert_eq!((listed, listing.before), (played, None));
+    assert_eq!((listed, query.before), (played, None));
 }

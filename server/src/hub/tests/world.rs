@@ -10,11 +10,11 @@ use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::checker::Checker;
+use crate::base::metrics::Metrics;
+use crate::base::time::{Now, Time};
 use crate::hub::{Effect, Hub, Settings, SocketId, Thought};
-use crate::metrics::Metrics;
 use crate::store::simulated::{Fault, Reader, SimulatedStore};
 use crate::store::{Batch, NodeId, Receipt};
-use crate::time::{Now, Time};
 
 pub(super) struct Node {
     pub hub: Hub,
@@ -235,7 +235,7 @@ impl World {
         self.sockets.keys().for_each(|&socket| self.checker.assert_all_answered(socket));
         self.sockets.clone().into_keys().for_each(|socket| self.disconnect(socket));
         self.settle();
-        self.pass(crate::time::DAY * 2, true);
+        self.pass(crate::base::time::DAY * 2, true);
         for Node { hub, .. } in self.nodes.iter().flatten() {
             let held = [
                 hub.sessions.len(),

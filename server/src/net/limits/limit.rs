@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use crate::Network;
-use crate::metrics::Metrics;
+use crate::base::metrics::Metrics;
 use crate::net::failure::Failure;
 use crate::net::rate::{Buckets, Rate};
 

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::{AdminError, no_such_player};
 use crate::store::DatabaseUrl;
+use crate::store::Subject;
 use crate::store::postgres::{SharedBans, import};
-use crate::subject::Subject;
 
 /// Copies all that a stopped server keeps in the folder `from` into an empty database, in one
 /// transaction. The folder stays usable. Gives each table's name and its number of rows.

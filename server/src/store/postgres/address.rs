@@ -104,7 +104,7 @@ impl DatabaseUrl {
         } else if self.config.get_ssl_mode() != SslMode::Disable {
             roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
         }
-        let builder = rustls::ClientConfig::builder_with_provider(crate::crypto::provider());
+        let builder = rustls::ClientConfig::builder_with_provider(crate::base::crypto::provider());
         let builder = builder
             .with_safe_default_protocol_versions()
             .expect("the provider supports the default versions");

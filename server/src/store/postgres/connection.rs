@@ -37,15 +37,15 @@ pub(super) struct Signals {
 }
 
 #[derive(Clone)]
-pub(super) struct Connection(Arc<Session>);
+pub(super) struct Connection(Arc<Inner>);
 
-struct Session {
+struct Inner {
     client: Client,
     statements: parking_lot::Mutex<HashMap<&'static str, Statement>>,
     driver: AbortHandle,
 }
 
-impl Drop for Session {
+impl Drop for Inner {
     /// Closes the socket even if a query is stuck on it.
     fn drop(&mut self) {
         self.driver.abort();
@@ -89,7 +89,7 @@ impl Connection {
             signals.into_iter().for_each(|signals| signals.news.notify_one());
         });
         let session =
-            Session { client, statements: Default::default(), driver: driver.abort_handle() };
+            Inner { client, statements: Default::default(), driver: driver.abort_handle() };
         session.client.batch_execute(&format!("{SETTINGS}{}", listen.unwrap_or_default())).await?;
         Ok(Connection(Arc::new(session)))
     }

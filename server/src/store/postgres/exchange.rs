@@ -9,11 +9,11 @@ use super::connection::{Connection, in_order};
 use super::journal::{self, Bookmark, Stamp};
 use super::liveness::{self, Pulse};
 use super::{HEARTBEAT, Postgres, join, reads, tables, within_patience};
+use crate::base::time::{Time, millis};
 use crate::store::{
     Batch, Exchange, News, NodeId, Note, Outdated, Reads, Receipt, StoreError, Transaction,
     Written, entry,
 };
-use crate::time::{Time, millis};
 
 /// After losing the database a node judges no other for this long, since they may have lost it too.
 const BENEFIT_OF_DOUBT: Duration = Duration::from_secs(2);

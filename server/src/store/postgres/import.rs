@@ -8,9 +8,9 @@ use tokio_postgres::types::{ToSql, Type};
 
 use super::connection::{Connection, first};
 use super::{DatabaseUrl, journal, schema};
+use crate::base::time::millis;
 use crate::store::sqlite::{self, Export};
 use crate::store::{OpenError, StoreError, record};
-use crate::time::millis;
 
 /// Their columns have the same names in both databases, but for the `seq` of `games`.
 const TABLES: [&str; 6] = ["games", "history", "players", "standings", "forgotten", "bans"];

@@ -10,10 +10,10 @@ use super::connection::{Connection, Signals, first};
 use super::journal::{self, Stamp};
 use super::liveness::{self, Pulse};
 use super::{DatabaseUrl, reads, tables, within_patience};
+use crate::base::time::Timekeeper;
 use crate::game::Game;
 use crate::store::game_ids::GameKey;
 use crate::store::{GameIds, NodeId, Restored, StoreError, record};
-use crate::time::Clock;
 
 /// Each node numbers its games from its id times 2^36. Numbers below that come from SQLite.
 const GAME_NUMBER_BITS: u32 = 36;
@@ -31,7 +31,7 @@ pub(super) struct Joined {
 pub(super) async fn join(
     url: &DatabaseUrl,
     signals: &Arc<Signals>,
-    clock: &Clock,
+    clock: &Timekeeper,
 ) -> Result<Joined, StoreError> {
     let connection = within_patience(Connection::open(url, Some(signals.clone()))).await?;
     let (node, key) = within_patience(enlist(&connection, clock)).await?;
@@ -59,7 +59,10 @@ pub(super) async fn game_key(connection: &Connection) -> Result<GameKey, StoreEr
 }
 
 /// Under the journal's lock, since an import changes the key and the time unless it finds a node.
-async fn enlist(connection: &Connection, clock: &Clock) -> Result<(NodeId, GameKey), StoreError> {
+async fn enlist(
+    connection: &Connection,
+    clock: &Timekeeper,
+) -> Result<(NodeId, GameKey), StoreError> {
     let id: i64 = first(&connection.run("SELECT nextval('node_ids')", &[]).await?)?;
     let node = NodeId(id as u32);
     take_post(connection, node).await?;

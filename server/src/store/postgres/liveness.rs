@@ -8,8 +8,8 @@ use std::time::Duration;
 use tokio_postgres::Row;
 
 use super::connection::{ADVISORY_LOCKS, Connection, first};
+use crate::base::time::{Time, Timekeeper, millis};
 use crate::store::{NodeId, StoreError};
-use crate::time::{Clock, Time, millis};
 
 /// A node whose heartbeat is older is taken for dead.
 const LONGEST_SILENCE_SECONDS: f64 = 5.0;
@@ -86,7 +86,10 @@ pub(super) async fn bury(connection: &Connection, node: NodeId) -> Result<(), St
 }
 
 /// Takes the date from the database, and catches up with the service time of the other nodes.
-pub(super) async fn read_clock(connection: &Connection, clock: &Clock) -> Result<(), StoreError> {
+pub(super) async fn read_clock(
+    connection: &Connection,
+    clock: &Timekeeper,
+) -> Result<(), StoreError> {
     /// A heartbeat's time is read a little before it is written, so small differences are noise.
     const TOLERANCE: Duration = Duration::from_millis(50);
     let rows = connection.run(CLOCK, &[]).await?;

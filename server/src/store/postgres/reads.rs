@@ -11,7 +11,7 @@ use super::connection::Connection;
 use crate::account::Account;
 use crate::store::columns::{self, Columns};
 use crate::store::game_ids::GameKey;
-use crate::store::history::{Listing, Shelf};
+use crate::store::history::{PageQuery, Shelf};
 use crate::store::{Key, Loaded, Page, Ranked, Reads, StoreError, StoredPlayer, record};
 
 const GAMES: &str = "SELECT number, record FROM games WHERE number = ANY($1)";
@@ -88,7 +88,7 @@ impl Postgres {
     pub(crate) async fn history(
         &self,
         player: PlayerId,
-        listing: Listing,
+        query: PageQuery,
     ) -> Result<Page, StoreError> {
         let newest = "
             SELECT record, ended_ms, game FROM unnest($2::bigint[]) AS wanted, LATERAL (
@@ -96,15 +96,14 @@ impl Postgres {
                 ORDER BY ended_ms DESC, game DESC LIMIT $5
             ) AS newest, LATERAL (SELECT record FROM games WHERE number = game LIMIT 1) AS stored
             ORDER BY ended_ms DESC, game DESC LIMIT $5";
-        let shelves: Vec<i64> =
-            listing.shelves().iter().map(|&shelf: &Shelf| shelf as i64).collect();
+        let shelves: Vec<i64> = query.shelves().iter().map(|&shelf: &Shelf| shelf as i64).collect();
         let (player, before, limit) =
-            (player.bits() as i64, listing.start(self.key), listing.limit as i64 + 1);
+            (player.bits() as i64, query.start(self.key), query.limit as i64 + 1);
         let select = |connection: Connection| async move {
             connection.run(newest, &[&player, &shelves, &before.0, &before.1, &limit]).await
         };
         let rows = self.read(select).await?;
-        Ok(listing.page(
+        Ok(query.page(
             rows.iter().map(|row| record::decode(row.try_get(0)?)).collect::<Result<_, _>>()?,
         ))
     }

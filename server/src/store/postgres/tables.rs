@@ -4,11 +4,11 @@ use futures::try_join;
 
 use super::connection::{Connection, in_order};
 use crate::account::{Identity, Standing};
+use crate::base::time::millis;
 use crate::game::Game;
 use crate::store::game_ids::GameKey;
 use crate::store::record::GameRow;
 use crate::store::{Batch, PlayerChange, StoreError, Transaction, history};
-use crate::time::millis;
 
 const PUT_GAMES: &str = "
     INSERT INTO games SELECT * FROM unnest($1::bigint[], $2::boolean[], $3::bigint[], $4::bigint[], $5::bytea[], $6::bigint[])

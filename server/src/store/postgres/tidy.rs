@@ -6,10 +6,10 @@ use noughts_protocol::PlayerId;
 
 use super::connection::{Connection, first};
 use super::{Postgres, journal, tables};
+use crate::base::time::{Time, millis};
 use crate::store::game_ids::GameKey;
 use crate::store::history::{self, Shelf};
 use crate::store::{Cutoffs, ROWS_A_STEP, StoreError, record};
-use crate::time::{Time, millis};
 
 const ARCHIVE_INTERVAL: Duration = Duration::from_secs(5);
 /// A node that was taken for dead and is back within this time catches up; later, it starts afresh.

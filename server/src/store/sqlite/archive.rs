@@ -7,11 +7,11 @@ use noughts_protocol::{Invite, PlayerId};
 use rusqlite::{TransactionBehavior, params};
 
 use super::Database;
+use crate::base::time::millis;
 use crate::game::Game;
 use crate::store::StoreError;
 use crate::store::history::{self, Shelf};
 use crate::store::record::GameRow;
-use crate::time::millis;
 
 /// These bound the journal, the memory that mirrors it, a start's replay, and the pause for archiving.
 const MOST_JOURNAL_BYTES: usize = 1 << 20;

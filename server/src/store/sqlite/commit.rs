@@ -5,9 +5,9 @@ use std::time::Duration;
 use rusqlite::{TransactionBehavior, params};
 
 use super::{Database, players};
+use crate::base::time::millis;
 use crate::store::record::GameRow;
 use crate::store::{Batch, Key, Loaded, Reads, StoreError, Written, record};
-use crate::time::millis;
 
 /// A probe is as large as a busy commit, so that a nearly full disk does not pass for a healthy one.
 const PROBE_BYTES: usize = 16 * 1024;

@@ -5,8 +5,8 @@ use rusqlite::{OptionalExtension, params};
 
 use super::Database;
 use crate::game::Game;
-use crate::store::history::{END, Place, Shelf};
-use crate::store::{Listing, Page, StoreError, record};
+use crate::store::history::{END, Shelf, SortKey};
+use crate::store::{Page, PageQuery, StoreError, record};
 
 impl Database {
     pub(crate) fn game(&self, id: GameId) -> Result<Option<Game>, StoreError> {
@@ -24,11 +24,11 @@ impl Database {
         number.map_or(Ok(None), |number| self.numbered_game(number))
     }
 
-    pub(crate) fn history(&self, player: PlayerId, listing: Listing) -> Result<Page, StoreError> {
+    pub(crate) fn history(&self, player: PlayerId, query: PageQuery) -> Result<Page, StoreError> {
         let places =
-            self.newest(player, listing.shelves(), listing.start(self.key), listing.limit + 1)?;
+            self.newest(player, query.shelves(), query.start(self.key), query.limit + 1)?;
         let games = places.iter().filter_map(|&(_, number)| self.numbered_game(number).transpose());
-        Ok(listing.page(games.collect::<Result<_, _>>()?))
+        Ok(query.page(games.collect::<Result<_, _>>()?))
     }
 
     pub(super) fn last_game(&self, player: PlayerId) -> Result<Option<GameId>, StoreError> {
@@ -68,9 +68,9 @@ impl Database {
         &self,
         player: PlayerId,
         shelves: &[Shelf],
-        before: Place,
+        before: SortKey,
         limit: usize,
-    ) -> Result<Vec<Place>, StoreError> {
+    ) -> Result<Vec<SortKey>, StoreError> {
         let mut statement = self.connection.prepare_cached(
             "SELECT ended_ms, game FROM history WHERE player = ?1 AND shelf = ?2 AND (ended_ms, game) < (?3, ?4)
              ORDER BY ended_ms DESC, game DESC",
@@ -81,7 +81,7 @@ impl Database {
             let own = recent.take_while(|entry| (entry.0, entry.1) == (player, shelf));
             places.extend(own.take(limit).map(|entry| (entry.2, entry.3)));
             let from = params![player.bits() as i64, shelf as i64, before.0, before.1];
-            for place in statement.query_map(from, |row| Place::try_from(row))?.take(limit) {
+            for place in statement.query_map(from, |row| SortKey::try_from(row))?.take(limit) {
                 places.push(place?);
             }
         }

@@ -8,9 +8,9 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
 use super::Database;
 use super::archive::Recent;
+use crate::base::time::Time;
 use crate::store::game_ids::GameKey;
 use crate::store::{GameIds, NodeId, OpenError, Restored, StoreError};
-use crate::time::Time;
 
 /// Never edit one that has been released; add the next. `user_version` counts those applied.
 pub(crate) const MIGRATIONS: [&str; 1] =

@@ -6,9 +6,9 @@ use rusqlite::{Connection, Row, params};
 
 use super::Database;
 use crate::account::{Account, Identity, Standing};
+use crate::base::time::{Time, millis};
 use crate::store::columns::{self, Columns};
 use crate::store::{PlayerChange, Ranked, StoreError, StoredPlayer};
-use crate::time::{Time, millis};
 
 impl Database {
     pub(crate) fn player(&self, id: PlayerId) -> Result<Option<StoredPlayer>, StoreError> {

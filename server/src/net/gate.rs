@@ -13,21 +13,21 @@ use tokio_tungstenite::tungstenite::Utf8Bytes;
 use tracing::Span;
 
 use super::Site;
-use super::census::Place;
+use super::census::Permit;
 use super::failure::Failure;
 use super::rate::Bucket;
-use super::socket::{Ending, Session};
+use super::socket::{Ending, Handler};
 use crate::Network;
 use crate::service::{Link, Outgoing, Writer};
-use crate::subject::Subject;
+use crate::store::Subject;
 
-pub(super) struct Player<'a> {
+pub(super) struct Gate<'a> {
     site: &'a Arc<Site>,
     link: Link,
     ip: IpAddr,
     messages: Bucket,
     /// Held from the `hello` on.
-    seat: Option<(Place<Network>, Place<()>)>,
+    seat: Option<(Permit<Network>, Permit<()>)>,
     recheck: Pin<Box<Notified<'a>>>,
     /// Lent to the service once the welcome has passed through here.
     writer: Option<Arc<dyn Writer>>,
@@ -35,14 +35,14 @@ pub(super) struct Player<'a> {
     farewell: VecDeque<Outgoing>,
 }
 
-impl<'a> Player<'a> {
+impl<'a> Gate<'a> {
     pub(super) fn new(
         site: &'a Arc<Site>,
         ip: IpAddr,
         base_url: Arc<str>,
         writer: Arc<dyn Writer>,
-    ) -> Player<'a> {
-        let mut player = Player {
+    ) -> Gate<'a> {
+        let mut gate = Gate {
             site,
             link: site.service.connect(base_url),
             ip,
@@ -52,8 +52,8 @@ impl<'a> Player<'a> {
             writer: Some(writer),
             farewell: VecDeque::new(),
         };
-        player.check_standing();
-        player
+        gate.check_standing();
+        gate
     }
 
     pub(super) fn leave(self, ending: Ending) {
@@ -165,7 +165,7 @@ fn starts_a_game(message: &ClientMessage) -> bool {
     )
 }
 
-impl Session for Player<'_> {
+impl Handler for Gate<'_> {
     fn poll_ready(&mut self, cx: &mut Context<'_>) -> Poll<()> {
         // The farewell waits for room to write, and that wakes the task.
         if self.farewell.is_empty() { self.link.poll_ready(cx) } else { Poll::Pending }

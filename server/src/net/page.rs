@@ -10,7 +10,7 @@ use axum::routing::get;
 
 /// A digest of the assets. It is part of their addresses, so they may be cached for ever.
 const VERSION: &str = env!("PAGE_VERSION");
-const DOCUMENT: &str = include_str!("../web/index.html");
+const DOCUMENT: &str = include_str!("../../web/index.html");
 const SCREENS: [&str; 6] =
     ["/leaderboard", "/local", "/join/{invite}", "/game/{id}", "/replay/{id}", "/player/{id}"];
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \

@@ -8,9 +8,10 @@ mod bans;
 mod census;
 mod connection;
 mod failure;
+mod gate;
 mod limits;
+mod page;
 mod rate;
-mod session;
 mod socket;
 mod tls;
 mod upgrade;
@@ -27,7 +28,7 @@ pub(crate) use self::bans::{Bans, follow_bans};
 pub(crate) use self::limits::{Limits, sweep_limits};
 pub(crate) use self::tls::Certificate;
 use crate::Config;
-use crate::metrics::Metrics;
+use crate::base::metrics::Metrics;
 use crate::service::Service;
 
 /// Reads for HTTP that may be with the store at once, and so the most that a commit waits behind.

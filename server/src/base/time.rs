@@ -23,16 +23,16 @@ pub(crate) fn millis(duration: Duration) -> u64 {
 }
 
 /// The source of [`Now`]: the machine's monotonic clock, counted on from where the store left off.
-pub(crate) struct Clock {
+pub(crate) struct Timekeeper {
     started: Instant,
     time_at_start_ms: AtomicU64,
     /// The date at `started` by the database's clock, or 0 to go by this machine's.
     date_at_start_ms: AtomicU64,
 }
 
-impl Clock {
-    pub(crate) fn new() -> Clock {
-        Clock {
+impl Timekeeper {
+    pub(crate) fn new() -> Timekeeper {
+        Timekeeper {
             started: Instant::now(),
             time_at_start_ms: AtomicU64::new(0),
             date_at_start_ms: AtomicU64::new(0),

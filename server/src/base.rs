@@ -1,0 +1,7 @@
+//! What every layer may use. It imports nothing else of the server.
+
+pub(crate) mod crypto;
+pub(crate) mod metrics;
+pub(crate) mod node;
+pub(crate) mod refusal;
+pub(crate) mod time;
