@@ -4,7 +4,7 @@ use noughts_rules::{Level, Starter, Variant};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{ChatText, GameId, Invite, Name, TimeControl, Token, VERSION, is_false};
+use crate::{ChatText, Features, GameId, Invite, Name, TimeControl, Token, VERSION, is_false};
 
 /// A message from client to server. [`Request::parse`](crate::Request::parse) reads one.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -22,6 +22,9 @@ pub enum ClientMessage {
         /// Marks the player, for good, as a program.
         #[serde(default, skip_serializing_if = "is_false")]
         program: bool,
+        /// What the client understands beyond the first release.
+        #[serde(default, skip_serializing_if = "Features::is_empty")]
+        features: Features,
     },
     /// Subscribes to the lobby, or with `on` false unsubscribes.
     Lobby {
@@ -85,7 +88,7 @@ pub enum ClientMessage {
     },
     /// Gives up; before each side has moved, aborts.
     Resign { game: GameId },
-    /// Wins against an opponent who is gone, or who stalls an untimed quick match for two minutes.
+    /// Wins against an opponent who is gone or stalls, once the state's `claimable_in_ms` has passed.
     Claim { game: GameId },
     /// Proposes a draw, a takeback or a rematch.
     Offer { game: GameId, what: Offer },
@@ -115,7 +118,15 @@ pub enum ClientMessage {
 impl ClientMessage {
     /// A `hello` in this crate's version of the protocol.
     pub fn hello(name: Option<Name>, token: Option<Token>, program: bool) -> ClientMessage {
-        ClientMessage::Hello { protocol: VERSION, name, token, program }
+        ClientMessage::Hello { protocol: VERSION, name, token, program, features: Features::NONE }
+    }
+
+    /// Names these features, if this is a `hello`.
+    pub fn with_features(mut self, named: Features) -> ClientMessage {
+        if let ClientMessage::Hello { features, .. } = &mut self {
+            *features = named;
+        }
+        self
     }
 
     pub fn seek(

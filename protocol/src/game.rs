@@ -11,7 +11,7 @@ use crate::{ClockState, GameId, Name, Offer, PlayerId, is_false};
 #[non_exhaustive]
 pub struct Game {
     pub game: GameId,
-    /// Grows with every stored change. Clock readings and rematch offers may differ at one `seq`.
+    /// Grows with every stored change. Clock readings, waits and rematch offers may differ at one `seq`.
     pub seq: u64,
     #[serde(flatten)]
     pub board: Board,
@@ -31,6 +31,8 @@ pub struct Game {
     pub clock: Option<ClockState>,
     #[serde(default, skip_serializing_if = "Offers::is_empty")]
     pub offers: Offers,
+    #[serde(default, skip_serializing_if = "Claimable::is_empty")]
+    pub claimable_in_ms: Claimable,
     pub score: Score,
     /// The rematch, whose own state follows unasked.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -55,6 +57,7 @@ impl Game {
             o: None,
             clock: None,
             offers: Offers::default(),
+            claimable_in_ms: Claimable::default(),
             score: Score::default(),
             next: None,
             ended_at_ms: None,
@@ -189,6 +192,30 @@ impl Offers {
 
     fn is_empty(&self) -> bool {
         *self == Offers::default()
+    }
+}
+
+/// How long until each side may `claim`, from when the message was made: 0 if it may now, and
+/// absent where no wait is running.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Claimable {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub x: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub o: Option<u64>,
+}
+
+impl Claimable {
+    pub const fn by(&self, mark: Mark) -> Option<u64> {
+        match mark {
+            Mark::X => self.x,
+            Mark::O => self.o,
+        }
+    }
+
+    fn is_empty(&self) -> bool {
+        *self == Claimable::default()
     }
 }
 

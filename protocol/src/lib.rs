@@ -21,6 +21,7 @@ mod base32;
 mod client;
 mod clock;
 mod error;
+mod feature;
 mod game;
 mod http;
 mod id;
@@ -36,7 +37,8 @@ mod token;
 pub use client::{BotChoice, ClientMessage, MarkChoice, Offer, Ref};
 pub use clock::{ClockState, TimeControl};
 pub use error::{ErrorCode, Refusal};
-pub use game::{Board, Game, GameResult, Offers, Score, Seat, Status};
+pub use feature::{Feature, Features};
+pub use game::{Board, Claimable, Game, GameResult, Offers, Score, Seat, Status};
 pub use http::{
     History, Leaderboard, Profile, Rank, Rating, Replay, Review, ReviewProgress, ReviewedMove,
     Verdict,

@@ -120,6 +120,7 @@ fn read_hello(fields: &Fields) -> Result<ClientMessage, Refusal> {
     Ok(ClientMessage::Hello {
         protocol: VERSION,
         program: fields.program.flag("program")?.unwrap_or(false),
+        features: fields.features.optional("features", "a list of names")?.unwrap_or_default(),
         name: parse_optional(name.as_deref())?,
         token: parse_optional(token.as_deref())?,
     })
@@ -155,11 +156,11 @@ fn read_create(fields: &Fields) -> Result<ClientMessage, Refusal> {
 
 fn read_terms(fields: &Fields) -> Result<(Variant, Option<TimeControl>), Refusal> {
     #[derive(Deserialize)]
-    struct Clock {
+    struct Control {
         initial_ms: f64,
         increment_ms: Option<f64>,
     }
-    let clock: Option<Clock> =
+    let clock: Option<Control> =
         fields.clock.optional("clock", "an object with `initial_ms` and `increment_ms`")?;
     let variant = parse_optional::<Variant>(fields.variant.text("variant")?.as_deref())
         .map_err(|bad| Refusal::new(ErrorCode::BadVariant, bad.to_string()))?;

@@ -5,8 +5,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    ChatText, Game, GameId, Invite, Lobby, Name, PlayerId, Ref, Refusal, TimeControl, Token,
-    VERSION, is_false,
+    ChatText, Features, Game, GameId, Invite, Lobby, Name, PlayerId, Ref, Refusal, TimeControl,
+    Token, VERSION, is_false,
 };
 
 /// A message from server to client.
@@ -29,6 +29,9 @@ pub enum ServerMessage {
         /// The server has chat turned off.
         #[serde(default, skip_serializing_if = "is_false")]
         no_chat: bool,
+        /// All that the server has.
+        #[serde(default, skip_serializing_if = "Features::is_empty")]
+        features: Features,
     },
     /// Who is online, and what there is to join or watch.
     Lobby(Lobby),
@@ -95,7 +98,16 @@ impl ServerMessage {
         last_game: Option<GameId>,
         no_chat: bool,
     ) -> ServerMessage {
-        ServerMessage::Welcome { protocol: VERSION, player, token, game, last_game, no_chat }
+        let (protocol, features) = (VERSION, Features::NONE);
+        ServerMessage::Welcome { protocol, player, token, game, last_game, no_chat, features }
+    }
+
+    /// Names these features, if this is a `welcome`.
+    pub fn with_features(mut self, named: Features) -> ServerMessage {
+        if let ServerMessage::Welcome { features, .. } = &mut self {
+            *features = named;
+        }
+        self
     }
 
     pub fn seeking(

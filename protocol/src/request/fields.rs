@@ -24,6 +24,7 @@ pub(super) struct Fields<'a> {
     pub name: Field<'a>,
     pub token: Field<'a>,
     pub program: Field<'a>,
+    pub features: Field<'a>,
     pub on: Field<'a>,
     pub variant: Field<'a>,
     pub clock: Field<'a>,
