@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use noughts_rules::{Cell, Position, Variant};
+use noughts_rules::{Cell, Position, Variant, VariantKind};
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
@@ -68,8 +68,11 @@ impl Bot {
         rng: &mut impl Rng,
     ) -> Option<Cell> {
         let (variant, rung, deadline) = (stones.variant, skill.rung(rng), self.deadline(budget));
-        if variant == Variant::ULTIMATE {
-            return ultimate::choose(&mut self.tree, stones, rung, deadline, rng);
+        match variant.kind() {
+            VariantKind::Ultimate => {
+                return ultimate::choose(&mut self.tree, stones, rung, deadline, rng);
+            }
+            VariantKind::InARow | VariantKind::Misere => {}
         }
         if rung == Rung::Master {
             let solve =

@@ -3,20 +3,23 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::listed::listed;
 use crate::{Cell, Mark};
 
-/// Why a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Reason {
-    Line,
-    Full,
-    Resigned,
-    Timeout,
-    Abandoned,
-    Agreed,
-    Aborted,
+listed! {
+    /// Why a game ended.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+    #[serde(rename_all = "lowercase")]
+    #[non_exhaustive]
+    pub enum Reason {
+        Line,
+        Full,
+        Resigned,
+        Timeout,
+        Abandoned,
+        Agreed,
+        Aborted,
+    }
 }
 
 /// The result that a game record states.

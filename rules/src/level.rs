@@ -6,24 +6,25 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// How strongly the built-in bot plays.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Level {
-    Easy,
-    #[default]
-    Medium,
-    Hard,
-    Master,
-    /// A strength at which this player scores about half.
-    Adaptive,
+use crate::listed::listed;
+
+listed! {
+    /// How strongly the built-in bot plays.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+    #[serde(rename_all = "lowercase")]
+    #[non_exhaustive]
+    pub enum Level {
+        Easy,
+        #[default]
+        Medium,
+        Hard,
+        Master,
+        /// A strength at which this player scores about half.
+        Adaptive,
+    }
 }
 
 impl Level {
-    pub const ALL: &[Level] =
-        &[Level::Easy, Level::Medium, Level::Hard, Level::Master, Level::Adaptive];
-
     pub const fn as_str(self) -> &'static str {
         match self {
             Level::Easy => "easy",

@@ -1,7 +1,7 @@
 //! A game in progress: its moves, the board they make, and how it ended.
 
 use crate::ultimate::{self, SmallBoard, board_of, sends_to};
-use crate::{Cell, Mark, Outcome, Variant, lines};
+use crate::{Cell, Mark, Outcome, Variant, VariantKind, lines};
 
 /// The moves of one game so far. Every one of them was legal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,7 +34,10 @@ impl Position {
             variant,
             cells: vec![None; variant.cell_count()],
             moves: Vec::new(),
-            boards: (variant == Variant::ULTIMATE).then_some([SmallBoard::Open; 9]),
+            boards: match variant.kind() {
+                VariantKind::InARow | VariantKind::Misere => None,
+                VariantKind::Ultimate => Some([SmallBoard::Open; 9]),
+            },
             outcome: None,
         }
     }
@@ -133,7 +136,10 @@ impl Position {
         if line.is_empty() {
             return (self.moves.len() == self.cells.len()).then(Outcome::draw);
         }
-        let winner = if self.variant == Variant::MISERE { mark.other() } else { mark };
+        let winner = match self.variant.kind() {
+            VariantKind::InARow | VariantKind::Ultimate => mark,
+            VariantKind::Misere => mark.other(),
+        };
         Some(Outcome { winner: Some(winner), line })
     }
 }

@@ -25,14 +25,20 @@ pub struct Variant {
     rows: u8,
     cols: u8,
     k: u8,
-    goal: Goal,
+    kind: VariantKind,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Goal {
-    MakeLine,
-    AvoidLine,
-    LineOfBoards,
+/// The rules of a variant, for Noughts' own crates to match on. It is exhaustive so that a new kind
+/// fails their builds, and hidden because any release may add one.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum VariantKind {
+    /// Whatever [`Variant::k_in_a_row`] makes.
+    InARow,
+    /// [`Variant::MISERE`] alone. It is stored without a size, so another size is another kind.
+    Misere,
+    /// [`Variant::ULTIMATE`] alone.
+    Ultimate,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -47,10 +53,10 @@ pub enum BadVariant {
 }
 
 impl Variant {
-    pub const CLASSIC: Variant = Variant { rows: 3, cols: 3, k: 3, goal: Goal::MakeLine };
-    pub const MISERE: Variant = Variant { rows: 3, cols: 3, k: 3, goal: Goal::AvoidLine };
-    pub const ULTIMATE: Variant = Variant { rows: 9, cols: 9, k: 3, goal: Goal::LineOfBoards };
-    pub const GOMOKU: Variant = Variant { rows: 15, cols: 15, k: 5, goal: Goal::MakeLine };
+    pub const CLASSIC: Variant = Variant { rows: 3, cols: 3, k: 3, kind: VariantKind::InARow };
+    pub const MISERE: Variant = Variant { rows: 3, cols: 3, k: 3, kind: VariantKind::Misere };
+    pub const ULTIMATE: Variant = Variant { rows: 9, cols: 9, k: 3, kind: VariantKind::Ultimate };
+    pub const GOMOKU: Variant = Variant { rows: 15, cols: 15, k: 5, kind: VariantKind::InARow };
 
     /// The game in which `k` or more in a row win.
     pub fn k_in_a_row(rows: usize, cols: usize, k: usize) -> Result<Variant, BadVariant> {
@@ -60,7 +66,12 @@ impl Variant {
         if !(SHORTEST_LINE..=rows.max(cols)).contains(&k) {
             return Err(BadVariant::Line);
         }
-        Ok(Variant { rows: rows as u8, cols: cols as u8, k: k as u8, goal: Goal::MakeLine })
+        Ok(Variant { rows: rows as u8, cols: cols as u8, k: k as u8, kind: VariantKind::InARow })
+    }
+
+    #[doc(hidden)]
+    pub const fn kind(self) -> VariantKind {
+        self.kind
     }
 
     pub const fn rows(self) -> usize {

@@ -10,6 +10,7 @@ mod handle;
 mod history;
 mod note;
 mod notice;
+mod numbered;
 mod postgres;
 mod record;
 #[cfg(test)]

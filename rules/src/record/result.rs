@@ -12,19 +12,22 @@ const SCORES: [(&str, Option<Mark>); 5] = [
 ];
 const NO_RESULT: [&str; 4] = ["", "*", "?", "unfinished"];
 
-/// Each reason of a win or a draw: the words that we write, and the stem by which we know it.
-const REASONS: [(Reason, &str, &str); 6] = [
-    (Reason::Line, " by a line", "line"),
-    (Reason::Full, " on a full board", "full"),
-    (Reason::Resigned, " by resignation", "resign"),
-    (Reason::Timeout, " on time", "time"),
-    (Reason::Abandoned, " by abandonment", "abandon"),
-    (Reason::Agreed, " by agreement", "agree"),
-];
+/// The words that we write for the reason of a win or a draw, and the stem by which we know it.
+fn wording(reason: Reason) -> Option<(&'static str, &'static str)> {
+    match reason {
+        Reason::Line => Some((" by a line", "line")),
+        Reason::Full => Some((" on a full board", "full")),
+        Reason::Resigned => Some((" by resignation", "resign")),
+        Reason::Timeout => Some((" on time", "time")),
+        Reason::Abandoned => Some((" by abandonment", "abandon")),
+        Reason::Agreed => Some((" by agreement", "agree")),
+        Reason::Aborted => None,
+    }
+}
 
 pub(super) fn write(ending: Option<Ending>, variant: Variant) -> String {
     let Some(Ending { winner, reason }) = ending else { return "Unfinished".into() };
-    let how = REASONS.iter().find(|known| Some(known.0) == reason).map_or("", |known| known.1);
+    let how = reason.and_then(wording).map_or("", |(how, _)| how);
     match (winner, reason) {
         (_, Some(Reason::Aborted)) => "Aborted".into(),
         (Some(winner), Some(Reason::Line)) if variant == Variant::MISERE => {
@@ -104,8 +107,9 @@ fn understand(text: &str, record: &Record) -> Option<Ending> {
 }
 
 fn reason(text: &str) -> Option<Reason> {
-    let named = |word: &str| REASONS.iter().find(|(_, _, stem)| word.starts_with(stem));
-    words(text).find_map(named).map(|&(reason, _, _)| reason)
+    let names =
+        |word: &str, reason| wording(reason).is_some_and(|(_, stem)| word.starts_with(stem));
+    words(text).find_map(|word| Reason::ALL.iter().copied().find(|&reason| names(word, reason)))
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

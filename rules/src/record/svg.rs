@@ -4,7 +4,7 @@ use std::fmt::{self, Formatter};
 
 use super::Record;
 use crate::lines::DIRECTIONS;
-use crate::{Cell, Mark, SmallBoard, Variant};
+use crate::{Cell, Mark, SmallBoard, Variant, VariantKind};
 
 const MARGIN: f32 = 32.0;
 const CAPTION_LINE: f32 = 22.0;
@@ -87,9 +87,9 @@ impl<'a> Picture<'a> {
     /// Shades the winning squares, and strikes through each run of them.
     fn winning_line(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Some(outcome) = self.record.position.outcome() else { return Ok(()) };
-        let (grid, span) = match self.variant {
-            Variant::ULTIMATE => (Variant::CLASSIC, 3.0),
-            flat => (flat, 1.0),
+        let (grid, span) = match self.variant.kind() {
+            VariantKind::Ultimate => (Variant::CLASSIC, 3.0),
+            VariantKind::InARow | VariantKind::Misere => (self.variant, 1.0),
         };
         for &cell in &outcome.line {
             let (row, col) = grid.row_col(cell);

@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use noughts_bot::Adaptive;
 use noughts_protocol::{GameId, Player, PlayerId};
+use noughts_rules::{Level, Mark};
 use serde::{Deserialize, Serialize};
 use skillratings::glicko2::Glicko2Rating;
 
-use super::record::{self, LEVELS, MARKS, VariantV1, parse, place, value};
+use super::numbered::Numbered;
+use super::record::{self, VariantV1, parse};
 use super::{NodeId, Note, PlayerChange, StoreError, Transaction};
 use crate::account::Rating;
 use crate::account::{Identity, Standing};
@@ -159,7 +161,7 @@ impl NoteV1 {
             Note::Seek { player, seek } => NoteV1::Seek(player.bits(), seek.map(SeekV1::of)),
             Note::RematchOffer { ref game, offer } => NoteV1::RematchOffer(
                 record::encode(game),
-                offer.map(|(maker, lapses)| (place(&MARKS, maker), lapses)),
+                offer.map(|(maker, lapses)| (maker.number(), lapses)),
             ),
             Note::GotUp { player, game } => {
                 NoteV1::GotUp { player: player.bits(), game: game.bits() }
@@ -191,7 +193,7 @@ impl NoteV1 {
             NoteV1::RematchOffer(game, offer) => Note::RematchOffer {
                 game: Box::new(record::decode(&game)?),
                 offer: offer
-                    .map(|(maker, lapses)| value(&MARKS, maker).map(|maker| (maker, lapses)))
+                    .map(|(maker, lapses)| Mark::from_number(maker).map(|maker| (maker, lapses)))
                     .transpose()?,
             },
             NoteV1::GotUp { player, game } => {
@@ -219,7 +221,7 @@ impl SeekV1 {
             control: record::store_control(seek.kind.1),
             rating: seek.rating,
             since: seek.since,
-            bot: seek.bot.map(|(level, at)| (place(&LEVELS, level), at)),
+            bot: seek.bot.map(|(level, at)| (level.number(), at)),
             node: seek.node.0,
             socket: seek.socket,
         }
@@ -233,7 +235,7 @@ impl SeekV1 {
             since: self.since,
             bot: self
                 .bot
-                .map(|(level, at)| value(&LEVELS, level).map(|level| (level, at)))
+                .map(|(level, at)| Level::from_number(level).map(|level| (level, at)))
                 .transpose()?,
             node: NodeId(self.node),
             socket: self.socket,

@@ -9,27 +9,13 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use noughts_protocol::{GameId, Invite, PlayerId, Reason, Score, Seat, TimeControl};
-use noughts_rules::{ByMark, Cell, Level, Mark, Position, Starter, Variant};
+use noughts_rules::{ByMark, Cell, Level, Mark, Position, Starter, Variant, VariantKind};
 use serde::{Deserialize, Serialize};
 
 use super::StoreError;
+use super::numbered::Numbered;
 use crate::base::time::millis;
 use crate::game::{Clock, Displaced, Ending, Game, Terms};
-
-/// Values are stored as their place in these lists, which may only grow at the end.
-pub(super) const MARKS: [Mark; 2] = [Mark::X, Mark::O];
-const STARTERS: [Starter; 2] = [Starter::Winner, Starter::Alternate];
-pub(super) const LEVELS: [Level; 5] =
-    [Level::Easy, Level::Medium, Level::Hard, Level::Master, Level::Adaptive];
-const REASONS: [Reason; 7] = [
-    Reason::Line,
-    Reason::Full,
-    Reason::Resigned,
-    Reason::Timeout,
-    Reason::Abandoned,
-    Reason::Agreed,
-    Reason::Aborted,
-];
 
 #[derive(Serialize, Deserialize)]
 enum Record<'a> {
@@ -107,26 +93,25 @@ impl GameRow {
 
 pub(super) fn encode(game: &Game) -> Vec<u8> {
     let Terms { variant, clock, starter, private, quick } = game.terms;
-    let mark = |mark| place(&MARKS, mark);
     let record = Record::V1(GameV1 {
         id: game.id.bits(),
         seq: game.seq,
         variant: VariantV1::of(variant),
         control: store_control(clock),
-        starter: place(&STARTERS, starter),
+        starter: starter.number(),
         private,
         quick,
         invite: game.invite.map(Invite::bits),
-        seats: MARKS.map(|mark| game.seats[mark].as_ref().map(SeatV1::of)),
+        seats: Mark::BOTH.map(|mark| game.seats[mark].as_ref().map(SeatV1::of)),
         bot_strength: game.bot_strength,
         moves: game.position.moves().into(),
         takeback_seq: game.takeback_seq,
-        clocks: MARKS
+        clocks: Mark::BOTH
             .map(|mark| (millis(game.clocks[mark].left), millis(game.clocks[mark].lag_bank))),
-        draw_offer: game.draw_offer.map(mark),
-        takeback_offer: game.takeback_offer.map(mark),
+        draw_offer: game.draw_offer.map(Mark::number),
+        takeback_offer: game.takeback_offer.map(Mark::number),
         ending: game.ending.map(|ending| {
-            (ending.winner.map(mark), place(&REASONS, ending.reason), ending.unix_ms)
+            (ending.winner.map(Mark::number), ending.reason.number(), ending.unix_ms)
         }),
         earlier_score: [game.earlier_score.x, game.earlier_score.o, game.earlier_score.draws],
         previous: game.previous.map(GameId::bits),
@@ -141,7 +126,7 @@ pub(super) fn encode(game: &Game) -> Vec<u8> {
 pub(super) fn decode(bytes: &[u8]) -> Result<Game, StoreError> {
     let Record::V1(stored) = postcard::from_bytes(bytes).map_err(damaged)?;
     let variant = stored.variant.read()?;
-    let mark = |stored: Option<u8>| stored.map(|place| value(&MARKS, place)).transpose();
+    let mark = |stored: Option<u8>| stored.map(Mark::from_number).transpose();
     let [x_seat, o_seat] = stored.seats.map(|seat| seat.map(SeatV1::into_seat).transpose());
     let [x_clock, o_clock] = stored.clocks.map(|(left, bank)| Clock {
         left: Duration::from_millis(left),
@@ -154,7 +139,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Game, StoreError> {
         terms: Terms {
             variant,
             clock: read_control(stored.control)?,
-            starter: value(&STARTERS, stored.starter)?,
+            starter: Starter::from_number(stored.starter)?,
             private: stored.private,
             quick: stored.quick,
         },
@@ -167,9 +152,11 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Game, StoreError> {
         draw_offer: mark(stored.draw_offer)?,
         takeback_offer: mark(stored.takeback_offer)?,
         ending: match stored.ending {
-            Some((winner, reason, unix_ms)) => {
-                Some(Ending { winner: mark(winner)?, reason: value(&REASONS, reason)?, unix_ms })
-            }
+            Some((winner, reason, unix_ms)) => Some(Ending {
+                winner: mark(winner)?,
+                reason: Reason::from_number(reason)?,
+                unix_ms,
+            }),
             None => None,
         },
         earlier_score: Score { x, o, draws },
@@ -188,7 +175,7 @@ impl<'a> SeatV1<'a> {
         SeatV1 {
             id: if seat.bot.is_some() { 0 } else { seat.id.bits() },
             name: seat.name.as_str(),
-            bot: seat.bot.map(|level| place(&LEVELS, level)),
+            bot: seat.bot.map(Level::number),
             program: seat.program,
             rating: seat.rating,
             provisional: seat.provisional,
@@ -197,7 +184,7 @@ impl<'a> SeatV1<'a> {
     }
 
     fn into_seat(self) -> Result<Seat, StoreError> {
-        let bot = self.bot.map(|place| value(&LEVELS, place)).transpose()?;
+        let bot = self.bot.map(Level::from_number).transpose()?;
         let id = bot.map_or(PlayerId::from_bits(self.id), PlayerId::bot);
         let mut seat = Seat::new(id, parse(self.name)?);
         (seat.bot, seat.program) = (bot, self.program);
@@ -209,10 +196,12 @@ impl<'a> SeatV1<'a> {
 
 impl VariantV1 {
     pub(super) fn of(variant: Variant) -> VariantV1 {
-        match variant {
-            Variant::MISERE => VariantV1::Misere,
-            Variant::ULTIMATE => VariantV1::Ultimate,
-            _ => VariantV1::InARow { rows: variant.rows(), cols: variant.cols(), k: variant.k() },
+        match variant.kind() {
+            VariantKind::Misere => VariantV1::Misere,
+            VariantKind::Ultimate => VariantV1::Ultimate,
+            VariantKind::InARow => {
+                VariantV1::InARow { rows: variant.rows(), cols: variant.cols(), k: variant.k() }
+            }
         }
     }
 
@@ -240,14 +229,6 @@ pub(super) fn read_control(stored: Option<(u32, u32)>) -> Result<Option<TimeCont
 
 pub(super) fn parse<T: FromStr<Err: Display>>(text: &str) -> Result<T, StoreError> {
     text.parse().map_err(damaged)
-}
-
-pub(super) fn place<T: PartialEq>(list: &[T], value: T) -> u8 {
-    list.iter().position(|known| *known == value).expect("every value has its place") as u8
-}
-
-pub(super) fn value<T: Copy>(list: &[T], place: u8) -> Result<T, StoreError> {
-    list.get(usize::from(place)).copied().ok_or_else(|| damaged("a value is out of range"))
 }
 
 fn damaged(why: impl Display) -> StoreError {
