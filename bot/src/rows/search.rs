@@ -9,12 +9,11 @@ use super::board::Side::{Other, Own};
 use super::score::{FORCED, WON, earlier, estimate, later};
 use super::shape::Threat;
 use super::table::{Bound, Entry, Table};
-use super::threats::Attack;
+use super::threats::{Attack, ThreatSearch, defences};
 use crate::deadline::Deadline;
 use crate::estimate::Estimate;
 
 const DEEPEST: i8 = 40;
-const MOST_THREES: i8 = 8;
 const FOURS_AT_A_LEAF: Attack = Attack { moves: 6, threes: 0, last: None };
 /// How far past its depth a search follows open threes.
 const MOVES_PAST_A_THREE: i8 = 2;
@@ -57,7 +56,7 @@ impl Search<'_> {
             self.table.forget();
             let whole = self.deadline.clone();
             self.deadline = whole.part(6);
-            let win = self.forced_win().filter(|&(cell, _)| Some(cell) != without);
+            let win = self.threats().forced_win().filter(|&(cell, _)| Some(cell) != without);
             if let Some((cell, length)) = win {
                 return Some(estimate((cell, WON - length)));
             }
@@ -73,17 +72,8 @@ impl Search<'_> {
         Some(estimate(best))
     }
 
-    fn forced_win(&mut self) -> Option<(Cell, i16)> {
-        for threes in 0..=MOST_THREES {
-            for fours in [2, 12] {
-                if let Some(win) =
-                    self.attack(Attack { moves: threes + fours, threes, last: None })?
-                {
-                    return Some(win);
-                }
-            }
-        }
-        None
+    fn threats(&mut self) -> ThreatSearch<'_> {
+        ThreatSearch { board: &mut self.board, table: self.table, deadline: &mut self.deadline }
     }
 
     /// Searches the root's moves to one depth, and brings the best to the front.
@@ -107,7 +97,7 @@ impl Search<'_> {
         Some(())
     }
 
-    pub(super) fn after<T>(&mut self, cell: Cell, look: impl FnOnce(&mut Self) -> T) -> T {
+    fn after<T>(&mut self, cell: Cell, look: impl FnOnce(&mut Self) -> T) -> T {
         self.board.play(cell);
         let seen = look(self);
         self.board.undo();
@@ -163,7 +153,7 @@ impl Search<'_> {
             let guess = self.evaluate();
             if self.reach == Reach::Full
                 && guess < beta
-                && let Some((_, length)) = self.attack(FOURS_AT_A_LEAF)?
+                && let Some((_, length)) = self.threats().attack(FOURS_AT_A_LEAF)?
             {
                 return Some(WON - length);
             }
@@ -190,7 +180,7 @@ impl Search<'_> {
         threatened: bool,
         first: Option<Cell>,
     ) -> Option<i16> {
-        let cells = if threatened { self.defences() } else { self.board.free() };
+        let cells = if threatened { defences(&self.board) } else { self.board.free() };
         // The promise above the cell's number, so that the greatest number is the best move.
         let ranked = |cell| if Some(cell) == first { 1 << 20 } else { self.promise(cell) } << 9 | i32::from(cell.0);
         let mut moves = Vec::with_capacity(256);

@@ -3,11 +3,13 @@
 use noughts_rules::Cell;
 
 use super::board::Side::{Other, Own};
-use super::board::scramble;
+use super::board::{Board, scramble};
 use super::cell_set::CellSet;
-use super::search::Search;
 use super::shape::Threat;
-use super::table::{Bound, Entry};
+use super::table::{Bound, Entry, Table};
+use crate::deadline::Deadline;
+
+const MOST_THREES: i8 = 8;
 
 /// A first move, and how many moves of both sides the win takes at most.
 pub(super) type ForcedWin = (Cell, i16);
@@ -23,18 +25,38 @@ pub(super) struct Attack {
     pub(super) last: Option<Cell>,
 }
 
-impl Search<'_> {
-    /// The moves that can meet the other side's open three: a cell that it needs, or a four.
-    pub(super) fn defences(&self) -> CellSet {
-        let board = &self.board;
-        board.cells(Other, Threat::Unstoppable)
-            | board.cells(Other, Threat::Four)
-            | board.cells(Own, Threat::Four)
+/// The moves that can meet the other side's open three: a cell that it needs, or a four.
+pub(super) fn defences(board: &Board) -> CellSet {
+    board.cells(Other, Threat::Unstoppable)
+        | board.cells(Other, Threat::Four)
+        | board.cells(Own, Threat::Four)
+}
+
+/// It leaves the board as it found it.
+pub(super) struct ThreatSearch<'a> {
+    pub(super) board: &'a mut Board,
+    pub(super) table: &'a mut Table,
+    pub(super) deadline: &'a mut Deadline,
+}
+
+impl ThreatSearch<'_> {
+    /// Tries ever longer attacks, until one wins or time is up.
+    pub(super) fn forced_win(&mut self) -> Option<ForcedWin> {
+        for threes in 0..=MOST_THREES {
+            for fours in [2, 12] {
+                if let Some(win) =
+                    self.attack(Attack { moves: threes + fours, threes, last: None })?
+                {
+                    return Some(win);
+                }
+            }
+        }
+        None
     }
 
     /// A forced win for the side to move, if one is found. The outer `None` means time ran out.
     pub(super) fn attack(&mut self, attack: Attack) -> Option<Option<ForcedWin>> {
-        let board = &self.board;
+        let board = &*self.board;
         if let Some(cell) = board.cells(Own, Threat::Five).next() {
             return Some(Some((cell, 1)));
         }
@@ -81,23 +103,28 @@ impl Search<'_> {
         if threes < 0 {
             return Some(None);
         }
-        let length = self.after(cell, |search| search.defend(Attack { threes, ..attack }))?;
-        Some(length.map(|length| (cell, length + 1)))
+        self.board.play(cell);
+        let length = self.defend(Attack { threes, ..attack });
+        self.board.undo();
+        Some(length?.map(|length| (cell, length + 1)))
     }
 
     /// How long the side to move can hold out, if every defence loses.
     fn defend(&mut self, attack: Attack) -> Option<Option<i16>> {
-        let board = &self.board;
+        let board = &*self.board;
         let defences = if board.has(Other, Threat::Five) {
             board.cells(Other, Threat::Five)
         } else if board.has(Other, Threat::Unstoppable) && !board.has(Own, Threat::Unstoppable) {
-            self.defences()
+            defences(board)
         } else {
             return Some(None);
         };
         let mut longest = 0;
         for cell in defences {
-            match self.after(cell, |search| search.attack(attack))? {
+            self.board.play(cell);
+            let win = self.attack(attack);
+            self.board.undo();
+            match win? {
                 Some((_, length)) => longest = longest.max(length + 1),
                 None => return Some(None),
             }
