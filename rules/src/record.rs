@@ -53,11 +53,11 @@ impl Record {
         if bytes.len() > Record::MAX_BYTES {
             return Err(RecordError::of_file("A game record is at most 1 MiB; this is larger."));
         }
-        let text = decode::text(bytes)?;
-        let lines = decode::lines(&text);
-        match psq::header_index(&lines) {
-            Some(header) => psq::parse(lines[header], &lines[header + 1..]),
-            None => text::parse(&lines),
+        let text = decode::text(bytes);
+        let lines = decode::lines(&text)?;
+        match psq::find_header(lines.clone()) {
+            Some((header, rest)) => psq::parse(header, rest),
+            None => text::parse(lines),
         }
     }
 
@@ -120,6 +120,11 @@ struct Line<'a> {
     text: &'a str,
 }
 
+/// Lines are walked again rather than collected: a list of short ones is many times the file's size.
+trait Lines<'a>: Iterator<Item = Line<'a>> + Clone {}
+
+impl<'a, T: Iterator<Item = Line<'a>> + Clone> Lines<'a> for T {}
+
 impl Line<'_> {
     fn error(self, message: impl fmt::Display) -> RecordError {
         RecordError { line: Some(self.number), message: message.to_string() }
@@ -134,8 +139,8 @@ impl Line<'_> {
 }
 
 fn clean_name(name: &str) -> Option<String> {
-    let shown: String = name.chars().filter(|&c| is_printable(c)).collect();
-    let cut: String = shown.trim().chars().take(MAX_NAME_CHARS).collect();
+    let shown = name.chars().filter(|&c| is_printable(c)).skip_while(|c| c.is_whitespace());
+    let cut: String = shown.take(MAX_NAME_CHARS).collect();
     (!cut.is_empty()).then(|| cut.trim_end().to_owned())
 }
 

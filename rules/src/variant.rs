@@ -121,12 +121,14 @@ impl FromStr for Variant {
     type Err = BadVariant;
 
     fn from_str(text: &str) -> Result<Self, BadVariant> {
-        let text = text.trim().to_lowercase().replace('è', "e").replace('×', "x");
-        if let Some((_, variant)) = NAMED.iter().find(|(name, _)| *name == text) {
+        // The text may be a whole upload, so it is not copied. A fourth part is one too many.
+        let plain = |c: char| if matches!(c, 'è' | 'È') { 'e' } else { c.to_ascii_lowercase() };
+        let is_named = |name: &str| text.trim().chars().map(plain).eq(name.chars());
+        if let Some((_, variant)) = NAMED.iter().find(|(name, _)| is_named(name)) {
             return Ok(*variant);
         }
         let numbers: Result<Vec<usize>, _> =
-            text.split('x').map(|part| part.trim().parse()).collect();
+            text.splitn(4, ['x', 'X', '×']).map(|part| part.trim().parse()).collect();
         match numbers.as_deref() {
             Ok(&[rows, cols, k]) => Variant::k_in_a_row(rows, cols, k),
             _ => Err(BadVariant::Unknown),

@@ -1,7 +1,7 @@
 //! The moves of the text form, with or without move numbers.
 
 use super::decode::is_blank;
-use super::{Line, RecordError, quoted, result};
+use super::{Line, Lines, RecordError, quoted, result};
 use crate::{Position, Variant};
 
 /// What may follow a move number.
@@ -10,19 +10,19 @@ const NUMBER_ENDS: [char; 4] = ['.', ')', ':', '…'];
 /// Plays the moves. Also gives the score, such as `1-0`, if one follows them.
 pub(super) fn read<'a>(
     variant: Variant,
-    lines: &[Line<'a>],
+    lines: impl Lines<'a>,
 ) -> Result<(Position, Option<Line<'a>>), RecordError> {
-    let mut words: Vec<Line> = lines
-        .iter()
-        .flat_map(|&line| words(line.text).map(move |text| Line { text, ..line }))
-        .collect();
-    let score = words.pop_if(|word| result::is_score(word.text));
+    let words = lines.flat_map(|line| words(line.text).map(move |text| Line { text, ..line }));
+    let mut words = words.peekable();
     // On 3x3 a bare digit is a cell, unless the record starts with a 1 and names its cells by letter.
-    let has_letter = |word: &Line| word.text.contains(|c: char| c.is_ascii_alphabetic());
+    let has_letter = |word: Line| word.text.contains(|c: char| c.is_ascii_alphabetic());
     let bare_numbers =
-        words.first().is_some_and(|word| word.text == "1") && words.iter().any(has_letter);
+        words.peek().is_some_and(|word| word.text == "1") && words.clone().any(has_letter);
     let mut position = Position::new(variant);
-    for word in words {
+    while let Some(word) = words.next() {
+        if words.peek().is_none() && result::is_score(word.text) {
+            return Ok((position, Some(word)));
+        }
         let digits = word.text.trim_end_matches(NUMBER_ENDS);
         match digits.parse() {
             Ok(number) if bare_numbers || digits != word.text => {
@@ -37,7 +37,7 @@ pub(super) fn read<'a>(
             }
         }
     }
-    Ok((position, score))
+    Ok((position, None))
 }
 
 /// Whether a line starts as a list of moves does, and so is no title.
@@ -45,7 +45,7 @@ pub(super) fn begins_with_move(text: &str) -> bool {
     words(text).next().is_some_and(|word| word.len() <= 3 && word.contains(char::is_numeric))
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
+fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     let uncommented = text.split_once('#').map_or(text, |(before, _)| before);
     let spaced = uncommented.split(|c| is_blank(c) || matches!(c, ',' | ';' | '|' | '"'));
     // `1.b2` is a number and a move.

@@ -72,8 +72,9 @@ pub(super) fn read(line: Line, record: &Record) -> Result<Option<Ending>, Record
 }
 
 fn score(text: &str) -> Option<Ending> {
-    let text = text.replace(['–', '—', ':'], "-").replace(' ', "");
-    let &(_, winner) = SCORES.iter().find(|(score, _)| *score == text)?;
+    let dashed = |c| if matches!(c, '–' | '—' | ':') { '-' } else { c };
+    let written = || text.chars().filter(|&c| c != ' ').map(dashed);
+    let &(_, winner) = SCORES.iter().find(|(score, _)| score.chars().eq(written()))?;
     Some(Ending { winner, reason: None })
 }
 

@@ -1,64 +1,98 @@
 //! Our text form: `Tag: value` lines, and moves.
 
 use super::decode::is_blank;
-use super::{FORMAT, Line, Record, RecordError, clean_name, moves, quoted, result};
+use super::{FORMAT, Line, Lines, Record, RecordError, clean_name, moves, quoted, result};
 use crate::{ByMark, Mark, Variant};
 
-/// The lines of a record, sorted by what they say.
+#[derive(Clone, Copy)]
+enum Tag {
+    Format,
+    Variant,
+    Name(Mark),
+    Result,
+}
+
+const TAGS: [(&str, Tag); 5] = [
+    ("format", Tag::Format),
+    ("variant", Tag::Variant),
+    ("x", Tag::Name(Mark::X)),
+    ("o", Tag::Name(Mark::O)),
+    ("result", Tag::Result),
+];
+
+/// What one line says.
+enum Content<'a> {
+    Tag(Tag, Line<'a>),
+    Moves(Line<'a>),
+    /// A title or an unknown tag.
+    Stray,
+}
+
+impl<'a> Content<'a> {
+    /// `first_tag` is the number of the line above which a title may stand.
+    fn of(line: Line<'a>, first_tag: usize) -> Content<'a> {
+        match split_tag(line) {
+            Some((key, value)) if key.eq_ignore_ascii_case("moves") => Content::Moves(value),
+            Some((key, value)) => known(key).map_or(Content::Stray, |tag| Content::Tag(tag, value)),
+            None if line.number < first_tag && !moves::begins_with_move(line.text) => {
+                Content::Stray
+            }
+            None => Content::Moves(line),
+        }
+    }
+
+    fn moves(self) -> Option<Line<'a>> {
+        match self {
+            Content::Moves(line) => Some(line),
+            Content::Tag(..) | Content::Stray => None,
+        }
+    }
+}
+
+/// All that a record says besides its moves.
 #[derive(Default)]
 struct Parts<'a> {
     format: Option<Line<'a>>,
     variant: Option<Line<'a>>,
     names: ByMark<Option<Line<'a>>>,
     result: Option<Line<'a>>,
-    moves: Vec<Line<'a>>,
+    has_moves: bool,
     /// The first title or unknown tag.
     stray: Option<Line<'a>>,
 }
 
 impl<'a> Parts<'a> {
-    fn sort(lines: &[Line<'a>]) -> Result<Parts<'a>, RecordError> {
+    fn sort(lines: impl Lines<'a>, first_tag: usize) -> Result<Parts<'a>, RecordError> {
         let mut parts = Parts::default();
-        let first_tag = lines.iter().position(|&line| is_tag(line)).unwrap_or(0);
-        for (index, &line) in lines.iter().enumerate() {
-            match split_tag(line) {
-                Some((key, value)) if key == "moves" => parts.moves.push(value),
-                Some((key, value)) => match parts.slot(&key) {
-                    Some(Some(_)) => {
-                        let twice = "This tag is given twice. A record holds one game.";
-                        return Err(line.error(twice));
+        for line in lines {
+            match Content::of(line, first_tag) {
+                Content::Tag(tag, value) => {
+                    if parts.slot(tag).replace(value).is_some() {
+                        return Err(line.error("This tag is given twice. A record holds one game."));
                     }
-                    Some(slot) => {
-                        *slot = Some(value);
-                        // At once, since a newer format may break any other rule.
-                        parts.format.map(check_format).transpose()?;
-                    }
-                    None => parts.stray = parts.stray.or(Some(line)),
-                },
-                None if index < first_tag && !moves::begins_with_move(line.text) => {
-                    parts.stray = parts.stray.or(Some(line));
+                    // At once, since a newer format may break any other rule.
+                    parts.format.map(check_format).transpose()?;
                 }
-                None => parts.moves.push(line),
+                Content::Moves(_) => parts.has_moves = true,
+                Content::Stray => parts.stray = parts.stray.or(Some(line)),
             }
         }
         Ok(parts)
     }
 
-    fn slot(&mut self, key: &str) -> Option<&mut Option<Line<'a>>> {
-        match key {
-            "format" => Some(&mut self.format),
-            "variant" => Some(&mut self.variant),
-            "x" => Some(&mut self.names.x),
-            "o" => Some(&mut self.names.o),
-            "result" => Some(&mut self.result),
-            _ => None,
+    fn slot(&mut self, tag: Tag) -> &mut Option<Line<'a>> {
+        match tag {
+            Tag::Format => &mut self.format,
+            Tag::Variant => &mut self.variant,
+            Tag::Name(mark) => &mut self.names[mark],
+            Tag::Result => &mut self.result,
         }
     }
 
     fn variant(&self) -> Result<Variant, RecordError> {
         match (self.variant, self.stray) {
             // It may be where the moves are.
-            (Some(_), Some(line)) if self.moves.is_empty() => Err(line
+            (Some(_), Some(line)) if !self.has_moves => Err(line
                 .error(format!("{} is no known tag, and the record has no move.", quoted(line.text)))),
             (Some(line), _) => line.text.parse().map_err(|bad| line.error(bad)),
             // It may be a misspelt `Variant`, and the moves would be judged by the wrong rules.
@@ -66,7 +100,7 @@ impl<'a> Parts<'a> {
                 "{} is no known tag. Add a line such as \"Variant: classic\" to have it passed over.",
                 quoted(line.text)
             ))),
-            (None, None) if self.moves.is_empty() => {
+            (None, None) if !self.has_moves => {
                 Err(RecordError::of_file("The file holds no game: it has no variant and no move."))
             }
             (None, None) => Ok(Variant::CLASSIC),
@@ -74,9 +108,11 @@ impl<'a> Parts<'a> {
     }
 }
 
-pub(super) fn parse(lines: &[Line]) -> Result<Record, RecordError> {
-    let parts = Parts::sort(lines)?;
-    let (position, score) = moves::read(parts.variant()?, &parts.moves)?;
+pub(super) fn parse<'a>(lines: impl Lines<'a>) -> Result<Record, RecordError> {
+    let first_tag = lines.clone().find(|&line| is_tag(line)).map_or(0, |line| line.number);
+    let parts = Parts::sort(lines.clone(), first_tag)?;
+    let moves = lines.filter_map(|line| Content::of(line, first_tag).moves());
+    let (position, score) = moves::read(parts.variant()?, moves)?;
     let mut record = Record::new(position);
     record.names = ByMark::from_fn(|mark: Mark| clean_name(parts.names[mark]?.text));
     for line in parts.result.into_iter().chain(score) {
@@ -97,11 +133,15 @@ fn check_format(line: Line) -> Result<(), RecordError> {
 
 /// Whether the line is one of the tags that we read.
 pub(super) fn is_tag(line: Line) -> bool {
-    split_tag(line).is_some_and(|(key, _)| Parts::default().slot(&key).is_some())
+    split_tag(line).is_some_and(|(key, _)| known(key).is_some())
 }
 
-/// The lower-case key and the value of `Key: value`, `Key = value`, or chess's `[Key "value"]`.
-fn split_tag(line: Line) -> Option<(String, Line)> {
+fn known(key: &str) -> Option<Tag> {
+    TAGS.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|&(_, tag)| tag)
+}
+
+/// The key and the value of `Key: value`, `Key = value`, or chess's `[Key "value"]`.
+fn split_tag(line: Line<'_>) -> Option<(&str, Line<'_>)> {
     let bracketed = line.text.strip_prefix('[').and_then(|text| text.strip_suffix(']'));
     let (key, value) = match bracketed {
         Some(inside) => {
@@ -113,5 +153,5 @@ fn split_tag(line: Line) -> Option<(String, Line)> {
     let key = key.trim_matches(is_blank);
     let is_word = |c: char| c.is_alphabetic() || matches!(c, ' ' | '-' | '_');
     (!key.is_empty() && key.chars().all(is_word))
-        .then(|| (key.to_lowercase(), Line { text: value.trim_matches(is_blank), ..line }))
+        .then(|| (key, Line { text: value.trim_matches(is_blank), ..line }))
 }
