@@ -1,7 +1,7 @@
 //! One test's database in a PostgreSQL, owned by a user without special rights.
 
 use std::net::SocketAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -61,6 +61,25 @@ impl Database {
     pub async fn until_blocked(&self, sessions: usize) {
         let blocked = "datname = current_database() AND wait_event_type = 'Lock'";
         self.until(&format!("count(*) >= {sessions} FROM pg_stat_activity WHERE {blocked}")).await;
+    }
+
+    /// All that it holds, as plain SQL.
+    pub fn dump(&self) -> String {
+        let output = self.postgres.client("pg_dump", &self.name).arg("-O").output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        // An older psql does not know these commands.
+        let is_guard =
+            |line: &str| line.starts_with("\\restrict") || line.starts_with("\\unrestrict");
+        let dump = String::from_utf8(output.stdout).unwrap();
+        dump.split_inclusive('\n').filter(|line| !is_guard(line)).collect()
+    }
+
+    pub fn from_dump(dump: &Path) -> Database {
+        let database = Database::empty();
+        let mut psql = database.postgres.psql(&database.name);
+        let output = psql.args(["-c", "SET ROLE noughts", "-f"]).arg(dump).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        database
     }
 
     /// The folder of its files, with everything written out.

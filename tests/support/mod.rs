@@ -21,7 +21,7 @@ pub use http::{Response, request};
 pub use kept::{assert_continues, assert_nothing_is_lost, history};
 pub use postgres::Postgres;
 pub use proxy::Proxy;
-pub use server::{TestServer, noughts};
+pub use server::{BINARY, TestServer, noughts, noughts_at};
 pub use table::{Table, move_in};
 
 /// How long a test waits for an event before it fails. Only a failing test waits this long.

@@ -64,10 +64,17 @@ impl Postgres {
 
     /// A superuser's session, which prints bare values.
     pub(super) fn psql(&self, database: &str) -> Command {
-        let mut psql = Command::new(self.programs.join("psql"));
-        psql.args(["-XAtq", "-vON_ERROR_STOP=1", "-Uadmin", "-d", database, "-h"]).arg(&self.data);
-        psql.args(["-p", &self.addr.port().to_string()]);
+        let mut psql = self.client("psql", database);
+        psql.args(["-XAtq", "-vON_ERROR_STOP=1"]);
         psql
+    }
+
+    /// One of PostgreSQL's own programs, connected as a superuser.
+    pub(super) fn client(&self, program: &str, database: &str) -> Command {
+        let mut client = Command::new(self.programs.join(program));
+        client.args(["-Uadmin", "-d", database, "-h"]).arg(&self.data);
+        client.args(["-p", &self.addr.port().to_string()]);
+        client
     }
 }
 

@@ -16,13 +16,21 @@ use tempfile::TempDir;
 
 use super::{Client, Database, PATIENCE, Response, request};
 
+/// The binary that is under test.
+pub const BINARY: &str = env!("CARGO_BIN_EXE_noughts");
+
 /// The binary, with `home` as its only source of settings.
 pub fn noughts(home: &Path) -> Command {
-    launched_by(&[], home)
+    noughts_at(BINARY, home)
 }
 
-fn launched_by(launcher: &[&str], home: &Path) -> Command {
-    let words = [launcher, &[env!("CARGO_BIN_EXE_noughts")]].concat();
+/// As `noughts`, for the binary of any release.
+pub fn noughts_at(binary: &str, home: &Path) -> Command {
+    launched_by(&[], binary, home)
+}
+
+fn launched_by(launcher: &[&str], binary: &str, home: &Path) -> Command {
+    let words = [launcher, &[binary]].concat();
     let mut command = Command::new(words[0]);
     command.args(&words[1..]);
     for (name, _) in std::env::vars_os() {
@@ -42,6 +50,7 @@ pub struct TestServer {
     pub env: Vec<(String, String)>,
     /// A command that is given the server's command line, and becomes the server by `exec`.
     pub launcher: &'static [&'static str],
+    binary: String,
     home: TempDir,
     process: Option<(Child, JoinHandle<()>)>,
     log: Arc<Mutex<Vec<String>>>,
@@ -80,23 +89,32 @@ impl TestServer {
 
     /// As `exactly`, whatever `TEST_NODES` says. A `--database` takes the place of `--data`.
     pub fn one_process(flags: &[&str], env: &[(&str, &str)]) -> TestServer {
+        TestServer::stopped(BINARY, flags, env).started()
+    }
+
+    /// One process of this binary that has not run yet, so that a test can lay out its data first.
+    pub fn stopped(binary: &str, flags: &[&str], env: &[(&str, &str)]) -> TestServer {
         let mut flags: Vec<String> = flags.iter().map(|&flag| flag.into()).collect();
         let listen = flags.iter().position(|flag| flag == "--listen");
         let listen = listen.and_then(|at| flags.drain(at..at + 2).next_back());
-        let mut server = TestServer {
+        TestServer {
             addr: listen.as_deref().unwrap_or("127.0.0.1:0").parse().unwrap(),
             flags,
             env: env.iter().map(|&(name, value)| (name.into(), value.into())).collect(),
             launcher: &[],
+            binary: binary.into(),
             home: TempDir::new().unwrap(),
             process: None,
             log: Arc::default(),
             other_nodes: Vec::new(),
             connections: AtomicUsize::new(0),
             database: None,
-        };
-        server.try_start().unwrap_or_else(|status| panic!("the server ended with {status}"));
-        server
+        }
+    }
+
+    pub fn started(mut self) -> TestServer {
+        self.try_start().unwrap_or_else(|status| panic!("the server ended with {status}"));
+        self
     }
 
     pub fn data(&self) -> PathBuf {
@@ -186,7 +204,7 @@ impl TestServer {
         assert!(self.process.is_none(), "the server already runs");
         let is_node = self.flags.iter().any(|flag| flag == "--database");
         let data = (!is_node).then(|| ["--data".into(), self.data()]);
-        let mut child = launched_by(self.launcher, self.home.path())
+        let mut child = launched_by(self.launcher, &self.binary, self.home.path())
             .args(["serve", "--listen", &self.addr.to_string()])
             .args(data.into_iter().flatten())
             .args(&self.flags)
