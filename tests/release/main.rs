@@ -3,5 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod checker;
+mod left_behind;
 mod manual;
 mod stored;

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::checker::assert_holds;
 use crate::support::{Client, Table, TestServer, noughts};
 
 fn fixture(name: &str) -> PathBuf {
@@ -29,25 +30,11 @@ fn server_on_the_old_database() -> TestServer {
     server
 }
 
-/// Later releases may add fields.
-fn holds(actual: &Value, expected: &Value) -> bool {
-    match (actual, expected) {
-        (_, Value::Object(fields)) => {
-            fields.iter().all(|(name, value)| holds(&actual[name], value))
-        }
-        (Value::Array(all), Value::Array(items)) => {
-            all.len() == items.len() && all.iter().zip(items).all(|(a, b)| holds(a, b))
-        }
-        _ => actual == expected,
-    }
-}
-
 #[tokio::test]
 async fn the_database_opens_whole_and_its_games_go_on() {
     let (server, answers) = (server_on_the_old_database(), answers());
     for (path, expected) in answers["http"].as_object().unwrap() {
-        let actual = server.get(path).await.json();
-        assert!(holds(&actual, expected), "{path} gives {actual}, not {expected}");
+        assert_holds(path, &server.get(path).await.json(), expected);
     }
     let resume =
         |name: &'static str| Client::resume(server.addr, answers["tokens"][name].as_str().unwrap());

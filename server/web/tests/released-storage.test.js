@@ -1,0 +1,59 @@
+// What each release's page kept in a browser, as tests/compat/afresh/browser.mjs saved it.
+
+import assert from "node:assert/strict";
+import { copyFileSync, readFileSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { openTab, playOut, serve, visit } from "./support/browser.js";
+import { noughts, scratchFolder } from "./support/server.js";
+
+const TESTS = fileURLToPath(new URL("../../../tests", import.meta.url));
+
+async function serveBackup(t, backup) {
+  const server = await serve(t);
+  await server.stop();
+  rmSync(server.data, { recursive: true });
+  const copy = join(scratchFolder(), "backup.db");
+  copyFileSync(backup, copy);
+  await noughts("restore", copy, "--data", server.data).says(/restored/);
+  await server.start();
+  return server;
+}
+
+/** Fills the storage from a document of the same origin, before the page has ever run. */
+function holding(server, area, keys) {
+  return async (page) => {
+    await page.goto(`${server.url}healthz`);
+    await page.evaluate(([area, keys]) => void Object.assign(window[area], keys), [area, keys]);
+  };
+}
+
+async function playerOf(page) {
+  return (await page.getByTitle("Your profile").getAttribute("href")).split("/").at(-1);
+}
+
+for (const release of readdirSync(join(TESTS, "compat/releases"))) {
+  test(`a browser that last saw ${release} has the same players, game and settings`, async (t) => {
+    const fixture = join(TESTS, "release/fixtures", release);
+    const kept = JSON.parse(readFileSync(join(fixture, "browser.json"), "utf8"));
+    const server = await serveBackup(t, join(fixture, "browser.db"));
+    const game = `${server.url}game/${kept.game}`;
+    const prepare = holding(server, "localStorage", kept.localStorage);
+    const first = await visit(t, game, { colorScheme: "light", prepare });
+    const second = await openTab(first.context(), game, holding(server, "sessionStorage", kept.secondTab));
+    assert.deepEqual([await playerOf(first), await playerOf(second)], kept.players);
+    for (const undo of ["Light theme", "Turn sound on", "Unmute"]) await first.button(undo).waitFor();
+    await playOut(second, first, "b1 c2 c1");
+    await second.heading("You win");
+
+    await first.goto(server.url);
+    await first.getByText("Sides and rematches").click();
+    const control = (role, name) => first.getByRole(role, { name, exact: true });
+    for (const choice of ["Custom", "Other", "Hard", "O", "Take turns"])
+      assert.ok(await control("radio", choice).isChecked(), choice);
+    const numbers = ["Rows", "Columns", "In a row", "Minutes", "Seconds a move"];
+    const values = await Promise.all(numbers.map((name) => control("spinbutton", name).inputValue()));
+    assert.deepEqual(values, ["4", "5", "3", "70", "9"]);
+  });
+}
