@@ -4,6 +4,7 @@
 mod support;
 
 mod crashes;
+mod damage;
 mod databases;
 #[cfg(target_os = "linux")]
 mod full_disk;

@@ -70,3 +70,49 @@ fn nothing_is_overwritten_and_only_a_backup_is_restored() {
         refused(saying);
     }
 }
+
+/// A limit on the size of files stops the command in mid-copy: by a signal, as `kill -9` would, or
+/// with the error of a full disk if that signal is ignored.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_stopped_backup_or_restore_leaves_no_draft_past_the_next_run() {
+    let (mut server, folder) = (TestServer::start(), tempfile::tempdir().unwrap());
+    let names = |folder: &std::path::Path| {
+        let mut names: Vec<_> =
+            fs::read_dir(folder).unwrap().map(|file| file.unwrap().file_name()).collect();
+        names.sort();
+        names
+    };
+    let stopped = |prelude: &str, args: [&str; 2], data: &std::path::Path| {
+        let script = format!("{prelude} exec prlimit --fsize=40000 --core=0 \"$@\"");
+        let mut shell = std::process::Command::new("sh");
+        shell
+            .args(["-c", &script, "sh", env!("CARGO_BIN_EXE_noughts")])
+            .args(args)
+            .arg("--data")
+            .arg(data);
+        shell.output().unwrap().status.code()
+    };
+    let (file, fresh) = (folder.path().join("backup.db"), folder.path().join("fresh"));
+    let file = file.to_str().unwrap();
+    for (verb, data, written, name) in [
+        ("backup", &server.data(), folder.path(), "backup.db"),
+        ("restore", &fresh, &fresh, "noughts.db"),
+    ] {
+        fs::create_dir_all(written).unwrap();
+        fs::write(written.join(".tmpMine12"), "a user's").unwrap();
+        assert_eq!(stopped("trap '' XFSZ;", [verb, file], data), Some(1));
+        assert_eq!(names(written), [".tmpMine12"]);
+        assert_eq!(stopped("", [verb, file], data), None);
+        assert_eq!(names(written).len(), 2, "a draft is left");
+        command(&[verb, file], data).succeeds();
+        assert_eq!(names(written), [".tmpMine12", name]);
+    }
+
+    server.kill();
+    fs::remove_dir_all(server.data()).unwrap();
+    assert_eq!(stopped("", ["restore", file], &server.data()), None);
+    let draft = server.data().join(&names(&server.data())[0]);
+    server.restart();
+    assert!(!draft.exists(), "a start clears it too");
+}

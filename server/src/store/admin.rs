@@ -2,8 +2,6 @@
 
 mod shared;
 
-use std::fs::File;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -11,10 +9,8 @@ use noughts_protocol::PlayerId;
 use rusqlite::{Connection, OpenFlags};
 
 pub use self::shared::migrate;
-use super::DatabaseUrl;
-use super::sqlite::{APPLICATION_ID, FILE_NAME as DATABASE, MIGRATIONS, make_folder};
-use crate::store::Subject;
-use crate::store::ring_bell;
+use super::sqlite::{self, APPLICATION_ID, Draft, FILE_NAME as DATABASE, FORMAT, Files};
+use super::{DatabaseUrl, OpenError, Subject, ring_bell};
 
 const BUSY_WAIT: Duration = Duration::from_secs(30);
 
@@ -40,6 +36,10 @@ impl AdminError {
     }
 }
 
+fn told(error: impl std::error::Error) -> AdminError {
+    AdminError::new(error.to_string())
+}
+
 /// Turns a cause into "cannot VERB PATH".
 fn cannot<E>(verb: &str, path: &Path) -> impl Fn(E) -> AdminError
 where
@@ -53,14 +53,24 @@ where
 
 /// Writes a consistent copy of the database in `data` to the new file `to`. A server may be running.
 pub fn backup(data: &Path, to: &Path) -> Result<(), AdminError> {
-    copy(&open(&data.join(DATABASE), OpenFlags::SQLITE_OPEN_READ_WRITE)?, to)
+    let to = &std::path::absolute(to).map_err(cannot("write", to))?;
+    sqlite::clear_drafts(to.parent().unwrap_or(to));
+    copy(&open_live(data)?.1, to)
 }
 
 /// Makes a backup the database of `data`, which must not have one.
 pub fn restore(from: &Path, data: &Path) -> Result<(), AdminError> {
+    sqlite::clear_drafts(data);
+    sqlite::check(from).map_err(|error| match error {
+        OpenError::Damaged { cause, .. } => {
+            AdminError::new(format!("{} is no sound backup ({cause})", from.display()))
+        }
+        error => told(error),
+    })?;
     let backup = open(from, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
     // SQLite would replay a log left by the old database into the new one.
-    for leftover in [DATABASE, &format!("{DATABASE}-wal")].map(|name| data.join(name)) {
+    let Files { database, log, undo, .. } = Files::of(&data.join(DATABASE));
+    for leftover in [database, log, undo] {
         if leftover.exists() {
             let sentence = format!(
                 "{} exists; stop the server and move its folder aside, or restore to another folder",
@@ -69,7 +79,7 @@ pub fn restore(from: &Path, data: &Path) -> Result<(), AdminError> {
             return Err(AdminError::new(sentence));
         }
     }
-    make_folder(data).map_err(cannot("create", data))?;
+    sqlite::make_folder(data).map_err(cannot("create", data))?;
     copy(&backup, &data.join(DATABASE))
 }
 
@@ -80,8 +90,7 @@ fn copy(database: &Connection, to: &Path) -> Result<(), AdminError> {
     }
     let to = &std::path::absolute(to).map_err(cannot("write", to))?;
     let folder = to.parent().unwrap_or(to);
-    // Readable by its owner only, and removed on any failure.
-    let draft = tempfile::NamedTempFile::new_in(folder).map_err(cannot("write in", folder))?;
+    let draft = Draft::new_in(folder).map_err(cannot("write in", folder))?;
     let name = rusqlite::types::ValueRef::Text(draft.path().as_os_str().as_encoded_bytes());
     database.execute("VACUUM INTO ?1", [name]).map_err(cannot("copy the database to", to))?;
 
@@ -91,12 +100,7 @@ fn copy(database: &Connection, to: &Path) -> Result<(), AdminError> {
     if verdict != "ok" {
         return Err(AdminError::new(format!("the database is damaged: {verdict}")));
     }
-    let keep = || -> io::Result<()> {
-        draft.as_file().sync_all()?;
-        draft.persist_noclobber(to)?;
-        if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
-    };
-    keep().map_err(cannot("write", to))
+    draft.publish(to).map_err(cannot("write", to))
 }
 
 /// Everyone who is banned, oldest ban first.
@@ -105,7 +109,7 @@ pub fn bans(location: &Location) -> Result<Vec<Subject>, AdminError> {
         Location::Database(url) => shared::bans(url)?,
         Location::Folder(data) => {
             let (path, database) = open_live(data)?;
-            super::sqlite::list_bans(&database).map_err(cannot("read the bans in", &path))?
+            sqlite::list_bans(&database).map_err(cannot("read the bans in", &path))?
         }
     };
     let unreadable =
@@ -157,6 +161,7 @@ fn change_bans(data: &Path, sql: &str, values: impl rusqlite::Params) -> Result<
 
 fn open_live(data: &Path) -> Result<(PathBuf, Connection), AdminError> {
     let path = data.join(DATABASE);
+    sqlite::check(&path).map_err(told)?;
     open(&path, OpenFlags::SQLITE_OPEN_READ_WRITE).map(|database| (path, database))
 }
 
@@ -174,7 +179,7 @@ fn open(path: &Path, mode: OpenFlags) -> Result<Connection, AdminError> {
     if number("application_id")? != i64::from(APPLICATION_ID) {
         return Err(AdminError::new(format!("{} is not a Noughts database", path.display())));
     }
-    if number("user_version")? > MIGRATIONS.len() as i64 {
+    if number("user_version")? > i64::from(FORMAT) {
         let path = path.display();
         return Err(AdminError::new(format!("{path} was written by a newer version of Noughts")));
     }

@@ -1,7 +1,7 @@
 //! How the store fails.
 
-use std::io;
 use std::path::PathBuf;
+use std::{fmt, io};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum StoreError {
@@ -37,7 +37,7 @@ impl From<tokio_postgres::Error> for StoreError {
 }
 
 impl StoreError {
-    pub(super) fn damaged(what: &str, why: impl std::fmt::Display) -> StoreError {
+    pub(super) fn damaged(what: &str, why: impl fmt::Display) -> StoreError {
         StoreError::Damaged(format!("{what} cannot be read: {why}"))
     }
 }
@@ -52,12 +52,50 @@ pub(crate) enum OpenError {
         "{place} was written by a newer version of Noughts (format {found}; this one knows {known}) and is left untouched: upgrade to open it"
     )]
     Newer { place: String, found: u32, known: u32 },
-    #[error("{} is damaged or is not a Noughts database ({cause}) and is left untouched: restore a backup, or move it away", .file.display())]
+    #[error("{} is damaged or is not a Noughts database ({cause}) and is left untouched: restore a backup, or move its folder aside to start afresh", .file.display())]
     Damaged { file: PathBuf, cause: String },
+    #[error("{0}")]
+    Log(Box<LogDamage>),
+    #[error(
+        "{} is not the log of the database beside it ({cause}), so none of its commits can be used. Both are left untouched. Put the right log back or restore a backup; to go on with the database alone, move the log and {} away",
+        .log.display(), .index.display()
+    )]
+    ForeignLog { log: PathBuf, index: PathBuf, cause: &'static str },
+    #[error("cannot read {}: {cause}", .file.display())]
+    Unreadable { file: PathBuf, cause: io::Error },
     #[error("cannot open {place}: {cause}")]
     Database { place: String, cause: StoreError },
     #[error(
         "{place} already holds a server's data, or a server is running on it; name an empty database"
     )]
     NotEmpty { place: String },
+}
+
+/// A write-ahead log that has lost commits which were shown.
+#[derive(Debug)]
+pub(crate) struct LogDamage {
+    pub log: PathBuf,
+    pub index: PathBuf,
+    pub cause: String,
+    /// As many as have left a trace.
+    pub lost_commits: usize,
+    pub usable_bytes: u64,
+}
+
+impl fmt::Display for LogDamage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let LogDamage { log, index, cause, lost_commits, usable_bytes } = self;
+        let lost = match lost_commits {
+            0 => "any of its commits".into(),
+            1 => "its last commit".into(),
+            count => format!("its last {count} commits"),
+        };
+        write!(
+            f,
+            "{} is damaged ({cause}) and cannot give {lost}. The folder is left untouched. \
+             Restore a backup; or, to accept the loss, copy the folder, cut the log to {usable_bytes} bytes and delete {}",
+            log.display(),
+            index.display()
+        )
+    }
 }

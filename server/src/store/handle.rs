@@ -85,7 +85,7 @@ impl Store {
 
     pub(crate) async fn bans(&self) -> Result<Vec<String>, StoreError> {
         match self {
-            Store::Embedded(store) => store.call(|database| database.bans()).await,
+            Store::Embedded(store) => store.bans().await,
             Store::Shared(store) => store.bans().await,
         }
     }

@@ -30,6 +30,15 @@ impl Notice {
     }
 }
 
+/// Whether a server has ever got as far as listening. Its notice stays when it stops.
+pub(super) fn was_posted(data: &Path) -> bool {
+    data.join(FILE).exists()
+}
+
+pub(super) fn take_down(data: &Path) -> io::Result<()> {
+    std::fs::remove_file(data.join(FILE))
+}
+
 fn read(data: &Path) -> Option<(SocketAddr, SocketAddr)> {
     let file = File::open(data.join(FILE)).ok()?;
     let held = matches!(file.try_lock(), Err(TryLockError::WouldBlock));

@@ -3,55 +3,35 @@
 //! A commit appends one row to the journal, however many games it changes. Their latest states also
 //! stay in memory, until they are archived in bulk and the journal is cut.
 
-mod archive;
-mod commit;
+mod bans;
+mod database;
+mod draft;
+mod files;
 mod games;
+mod inspect;
+mod journal;
 mod open;
 mod players;
 mod prune;
+mod schema;
+mod wal;
+mod wal_index;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::{Arc, mpsc};
 
-use rusqlite::Connection;
 use tokio::sync::oneshot;
 
-use self::archive::Recent;
-pub(super) use self::open::{APPLICATION_ID, Export, FILE_NAME, MIGRATIONS, export, make_folder};
-pub(super) use self::players::list_bans;
-use super::game_ids::GameKey;
+pub(super) use self::bans::list_bans;
+pub(crate) use self::database::Database;
+pub(super) use self::draft::{Draft, clear_drafts};
+pub(super) use self::files::{FILE_NAME, Files};
+pub(super) use self::inspect::check;
+pub(super) use self::open::{Export, export, make_folder};
+pub(super) use self::schema::{APPLICATION_ID, FORMAT};
 use super::{Batch, OpenError, Receipt, Restored, StoreError};
 use crate::base::time::Time;
-
-pub(crate) struct Database {
-    connection: Connection,
-    key: GameKey,
-    recent: Recent,
-    time: Time,
-    /// Pruning or anonymising is under way, in small steps whenever nothing else waits.
-    tidying: bool,
-    failing: bool,
-}
-
-#[cfg(test)]
-impl Database {
-    /// Forgets all that is only in memory, as a crash does.
-    pub(super) fn into_connection(self) -> Connection {
-        self.connection
-    }
-
-    pub(super) fn key(&self) -> GameKey {
-        self.key
-    }
-
-    pub(crate) fn all_games(&mut self) -> Vec<crate::game::Game> {
-        self.archive().unwrap();
-        let mut select = self.connection.prepare("SELECT record FROM games").unwrap();
-        let records = select.query_map([], |row| row.get::<_, Vec<u8>>(0)).unwrap();
-        records.map(|bytes| super::record::decode(&bytes.unwrap()).unwrap()).collect()
-    }
-}
 
 enum Order {
     Run(Box<dyn FnOnce(&mut Database) + Send>),
@@ -60,7 +40,10 @@ enum Order {
 
 /// The handle to the thread. Its queue is as long as the number of requests in flight, which are limited.
 #[derive(Clone)]
-pub(crate) struct Sqlite(mpsc::Sender<Order>);
+pub(crate) struct Sqlite {
+    orders: mpsc::Sender<Order>,
+    file: Arc<Path>,
+}
 
 impl Sqlite {
     pub(crate) async fn open(folder: &Path) -> Result<(Sqlite, Restored), OpenError> {
@@ -79,7 +62,7 @@ impl Sqlite {
         };
         std::thread::Builder::new().name("store".into()).spawn(work).map_err(failed)?;
         let restored = opened.await.map_err(|stopped| failed(std::io::Error::other(stopped)))??;
-        Ok((Sqlite(orders), restored))
+        Ok((Sqlite { orders, file: folder.join(FILE_NAME).into() }, restored))
     }
 
     pub(crate) async fn call<T: Send + 'static>(
@@ -88,7 +71,7 @@ impl Sqlite {
     ) -> Result<T, StoreError> {
         let (answer, answered) = oneshot::channel();
         let order = Order::Run(Box::new(move |database| drop(answer.send(work(database)))));
-        self.0.send(order).map_err(|_| StoreError::Unreachable)?;
+        self.orders.send(order).map_err(|_| StoreError::Unreachable)?;
         answered.await.map_err(|_| StoreError::Unreachable)?
     }
 
@@ -106,10 +89,16 @@ impl Sqlite {
         }
     }
 
+    pub(crate) async fn bans(&self) -> Result<Vec<String>, StoreError> {
+        let file = self.file.clone();
+        let read = tokio::task::spawn_blocking(move || bans::read(&file)).await;
+        read.map_err(|_| StoreError::Unreachable)?
+    }
+
     /// Returns once the data folder is free for another server.
     pub(crate) async fn close(&self, time: Time) {
         let (report, closed) = oneshot::channel();
-        if self.0.send(Order::Close(time, report)).is_ok() {
+        if self.orders.send(Order::Close(time, report)).is_ok() {
             let _ = closed.await;
         }
     }
@@ -134,10 +123,45 @@ fn serve(mut database: Database, inbox: &mpsc::Receiver<Order>) -> Option<onesho
                 database.tidying &= outcome.is_ok();
             }
             Order::Close(time, report) => {
-                database.time = time;
-                database.archive_or_log();
+                database.close(time);
                 return Some(report);
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn the_bans_are_not_read_on_the_thread_that_commits() {
+        let folder = tempfile::tempdir().unwrap();
+        let (store, _) = Sqlite::open(folder.path()).await.unwrap();
+        let (release, released) = mpsc::channel::<()>();
+        let busy = store.call(move |_| Ok(released.recv().is_ok()));
+        let bans = async {
+            let bans = tokio::time::timeout(Duration::from_secs(40), store.bans()).await;
+            release.send(()).unwrap();
+            bans
+        };
+        let (busy, bans) = tokio::join!(biased; busy, bans);
+        assert!(busy.unwrap() && bans.unwrap().unwrap().is_empty());
+    }
+
+    #[cfg(unix)]
+    #[tokio::test]
+    async fn a_database_that_is_emptied_while_open_keeps_its_log() {
+        let folder = tempfile::tempdir().unwrap();
+        let (store, _) = Sqlite::open(folder.path()).await.unwrap();
+        let probe = |database: &mut Database| {
+            Ok(database.exchange(&Batch { probe: true, ..Batch::default() }))
+        };
+        store.call(probe).await.unwrap();
+        let files = Files::of(&store.file);
+        std::fs::write(&files.database, "").unwrap();
+        assert!(store.bans().await.is_err() && files.log.exists());
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{AdminError, no_such_player};
+use super::{AdminError, no_such_player, told};
 use crate::store::DatabaseUrl;
 use crate::store::Subject;
 use crate::store::postgres::{SharedBans, import};
@@ -35,8 +35,4 @@ pub(super) fn set_ban(
 
 fn block_on<T>(work: impl Future<Output = Result<T, AdminError>>) -> Result<T, AdminError> {
     tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(told)?.block_on(work)
-}
-
-fn told(error: impl std::error::Error) -> AdminError {
-    AdminError::new(error.to_string())
 }

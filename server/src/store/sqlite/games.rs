@@ -1,21 +1,26 @@
 //! Reading games: by id, by invite, and by player.
 
 use noughts_protocol::{GameId, Invite, PlayerId};
-use rusqlite::{OptionalExtension, params};
+use rusqlite::{Connection, OptionalExtension, params};
 
-use super::Database;
+use super::journal::Journal;
 use crate::game::Game;
 use crate::store::history::{END, Shelf, SortKey};
 use crate::store::{Page, PageQuery, StoreError, record};
 
-impl Database {
-    pub(crate) fn game(&self, id: GameId) -> Result<Option<Game>, StoreError> {
-        self.numbered_game(self.key.number(id))
+pub(super) struct Games<'a> {
+    pub connection: &'a Connection,
+    pub journal: &'a Journal,
+}
+
+impl Games<'_> {
+    pub(super) fn by_id(&self, id: GameId) -> Result<Option<Game>, StoreError> {
+        self.numbered_game(self.journal.key().number(id))
     }
 
-    pub(crate) fn invited_game(&self, invite: Invite) -> Result<Option<Game>, StoreError> {
-        let number = match self.recent.invites.get(&invite) {
-            Some(&number) => Some(number),
+    pub(super) fn by_invite(&self, invite: Invite) -> Result<Option<Game>, StoreError> {
+        let number = match self.journal.invited_game(invite) {
+            Some(number) => Some(number),
             None => self
                 .connection
                 .prepare_cached("SELECT max(number) FROM games WHERE invite = ?1")?
@@ -24,37 +29,37 @@ impl Database {
         number.map_or(Ok(None), |number| self.numbered_game(number))
     }
 
-    pub(crate) fn history(&self, player: PlayerId, query: PageQuery) -> Result<Page, StoreError> {
+    pub(super) fn history(&self, player: PlayerId, query: PageQuery) -> Result<Page, StoreError> {
         let places =
-            self.newest(player, query.shelves(), query.start(self.key), query.limit + 1)?;
+            self.newest(player, query.shelves(), query.start(self.journal.key()), query.limit + 1)?;
         let games = places.iter().filter_map(|&(_, number)| self.numbered_game(number).transpose());
         Ok(query.page(games.collect::<Result<_, _>>()?))
     }
 
-    pub(super) fn last_game(&self, player: PlayerId) -> Result<Option<GameId>, StoreError> {
+    pub(super) fn last_of(&self, player: PlayerId) -> Result<Option<GameId>, StoreError> {
         let newest =
             self.newest(player, &[Shelf::Public, Shelf::Private, Shelf::Unlisted], END, 1)?;
-        Ok(newest.first().map(|&(_, number)| self.key.id(number)))
+        Ok(newest.first().map(|&(_, number)| self.journal.key().id(number)))
     }
 
-    pub(super) fn unfinished_games(&self) -> Result<Vec<Game>, StoreError> {
+    pub(super) fn unfinished(&self) -> Result<Vec<Game>, StoreError> {
         let mut statement =
             self.connection.prepare("SELECT number, record FROM games WHERE unfinished = 1")?;
         let mut games = Vec::new();
         for row in statement.query_map([], |row| <(i64, Vec<u8>)>::try_from(row))? {
             let (number, bytes) = row?;
-            if !self.recent.games.contains_key(&number) {
+            if !self.journal.games().contains_key(&number) {
                 games.push(record::decode(&bytes)?);
             }
         }
-        for row in self.recent.games.values().filter(|row| row.unfinished) {
+        for row in self.journal.games().values().filter(|row| row.unfinished) {
             games.push(record::decode(&row.record)?);
         }
         Ok(games)
     }
 
     fn numbered_game(&self, number: i64) -> Result<Option<Game>, StoreError> {
-        if let Some(row) = self.recent.games.get(&number) {
+        if let Some(row) = self.journal.games().get(&number) {
             return record::decode(&row.record).map(Some);
         }
         let mut statement =
@@ -77,9 +82,7 @@ impl Database {
         )?;
         let mut places = Vec::new();
         for &shelf in shelves {
-            let recent = self.recent.history.range(..(player, shelf, before.0, before.1)).rev();
-            let own = recent.take_while(|entry| (entry.0, entry.1) == (player, shelf));
-            places.extend(own.take(limit).map(|entry| (entry.2, entry.3)));
+            places.extend(self.journal.history(player, shelf, before).take(limit));
             let from = params![player.bits() as i64, shelf as i64, before.0, before.1];
             for place in statement.query_map(from, |row| SortKey::try_from(row))?.take(limit) {
                 places.push(place?);

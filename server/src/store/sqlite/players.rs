@@ -4,56 +4,41 @@ use noughts_protocol::PlayerId;
 use noughts_rules::Variant;
 use rusqlite::{Connection, Row, params};
 
-use super::Database;
 use crate::account::{Account, Identity, Standing};
 use crate::base::time::{Time, millis};
 use crate::store::columns::{self, Columns};
-use crate::store::{PlayerChange, Ranked, StoreError, StoredPlayer};
+use crate::store::{PlayerChange, Ranked, StoreError};
 
-impl Database {
-    pub(crate) fn player(&self, id: PlayerId) -> Result<Option<StoredPlayer>, StoreError> {
-        let key = [id.bits() as i64];
-        let mut players = self.connection.prepare_cached("SELECT * FROM players WHERE id = ?1")?;
-        let Some(identity) =
-            players.query_and_then(key, |row| columns::identity(row))?.next().transpose()?
-        else {
-            return Ok(None);
-        };
-        let mut standings =
-            self.connection.prepare_cached("SELECT * FROM standings WHERE player = ?1")?;
-        let standings = standings
-            .query_and_then(key, |row| columns::standing(row))?
-            .collect::<Result<_, _>>()?;
-        Ok(Some(StoredPlayer {
-            account: Account { identity, standings },
-            last_game: self.last_game(id)?,
-        }))
-    }
-
-    pub(crate) fn leaderboard(
-        &self,
-        variant: Variant,
-        limit: usize,
-    ) -> Result<Vec<Ranked>, StoreError> {
-        let mut statement = self.connection.prepare_cached(
-            "SELECT * FROM standings INDEXED BY standings_ranked CROSS JOIN players ON id = player
-             WHERE variant = ?1 AND ranked = 1 ORDER BY rating DESC",
-        )?;
-        statement
-            .query_and_then([variant.to_string()], |row| columns::ranked(row))?
-            .take(limit)
-            .collect()
-    }
-
-    pub(crate) fn bans(&self) -> Result<Vec<String>, StoreError> {
-        Ok(list_bans(&self.connection)?)
-    }
+pub(super) fn account(
+    connection: &Connection,
+    id: PlayerId,
+) -> Result<Option<Account>, StoreError> {
+    let key = [id.bits() as i64];
+    let mut players = connection.prepare_cached("SELECT * FROM players WHERE id = ?1")?;
+    let Some(identity) =
+        players.query_and_then(key, |row| columns::identity(row))?.next().transpose()?
+    else {
+        return Ok(None);
+    };
+    let mut standings = connection.prepare_cached("SELECT * FROM standings WHERE player = ?1")?;
+    let standings =
+        standings.query_and_then(key, |row| columns::standing(row))?.collect::<Result<_, _>>()?;
+    Ok(Some(Account { identity, standings }))
 }
 
-pub(in crate::store) fn list_bans(connection: &Connection) -> rusqlite::Result<Vec<String>> {
-    let mut statement =
-        connection.prepare("SELECT subject FROM bans ORDER BY created_ms, subject")?;
-    statement.query_map([], |row| row.get(0))?.collect()
+pub(super) fn leaderboard(
+    connection: &Connection,
+    variant: Variant,
+    limit: usize,
+) -> Result<Vec<Ranked>, StoreError> {
+    let mut statement = connection.prepare_cached(
+        "SELECT * FROM standings INDEXED BY standings_ranked CROSS JOIN players ON id = player
+         WHERE variant = ?1 AND ranked = 1 ORDER BY rating DESC",
+    )?;
+    statement
+        .query_and_then([variant.to_string()], |row| columns::ranked(row))?
+        .take(limit)
+        .collect()
 }
 
 pub(super) fn write(connection: &Connection, change: &PlayerChange) -> rusqlite::Result<()> {

@@ -3,32 +3,20 @@
 use noughts_protocol::PlayerId;
 use rusqlite::{Connection, Params, TransactionBehavior, params};
 
-use super::{Database, players};
+use super::players;
+use crate::base::time::Time;
 use crate::store::history::{self, Shelf};
 use crate::store::{Cutoffs, ROWS_A_STEP, StoreError, record};
 
-impl Database {
-    /// Takes one step. After a failure, the next housekeeping begins again.
-    pub(crate) fn tidy(&mut self) {
-        self.tidying = self.tidy_step().unwrap_or_else(|error| {
-            tracing::warn!(%error, "pruning failed");
-            false
-        });
-    }
-
-    fn tidy_step(&mut self) -> Result<bool, StoreError> {
-        if !self.recent.is_empty() {
-            self.archive()?;
-        }
-        let transaction =
-            self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let cutoffs = Cutoffs::at(self.time);
-        let busy = anonymise_games(&transaction)?
-            || prune_aborted_games(&transaction, cutoffs.aborted_games)?
-            || prune_players(&transaction, cutoffs.unseen_players)?;
-        transaction.commit()?;
-        Ok(busy)
-    }
+/// Says whether there may be more to do. The journal must be empty.
+pub(super) fn step(connection: &mut Connection, now: Time) -> Result<bool, StoreError> {
+    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    let cutoffs = Cutoffs::at(now);
+    let busy = anonymise_games(&transaction)?
+        || prune_aborted_games(&transaction, cutoffs.aborted_games)?
+        || prune_players(&transaction, cutoffs.unseen_players)?;
+    transaction.commit()?;
+    Ok(busy)
 }
 
 fn select<T>(connection: &Connection, sql: &str, params: impl Params) -> rusqlite::Result<Vec<T>>

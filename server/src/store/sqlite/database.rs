@@ -1,0 +1,187 @@
+//! One connection with its journal: the order in which they commit, archive and prune.
+
+use noughts_protocol::PlayerId;
+use noughts_rules::Variant;
+use rusqlite::{Connection, TransactionBehavior};
+
+use super::games::Games;
+use super::journal::{Entry, Journal};
+use super::{players, prune, schema};
+use crate::base::time::Time;
+use crate::store::game_ids::GameKey;
+use crate::store::{
+    Batch, GameIds, Key, Loaded, NodeId, Page, PageQuery, Ranked, Reads, Restored, StoreError,
+    StoredPlayer, Written,
+};
+
+pub(crate) struct Database {
+    connection: Connection,
+    journal: Journal,
+    /// Pruning or anonymising is under way, in small steps whenever nothing else waits.
+    pub(super) tidying: bool,
+    failing: bool,
+}
+
+/// What a start reads. It needs no connection that can write.
+pub(super) struct Start {
+    pub journal: Journal,
+    restored: Restored,
+}
+
+impl Start {
+    pub(super) fn read(connection: &Connection) -> Result<Start, StoreError> {
+        let (journal, next_game) = Journal::replay(connection)?;
+        let restored = Restored {
+            time: journal.time(),
+            game_ids: GameIds::new(journal.key(), next_game),
+            games: Games { connection, journal: &journal }.unfinished()?,
+            node: NodeId::default(),
+            peers: None,
+        };
+        Ok(Start { journal, restored })
+    }
+}
+
+impl Database {
+    /// Brings the schema up to date and reads what a start needs. `new_key` is for a new database only.
+    pub(crate) fn start(
+        mut connection: Connection,
+        new_key: [u8; 16],
+    ) -> Result<(Database, Restored), StoreError> {
+        schema::migrate(&mut connection, new_key)?;
+        let start = Start::read(&connection)?;
+        Ok(Database::resume(connection, start))
+    }
+
+    pub(super) fn resume(connection: Connection, start: Start) -> (Database, Restored) {
+        let Start { journal, restored } = start;
+        (Database { connection, journal, tidying: true, failing: false }, restored)
+    }
+
+    pub(crate) fn exchange(&mut self, batch: &Batch) -> (Written, Reads) {
+        let written = match batch.writes().then(|| self.commit(batch)) {
+            None => Written::Nothing,
+            Some(Ok(())) => Written::All,
+            Some(Err(error)) => {
+                if !self.failing {
+                    tracing::error!(%error, "a commit failed");
+                }
+                Written::Failed
+            }
+        };
+        if written != Written::Nothing {
+            self.failing = written == Written::Failed;
+        }
+        let load =
+            |key| self.load(key).inspect_err(|error| tracing::error!(%error, "a read failed"));
+        (written, batch.loads.iter().map(|&key| (key, load(key))).collect())
+    }
+
+    pub(crate) fn load(&self, key: Key) -> Result<Option<Loaded>, StoreError> {
+        let boxed = |game| Loaded::Game(Box::new(game));
+        match key {
+            Key::Game(id) => self.games().by_id(id).map(|game| game.map(boxed)),
+            Key::Invite(invite) => self.games().by_invite(invite).map(|game| game.map(boxed)),
+            Key::Player(id) => self.player(id).map(|player| player.map(Loaded::Player)),
+        }
+    }
+
+    pub(crate) fn player(&self, id: PlayerId) -> Result<Option<StoredPlayer>, StoreError> {
+        let Some(account) = players::account(&self.connection, id)? else { return Ok(None) };
+        Ok(Some(StoredPlayer { account, last_game: self.games().last_of(id)? }))
+    }
+
+    pub(crate) fn history(&self, player: PlayerId, query: PageQuery) -> Result<Page, StoreError> {
+        self.games().history(player, query)
+    }
+
+    pub(crate) fn leaderboard(
+        &self,
+        variant: Variant,
+        limit: usize,
+    ) -> Result<Vec<Ranked>, StoreError> {
+        players::leaderboard(&self.connection, variant, limit)
+    }
+
+    fn games(&self) -> Games<'_> {
+        Games { connection: &self.connection, journal: &self.journal }
+    }
+
+    fn commit(&mut self, batch: &Batch) -> Result<(), StoreError> {
+        let entry = Entry::of(batch);
+        let mut changes = batch.transactions.iter().flat_map(|transaction| &transaction.players);
+        let transaction =
+            self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        entry.append(&transaction)?;
+        changes.try_for_each(|change| players::write(&transaction, change))?;
+        batch.seen.iter().try_for_each(|&id| players::mark_seen(&transaction, id, batch.time))?;
+        transaction.commit()?;
+
+        self.journal.remember(entry);
+        self.tidying |= batch.housekeeping;
+        if batch.forgets() {
+            // So that their latest games have lost their name by the time that they are told.
+            self.tidy();
+        }
+        Ok(())
+    }
+
+    pub(crate) fn archive_if_due(&mut self) {
+        if !self.failing && self.journal.is_full() {
+            self.archive_or_log();
+        }
+    }
+
+    /// A failure loses nothing: the journal stays, and is archived when it has grown as much again.
+    pub(crate) fn archive_or_log(&mut self) {
+        if let Err(error) = self.journal.archive(&mut self.connection) {
+            tracing::error!(%error, "archiving failed");
+            self.journal.postpone_archiving();
+        }
+    }
+
+    /// Takes one step of pruning. After a failure, the next housekeeping begins again.
+    pub(crate) fn tidy(&mut self) {
+        self.tidying = self.tidy_step().unwrap_or_else(|error| {
+            tracing::warn!(%error, "pruning failed");
+            false
+        });
+    }
+
+    fn tidy_step(&mut self) -> Result<bool, StoreError> {
+        if !self.journal.is_empty() {
+            self.journal.archive(&mut self.connection)?;
+        }
+        prune::step(&mut self.connection, self.journal.time())
+    }
+
+    pub(super) fn close(mut self, time: Time) {
+        self.journal.stop_at(time);
+        self.archive_or_log();
+    }
+
+    /// The connection, once its tables hold everything.
+    pub(super) fn archived(mut self) -> Result<(Connection, GameKey, Time), StoreError> {
+        self.journal.archive(&mut self.connection)?;
+        Ok((self.connection, self.journal.key(), self.journal.time()))
+    }
+}
+
+#[cfg(test)]
+impl Database {
+    /// Forgets all that is only in memory, as a crash does.
+    pub(in crate::store) fn into_connection(self) -> Connection {
+        self.connection
+    }
+
+    pub(in crate::store) fn key(&self) -> GameKey {
+        self.journal.key()
+    }
+
+    pub(crate) fn all_games(&mut self) -> Vec<crate::game::Game> {
+        self.journal.archive(&mut self.connection).unwrap();
+        let mut select = self.connection.prepare("SELECT record FROM games").unwrap();
+        let records = select.query_map([], |row| row.get::<_, Vec<u8>>(0)).unwrap();
+        records.map(|bytes| crate::store::record::decode(&bytes.unwrap()).unwrap()).collect()
+    }
+}

@@ -1,0 +1,198 @@
+//! The journal: one row a commit, mirrored in memory until its games are archived in key order.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use foldhash::HashMap;
+use noughts_protocol::{Invite, PlayerId};
+use rusqlite::{Connection, TransactionBehavior, params};
+
+use crate::base::time::{Time, millis};
+use crate::game::Game;
+use crate::store::game_ids::GameKey;
+use crate::store::history::{self, Shelf, SortKey};
+use crate::store::record::{self, GameRow};
+use crate::store::{Batch, StoreError};
+
+/// These bound the journal, the memory that mirrors it, a start's replay, and the pause for archiving.
+const MOST_BYTES: usize = 1 << 20;
+const MOST_ENTRIES: usize = 2000;
+/// A probe is as large as a busy commit, so that a nearly full disk does not pass for a healthy one.
+const PROBE_BYTES: usize = 16 * 1024;
+
+/// One commit's row.
+pub(super) struct Entry<'a> {
+    time: Time,
+    games: Vec<(&'a Game, GameRow)>,
+    /// A run of records, each after its length in two bytes. A length of 0 begins padding.
+    bytes: Vec<u8>,
+}
+
+impl Entry<'_> {
+    pub(super) fn of(batch: &Batch) -> Entry<'_> {
+        let games = batch.transactions.iter().flat_map(|transaction| &transaction.games);
+        let games: Vec<_> = games.map(|game| (game, GameRow::of(game))).collect();
+        let mut bytes = Vec::with_capacity(games.iter().map(|(_, row)| row.record.len() + 2).sum());
+        for (_, row) in &games {
+            bytes.extend((row.record.len() as u16).to_le_bytes());
+            bytes.extend(&row.record);
+        }
+        if batch.probe {
+            bytes.resize(bytes.len() + PROBE_BYTES, 0);
+        }
+        Entry { time: batch.time, games, bytes }
+    }
+
+    pub(super) fn append(&self, connection: &Connection) -> rusqlite::Result<()> {
+        let mut append =
+            connection.prepare_cached("INSERT INTO journal (at_time, games) VALUES (?1, ?2)")?;
+        append.execute(params![millis(self.time) as i64, self.bytes]).map(drop)
+    }
+}
+
+/// What the journal holds and the tables do not yet. Every read looks here first.
+pub(super) struct Journal {
+    key: GameKey,
+    time: Time,
+    games: BTreeMap<i64, GameRow>,
+    invites: HashMap<Invite, i64>,
+    /// Player, shelf, date and game number.
+    history: BTreeSet<(PlayerId, Shelf, i64, i64)>,
+    bytes: usize,
+    entries: usize,
+}
+
+impl Journal {
+    fn empty(key: GameKey, time: Time) -> Journal {
+        let (games, invites, history) = Default::default();
+        Journal { key, time, games, invites, history, bytes: 0, entries: 0 }
+    }
+
+    /// Reads the stored journal back. Also gives the first number that no game has had.
+    pub(super) fn replay(connection: &Connection) -> Result<(Journal, i64), StoreError> {
+        let service = "SELECT game_key, next_game, last_time FROM service";
+        let (key, next_game, last_time): (_, i64, i64) =
+            connection.query_row(service, [], |row| row.try_into())?;
+        let mut journal = Journal::empty(GameKey(key), Duration::from_millis(last_time as u64));
+        let mut statement =
+            connection.prepare("SELECT at_time, games FROM journal ORDER BY position")?;
+        let mut entries = statement.query([])?;
+        while let Some(entry) = entries.next()? {
+            let (time, entry): (i64, Vec<u8>) = entry.try_into()?;
+            journal.time = journal.time.max(Duration::from_millis(time as u64));
+            journal.count_entry(entry.len());
+            let mut rest = &entry[..];
+            while let Some((length, tail)) =
+                rest.split_first_chunk().filter(|(length, _)| **length != [0, 0])
+            {
+                let (bytes, tail) = tail
+                    .split_at_checked(u16::from_le_bytes(*length).into())
+                    .ok_or_else(|| StoreError::damaged("the journal", "an entry is cut short"))?;
+                let game = record::decode(bytes)?;
+                journal.put(&game, GameRow::of(&game));
+                rest = tail;
+            }
+        }
+        let next_game = next_game.max(journal.next_game());
+        Ok((journal, next_game))
+    }
+
+    /// Takes in an entry that has been committed.
+    pub(super) fn remember(&mut self, entry: Entry) {
+        self.time = entry.time;
+        self.count_entry(entry.bytes.len());
+        entry.games.into_iter().for_each(|(game, row)| self.put(game, row));
+    }
+
+    fn put(&mut self, game: &Game, row: GameRow) {
+        let number = self.key.number(game.id);
+        self.history.extend(
+            history::entries(game)
+                .map(|(player, shelf, ended_ms)| (player, shelf, ended_ms, number)),
+        );
+        self.invites.extend(row.invite.map(|invite| (invite, number)));
+        self.games.insert(number, row);
+    }
+
+    fn count_entry(&mut self, bytes: usize) {
+        self.bytes += bytes;
+        self.entries += 1;
+    }
+
+    pub(super) fn key(&self) -> GameKey {
+        self.key
+    }
+
+    /// The service's time at the last commit.
+    pub(super) fn time(&self) -> Time {
+        self.time
+    }
+
+    pub(super) fn stop_at(&mut self, time: Time) {
+        self.time = time;
+    }
+
+    /// By their numbers.
+    pub(super) fn games(&self) -> &BTreeMap<i64, GameRow> {
+        &self.games
+    }
+
+    pub(super) fn invited_game(&self, invite: Invite) -> Option<i64> {
+        self.invites.get(&invite).copied()
+    }
+
+    /// A player's games on one shelf, newest first.
+    pub(super) fn history(
+        &self,
+        player: PlayerId,
+        shelf: Shelf,
+        before: SortKey,
+    ) -> impl Iterator<Item = SortKey> {
+        let earlier = self.history.range(..(player, shelf, before.0, before.1)).rev();
+        let own = earlier.take_while(move |entry| (entry.0, entry.1) == (player, shelf));
+        own.map(|entry| (entry.2, entry.3))
+    }
+
+    pub(super) fn next_game(&self) -> i64 {
+        self.games.last_key_value().map_or(0, |(number, _)| number + 1)
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.entries == 0
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.bytes >= MOST_BYTES || self.entries >= MOST_ENTRIES
+    }
+
+    pub(super) fn postpone_archiving(&mut self) {
+        (self.bytes, self.entries) = (0, 1);
+    }
+
+    pub(super) fn archive(&mut self, connection: &mut Connection) -> Result<(), StoreError> {
+        tracing::debug!(games = self.games.len(), "archiving");
+        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        {
+            let mut put = transaction
+                .prepare_cached("INSERT OR REPLACE INTO games VALUES (?1, ?2, ?3, ?4, ?5)")?;
+            for (number, row) in &self.games {
+                let invite = row.invite.map(|invite| invite.bits() as i64);
+                put.execute(params![number, row.unfinished, row.aborted_time, invite, row.record])?;
+            }
+            let mut list = transaction
+                .prepare_cached("INSERT OR IGNORE INTO history VALUES (?1, ?2, ?3, ?4)")?;
+            for &(player, shelf, ended_ms, number) in &self.history {
+                list.execute(params![player.bits() as i64, shelf as i64, ended_ms, number])?;
+            }
+        }
+        transaction.execute(
+            "UPDATE service SET next_game = max(next_game, ?1), last_time = max(last_time, ?2)",
+            [self.next_game(), millis(self.time) as i64],
+        )?;
+        transaction.execute("DELETE FROM journal", [])?;
+        transaction.commit()?;
+        *self = Journal::empty(self.key, self.time);
+        tracing::debug!("archived");
+        Ok(())
+    }
+}
