@@ -12,8 +12,10 @@ mod gate;
 mod limits;
 mod page;
 mod rate;
+mod roster;
 mod socket;
 mod tls;
+mod turn_away;
 mod upgrade;
 mod visitor;
 mod wire;
@@ -21,11 +23,12 @@ mod wire;
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use tokio::sync::{Notify, Semaphore, watch};
+use tokio::sync::{Semaphore, watch};
 
 pub(crate) use self::accept::{listen, raise_file_limit, serve_metrics, serve_public};
 pub(crate) use self::bans::{Bans, follow_bans};
 pub(crate) use self::limits::{Limits, sweep_limits};
+use self::roster::Roster;
 pub(crate) use self::tls::Certificate;
 use crate::Config;
 use crate::base::metrics::Metrics;
@@ -33,6 +36,8 @@ use crate::service::Service;
 
 /// Reads for HTTP that may be with the store at once, and so the most that a commit waits behind.
 const STORE_READS: usize = 2;
+/// Uploads that are parsed at once. Each takes a thread, and may be decoded to three times its size.
+const RECORD_READERS: usize = 2;
 
 /// What every connection shares.
 pub(crate) struct Site {
@@ -43,8 +48,8 @@ pub(crate) struct Site {
     limits: Limits,
     bans: Bans,
     store_reads: Semaphore,
-    /// Asks every socket to check whether it may stay.
-    recheck: Notify,
+    record_readers: Arc<Semaphore>,
+    roster: Roster,
     /// Every connection holds a receiver, so the last one's end can be awaited.
     stopping: watch::Sender<bool>,
 }
@@ -58,9 +63,18 @@ impl Site {
         limits: Limits,
         bans: Bans,
     ) -> Site {
-        let (recheck, stopping) = (Notify::new(), watch::Sender::new(false));
-        let store_reads = Semaphore::new(STORE_READS);
-        Site { service, config, address, metrics, limits, bans, store_reads, recheck, stopping }
+        Site {
+            service,
+            config,
+            address,
+            metrics,
+            limits,
+            bans,
+            store_reads: Semaphore::new(STORE_READS),
+            record_readers: Arc::new(Semaphore::new(RECORD_READERS)),
+            roster: Roster::default(),
+            stopping: watch::Sender::new(false),
+        }
     }
 
     /// Runs a query of the service when its turn has come.
@@ -72,7 +86,7 @@ impl Site {
     /// Tells every connection to end, and waits until all have.
     pub(crate) async fn close_connections(&self) {
         self.stopping.send_replace(true);
-        self.recheck.notify_waiters();
+        self.roster.call_all();
         self.stopping.closed().await;
     }
 }

@@ -27,7 +27,7 @@ pub(crate) use self::batch::{
 };
 pub(crate) use self::error::{OpenError, StoreError};
 pub(crate) use self::game_ids::GameIds;
-pub(crate) use self::handle::{Exchange, Store};
+pub(crate) use self::handle::Store;
 pub(crate) use self::history::{Page, PageQuery};
 pub(crate) use self::note::Note;
 pub use self::notice::running_at;
@@ -86,6 +86,12 @@ pub(crate) struct StoredPlayer {
 
 /// A line of the leaderboard.
 pub(crate) type Ranked = (Identity, Rating);
+
+pub(crate) enum Exchange {
+    Done(Receipt),
+    /// The journal no longer reaches back to where this node was, so all that it holds is void.
+    StartedAfresh(Restored),
+}
 
 /// What a start begins from.
 pub(crate) struct Restored {

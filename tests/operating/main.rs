@@ -14,6 +14,8 @@ mod insight;
 mod rates;
 mod relay;
 mod tls;
+#[cfg(target_os = "linux")]
+mod uploads;
 
 use std::path::Path;
 

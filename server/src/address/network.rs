@@ -31,6 +31,20 @@ impl Network {
         Network(IpNet::new(self.0.addr(), bits).unwrap_or(self.0).trunc())
     }
 
+    /// The range that shares so many bits with an address. Absent if the address has fewer.
+    pub(crate) fn around(address: IpAddr, prefix_length: u8) -> Option<Network> {
+        IpNet::new(address.to_canonical(), prefix_length).ok().map(|range| Network(range.trunc()))
+    }
+
+    pub(crate) fn prefix_length(self) -> u8 {
+        self.0.prefix_len()
+    }
+
+    /// Its first and last address.
+    pub(crate) fn bounds(self) -> (IpAddr, IpAddr) {
+        (self.0.network(), self.0.broadcast())
+    }
+
     pub(crate) fn contains(self, address: IpAddr) -> bool {
         self.0.contains(&address.to_canonical())
     }

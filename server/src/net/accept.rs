@@ -5,13 +5,12 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::sync::Semaphore;
 
 use super::connection::{self, Peer};
-use super::failure::Failure;
-use super::{Certificate, Site, api, wire};
+use super::turn_away::turn_away;
+use super::{Certificate, Site, api};
 
 const BACKLOG: u32 = 4096;
 /// The kernel's own default grows to megabytes for a reader that has stopped.
@@ -19,7 +18,6 @@ const SEND_BUFFER: u32 = 64 * 1024;
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 /// Refused connections that are being told why. Any more are closed without a word.
 const MAX_TURNING_AWAY: usize = 16;
-const TURN_AWAY_TIME: Duration = Duration::from_secs(1);
 const MAX_METRICS_CONNECTIONS: usize = 8;
 
 pub(crate) fn listen(address: SocketAddr) -> io::Result<TcpListener> {
@@ -88,16 +86,6 @@ pub(crate) async fn serve_public(
             }
         }
     }
-}
-
-pub(super) async fn turn_away(mut stream: TcpStream, failure: Failure) {
-    let _ = tokio::time::timeout(TURN_AWAY_TIME, async {
-        // Some clients take an answer that comes before their request for garbage.
-        stream.peek(&mut [0]).await?;
-        stream.write_all(failure.into_raw_response().as_bytes()).await?;
-        wire::hang_up(&mut stream).await
-    })
-    .await;
 }
 
 /// The operator's own port, which still answers when the public one is full.

@@ -1,6 +1,8 @@
 //! Who is banned, kept in step with the database.
 
-use std::collections::HashSet;
+mod list;
+
+use std::error::Error;
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,47 +12,42 @@ use parking_lot::RwLock;
 use tokio::io::AsyncWriteExt;
 use tokio::net::TcpListener;
 
+use self::list::List;
+use super::roster::Roster;
 use super::{Site, accept};
-use crate::Network;
 use crate::service::Service;
 use crate::store::StoreError;
-use crate::store::{BadSubject, Subject};
 
 /// For a command that cannot reach the bell, such as one in another container.
 const REREAD_EVERY: Duration = Duration::from_secs(10);
 
-pub(crate) struct Bans(RwLock<List>);
-
-#[derive(Default, PartialEq)]
-struct List {
-    players: HashSet<PlayerId>,
-    networks: Vec<Network>,
-}
-
-impl List {
-    async fn read(service: &Service) -> Result<List, StoreError> {
-        let mut list = List::default();
-        for subject in service.bans().await? {
-            match subject.parse() {
-                Ok(Subject::Player(player)) => drop(list.players.insert(player)),
-                Ok(Subject::Address(network)) => list.networks.push(network),
-                Err(BadSubject) => tracing::warn!(?subject, "a ban names no player or address"),
-            }
-        }
-        Ok(list)
-    }
-}
+pub(crate) struct Bans(RwLock<Arc<List>>);
 
 impl Bans {
     pub(crate) async fn load(service: &Service) -> Result<Bans, StoreError> {
-        List::read(service).await.map(|list| Bans(RwLock::new(list)))
+        Ok(Bans(RwLock::new(Arc::new(List::parse(service.bans().await?)))))
     }
 
     pub(super) fn covers(&self, ip: IpAddr, player: Option<PlayerId>) -> bool {
-        let list = self.0.read();
-        player.is_some_and(|player| list.players.contains(&player))
-            || list.networks.iter().any(|network| network.contains(ip))
+        self.0.read().covers(ip, player)
     }
+
+    /// Puts these bans in force, and calls the sockets that the new ones concern.
+    /// The lock is held only to swap two pointers.
+    fn replace(&self, texts: Vec<String>, roster: &Roster) {
+        let list = Arc::new(List::parse(texts));
+        let earlier = std::mem::replace(&mut *self.0.write(), list.clone());
+        if list != earlier {
+            list.added_since(&earlier).for_each(|subject| roster.call(subject));
+            tracing::info!(bans = list.len(), "the bans have changed");
+        }
+    }
+}
+
+/// All the work that grows with the list is done away from the threads that carry the moves.
+async fn reread(site: Arc<Site>) -> Result<(), Box<dyn Error + Send + Sync>> {
+    let texts = site.service.bans().await?;
+    Ok(tokio::task::spawn_blocking(move || site.bans.replace(texts, &site.roster)).await?)
 }
 
 /// Reads the bans again whenever someone connects to the `bell`, and answers once they hold.
@@ -69,18 +66,9 @@ pub(crate) async fn follow_bans(bell: Option<TcpListener>, site: Arc<Site>) {
             }
         };
         let caller = tokio::time::timeout(REREAD_EVERY, ring).await;
-        match List::read(&site.service).await {
-            Ok(list) if list == *site.bans.0.read() => {}
-            Ok(list) => {
-                let (players, addresses) = (list.players.len(), list.networks.len());
-                *site.bans.0.write() = list;
-                site.recheck.notify_waiters();
-                tracing::info!(players, addresses, "the bans have changed");
-            }
-            Err(error) => {
-                tracing::warn!(error = &error as &dyn std::error::Error, "keeping the old bans");
-                continue;
-            }
+        if let Err(error) = reread(site.clone()).await {
+            tracing::warn!(error = &*error as &dyn Error, "keeping the old bans");
+            continue;
         }
         if let Ok(Some((mut caller, _))) = caller {
             // A caller who has gone needs no answer.

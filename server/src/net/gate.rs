@@ -2,13 +2,11 @@
 
 use std::collections::VecDeque;
 use std::net::IpAddr;
-use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
 use noughts_protocol::{ClientMessage, ErrorCode, Invite, Offer, Request, ServerMessage, Token};
-use tokio::sync::futures::Notified;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 use tracing::Span;
 
@@ -16,6 +14,7 @@ use super::Site;
 use super::census::Permit;
 use super::failure::Failure;
 use super::rate::Bucket;
+use super::roster::Listed;
 use super::socket::{Ending, Handler};
 use crate::Network;
 use crate::service::{Link, Outgoing, Writer};
@@ -24,11 +23,10 @@ use crate::store::Subject;
 pub(super) struct Gate<'a> {
     site: &'a Arc<Site>,
     link: Link,
-    ip: IpAddr,
+    listed: Listed<'a>,
     messages: Bucket,
     /// Held from the `hello` on.
     seat: Option<(Permit<Network>, Permit<()>)>,
-    recheck: Pin<Box<Notified<'a>>>,
     /// Lent to the service once the welcome has passed through here.
     writer: Option<Arc<dyn Writer>>,
     /// The last words to a socket that may not stay.
@@ -42,13 +40,13 @@ impl<'a> Gate<'a> {
         base_url: Arc<str>,
         writer: Arc<dyn Writer>,
     ) -> Gate<'a> {
+        let link = site.service.connect(base_url);
         let mut gate = Gate {
             site,
-            link: site.service.connect(base_url),
-            ip,
+            listed: site.roster.enter(link.id(), ip),
+            link,
             messages: Bucket::full(Instant::now()),
             seat: None,
-            recheck: Box::pin(site.recheck.notified()),
             writer: Some(writer),
             farewell: VecDeque::new(),
         };
@@ -71,13 +69,13 @@ impl<'a> Gate<'a> {
     /// Made when there is something to log, so that a quiet socket pays nothing for it.
     fn span(&self) -> Span {
         let player = self.link.player().map(tracing::field::display);
-        tracing::info_span!("socket", id = self.link.id(), address = %self.ip, player)
+        tracing::info_span!("socket", id = self.link.id(), address = %self.listed.ip(), player)
     }
 
     fn check_standing(&mut self) {
         if *self.site.stopping.borrow() {
             self.farewell.push_back(Outgoing::Close(1012, "The server is restarting."));
-        } else if self.site.bans.covers(self.ip, self.link.player()) {
+        } else if self.site.bans.covers(self.listed.ip(), self.listed.player()) {
             self.dismiss(Failure::banned(), None);
         }
     }
@@ -99,12 +97,12 @@ impl<'a> Gate<'a> {
     /// Decided anew for each attempt, since a token is only a claim until the service has seen it.
     fn admit(&mut self, token: Option<&Token>) -> Result<(), Failure> {
         let claimed = token.map(Token::player);
-        if self.site.bans.covers(self.ip, claimed) {
+        if self.site.bans.covers(self.listed.ip(), claimed) {
             return Err(Failure::banned());
         }
         let resuming = || claimed.is_some_and(|player| self.site.service.is_playing(player));
         self.seat = None;
-        self.seat = Some(self.site.limits.seat(Network::subscriber(self.ip), resuming)?);
+        self.seat = Some(self.site.limits.seat(Network::subscriber(self.listed.ip()), resuming)?);
         Ok(())
     }
 
@@ -116,7 +114,7 @@ impl<'a> Gate<'a> {
         if let Ok(Move { .. } | Ping | Hello { token: Some(_), .. }) = request.message {
             return Ok(());
         }
-        let (address, player) = (Network::subscriber(self.ip), self.link.player());
+        let (address, player) = (Network::subscriber(self.listed.ip()), self.link.player());
         limits.messages.take(address, now)?;
         match &request.message {
             Ok(Hello { .. }) if player.is_none() => limits.new_players.take(address, now),
@@ -191,13 +189,15 @@ impl Handler for Gate<'_> {
             if self.writer.is_some() && self.greeted() {
                 self.link.write_through(self.writer.take());
                 self.span().in_scope(|| tracing::info!("welcomed"));
+                if let Some(player) = self.link.player() {
+                    self.listed.name(player);
+                }
                 // A ban may have come between the `hello` and now.
                 self.check_standing();
             }
             return Poll::Ready(outgoing);
         }
-        while self.recheck.as_mut().poll(cx).is_ready() {
-            self.recheck.set(self.site.recheck.notified());
+        if self.listed.was_called(cx) {
             self.check_standing();
         }
         self.farewell.pop_front().map_or(Poll::Pending, Poll::Ready)

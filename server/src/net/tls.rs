@@ -14,8 +14,8 @@ use tokio::net::TcpStream;
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::server::TlsStream;
 
-use super::accept::turn_away;
 use super::failure::Failure;
+use super::turn_away::turn_away;
 use crate::TlsFiles;
 
 const REREAD_EVERY: Duration = Duration::from_secs(2);

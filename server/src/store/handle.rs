@@ -10,7 +10,7 @@ use noughts_rules::Variant;
 use super::postgres::Postgres;
 use super::sqlite::Sqlite;
 use super::{
-    Batch, DatabaseUrl, Key, Loaded, OpenError, Page, PageQuery, Ranked, Receipt, Restored,
+    Batch, DatabaseUrl, Exchange, Key, Loaded, OpenError, Page, PageQuery, Ranked, Restored,
     StoreError,
 };
 use crate::base::time::{Time, Timekeeper};
@@ -18,12 +18,6 @@ use crate::base::time::{Time, Timekeeper};
 pub(crate) enum Store {
     Embedded(Sqlite),
     Shared(Box<Postgres>),
-}
-
-pub(crate) enum Exchange {
-    Done(Receipt),
-    /// The journal no longer reaches back to where this node was, so all that it holds is void.
-    StartedAfresh(Restored),
 }
 
 impl Store {

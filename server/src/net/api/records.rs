@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use axum::body::Body;
+use axum::body::{Body, HttpBody};
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::{Extension, Json};
@@ -50,19 +50,25 @@ pub(super) async fn upload(
     let bytes = bytes?;
     let too_long = bytes.len() > Record::MAX_BYTES;
     let status = if too_long { StatusCode::PAYLOAD_TOO_LARGE } else { StatusCode::BAD_REQUEST };
-    let record = aside(move || Record::parse(&bytes)).await?;
+    // The turn goes with the work, which runs on even if the client hangs up.
+    let turn = site.record_readers.clone().acquire_owned().await;
+    let (record, _) = aside(move || (Record::parse(&bytes), turn)).await?;
     Ok(Json(Replay::from(&record.map_err(|bad| Failure::bad(status, bad.to_string()))?)))
 }
 
 /// Stops as soon as it has more than a record can be.
 async fn read_record(mut body: Body) -> Result<Vec<u8>, Failure> {
-    let mut bytes = Vec::new();
-    while bytes.len() <= Record::MAX_BYTES
+    const MOST: usize = Record::MAX_BYTES + 1;
+    // All the room at once, since growing would leave a trail of smaller copies.
+    let announced = body.size_hint().upper().and_then(|length| usize::try_from(length).ok());
+    let mut bytes = Vec::with_capacity(announced.unwrap_or(MOST).min(MOST));
+    while bytes.len() < MOST
         && let Some(frame) = body.frame().await
     {
         let frame =
             frame.map_err(|_| Failure::bad(StatusCode::BAD_REQUEST, "The upload broke off."))?;
-        bytes.extend_from_slice(frame.data_ref().map_or(&[], |data| data));
+        let data = frame.data_ref().map_or(&[][..], |data| data);
+        bytes.extend_from_slice(&data[..data.len().min(MOST - bytes.len())]);
     }
     Ok(bytes)
 }
