@@ -115,8 +115,9 @@ impl Files {
         if has_log && !header.uses_log {
             return Err(self.foreign_log("the database has never had a log"));
         }
-        // Before the log, so that another command's commit cannot put the index ahead.
-        let index = if_present(&self.index, fs::read(&self.index))?.filter(|_| header.uses_log);
+        // Before the log, so that another command's commit cannot put the index ahead. On Windows
+        // that command's locks can make the index unreadable.
+        let index = fs::read(&self.index).ok().filter(|_| header.uses_log);
         let log = self.read_log(header.page_bytes)?;
         self.judge_log(&log, index.as_deref().and_then(Index::read), header.page_bytes)?;
 
