@@ -4,4 +4,5 @@ pub(crate) mod crypto;
 pub(crate) mod metrics;
 pub(crate) mod node;
 pub(crate) mod refusal;
+pub(crate) mod task;
 pub(crate) mod time;

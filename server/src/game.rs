@@ -1,33 +1,31 @@
 //! One game as a pure state machine: a state, a command and the moment give the next state or a refusal.
 
+#![warn(clippy::wildcard_enum_match_arm)]
+
+mod change;
 mod clock;
 mod endings;
 mod moves;
 mod offers;
 mod seating;
+mod terms;
+#[cfg(test)]
+pub(crate) mod testing;
 mod view;
+mod vocabulary;
 
 use std::time::Duration;
 
-use noughts_protocol::{
-    ErrorCode, GameId, Invite, PlayerId, Reason, Refusal, Score, Seat, Status, TimeControl,
-};
-use noughts_rules::{ByMark, Level, Mark, Position, Starter, Variant};
+use noughts_protocol::{ErrorCode, GameId, Invite, PlayerId, Reason, Refusal, Score, Seat, Status};
+use noughts_rules::{ByMark, Level, Mark, Position};
 
+pub(crate) use self::change::Change;
 pub(crate) use self::clock::Clock;
 pub(crate) use self::moves::Move;
 pub(crate) use self::seating::Sitter;
+pub(crate) use self::terms::Terms;
+pub(crate) use self::vocabulary::{Reader, Vocabulary, require_known};
 use crate::base::time::{Now, Time};
-
-/// What a game and its rematches have in common.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Terms {
-    pub variant: Variant,
-    pub clock: Option<TimeControl>,
-    pub starter: Starter,
-    pub private: bool,
-    pub quick: bool,
-}
 
 /// Everything that is stored about a game.
 #[derive(Clone, Debug, PartialEq)]
@@ -115,6 +113,11 @@ impl Game {
         [self.person(Mark::X), self.person(Mark::O)].into_iter().flatten()
     }
 
+    /// The person whose turn it is, or would be.
+    pub(crate) fn mover(&self) -> Option<PlayerId> {
+        self.person(self.position.turn())
+    }
+
     pub(crate) fn mark_of(&self, player: PlayerId) -> Option<Mark> {
         Mark::BOTH.into_iter().find(|&mark| self.person(mark) == Some(player))
     }
@@ -128,7 +131,7 @@ impl Game {
     }
 
     pub(crate) fn is_rated(&self) -> bool {
-        self.terms.quick && self.is_between_people()
+        self.terms.stakes.rated && self.is_between_people()
     }
 
     pub(crate) fn require_playing(&self) -> Result<(), Refusal> {

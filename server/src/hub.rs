@@ -1,117 +1,63 @@
 //! All of the server's logic as one state machine with no sockets, no disk and no clock.
 //!
 //! It is handed messages, the time and the store's answers; it gives back [`Effect`]s, work for the
-//! store and its next deadline. A handler changes nothing that is stored: it returns a transaction,
-//! which locks the games and players in it, and is installed and shown once it is durable.
+//! store and its next deadline. No rule lives in this file: it asks `decide`, hands each event to
+//! every part, and has whatever they touched reviewed.
 
-mod announce;
-mod bots;
-mod broadcast;
-mod cache;
-mod chat;
+#![warn(clippy::wildcard_enum_match_arm)]
+
+mod agenda;
 mod cluster;
+mod commit;
+mod decide;
 mod effect;
-mod identity;
-mod install;
-mod jobs;
-mod listing;
-mod matchmaking;
+mod event;
+mod job;
+mod lobby;
+mod news;
 mod notes;
-mod outage;
-mod play;
-mod player;
-mod presence;
-mod rematch;
-mod results;
-mod seating;
-mod session;
-mod spectate;
-mod storage;
-mod table;
+mod parts;
+mod players;
+mod post;
+mod pulse;
+mod rare;
+mod sessions;
+mod settings;
+mod tables;
 #[cfg(test)]
 mod tests;
-mod timers;
+mod view;
 
+use std::fmt::Debug;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use foldhash::HashMap;
-use noughts_protocol::{GameId, Invite, PlayerId};
+use noughts_protocol::{self as wire, ErrorCode, GameId, Invite, PlayerId, Refusal, Request};
+use noughts_rules::Cell;
+use rand::RngExt;
 use rand::rngs::StdRng;
 
-use self::announce::Subject;
-pub(crate) use self::bots::{Purpose, Thought};
-use self::cluster::Cluster;
-pub(crate) use self::effect::{Effect, Frame, Line, SocketId, Topic};
-use self::jobs::Job;
-use self::listing::Listing;
-use self::player::Player;
-use self::session::Session;
-use self::storage::Storage;
-use self::table::Table;
-use self::timers::{Timer, Timers};
+use self::agenda::{Agenda, Dirty, Timer};
+use self::commit::{Outcome, Round};
+use self::decide::Luck;
+pub(crate) use self::effect::{Effect, Frame, Line, Purpose, SocketId, Thought, Topic};
+use self::event::{Event, ServiceEvent, TableEvent};
+use self::job::{Deed, Job, Sequel};
+use self::parts::Parts;
+use self::pulse::Pulse;
+pub(crate) use self::settings::{FEATURES, Settings};
+use self::view::View;
 use crate::base::metrics::Metrics;
 use crate::base::time::{Now, Time};
-use crate::lobby::Pools;
-use crate::store::{GameIds, NodeId, Restored};
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Settings {
-    pub bot_after: Duration,
-    pub grace: Duration,
-    pub bot_think: Duration,
-    pub chat: bool,
-    /// Unfinished games, beyond which only rematches begin.
-    pub max_games: usize,
-    /// Unfinished games against the bot, which bounds the work queued for it.
-    pub max_bot_games: usize,
-    pub max_sockets_a_player: usize,
-}
-
-impl Default for Settings {
-    fn default() -> Settings {
-        Settings {
-            bot_after: Duration::from_secs(10),
-            grace: Duration::from_secs(30),
-            bot_think: Duration::from_millis(100),
-            chat: true,
-            max_games: 100_000,
-            max_bot_games: 20_000,
-            max_sockets_a_player: 16,
-        }
-    }
-}
+use crate::store::{Batch, NodeId, Receipt, Restored, Transaction};
 
 pub(crate) struct Hub {
-    settings: Settings,
-    metrics: Arc<Metrics>,
+    parts: Parts,
+    agenda: Agenda,
+    pulse: Pulse,
     rng: StdRng,
-    now: Now,
-    node: NodeId,
-    /// Absent where no other process can share the store.
-    cluster: Option<Cluster>,
-    sessions: HashMap<SocketId, Session>,
-    /// Everyone connected or seated in an unfinished game, and some who just were.
-    players: HashMap<PlayerId, Player>,
-    /// Every unfinished game, and the finished ones that someone is still at.
-    tables: HashMap<GameId, Box<Table>>,
-    invites: HashMap<Invite, GameId>,
-    game_ids: GameIds,
-    census: Census,
-    pools: Pools,
-    listing: Listing,
-    storage: Storage,
-    /// Jobs that need a commit or a load to finish first.
-    parked: Vec<Job>,
-    timers: Timers,
-    effects: Vec<Effect>,
-}
-
-#[derive(Default)]
-struct Census {
-    online: usize,
-    games: usize,
-    bot_games: usize,
+    metrics: Arc<Metrics>,
 }
 
 impl Hub {
@@ -123,51 +69,275 @@ impl Hub {
         restored: Restored,
         now: Now,
     ) -> Hub {
-        let mut hub = Hub {
-            settings,
-            metrics,
-            rng,
-            now,
-            node: restored.node,
-            cluster: restored.peers.map(|peers| Cluster {
-                nodes: peers.into_iter().chain([restored.node]).collect(),
-                owed: [Subject::Node].into(),
-            }),
-            sessions: HashMap::default(),
-            players: HashMap::default(),
-            tables: HashMap::default(),
-            invites: HashMap::default(),
-            game_ids: restored.game_ids,
-            census: Census::default(),
-            pools: Pools::default(),
-            listing: Listing::new(),
-            storage: Storage::default(),
-            parked: Vec::new(),
-            timers: Timers::default(),
-            effects: Vec::new(),
-        };
-        hub.restore(restored.games);
-        hub.timers.arm(Timer::Housekeeping, now.time + storage::HOUSEKEEPING_INTERVAL);
+        let Restored { game_ids, games, node, peers, .. } = restored;
+        let parts = Parts::new(settings, &metrics, game_ids, node, peers);
+        let mut hub =
+            Hub { parts, agenda: Agenda::new(now), pulse: Pulse::default(), rng, metrics };
+        hub.tell([Event::Service(ServiceEvent::Started)]);
+        hub.tell(games.into_iter().flat_map(news::restored));
         hub
     }
 
     /// Moves the clock to `now`, makes one call, and then does whatever has fallen due.
     pub(crate) fn at<T>(&mut self, now: Now, call: impl FnOnce(&mut Hub) -> T) -> T {
-        self.now =
-            Now { time: now.time.max(self.now.time), unix_ms: now.unix_ms.max(self.now.unix_ms) };
-        self.notice_freeze();
+        let time = self.agenda.advance(now);
+        let stood_still = self.pulse.missed(time).map(|since| ServiceEvent::StoodStill { since });
+        self.tell(stood_still.map(Event::Service));
         let answer = call(self);
-        while let Some(timer) = self.timers.pop_due(self.now.time) {
-            self.run(Job::Timer(timer));
+        while let Some(timer) = self.agenda.pop_due() {
+            self.ring(timer);
         }
+        let games = self.parts.tables.unfinished();
+        self.pulse.beat(time, games > 0);
+        self.metrics.games.set(games as i64);
+        self.metrics.players.set(self.parts.players.online() as i64);
         answer
     }
 
+    /// When the hub must next be called, if nothing else happens.
     pub(crate) fn next_deadline(&self) -> Option<Time> {
-        self.timers.next()
+        self.agenda.next_deadline().into_iter().chain(self.pulse.due()).min()
     }
 
     pub(crate) fn take_effects(&mut self) -> impl Iterator<Item = Effect> {
-        self.effects.drain(..)
+        self.agenda.take_effects()
+    }
+
+    pub(crate) fn connect(&mut self, socket: SocketId, base_url: Arc<str>) {
+        self.parts.sessions.open(socket, base_url);
+    }
+
+    /// Says whether the socket may be read further. If not, [`Effect::Resume`] follows.
+    pub(crate) fn receive(&mut self, socket: SocketId, request: Request) -> bool {
+        let receipt = self.parts.commit.fresh_receipt();
+        let queued = self.parts.sessions.enqueue(socket, request, self.agenda.time(), receipt);
+        if queued.is_first {
+            self.run(Job::Request(socket));
+        }
+        queued.has_room
+    }
+
+    /// What the socket sent before it closed is still carried out.
+    pub(crate) fn disconnect(&mut self, socket: SocketId) {
+        self.parts.sessions.close(socket, &mut self.agenda);
+        self.work_off();
+    }
+
+    pub(crate) fn report_lag(&mut self, socket: SocketId, round_trip: Duration) {
+        self.parts.sessions.measure_lag(socket, round_trip, &mut self.agenda);
+        self.work_off();
+    }
+
+    /// Takes the bot's answer, over which it `took` so long once it had a thread.
+    pub(crate) fn thought(&mut self, thought: Thought, cell: Cell, took: Duration) {
+        match thought.purpose {
+            Purpose::Move => self.run(Job::bot_move(&thought, cell, took)),
+            Purpose::Hint(socket) => {
+                let found = TableEvent::HintFound { socket, position: thought.position, cell };
+                self.tell([Event::Table(thought.game, found)]);
+            }
+        }
+    }
+
+    pub(crate) fn has_batch(&self) -> bool {
+        self.parts.commit.has_batch(self.parts.cluster.owes_anything())
+    }
+
+    /// The work that has gathered for the store. Its [`Receipt`] goes to [`Hub::stored`].
+    pub(crate) fn take_batch(&mut self) -> Option<Batch> {
+        if !self.has_batch() {
+            return None;
+        }
+        let owed = self.parts.cluster.take_owed(self.parts.commit.is_stuck());
+        let announcements = notes::on(&self.view(), owed);
+        Some(self.parts.commit.take_batch(announcements, &mut self.agenda))
+    }
+
+    pub(crate) fn stored(&mut self, receipt: Receipt) {
+        let round = self.parts.commit.receive(receipt, &mut self.agenda);
+        self.follow(round);
+    }
+
+    /// Asks for what other nodes have committed. Gives the receipt to wait for, if there is a point in waiting.
+    pub(crate) fn catch_up(&mut self) -> Option<u64> {
+        self.parts.commit.catch_up()
+    }
+
+    /// Says whether moves can be stored. If none has been lately, it finds out for the next time.
+    pub(crate) fn check_health(&mut self) -> bool {
+        self.parts.commit.check_health(self.agenda.time())
+    }
+
+    pub(crate) fn store_hangs(&self) -> bool {
+        self.parts.commit.hangs()
+    }
+
+    pub(crate) fn receipts(&self) -> u64 {
+        self.parts.commit.receipts()
+    }
+
+    pub(crate) fn player_on(&self, socket: SocketId) -> Option<PlayerId> {
+        self.parts.sessions.get(socket)?.player()
+    }
+
+    /// Whether it is the server's fault that the socket has not been welcomed.
+    pub(crate) fn owes_welcome(&self, socket: SocketId) -> bool {
+        self.parts.sessions.get(socket).is_some_and(|session| session.is_owed_welcome())
+    }
+
+    pub(crate) fn is_playing(&self, player: PlayerId) -> bool {
+        self.parts.players.current_game(player).is_some()
+    }
+
+    /// The game as it would be sent now, if it is in memory.
+    pub(crate) fn state_of(&self, id: GameId) -> Option<wire::Game> {
+        Some(self.view().state(self.parts.tables.get(id)?))
+    }
+
+    /// The game that has this invite, if it is in memory.
+    pub(crate) fn game_invited_to(&self, invite: Invite) -> Option<GameId> {
+        self.parts.tables.invited_to(invite)
+    }
+
+    fn view(&self) -> View<'_> {
+        View::of(&self.parts, self.agenda.now())
+    }
+
+    fn ring(&mut self, timer: Timer) {
+        match timer {
+            Timer::Game(game) => self.run(Job::Deadline(game)),
+            Timer::Seek(player) => self.run(Job::Pairing(player)),
+            Timer::Player(player) => self.agenda.touch(Dirty::Player(player)),
+            Timer::Lobby => self.agenda.touch(Dirty::Lobby),
+            Timer::Housekeeping => self.agenda.emit(Event::Service(ServiceEvent::Housekeeping)),
+            Timer::Store => {
+                let round = self.parts.commit.look_after_store(&mut self.agenda);
+                self.follow(round);
+            }
+        }
+        self.work_off();
+    }
+
+    /// Runs a job; for a socket, also the requests behind it, until one has to wait.
+    fn run(&mut self, job: Job) {
+        loop {
+            let luck = Luck(self.rng.random());
+            let decided = self.contained(job, |hub| decide::job(&hub.view(), job, luck));
+            let decision = decided.unwrap_or_else(|| {
+                let sentence = "The server failed at that. The fault is logged.";
+                Err(Refusal::new(ErrorCode::Unavailable, sentence).into())
+            });
+            let admitted = self.parts.commit.admit(job, decision, &mut self.agenda);
+            let Some((deed, sequel)) = admitted else { return self.work_off() };
+            match deed {
+                Deed::Store(note) => self.install(note, self.parts.cluster.node()),
+                Deed::Tell { replies, events } => {
+                    job.socket().into_iter().for_each(|to| self.agenda.reply(to, &replies));
+                    self.tell(events);
+                }
+            }
+            if !self.conclude(job, sequel) {
+                return;
+            }
+        }
+    }
+
+    /// Acts on the store's answer. Jobs that waited come before the requests behind those that committed.
+    fn follow(&mut self, Round { outcomes, mut resumed }: Round) {
+        self.work_off();
+        for outcome in outcomes {
+            match outcome {
+                Outcome::Heard(node) => self.tell([Event::Service(ServiceEvent::NodeHeard(node))]),
+                Outcome::Foreign(node, transaction) => self.install(transaction, node),
+                Outcome::Stored(transaction) => {
+                    self.parts.commit.unlock(&transaction, &mut self.agenda);
+                    self.install(transaction, self.parts.cluster.node());
+                }
+                Outcome::Dropped(transaction) => {
+                    self.parts.commit.unlock(&transaction, &mut self.agenda);
+                    self.work_off();
+                }
+                Outcome::Concluded(job, sequel) => {
+                    resumed.extend(self.conclude(job, sequel).then_some(job))
+                }
+                Outcome::Loaded(loaded) => self.tell(news::loaded(&self.view(), loaded)),
+            }
+        }
+        resumed.into_iter().for_each(|job| self.run(job));
+        self.parts.commit.end_round();
+    }
+
+    /// Says whether the job is to be run again, be it for its socket's next request.
+    fn conclude(&mut self, job: Job, sequel: Sequel) -> bool {
+        let goes_on = match (job.socket(), sequel) {
+            (Some(socket), sequel) => {
+                self.parts.sessions.conclude(socket, sequel, &mut self.agenda)
+            }
+            (None, Sequel::Again | Sequel::AgainAs(_)) => true,
+            (None, Sequel::Answer(answer)) => {
+                job.end(answer, &mut self.agenda);
+                false
+            }
+        };
+        self.work_off();
+        goes_on
+    }
+
+    fn install(&mut self, transaction: Transaction, writer: NodeId) {
+        let events = self.contained(writer, |hub| news::of(&hub.view(), transaction, writer));
+        self.tell(events.into_iter().flatten());
+    }
+
+    /// Each event is worked off before the next, so that every stored state is shown, in order.
+    fn tell(&mut self, events: impl IntoIterator<Item = Event>) {
+        for event in events {
+            self.agenda.emit(event);
+            self.work_off();
+        }
+    }
+
+    fn work_off(&mut self) {
+        loop {
+            if let Some(event) = self.agenda.next_event() {
+                self.contained("an event", |hub| hub.parts.hear(&event, &mut hub.agenda));
+            } else if let Some(dirty) = self.agenda.next_dirty() {
+                self.contained(dirty, |hub| hub.review(dirty));
+            } else {
+                return;
+            }
+            post::deliver(&self.parts, &mut self.agenda);
+        }
+    }
+
+    /// Tells the owner of what was touched how things stand in the other parts.
+    fn review(&mut self, dirty: Dirty) {
+        match dirty {
+            Dirty::Game(id) => {
+                let Some(table) = self.parts.tables.get(id) else { return };
+                let surroundings = self.view().surroundings(table);
+                self.parts.tables.review(id, &surroundings, &mut self.agenda);
+            }
+            Dirty::Player(id) => {
+                if let Some(prospects) = self.view().prospects(id) {
+                    self.parts.lobby.review_seek(id, prospects, &mut self.agenda);
+                }
+                self.parts.players.review(id, &mut self.agenda);
+            }
+            Dirty::Lobby => {
+                let Parts { lobby, players, tables, .. } = &mut self.parts;
+                let describe = |id| Some(tables.get(id)?.listed());
+                lobby.review_listing(players.online(), describe, &mut self.agenda);
+            }
+        }
+    }
+
+    /// Keeps a panic to the step that caused it.
+    fn contained<T>(&mut self, step: impl Debug, work: impl FnOnce(&mut Hub) -> T) -> Option<T> {
+        let outcome = catch_unwind(AssertUnwindSafe(|| work(self)));
+        if outcome.is_err() {
+            self.metrics.panics.inc();
+            tracing::error!(?step, "a panic was contained");
+        }
+        outcome.ok()
     }
 }

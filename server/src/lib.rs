@@ -25,7 +25,6 @@ mod base;
 mod config;
 mod game;
 mod hub;
-mod lobby;
 mod net;
 mod server;
 mod service;

@@ -12,6 +12,7 @@ use tokio::task::JoinSet;
 
 use crate::Config;
 use crate::base::metrics::Metrics;
+use crate::base::task::vital;
 use crate::net::{self, Bans, Certificate, Limits, Site};
 use crate::service::Service;
 use crate::store::Notice;
@@ -146,19 +147,24 @@ impl Server {
 
     /// Serves until `shutdown` resolves. Then it stores what is in flight, closes every socket
     /// with code 1012, and frees the port and the data.
+    ///
+    /// If a task that the server cannot do without panics, the process logs the cause and exits.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
         let Server { site: running, certificate, public, metrics, bell } = self;
         let (bell, notice) = bell.map(|(port, notice)| (port.listener, notice)).unzip();
         let site = &running.0;
         let mut tasks = JoinSet::new();
-        tasks.spawn(net::serve_public(public.listener, site.clone(), certificate.clone()));
-        tasks.spawn(net::follow_bans(bell, site.clone()));
-        tasks.spawn(net::sweep_limits(site.clone()));
+        tasks.spawn(vital(
+            "listening",
+            net::serve_public(public.listener, site.clone(), certificate.clone()),
+        ));
+        tasks.spawn(vital("ban", net::follow_bans(bell, site.clone())));
+        tasks.spawn(vital("limit", net::sweep_limits(site.clone())));
         if let Some(port) = metrics {
-            tasks.spawn(net::serve_metrics(port.listener, site.clone()));
+            tasks.spawn(vital("metrics", net::serve_metrics(port.listener, site.clone())));
         }
         if let Some(certificate) = certificate {
-            tasks.spawn(certificate.follow());
+            tasks.spawn(vital("certificate", certificate.follow()));
         }
 
         shutdown.await;

@@ -29,6 +29,7 @@ use self::reviews::Reviews;
 use self::thinkers::{Answer, Thinkers};
 
 use crate::base::metrics::Metrics;
+use crate::base::task::vital;
 use crate::base::time::{Time, Timekeeper};
 use crate::hub::{Effect, Hub, Settings, SocketId};
 use crate::store::{DatabaseUrl, Exchange, OpenError, Restored, Store};
@@ -41,7 +42,7 @@ const LONGEST_CATCH_UP: Duration = Duration::from_secs(2);
 pub(crate) struct Service(Arc<Shared>);
 
 struct Shared {
-    /// Held for a microsecond or two, and never across an `await`.
+    /// Held for one input of the hub, and never across an `await`.
     core: Mutex<Core>,
     outboxes: DashMap<SocketId, Arc<Outbox>, foldhash::fast::RandomState>,
     fan_out: FanOut,
@@ -100,12 +101,12 @@ impl Service {
             tasks: Mutex::new(None),
         });
         *shared.tasks.lock() = Some(Tasks {
-            store: tokio::spawn(shared.clone().drive_store()),
+            store: tokio::spawn(vital("store", shared.clone().drive_store())),
             others: [
-                tokio::spawn(shared.clone().drive_timers()),
-                tokio::spawn(shared.clone().take_answers(answers)),
-                tokio::spawn(shared.clone().follow_other_nodes()),
-                tokio::spawn(shared.clone().write_frames()),
+                tokio::spawn(vital("timer", shared.clone().drive_timers())),
+                tokio::spawn(vital("bot", shared.clone().take_answers(answers))),
+                tokio::spawn(vital("node", shared.clone().follow_other_nodes())),
+                tokio::spawn(vital("writing", shared.clone().write_frames())),
             ],
         });
         Ok(Service(shared))
@@ -124,7 +125,7 @@ impl Service {
     }
 
     pub(crate) fn healthy(&self) -> bool {
-        !self.0.is_stopping() && self.0.core.lock().hub.is_healthy()
+        !self.0.is_stopping() && self.0.with_hub(Hub::check_health)
     }
 
     pub(crate) fn is_playing(&self, player: PlayerId) -> bool {
@@ -269,8 +270,8 @@ impl Shared {
     }
 
     async fn take_answers(self: Arc<Self>, mut answers: mpsc::UnboundedReceiver<Answer>) {
-        while let Some((thought, cell)) = answers.recv().await {
-            self.with_hub(|hub| hub.thought(&thought, cell));
+        while let Some(Answer { thought, cell, took }) = answers.recv().await {
+            self.with_hub(|hub| hub.thought(thought, cell, took));
         }
     }
 }

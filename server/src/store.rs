@@ -29,7 +29,7 @@ pub(crate) use self::error::{OpenError, StoreError};
 pub(crate) use self::game_ids::GameIds;
 pub(crate) use self::handle::Store;
 pub(crate) use self::history::{Page, PageQuery};
-pub(crate) use self::note::Note;
+pub(crate) use self::note::{Note, Seek, SeekKind};
 pub use self::notice::running_at;
 pub(crate) use self::notice::{Notice, ring_bell};
 pub use self::postgres::{BadDatabaseUrl, DatabaseUrl};

@@ -11,9 +11,9 @@ pub(crate) struct Metrics {
     registry: Registry,
     pub games: Gauge,
     pub players: Gauge,
-    pub moves: Counter,
+    moves: Counter,
     pub panics: Counter,
-    pub move_seconds: Histogram,
+    move_seconds: Histogram,
     pub commit_seconds: Histogram,
     pub queue_wait_seconds: Histogram,
     refusals: Family<[(&'static str, String); 1], Counter>,
@@ -61,6 +61,12 @@ impl Default for Metrics {
 }
 
 impl Metrics {
+    /// `took` is from its arrival until it is shown.
+    pub(crate) fn count_move(&self, took: std::time::Duration) {
+        self.moves.inc();
+        self.move_seconds.observe(took.as_secs_f64());
+    }
+
     pub(crate) fn count_refusal(&self, code: ErrorCode) {
         if let Ok(serde_json::Value::String(code)) = serde_json::to_value(code) {
             self.refusals.get_or_create(&[("code", code)]).inc();

@@ -6,13 +6,8 @@ use noughts_protocol::{Reason, Refusal, Status};
 use noughts_rules::Mark;
 
 use super::{Ending, Game, Moment, game_over};
-use crate::base::refusal::not_allowed;
-use crate::base::time::{DAY, MINUTE, Time};
+use crate::base::time::{DAY, Time};
 
-/// For each side's first move in a quick match between people.
-const FIRST_MOVE_LIMIT: Duration = Duration::from_secs(30);
-/// For any move in an untimed quick match, after which the opponent may claim the game.
-const STALLING_LIMIT: Duration = MINUTE.saturating_mul(2);
 const UNTOUCHED_LIMIT: Duration = DAY;
 
 impl Game {
@@ -31,31 +26,28 @@ impl Game {
         })
     }
 
-    pub(crate) fn claim(
-        &self,
-        mark: Mark,
-        opponent_is_gone: bool,
-        moment: Moment,
-    ) -> Result<Game, Refusal> {
-        self.require_playing()?;
-        let stalls = self.is_rated()
-            && self.terms.clock.is_none()
-            && self.position.turn() != mark
-            && moment.thinking >= STALLING_LIMIT;
-        if !opponent_is_gone && !stalls {
-            return Err(not_allowed(
-                "You can claim the game only once your opponent is gone, or has stalled an untimed quick match for two minutes.",
-            ));
-        }
-        Ok(self.end(Some(mark), Reason::Abandoned, moment))
+    /// Whether `mark` may claim depends on who is there, which is for the caller to know.
+    pub(crate) fn claimed_by(&self, mark: Mark, moment: Moment) -> Game {
+        self.end(Some(mark), Reason::Abandoned, moment)
+    }
+
+    /// How long the current turn may last before the opponent may claim the game.
+    pub(crate) fn stalling_limit(&self) -> Option<Duration> {
+        let applies = self.is_contested() && self.terms.clock.is_none() && self.both_have_moved();
+        self.terms.stakes.stalling_limit.filter(|_| applies)
     }
 
     /// How long the current turn may last before it ends the game.
     pub(crate) fn turn_limit(&self, lag: Duration) -> Option<Duration> {
-        if self.status() == Status::Playing && self.is_rated() && !self.both_have_moved() {
-            return Some(FIRST_MOVE_LIMIT);
+        if !self.both_have_moved() {
+            return self.terms.stakes.first_move_limit.filter(|_| self.is_contested());
         }
         self.running_clock().map(|mark| self.clocks[mark].allowance(lag))
+    }
+
+    /// Only then can a slow player keep anyone waiting.
+    fn is_contested(&self) -> bool {
+        self.status() == Status::Playing && self.is_between_people()
     }
 
     pub(crate) fn expiry(&self) -> Time {

@@ -6,7 +6,7 @@ use noughts_rules::{Cell, IllegalMove, Mark};
 use super::{Ending, Game, Moment};
 
 /// A move as it was asked for, by a person or by the bot.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Move {
     pub ply: u64,
     pub cell: i64,

@@ -15,24 +15,39 @@ impl Game {
         moment: Moment,
     ) -> Result<Option<Game>, Refusal> {
         let maker = self.offer_maker(what)?;
-        let against_bot = self.bot().is_some();
-        let mut next = self.successor(moment.now);
-        match what {
-            _ if maker == Some(mark) => return Ok(None),
-            Offer::Draw if against_bot => return Err(not_allowed("The bot plays every game out.")),
-            Offer::Draw if maker.is_some() => return self.accept(mark, what, moment).map(Some),
-            Offer::Draw => next.draw_offer = Some(mark),
-            _ if self.is_rated() => return Err(not_allowed("A rated game allows no takebacks.")),
-            _ if self.last_ply_of(mark).is_none() => {
-                return Err(not_allowed("You have no move to take back."));
-            }
-            _ if against_bot => return Ok(Some(self.take_back(mark, moment))),
-            _ if maker.is_some() => {
-                return Err(not_allowed("Answer your opponent's takeback request first."));
-            }
-            _ => next.takeback_offer = Some(mark),
+        if maker == Some(mark) {
+            return Ok(None);
         }
-        Ok(Some(next))
+        let offered = if what == Offer::Draw {
+            self.offer_draw(mark, moment)
+        } else {
+            self.ask_takeback(mark, moment)
+        };
+        offered.map(Some)
+    }
+
+    fn offer_draw(&self, mark: Mark, moment: Moment) -> Result<Game, Refusal> {
+        if self.bot().is_some() {
+            Err(not_allowed("The bot plays every game out."))
+        } else if self.draw_offer.is_some() {
+            self.accept(mark, Offer::Draw, moment)
+        } else {
+            Ok(Game { draw_offer: Some(mark), ..self.successor(moment.now) })
+        }
+    }
+
+    fn ask_takeback(&self, mark: Mark, moment: Moment) -> Result<Game, Refusal> {
+        if !self.terms.stakes.takebacks && self.is_between_people() {
+            Err(not_allowed("A rated game allows no takebacks."))
+        } else if self.last_ply_of(mark).is_none() {
+            Err(not_allowed("You have no move to take back."))
+        } else if self.bot().is_some() {
+            Ok(self.take_back(mark, moment))
+        } else if self.takeback_offer.is_some() {
+            Err(not_allowed("Answer your opponent's takeback request first."))
+        } else {
+            Ok(Game { takeback_offer: Some(mark), ..self.successor(moment.now) })
+        }
     }
 
     pub(crate) fn accept(&self, mark: Mark, what: Offer, moment: Moment) -> Result<Game, Refusal> {

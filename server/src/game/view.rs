@@ -22,11 +22,7 @@ impl Game {
     }
 
     /// `thinking` is how long the current turn has run, or absent while its clock is held.
-    pub(crate) fn view(
-        &self,
-        thinking: Option<Duration>,
-        rematch_offer: Option<Mark>,
-    ) -> wire::Game {
+    pub(crate) fn view(&self, thinking: Option<Duration>) -> wire::Game {
         let status = self.status();
         let mut board = Board::from(&self.position);
         if status != Status::Playing {
@@ -42,7 +38,6 @@ impl Game {
         view.clock = self.clock_state(thinking);
         view.offers.draw = self.draw_offer;
         view.offers.takeback = self.takeback_offer;
-        view.offers.rematch = rematch_offer;
         view.score = self.score();
         view.next = self.next;
         view.ended_at_ms = self.ending.map(|ending| ending.unix_ms);

@@ -1,120 +1,126 @@
-//! Being one of several nodes. Each holds every game in play, and applies the same commits in the same order.
+//! Owns what is known of the other nodes, and what they have yet to be told.
 
 use std::collections::BTreeSet;
 
-use noughts_protocol::{Attendance, GameId, PlayerId};
-use noughts_rules::Mark;
-
-use super::Hub;
-use super::announce::Subject;
-use super::player::Player;
-use super::table::Table;
-use crate::base::time::Time;
+use super::event::{Event, Fact, ServiceEvent, SocketEvent, TableEvent};
 use crate::store::NodeId;
 
 pub(super) struct Cluster {
-    /// Those alive, this one included.
-    pub nodes: BTreeSet<NodeId>,
-    pub owed: BTreeSet<Subject>,
+    node: NodeId,
+    /// The others that are alive. Absent where no other process can share the store.
+    peers: Option<BTreeSet<NodeId>>,
+    owed: Owed,
 }
 
-impl Hub {
-    pub(super) fn heard_from(&mut self, node: NodeId) {
-        if let Some(cluster) = &mut self.cluster {
-            cluster.nodes.insert(node);
-        }
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Owed {
+    pub facts: BTreeSet<Fact>,
+    /// All that this node holds, for one that knows nothing of it.
+    pub everything: bool,
+}
+
+impl Cluster {
+    pub(super) fn new(node: NodeId, peers: Option<Vec<NodeId>>) -> Cluster {
+        Cluster { node, peers: peers.map(BTreeSet::from_iter), owed: Owed::default() }
     }
 
-    /// The node that watches a game's time and runs its bot: the one that the player to move is
-    /// connected to, so that its death cannot run their clock out. Any node may take a move.
-    fn steward(&self, table: &Table) -> NodeId {
-        let Some(cluster) = &self.cluster else { return self.node };
-        let person =
-            table.game.person(table.game.position.turn()).or_else(|| table.game.people().next());
-        let connected = person.and_then(|person| self.players.get(&person)).and_then(|player| {
-            player
-                .other_nodes
-                .iter()
-                .copied()
-                .chain((!player.sockets.is_empty()).then_some(self.node))
-                .min()
-        });
-        connected.or_else(|| cluster.nodes.first().copied()).unwrap_or(self.node)
+    pub(super) fn node(&self) -> NodeId {
+        self.node
     }
 
-    pub(super) fn is_steward(&self, table: &Table) -> bool {
-        self.steward(table) == self.node
+    pub(super) fn is_alone(&self) -> bool {
+        self.peers.is_none()
     }
 
-    /// Takes the steward's word for when a turn started, unless this node saw it start.
-    pub(super) fn learn_turn(&mut self, id: GameId, seq: u64, started: Time) {
-        let Some(table) =
-            self.tables.get_mut(&id).filter(|table| table.game.seq == seq && table.restored)
-        else {
-            return;
-        };
-        (table.turn_started, table.restored) = (started.min(self.now.time), false);
-        self.settle_table(id);
+    pub(super) fn oldest(&self) -> NodeId {
+        self.peers.iter().filter_map(BTreeSet::first).copied().fold(self.node, NodeId::min)
     }
 
-    pub(super) fn node_went_down(&mut self, node: NodeId) {
-        if node == self.node {
-            return self.come_back();
-        }
-        tracing::info!(node = node.0, "a node has gone");
-        let games = self.games_in_order();
-        for &id in &games {
-            let Some(table) = self.tables.get(&id) else { continue };
-            let was_there = self.mover(table).map(|mover| mover.other_nodes.contains(&node));
-            if was_there.unwrap_or(self.steward(table) == node) {
-                self.restart_turn(id);
+    pub(super) fn owes_anything(&self) -> bool {
+        self.owed.everything || !self.owed.facts.is_empty()
+    }
+
+    /// Nothing is told while this node is `in_doubt` about what it holds.
+    pub(super) fn take_owed(&mut self, in_doubt: bool) -> Owed {
+        if in_doubt { Owed::default() } else { std::mem::take(&mut self.owed) }
+    }
+
+    pub(super) fn hear(&mut self, event: &Event) {
+        let Some(peers) = &mut self.peers else { return };
+        let Owed { facts, everything } = &mut self.owed;
+        match *event {
+            Event::Socket(_, ref event) => facts.extend(presence_touched_by(event)),
+            Event::Table(game, TableEvent::WatchersChanged) => {
+                _ = facts.insert(Fact::Watchers(game))
             }
-        }
-        if let Some(cluster) = &mut self.cluster {
-            cluster.nodes.remove(&node);
-        }
-        let mut players: Vec<PlayerId> = self.players.keys().copied().collect();
-        players.sort_unstable();
-        players.into_iter().for_each(|id| self.cut_off(id, node));
-        for id in games {
-            self.set_remote_watchers(id, node, 0);
-            self.settle_table(id);
+            Event::Service(ref event) => match *event {
+                ServiceEvent::Started => _ = facts.insert(Fact::Node),
+                ServiceEvent::Untold(fact) => _ = facts.insert(fact),
+                ServiceEvent::NodeHeard(node) => _ = peers.insert(node),
+                ServiceEvent::NodeLeft(node) => _ = peers.remove(&node),
+                ServiceEvent::NodeJoined => *everything = true,
+                ServiceEvent::Rejoined => {
+                    facts.insert(Fact::Node);
+                    *everything = true;
+                }
+                ServiceEvent::StoodStill { .. }
+                | ServiceEvent::StoreFailed
+                | ServiceEvent::StoreRecovered { .. }
+                | ServiceEvent::Housekeeping => {}
+            },
+            // Every node has these from the commit that caused them.
+            Event::Game(_) | Event::Table(..) | Event::Player(..) => {}
         }
     }
+}
 
-    /// Gives the time back that the other nodes have promised to this one's players. Those who are
-    /// away may have left while it was out of touch.
-    fn come_back(&mut self) {
-        tracing::warn!("the other nodes took this one for dead; joining them again");
-        for id in self.games_in_order() {
-            let Some(table) = self.tables.get(&id) else { continue };
-            let is_away = |mark: &Mark| self.attendance(table, *mark) == Some(Attendance::Away);
-            let away = Mark::BOTH.into_iter().filter(is_away);
-            let away: Vec<_> = away.filter_map(|mark| table.game.person(mark)).collect();
-            if self.mover(table).is_none_or(|mover| !mover.sockets.is_empty()) {
-                self.restart_turn(id);
-            }
-            away.into_iter().for_each(|person| self.excuse(person));
-            self.settle_table(id);
+fn presence_touched_by(event: &SocketEvent) -> Option<Fact> {
+    match *event {
+        SocketEvent::Welcomed { player, .. } | SocketEvent::Dismissed(player) => {
+            Some(Fact::Presence(player))
         }
-        self.announce(Subject::Node);
-        self.announce_everything();
+        SocketEvent::Closed(player) => player.map(Fact::Presence),
+        SocketEvent::CameTo { .. }
+        | SocketEvent::StoppedWatching
+        | SocketEvent::Subscribed(_)
+        | SocketEvent::Unsubscribed
+        | SocketEvent::LagMeasured { .. } => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::testing::ADA;
+    use crate::hub::SocketId;
+
+    const ADA_LEAVES: Event = Event::Socket(SocketId(1), SocketEvent::Closed(Some(ADA)));
+
+    #[test]
+    fn a_lone_server_owes_nothing() {
+        let mut cluster = Cluster::new(NodeId(0), None);
+        [Event::Service(ServiceEvent::Started), ADA_LEAVES].iter().for_each(|e| cluster.hear(e));
+        assert!(!cluster.owes_anything());
     }
 
-    fn mover(&self, table: &Table) -> Option<&Player> {
-        self.players.get(&table.game.person(table.game.position.turn())?)
+    #[test]
+    fn a_fact_is_owed_once_and_kept_while_in_doubt() {
+        let mut cluster = Cluster::new(NodeId(2), Some(Vec::new()));
+        let events = [ADA_LEAVES, Event::Service(ServiceEvent::Rejoined), ADA_LEAVES];
+        events.iter().for_each(|event| cluster.hear(event));
+        assert_eq!(cluster.take_owed(true), Owed::default());
+        let facts = [Fact::Node, Fact::Presence(ADA)].into();
+        assert_eq!(cluster.take_owed(false), Owed { facts, everything: true });
+        assert!(!cluster.owes_anything());
     }
 
-    fn cut_off(&mut self, id: PlayerId, node: NodeId) {
-        let Some(player) = self.players.get(&id) else { return };
-        let was_there = player.other_nodes.contains(&node);
-        if player.seek.is_some_and(|seek| seek.node == node) {
-            self.cancel_seek(id, false);
-            self.settle_player(id);
-        }
-        if was_there {
-            self.set_remote_presence(id, node, false, None);
-            self.excuse(id);
-        }
+    #[test]
+    fn the_oldest_node_is_one_that_lives() {
+        let mut cluster = Cluster::new(NodeId(3), Some(vec![NodeId(1), NodeId(4)]));
+        assert_eq!(cluster.oldest(), NodeId(1));
+        cluster.hear(&Event::Service(ServiceEvent::NodeLeft(NodeId(1))));
+        assert_eq!(cluster.oldest(), NodeId(3));
+        cluster.hear(&Event::Service(ServiceEvent::NodeHeard(NodeId(1))));
+        assert_eq!(cluster.oldest(), NodeId(1));
     }
 }

@@ -1,9 +1,11 @@
 //! What the hub asks of the world.
 
-use noughts_protocol::{GameId, ServerMessage};
-use tokio_tungstenite::tungstenite::Utf8Bytes;
+use std::time::Duration;
 
-use super::Thought;
+use noughts_bot::Skill;
+use noughts_protocol::{GameId, ServerMessage};
+use noughts_rules::Position;
+use tokio_tungstenite::tungstenite::Utf8Bytes;
 
 /// Room for a classic game, so that writing one allocates once.
 const USUAL_FRAME: usize = 512;
@@ -18,6 +20,23 @@ pub(crate) enum Effect {
     /// The socket's backlog of requests is cleared, so it may be read again.
     Resume(SocketId),
     Think(Box<Thought>),
+}
+
+/// A position for the bot to think about. The answer goes to `Hub::thought`.
+#[derive(Clone, Debug)]
+pub(crate) struct Thought {
+    pub game: GameId,
+    pub seq: u64,
+    pub purpose: Purpose,
+    pub position: Position,
+    pub skill: Skill,
+    pub budget: Duration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Purpose {
+    Move,
+    Hint(SocketId),
 }
 
 /// A message serialised once, for any number of sockets.
@@ -48,6 +67,10 @@ pub(crate) enum Topic {
 
 impl Frame {
     pub(crate) fn of(message: &ServerMessage) -> Frame {
+        #[expect(
+            clippy::wildcard_enum_match_arm,
+            reason = "never to be missed is the safe default"
+        )]
         let topic = match message {
             ServerMessage::Game(game) => Topic::Game(game.game),
             ServerMessage::Presence(presence) => Topic::Presence(presence.game),

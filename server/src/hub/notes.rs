@@ -1,45 +1,52 @@
-//! Applying a note, whether it was made here or on another node.
+//! The notes by which this node tells the others what it holds.
 
-use noughts_protocol::ServerMessage;
+use noughts_protocol::GameId;
 
-use super::Hub;
-use super::broadcast::Audience;
-use crate::store::{Loaded, NodeId, Note};
+use super::cluster::Owed;
+use super::event::Fact;
+use super::view::View;
+use crate::store::Note;
 
-impl Hub {
-    pub(super) fn install_note(&mut self, note: Note, writer: NodeId) {
-        match note {
-            Note::Seek { player, seek: Some(seek) } => self.begin_seek(player, seek),
-            Note::Seek { player, seek: None } => self.cancel_seek(player, false),
-            Note::RematchOffer { game, offer } => {
-                let id = game.id;
-                self.cache(Loaded::Game(game));
-                self.set_rematch_offer(id, offer);
-            }
-            Note::GotUp { player, game } => {
-                if let Some(player) = self.players.get_mut(&player) {
-                    player.table = player.table.filter(|&table| table != game);
-                }
-                self.settle_table(game);
-            }
-            Note::Chat { game, from, text, spectator } => {
-                let audience = if spectator { Audience::Spectators } else { Audience::Everyone };
-                self.broadcast(
-                    game,
-                    audience,
-                    &ServerMessage::Chat { game, from, text, spectator },
-                );
-            }
-            Note::Presence { player, online, table } => {
-                self.set_remote_presence(player, writer, online, table)
-            }
-            Note::Watchers { game, count } => {
-                self.set_remote_watchers(game, writer, count);
-                self.settle_table(game);
-            }
-            Note::Turn { game, seq, started } => self.learn_turn(game, seq, started),
-            Note::NodeUp => self.announce_everything(),
-            Note::NodeDown(node) => self.node_went_down(node),
+/// Each note gives its fact as it stands now, however often that has changed.
+pub(super) fn on(view: &View, Owed { mut facts, everything }: Owed) -> Vec<(Note, Fact)> {
+    if everything {
+        let present = view.players.connected_here();
+        facts.extend(present.flat_map(|player| [Fact::Presence(player), Fact::Seek(player)]));
+        for table in view.tables.in_order() {
+            let id = table.game().id;
+            facts.insert(Fact::Table(id));
+            facts.extend(table.audience().sockets().next().map(|_| Fact::Watchers(id)));
         }
     }
+    facts.into_iter().filter_map(|fact| Some((note(view, fact)?, fact))).collect()
+}
+
+fn note(view: &View, fact: Fact) -> Option<Note> {
+    match fact {
+        Fact::Node => Some(Note::NodeUp),
+        Fact::Presence(player) => Some(Note::Presence {
+            player,
+            online: !view.players.sockets(player).is_empty(),
+            table: view.players.get(player).and_then(|player| player.games().next_back()),
+        }),
+        Fact::Seek(player) => {
+            let seek =
+                view.lobby.seek_of(player).filter(|seek| seek.node == view.cluster.node())?;
+            Some(Note::Seek { player, seek: Some(*seek) })
+        }
+        Fact::Watchers(game) => {
+            let count = view.tables.get(game).map_or(0, |table| table.audience().sockets().len());
+            Some(Note::Watchers { game, count: count as u32 })
+        }
+        Fact::Table(game) => on_table(view, game),
+    }
+}
+
+fn on_table(view: &View, id: GameId) -> Option<Note> {
+    let table = view.tables.get(id).filter(|table| view.is_steward(table.game()))?;
+    let (game, offer) = (table.game(), table.rematch_offer());
+    if offer.is_some() {
+        return Some(Note::RematchOffer { game: Box::new(game.clone()), offer });
+    }
+    Some(Note::Turn { game: id, seq: game.seq, started: table.turn_clock().running_since()? })
 }

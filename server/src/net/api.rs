@@ -13,7 +13,7 @@ use axum::http::request::Parts;
 use axum::http::{HeaderName, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use noughts_protocol::{ErrorCode, Refusal};
+use noughts_protocol::{ErrorCode, Features, Refusal};
 use noughts_rules::Variant;
 use serde::de::DeserializeOwned;
 
@@ -105,6 +105,19 @@ impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Failure> {
         let query = extract::Query::try_from_uri(&parts.uri).map(|query| Query(query.0));
         query.map_err(|bad| Failure::bad(bad.status(), bad.body_text()))
+    }
+}
+
+/// The features that the caller names with `?features=a,b`.
+struct Named(Features);
+
+impl<S: Sync> FromRequestParts<S> for Named {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
+        let Query(pairs) = Query::<Vec<(String, String)>>::from_request_parts(parts, state).await?;
+        let lists = pairs.iter().filter(|(key, _)| key == "features");
+        Ok(Named(Features::named(lists.flat_map(|(_, names)| names.split(',')))))
     }
 }
 

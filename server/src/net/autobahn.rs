@@ -43,6 +43,10 @@ impl Handler for Echo {
         true
     }
 
+    fn is_owed_greeting(&self) -> bool {
+        false
+    }
+
     fn report_lag(&mut self, _: Duration) {}
 }
 

@@ -17,6 +17,7 @@ use super::rate::Bucket;
 use super::roster::Listed;
 use super::socket::{Ending, Handler};
 use crate::Network;
+use crate::hub::FEATURES;
 use crate::service::{Link, Outgoing, Writer};
 use crate::store::Subject;
 
@@ -145,7 +146,7 @@ impl<'a> Gate<'a> {
         self.site.limits.wrong_invites.take(address, now)?;
         let site = self.site.clone();
         tokio::spawn(async move {
-            if site.in_turn(site.service.invited(invite)).await.is_ok() {
+            if site.in_turn(site.service.invited(invite, FEATURES)).await.is_ok() {
                 site.limits.wrong_invites.give_back(address);
             }
         });
@@ -205,6 +206,10 @@ impl Handler for Gate<'_> {
 
     fn greeted(&self) -> bool {
         self.link.player().is_some()
+    }
+
+    fn is_owed_greeting(&self) -> bool {
+        self.link.is_owed_welcome()
     }
 
     fn report_lag(&mut self, round_trip: Duration) {

@@ -22,6 +22,10 @@ use crate::service::{Outgoing, Writer};
 
 const PING_EVERY: Duration = Duration::from_secs(5);
 const HELLO_WITHIN: Duration = Duration::from_secs(10);
+/// For a socket whose `hello` found the server in trouble.
+const WELCOME_WITHIN: Duration = Duration::from_secs(60);
+/// An alarm that rings later than this shows that the server stood still.
+const LATE_ALARM: Duration = Duration::from_secs(1);
 /// How long a peer may send nothing, or take nothing.
 const PATIENCE: Duration = Duration::from_secs(15);
 const CLOSE_WITHIN: Duration = Duration::from_secs(2);
@@ -36,6 +40,8 @@ pub(super) trait Handler {
     /// Asked only while the socket can write.
     fn poll_next(&mut self, cx: &mut Context<'_>) -> Poll<Outgoing>;
     fn greeted(&self) -> bool;
+    /// It has said hello, and the server could not take it.
+    fn is_owed_greeting(&self) -> bool;
     fn report_lag(&mut self, round_trip: Duration);
 }
 
@@ -52,6 +58,7 @@ pub(super) enum Ending {
 const SILENT: Ending = Ending::Limited("silence", 1008, "Nothing was heard for 15 s.");
 const STUCK: Ending = Ending::Limited("slow_reader", 1008, "Nothing was read for 15 s.");
 const NO_HELLO: Ending = Ending::Limited("no_hello", 1008, "No hello within 10 s.");
+const NO_WELCOME: Ending = Ending::Closed(1013, "The server cannot take you now. Try again later.");
 const FLOOD: Ending = Ending::Limited("bytes", 1008, "Too much was sent too fast.");
 const TOO_LONG: Ending = Ending::Limited("message_size", 1009, "A message has at most 4 KiB.");
 
@@ -143,7 +150,11 @@ impl Socket {
         }
         // After the reading, so that a stalled server does not take its own delay for silence.
         while alarm.as_mut().poll(cx).is_ready() {
-            let next = self.keep_time(Instant::now())?;
+            let now = Instant::now();
+            if now > alarm.deadline().into_std() + LATE_ALARM {
+                self.excuse(now);
+            }
+            let next = self.keep_time(now, handler)?;
             alarm.as_mut().reset(next.into());
         }
         self.flush(cx).map(drop)
@@ -186,13 +197,22 @@ impl Socket {
         Ok(())
     }
 
+    /// A peer that was sent no ping had nothing to answer, so its deadlines start again.
+    fn excuse(&mut self, now: Instant) {
+        self.frames.get_ref().excuse_silence();
+        (self.opened, self.blocked) = (now, self.blocked.map(|_| now));
+    }
+
     /// Acts on the deadlines that have passed and names the next. Messages never move the timer.
-    fn keep_time(&mut self, now: Instant) -> Result<Instant, Ending> {
+    fn keep_time(&mut self, now: Instant, handler: &impl Handler) -> Result<Instant, Ending> {
         if now >= self.next_ping {
             self.send_ping(now);
         }
         let deadlines = [
-            (!self.greeted).then(|| (self.opened + HELLO_WITHIN, NO_HELLO)),
+            (!self.greeted).then(|| match handler.is_owed_greeting() {
+                true => (self.opened + WELCOME_WITHIN, NO_WELCOME),
+                false => (self.opened + HELLO_WITHIN, NO_HELLO),
+            }),
             Some((self.frames.get_ref().heard() + PATIENCE, SILENT)),
             self.blocked.map(|since| (since + PATIENCE, STUCK)),
         ];

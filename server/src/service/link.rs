@@ -43,6 +43,11 @@ impl Link {
         self.shared.core.lock().hub.player_on(self.socket)
     }
 
+    /// Whether it is the server's fault that the socket has not been welcomed.
+    pub(crate) fn is_owed_welcome(&self) -> bool {
+        self.shared.core.lock().hub.owes_welcome(self.socket)
+    }
+
     /// The answers come through [`Link::poll_next`], in the order of the requests.
     pub(crate) fn submit(&self, request: Request) {
         if !self.shared.is_stopping() {
@@ -69,7 +74,7 @@ impl Link {
     }
 
     pub(crate) fn report_lag(&self, round_trip: Duration) {
-        self.shared.core.lock().hub.report_lag(self.socket, round_trip);
+        self.shared.with_hub(|hub| hub.report_lag(self.socket, round_trip));
     }
 }
 

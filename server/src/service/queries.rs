@@ -1,8 +1,10 @@
 //! What the HTTP routes ask.
 
+use std::time::Duration;
+
 use noughts_protocol::{
-    self as wire, ErrorCode, GameId, History, Invite, Leaderboard, PlayerId, Profile, Rank,
-    Refusal, Status, Token,
+    self as wire, ErrorCode, Features, GameId, History, Invite, Leaderboard, PlayerId, Profile,
+    Rank, Refusal, Status, Token,
 };
 use noughts_rules::{Position, Variant};
 
@@ -11,6 +13,7 @@ use crate::account::{Account, Standing, hash_token};
 use crate::base::refusal::{
     bad_token, no_such_game, no_such_invite, not_allowed, store_unavailable,
 };
+use crate::game::{Reader, require_known};
 use crate::hub::Hub;
 use crate::store::{Key, Loaded, PageQuery, StoreError};
 
@@ -18,14 +21,20 @@ const MOST_GAMES_A_PAGE: usize = 50;
 const LEADERBOARD_LENGTH: usize = 50;
 /// Digits of the id that tell equal names apart.
 const TAG_LENGTH: usize = 4;
+/// A read that takes longer is refused.
+const LONGEST_READ: Duration = Duration::from_secs(5);
 
 impl Service {
-    pub(crate) async fn game(&self, id: GameId) -> Result<wire::Game, Refusal> {
-        self.find(Key::Game(id), |_| Some(id)).await?.ok_or_else(no_such_game)
+    pub(crate) async fn game(&self, id: GameId, features: Features) -> Result<wire::Game, Refusal> {
+        self.find(Key::Game(id), features, |_| Some(id)).await?.ok_or_else(no_such_game)
     }
 
-    pub(crate) async fn invited(&self, invite: Invite) -> Result<wire::Game, Refusal> {
-        self.find(Key::Invite(invite), |hub| hub.game_invited_to(invite))
+    pub(crate) async fn invited(
+        &self,
+        invite: Invite,
+        features: Features,
+    ) -> Result<wire::Game, Refusal> {
+        self.find(Key::Invite(invite), features, |hub| hub.game_invited_to(invite))
             .await?
             .ok_or_else(no_such_invite)
     }
@@ -38,9 +47,15 @@ impl Service {
         self.0.store.bans_changed().await;
     }
 
-    pub(crate) async fn profile(&self, id: PlayerId) -> Result<Profile, Refusal> {
+    pub(crate) async fn profile(
+        &self,
+        id: PlayerId,
+        features: Features,
+    ) -> Result<Profile, Refusal> {
         let Account { identity, mut standings } = self.account(id).await?;
-        standings.retain(|standing| standing.rating.games > 0);
+        let reader = self.reader(features);
+        standings
+            .retain(|standing| standing.rating.games > 0 && reader.knows_variant(standing.variant));
         standings
             .sort_by_key(|standing| (std::cmp::Reverse(standing.rating.games), standing.variant));
         let ratings = standings.iter().map(|&Standing { variant, rating, .. }| {
@@ -61,6 +76,7 @@ impl Service {
         token: Option<Token>,
         before: Option<&str>,
         limit: usize,
+        features: Features,
     ) -> Result<History, Refusal> {
         let bad_cursor = |()| {
             Refusal::new(ErrorCode::BadMessage, "`before` must be the `next` of an earlier page.")
@@ -76,13 +92,19 @@ impl Service {
             before,
             limit: limit.clamp(1, MOST_GAMES_A_PAGE),
         };
-        let page = self.0.store.history(id, query).await.map_err(failed)?;
-        let games = page.games.iter().map(|game| game.view(None, None)).collect();
+        let page = self.read(self.0.store.history(id, query)).await?;
+        let known = page.games.iter().filter(|game| self.reader(features).knows_game(game));
+        let games = known.map(|game| game.view(None)).collect();
         Ok(History::new(games, page.next.map(|cursor| cursor.to_string())))
     }
 
-    pub(crate) async fn leaderboard(&self, variant: Variant) -> Result<Leaderboard, Refusal> {
-        let ranked = self.0.store.leaderboard(variant, LEADERBOARD_LENGTH).await.map_err(failed)?;
+    pub(crate) async fn leaderboard(
+        &self,
+        variant: Variant,
+        features: Features,
+    ) -> Result<Leaderboard, Refusal> {
+        require_known(self.reader(features).knows_variant(variant))?;
+        let ranked = self.read(self.0.store.leaderboard(variant, LEADERBOARD_LENGTH)).await?;
         let names: Vec<String> =
             ranked.iter().map(|(identity, _)| identity.name.as_str().to_lowercase()).collect();
         let players = ranked.into_iter().zip(&names).map(|((identity, rating), name)| {
@@ -95,19 +117,22 @@ impl Service {
         Ok(Leaderboard::new(variant, players.collect()))
     }
 
-    pub(crate) async fn review(&self, id: GameId, wait: bool) -> Result<ReviewState, Refusal> {
-        let game = self.game(id).await?;
+    pub(crate) async fn review(
+        &self,
+        game: &wire::Game,
+        wait: bool,
+    ) -> Result<ReviewState, Refusal> {
         if game.status != Status::Over {
             return Err(not_allowed("A game can be reviewed once it is over."));
         }
         self.0
             .reviews
-            .of(id, Position::from_moves(game.board.variant, &game.board.moves)?, wait)
+            .of(game.game, Position::from_moves(game.board.variant, &game.board.moves)?, wait)
             .await
     }
 
     async fn account(&self, id: PlayerId) -> Result<Account, Refusal> {
-        match self.0.store.load(Key::Player(id)).await.map_err(failed)? {
+        match self.read(self.0.store.load(Key::Player(id))).await? {
             Some(Loaded::Player(stored)) => Ok(stored.account),
             _ => Err(Refusal::new(
                 ErrorCode::NoSuchPlayer,
@@ -120,20 +145,112 @@ impl Service {
     async fn find(
         &self,
         key: Key,
+        features: Features,
         id: impl FnOnce(&Hub) -> Option<GameId>,
     ) -> Result<Option<wire::Game>, Refusal> {
         self.0.catch_up().await;
-        if let Some(view) = self.0.with_hub(|hub| hub.view_of(id(hub)?)) {
-            return Ok(Some(view));
+        let state = match self.0.with_hub(|hub| hub.state_of(id(hub)?)) {
+            Some(state) => state,
+            None => match self.read(self.0.store.load(key)).await? {
+                Some(Loaded::Game(game)) => game.view(None),
+                Some(Loaded::Player(_)) | None => return Ok(None),
+            },
+        };
+        require_known(self.reader(features).knows_state(&state))?;
+        Ok(Some(state))
+    }
+
+    fn reader(&self, features: Features) -> Reader<'_> {
+        self.0.settings.vocabulary.of(features)
+    }
+
+    /// Nothing is queued for a store that hangs.
+    async fn read<T>(
+        &self,
+        query: impl Future<Output = Result<T, StoreError>>,
+    ) -> Result<T, Refusal> {
+        if self.0.core.lock().hub.store_hangs() {
+            return Err(store_unavailable());
         }
-        Ok(match self.0.store.load(key).await.map_err(failed)? {
-            Some(Loaded::Game(game)) => Some(game.view(None, None)),
-            _ => None,
+        let answer = tokio::time::timeout(LONGEST_READ, query).await.unwrap_or_else(|_| {
+            self.0.with_hub(Hub::check_health);
+            Err(StoreError::Unreachable)
+        });
+        answer.map_err(|error| {
+            tracing::error!(%error, "a read failed");
+            store_unavailable()
         })
     }
 }
 
-fn failed(error: StoreError) -> Refusal {
-    tracing::error!(%error, "a read failed");
-    store_unavailable()
+#[cfg(test)]
+mod tests {
+    use std::future::poll_fn;
+
+    use noughts_protocol::Request;
+    use noughts_rules::VariantKind;
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::game::Vocabulary;
+    use crate::hub::{FEATURES, Settings};
+    use crate::service::{Link, Outgoing};
+
+    /// Gives the first message of this type that follows the request.
+    async fn ask(link: &Link, request: Value, kind: &str) -> Value {
+        link.submit(Request::parse(&request.to_string()));
+        loop {
+            let Outgoing::Text(text) = poll_fn(|cx| link.poll_next(cx)).await else {
+                panic!("closed")
+            };
+            let message: Value = serde_json::from_str(&text).unwrap();
+            assert_ne!(message["type"], "error", "{message}");
+            if message["type"] == kind {
+                return message;
+            }
+        }
+    }
+
+    /// Misere stands for a variant that a later release adds.
+    #[tokio::test]
+    async fn a_caller_without_the_feature_is_kept_from_variants_that_it_does_not_know() {
+        let vocabulary = Vocabulary { variants: &[VariantKind::InARow], ..Vocabulary::COMMON };
+        let (data, settings) =
+            (tempfile::tempdir().unwrap(), Settings { vocabulary, ..Settings::default() });
+        let service = Service::open(data.path(), None, settings, Default::default()).await.unwrap();
+        let (links, mut player) = ([(); 2].map(|()| service.connect("".into())), Value::Null);
+        for link in &links {
+            let hello = json!({"type": "hello", "protocol": 1, "features": ["variants"]});
+            player = ask(link, hello, "welcome").await["player"]["id"].take();
+        }
+        let seek = json!({"type": "seek", "variant": "misere", "bot": "none"});
+        ask(&links[0], seek.clone(), "seeking").await;
+        let game = ask(&links[1], seek, "game").await;
+        let x = usize::from(game["x"]["id"] == player);
+        for (ply, link) in [&links[x], &links[1 - x]].into_iter().enumerate() {
+            ask(
+                link,
+                json!({"type": "move", "game": game["game"], "ply": ply, "cell": ply, "ref": 1}),
+                "ok",
+            )
+            .await;
+        }
+        ask(&links[0], json!({"type": "resign", "game": game["game"], "ref": 1}), "ok").await;
+
+        let id = serde_json::from_value(game["game"].clone()).unwrap();
+        let player = serde_json::from_value(player).unwrap();
+        for (features, listed, refusal) in
+            [(FEATURES, 1, None), (Features::NONE, 0, Some(ErrorCode::NotAllowed))]
+        {
+            assert_eq!(service.game(id, features).await.err().map(|why| why.code), refusal);
+            let leaderboard = service.leaderboard(Variant::MISERE, features).await;
+            assert_eq!(leaderboard.err().map(|why| why.code), refusal);
+            assert_eq!(
+                service.history(player, None, None, 9, features).await.unwrap().games.len(),
+                listed
+            );
+            assert_eq!(service.profile(player, features).await.unwrap().ratings.len(), listed);
+        }
+        service.shutdown().await;
+    }
 }

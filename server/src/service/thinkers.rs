@@ -18,7 +18,12 @@ use crate::hub::{Purpose, Thought};
 const MOST_THREADS: usize = 4;
 const SHORTEST_THOUGHT: Duration = Duration::from_millis(2);
 
-pub(super) type Answer = (Thought, Cell);
+pub(super) struct Answer {
+    pub thought: Thought,
+    pub cell: Cell,
+    /// From when it had a thread.
+    pub took: Duration,
+}
 
 pub(super) struct Thinkers(Arc<Pool>);
 
@@ -77,6 +82,7 @@ impl Pool {
     fn work(&self) {
         let mut bot = yielding_bot();
         while let Some(thought) = self.next() {
+            let began = Instant::now();
             let think =
                 || bot.choose(&thought.position, thought.skill, thought.budget, &mut rand::rng());
             let cell = catch_unwind(AssertUnwindSafe(think)).unwrap_or_else(|_| {
@@ -84,7 +90,8 @@ impl Pool {
                 bot = yielding_bot();
                 thought.position.legal_moves().next()
             });
-            if cell.is_some_and(|cell| self.answers.send((thought, cell)).is_err()) {
+            let took = began.elapsed();
+            if cell.is_some_and(|cell| self.answers.send(Answer { thought, cell, took }).is_err()) {
                 return;
             }
         }

@@ -10,10 +10,9 @@ use skillratings::glicko2::Glicko2Rating;
 
 use super::numbered::Numbered;
 use super::record::{self, VariantV1, parse};
-use super::{NodeId, Note, PlayerChange, StoreError, Transaction};
+use super::{NodeId, Note, PlayerChange, Seek, StoreError, Transaction};
 use crate::account::Rating;
 use crate::account::{Identity, Standing};
-use crate::lobby::Seek;
 
 #[derive(Serialize, Deserialize)]
 enum Entry {

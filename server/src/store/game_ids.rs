@@ -3,7 +3,6 @@
 //! An id is its number under a keyed permutation. The archive is thus appended to in order and
 //! needs no index of random ids, which would cost more than all the rest of a game's storage.
 
-use std::cell::Cell;
 use std::hash::Hasher;
 
 use noughts_protocol::GameId;
@@ -42,16 +41,21 @@ impl GameKey {
 /// The ids that no game has had.
 pub(crate) struct GameIds {
     key: GameKey,
-    next: Cell<i64>,
+    next: i64,
 }
 
 impl GameIds {
     pub(crate) fn new(key: GameKey, next: i64) -> GameIds {
-        GameIds { key, next: Cell::new(next) }
+        GameIds { key, next }
     }
 
-    pub(crate) fn take(&self) -> GameId {
-        self.key.id(self.next.replace(self.next.get() + 1))
+    pub(crate) fn next(&self) -> GameId {
+        self.key.id(self.next)
+    }
+
+    pub(crate) fn take(&mut self) -> GameId {
+        self.next += 1;
+        self.key.id(self.next - 1)
     }
 }
 
@@ -68,7 +72,7 @@ mod tests {
 
     #[test]
     fn neighbouring_numbers_give_unrelated_ids() {
-        let ids = GameIds::new(GameKey([7; 16]), 1);
+        let mut ids = GameIds::new(GameKey([7; 16]), 1);
         let bits: Vec<u64> = (0..1001).map(|_| ids.take().bits()).collect();
         let flipped: u32 = bits.windows(2).map(|pair| (pair[0] ^ pair[1]).count_ones()).sum();
         assert!((29_000..31_000).contains(&flipped), "{flipped}");

@@ -1,13 +1,12 @@
 //! State that is not kept, but that every node must know, in one order with the changes that are.
 
-use noughts_protocol::{ChatText, GameId, Player, PlayerId};
-use noughts_rules::Mark;
+use noughts_protocol::{ChatText, GameId, Player, PlayerId, TimeControl};
+use noughts_rules::{Level, Mark, Variant};
 
 use super::Key;
 use crate::base::node::NodeId;
 use crate::base::time::Time;
 use crate::game::Game;
-use crate::lobby::Seek;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Note {
@@ -51,6 +50,22 @@ pub(crate) enum Note {
     NodeUp,
     NodeDown(NodeId),
 }
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Seek {
+    pub player: PlayerId,
+    pub kind: SeekKind,
+    pub rating: i32,
+    pub since: Time,
+    /// The bot that takes the other seat, and when.
+    pub bot: Option<(Level, Time)>,
+    /// The node that looks after it, and the socket there that it ends with.
+    pub node: NodeId,
+    pub socket: u64,
+}
+
+/// Seeks of one kind can be paired.
+pub(crate) type SeekKind = (Variant, Option<TimeControl>);
 
 impl Note {
     /// What the note decides, and so must not have changed meanwhile.

@@ -92,7 +92,8 @@ impl GameRow {
 }
 
 pub(super) fn encode(game: &Game) -> Vec<u8> {
-    let Terms { variant, clock, starter, private, quick } = game.terms;
+    // This version has no room for the stakes: they are those that go with `quick`.
+    let Terms { variant, clock, starter, private, quick, stakes: _ } = game.terms;
     let record = Record::V1(GameV1 {
         id: game.id.bits(),
         seq: game.seq,
@@ -132,17 +133,16 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Game, StoreError> {
         left: Duration::from_millis(left),
         lag_bank: Duration::from_millis(bank),
     });
+    let (clock, starter) = (read_control(stored.control)?, Starter::from_number(stored.starter)?);
+    let terms = match stored.quick {
+        true => Terms::quick_match(variant, clock),
+        false => Terms::friendly(variant, clock, starter, stored.private),
+    };
     let [x, o, draws] = stored.earlier_score;
     Ok(Game {
         id: GameId::from_bits(stored.id),
         seq: stored.seq,
-        terms: Terms {
-            variant,
-            clock: read_control(stored.control)?,
-            starter: Starter::from_number(stored.starter)?,
-            private: stored.private,
-            quick: stored.quick,
-        },
+        terms,
         invite: stored.invite.map(Invite::from_bits),
         seats: ByMark { x: x_seat?, o: o_seat? },
         bot_strength: stored.bot_strength,

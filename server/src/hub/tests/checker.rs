@@ -1,196 +1,218 @@
-//! The promises, checked against everything that any client is shown.
+//! The promises about what is shown and kept, checked against everything that any client is sent.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::time::Duration;
 
 use noughts_protocol::{
-    ClientMessage, Game, GameId, PlayerId, Reason, Ref, Request, ServerMessage, Status, Token,
+    ClientMessage, Features, Game, GameId, PlayerId, Reason, Ref, Request, ServerMessage, Status,
+    Token,
 };
 use noughts_rules::Mark;
 
+use super::promise::{Judge, Promise::*};
 use crate::account::hash_token;
-use crate::base::time::Time;
+use crate::game::Vocabulary;
 use crate::hub::SocketId;
 use crate::store::simulated::SimulatedStore;
 use crate::store::{Key, Loaded};
 
-#[derive(Default)]
 pub(super) struct Checker {
-    /// Every state shown of each game, by `seq`.
-    games: BTreeMap<GameId, BTreeMap<u64, Game>>,
+    judge: Judge,
+    vocabulary: Vocabulary,
+    /// Every state shown of each game, by `seq`, with how many of any game were shown before it.
+    games: BTreeMap<GameId, BTreeMap<u64, (Game, usize)>>,
+    states_shown: usize,
     /// The unfinished game in which each player was last shown.
     seats: BTreeMap<PlayerId, GameId>,
     tokens: BTreeMap<PlayerId, Token>,
-    welcomed: BTreeMap<SocketId, PlayerId>,
     /// Those who asked to be deleted.
     forgotten: Vec<PlayerId>,
-    unanswered: BTreeMap<SocketId, VecDeque<Ref>>,
-    last_outage: Time,
-    /// The current turn of each timed game: its ply, when it was first shown, and the time then left.
-    turns: BTreeMap<GameId, (usize, Time, Duration)>,
+    sockets: BTreeMap<SocketId, Socket>,
+}
+
+#[derive(Default)]
+struct Socket {
+    player: Option<PlayerId>,
+    features: Features,
+    unanswered: VecDeque<Ref>,
+    seqs: BTreeMap<GameId, u64>,
+    /// How many states had been shown when it first said hello, unless its node has lost the store since.
+    said_hello_after: Option<usize>,
+    may_be_behind: bool,
+    /// The game that its `welcome` named, until that state has come.
+    resumes: Option<GameId>,
 }
 
 impl Checker {
+    pub(super) fn new(judge: Judge, vocabulary: Vocabulary) -> Checker {
+        let (games, states_shown, seats, tokens, forgotten, sockets) = Default::default();
+        Checker { judge, vocabulary, games, states_shown, seats, tokens, forgotten, sockets }
+    }
+
     pub(super) fn games_shown(&self) -> usize {
-        self.games
-            .values()
-            .filter(|states| states.values().any(|game| game.status == Status::Playing))
-            .count()
+        let began = |(game, _): &(Game, usize)| game.status == Status::Playing;
+        self.games.values().filter(|states| states.values().any(began)).count()
     }
 
     pub(super) fn reasons(&self) -> impl Iterator<Item = Reason> {
-        self.games
-            .values()
-            .filter_map(|states| Some(states.last_key_value()?.1.board.result.as_ref()?.reason))
+        let last = self.games.values().filter_map(|states| states.values().next_back());
+        last.filter_map(|(game, _)| Some(game.board.result.as_ref()?.reason))
     }
 
-    /// A flag that fell before the outage may be shown only after it, so it is judged now.
-    pub(super) fn outage_ended(&mut self, now: Time, store: &mut SimulatedStore) {
-        for id in Vec::from_iter(self.turns.keys().copied()) {
-            if let Some(ended) = store.game(id).filter(|game| game.is_over()) {
-                self.check_clock(&ended.view(None, None), now);
-                self.turns.remove(&id);
-            }
-        }
-        self.last_outage = now;
+    pub(super) fn player_on(&self, socket: SocketId) -> Option<PlayerId> {
+        self.sockets.get(&socket)?.player
     }
 
-    pub(super) fn asked(&mut self, socket: SocketId, request: &Request) {
-        if request.message == Ok(ClientMessage::Forget) {
-            self.forgotten.extend(self.welcomed.get(&socket));
-        }
-        self.unanswered.entry(socket).or_default().extend(request.reference.clone());
-    }
-
-    pub(super) fn sent(&mut self, socket: SocketId, message: &ServerMessage) {
-        if let ServerMessage::Welcome { player, .. } = message {
-            self.welcomed.insert(socket, player.id);
-        }
-        if let ServerMessage::Ok { reference }
-        | ServerMessage::Error { reference: Some(reference), .. } = message
+    pub(super) fn asked(&mut self, id: SocketId, request: &Request) {
+        let socket = self.sockets.entry(id).or_default();
+        if let (Ok(ClientMessage::Hello { features, .. }), None) = (&request.message, socket.player)
         {
-            let oldest = self.unanswered.entry(socket).or_default().pop_front();
-            assert_eq!(oldest.as_ref(), Some(reference), "each request is answered once, in order");
+            socket.features = *features;
+            socket.said_hello_after.get_or_insert(self.states_shown);
         }
+        if request.message == Ok(ClientMessage::Forget) {
+            self.forgotten.extend(socket.player);
+        }
+        socket.unanswered.extend(request.reference.clone());
     }
 
-    pub(super) fn assert_all_answered(&self, socket: SocketId) {
-        assert!(
-            self.unanswered.get(&socket).is_none_or(VecDeque::is_empty),
-            "a request was never answered"
-        );
+    /// A node that has lost the store answers from what it holds.
+    pub(super) fn is_cut_off(&mut self, socket: SocketId) {
+        self.sockets.entry(socket).or_default().may_be_behind = true;
     }
 
-    pub(super) fn shown(&mut self, message: &ServerMessage, now: Time, store: &mut SimulatedStore) {
-        match message {
-            ServerMessage::Welcome { player, token, .. } => {
-                self.tokens.insert(player.id, token.clone());
-                self.assert_token_kept(player.id, store);
-            }
-            ServerMessage::Game(game) => self.game_shown(game, now, store),
-            _ => {}
-        }
-    }
-
-    fn game_shown(&mut self, shown: &Game, now: Time, store: &mut SimulatedStore) {
-        let game = lasting(shown.clone());
-        let states = self.games.entry(game.game).or_default();
-        if let Some(earlier) = states.get(&game.seq) {
-            return assert_eq!(*earlier, game, "a shown state was contradicted");
-        }
-        let stored = match store.game(game.game) {
-            Some(stored) if stored.seq >= game.seq => stored,
-            stored => panic!("{game:?} was shown before it was stored; the store has {stored:?}"),
-        };
-        if stored.seq == game.seq {
-            assert_eq!(
-                lasting(stored.view(None, None)),
-                game,
-                "what was shown is not what was stored"
+    pub(super) fn sent(&mut self, id: SocketId, message: &ServerMessage) {
+        let (judge, socket) = (self.judge, self.sockets.entry(id).or_default());
+        let reader = self.vocabulary.of(socket.features);
+        if let Some(reference) = answered(message) {
+            let oldest = socket.unanswered.pop_front();
+            judge.require(
+                AnswersComeInOrder,
+                oldest.as_ref() == Some(reference),
+                &(message, &oldest),
             );
+        } else if let ServerMessage::Welcome { player, game, .. } = message {
+            (socket.player, socket.resumes) = (Some(player.id), *game);
+        } else if let ServerMessage::Lobby(lobby) = message {
+            let games = lobby.open.iter().chain(&lobby.live).map(|game| game.variant);
+            let mut variants = games.chain(lobby.seeks.iter().map(|seek| seek.variant));
+            judge.require(
+                NoUnknownWords,
+                variants.all(|variant| reader.knows_variant(variant)),
+                lobby,
+            );
+        } else if let ServerMessage::Game(game) = message {
+            judge.require(NoUnknownWords, reader.knows_state(game), game);
+            let before = socket.seqs.insert(game.game, game.seq);
+            judge.require(NoSocketGoesBack, before.is_none_or(|seq| seq <= game.seq), game);
+            if socket.resumes.take() == Some(game.game) && !socket.may_be_behind {
+                let newer = self.games[&game.game].range(game.seq + 1..);
+                let missed = newer.map(|(_, (_, at))| *at).min();
+                judge.require(
+                    NoOlderWorldAfterHello,
+                    missed.is_none() || missed >= socket.said_hello_after,
+                    game,
+                );
+            }
         }
-        states
-            .range(..game.seq)
-            .next_back()
-            .into_iter()
-            .for_each(|(_, earlier)| assert_follows(earlier, &game));
-        states
-            .range(game.seq..)
-            .next()
-            .into_iter()
-            .for_each(|(_, later)| assert_follows(&game, later));
-        states.insert(game.seq, game);
+    }
 
-        assert_ne!(
-            stored.person(Mark::X).ok_or(0),
-            stored.person(Mark::O).ok_or(1),
-            "one player has both seats"
+    pub(super) fn require_all_answered(&self, id: SocketId) {
+        let unanswered = self.sockets.get(&id).and_then(|socket| socket.unanswered.front());
+        self.judge.require(EveryRequestIsAnswered, unanswered.is_none(), &unanswered);
+    }
+
+    pub(super) fn shown(&mut self, message: &ServerMessage, store: &mut SimulatedStore) {
+        if let ServerMessage::Welcome { player, token, .. } = message {
+            self.tokens.insert(player.id, token.clone());
+            self.require_token_kept(player.id, store);
+        } else if let ServerMessage::Game(game) = message {
+            self.game_shown(lasting((**game).clone()), store);
+        }
+    }
+
+    fn game_shown(&mut self, game: Game, store: &mut SimulatedStore) {
+        let (judge, states) = (self.judge, self.games.entry(game.game).or_default());
+        if let Some((earlier, _)) = states.get(&game.seq) {
+            return judge.require(NoStateIsContradicted, *earlier == game, &(earlier, &game));
+        }
+        let stored = store.game(game.game).filter(|stored| stored.seq >= game.seq);
+        judge.require(StoredBeforeShown, stored.is_some(), &game);
+        let same = stored.as_ref().filter(|stored| stored.seq == game.seq);
+        judge.require(
+            ShownAsStored,
+            same.is_none_or(|same| lasting(same.view(None)) == game),
+            &game,
         );
+        if let Some((_, (earlier, _))) = states.range(..game.seq).next_back() {
+            require_follows(judge, earlier, &game);
+        }
+        if let Some((_, (later, _))) = states.range(game.seq..).next() {
+            require_follows(judge, &game, later);
+        }
+        states.insert(game.seq, (game, self.states_shown));
+        self.states_shown += 1;
+
+        let Some(stored) = stored else { return };
+        let [x, o] = Mark::BOTH.map(|mark| stored.person(mark));
+        judge.require(OneSeatAPlayer, x.is_none() || x != o, &stored);
         for person in stored.people().filter(|_| !stored.is_over()) {
             let other = self.seats.insert(person, stored.id).filter(|&other| other != stored.id);
             let other = other.and_then(|other| store.game(other));
-            assert!(
-                other.is_none_or(|other| other.is_over() || other.mark_of(person).is_none()),
-                "one player has two games"
-            );
-        }
-        self.check_clock(shown, now);
-    }
-
-    /// A flag falls only after the whole of the time left has passed with the server up.
-    pub(super) fn check_clock(&mut self, game: &Game, now: Time) {
-        let (ply, Some(clock)) = (game.board.moves.len(), game.clock) else { return };
-        let turn = self.turns.get(&game.game).filter(|(at, ..)| *at == ply);
-        if game.board.result.as_ref().is_some_and(|result| result.reason == Reason::Timeout) {
-            let had = |&(_, began, left): &(usize, Time, Duration)| {
-                now >= began.max(self.last_outage) + left
-            };
-            assert!(turn.is_none_or(had), "{game:?} was lost on time with time left");
-        } else if turn.is_none() && game.status != Status::Over {
-            let left = Duration::from_millis(clock.left_ms(Mark::at_ply(ply)).into());
-            self.turns.insert(game.game, (ply, now, left));
+            let is_free =
+                other.is_none_or(|other| other.is_over() || other.mark_of(person).is_none());
+            judge.require(OneGameAPlayer, is_free, &stored);
         }
     }
 
-    fn assert_token_kept(&self, player: PlayerId, store: &mut SimulatedStore) -> Option<u32> {
+    /// Gives how many rated games the store has counted for the player, unless they were deleted.
+    fn require_token_kept(&self, player: PlayerId, store: &mut SimulatedStore) -> Option<u32> {
         let Some(Loaded::Player(stored)) = store.database().load(Key::Player(player)).unwrap()
         else {
-            assert!(self.forgotten.contains(&player), "a token was shown and is not stored");
+            self.judge.require(TokensAreKept, self.forgotten.contains(&player), &player);
             return None;
         };
-        assert_eq!(stored.account.identity.token_hash, hash_token(&self.tokens[&player]));
+        let is_same = stored.account.identity.token_hash == hash_token(&self.tokens[&player]);
+        self.judge.require(TokensAreKept, is_same, &player);
         Some(stored.account.standings.iter().map(|standing| standing.rating.games).sum())
     }
 
-    pub(super) fn assert_everything_kept(&self, store: &mut SimulatedStore) {
-        let mut rated: BTreeMap<PlayerId, u32> = BTreeMap::new();
+    pub(super) fn require_everything_kept(&self, store: &mut SimulatedStore) {
+        let (judge, mut rated) = (self.judge, BTreeMap::<PlayerId, u32>::new());
         for stored in store.database().all_games() {
-            assert!(stored.is_over(), "a game never ended");
+            judge.require(GamesEnd, stored.is_over(), &stored);
             let counts = stored.is_rated() && !stored.is_aborted();
             stored
                 .people()
                 .for_each(|person| *rated.entry(person).or_default() += u32::from(counts));
         }
         for (&id, states) in &self.games {
-            let stored = lasting(store.game(id).expect("a shown game was lost").view(None, None));
-            let (_, last) = states.last_key_value().unwrap();
-            if *last != stored {
-                assert_follows(last, &stored);
-            }
+            let (last, _) = states.values().next_back().unwrap();
+            let stored = store.game(id).filter(|stored| stored.seq >= last.seq);
+            judge.require(GamesAreKept, stored.is_some(), last);
+            stored
+                .iter()
+                .for_each(|stored| require_follows(judge, last, &lasting(stored.view(None))));
         }
         for &player in self.tokens.keys() {
-            let counted = self.assert_token_kept(player, store);
-            assert!(
-                counted.is_none_or(|counted| counted == rated.get(&player).copied().unwrap_or(0)),
-                "a rating changed other than once a game"
-            );
+            let (counted, played) = (self.require_token_kept(player, store), rated.get(&player));
+            let is_right = counted.is_none_or(|counted| counted == *played.unwrap_or(&0));
+            judge.require(RatedOnceAGame, is_right, &(player, counted, played));
         }
     }
 }
 
+pub(super) fn answered(message: &ServerMessage) -> Option<&Ref> {
+    let (ServerMessage::Ok { reference } | ServerMessage::Error { reference: Some(reference), .. }) =
+        message
+    else {
+        return None;
+    };
+    Some(reference)
+}
+
 /// The state without what may differ at one `seq`, and without what deleting a player takes away.
 fn lasting(mut game: Game) -> Game {
-    game.offers.rematch = None;
+    (game.offers.rematch, game.claimable_in_ms) = Default::default();
     game.clock = game.clock.filter(|_| game.status == Status::Over);
     for seat in game.x.iter_mut().chain(&mut game.o) {
         (seat.name, seat.rating, seat.provisional, seat.rating_change) =
@@ -199,22 +221,24 @@ fn lasting(mut game: Game) -> Game {
     game
 }
 
-fn assert_follows(earlier: &Game, later: &Game) {
-    assert!(earlier.seq < later.seq, "a shown state was lost");
-    let (before, after) = (&earlier.board.moves, &later.board.moves);
+fn require_follows(judge: Judge, earlier: &Game, later: &Game) {
+    let both = &(earlier, later);
     let against_bot = earlier.x.iter().chain(&earlier.o).any(|seat| seat.bot.is_some());
     let may_take_back = !later.rated
         && (later.seq > earlier.seq + 1 || against_bot || earlier.offers.takeback.is_some());
-    assert!(after.starts_with(before) || may_take_back, "a shown move was lost");
-    if earlier.status == Status::Over {
-        assert_eq!(earlier.board, later.board, "a result changed");
-    }
+    judge.require(
+        MovesStand,
+        later.board.moves.starts_with(&earlier.board.moves) || may_take_back,
+        both,
+    );
+    judge.require(
+        ResultsStand,
+        earlier.status != Status::Over || earlier.board == later.board,
+        both,
+    );
     for mark in Mark::BOTH {
-        if let Some(seat) = earlier.seat(mark) {
-            assert!(
-                later.seat(mark).is_some_and(|now| now.id == seat.id || now.bot.is_some()),
-                "a seat changed hands"
-            );
-        }
+        let Some(seat) = earlier.seat(mark) else { continue };
+        let is_kept = later.seat(mark).is_some_and(|now| now.id == seat.id || now.bot.is_some());
+        judge.require(SeatsStand, is_kept, both);
     }
 }

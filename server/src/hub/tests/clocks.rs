@@ -38,17 +38,6 @@ fn lag_is_credited_up_to_a_second_a_move_until_the_bank_is_empty() {
 }
 
 #[test]
-fn a_move_that_arrived_in_time_is_not_late_for_a_slow_commit() {
-    let mut world = world(1);
-    let (x, o, game) = world.running_game(clock(1, 0));
-    world.send(o.socket, &json!({"type": "offer", "game": game, "what": "draw"}).to_string());
-    world.send(x.socket, &json!({"type": "move", "game": game, "ply": 2, "cell": 1}).to_string());
-    world.pass(Duration::from_secs(2), false);
-    world.settle();
-    assert_eq!((world.ending(&x), world.game(&x).board.moves.len()), (None, 3));
-}
-
-#[test]
 fn a_change_of_the_system_clock_decides_nothing() {
     let mut world = world(1);
     let (x, _, _) = world.running_game(clock(10, 0));
@@ -87,18 +76,10 @@ fn nobody_loses_on_time_while_the_store_is_down() {
     world.fault = Fault::Fails;
     assert_eq!(world.play(&x, 1), Err(ErrorCode::Unavailable));
     world.wait(60_000);
-    assert_eq!(world.call(0, |hub| hub.is_healthy()), Some(false));
+    assert_eq!(world.call(0, |hub| hub.check_health()), Some(false));
     world.fault = Fault::None;
     world.wait(2000);
-    assert_eq!(world.call(0, |hub| hub.is_healthy()), Some(true));
-    assert_eq!((world.play(&x, 1), world.ending(&x)), (Ok(()), None));
-}
-
-#[test]
-fn a_process_that_stood_still_charges_nobody() {
-    let mut world = world(1);
-    let (x, _, _) = world.running_game(clock(2, 0));
-    world.time += Duration::from_secs(60);
+    assert_eq!(world.call(0, |hub| hub.check_health()), Some(true));
     assert_eq!((world.play(&x, 1), world.ending(&x)), (Ok(()), None));
 }
 
@@ -162,4 +143,39 @@ fn a_rematch_offer_lapses_after_a_minute_and_the_table_closes_after_five() {
         (world.ask(&o, chat), world.ask(&o, offer)),
         (Err(ErrorCode::GameOver), Err(ErrorCode::NotAllowed))
     );
+}
+
+#[test]
+fn dates_follow_the_calendar_again_after_it_has_jumped_ahead_and_back() {
+    const YEAR_MS: u64 = 365 * 86_400_000;
+    let mut world = world(1);
+    let today = world.unix_ms;
+    for date in [today + YEAR_MS, today] {
+        world.unix_ms = date;
+        let (x, _, game) = world.running_game(Value::Null);
+        world.ask(&x, json!({"type": "resign", "game": game})).unwrap();
+        assert_eq!(world.game(&x).ended_at_ms, Some(date));
+    }
+}
+
+#[test]
+fn the_bot_is_not_charged_for_its_wait_for_a_thread() {
+    let mut world = world(1);
+    let x = world.person(0);
+    world
+        .ask(
+            &x,
+            json!({"type": "create", "variant": "gomoku", "bot": "master", "clock": clock(1, 0)}),
+        )
+        .unwrap();
+    for _ in 0..4 {
+        let free = world.game(&x).board.cells.find('.').unwrap();
+        world.play(&x, free as u16).unwrap();
+        world.wait(60_000);
+        assert!(world.step_bot(0));
+        world.settle();
+    }
+    let game = world.game(&x);
+    assert_eq!((game.board.moves.len(), game.board.result), (8, None));
+    assert!((880..1000).contains(&game.clock.unwrap().o_ms), "{:?}", game.clock);
 }

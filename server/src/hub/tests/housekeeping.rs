@@ -3,6 +3,7 @@
 use noughts_protocol::ErrorCode;
 use serde_json::{Value, json};
 
+use super::sabotage::make_panic;
 use super::script::world;
 use super::world::World;
 use crate::store::PageQuery;
@@ -51,12 +52,10 @@ fn a_panic_in_one_game_costs_only_that_game() {
     let mut world = world(1);
     let (broken_x, _, broken) = world.running_game(Value::Null);
     let (x, o, _) = world.running_game(Value::Null);
-    // Working out when it expires now overflows.
-    world.call(0, |hub| {
-        hub.tables.get_mut(&broken).unwrap().game.touched = std::time::Duration::MAX
-    });
-    assert_eq!(world.play(&broken_x, 1), Err(ErrorCode::Unavailable));
+    world.call(0, |hub| make_panic(hub, broken, false));
     assert_eq!(world.metrics.panics.get(), 1);
+    assert_eq!(world.play(&broken_x, 1), Err(ErrorCode::Unavailable));
+    assert_eq!(world.metrics.panics.get(), 2);
     assert_eq!(world.ask(&broken_x, json!({"type": "ping"})), Ok(()));
     assert_eq!((world.play(&x, 1), world.play(&o, 4)), (Ok(()), Ok(())));
 }

@@ -1,6 +1,6 @@
 //! Several nodes: races between them, and the death of one.
 
-use noughts_protocol::{ErrorCode, Reason, ServerMessage};
+use noughts_protocol::{ErrorCode, Reason};
 use serde_json::{Value, json};
 
 use super::script::{Person, clock, world};
@@ -9,16 +9,9 @@ use crate::store::simulated::Fault;
 
 /// Both messages are decided before either node hears of the other's. Says which were carried out.
 fn race(world: &mut World, entries: [(&Person, Value); 2]) -> [bool; 2] {
-    let sockets = entries.map(|(person, mut message)| {
-        message["ref"] = "race".into();
-        world.sockets.get_mut(&person.socket).unwrap().1.clear();
-        world.send(person.socket, &message.to_string());
-        person.socket
-    });
+    let sent = entries.map(|(person, message)| (person, world.post(person, message)));
     world.settle();
-    sockets.map(|socket| {
-        world.sockets[&socket].1.iter().any(|message| matches!(message, ServerMessage::Ok { .. }))
-    })
+    sent.map(|(person, reference)| world.answer(person, &reference) == Some(Ok(())))
 }
 
 fn kill(world: &mut World, node: usize, witness: usize) {
@@ -122,24 +115,49 @@ fn a_commit_in_doubt_is_answered_only_once_it_has_been_looked_up() {
     for stored in [true, false] {
         let mut world = world(2);
         let (x, o, game) = world.running_game(Value::Null);
-        world.sockets.get_mut(&x.socket).unwrap().1.clear();
+        world.drain(&x);
         world.fault = Fault::LosesAnswer { stored };
-        world.send(
-            x.socket,
-            &json!({"type": "move", "game": game, "ply": 2, "cell": 1, "ref": 7}).to_string(),
-        );
+        let sent = world.post(&x, json!({"type": "move", "game": game, "ply": 2, "cell": 1}));
         (0..3).for_each(|_| assert!(world.step_store(0)));
         world.fault = Fault::Fails;
         world.wait(5000);
-        assert!(world.sockets[&x.socket].1.is_empty());
+        assert!(world.drain(&x).is_empty());
         world.fault = Fault::None;
         world.wait(1000);
-        let refusal = world.sockets[&x.socket].1.iter().find_map(|message| match message {
-            ServerMessage::Error { refusal, .. } => Some(refusal.code),
-            _ => None,
-        });
-        assert_eq!(refusal, (!stored).then_some(ErrorCode::Unavailable));
+        assert_eq!(
+            world.answer(&x, &sent),
+            Some(if stored { Ok(()) } else { Err(ErrorCode::Unavailable) })
+        );
         assert_eq!(world.game(&o).board.moves.len(), if stored { 3 } else { 2 });
         world.finish();
     }
+}
+
+#[test]
+fn a_deleted_player_is_gone_from_the_table_whatever_another_node_still_says() {
+    let mut world = world(2);
+    let (x, o, game) = world.running_game(Value::Null);
+    world.ask(&x, json!({"type": "resign", "game": game})).unwrap();
+    let (second, watching) = (world.resume(1, &x), world.resume(1, &x));
+    let (_, _, other_game) = world.running_game(Value::Null);
+    world.ask(&watching, json!({"type": "watch", "game": other_game})).unwrap();
+    world.post(&x, json!({"type": "forget"}));
+    (0..3).for_each(|_| assert!(world.step_store(0)));
+    // The second node's word that the player is still on it is stored after their deletion.
+    world.disconnect(second.socket);
+    (0..2).for_each(|_| assert!(world.step_store(1)));
+    world.drain(&o);
+    world.settle();
+    let seen = world.drain(&o).into_iter().filter(|message| message["type"] == "presence");
+    let seen = Vec::from_iter(seen.map(|presence| presence["x"].clone()));
+    assert!(seen.iter().all(|x| x == "gone") && !seen.is_empty(), "{seen:?}");
+
+    let fan = world.person(0);
+    for (game, x) in [(game, "gone"), (other_game, "here")] {
+        world.drain(&fan);
+        world.ask(&fan, json!({"type": "watch", "game": game})).unwrap();
+        let presence = &world.drain(&fan)[1];
+        assert!(presence["x"] == x && presence["watchers"] == 1, "{presence}");
+    }
+    world.finish();
 }

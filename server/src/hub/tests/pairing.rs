@@ -5,15 +5,15 @@ use serde_json::json;
 
 use super::script::{Person, world};
 use super::world::World;
+use crate::hub::event::{Event, PlayerEvent};
 
 fn seeker(world: &mut World, rating: f64, bot_after_ms: u64) -> Person {
     let person = world.person(0);
     world.call(0, |hub| {
-        let account =
-            hub.players.get_mut(&person.id).and_then(|player| player.account.as_mut()).unwrap();
+        let account = hub.parts.players.get(person.id).and_then(|player| player.account()).unwrap();
         let mut standing = account.standing(Variant::CLASSIC);
         standing.rating.glicko.rating = rating;
-        account.set_standing(standing);
+        hub.tell([Event::Player(person.id, PlayerEvent::Rated(standing))]);
     });
     world.ask(&person, json!({"type": "seek", "bot_after_ms": bot_after_ms})).unwrap();
     person

@@ -8,6 +8,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
+use super::promise::Judge;
 use super::world::World;
 use crate::hub::Settings;
 
@@ -62,7 +63,7 @@ fn message() -> impl Strategy<Value = Value> {
     (select(TYPES), 0..4, 0..9, select(vec!["draw", "takeback", "rematch"]), terms, spoilt).prop_map(
         |(kind, ply, cell, what, (variant, timed, bot), spoilt)| {
             let mut message = json!({
-                "type": kind, "ref": 1, "protocol": 1, "ply": ply, "cell": cell, "what": what, "variant": variant, "bot": bot,
+                "type": kind, "protocol": 1, "ply": ply, "cell": cell, "what": what, "variant": variant, "bot": bot,
                 "clock": timed.then(|| json!({"initial_ms": 1000})), "text": "hi", "name": what,
             });
             spoilt.into_iter().for_each(|(field, value)| message[field] = value);
@@ -86,7 +87,7 @@ proptest! {
 
     #[test]
     fn any_messages_leave_the_promises_standing(nodes in 1..3_usize, events in prop::collection::vec(event(), 0..250)) {
-        let mut world = World::new(0, nodes, Settings::default());
+        let mut world = World::new(0, nodes, Settings::default(), Judge::default());
         let (mut games, mut invites, mut tokens) = (Vec::new(), Vec::new(), Vec::new());
         let greet = |world: &mut World, index: usize, token: Option<&String>| {
             let socket = world.connect(index % nodes).unwrap();
@@ -95,17 +96,19 @@ proptest! {
             socket
         };
         let mut sockets: Vec<_> = (0..SOCKETS).map(|index| greet(&mut world, index, None)).collect();
-        for event in events {
-            for message in world.sockets.values_mut().flat_map(|(_, inbox)| inbox.drain(..)) {
-                match message {
-                    ServerMessage::Game(game) if !games.contains(&game.game) => games.insert(0, game.game),
-                    ServerMessage::Created { invite, .. } => invites.insert(0, invite),
-                    ServerMessage::Welcome { token, .. } => tokens.push(token.expose()),
-                    _ => {}
+        for (number, event) in events.into_iter().enumerate() {
+            for message in world.sockets.values_mut().flat_map(|socket| socket.inbox.drain(..)) {
+                if let ServerMessage::Game(game) = &message && !games.contains(&game.game) {
+                    games.insert(0, game.game);
+                } else if let ServerMessage::Created { invite, .. } = message {
+                    invites.insert(0, invite);
+                } else if let ServerMessage::Welcome { token, .. } = message {
+                    tokens.push(token.expose());
                 }
             }
             match event {
                 Event::Send(index, mut message, pick) => {
+                    message["ref"] = message.get("ref").cloned().unwrap_or(number.into());
                     message["game"] = json!(games.get(pick / 2));
                     message["invite"] = json!(invites.get(pick));
                     world.send(sockets[index], &message.to_string());

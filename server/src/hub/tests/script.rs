@@ -2,9 +2,12 @@
 
 use std::time::Duration;
 
-use noughts_protocol::{ErrorCode, Game, GameId, PlayerId, Reason, ServerMessage};
+use noughts_protocol::{ErrorCode, Game, GameId, PlayerId, Reason, Ref, ServerMessage};
+use rand::RngExt;
 use serde_json::{Value, json};
 
+use super::checker::answered;
+use super::promise::Judge;
 use super::world::World;
 use crate::hub::{Settings, SocketId};
 
@@ -16,7 +19,11 @@ pub(super) struct Person {
 }
 
 pub(super) fn world(nodes: usize) -> World {
-    let mut world = World::new(0, nodes, Settings::default());
+    world_with(nodes, Settings::default())
+}
+
+pub(super) fn world_with(nodes: usize, settings: Settings) -> World {
+    let mut world = World::new(0, nodes, settings, Judge::default());
     world.settle();
     world
 }
@@ -25,18 +32,30 @@ pub(super) fn clock(seconds: u32, increment: u32) -> Value {
     json!({"initial_ms": seconds * 1000, "increment_ms": increment * 1000})
 }
 
+fn refusal_in(message: &ServerMessage) -> Option<ErrorCode> {
+    if let ServerMessage::Error { refusal, .. } = message { Some(refusal.code) } else { None }
+}
+
 impl World {
     pub(super) fn greet(&mut self, node: usize, token: Option<&str>) -> Result<Person, ErrorCode> {
+        self.hello(node, json!({"token": token}))
+    }
+
+    /// A new player whose socket names the feature `variants`.
+    pub(super) fn modern(&mut self, node: usize) -> Person {
+        self.hello(node, json!({"features": ["variants"]})).unwrap()
+    }
+
+    pub(super) fn hello(&mut self, node: usize, mut fields: Value) -> Result<Person, ErrorCode> {
         let socket = self.connect(node).unwrap();
-        self.send(socket, &json!({"type": "hello", "protocol": 1, "token": token}).to_string());
+        (fields["type"], fields["protocol"]) = ("hello".into(), 1.into());
+        self.send(socket, &fields.to_string());
         self.settle();
-        match &self.sockets[&socket].1[0] {
-            ServerMessage::Welcome { player, token, .. } => {
-                Ok(Person { socket, id: player.id, token: token.expose() })
-            }
-            ServerMessage::Error { refusal, .. } => Err(refusal.code),
-            other => panic!("{other:?}"),
-        }
+        let first = &self.sockets[&socket].inbox[0];
+        let ServerMessage::Welcome { player, token, .. } = first else {
+            return Err(refusal_in(first).expect("a refusal"));
+        };
+        Ok(Person { socket, id: player.id, token: token.expose() })
     }
 
     pub(super) fn person(&mut self, node: usize) -> Person {
@@ -47,25 +66,41 @@ impl World {
         self.greet(node, Some(&person.token)).unwrap()
     }
 
-    pub(super) fn ask(&mut self, person: &Person, mut message: Value) -> Result<(), ErrorCode> {
-        message["ref"] = 1.into();
-        let before = self.sockets[&person.socket].1.len();
-        self.send(person.socket, &message.to_string());
+    pub(super) fn ask(&mut self, person: &Person, message: Value) -> Result<(), ErrorCode> {
+        let reference = self.post(person, message);
         self.settle();
-        let answer =
-            self.sockets[&person.socket].1.iter().skip(before).find_map(|message| match message {
-                ServerMessage::Ok { .. } => Some(Ok(())),
-                ServerMessage::Error { refusal, .. } => Some(Err(refusal.code)),
-                _ => None,
-            });
-        answer.expect("an answer")
+        self.answer(person, &reference).expect("an answer")
+    }
+
+    /// Sends with a `ref` of its own, and lets nothing else happen.
+    pub(super) fn post(&mut self, person: &Person, mut message: Value) -> Ref {
+        let reference = Ref::Number(self.rng.random());
+        message["ref"] = json!(reference);
+        self.send(person.socket, &message.to_string());
+        reference
+    }
+
+    pub(super) fn answer(&self, person: &Person, reference: &Ref) -> Option<Result<(), ErrorCode>> {
+        let mut inbox = self.sockets[&person.socket].inbox.iter();
+        let answer = inbox.rfind(|message| answered(message) == Some(reference))?;
+        Some(refusal_in(answer).map_or(Ok(()), Err))
+    }
+
+    /// Takes what the person has been sent, as JSON.
+    pub(super) fn drain(&mut self, person: &Person) -> Vec<Value> {
+        self.sockets
+            .get_mut(&person.socket)
+            .unwrap()
+            .inbox
+            .drain(..)
+            .map(|sent| json!(sent))
+            .collect()
     }
 
     /// The latest game that this person was shown.
     pub(super) fn seen(&self, person: &Person) -> Option<Game> {
-        self.sockets[&person.socket].1.iter().rev().find_map(|message| match message {
-            ServerMessage::Game(game) => Some((**game).clone()),
-            _ => None,
+        self.sockets[&person.socket].inbox.iter().rev().find_map(|message| {
+            if let ServerMessage::Game(game) = message { Some((**game).clone()) } else { None }
         })
     }
 

@@ -1,15 +1,18 @@
-//! Many erratic players on bad links, while nodes crash and the store fails.
+//! Many erratic players on bad links, while nodes crash or freeze and the store fails or hangs.
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use noughts_protocol::{Game, GameId, Invite, PlayerId, Reason, ServerMessage, Status};
-use noughts_rules::Position;
+use noughts_protocol::{ErrorCode, Game, GameId, Invite, PlayerId, Reason, ServerMessage, Status};
+use noughts_rules::{Position, VariantKind};
 use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use serde_json::{Value, json};
 
+use super::promise::{Judge, Promise};
 use super::world::World;
+use crate::game::Vocabulary;
+use crate::hub::rare::{REACHED, Rare};
 use crate::hub::{Settings, SocketId};
 use crate::store::NodeId;
 use crate::store::simulated::Fault;
@@ -36,25 +39,25 @@ struct Simulation {
     known_game: Option<GameId>,
     unnoticed_dead: Vec<NodeId>,
     requests: u64,
-    failure: Fault,
 }
 
 impl Simulation {
-    fn run(seed: u64, nodes: usize, failure: Fault) -> World {
+    fn run(seed: u64, nodes: usize, planted: Option<Promise>) -> World {
         let settings = Settings {
             grace: Duration::from_secs(5),
             bot_after: Duration::from_secs(4),
+            // Misere stands for a variant that older clients do not know.
+            vocabulary: Vocabulary { variants: &[VariantKind::InARow], ..Vocabulary::COMMON },
             ..Settings::default()
         };
         let mut simulation = Simulation {
-            world: World::new(seed, nodes, settings),
+            world: World::new(seed, nodes, settings, Judge { planted }),
             clients: (0..CLIENTS).map(|_| Client::default()).collect(),
             tokens: vec![None; PLAYERS],
             invite: None,
             known_game: None,
             unnoticed_dead: Vec::new(),
             requests: 0,
-            failure,
         };
         (0..STEPS).for_each(|_| simulation.step());
         (0..nodes).for_each(|node| simulation.revive(node));
@@ -71,7 +74,15 @@ impl Simulation {
             6000..9000 => {
                 (0..self.world.nodes.len()).for_each(|node| _ = self.world.step_store(node))
             }
-            9000..9500 => while self.world.step_bot(node) {},
+            9000..9440 => while self.world.step_bot(node) {},
+            9440..9450 => self.burst(client),
+            9450..9470 => self.stand_still(node),
+            9470..9472 => self.world.freeze(node),
+            9472..9474 => {
+                self.world.nodes[node].iter_mut().for_each(|node| node.store_hangs = true)
+            }
+            9474..9498 => self.world.thaw(node),
+            9498..9500 => self.pass(8000),
             9500..9880 => self.pass(100),
             9880..9900 => self.pass(3000),
             9900..9901 => self.pass(200_000),
@@ -80,7 +91,7 @@ impl Simulation {
             9927..9950 => self.revive(node),
             9950..9965 => self.notice_deaths(),
             9965..9968 => self.break_store(),
-            9968..9994 => self.world.fault = Fault::None,
+            9968..9994 => self.world.mend_store(),
             9994..9996 => {
                 self.world.unix_ms =
                     self.world.unix_ms + self.world.rng.random_range(0..7_200_000) - 3_600_000
@@ -93,6 +104,19 @@ impl Simulation {
     fn pass(&mut self, at_most_ms: u64) {
         let span = Duration::from_millis(self.world.rng.random_range(0..at_most_ms));
         self.world.pass(span, false);
+    }
+
+    /// Too short for other nodes to take it for dead.
+    fn stand_still(&mut self, node: usize) {
+        self.world.freeze(node);
+        self.pass(1500);
+        self.world.thaw(node);
+    }
+
+    /// More requests at once than the hub will read.
+    fn burst(&mut self, index: usize) {
+        (0..12).for_each(|_| self.act(index));
+        self.pass(1000);
     }
 
     fn revive(&mut self, node: usize) {
@@ -128,7 +152,7 @@ impl Simulation {
         self.world.fault = if loses_answer {
             Fault::LosesAnswer { stored: self.world.rng.random() }
         } else {
-            self.failure
+            Fault::Fails
         };
     }
 
@@ -149,7 +173,7 @@ impl Simulation {
     }
 
     fn act(&mut self, index: usize) {
-        let Some((_, inbox)) =
+        let Some(socket) =
             self.clients[index].socket.and_then(|socket| self.world.sockets.get_mut(&socket))
         else {
             let node = self.world.any_node();
@@ -158,7 +182,7 @@ impl Simulation {
                 Client { socket: self.world.connect(node), game, ..Client::default() };
             return;
         };
-        std::mem::take(inbox).into_iter().for_each(|message| self.read(index, message));
+        std::mem::take(&mut socket.inbox).into_iter().for_each(|message| self.read(index, message));
         let Some(mut message) = self.choose(index) else { return };
         self.requests += 1;
         message["ref"] = self.requests.into();
@@ -171,34 +195,29 @@ impl Simulation {
 
     fn read(&mut self, index: usize, message: ServerMessage) {
         let client = &mut self.clients[index];
-        match message {
-            ServerMessage::Welcome { player, token, game, .. } => {
-                client.player = Some(player.id);
-                client.game = client.game.take().filter(|held| Some(held.game) == game);
-                self.tokens[index % PLAYERS] = Some(token.expose());
-            }
-            ServerMessage::Created { invite, .. } => self.invite = Some(invite),
-            ServerMessage::Game(game)
-                if client.player.and_then(|player| game.mark_of(player)).is_some() =>
-            {
-                if let Some(held) = client.game.as_ref().filter(|held| held.game == game.game) {
-                    assert!(
-                        held.seq <= game.seq || self.world.nodes.len() > 1,
-                        "a node went back in a game"
-                    );
-                }
-                self.known_game = Some(game.game);
-                client.game = Some(game);
-            }
-            _ => {}
+        if let ServerMessage::Welcome { player, token, game, .. } = message {
+            client.player = Some(player.id);
+            client.game = client.game.take().filter(|held| Some(held.game) == game);
+            self.tokens[index % PLAYERS] = Some(token.expose());
+        } else if let ServerMessage::Created { invite, .. } = message {
+            self.invite = Some(invite);
+        } else if let ServerMessage::Error { refusal, .. } = message {
+            self.tokens[index % PLAYERS].take_if(|_| refusal.code == ErrorCode::BadToken);
+        } else if let ServerMessage::Game(game) = message
+            && client.player.and_then(|player| game.mark_of(player)).is_some()
+        {
+            self.known_game = Some(game.game);
+            client.game = Some(game);
         }
     }
 
     fn choose(&mut self, index: usize) -> Option<Value> {
         let (client, rng) = (&self.clients[index], &mut self.world.rng);
         let Some(player) = client.player else {
+            let (token, features) =
+                (&self.tokens[index % PLAYERS], (index % 5 < 4).then_some(["variants"]));
             return Some(
-                json!({"type": "hello", "protocol": 1, "token": self.tokens[index % PLAYERS]}),
+                json!({"type": "hello", "protocol": 1, "token": token, "features": features}),
             );
         };
         let id = client.game.as_ref().map(|game| game.game).or(self.known_game);
@@ -218,7 +237,11 @@ impl Simulation {
                 json!({"type": (["watch", "join", "leave", "hint"].choose(rng)), "game": self.known_game})
             }
             (_, 14) => json!({"type": (["cancel", "lobby", "seek", "create"].choose(rng))}),
-            (_, 15) => json!({"type": "chat", "game": id, "text": "hello"}),
+            (_, 15) if rng.random_ratio(1, 8) => json!({"type": "forget"}),
+            (_, 15) => {
+                let name = format!("Player {}", rng.random::<u8>());
+                json!({"type": (["chat", "rename"].choose(rng)), "game": id, "text": "hello", "name": name})
+            }
             (Some(Status::Playing), _) => {
                 let game = game.filter(|game| game.board.turn == game.mark_of(player))?;
                 let cell = Position::from_moves(game.board.variant, &game.board.moves)
@@ -243,34 +266,47 @@ impl Simulation {
     }
 }
 
-#[test]
-fn one_server_keeps_its_promises() {
-    assert_varied((0..6).map(|seed| Simulation::run(seed, 1, Fault::Fails)).collect());
+/// Every fourth world has three nodes.
+fn run_seed(seed: u64, planted: Option<Promise>) -> World {
+    Simulation::run(seed, if seed % 4 == 3 { 3 } else { 1 }, planted)
 }
 
-#[test]
-fn three_nodes_keep_their_promises() {
-    // In the last two, a spectator's count crosses a rematch on its way between nodes.
-    let seeds = (0..4).chain([119, 767]);
-    assert_varied(seeds.map(|seed| Simulation::run(seed, 3, Fault::Fails)).collect());
+/// The rare paths that this thread's worlds have not taken.
+fn missed() -> Vec<Rare> {
+    REACHED.with_borrow(|reached| {
+        Rare::ALL.iter().copied().filter(|path| !reached.contains(path)).collect()
+    })
 }
 
-fn assert_varied(worlds: Vec<World>) {
+/// No seed is pinned: it goes on until every rare path has been taken, and fails if that takes too long.
+#[test]
+fn the_promises_are_kept_on_every_rare_path() {
     use Reason::*;
-    let reasons: Vec<Reason> = worlds.iter().flat_map(|world| world.checker.reasons()).collect();
-    assert!(reasons.len() > 500, "only {} games ended", reasons.len());
-    for reason in [Line, Full, Resigned, Timeout, Aborted] {
+    let mut reasons = Vec::new();
+    for seed in (0..80).take_while(|&seed| seed < 12 || !missed().is_empty()) {
+        reasons.extend(run_seed(seed, None).checker.reasons());
+    }
+    assert_eq!(missed(), []);
+    assert!(reasons.len() > 1000, "only {} games ended", reasons.len());
+    for reason in [Line, Full, Resigned, Timeout, Abandoned, Agreed, Aborted] {
         assert!(reasons.contains(&reason), "no game ended as {reason:?}");
     }
 }
 
 #[test]
-#[should_panic(expected = "stored")]
-fn a_store_that_lies_is_caught() {
-    (0..6).for_each(|seed| drop(Simulation::run(seed, 1, Fault::Lies)));
+fn each_check_catches_a_planted_fault() {
+    let is_caught = |promise: Promise| {
+        let runs = std::panic::catch_unwind(|| {
+            (0..3).for_each(|seed| drop(run_seed(seed, Some(promise))))
+        });
+        let panic = runs.err().and_then(|panic| panic.downcast::<String>().ok());
+        panic.is_some_and(|text| text.starts_with(&format!("broken: {promise:?},")))
+    };
+    let uncaught = Promise::ALL.iter().copied().filter(|&promise| !is_caught(promise));
+    assert_eq!(Vec::from_iter(uncaught), []);
 }
 
-/// `SIMULATED_GAMES` (a million by default) games that began, from `FIRST_SEED`; every fourth world has three nodes.
+/// `SIMULATED_GAMES` (a million by default) games that began, from `FIRST_SEED`.
 #[test]
 #[ignore = "a long run: cargo test --release -p noughts-server --lib many_games -- --ignored --nocapture"]
 fn many_games() {
@@ -279,10 +315,7 @@ fn many_games() {
         (setting("SIMULATED_GAMES", 1_000_000), setting("FIRST_SEED", 0), 0);
     let mut failed = Vec::new();
     while games < wanted && failed.len() < 10 {
-        let nodes = if seed % 4 == 3 { 3 } else { 1 };
-        let run = std::panic::catch_unwind(|| {
-            Simulation::run(seed as u64, nodes, Fault::Fails).checker.games_shown()
-        });
+        let run = std::panic::catch_unwind(|| run_seed(seed as u64, None).checker.games_shown());
         games += run.inspect_err(|_| failed.push(seed)).unwrap_or(0);
         seed += 1;
         if seed % 100 == 0 || games >= wanted {
@@ -290,4 +323,5 @@ fn many_games() {
         }
     }
     assert!(failed.is_empty(), "seeds {failed:?} failed");
+    assert_eq!(missed(), []);
 }

@@ -4,30 +4,53 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
-use noughts_protocol::{Attendance, GameId, Request, ServerMessage};
+use noughts_protocol::{Request, ServerMessage};
 use rand::rngs::StdRng;
 use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::checker::Checker;
+use super::checker::{Checker, answered};
+use super::fairness::Fairness;
+use super::promise::{Judge, Promise};
+use super::sabotage;
 use crate::base::metrics::Metrics;
-use crate::base::time::{Now, Time};
+use crate::base::time::{DAY, Now, Time};
+use crate::game::Game;
 use crate::hub::{Effect, Hub, Settings, SocketId, Thought};
 use crate::store::simulated::{Fault, Reader, SimulatedStore};
-use crate::store::{Batch, NodeId, Receipt};
+use crate::store::{Batch, NodeId, Receipt, Written};
+
+/// What docs/operating.md promises for a store that does not answer.
+const HANG_NOTICED_WITHIN: Duration = Duration::from_secs(4);
 
 pub(super) struct Node {
     pub hub: Hub,
+    /// The store keeps the batch that it has or next gets.
+    pub store_hangs: bool,
     reader: Reader,
     /// A lone server's time stands still while it is down.
     behind: Duration,
     trip: Option<Trip>,
-    pub thoughts: VecDeque<Thought>,
+    /// How long the node has waited for it.
+    trip_took: Duration,
+    thoughts: VecDeque<Thought>,
+    frozen_since: Option<Time>,
+    /// Sockets that closed while it was frozen.
+    closed: Vec<SocketId>,
 }
 
 enum Trip {
     Sent(Batch),
     Answered(Receipt),
+}
+
+pub(super) struct Socket {
+    node: usize,
+    /// What it has been sent.
+    pub inbox: VecDeque<ServerMessage>,
+    /// What has reached its node and is not yet read, with when it came.
+    unread: VecDeque<(String, Time)>,
+    paused: bool,
 }
 
 pub(super) struct World {
@@ -39,14 +62,16 @@ pub(super) struct World {
     pub nodes: Vec<Option<Node>>,
     pub checker: Checker,
     pub metrics: Arc<Metrics>,
-    /// The open sockets: the node of each, and what it has been sent.
-    pub sockets: BTreeMap<SocketId, (usize, VecDeque<ServerMessage>)>,
+    /// Those that are open.
+    pub sockets: BTreeMap<SocketId, Socket>,
+    fairness: Fairness,
+    judge: Judge,
     sockets_opened: u64,
     settings: Settings,
 }
 
 impl World {
-    pub(super) fn new(seed: u64, nodes: usize, settings: Settings) -> World {
+    pub(super) fn new(seed: u64, nodes: usize, settings: Settings, judge: Judge) -> World {
         let mut world = World {
             rng: StdRng::seed_from_u64(seed),
             time: Time::ZERO,
@@ -54,11 +79,13 @@ impl World {
             store: SimulatedStore::new(nodes > 1),
             fault: Fault::None,
             nodes: (0..nodes).map(|_| None).collect(),
-            checker: Checker::default(),
+            checker: Checker::new(judge, settings.vocabulary),
             metrics: Arc::default(),
             sockets: BTreeMap::new(),
+            fairness: Fairness::new(judge, nodes),
+            judge,
             sockets_opened: 0,
-            settings,
+            settings: sabotage::settings(judge, settings),
         };
         (0..nodes).for_each(|node| world.start(node));
         world
@@ -68,80 +95,160 @@ impl World {
         let (reader, restored) = self.store.start_node();
         let behind = if self.nodes.len() == 1 { self.time - restored.time } else { Duration::ZERO };
         if self.nodes.len() == 1 {
-            self.checker.outage_ended(self.time, &mut self.store);
+            self.fairness.is_out(index, self.time);
         }
         let now = Now { time: self.time - behind, unix_ms: self.unix_ms };
-        let hub = Hub::new(
-            self.settings,
-            self.metrics.clone(),
-            StdRng::from_rng(&mut self.rng),
-            restored,
-            now,
-        );
-        self.nodes[index] =
-            Some(Node { hub, reader, behind, trip: None, thoughts: VecDeque::new() });
+        let rng = StdRng::from_rng(&mut self.rng);
+        let hub = Hub::new(self.settings, self.metrics.clone(), rng, restored, now);
+        let (store_hangs, trip, trip_took, thoughts, frozen_since, closed) = Default::default();
+        self.nodes[index] = Some(Node {
+            hub,
+            store_hangs,
+            reader,
+            behind,
+            trip,
+            trip_took,
+            thoughts,
+            frozen_since,
+            closed,
+        });
         self.call(index, |_| {});
     }
 
     /// `kill -9`. Gives the id that the other nodes have yet to find dead.
     pub(super) fn crash(&mut self, index: usize) -> Option<NodeId> {
-        self.sockets.retain(|_, (node, _)| *node != index);
+        self.sockets.retain(|_, socket| socket.node != index);
+        self.fairness.crashed(index);
         self.nodes[index].take().map(|node| node.reader.node())
+    }
+
+    /// `SIGSTOP`: the node does nothing until it is thawed, while the store and the time go on.
+    pub(super) fn freeze(&mut self, index: usize) {
+        self.nodes[index]
+            .iter_mut()
+            .for_each(|node| _ = node.frozen_since.get_or_insert(self.time));
+    }
+
+    pub(super) fn thaw(&mut self, index: usize) {
+        let Some(node) = &mut self.nodes[index] else { return };
+        let Some(since) = node.frozen_since.take() else { return };
+        let closed = std::mem::take(&mut node.closed);
+        self.fairness.stood_still(index, since, self.time);
+        if self.judge.planted == Some(Promise::AStandStillIsFree) {
+            stay_awake(node, self.time);
+        }
+        for socket in self.sockets.values_mut().filter(|socket| socket.node == index) {
+            socket.unread.iter_mut().for_each(|(_, at)| *at = self.time);
+        }
+        self.call(index, |_| {});
+        Vec::from_iter(self.sockets.keys().copied())
+            .into_iter()
+            .for_each(|socket| self.read(socket));
+        closed.into_iter().for_each(|socket| _ = self.call(index, |hub| hub.disconnect(socket)));
     }
 
     pub(super) fn node_id(&self, index: usize) -> Option<NodeId> {
         self.nodes[index].as_ref().map(|node| node.reader.node())
     }
 
+    /// Does nothing if the node is dead or frozen.
     pub(super) fn call<T>(&mut self, index: usize, call: impl FnOnce(&mut Hub) -> T) -> Option<T> {
-        let node = self.nodes[index].as_mut()?;
+        let node = self.nodes[index].as_mut().filter(|node| node.frozen_since.is_none())?;
+        let was_down = node.hub.parts.commit.is_down();
         let answer =
             node.hub.at(Now { time: self.time - node.behind, unix_ms: self.unix_ms }, call);
-        let mut closed = Vec::new();
-        let mut last: Option<(_, ServerMessage)> = None;
-        for effect in node.hub.take_effects() {
+        let is_down = node.hub.parts.commit.is_down();
+        let hangs = node.trip_took >= HANG_NOTICED_WITHIN;
+        self.judge.require(Promise::AHangIsNoticed, is_down || !hangs, &node.trip_took);
+        let effects = Vec::from_iter(node.hub.take_effects());
+        if was_down || is_down {
+            self.fairness.is_out(index, self.time);
+            let here = self.sockets.iter().filter(|(_, socket)| socket.node == index);
+            here.for_each(|(&socket, _)| self.checker.is_cut_off(socket));
+        }
+        self.carry_out(index, effects);
+        Some(answer)
+    }
+
+    fn carry_out(&mut self, index: usize, effects: Vec<Effect>) {
+        let (mut closed, mut resumed) = (Vec::new(), Vec::new());
+        let mut last: Option<(_, Option<ServerMessage>)> = None;
+        for effect in effects {
             match effect {
                 Effect::Send(socket, frame) => {
                     if last.as_ref().is_none_or(|(text, _)| *text != frame.text) {
                         let message = serde_json::from_str(&frame.text).unwrap();
-                        self.checker.shown(&message, self.time, &mut self.store);
+                        let message = sabotage::message(self.judge, message, &mut self.rng);
+                        message
+                            .iter()
+                            .for_each(|message| self.checker.shown(message, &mut self.store));
                         last = Some((frame.text, message));
                     }
-                    if let (Some((_, inbox)), Some((_, message))) =
-                        (self.sockets.get_mut(&socket), &last)
-                    {
-                        self.checker.sent(socket, message);
-                        inbox.push_back(message.clone());
-                    }
+                    let Some((_, Some(message))) = &last else { continue };
+                    self.checker.sent(socket, message);
+                    answered(message)
+                        .into_iter()
+                        .for_each(|_| self.fairness.answered(index, socket));
+                    self.sockets
+                        .entry(socket)
+                        .and_modify(|open| open.inbox.push_back(message.clone()));
                 }
                 Effect::Close(socket, ..) => closed.push(socket),
-                Effect::Resume(_) => {}
-                Effect::Think(thought) => node.thoughts.push_back(*thought),
+                Effect::Resume(socket) => resumed.push(socket),
+                Effect::Think(thought) => {
+                    self.nodes[index].as_mut().unwrap().thoughts.push_back(*thought)
+                }
             }
         }
         closed.into_iter().for_each(|socket| self.disconnect(socket));
-        Some(answer)
+        for socket in resumed {
+            self.sockets.entry(socket).and_modify(|open| open.paused = false);
+            self.read(socket);
+        }
     }
 
-    pub(super) fn connect(&mut self, index: usize) -> Option<SocketId> {
+    pub(super) fn connect(&mut self, node: usize) -> Option<SocketId> {
         self.sockets_opened += 1;
         let socket = SocketId(self.sockets_opened);
-        self.call(index, |hub| hub.connect(socket, "http://test".into()))?;
-        self.sockets.insert(socket, (index, VecDeque::new()));
+        self.call(node, |hub| hub.connect(socket, "http://test".into()))?;
+        self.sockets.insert(
+            socket,
+            Socket { node, inbox: VecDeque::new(), unread: VecDeque::new(), paused: false },
+        );
         Some(socket)
     }
 
     pub(super) fn disconnect(&mut self, socket: SocketId) {
-        if let Some((index, _)) = self.sockets.remove(&socket) {
-            self.call(index, |hub| hub.disconnect(socket));
+        let Some(Socket { node, .. }) = self.sockets.remove(&socket) else { return };
+        if self.call(node, |hub| hub.disconnect(socket)).is_none() {
+            self.nodes[node].iter_mut().for_each(|frozen| frozen.closed.push(socket));
         }
     }
 
     pub(super) fn send(&mut self, socket: SocketId, text: &str) {
-        if let Some(&(index, _)) = self.sockets.get(&socket) {
-            let request = Request::parse(text);
-            self.checker.asked(socket, &request);
-            self.call(index, |hub| hub.receive(socket, request));
+        self.sockets
+            .entry(socket)
+            .and_modify(|open| open.unread.push_back((text.into(), self.time)));
+        self.read(socket);
+    }
+
+    /// Hands the hub what has come on a socket, for as long as it will take it.
+    fn read(&mut self, id: SocketId) {
+        while let Some(socket) = self.sockets.get_mut(&id).filter(|socket| !socket.paused)
+            && self.nodes[socket.node].as_ref().is_some_and(|node| node.frozen_since.is_none())
+            && let Some((text, arrived)) = socket.unread.pop_front()
+        {
+            let (node, request) = (socket.node, Request::parse(&text));
+            self.checker.asked(id, &request);
+            self.fairness.asked(node, id, self.checker.player_on(id), &request, arrived);
+            if !sabotage::loses(self.judge, &request)
+                && self.call(node, |hub| hub.receive(id, request)) == Some(false)
+                && let Some(socket) = self.sockets.get_mut(&id)
+            {
+                // What waits through a second pause counts from the start of that.
+                socket.paused = true;
+                socket.unread.iter_mut().for_each(|(_, at)| *at = self.time);
+            }
         }
     }
 
@@ -149,48 +256,56 @@ impl World {
     pub(super) fn step_store(&mut self, index: usize) -> bool {
         let Some(node) = &mut self.nodes[index] else { return false };
         let trip = match node.trip.take() {
-            Some(Trip::Sent(batch)) => {
-                Some(Trip::Answered(self.store.exchange(&mut node.reader, batch, self.fault)))
+            Some(Trip::Sent(batch)) if !node.store_hangs => {
+                Trip::Answered(self.exchange(index, batch))
             }
-            Some(Trip::Answered(receipt)) => {
-                let games = receipt.transactions.iter().flat_map(|staged| &staged.games);
-                let games: Vec<GameId> = games.map(|game| game.id).collect();
-                self.call(index, |hub| hub.stored(receipt));
-                games.into_iter().for_each(|id| self.start_unseen_turn(index, id));
-                return true;
+            Some(Trip::Answered(receipt)) if node.frozen_since.is_none() => {
+                node.trip_took = Duration::ZERO;
+                if self.nodes.len() == 1 && receipt.written == Written::All {
+                    let games = receipt.transactions.iter().flat_map(|stored| &stored.games);
+                    games.for_each(|game| self.fairness.shown(game, self.time));
+                }
+                return self.call(index, |hub| hub.stored(receipt)).is_some();
+            }
+            Some(stuck) => {
+                node.trip = Some(stuck);
+                return false;
             }
             None => {
                 if self.store.has_news(&node.reader) {
                     self.call(index, Hub::catch_up);
                 }
-                self.call(index, Hub::take_batch).flatten().map(Trip::Sent)
+                let Some(batch) = self.call(index, Hub::take_batch).flatten() else { return false };
+                Trip::Sent(batch)
             }
         };
-        self.nodes[index].as_mut().is_some_and(|node| {
-            node.trip = trip;
-            node.trip.is_some()
-        })
+        self.nodes[index].as_mut().unwrap().trip = Some(trip);
+        true
     }
 
-    /// A clock runs for a player who is away, as far as the node that stored their turn knows.
-    fn start_unseen_turn(&mut self, index: usize, id: GameId) {
-        let Some(Node { hub, .. }) = &self.nodes[index] else { return };
-        if let Some(table) = hub.tables.get(&id)
-            && let Some(mover) = table.game.running_clock()
-            && hub.attendance(table, mover) != Some(Attendance::Here)
-        {
-            self.checker.check_clock(&hub.view(table), self.time);
+    fn exchange(&mut self, index: usize, mut batch: Batch) -> Receipt {
+        let fault = sabotage::batch(self.judge, &mut batch).unwrap_or(self.fault);
+        let games = batch.transactions.iter().flat_map(|staged| &staged.games);
+        let is_new = |game: &&Game| self.store.game(game.id).is_none_or(|old| old.seq < game.seq);
+        let games = Vec::from_iter(games.filter(is_new).cloned());
+        let node = self.nodes[index].as_mut().unwrap();
+        let receipt = self.store.exchange(&mut node.reader, batch, fault);
+        for game in games {
+            if self.store.game(game.id).is_some_and(|stored| stored.seq == game.seq) {
+                let decided = game.touched + node.behind;
+                self.fairness.committed(index, game, decided, self.time);
+            }
         }
+        receipt
     }
 
-    /// The bot answers its oldest question, with any legal move.
+    /// The bot answers its oldest question, with any legal move, and says that it took up to a second.
     pub(super) fn step_bot(&mut self, index: usize) -> bool {
-        let Some(thought) = self.nodes[index].as_mut().and_then(|node| node.thoughts.pop_front())
-        else {
-            return false;
-        };
+        let awake = self.nodes[index].as_mut().filter(|node| node.frozen_since.is_none());
+        let Some(thought) = awake.and_then(|node| node.thoughts.pop_front()) else { return false };
         let cell = thought.position.legal_moves().choose(&mut self.rng).unwrap();
-        self.call(index, |hub| hub.thought(&thought, cell));
+        let took = Duration::from_millis(self.rng.random_range(0..1000));
+        self.call(index, |hub| hub.thought(thought, cell, took));
         true
     }
 
@@ -208,15 +323,19 @@ impl World {
     pub(super) fn pass(&mut self, span: Duration, settle: bool) {
         let until = self.time + span;
         while self.time < until {
-            let deadlines = self
-                .nodes
-                .iter()
-                .flatten()
-                .filter_map(|node| Some(node.hub.next_deadline()? + node.behind));
+            let awake = || self.nodes.iter().flatten().filter(|node| node.frozen_since.is_none());
+            let deadlines =
+                awake().filter_map(|node| Some(node.hub.agenda.next_deadline()? + node.behind));
             let next = deadlines.fold(until, Time::min).max(self.time);
-            self.unix_ms += (next - self.time).as_millis() as u64;
+            let step = next - self.time;
+            self.unix_ms += step.as_millis() as u64;
             self.time = next;
-            (0..self.nodes.len()).for_each(|index| self.call(index, |_| {}).unwrap_or_default());
+            for node in self.nodes.iter_mut().flatten().filter(|node| node.frozen_since.is_none()) {
+                node.trip_took += if node.trip.is_some() { step } else { Duration::ZERO };
+                stay_awake(node, next);
+                sabotage::hub(self.judge, &mut node.hub);
+            }
+            (0..self.nodes.len()).for_each(|index| _ = self.call(index, |_| {}));
             if settle {
                 self.settle();
             }
@@ -227,32 +346,44 @@ impl World {
         self.rng.random_range(0..self.nodes.len())
     }
 
+    pub(super) fn mend_store(&mut self) {
+        self.fault = Fault::None;
+        self.nodes.iter_mut().flatten().for_each(|node| node.store_hangs = false);
+    }
+
     /// Everyone leaves. Two days later every game must have ended, and memory must be empty.
     pub(super) fn finish(&mut self) {
-        self.fault = Fault::None;
+        self.mend_store();
+        (0..self.nodes.len()).for_each(|index| self.thaw(index));
         self.pass(Duration::from_secs(1), true);
         self.settle();
-        self.sockets.keys().for_each(|&socket| self.checker.assert_all_answered(socket));
-        self.sockets.clone().into_keys().for_each(|socket| self.disconnect(socket));
-        self.settle();
-        self.pass(crate::base::time::DAY * 2, true);
-        for Node { hub, .. } in self.nodes.iter().flatten() {
-            let held = [
-                hub.sessions.len(),
-                hub.players.len(),
-                hub.tables.len(),
-                hub.invites.len(),
-                hub.parked.len(),
-            ];
-            let counted = [
-                hub.census.online,
-                hub.census.games,
-                hub.census.bot_games,
-                hub.pools.counts().count(),
-            ];
-            assert_eq!((held, counted), ([0; 5], [0; 4]), "something is left in memory");
+        self.sockets.keys().for_each(|&socket| self.checker.require_all_answered(socket));
+        if !sabotage::cuts_the_end_short(self.judge) {
+            Vec::from_iter(self.sockets.keys().copied())
+                .into_iter()
+                .for_each(|id| self.disconnect(id));
+            self.settle();
+            self.pass(DAY * 2, true);
         }
-        self.checker.assert_everything_kept(&mut self.store);
-        assert_eq!(self.metrics.panics.get(), 0, "the hub panicked");
+        for Node { hub: Hub { parts, .. }, .. } in self.nodes.iter().flatten() {
+            let empty = [
+                ("sessions", parts.sessions.is_empty()),
+                ("players", parts.players.is_empty()),
+                ("tables", parts.tables.is_empty()),
+                ("lobby", parts.lobby.is_empty()),
+                ("commit", parts.commit.is_empty()),
+            ];
+            self.judge.require(Promise::MemoryIsFreed, empty.iter().all(|&(_, is)| is), &empty);
+        }
+        sabotage::store(self.judge, &mut self.store);
+        self.checker.require_everything_kept(&mut self.store);
+        let panics = self.metrics.panics.get();
+        self.judge.require(Promise::NothingPanics, panics == 0, &panics);
     }
+}
+
+/// Stands for the calls at each beat of the pulse until `now`, of which two days hold too many.
+fn stay_awake(node: &mut Node, now: Time) {
+    let pulse = &mut node.hub.pulse;
+    pulse.beat(now - node.behind, pulse.due().is_some());
 }

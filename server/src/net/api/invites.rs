@@ -12,8 +12,9 @@ use qrcode::QrCode;
 use qrcode::render::svg::Color;
 use serde::Deserialize;
 
-use super::{Query, Segment, aside, svg};
+use super::{Named, Query, Segment, aside, svg};
 use crate::PublicUrl;
+use crate::hub::FEATURES;
 use crate::net::Site;
 use crate::net::connection::Visitor;
 use crate::net::failure::Failure;
@@ -29,12 +30,15 @@ pub(super) async fn invite(
     Extension(visitor): Extension<Visitor>,
     Segment(file): Segment,
     Query(query): Query<InviteQuery>,
+    Named(features): Named,
     headers: HeaderMap,
 ) -> Result<Response, Failure> {
     let picture = file.strip_suffix(".svg");
     let invite: Invite = picture.unwrap_or(&file).parse()?;
+    // Anyone can read a picture.
+    let features = if picture.is_some() { FEATURES } else { features };
     site.limits.wrong_invites.take(visitor.address(), Instant::now())?;
-    let game = site.in_turn(site.service.invited(invite)).await?;
+    let game = site.in_turn(site.service.invited(invite, features)).await?;
     site.limits.wrong_invites.give_back(visitor.address());
     if picture.is_none() {
         return Ok(Json(ServerMessage::Game(Box::new(game))).into_response());

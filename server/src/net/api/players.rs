@@ -8,7 +8,7 @@ use axum::http::{HeaderMap, header};
 use noughts_protocol::{ErrorCode, History, Leaderboard, Profile, Refusal, Token};
 use serde::Deserialize;
 
-use super::{Query, Segment, read_variant};
+use super::{Named, Query, Segment, read_variant};
 use crate::net::Site;
 use crate::net::failure::Failure;
 
@@ -17,8 +17,9 @@ const DEFAULT_PAGE: usize = 20;
 pub(super) async fn profile(
     State(site): State<Arc<Site>>,
     Segment(id): Segment,
+    Named(features): Named,
 ) -> Result<Json<Profile>, Failure> {
-    Ok(Json(site.in_turn(site.service.profile(id.parse()?)).await?))
+    Ok(Json(site.in_turn(site.service.profile(id.parse()?, features)).await?))
 }
 
 #[derive(Deserialize)]
@@ -31,13 +32,13 @@ pub(super) async fn history(
     State(site): State<Arc<Site>>,
     Segment(id): Segment,
     Query(query): Query<HistoryQuery>,
+    Named(features): Named,
     headers: HeaderMap,
 ) -> Result<Json<History>, Failure> {
     let before = query.before.as_deref().filter(|before| !before.is_empty());
     let limit = query.limit.unwrap_or(DEFAULT_PAGE);
-    Ok(Json(
-        site.in_turn(site.service.history(id.parse()?, bearer(&headers)?, before, limit)).await?,
-    ))
+    let history = site.service.history(id.parse()?, bearer(&headers)?, before, limit, features);
+    Ok(Json(site.in_turn(history).await?))
 }
 
 /// Another scheme, such as a proxy's Basic, is not meant for us.
@@ -57,6 +58,8 @@ pub(super) struct LeaderboardQuery {
 pub(super) async fn leaderboard(
     State(site): State<Arc<Site>>,
     Query(query): Query<LeaderboardQuery>,
+    Named(features): Named,
 ) -> Result<Json<Leaderboard>, Failure> {
-    Ok(Json(site.in_turn(site.service.leaderboard(read_variant(query.variant.as_deref())?)).await?))
+    let variant = read_variant(query.variant.as_deref())?;
+    Ok(Json(site.in_turn(site.service.leaderboard(variant, features)).await?))
 }

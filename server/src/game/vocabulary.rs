@@ -1,0 +1,72 @@
+//! The variants, levels and reasons that every client knows.
+
+use noughts_protocol::{self as wire, Feature, Features, Reason, Refusal, Seat};
+use noughts_rules::{Level, Variant, VariantKind};
+
+use super::Game;
+use crate::base::refusal::not_allowed;
+
+/// A client that lacks the feature `variants` drops a whole message for any value beyond these.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Vocabulary {
+    pub variants: &'static [VariantKind],
+    pub levels: &'static [Level],
+    pub reasons: &'static [Reason],
+}
+
+impl Vocabulary {
+    /// That of the first release, so it never grows.
+    pub(crate) const COMMON: Vocabulary = {
+        use {Level::*, Reason::*};
+        Vocabulary {
+            variants: &[VariantKind::InARow, VariantKind::Misere, VariantKind::Ultimate],
+            levels: &[Easy, Medium, Hard, Master, Adaptive],
+            reasons: &[Line, Full, Resigned, Timeout, Abandoned, Agreed, Aborted],
+        }
+    };
+
+    /// What a client with these features can be sent.
+    pub(crate) fn of(&self, features: Features) -> Reader<'_> {
+        Reader(Some(self).filter(|_| !features.has(Feature::Variants)))
+    }
+}
+
+/// A client, with its vocabulary if that binds it.
+#[derive(Clone, Copy)]
+pub(crate) struct Reader<'a>(Option<&'a Vocabulary>);
+
+impl Reader<'_> {
+    pub(crate) fn knows_variant(self, variant: Variant) -> bool {
+        self.0.is_none_or(|known| known.variants.contains(&variant.kind()))
+    }
+
+    pub(crate) fn knows_level(self, level: Level) -> bool {
+        self.0.is_none_or(|known| known.levels.contains(&level))
+    }
+
+    pub(crate) fn knows_game(self, game: &Game) -> bool {
+        let reason = game.ending.map(|ending| ending.reason);
+        self.knows(game.terms.variant, [&game.seats.x, &game.seats.o], reason)
+    }
+
+    pub(crate) fn knows_state(self, state: &wire::Game) -> bool {
+        let reason = state.board.result.as_ref().map(|result| result.reason);
+        self.knows(state.board.variant, [&state.x, &state.o], reason)
+    }
+
+    fn knows(self, variant: Variant, seats: [&Option<Seat>; 2], reason: Option<Reason>) -> bool {
+        self.knows_variant(variant)
+            && seats
+                .into_iter()
+                .flatten()
+                .flat_map(|seat| seat.bot)
+                .all(|bot| self.knows_level(bot))
+            && self.0.zip(reason).is_none_or(|(known, reason)| known.reasons.contains(&reason))
+    }
+}
+
+/// Refuses unless the client knows what it has asked for.
+pub(crate) fn require_known(known: bool) -> Result<(), Refusal> {
+    let sentence = "This game needs a newer client. Upgrade yours, or open it in a browser.";
+    if known { Ok(()) } else { Err(not_allowed(sentence)) }
+}

@@ -1,0 +1,103 @@
+//! Every rule about what may be asked: pure functions from a [`View`] to a decision.
+
+mod access;
+mod bot;
+mod chat;
+mod deadline;
+mod hello;
+mod identity;
+mod play;
+mod rematch;
+mod results;
+mod seating;
+mod seek;
+mod watch;
+
+use noughts_protocol::{ClientMessage, ErrorCode, Offer, Refusal};
+
+use self::access::Caller;
+pub(super) use self::access::Luck;
+use self::play::Action;
+use super::effect::SocketId;
+use super::event::{Event, SocketEvent};
+use super::job::{Decided, Decision, Job, Stop};
+use super::view::View;
+use crate::base::refusal::not_allowed;
+use crate::game::{Move, Terms};
+
+pub(super) fn job(view: &View, job: Job, luck: Luck) -> Decided {
+    match job {
+        Job::Request(socket) => request(view, socket, luck),
+        Job::Deadline(game) => deadline::check(view, game),
+        Job::Pairing(player) => seek::pair(view, player, luck),
+        Job::BotMove { game, chosen, thinking } => bot::play(view, game, chosen, thinking),
+    }
+}
+
+fn request(view: &View, socket: SocketId, luck: Luck) -> Decided {
+    let Some(session) = view.sessions.get(socket) else { return Ok(Decision::NOTHING) };
+    let Some(pending) = session.in_hand() else { return Ok(Decision::NOTHING) };
+    let decide = || match session.player() {
+        None => hello::hello(view, socket, session, pending.request.as_first()?, luck),
+        Some(player) => {
+            let (at, features) = (pending.arrived, session.features());
+            let caller = Caller { socket, player, features, at, rewrites: pending.rewrites };
+            dispatch(view, caller, pending.request.message.clone()?, luck)
+        }
+    };
+    if !view.commit.is_behind(pending.receipt) {
+        return decide();
+    }
+    // A move is checked by its commit, so it waits for other nodes' news only if it would be refused.
+    let is_move = matches!(pending.request.message, Ok(ClientMessage::Move { .. }));
+    match is_move.then(decide) {
+        None | Some(Err(Stop::Refuse(_))) => Err(Stop::Behind(pending.receipt)),
+        Some(decided) => decided,
+    }
+}
+
+fn dispatch(view: &View, caller: Caller, message: ClientMessage, luck: Luck) -> Decided {
+    use ClientMessage as Message;
+    let act = |game, action| play::act(view, caller, game, action);
+    match message {
+        Message::Move { game, ply, cell, seq } => act(game, Action::Move(Move { ply, cell, seq })),
+        Message::Resign { game } => act(game, Action::Resign),
+        Message::Claim { game } => act(game, Action::Claim),
+        Message::Offer { game, what: Offer::Rematch } => rematch::offer(view, caller, game, false),
+        Message::Accept { game, what: Offer::Rematch } => rematch::offer(view, caller, game, true),
+        Message::Decline { game, what: Offer::Rematch } => rematch::decline(view, caller, game),
+        Message::Offer { game, what } => act(game, Action::Offer(what)),
+        Message::Accept { game, what } => act(game, Action::Accept(what)),
+        Message::Decline { game, what } => act(game, Action::Decline(what)),
+        Message::Seek { variant, clock, bot, bot_after_ms, .. } => {
+            seek::seek(view, caller, (variant, clock), bot, bot_after_ms)
+        }
+        Message::Create { variant, clock, mark, private, bot, starter, .. } => {
+            let terms = Terms::friendly(variant, clock, starter, private);
+            seating::create(view, caller, terms, mark, bot, luck)
+        }
+        Message::Join { invite, game } => seating::join(view, caller, invite, game),
+        Message::AddBot { game, level } => seating::add_bot(view, caller, game, level),
+        Message::Cancel => seek::cancel(view, caller),
+        Message::Watch { game } => watch::watch(view, caller, game),
+        Message::Leave { game } => watch::leave(view, caller, game),
+        Message::Chat { game, text } => chat::chat(view, caller, game, text),
+        Message::Hint { game } => bot::hint(view, caller, game),
+        Message::Lobby { on } => {
+            let event = if on {
+                SocketEvent::Subscribed(caller.features)
+            } else {
+                SocketEvent::Unsubscribed
+            };
+            Ok(Decision::tell(Event::Socket(caller.socket, event)))
+        }
+        Message::Rename { name } => identity::rename(view, caller, name),
+        Message::Forget => identity::forget(view, caller),
+        Message::Ping => Ok(Decision::reply(noughts_protocol::ServerMessage::Pong)),
+        Message::Hello { .. } => Err(not_allowed("This socket has already said hello.").into()),
+        _ => {
+            Err(Refusal::new(ErrorCode::BadMessage, "This server knows no message of that `type`.")
+                .into())
+        }
+    }
+}

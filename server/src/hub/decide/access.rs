@@ -1,0 +1,76 @@
+//! What a decision has to go on: games and players as last stored, or a reason to stop and come back.
+
+use noughts_protocol::{ErrorCode, Features, GameId, PlayerId, Refusal, ServerMessage};
+use noughts_rules::Mark;
+use rand::SeedableRng;
+use rand::rngs::StdRng;
+
+use crate::account::Account;
+use crate::base::refusal::{bad_token, no_such_game};
+use crate::base::time::Time;
+use crate::game::{Reader, require_known};
+use crate::hub::effect::SocketId;
+use crate::hub::job::{Decision, Stop};
+use crate::hub::tables::Table;
+use crate::hub::view::View;
+use crate::store::Key;
+
+/// Who sent the request being decided, and when it arrived.
+#[derive(Clone, Copy)]
+pub(super) struct Caller {
+    pub socket: SocketId,
+    pub player: PlayerId,
+    pub features: Features,
+    pub at: Time,
+    /// How often the request has become another.
+    pub rewrites: u8,
+}
+
+impl Caller {
+    pub(super) fn reader<'a>(self, view: &'a View) -> Reader<'a> {
+        view.settings.vocabulary.of(self.features)
+    }
+}
+
+/// The seed of whatever one decision leaves to chance.
+#[derive(Clone, Copy)]
+pub(in crate::hub) struct Luck(pub [u8; 32]);
+
+impl Luck {
+    pub(super) fn rng(self) -> StdRng {
+        StdRng::from_seed(self.0)
+    }
+}
+
+/// For reading only, since a commit may be about to replace it.
+pub(super) fn shown_table<'a>(
+    view: &'a View,
+    caller: Caller,
+    id: GameId,
+) -> Result<&'a Table, Stop> {
+    let table =
+        view.tables.get(id).ok_or_else(|| view.commit.fetch(Key::Game(id), no_such_game))?;
+    require_known(caller.reader(view).knows_game(table.game()))?;
+    Ok(table)
+}
+
+/// The caller's side in this game.
+pub(super) fn mark_at(table: &Table, caller: Caller) -> Result<Mark, Refusal> {
+    let outsider = || Refusal::new(ErrorCode::NotAPlayer, "You are not playing in this game.");
+    table.game().mark_of(caller.player).ok_or_else(outsider)
+}
+
+pub(super) fn require_unlocked(view: &View, key: Key) -> Result<(), Stop> {
+    if view.commit.is_locked(key) { Err(Stop::Locked) } else { Ok(()) }
+}
+
+pub(super) fn account<'a>(view: &'a View, id: PlayerId) -> Result<&'a Account, Stop> {
+    require_unlocked(view, Key::Player(id))?;
+    let account = view.players.get(id).and_then(|player| player.account());
+    account.ok_or_else(|| view.commit.fetch(Key::Player(id), bad_token))
+}
+
+/// The answer to a request that has been carried out already.
+pub(super) fn state_again(view: &View, table: &Table) -> Decision {
+    Decision::reply(ServerMessage::Game(Box::new(view.state(table))))
+}

@@ -1,0 +1,35 @@
+//! The bot's moves, which pass the same checks as anyone's, and its hints.
+
+use std::time::Duration;
+
+use noughts_protocol::GameId;
+
+use super::access::Caller;
+use super::deadline::{require_in_time, seat_of};
+use super::results::with_results;
+use crate::base::refusal::not_allowed;
+use crate::game::{Moment, Move};
+use crate::hub::event::{Event, TableEvent};
+use crate::hub::job::{Decided, Decision};
+use crate::hub::view::View;
+
+pub(super) fn play(view: &View, id: GameId, chosen: Move, thinking: Duration) -> Decided {
+    let Some(table) = view.tables.get(id) else { return Ok(Decision::NOTHING) };
+    let Some((mark, _)) = table.game().bot() else { return Ok(Decision::NOTHING) };
+    require_in_time(view, table, view.now.time, None)?;
+    let moment = Moment { now: view.now, thinking, lag: Duration::ZERO };
+    let moved = with_results(view, table.game().play(mark, chosen, moment)?)?;
+    Ok(Decision { move_arrived: Some(view.now.time), ..Decision::store(moved) })
+}
+
+pub(super) fn hint(view: &View, caller: Caller, id: GameId) -> Decided {
+    let (table, mark) = seat_of(view, caller, id)?;
+    table.game().require_turn(mark)?;
+    if table.game().bot().is_none() {
+        return Err(not_allowed("Hints are for games against the bot.").into());
+    }
+    if table.owes_hint() {
+        return Err(not_allowed("A hint is already on its way.").into());
+    }
+    Ok(Decision::tell(Event::Table(id, TableEvent::HintAsked(caller.socket))))
+}

@@ -1,0 +1,67 @@
+//! A seated player's commands during a game.
+
+use noughts_protocol::{GameId, Offer, Refusal};
+use noughts_rules::Mark;
+
+use super::access::{Caller, state_again};
+use super::deadline::seat_of;
+use super::results::with_results;
+use crate::base::refusal::not_allowed;
+use crate::base::time::Time;
+use crate::game::Move;
+use crate::hub::job::{Decided, Decision};
+use crate::hub::rare::Rare;
+use crate::hub::tables::Table;
+use crate::hub::view::View;
+
+#[derive(Clone, Copy)]
+pub(super) enum Action {
+    Move(Move),
+    Resign,
+    Claim,
+    Offer(Offer),
+    Accept(Offer),
+    Decline(Offer),
+}
+
+pub(super) fn act(view: &View, caller: Caller, id: GameId, action: Action) -> Decided {
+    let _span = tracing::debug_span!("game", %id).entered();
+    let (table, mark) = seat_of(view, caller, id)?;
+    let game = table.game();
+    let is_move = matches!(action, Action::Move(_));
+    let at = if is_move { caller.at } else { view.judged_at(game, caller.at) };
+    let moment = view.moment(table, at);
+    let changed = match action {
+        Action::Move(asked) if game.has_move(mark, asked) => None,
+        Action::Move(asked) => Some(game.play(mark, asked, moment)?),
+        Action::Resign => Some(game.resign(mark, moment)?),
+        Action::Claim => {
+            require_claimable(view, table, mark, at)?;
+            Some(game.claimed_by(mark, moment))
+        }
+        Action::Offer(what) => game.offer(mark, what, moment)?,
+        Action::Accept(what) => Some(game.accept(mark, what, moment)?),
+        Action::Decline(what) => Some(game.decline(what, moment)?),
+    };
+    let Some(changed) = changed else { return Ok(state_again(view, table)) };
+    tracing::debug!(seq = changed.seq, ply = changed.ply(), "decided");
+    Ok(Decision {
+        move_arrived: is_move.then_some(at),
+        ..Decision::store(with_results(view, changed)?)
+    })
+}
+
+fn require_claimable(view: &View, table: &Table, mark: Mark, at: Time) -> Result<(), Refusal> {
+    table.game().require_playing()?;
+    let sentence = match table.claims(&view.surroundings(table))[mark] {
+        Some(from) if from <= at => {
+            Rare::GameClaimed.reached();
+            return Ok(());
+        }
+        Some(_) => "You cannot claim the game yet: your opponent still has time.",
+        None => {
+            "You can claim the game only once your opponent is gone, or stalls an untimed quick match."
+        }
+    };
+    Err(not_allowed(sentence))
+}

@@ -1,0 +1,48 @@
+//! Coming to a game as a spectator, and leaving one.
+
+use noughts_protocol::{ClientMessage, ErrorCode, GameId, Refusal};
+
+use super::access::{Caller, require_unlocked, shown_table};
+use super::deadline::current_table;
+use crate::base::refusal::not_allowed;
+use crate::hub::event::{Event, SocketEvent};
+use crate::hub::job::{Decided, Decision, Stop};
+use crate::hub::rare::Rare;
+use crate::hub::view::View;
+use crate::store::{Key, Note, Transaction};
+
+/// How many rematches one `watch` of an old game catches up with; each may be a read from the store.
+const MOST_HOPS: u8 = 32;
+
+pub(super) fn watch(view: &View, caller: Caller, game: Option<GameId>) -> Decided {
+    let nothing_on =
+        || Refusal::new(ErrorCode::NoSuchGame, "No public game is being played right now.");
+    let id = game.or_else(|| view.lobby.most_watched(caller.features)).ok_or_else(nothing_on)?;
+    let game = match shown_table(view, caller, id) {
+        // The rematch was aborted and has been pruned.
+        Err(Stop::Refuse(_)) if caller.rewrites > 0 => return Ok(Decision::NOTHING),
+        table => table?.game(),
+    };
+    let spectator = Some(caller.player).filter(|&player| !view.sits_at(player, game));
+    let came =
+        Decision::tell(Event::Socket(caller.socket, SocketEvent::CameTo { game: id, spectator }));
+    let Some(next) = game.next.filter(|_| caller.rewrites < MOST_HOPS) else { return Ok(came) };
+    Rare::WatchCaughtUp.reached();
+    Ok(came.and_then(ClientMessage::Watch { game: Some(next) }))
+}
+
+pub(super) fn leave(view: &View, caller: Caller, id: GameId) -> Decided {
+    if view.tables.watched_by(caller.socket) == Some(id) {
+        return Ok(Decision::tell(Event::Socket(caller.socket, SocketEvent::StoppedWatching)));
+    }
+    let game = current_table(view, caller, id)?.game();
+    require_unlocked(view, Key::Player(caller.player))?;
+    if !view.sits_at(caller.player, game) {
+        return Ok(Decision::NOTHING);
+    }
+    if !game.is_over() {
+        let sentence = "You cannot leave a game that is not over. Resign or cancel it first.";
+        return Err(not_allowed(sentence).into());
+    }
+    Ok(Decision::store(Transaction::of_note(Note::GotUp { player: caller.player, game: id })))
+}

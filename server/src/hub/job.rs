@@ -1,0 +1,140 @@
+//! Something that needs a decision, and what a decision can be.
+
+use std::time::Duration;
+
+use noughts_protocol::{ClientMessage, ErrorCode, GameId, PlayerId, Refusal, ServerMessage};
+use noughts_rules::Cell;
+
+use super::agenda::{Agenda, Dirty, Timer};
+use super::effect::{SocketId, Thought};
+use super::event::{Event, TableEvent};
+use crate::base::time::Time;
+use crate::game::Move;
+use crate::store::{Key, Transaction};
+
+/// How soon a job that nobody waits for is tried again after a refusal.
+const RETRY: Duration = Duration::from_millis(500);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Job {
+    /// The one at the head of this socket's inbox.
+    Request(SocketId),
+    /// Time may have ended this game.
+    Deadline(GameId),
+    /// This player's seek may have found its opponent.
+    Pairing(PlayerId),
+    BotMove {
+        game: GameId,
+        chosen: Move,
+        thinking: Duration,
+    },
+}
+
+impl Job {
+    /// A thread that overran its budget was kept from running, which is not the bot's doing.
+    pub(super) fn bot_move(thought: &Thought, cell: Cell, took: Duration) -> Job {
+        let ply = thought.position.moves().len() as u64;
+        let chosen = Move { ply, cell: cell.0.into(), seq: Some(thought.seq) };
+        Job::BotMove { game: thought.game, chosen, thinking: took.min(thought.budget) }
+    }
+
+    pub(super) fn socket(self) -> Option<SocketId> {
+        if let Job::Request(socket) = self { Some(socket) } else { None }
+    }
+
+    /// What follows when there is nobody to answer.
+    pub(super) fn end(self, answer: Result<(), Refusal>, agenda: &mut Agenda) {
+        let retry = agenda.time() + RETRY;
+        match (self, answer) {
+            (Job::Deadline(game), Ok(())) => agenda.touch(Dirty::Game(game)),
+            (Job::Deadline(game), Err(_)) => agenda.arm(Timer::Game(game), retry),
+            (Job::Pairing(player), Ok(())) => agenda.touch(Dirty::Player(player)),
+            (Job::Pairing(player), Err(_)) => agenda.arm(Timer::Seek(player), retry),
+            (Job::BotMove { game, .. }, Err(refusal)) if refusal.code == ErrorCode::Unavailable => {
+                agenda.emit(Event::Table(game, TableEvent::BotMoveLost));
+                agenda.arm(Timer::Game(game), retry);
+            }
+            // A bot's move for a position that has changed is routine.
+            (Job::BotMove { .. } | Job::Request(_), _) => {}
+        }
+    }
+}
+
+pub(super) type Decided = Result<Decision, Stop>;
+
+#[derive(Debug)]
+pub(super) struct Decision {
+    pub deed: Deed,
+    pub sequel: Sequel,
+    /// When it arrived, if it is a move.
+    pub move_arrived: Option<Time>,
+}
+
+#[derive(Debug)]
+pub(super) enum Deed {
+    /// Happens once it is durable, and known to every node.
+    Store(Transaction),
+    /// Concerns this node alone. The replies go first, to the socket that asked.
+    Tell { replies: Vec<ServerMessage>, events: Vec<Event> },
+}
+
+impl Deed {
+    pub(super) const NOTHING: Deed = Deed::Tell { replies: Vec::new(), events: Vec::new() };
+}
+
+/// What becomes of the job once its deed is done.
+#[derive(Debug, PartialEq)]
+pub(super) enum Sequel {
+    Answer(Result<(), Refusal>),
+    Again,
+    AgainAs(Box<ClientMessage>),
+}
+
+impl Decision {
+    pub(super) const NOTHING: Decision = Decision::of(Deed::NOTHING);
+
+    pub(super) const fn of(deed: Deed) -> Decision {
+        Decision { deed, sequel: Sequel::Answer(Ok(())), move_arrived: None }
+    }
+
+    pub(super) fn store(transaction: Transaction) -> Decision {
+        Decision::of(Deed::Store(transaction))
+    }
+
+    pub(super) fn tell(event: Event) -> Decision {
+        Decision::of(Deed::Tell { replies: Vec::new(), events: vec![event] })
+    }
+
+    pub(super) fn reply(message: ServerMessage) -> Decision {
+        Decision::of(Deed::Tell { replies: vec![message], events: Vec::new() })
+    }
+
+    pub(super) fn and_then(self, request: ClientMessage) -> Decision {
+        Decision { sequel: Sequel::AgainAs(Box::new(request)), ..self }
+    }
+}
+
+/// Why there is no decision. Deciding changes nothing, so it can be done again.
+#[derive(Debug)]
+pub(super) enum Stop {
+    Refuse(Refusal),
+    /// A game or player that it needs is locked by a commit.
+    Locked,
+    /// Its sender may know of commits that come with this receipt.
+    Behind(u64),
+    Load(Key),
+    /// This must be stored first.
+    First(Box<Transaction>),
+}
+
+impl Stop {
+    pub(super) fn first(transaction: Transaction) -> Stop {
+        Stop::First(Box::new(transaction))
+    }
+}
+
+impl From<Refusal> for Stop {
+    fn from(refusal: Refusal) -> Stop {
+        Stop::Refuse(refusal)
+    }
+}

@@ -1,0 +1,233 @@
+//! Owns the seeks, who may be paired with whom, and the lists of games to join or watch.
+
+mod listing;
+mod pairing;
+mod subscribers;
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+use foldhash::HashMap;
+use noughts_protocol::{Features, GameId, ListedGame, PlayerId, ServerMessage};
+
+use self::listing::Listing;
+use self::pairing::Pools;
+use super::agenda::{Agenda, Dirty, Timer, To};
+use super::effect::SocketId;
+use super::event::{Event, GameEvent, PlayerEvent, ServiceEvent, SocketEvent, TableEvent};
+use crate::base::time::{Time, millis};
+use crate::game::{Change, Vocabulary};
+use crate::store::Seek;
+
+/// How soon a seek tries again while the bot is full.
+const RETRY: Duration = Duration::from_secs(1);
+
+pub(super) struct Lobby {
+    seeks: HashMap<PlayerId, Seek>,
+    /// The seeks that are free to be paired.
+    pools: Pools,
+    listing: Listing,
+}
+
+/// How things stand outside the lobby for one seek.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Prospects {
+    /// This node looks after it.
+    pub is_ours: bool,
+    pub has_lost_socket: bool,
+    /// A commit is deciding about its player.
+    pub is_locked: bool,
+    pub bot_is_busy: bool,
+    pub store_is_down: bool,
+}
+
+impl Lobby {
+    pub(super) fn new(vocabulary: Vocabulary) -> Lobby {
+        Lobby {
+            seeks: HashMap::default(),
+            pools: Pools::default(),
+            listing: Listing::new(vocabulary),
+        }
+    }
+
+    pub(super) fn seek_of(&self, player: PlayerId) -> Option<&Seek> {
+        self.seeks.get(&player)
+    }
+
+    /// Whom the seek can be paired with now.
+    pub(super) fn partner(&self, seek: &Seek, now: Time) -> Option<PlayerId> {
+        self.pools.nearest(seek).filter(|&(_, from)| from <= now).map(|(player, _)| player)
+    }
+
+    pub(super) fn most_watched(&self, features: Features) -> Option<GameId> {
+        self.listing.most_watched(features)
+    }
+
+    /// Brings the seek's place in the pools and its timer up to date.
+    pub(super) fn review_seek(
+        &mut self,
+        player: PlayerId,
+        prospects: Prospects,
+        agenda: &mut Agenda,
+    ) {
+        let Some(&seek) = self.seeks.get(&player) else { return };
+        let is_free = !prospects.is_locked && !prospects.has_lost_socket;
+        self.set_pooled(seek, is_free, agenda);
+        let now = agenda.time();
+        let due = if !prospects.is_ours || prospects.is_locked {
+            None
+        } else if prospects.has_lost_socket {
+            Some(if prospects.store_is_down { now + RETRY } else { now })
+        } else {
+            let earliest_bot = if prospects.bot_is_busy { now + RETRY } else { Time::ZERO };
+            let bot_comes = seek.bot.map(|(_, at)| at.max(earliest_bot));
+            let person_comes = self.pools.nearest(&seek).map(|(_, from)| from);
+            person_comes.into_iter().chain(bot_comes).min().filter(|_| !prospects.store_is_down)
+        };
+        due.into_iter().for_each(|at| agenda.arm(Timer::Seek(player), at));
+    }
+
+    pub(super) fn review_listing(
+        &mut self,
+        online: usize,
+        describe: impl Fn(GameId) -> Option<ListedGame>,
+        agenda: &mut Agenda,
+    ) {
+        self.listing.review(online, &self.pools, describe, agenda);
+    }
+
+    pub(super) fn hear(&mut self, event: &Event, agenda: &mut Agenda) {
+        match *event {
+            Event::Game(ref event) => self.hear_of_game(event, agenda),
+            Event::Player(id, ref event) => self.hear_of_player(id, event, agenda),
+            Event::Socket(socket, ref event) => self.hear_of_socket(socket, event, agenda),
+            Event::Service(ref event) => self.hear_of_service(event, agenda),
+            Event::Table(_, TableEvent::BillingChanged { old, new }) => {
+                self.listing.rebill(old, new, agenda)
+            }
+            Event::Table(..) => {}
+        }
+    }
+
+    fn hear_of_game(
+        &mut self,
+        GameEvent { change, game, replaces }: &GameEvent,
+        agenda: &mut Agenda,
+    ) {
+        match change {
+            Change::Opened | Change::Started if *replaces => {
+                game.people().for_each(|person| self.cancel_seek(person, true, agenda))
+            }
+            Change::Opened | Change::Started => {
+                game.people().for_each(|person| _ = self.end_seek(person, agenda))
+            }
+            Change::Moved
+            | Change::TakenBack
+            | Change::Offered
+            | Change::BotTookOver(_)
+            | Change::Ended
+            | Change::Continued
+            | Change::Found => {}
+        }
+    }
+
+    fn hear_of_player(&mut self, id: PlayerId, event: &PlayerEvent, agenda: &mut Agenda) {
+        match *event {
+            PlayerEvent::BeganSeeking(seek) => self.begin_seek(seek, agenda),
+            PlayerEvent::StoppedSeeking => self.cancel_seek(id, false, agenda),
+            PlayerEvent::Forgotten => _ = self.end_seek(id, agenda),
+            PlayerEvent::PresenceChanged => self.listing.changed(agenda),
+            PlayerEvent::Loaded(_)
+            | PlayerEvent::Updated(_)
+            | PlayerEvent::Rated(_)
+            | PlayerEvent::Withdrew { .. }
+            | PlayerEvent::GotUp(_)
+            | PlayerEvent::ReportedBy { .. }
+            | PlayerEvent::Excused
+            | PlayerEvent::Seen => {}
+        }
+    }
+
+    fn hear_of_socket(&mut self, socket: SocketId, event: &SocketEvent, agenda: &mut Agenda) {
+        match *event {
+            SocketEvent::Subscribed(features) => self.listing.subscribe(socket, features, agenda),
+            SocketEvent::Unsubscribed | SocketEvent::Dismissed(_) | SocketEvent::Closed(_) => {
+                self.listing.unsubscribe(socket)
+            }
+            SocketEvent::Welcomed { .. }
+            | SocketEvent::CameTo { .. }
+            | SocketEvent::StoppedWatching
+            | SocketEvent::LagMeasured { .. } => {}
+        }
+    }
+
+    fn hear_of_service(&mut self, event: &ServiceEvent, agenda: &mut Agenda) {
+        match *event {
+            ServiceEvent::StoreRecovered { .. } => {
+                self.seeks.keys().for_each(|&seeker| agenda.touch(Dirty::Player(seeker)))
+            }
+            ServiceEvent::NodeLeft(node) => {
+                let there = self.seeks.values().filter(|seek| seek.node == node);
+                let mut seekers = Vec::from_iter(there.map(|seek| seek.player));
+                // So that a simulation repeats exactly.
+                seekers.sort_unstable();
+                seekers.into_iter().for_each(|seeker| self.cancel_seek(seeker, false, agenda));
+            }
+            ServiceEvent::Started
+            | ServiceEvent::StoodStill { .. }
+            | ServiceEvent::StoreFailed
+            | ServiceEvent::Housekeeping
+            | ServiceEvent::NodeHeard(_)
+            | ServiceEvent::NodeJoined
+            | ServiceEvent::Rejoined
+            | ServiceEvent::Untold(_) => {}
+        }
+    }
+
+    fn begin_seek(&mut self, seek: Seek, agenda: &mut Agenda) {
+        let player = seek.player;
+        if self.seek_of(player) == Some(&seek) {
+            return;
+        }
+        self.cancel_seek(player, true, agenda);
+        self.seeks.insert(player, seek);
+        agenda.send(To::Player(player), seeking(&seek, agenda.time()));
+        agenda.touch(Dirty::Player(player));
+        // The newcomer chooses first, so that a nearer rating beats a longer wait.
+        agenda.arm(Timer::Seek(player), Time::ZERO);
+    }
+
+    /// Says whether there was one.
+    fn end_seek(&mut self, player: PlayerId, agenda: &mut Agenda) -> bool {
+        let Some(seek) = self.seeks.remove(&player) else { return false };
+        agenda.disarm(Timer::Seek(player));
+        self.set_pooled(seek, false, agenda);
+        true
+    }
+
+    /// Either way, the seek's two neighbours may have a new nearest.
+    fn set_pooled(&mut self, seek: Seek, pooled: bool, agenda: &mut Agenda) {
+        let changed = if pooled { self.pools.insert(seek) } else { self.pools.remove(&seek) };
+        if changed {
+            self.listing.changed(agenda);
+            self.pools.neighbours(&seek).for_each(|next| agenda.touch(Dirty::Player(next.player)));
+        }
+    }
+
+    fn cancel_seek(&mut self, player: PlayerId, replaced: bool, agenda: &mut Agenda) {
+        if self.end_seek(player, agenda) {
+            agenda.send(To::Player(player), ServerMessage::Cancelled { game: None, replaced });
+        }
+    }
+
+    #[cfg(test)]
+    pub(super) fn is_empty(&self) -> bool {
+        self.seeks.is_empty() && self.pools.counts().next().is_none() && self.listing.is_empty()
+    }
+}
+
+pub(super) fn seeking(seek: &Seek, now: Time) -> ServerMessage {
+    let bot_in_ms = seek.bot.map(|(_, at)| millis(at.saturating_sub(now)));
+    ServerMessage::seeking(seek.kind.0, seek.kind.1, bot_in_ms)
+}

@@ -1,0 +1,176 @@
+//! The lobby's lists: read off an index, and sent whole, so that they always settle on the truth.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::mem::take;
+use std::time::Duration;
+
+use foldhash::HashSet;
+use noughts_protocol::{
+    self as wire, Feature, Features, GameId, ListedGame, ListedSeek, ServerMessage,
+};
+
+use super::pairing::Pools;
+use super::subscribers::Subscribers;
+use crate::base::time::Time;
+use crate::game::Vocabulary;
+use crate::hub::agenda::{Agenda, Dirty, Timer};
+use crate::hub::effect::{Effect, Frame, SocketId};
+use crate::hub::event::{Billing, Rank};
+
+const MOST_LISTED: usize = 50;
+const EDITION_INTERVAL: Duration = Duration::from_millis(250);
+/// Beyond this many subscribers, a newcomer is first sent the last edition rather than a new one.
+const CROWD: usize = 200;
+
+const FIRST_OPEN: Rank = Rank::Open { since: Time::ZERO };
+const FIRST_LIVE: Rank = Rank::Live { watchers: Reverse(u32::MAX), against_bot: false };
+const ANY_VARIANT: Features = Features::NONE.with(Feature::Variants);
+
+pub(super) struct Listing {
+    games: BTreeSet<Billing>,
+    subscribers: Subscribers,
+    /// The subscribers who have the feature `variants`.
+    take_any_variant: HashSet<SocketId>,
+    newcomers: Vec<SocketId>,
+    /// For subscribers without that feature, and with it.
+    frames: [Frame; 2],
+    edition: u64,
+    next_edition: Time,
+    is_stale: bool,
+    vocabulary: Vocabulary,
+}
+
+impl Listing {
+    pub(super) fn new(vocabulary: Vocabulary) -> Listing {
+        let empty = Frame::of(&ServerMessage::Lobby(wire::Lobby::default()));
+        Listing {
+            games: BTreeSet::new(),
+            subscribers: Subscribers::default(),
+            take_any_variant: HashSet::default(),
+            newcomers: Vec::new(),
+            frames: [empty.clone(), empty],
+            edition: 0,
+            next_edition: Time::ZERO,
+            is_stale: true,
+            vocabulary,
+        }
+    }
+
+    pub(super) fn most_watched(&self, features: Features) -> Option<GameId> {
+        self.first(1, FIRST_LIVE, features).next()
+    }
+
+    pub(super) fn subscribe(&mut self, socket: SocketId, features: Features, agenda: &mut Agenda) {
+        self.take_any_variant.extend(features.has(Feature::Variants).then_some(socket));
+        self.newcomers.push(socket);
+        if self.subscribers.count() < CROWD {
+            self.next_edition = Time::ZERO;
+        }
+        agenda.touch(Dirty::Lobby);
+    }
+
+    pub(super) fn unsubscribe(&mut self, socket: SocketId) {
+        self.subscribers.remove(socket);
+        self.take_any_variant.remove(&socket);
+    }
+
+    pub(super) fn rebill(
+        &mut self,
+        old: Option<Billing>,
+        new: Option<Billing>,
+        agenda: &mut Agenda,
+    ) {
+        old.iter().for_each(|old| _ = self.games.remove(old));
+        self.games.extend(new);
+        self.changed(agenda);
+    }
+
+    /// The lists are made when the timer fires, by which time the change is whole.
+    pub(super) fn changed(&mut self, agenda: &mut Agenda) {
+        if !std::mem::replace(&mut self.is_stale, true) {
+            self.arm(agenda);
+        }
+    }
+
+    pub(super) fn review(
+        &mut self,
+        online: usize,
+        pools: &Pools,
+        describe: impl Fn(GameId) -> Option<ListedGame>,
+        agenda: &mut Agenda,
+    ) {
+        let now = agenda.time();
+        if self.is_stale && now >= self.next_edition {
+            let [common, all] = [Features::NONE, ANY_VARIANT].map(|features| {
+                ServerMessage::Lobby(self.compose(features, online, pools, &describe))
+            });
+            let frame = Frame::of(&common);
+            self.publish([frame.clone(), if all == common { frame } else { Frame::of(&all) }], now);
+        }
+        let newcomers = take(&mut self.newcomers);
+        newcomers
+            .iter()
+            .for_each(|&socket| self.subscribers.mark_served(socket, self.edition, now));
+        for socket in newcomers.into_iter().chain(self.subscribers.take_due(self.edition, now)) {
+            let frame = &self.frames[usize::from(self.take_any_variant.contains(&socket))];
+            agenda.ask(Effect::Send(socket, frame.clone()));
+        }
+        self.arm(agenda);
+    }
+
+    fn publish(&mut self, frames: [Frame; 2], now: Time) {
+        (self.is_stale, self.next_edition) = (false, now + EDITION_INTERVAL);
+        if frames.iter().zip(&self.frames).any(|(new, old)| new.text != old.text) {
+            (self.frames, self.edition) = (frames, self.edition + 1);
+        }
+    }
+
+    fn arm(&self, agenda: &mut Agenda) {
+        let next = self.subscribers.deadline(self.edition + 1).filter(|_| self.is_stale);
+        let next = next.map(|at| at.max(self.next_edition));
+        if let Some(at) = next.into_iter().chain(self.subscribers.deadline(self.edition)).min() {
+            agenda.arm(Timer::Lobby, at);
+        }
+    }
+
+    fn compose(
+        &self,
+        features: Features,
+        online: usize,
+        pools: &Pools,
+        describe: impl Fn(GameId) -> Option<ListedGame>,
+    ) -> wire::Lobby {
+        let reader = self.vocabulary.of(features);
+        let seeks = pools
+            .counts()
+            .take(MOST_LISTED)
+            .filter(|((variant, _), _)| reader.knows_variant(*variant));
+        let list = |from| self.first(MOST_LISTED, from, features).filter_map(&describe).collect();
+        let mut lobby = wire::Lobby::default();
+        lobby.online = online as u32;
+        lobby.seeks = seeks
+            .map(|((variant, clock), count)| ListedSeek::new(variant, clock, count as u32))
+            .collect();
+        (lobby.open, lobby.live) = (list(FIRST_OPEN), list(FIRST_LIVE));
+        lobby
+    }
+
+    /// The top of the list that begins at `from`, as a client with these features sees it.
+    fn first(&self, most: usize, from: Rank, features: Features) -> impl Iterator<Item = GameId> {
+        let same_list = |rank| std::mem::discriminant(&rank) == std::mem::discriminant(&from);
+        let top = |novel| {
+            let start = Billing { novel, rank: from, game: GameId::from_bits(0), watchers: 0 };
+            let listed = self.games.range(start..);
+            let listed = listed.take_while(move |next| next.novel == novel && same_list(next.rank));
+            listed.take(most).map(|billing| (billing.rank, billing.game))
+        };
+        let novel = top(true).filter(|_| features.has(Feature::Variants));
+        BTreeSet::from_iter(top(false).chain(novel)).into_iter().take(most).map(|(_, game)| game)
+    }
+
+    #[cfg(test)]
+    pub(super) fn is_empty(&self) -> bool {
+        self.games.is_empty() && self.subscribers.count() + self.take_any_variant.len() == 0
+    }
+}

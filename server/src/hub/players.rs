@@ -1,0 +1,239 @@
+//! Owns who is present, their accounts, and each player's set of games.
+
+mod player;
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+use foldhash::HashMap;
+use noughts_protocol::{self as wire, GameId, PlayerId, ServerMessage};
+
+pub(super) use self::player::Player;
+use super::agenda::{Agenda, Dirty, Timer, To};
+use super::effect::SocketId;
+use super::event::{Event, GameEvent, PlayerEvent, ServiceEvent, SocketEvent, TableEvent};
+use super::rare::Rare;
+use crate::base::time::{MINUTE, Time};
+use crate::game::Change;
+use crate::store::NodeId;
+
+/// Long enough for the job that asked for an account to load whatever else it needs.
+const KEEP_LOADED: Duration = Duration::from_secs(5);
+/// Longer than another node's word of a deleted player can be on its way.
+const KEEP_FORGOTTEN: Duration = MINUTE;
+
+pub(super) struct Players {
+    /// Everyone connected or seated in an unfinished game, and some who just were.
+    held: HashMap<PlayerId, Player>,
+    online: usize,
+    grace: Duration,
+}
+
+impl Players {
+    pub(super) fn new(grace: Duration) -> Players {
+        Players { held: HashMap::default(), online: 0, grace }
+    }
+
+    pub(super) fn get(&self, id: PlayerId) -> Option<&Player> {
+        self.held.get(&id)
+    }
+
+    pub(super) fn online(&self) -> usize {
+        self.online
+    }
+
+    /// Those on this node.
+    pub(super) fn sockets(&self, id: PlayerId) -> &[SocketId] {
+        self.get(id).map_or(&[], Player::sockets)
+    }
+
+    pub(super) fn connected_here(&self) -> impl Iterator<Item = PlayerId> {
+        self.held.iter().filter(|(_, player)| !player.sockets().is_empty()).map(|(&id, _)| id)
+    }
+
+    /// The latest of the player's unfinished games.
+    pub(super) fn current_game(&self, id: PlayerId) -> Option<GameId> {
+        self.get(id)?.unfinished_games().next_back()
+    }
+
+    /// Passes the change on to the player's games, and drops a player whom nothing needs.
+    pub(super) fn review(&mut self, id: PlayerId, agenda: &mut Agenda) {
+        let Some(player) = self.held.get(&id) else { return };
+        player.games().for_each(|game| agenda.touch(Dirty::Game(game)));
+        if let Some(at) = player.next_change(agenda.time()) {
+            agenda.arm(Timer::Player(id), at);
+        } else if !player.is_online() && player.unfinished_games().next().is_none() {
+            self.held.remove(&id);
+            agenda.disarm(Timer::Player(id));
+        }
+    }
+
+    pub(super) fn hear(&mut self, event: &Event, agenda: &mut Agenda) {
+        match *event {
+            Event::Game(ref event) => self.hear_of_game(event, agenda),
+            Event::Player(id, ref event) => self.hear_of_player(id, event, agenda),
+            Event::Socket(socket, ref event) => self.hear_of_socket(socket, event, agenda),
+            Event::Service(ref event) => self.hear_of_service(event, agenda),
+            Event::Table(_, TableEvent::TurnLearnt { mover: Some(mover), .. }) => {
+                self.change(mover, agenda, Player::stop_excusing)
+            }
+            Event::Table(..) => {}
+        }
+    }
+
+    fn hear_of_game(&mut self, GameEvent { change, game, .. }: &GameEvent, agenda: &mut Agenda) {
+        match *change {
+            Change::Found if game.is_over() => {}
+            Change::Opened | Change::Started | Change::Found => {
+                for person in game.people() {
+                    let player = self.held.entry(person).or_default();
+                    // The finished games that they now get up from, as well as the new one.
+                    player.games().for_each(|game| agenda.touch(Dirty::Game(game)));
+                    player.sit_down(game.id);
+                }
+            }
+            Change::Ended => game
+                .people()
+                .for_each(|id| self.change(id, agenda, |player| player.finish(game.id))),
+            Change::BotTookOver(displaced) => self.change(displaced, agenda, |player| {
+                player.finish(game.id);
+                player.get_up(game.id);
+            }),
+            Change::Moved | Change::TakenBack | Change::Offered | Change::Continued => {}
+        }
+    }
+
+    fn hear_of_player(&mut self, id: PlayerId, event: &PlayerEvent, agenda: &mut Agenda) {
+        let (now, gone_from) = (agenda.time(), agenda.time() + self.grace);
+        match *event {
+            PlayerEvent::Loaded(ref stored) => {
+                self.held.entry(id).or_insert_with(|| Player::sitting_at(stored.last_game));
+                self.change(id, agenda, |player| player.load(stored, now + KEEP_LOADED));
+            }
+            PlayerEvent::Updated(ref identity) => {
+                if self.held.get_mut(&id).is_some_and(|player| player.update(identity)) {
+                    let player = wire::Player::new(id, identity.name.clone());
+                    agenda.send(To::Player(id), ServerMessage::Renamed { player });
+                }
+            }
+            PlayerEvent::Rated(standing) => self.change(id, agenda, |player| player.rate(standing)),
+            PlayerEvent::Forgotten => {
+                let player = self.held.entry(id).or_default();
+                player.games().for_each(|game| agenda.touch(Dirty::Game(game)));
+                for &socket in player.sockets() {
+                    agenda.emit(Event::Socket(socket, SocketEvent::Dismissed(id)));
+                }
+                self.change(id, agenda, |player| *player = Player::forgotten(now + KEEP_FORGOTTEN));
+            }
+            PlayerEvent::Withdrew { game, replaced } => {
+                agenda.send(To::Player(id), ServerMessage::Cancelled { game: Some(game), replaced })
+            }
+            PlayerEvent::GotUp(game) => {
+                self.change(id, agenda, |player| player.get_up(game));
+                agenda.touch(Dirty::Game(game));
+            }
+            PlayerEvent::ReportedBy { node, online, table } => {
+                if self.held.entry(id).or_insert_with(|| Player::sitting_at(table)).is_forgotten() {
+                    return Rare::NoteOfForgottenPlayer.reached();
+                }
+                self.change(id, agenda, |player| player.set_node(node, online));
+            }
+            PlayerEvent::Excused => {
+                self.held.entry(id).or_default();
+                self.change(id, agenda, |player| player.excuse(gone_from));
+            }
+            PlayerEvent::BeganSeeking(_)
+            | PlayerEvent::StoppedSeeking
+            | PlayerEvent::PresenceChanged
+            | PlayerEvent::Seen => {}
+        }
+    }
+
+    fn hear_of_socket(&mut self, socket: SocketId, event: &SocketEvent, agenda: &mut Agenda) {
+        match *event {
+            SocketEvent::Welcomed { player: id, lag, .. } => {
+                self.change(id, agenda, |player| player.attach(socket, lag));
+                self.held.get_mut(&id).into_iter().for_each(|player| note_seen(id, player, agenda));
+            }
+            SocketEvent::Closed(Some(id)) => {
+                self.change(id, agenda, |player| player.detach(socket))
+            }
+            // A deadline that has moved is found when its timer fires.
+            SocketEvent::LagMeasured { player, round_trip } => {
+                self.held.get_mut(&player).into_iter().for_each(|player| player.set_lag(round_trip))
+            }
+            SocketEvent::Closed(None)
+            | SocketEvent::CameTo { .. }
+            | SocketEvent::StoppedWatching
+            | SocketEvent::Subscribed(_)
+            | SocketEvent::Unsubscribed
+            | SocketEvent::Dismissed(_) => {}
+        }
+    }
+
+    fn hear_of_service(&mut self, event: &ServiceEvent, agenda: &mut Agenda) {
+        match *event {
+            ServiceEvent::StoodStill { since } | ServiceEvent::StoreRecovered { since } => {
+                self.extend_graces(since, agenda)
+            }
+            ServiceEvent::NodeLeft(node) => self.cut_off(node, agenda),
+            ServiceEvent::Housekeeping => {
+                self.held.iter_mut().for_each(|(&id, player)| note_seen(id, player, agenda))
+            }
+            ServiceEvent::Started
+            | ServiceEvent::StoreFailed
+            | ServiceEvent::NodeHeard(_)
+            | ServiceEvent::NodeJoined
+            | ServiceEvent::Rejoined
+            | ServiceEvent::Untold(_) => {}
+        }
+    }
+
+    /// Nobody could be sure of coming back from `since` until now, so that time does not count.
+    fn extend_graces(&mut self, since: Time, agenda: &mut Agenda) {
+        let now = agenda.time();
+        for (&id, player) in &mut self.held {
+            let Some(gone_from) = player.gone_from().filter(|&at| at > since) else { continue };
+            Rare::GraceExtended.reached();
+            player.begin_grace((gone_from + (now - since)).min(now + self.grace));
+            if gone_from <= now {
+                agenda.touch(Dirty::Player(id));
+            }
+        }
+    }
+
+    fn cut_off(&mut self, node: NodeId, agenda: &mut Agenda) {
+        let there = self.held.iter().filter(|(_, player)| player.is_on(node));
+        for id in Vec::from_iter(there.map(|(&id, _)| id)) {
+            self.change(id, agenda, |player| player.set_node(node, false));
+            agenda.emit(Event::Player(id, PlayerEvent::Excused));
+        }
+    }
+
+    /// The one way to change a player, so that whatever follows from it does.
+    fn change(&mut self, id: PlayerId, agenda: &mut Agenda, change: impl FnOnce(&mut Player)) {
+        let Some(player) = self.held.get_mut(&id) else { return };
+        let was_online = player.is_online();
+        change(player);
+        agenda.touch(Dirty::Player(id));
+        if player.is_online() != was_online {
+            player.stop_excusing();
+            player.begin_grace(agenda.time() + self.grace);
+            self.online = self.online.saturating_add_signed(if was_online { -1 } else { 1 });
+            agenda.emit(Event::Player(id, PlayerEvent::PresenceChanged));
+        }
+    }
+
+    #[cfg(test)]
+    pub(super) fn is_empty(&self) -> bool {
+        self.held.is_empty() && self.online == 0
+    }
+}
+
+/// Keeps a player from being pruned.
+fn note_seen(id: PlayerId, player: &mut Player, agenda: &mut Agenda) {
+    if player.see(agenda.time()) {
+        agenda.emit(Event::Player(id, PlayerEvent::Seen));
+    }
+}

@@ -1,0 +1,265 @@
+//! Owns the games in memory. Any game may be missing here: it is loaded when a decision needs it.
+
+mod audience;
+mod bot_seat;
+mod surroundings;
+mod table;
+#[cfg(test)]
+mod tests;
+mod turn_clock;
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use foldhash::HashMap;
+use noughts_protocol::{GameId, Invite, PlayerId};
+
+pub(super) use self::surroundings::{Surroundings, Whereabouts};
+pub(super) use self::table::Table;
+use super::agenda::{Agenda, Dirty, Mail, Timer};
+use super::effect::SocketId;
+use super::event::{Event, GameEvent, PlayerEvent, ServiceEvent, SocketEvent, TableEvent};
+use super::rare::Rare;
+use super::settings::Settings;
+use crate::game::{Change, Game};
+
+/// After a stand-still this long the players may have lost touch, so turns start again.
+const LONG_STAND_STILL: Duration = Duration::from_secs(3);
+
+pub(super) struct Tables {
+    held: HashMap<GameId, Box<Table>>,
+    index: Index,
+    /// The one game that each spectator's socket watches.
+    watching: HashMap<SocketId, GameId>,
+    settings: Settings,
+}
+
+/// The held games by what they are looked for by, and counted.
+#[derive(Default)]
+struct Index {
+    /// By the invite's bits.
+    invites: BTreeSet<(u64, GameId)>,
+    seats: BTreeSet<(PlayerId, GameId)>,
+    unfinished: usize,
+    bot_games: usize,
+}
+
+impl Index {
+    fn add(&mut self, game: &Game) {
+        self.invites.extend(game.invite.map(|invite| (invite.bits(), game.id)));
+        self.seats.extend(game.people().map(|person| (person, game.id)));
+        self.count(game, 1);
+    }
+
+    fn remove(&mut self, game: &Game) {
+        game.invite.iter().for_each(|invite| _ = self.invites.remove(&(invite.bits(), game.id)));
+        game.people().for_each(|person| _ = self.seats.remove(&(person, game.id)));
+        self.count(game, -1);
+    }
+
+    fn count(&mut self, game: &Game, change: isize) {
+        if !game.is_over() {
+            self.unfinished = self.unfinished.saturating_add_signed(change);
+            self.bot_games = self.bot_games.saturating_add_signed(game.bot().map_or(0, |_| change));
+        }
+    }
+}
+
+fn all_of<K: Copy>(key: K) -> RangeInclusive<(K, GameId)> {
+    (key, GameId::from_bits(0))..=(key, GameId::from_bits(u64::MAX))
+}
+
+impl Tables {
+    pub(super) fn new(settings: Settings) -> Tables {
+        let (held, index, watching) = Default::default();
+        Tables { held, index, watching, settings }
+    }
+
+    pub(super) fn get(&self, id: GameId) -> Option<&Table> {
+        self.held.get(&id).map(Box::as_ref)
+    }
+
+    /// A finished game may once have had the same code.
+    pub(super) fn invited_to(&self, invite: Invite) -> Option<GameId> {
+        let games = self.index.invites.range(all_of(invite.bits())).map(|&(_, id)| id);
+        games.min_by_key(|&id| self.get(id).map(|table| table.game().is_over()))
+    }
+
+    pub(super) fn watched_by(&self, socket: SocketId) -> Option<GameId> {
+        self.watching.get(&socket).copied()
+    }
+
+    pub(super) fn unfinished(&self) -> usize {
+        self.index.unfinished
+    }
+
+    pub(super) fn bot_games(&self) -> usize {
+        self.index.bot_games
+    }
+
+    /// Sorted, so that a simulation repeats exactly. No request may ask for this.
+    pub(super) fn in_order(&self) -> impl Iterator<Item = &Table> {
+        let mut tables = Vec::from_iter(self.held.values().map(Box::as_ref));
+        tables.sort_unstable_by_key(|table| table.game().id);
+        tables.into_iter()
+    }
+
+    /// Brings everything that follows from a table's state up to date, and drops it if nobody needs it.
+    pub(super) fn review(&mut self, id: GameId, around: &Surroundings, agenda: &mut Agenda) {
+        let Some(table) = self.held.get_mut(&id) else { return };
+        table.review(around, &self.settings, agenda);
+        if table.is_deserted(agenda.time(), around) {
+            self.remove(id, agenda);
+        }
+    }
+
+    pub(super) fn hear(&mut self, event: &Event, agenda: &mut Agenda) {
+        match *event {
+            Event::Game(ref event) => self.take_in(event, agenda),
+            Event::Table(id, ref event) => self
+                .held
+                .get_mut(&id)
+                .into_iter()
+                .for_each(|table| table.hear(event, &self.settings, agenda)),
+            Event::Socket(socket, ref event) => self.hear_of_socket(socket, event, agenda),
+            Event::Service(ref event) => self.hear_of_service(event, agenda),
+            Event::Player(player, PlayerEvent::Forgotten) => {
+                for (_, id) in self.index.seats.range(all_of(player)) {
+                    self.held.get_mut(id).into_iter().for_each(|table| table.anonymise(player));
+                }
+            }
+            // The review of a player touches their games.
+            Event::Player(..) => {}
+        }
+    }
+
+    fn take_in(&mut self, GameEvent { change, game, .. }: &GameEvent, agenda: &mut Agenda) {
+        let (id, now) = (game.id, agenda.time());
+        agenda.touch(Dirty::Game(id));
+        let Some(table) = self.held.get_mut(&id) else {
+            if let (Change::Opened, Some(invite), Some(creator)) =
+                (change, game.invite, game.people().next())
+            {
+                agenda.post(Mail::Invite { creator, game: id, invite });
+            }
+            self.index.add(game);
+            self.held.insert(id, Box::new(Table::new(game.clone(), *change, now)));
+            let finished = game.previous.filter(|_| *change == Change::Started);
+            return finished.into_iter().for_each(|old| self.follow_rematch(old, id, agenda));
+        };
+        let old = table.advance(game.clone(), *change, now);
+        match *change {
+            Change::Moved | Change::TakenBack | Change::Offered => return,
+            Change::Ended | Change::Continued => {
+                self.index.count(&old, -1);
+                return;
+            }
+            Change::Opened | Change::Started | Change::BotTookOver(_) | Change::Found => {
+                self.index.remove(&old);
+                self.index.add(game);
+            }
+        }
+        for socket in table.audience().sockets_of(game) {
+            self.stop_watching(socket, agenda);
+        }
+    }
+
+    /// Moves the spectators on, and lets the old game go. Other nodes tell of their own afresh:
+    /// a count carried over might already have been withdrawn for the old game.
+    fn follow_rematch(&mut self, finished: GameId, rematch: GameId, agenda: &mut Agenda) {
+        let Some(old) = self.remove(finished, agenda) else { return };
+        let Some(new) = self.held.get_mut(&rematch) else { return };
+        let audience = new.audience_mut();
+        audience.take_over(old.into_audience());
+        self.watching.extend(audience.sockets().map(|socket| (socket, rematch)));
+        if audience.sockets().len() > 0 {
+            Rare::WatchersFollowedRematch.reached();
+            agenda.emit(Event::Table(finished, TableEvent::WatchersChanged));
+            agenda.emit(Event::Table(rematch, TableEvent::WatchersChanged));
+        }
+    }
+
+    fn remove(&mut self, id: GameId, agenda: &mut Agenda) -> Option<Box<Table>> {
+        let table = self.held.remove(&id)?;
+        self.index.remove(table.game());
+        agenda.disarm(Timer::Game(id));
+        Some(table)
+    }
+
+    fn hear_of_socket(&mut self, socket: SocketId, event: &SocketEvent, agenda: &mut Agenda) {
+        match *event {
+            SocketEvent::Welcomed { game: Some(game), .. } => {
+                self.greet(socket, game, None, agenda)
+            }
+            SocketEvent::CameTo { game, spectator } => {
+                self.stop_watching(socket, agenda);
+                self.greet(socket, game, spectator, agenda);
+            }
+            SocketEvent::StoppedWatching | SocketEvent::Dismissed(_) | SocketEvent::Closed(_) => {
+                self.stop_watching(socket, agenda)
+            }
+            SocketEvent::Welcomed { game: None, .. }
+            | SocketEvent::Subscribed(_)
+            | SocketEvent::Unsubscribed
+            | SocketEvent::LagMeasured { .. } => {}
+        }
+    }
+
+    fn greet(
+        &mut self,
+        socket: SocketId,
+        id: GameId,
+        spectator: Option<PlayerId>,
+        agenda: &mut Agenda,
+    ) {
+        let Some(table) = self.held.get_mut(&id) else { return };
+        table.audience_mut().greet(socket, spectator);
+        agenda.touch(Dirty::Game(id));
+        if spectator.is_some() {
+            self.watching.insert(socket, id);
+            agenda.emit(Event::Table(id, TableEvent::WatchersChanged));
+        }
+    }
+
+    fn stop_watching(&mut self, socket: SocketId, agenda: &mut Agenda) {
+        let Some(id) = self.watching.remove(&socket) else { return };
+        self.held.get_mut(&id).into_iter().for_each(|table| table.audience_mut().remove(socket));
+        agenda.emit(Event::Table(id, TableEvent::WatchersChanged));
+    }
+
+    fn hear_of_service(&mut self, event: &ServiceEvent, agenda: &mut Agenda) {
+        let now = agenda.time();
+        let to_each = match *event {
+            // Nothing is sent or reviewed, since that much work would be the next stand-still.
+            ServiceEvent::StoodStill { since } if now - since < LONG_STAND_STILL => {
+                Rare::ShortStandStill.reached();
+                return self.held.values_mut().for_each(|table| table.overlook(since, now));
+            }
+            ServiceEvent::StoodStill { .. } => {
+                Rare::LongStandStill.reached();
+                tracing::warn!("the server stood still for a while: the turns in play start again");
+                TableEvent::TurnRestarted
+            }
+            ServiceEvent::StoreFailed | ServiceEvent::StoreRecovered { .. } => {
+                TableEvent::TurnRestarted
+            }
+            // This also has each table find out whether this node is now its steward.
+            ServiceEvent::NodeLeft(node) => TableEvent::WatchedElsewhere { node, count: 0 },
+            ServiceEvent::Started
+            | ServiceEvent::Housekeeping
+            | ServiceEvent::NodeHeard(_)
+            | ServiceEvent::NodeJoined
+            | ServiceEvent::Rejoined
+            | ServiceEvent::Untold(_) => return,
+        };
+        self.held.values_mut().for_each(|table| table.hear(&to_each, &self.settings, agenda));
+    }
+
+    #[cfg(test)]
+    pub(super) fn is_empty(&self) -> bool {
+        let Index { invites, seats, unfinished, bot_games } = &self.index;
+        self.held.len() + self.watching.len() + invites.len() + seats.len() + unfinished + bot_games
+            == 0
+    }
+}

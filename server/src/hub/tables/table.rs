@@ -1,0 +1,296 @@
+//! One game in memory, with all that surrounds it and is not stored.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+use std::time::Duration;
+
+use noughts_protocol::{
+    self as wire, Features, ListedGame, PlayerId, Refusal, ServerMessage, Status,
+};
+use noughts_rules::{ByMark, Mark};
+
+use super::audience::{Audience, Gist};
+use super::bot_seat::BotSeat;
+use super::surroundings::{Surroundings, Whereabouts};
+use super::turn_clock::TurnClock;
+use crate::base::refusal::not_allowed;
+use crate::base::time::{MINUTE, Time, millis};
+use crate::game::{Change, Game};
+use crate::hub::agenda::{Agenda, Dirty, Only, Timer, To};
+use crate::hub::effect::Effect;
+use crate::hub::event::{Billing, Event, Rank, TableEvent};
+use crate::hub::rare::Rare;
+use crate::hub::settings::Settings;
+
+/// How long a finished game takes chat and rematch offers.
+const AFTERMATH: Duration = MINUTE.saturating_mul(5);
+/// Long enough for the job that asked for the game to load whatever else it needs.
+const KEEP_LOADED: Duration = Duration::from_secs(5);
+
+pub(in crate::hub) struct Table {
+    game: Arc<Game>,
+    turn_clock: TurnClock,
+    audience: Audience,
+    bot: BotSeat,
+    /// Its maker, and when it lapses.
+    rematch_offer: Option<(Mark, Time)>,
+    /// What the lobby was last told.
+    billing: Option<Billing>,
+    keep_until: Time,
+}
+
+impl Table {
+    pub(super) fn new(game: Arc<Game>, change: Change, now: Time) -> Table {
+        let is_found = change == Change::Found;
+        Table {
+            turn_clock: TurnClock::begin(&game, now, is_found),
+            game,
+            audience: if is_found { Audience::informed() } else { Audience::default() },
+            bot: BotSeat::default(),
+            rematch_offer: None,
+            billing: None,
+            keep_until: if is_found { now + KEEP_LOADED } else { Time::ZERO },
+        }
+    }
+
+    pub(in crate::hub) fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub(in crate::hub) fn turn_clock(&self) -> TurnClock {
+        self.turn_clock
+    }
+
+    pub(in crate::hub) fn audience(&self) -> &Audience {
+        &self.audience
+    }
+
+    pub(in crate::hub) fn rematch_offer(&self) -> Option<(Mark, Time)> {
+        self.rematch_offer
+    }
+
+    pub(in crate::hub) fn owes_hint(&self) -> bool {
+        self.bot.owes_hint()
+    }
+
+    /// When a finished game stops taking chat and rematch offers.
+    pub(in crate::hub) fn closes(&self) -> Time {
+        if self.game.next.is_some() { Time::ZERO } else { self.game.touched + AFTERMATH }
+    }
+
+    /// From when each side may claim the game, as things stand: its opponent is gone by then, or has stalled.
+    pub(in crate::hub) fn claims(&self, around: &Surroundings) -> ByMark<Option<Time>> {
+        let game = &*self.game;
+        let stalled = game.stalling_limit().and_then(|limit| self.turn_clock.reaches(limit));
+        ByMark::from_fn(|mark| {
+            game.person(mark).filter(|_| game.status() == Status::Playing)?;
+            let stalled = stalled.filter(|_| game.position.turn() != mark);
+            around.seats[mark.other()].forfeit_from().into_iter().chain(stalled).min()
+        })
+    }
+
+    pub(in crate::hub) fn require_rematch_possible(
+        &self,
+        asker: Mark,
+        now: Time,
+        around: &Surroundings,
+    ) -> Result<(), Refusal> {
+        let has_moved_on = |mark| around.seats[mark] == Whereabouts::Gone || around.seeking[mark];
+        Err(not_allowed(if self.game.next.is_some() {
+            "This game already has its rematch."
+        } else if self.game.empty_seat().is_some() {
+            "This game never had an opponent."
+        } else if now >= self.closes() {
+            "It is too late for a rematch. Start a new game."
+        } else if has_moved_on(asker) {
+            "You have left this game."
+        } else if has_moved_on(asker.other()) {
+            "Your opponent has left."
+        } else {
+            return Ok(());
+        }))
+    }
+
+    pub(in crate::hub) fn state(&self, now: Time, around: &Surroundings) -> wire::Game {
+        state(&self.game, self.turn_clock, self.gist(around), now)
+    }
+
+    pub(in crate::hub) fn listed(&self) -> ListedGame {
+        let game = &self.game;
+        let mut listed = ListedGame::new(game.id, game.terms.variant, self.audience.count());
+        (listed.x, listed.o) = (game.seats.x.clone(), game.seats.o.clone());
+        listed.clock = game.terms.clock;
+        listed
+    }
+
+    pub(super) fn audience_mut(&mut self) -> &mut Audience {
+        &mut self.audience
+    }
+
+    pub(super) fn into_audience(self) -> Audience {
+        self.audience
+    }
+
+    /// Takes the next state, and gives the one that it replaces.
+    pub(super) fn advance(&mut self, game: Arc<Game>, change: Change, now: Time) -> Arc<Game> {
+        let begins_turn = match change {
+            Change::Opened
+            | Change::Started
+            | Change::Moved
+            | Change::TakenBack
+            | Change::Ended => true,
+            Change::BotTookOver(_) => game.mover().is_none(),
+            Change::Offered | Change::Continued | Change::Found => false,
+        };
+        if begins_turn {
+            self.turn_clock = TurnClock::begin(&game, now, false);
+        }
+        self.rematch_offer = None;
+        std::mem::replace(&mut self.game, game)
+    }
+
+    pub(super) fn anonymise(&mut self, player: PlayerId) {
+        Arc::make_mut(&mut self.game).anonymise(player);
+    }
+
+    pub(super) fn overlook(&mut self, from: Time, now: Time) {
+        self.turn_clock.overlook(from, now);
+    }
+
+    pub(super) fn hear(&mut self, event: &TableEvent, settings: &Settings, agenda: &mut Agenda) {
+        let (game, now) = (self.game.id, agenda.time());
+        match *event {
+            TableEvent::Chat { ref from, ref text, spectator } => {
+                let players = Mark::BOTH.map(|mark| self.game.person(mark).filter(|_| !spectator));
+                let line =
+                    ServerMessage::Chat { game, from: from.clone(), text: text.clone(), spectator };
+                agenda.send(To::Table { game, players, only: Only::Everyone }, line);
+            }
+            TableEvent::RematchOffered(offer) => self.rematch_offer = offer,
+            TableEvent::HintAsked(socket) => {
+                let thought = self.bot.ask_hint(&self.game, socket, settings.bot_think);
+                agenda.ask(Effect::Think(Box::new(thought)));
+            }
+            TableEvent::HintFound { socket, ref position, cell } => {
+                self.bot.hint_came();
+                if self.game.position == *position {
+                    agenda.reply(
+                        socket,
+                        &[ServerMessage::Hint { game, ply: self.game.ply() as u64, cell }],
+                    );
+                }
+            }
+            // It is asked again after a pause, when the table's timer fires.
+            TableEvent::BotMoveLost => return self.bot.ask_again(),
+            TableEvent::WatchedElsewhere { node, count } => {
+                self.audience.set_elsewhere(node, count)
+            }
+            TableEvent::TurnRestarted => {
+                self.turn_clock.restart(now);
+                self.bot.ask_again();
+            }
+            TableEvent::TurnLearnt { started, .. } => self.turn_clock.learn(started, now),
+            TableEvent::WatchersChanged => {}
+            TableEvent::BillingChanged { .. } => return,
+        }
+        agenda.touch(Dirty::Game(game));
+    }
+
+    pub(super) fn review(
+        &mut self,
+        around: &Surroundings,
+        settings: &Settings,
+        agenda: &mut Agenda,
+    ) {
+        let (id, now) = (self.game.id, agenda.time());
+        let mover = around.seats[self.game.position.turn()];
+        let is_excused = matches!(mover, Whereabouts::Away { excused: true, .. });
+        if is_excused && self.turn_clock.running_since().is_some() {
+            Rare::ClockHeldForExcusedPlayer.reached();
+        }
+        self.turn_clock.keep_up(now, around.store_is_down || is_excused);
+        self.rematch_offer = self.rematch_offer.filter(|&(maker, lapses)| {
+            now < lapses && self.require_rematch_possible(maker, now, around).is_ok()
+        });
+
+        let (gist, game, turn_clock) = (self.gist(around), &*self.game, self.turn_clock);
+        self.audience.show(game, gist, around.seats, || state(game, turn_clock, gist, now), agenda);
+
+        let billing = self.billing(around, settings);
+        if billing != self.billing {
+            let old = std::mem::replace(&mut self.billing, billing);
+            agenda.emit(Event::Table(id, TableEvent::BillingChanged { old, new: billing }));
+        }
+        if around.is_steward
+            && !around.store_is_down
+            && let Some(thought) = self.bot.ask_move(&self.game, settings.bot_think)
+        {
+            agenda.ask(Effect::Think(Box::new(thought)));
+        }
+        if let Some(at) = self.deadline(now, around) {
+            agenda.arm(Timer::Game(id), at);
+        }
+    }
+
+    pub(super) fn is_deserted(&self, now: Time, around: &Surroundings) -> bool {
+        let has_left =
+            |mark| self.game.person(mark).is_none() || around.seats[mark] == Whereabouts::Gone;
+        self.game.is_over()
+            && !around.is_locked
+            && self.audience.count() == 0
+            && now >= self.keep_until
+            && (now >= self.closes() || Mark::BOTH.into_iter().all(has_left))
+    }
+
+    fn gist(&self, around: &Surroundings) -> Gist {
+        Gist {
+            seq: self.game.seq,
+            clock_runs: self.game.running_clock().is_some()
+                && self.turn_clock.held_until().is_none(),
+            rematch_offer: self.rematch_offer,
+            claims: self.claims(around),
+        }
+    }
+
+    fn billing(&self, around: &Surroundings, settings: &Settings) -> Option<Billing> {
+        let (game, watchers) = (&*self.game, self.audience.count());
+        let creator_is_gone = [around.seats.x, around.seats.o].contains(&Whereabouts::Gone);
+        let rank = match game.status() {
+            _ if game.terms.private => return None,
+            Status::Waiting if !creator_is_gone => Rank::Open { since: game.touched },
+            Status::Playing => {
+                Rank::Live { watchers: Reverse(watchers), against_bot: !game.is_between_people() }
+            }
+            Status::Waiting | Status::Over => return None,
+        };
+        let novel = !settings.vocabulary.of(Features::NONE).knows_game(game);
+        Some(Billing { novel, rank, game: game.id, watchers })
+    }
+
+    fn deadline(&self, now: Time, around: &Surroundings) -> Option<Time> {
+        let game = &*self.game;
+        let ahead = |at: &Time| *at > now;
+        let ending = if game.is_over() {
+            [self.keep_until, self.closes()].into_iter().filter(ahead).min()
+        } else if around.is_steward && !around.is_locked && !around.store_is_down {
+            let flag =
+                game.turn_limit(around.mover_lag).and_then(|limit| self.turn_clock.reaches(limit));
+            Some(flag.unwrap_or(Time::MAX).min(game.expiry()))
+        } else {
+            None
+        };
+        let lapse = self.rematch_offer.map(|(_, lapses)| lapses);
+        let others = [self.turn_clock.held_until().filter(ahead), lapse, self.audience.count_due()];
+        others.into_iter().flatten().chain(ending).min()
+    }
+}
+
+fn state(game: &Game, turn_clock: TurnClock, gist: Gist, now: Time) -> wire::Game {
+    let mut state = game.view(turn_clock.reading(now));
+    state.offers.rematch = gist.rematch_offer.map(|(maker, _)| maker);
+    // Rounded up, so that a claim made when the wait is over is never early.
+    let wait_ms = |from: Time| millis(from.saturating_sub(now) + Duration::from_nanos(999_999));
+    state.claimable_in_ms.x = gist.claims.x.map(wait_ms);
+    state.claimable_in_ms.o = gist.claims.o.map(wait_ms);
+    state
+}

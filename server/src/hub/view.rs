@@ -1,0 +1,124 @@
+//! The hub for reading only, with the questions that take more than one part to answer.
+
+use std::ops::Deref;
+use std::time::Duration;
+
+use noughts_protocol::{self as wire, PlayerId};
+use noughts_rules::{ByMark, Mark};
+
+use super::effect::SocketId;
+use super::lobby::Prospects;
+use super::parts::Parts;
+use super::players::Player;
+use super::tables::{Surroundings, Table, Whereabouts};
+use crate::base::time::{Now, Time};
+use crate::game::{Game, Moment};
+use crate::store::{Key, NodeId};
+
+pub(super) struct View<'a> {
+    parts: &'a Parts,
+    pub now: Now,
+}
+
+impl Deref for View<'_> {
+    type Target = Parts;
+
+    fn deref(&self) -> &Parts {
+        self.parts
+    }
+}
+
+impl View<'_> {
+    pub(super) fn of(parts: &Parts, now: Now) -> View<'_> {
+        View { parts, now }
+    }
+
+    pub(super) fn surroundings(&self, table: &Table) -> Surroundings {
+        let game = table.game();
+        let players = ByMark::from_fn(|mark| self.players.get(game.person(mark)?));
+        let mover = players[game.position.turn()];
+        let seeks = |mark| game.person(mark).is_some_and(|id| self.lobby.seek_of(id).is_some());
+        Surroundings {
+            seats: ByMark::from_fn(|mark| self.whereabouts(game, mark, players[mark])),
+            seeking: ByMark::from_fn(|mark| game.is_over() && seeks(mark)),
+            mover_lag: mover.map_or(Duration::ZERO, Player::lag),
+            is_steward: self.is_steward(game),
+            is_locked: self.commit.is_locked(Key::Game(game.id)),
+            store_is_down: self.commit.is_down(),
+        }
+    }
+
+    fn whereabouts(&self, game: &Game, mark: Mark, player: Option<&Player>) -> Whereabouts {
+        let Some(seat) = &game.seats[mark] else { return Whereabouts::Vacant };
+        let Some(player) = player.filter(|player| player.sits_at(game.id)) else {
+            return if seat.bot.is_some() { Whereabouts::Here } else { Whereabouts::Gone };
+        };
+        match player.gone_from() {
+            None => Whereabouts::Here,
+            Some(until) if self.now.time < until => {
+                Whereabouts::Away { until, excused: player.is_excused() }
+            }
+            Some(_) => Whereabouts::Gone,
+        }
+    }
+
+    /// The game as it would be sent now.
+    pub(super) fn state(&self, table: &Table) -> wire::Game {
+        table.state(self.now.time, &self.surroundings(table))
+    }
+
+    /// Whether the player has a seat in this game and has not got up from it.
+    pub(super) fn sits_at(&self, player: PlayerId, game: &Game) -> bool {
+        game.mark_of(player).is_some()
+            && self.players.get(player).is_some_and(|player| player.sits_at(game.id))
+    }
+
+    pub(super) fn mover(&self, game: &Game) -> Option<&Player> {
+        self.players.get(game.mover()?)
+    }
+
+    /// The time by which a command that arrived `at` is judged. It stands still for a move that
+    /// came earlier and still waits, so that nothing overtakes it.
+    pub(super) fn judged_at(&self, game: &Game, at: Time) -> Time {
+        let sockets = self.mover(game).into_iter().flat_map(Player::sockets);
+        let sessions = sockets.filter_map(|&socket| self.sessions.get(socket));
+        let waiting = sessions.filter_map(|session| session.waiting_move(game.id, self.now.time));
+        waiting.fold(at, Time::min)
+    }
+
+    /// The moment of a command that arrived `at`, however long it has waited since.
+    pub(super) fn moment(&self, table: &Table, at: Time) -> Moment {
+        let lag = self.mover(table.game()).map_or(Duration::ZERO, Player::lag);
+        Moment { now: self.now, thinking: table.turn_clock().spent(at), lag }
+    }
+
+    /// The node that watches a game's time and runs its bot: the one that the player to move is
+    /// connected to, so that its death cannot run their clock out. Any node may take a move.
+    pub(super) fn steward(&self, game: &Game) -> NodeId {
+        let person = game.mover().or_else(|| game.people().next());
+        let player = person.and_then(|person| self.players.get(person));
+        let connected = player.and_then(|player| player.nodes(self.cluster.node()).min());
+        connected.unwrap_or_else(|| self.cluster.oldest())
+    }
+
+    pub(super) fn is_steward(&self, game: &Game) -> bool {
+        self.cluster.is_alone() || self.steward(game) == self.cluster.node()
+    }
+
+    pub(super) fn bot_is_busy(&self) -> bool {
+        self.tables.bot_games() >= self.settings.max_bot_games
+    }
+
+    /// What stands between the player's seek and a game, if they have one.
+    pub(super) fn prospects(&self, player: PlayerId) -> Option<Prospects> {
+        let seek = self.lobby.seek_of(player)?;
+        let is_ours = seek.node == self.cluster.node();
+        Some(Prospects {
+            is_ours,
+            has_lost_socket: is_ours && self.sessions.get(SocketId(seek.socket)).is_none(),
+            is_locked: self.commit.is_locked(Key::Player(player)),
+            bot_is_busy: self.bot_is_busy(),
+            store_is_down: self.commit.is_down(),
+        })
+    }
+}
