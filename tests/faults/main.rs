@@ -8,6 +8,8 @@ mod damage;
 mod databases;
 #[cfg(target_os = "linux")]
 mod full_disk;
+#[cfg(target_os = "linux")]
+mod hung_disk;
 mod links;
 mod load;
 mod outages;

@@ -70,3 +70,20 @@ async fn after_a_restart_a_clock_waits_no_longer_than_the_grace() {
         json!({ "winner": "o", "reason": "timeout" })
     );
 }
+
+/// It is longer than a socket may be silent, and shorter than the clock, so no game's deadline is missed.
+#[cfg(unix)]
+#[tokio::test]
+async fn a_process_that_is_stopped_for_a_while_charges_and_closes_nobody() {
+    use rustix::process::Signal;
+    const STOPPED: Duration = Duration::from_secs(16);
+    let server = TestServer::start();
+    let mut table = Table::open(&server, json!({ "clock": { "initial_ms": 60_000 } })).await;
+    table.play(&[4, 0]).await;
+    server.signal(Signal::STOP);
+    tokio::time::sleep(STOPPED).await;
+    server.signal(Signal::CONT);
+    let restarted = table.both_see(|game| game["clock"]["running"].is_null()).await;
+    assert_eq!(restarted["clock"]["x_ms"], 60_000);
+    table.play(&[8]).await;
+}

@@ -9,6 +9,7 @@ mod bots;
 mod clocks;
 mod engine;
 mod example;
+mod features;
 mod history;
 mod identity;
 mod lobby;
