@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::words::printable;
+use crate::printable::printable;
 
 /// Why the client could not go on, in a sentence that is safe to print.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -13,38 +13,28 @@
 //! # Ok::<(), noughts_client_cli::Error>(())
 //! ```
 
-mod address;
-mod commentary;
-mod engine;
+mod commands;
+mod driver;
 mod error;
-mod files;
-mod identity;
 mod model;
 mod net;
 mod options;
-mod pasted;
-mod plain;
-mod player;
+mod printable;
 mod profile;
-mod qr;
-mod screen;
-mod server;
-mod session;
-mod signals;
+mod views;
 mod words;
 
 use std::io::{IsTerminal, stdin, stdout};
 
 use tokio::sync::mpsc;
 
-pub use address::Address;
+pub use commands::{Identity, export, manage};
 pub use error::Error;
-pub use identity::{Identity, manage};
-pub use options::{Opponent, Options, Play, Source, Start, Update};
-pub use pasted::{Pasted, Ticket};
-pub use server::Server;
+pub use net::Server;
+pub use options::{Address, Opponent, Options, Pasted, Play, Source, Start, Ticket, Update};
 
-use session::Session;
+use driver::{Driver, signals};
+use views::{plain, screen};
 
 /// Runs the client on standard input and output until the user quits or a signal ends it.
 ///
@@ -58,30 +48,12 @@ pub async fn run(
     let dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
     let plain = options.plain || dumb || !stdin().is_terminal() || !stdout().is_terminal();
     let client = async {
-        let session = Session::open(options, server, start, updates).await?;
-        if plain { plain::run(session).await } else { screen::run(session).await }
+        let driver = Driver::open(options, server, start, updates).await?;
+        if plain { plain::run(driver).await } else { screen::run(driver).await }
     };
     tokio::select! {
         biased;
         () = signals::asked_to_stop() => Ok(()),
         result = client => result,
     }
-}
-
-/// Writes a game to a file: a picture if the name ends in `.svg`, else a game record.
-pub async fn export(
-    options: Options,
-    server: Server,
-    source: Source,
-    to: &std::path::Path,
-) -> Result<(), Error> {
-    let record = match source {
-        Source::File(path) => files::read_record(&path)?,
-        Source::Game(id) => {
-            let reached = server.reach(&options).await?;
-            let game = net::Http::new(reached.dialer, None).game(id).await?;
-            game.record().map_err(Error::new)?
-        }
-    };
-    files::write(to, &record)
 }

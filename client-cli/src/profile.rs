@@ -1,5 +1,7 @@
 //! The client's one stored file: settings, the last server, and a token for each player.
 
+pub(crate) mod player;
+
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};

@@ -6,8 +6,8 @@ use noughts_bot::Verdict;
 use noughts_protocol::{Game, ListedGame, PlayerId, Rank, Rating, Reason, Seat, TimeControl};
 use noughts_rules::{Mark, Position, Variant};
 
-/// The most characters of outside text that are shown at once.
-const MAX_SHOWN: usize = 1000;
+use crate::printable::printable;
+
 /// What a seat without a rating starts from.
 const FIRST_RATING: i32 = 1500;
 const SMALL_BOARDS: [&str; 9] = [
@@ -21,13 +21,6 @@ const SMALL_BOARDS: [&str; 9] = [
     "bottom",
     "bottom right",
 ];
-
-/// Text from outside, with nothing left in it that a terminal would obey.
-pub(crate) fn printable(text: &str) -> String {
-    let turns_text = |c| matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let harmless = |c: char| if c.is_control() || turns_text(c) { ' ' } else { c };
-    text.chars().take(MAX_SHOWN).map(harmless).collect()
-}
 
 pub(crate) fn count(number: u32, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

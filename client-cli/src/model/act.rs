@@ -50,13 +50,13 @@ impl Model {
                 self.say(Tone::News, if self.muted { "Chat is muted." } else { "Chat is on." });
             }
             Action::Rename(name) => self.send_now(ClientMessage::Rename { name })?,
+            Action::ToggleBell => {
+                self.settings.bell = !self.settings.bell;
+                let on = self.settings.bell;
+                self.say(Tone::News, if on { "The bell is on." } else { "The bell is off." });
+                self.effects.push(Effect::Remember(self.settings));
+            }
             Action::Configure(settings) => {
-                if settings.bell != self.settings.bell {
-                    self.say(
-                        Tone::News,
-                        if settings.bell { "The bell is on." } else { "The bell is off." },
-                    );
-                }
                 self.settings = settings;
                 self.effects.push(Effect::Remember(settings));
             }

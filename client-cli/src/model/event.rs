@@ -9,8 +9,8 @@ use noughts_protocol::{
 use noughts_rules::{Cell, Position, Record, Starter, Variant};
 
 use super::Verdicts;
+use crate::printable::printable;
 use crate::profile::Settings;
-use crate::words::printable;
 use crate::{Address, Error, Pasted, Play, Start, Update};
 
 pub(crate) enum Event {
@@ -56,6 +56,7 @@ pub(crate) enum Action {
     Hint,
     Chat(ChatText),
     Mute,
+    ToggleBell,
     Rename(Name),
     Configure(Settings),
     Fetch(Query),

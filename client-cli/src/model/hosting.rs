@@ -3,7 +3,8 @@
 use noughts_protocol::{Attendance, Invite, Seat};
 
 use super::{Model, Tone};
-use crate::words::{new_address, printable};
+use crate::printable::printable;
+use crate::words::new_address;
 use crate::{Address, Update};
 
 const LOOPBACK: &str =

@@ -1,4 +1,4 @@
-//! A model with a clock that jumps and a server that says what the test tells it to.
+//! A model whose time jumps, and a server that says what the test tells it to.
 
 use std::time::{Duration, Instant};
 

@@ -7,12 +7,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::{BoxFuture, select_ok};
-use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpStream, lookup_host};
 use tokio::time::{sleep, timeout};
 use url::Host;
 
-use super::Socket;
+use super::socket::Socket;
+use super::stream::Stream;
 use super::tls::Tls;
 use crate::{Address, Error};
 
@@ -23,10 +23,6 @@ const STAGGER: Duration = Duration::from_millis(150);
 const MAX_ADDRESSES: usize = 8;
 
 pub(crate) type Locate = Arc<dyn Fn() -> BoxFuture<'static, Result<Address, Error>> + Send + Sync>;
-
-pub(super) trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
-
-impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}
 
 #[derive(Clone)]
 pub(crate) struct Dialer {

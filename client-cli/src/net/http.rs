@@ -6,13 +6,15 @@ use http_body_util::{BodyExt, Empty, Limited};
 use hyper::body::Bytes;
 use hyper::{Request, StatusCode, header};
 use hyper_util::rt::TokioIo;
-use noughts_protocol::{Game, GameId, Invite, Refusal, Token};
+use noughts_protocol::{
+    Game, GameId, History, Invite, Leaderboard, PlayerId, Profile, Refusal, Token,
+};
+use noughts_rules::Variant;
 use serde::de::DeserializeOwned;
 use url::form_urlencoded::byte_serialize;
 
-use super::Dialer;
-use super::dial::Stream;
-use crate::model::{Answer, Query};
+use super::dial::Dialer;
+use super::stream::Stream;
 use crate::{Address, Error};
 
 const MAX_BODY: usize = 1 << 20;
@@ -31,25 +33,24 @@ impl Http {
         Http { dialer, token }
     }
 
-    pub(crate) async fn answer(&self, query: &Query) -> Result<Answer, Error> {
-        Ok(match query {
-            Query::Replay { game, .. } | Query::Ending(game) => {
-                Answer::Game(self.game(*game).await?)
-            }
-            Query::Invited(invite) => Answer::Game(self.invited_game(*invite).await?),
-            Query::Leaderboard(variant) => Answer::Leaderboard(
-                self.get(&format!("leaderboard?variant={variant}"), None).await?,
-            ),
-            Query::Player { id, trail } => {
-                let mut games = format!("players/{id}/games?limit={HISTORY_PAGE}");
-                if let Some(before) = trail.last() {
-                    games.extend(["&before="].into_iter().chain(byte_serialize(before.as_bytes())));
-                }
-                let token = self.token.as_ref().filter(|token| token.player() == *id);
-                let profile = self.get(&format!("players/{id}"), None).await?;
-                Answer::Player(profile, self.get(&games, token).await?)
-            }
-        })
+    pub(crate) async fn leaderboard(&self, variant: Variant) -> Result<Leaderboard, Error> {
+        self.get(&format!("leaderboard?variant={variant}"), None).await
+    }
+
+    pub(crate) async fn profile(&self, id: PlayerId) -> Result<Profile, Error> {
+        self.get(&format!("players/{id}"), None).await
+    }
+
+    pub(crate) async fn history(
+        &self,
+        id: PlayerId,
+        before: Option<&String>,
+    ) -> Result<History, Error> {
+        let mut games = format!("players/{id}/games?limit={HISTORY_PAGE}");
+        if let Some(before) = before {
+            games.extend(["&before="].into_iter().chain(byte_serialize(before.as_bytes())));
+        }
+        self.get(&games, self.token.as_ref().filter(|token| token.player() == id)).await
     }
 
     pub(crate) async fn game(&self, id: GameId) -> Result<Box<Game>, Error> {

@@ -1,12 +1,13 @@
 //! Talking to a server: one way to connect, a socket that heals itself, and HTTP.
 
+mod connection;
 mod dial;
 mod http;
-mod link;
+mod server;
 mod socket;
+mod stream;
 mod tls;
 
-pub(crate) use dial::{Dialer, Locate};
+pub(crate) use connection::{Connection, Report};
 pub(crate) use http::Http;
-pub(crate) use link::{Link, LinkEvent};
-pub(crate) use socket::Socket;
+pub use server::Server;

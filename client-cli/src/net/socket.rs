@@ -13,8 +13,8 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::{self, Message};
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
-use super::dial::Stream;
-use crate::player::Me;
+use super::stream::Stream;
+use crate::profile::player::Me;
 use crate::{Address, Error};
 
 /// The server pings every 5 s, so a link this quiet has missed two pings.

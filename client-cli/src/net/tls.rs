@@ -11,7 +11,7 @@ use tokio::net::TcpStream;
 use tokio_rustls::TlsConnector;
 use url::Host;
 
-use super::dial::Stream;
+use super::stream::Stream;
 use crate::{Address, Error};
 
 pub(super) struct Tls {

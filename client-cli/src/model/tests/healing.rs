@@ -65,7 +65,10 @@ fn a_game_that_ended_meanwhile_shows_how() {
     let ended = serde_json::from_value(classic(1, "b2 a1", end)).unwrap();
     rig.apply(Event::Answered(Query::Ending(id(1)), Ok(Answer::Game(ended))));
     let table = rig.model.table().unwrap();
-    assert_eq!(crate::commentary::status(table, &table.position), "Bob wins. You ran out of time.");
+    assert_eq!(
+        crate::views::commentary::status(table, &table.position),
+        "Bob wins. You ran out of time."
+    );
     assert!(rig.model.is_settled());
 }
 

@@ -1,0 +1,23 @@
+//! Saving a game without showing it.
+
+use crate::driver::files;
+use crate::net::Http;
+use crate::{Error, Options, Server, Source};
+
+/// Writes a game to a file: a picture if the name ends in `.svg`, else a game record.
+pub async fn export(
+    options: Options,
+    server: Server,
+    source: Source,
+    to: &std::path::Path,
+) -> Result<(), Error> {
+    let record = match source {
+        Source::File(path) => files::read_record(&path)?,
+        Source::Game(id) => {
+            let reached = server.reach(&options).await?;
+            let game = Http::new(reached.dialer, None).game(id).await?;
+            game.record().map_err(Error::new)?
+        }
+    };
+    files::write(to, &record)
+}

@@ -1,0 +1,244 @@
+//! Feeds the model what happens, and carries out its effects.
+
+use std::future::pending;
+use std::time::Instant;
+
+use noughts_protocol::GameId;
+use noughts_rules::Position;
+use tokio::sync::mpsc;
+use tokio::time::sleep_until;
+
+use super::engine::Engine;
+use super::happening::Happening;
+use super::opening::{self, Arrival, Opening, Reader};
+use super::{fetch, files, judge};
+use crate::model::{Action, Effect, Event, Model, Note, Tone};
+use crate::net::{Connection, Http, Report};
+use crate::profile::Folder;
+use crate::{Error, Options, Server, Start, Update};
+
+/// Results of background work that may wait to be taken in.
+const QUEUE: usize = 16;
+
+pub(crate) struct Driver {
+    pub model: Model,
+    /// What the view has yet to show.
+    pub notes: Vec<Note>,
+    pub bell: bool,
+    /// Set once the run is over.
+    pub outcome: Option<Result<(), Error>>,
+    options: Options,
+    connection: Option<Connection>,
+    http: Option<Http>,
+    /// Absent without `--engine`, and while it thinks.
+    engine: Option<Box<Engine>>,
+    /// The game and state that the engine was last asked about.
+    consulted: Option<(GameId, u64)>,
+    /// Started by the first review.
+    judge: Option<std::sync::mpsc::Sender<Position>>,
+    updates: Option<mpsc::Receiver<Update>>,
+    results: mpsc::Receiver<Happening>,
+    report: mpsc::Sender<Happening>,
+}
+
+impl Driver {
+    pub(crate) async fn open(
+        mut options: Options,
+        server: Server,
+        start: Start,
+        updates: Option<mpsc::Receiver<Update>>,
+    ) -> Result<Driver, Error> {
+        let settings = Folder(options.folder.clone()).read()?.settings;
+        let engine = options.engine.as_deref().map(Engine::start).transpose()?.map(Box::new);
+        options.name = options.name.or_else(|| engine.as_ref()?.name.clone());
+        let opening = opening::open(&options, server, start).await?;
+        let (report, results) = mpsc::channel(QUEUE);
+        let mut driver = Driver {
+            model: Model::new(Instant::now(), settings),
+            notes: Vec::new(),
+            bell: false,
+            outcome: None,
+            options,
+            connection: None,
+            http: None,
+            engine,
+            consulted: None,
+            judge: None,
+            updates,
+            results,
+            report,
+        };
+        match opening {
+            Opening::Alone(action) => driver.act(action),
+            Opening::Reading(reader, action) => {
+                driver.read_through(reader);
+                driver.act(action);
+            }
+            Opening::Playing(arrival, start) => driver.arrive(arrival, start),
+        }
+        Ok(driver)
+    }
+
+    /// Waits for the next thing to happen, or until the view wants to `wake`. Safe to cancel.
+    pub(crate) async fn next(&mut self, wake: Option<Instant>) -> Happening {
+        let deadline = self.model.deadline().into_iter().chain(wake).min();
+        let reported = async { self.connection.as_mut()?.next().await };
+        let update = async { self.updates.as_mut()?.recv().await };
+        let timer = async {
+            match deadline {
+                Some(deadline) => sleep_until(deadline.into()).await,
+                None => pending().await,
+            }
+        };
+        tokio::select! {
+            biased;
+            Some(update) = update => Happening::Event(Event::Host(update)),
+            Some(result) = self.results.recv() => result,
+            Some(report) = reported => Happening::Report(report),
+            () = timer => Happening::Event(Event::Tick),
+        }
+    }
+
+    pub(crate) fn take_in(&mut self, happening: Happening) {
+        match happening {
+            Happening::Event(event) => self.apply(event),
+            Happening::Report(Report::Up(address, welcome)) => {
+                if let Some(http) = &mut self.http {
+                    http.token = Some(welcome.token);
+                }
+                self.apply(Event::Up { address, player: welcome.player, game: welcome.game });
+            }
+            Happening::Report(Report::Message(message)) => self.apply(Event::Message(message)),
+            Happening::Report(Report::Down(why)) => self.apply(Event::Down(why)),
+            Happening::Report(Report::Notice(text)) => self.note(Tone::News, text),
+            Happening::Report(Report::Failed(why)) | Happening::Thought(.., Err(why)) => {
+                self.outcome = Some(Err(why));
+            }
+            Happening::Thought(engine, position, Ok(cell)) => {
+                self.engine = Some(engine);
+                match self.model.table() {
+                    Some(table) if table.is_my_turn() && table.position == position => {
+                        self.act(Action::Move(cell));
+                    }
+                    _ => self.consult_engine(),
+                }
+            }
+            Happening::Arrived(Ok(arrival), start) => self.arrive(*arrival, start),
+            Happening::Arrived(Err(why), _) => self.note(Tone::Refusal, why),
+        }
+    }
+
+    pub(crate) fn act(&mut self, action: Action) {
+        self.apply(Event::Action(action));
+    }
+
+    /// Brings the model's time up to date.
+    pub(crate) fn tick(&mut self) {
+        self.apply(Event::Tick);
+    }
+
+    pub(crate) fn note(&mut self, tone: Tone, text: impl std::fmt::Display) {
+        self.notes.push(Note::new(tone, text));
+    }
+
+    pub(crate) fn has_engine(&self) -> bool {
+        self.options.engine.is_some()
+    }
+
+    /// Says goodbye to the server and the engine, and gives the run's outcome.
+    pub(crate) async fn close(self) -> Result<(), Error> {
+        if let Some(connection) = self.connection {
+            connection.close().await;
+        }
+        if let Some(engine) = self.engine {
+            engine.end().await;
+        }
+        self.outcome.unwrap_or(Ok(()))
+    }
+
+    /// Starts afresh on a server that has just been reached.
+    fn arrive(&mut self, arrival: Arrival, start: Start) {
+        if self.connection.replace(arrival.connection).is_some() {
+            self.updates = None;
+            let paced = self.model.paced;
+            self.model = Model::new(Instant::now(), self.model.settings);
+            self.model.paced = paced;
+        }
+        self.read_through(arrival.reader);
+        self.apply(Event::Connecting(start));
+    }
+
+    fn read_through(&mut self, reader: Reader) {
+        self.http = Some(reader.http);
+        if let Some(notice) = reader.notice {
+            self.note(Tone::News, notice);
+        }
+    }
+
+    fn apply(&mut self, event: Event) {
+        for effect in self.model.update(Instant::now(), event) {
+            self.carry_out(effect);
+        }
+        self.consult_engine();
+    }
+
+    fn carry_out(&mut self, effect: Effect) {
+        match effect {
+            Effect::Send(reference, message) => {
+                if let Some(connection) = &self.connection {
+                    connection.send(reference, message);
+                }
+            }
+            Effect::Fetch(query) => {
+                let http = self.http.clone().ok_or_else(|| Error::new("That needs a server."));
+                self.spawn(async move {
+                    let answer = async { fetch::answer(&http?, &query).await }.await;
+                    Happening::Event(Event::Answered(query, answer))
+                });
+            }
+            Effect::Judge(game) => {
+                let judge = self.judge.get_or_insert_with(|| judge::start(self.report.clone()));
+                if judge.send(game).is_err() {
+                    self.note(Tone::Refusal, "Reviews have stopped working; start Noughts again.");
+                }
+            }
+            Effect::Save(path, record) => match files::save(&path, &record) {
+                Ok(path) => self.note(Tone::News, format!("Saved as {}.", path.display())),
+                Err(why) => self.note(Tone::Refusal, why),
+            },
+            Effect::Remember(settings) => {
+                let folder = Folder(self.options.folder.clone());
+                if let Err(why) = folder.change(|profile| profile.settings = settings) {
+                    self.note(Tone::Refusal, why);
+                }
+            }
+            Effect::Travel(address, start) => {
+                let options = self.options.clone();
+                self.spawn(async move {
+                    let arrival = opening::arrive(&options, Server::at(address)).await;
+                    Happening::Arrived(arrival.map(Box::new), start)
+                });
+            }
+            Effect::Say(note) => self.notes.push(note),
+            Effect::Bell => self.bell = true,
+            Effect::Exit(outcome) => self.outcome = Some(outcome),
+        }
+    }
+
+    fn spawn(&self, work: impl Future<Output = Happening> + Send + 'static) {
+        let report = self.report.clone();
+        tokio::spawn(async move { report.send(work.await).await.is_ok() });
+    }
+
+    fn consult_engine(&mut self) {
+        let Some(table) = self.model.table().filter(|table| table.is_my_turn()) else { return };
+        let state = Some((table.game.game, table.game.seq));
+        let Some(mut engine) = self.engine.take_if(|_| self.consulted != state) else { return };
+        self.consulted = state;
+        let (position, clock) = (table.position.clone(), table.game.clock);
+        self.spawn(async move {
+            let choice = engine.choose(&position, clock).await;
+            Happening::Thought(engine, position, choice)
+        });
+    }
+}

@@ -1,0 +1,77 @@
+//! What a run needs before it starts. What fails here fails before any screen is drawn.
+
+use super::files;
+use crate::model::{Action, Query};
+use crate::net::{Connection, Http};
+use crate::profile::player::Me;
+use crate::{Error, Options, Server, Source, Start, Ticket};
+
+pub(super) enum Opening {
+    /// The run has no server.
+    Alone(Action),
+    /// It reads pages, for which no player needs to be made.
+    Reading(Reader, Action),
+    Playing(Arrival, Start),
+}
+
+pub(super) struct Reader {
+    pub http: Http,
+    /// Says that the last server is down, if it is.
+    pub notice: Option<String>,
+}
+
+/// A server that has welcomed the player.
+pub(crate) struct Arrival {
+    pub(super) connection: Connection,
+    pub(super) reader: Reader,
+}
+
+pub(super) async fn open(
+    options: &Options,
+    server: Server,
+    start: Start,
+) -> Result<Opening, Error> {
+    let review = matches!(start, Start::Review(_));
+    let reading = |reader, query| Opening::Reading(reader, Action::Fetch(query));
+    Ok(match start {
+        Start::Local(variant, starter) => Opening::Alone(Action::Local(variant, starter)),
+        Start::Replay(Source::File(path)) | Start::Review(Source::File(path)) => {
+            Opening::Alone(Action::Show { record: Box::new(files::read_record(&path)?), review })
+        }
+        Start::Replay(Source::Game(game)) | Start::Review(Source::Game(game)) => {
+            reading(browse(options, server).await?, Query::Replay { game, review })
+        }
+        Start::Leaderboard(variant) => {
+            reading(browse(options, server).await?, Query::Leaderboard(variant))
+        }
+        Start::Profile(id) => {
+            let reader = browse(options, server).await?;
+            let own = reader.http.token.as_ref().map(|token| token.player());
+            let id = id.or(own).ok_or_else(|| Error::new("You have not played here yet."))?;
+            reading(reader, Query::Player { id, trail: Vec::new() })
+        }
+        Start::Watch(Some(Ticket::Invite(invite))) => {
+            let arrival = arrive(options, server).await?;
+            let game = arrival.reader.http.invited_game(invite).await?;
+            Opening::Playing(arrival, Start::Watch(Some(Ticket::Game(game.game))))
+        }
+        Start::Lobby | Start::Play(_) | Start::Join(_) | Start::Watch(_) => {
+            Opening::Playing(arrive(options, server).await?, start)
+        }
+    })
+}
+
+pub(super) async fn arrive(options: &Options, server: Server) -> Result<Arrival, Error> {
+    let reached = server.reach(options).await?;
+    let me = Me::new(options, &reached.key).claim()?;
+    reached.remember(options)?;
+    let connection = Connection::open(reached.dialer.clone(), reached.socket, me).await?;
+    let reader = Reader { http: Http::new(reached.dialer, None), notice: reached.notice };
+    Ok(Arrival { connection, reader })
+}
+
+async fn browse(options: &Options, server: Server) -> Result<Reader, Error> {
+    let reached = server.reach(options).await?;
+    let me = Me::new(options, &reached.key).usual()?;
+    Ok(Reader { http: Http::new(reached.dialer, me.token), notice: reached.notice })
+}

@@ -1,0 +1,91 @@
+//! Choosing the server, and reaching it for the first time.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::FutureExt;
+
+use super::dial::{Dialer, Locate};
+use super::socket::Socket;
+use crate::profile::Folder;
+use crate::{Address, Error, Options};
+
+/// How long the last server gets to answer before this machine's own is used.
+const PATIENCE: Duration = Duration::from_secs(4);
+
+/// Which server to use, and what its tokens are filed under.
+#[derive(Clone)]
+pub struct Server {
+    pub(crate) key: String,
+    locate: Locate,
+    /// What becomes the last server; nothing for one on this machine.
+    remembered: Option<Address>,
+    prefers_last: bool,
+}
+
+pub(crate) struct Reached {
+    pub dialer: Dialer,
+    pub socket: Socket,
+    pub key: String,
+    /// What the profile should keep as the last server.
+    remembered: Option<Address>,
+    /// Says that the last server is down, if it is.
+    pub notice: Option<String>,
+}
+
+impl Reached {
+    /// Makes this the server that the next start tries first.
+    pub(crate) fn remember(&self, options: &Options) -> Result<(), Error> {
+        let last = self.remembered.as_ref().map(Address::to_string);
+        Folder(options.folder.clone()).change(|profile| profile.last_server = last)
+    }
+}
+
+impl Server {
+    /// The server at this address.
+    pub fn at(address: Address) -> Server {
+        let remembered = Some(address.clone());
+        Server {
+            remembered,
+            ..Server::own(address.key(), move || std::future::ready(Ok(address.clone())))
+        }
+    }
+
+    /// A server on this machine, known by `key` whatever port it has.
+    /// `locate` is asked before each connection, and may start the server.
+    pub fn own<F>(key: String, locate: impl Fn() -> F + Send + Sync + 'static) -> Server
+    where
+        F: Future<Output = Result<Address, Error>> + Send + 'static,
+    {
+        let locate = Arc::new(move || locate().boxed());
+        Server { key, locate, remembered: None, prefers_last: false }
+    }
+
+    /// The last server used if there is one and it answers, else `fallback`.
+    pub fn last_or(fallback: Server) -> Server {
+        Server { prefers_last: true, ..fallback }
+    }
+
+    pub(crate) async fn reach(self, options: &Options) -> Result<Reached, Error> {
+        let last = Folder(options.folder.clone()).read()?.last_server;
+        let last = last.and_then(|last| last.parse::<Address>().ok());
+        let Some(last) = last.filter(|_| self.prefers_last) else {
+            return self.connect(options).await;
+        };
+        let attempt = tokio::time::timeout(PATIENCE, Server::at(last.clone()).connect(options));
+        let why = match attempt.await {
+            Ok(Ok(reached)) => return Ok(reached),
+            Ok(Err(why)) => why.to_string(),
+            Err(_) => format!("{last} does not answer."),
+        };
+        let notice =
+            Some(format!("The last server is down, so this computer's own is used. {why}"));
+        Ok(Reached { notice, remembered: Some(last), ..self.connect(options).await? })
+    }
+
+    async fn connect(self, options: &Options) -> Result<Reached, Error> {
+        let dialer = Dialer::new(self.locate, options.ca_cert.as_deref())?;
+        let socket = dialer.socket().await?;
+        Ok(Reached { dialer, socket, key: self.key, remembered: self.remembered, notice: None })
+    }
+}

@@ -1,0 +1,9 @@
+//! What a run is given: its options, its server's address, and what the user pasted.
+
+mod address;
+mod pasted;
+mod run;
+
+pub use address::Address;
+pub use pasted::{Pasted, Ticket};
+pub use run::{Opponent, Options, Play, Source, Start, Update};

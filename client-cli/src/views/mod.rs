@@ -1,0 +1,6 @@
+//! The two views of the model, and what they share.
+
+pub(crate) mod commentary;
+pub(crate) mod plain;
+mod qr;
+pub(crate) mod screen;

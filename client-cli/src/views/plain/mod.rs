@@ -1,0 +1,174 @@
+//! Line mode: lines in, lines out, and no escape codes.
+
+mod board;
+mod command;
+mod help;
+mod input;
+mod pages;
+mod printer;
+
+use std::collections::VecDeque;
+use std::io::{self, IsTerminal, stdin};
+use std::time::{Duration, Instant};
+
+use noughts_protocol::Offer;
+
+use self::command::{Command, parse};
+use self::printer::Printer;
+use crate::Error;
+use crate::driver::Driver;
+use crate::model::{Action, LinkState, Model, Page, Role, Scene, Tone};
+
+/// How long a script whose input has ended waits for a lost server.
+const OUTAGE: Duration = Duration::from_secs(60);
+/// Lines read ahead of their turn.
+const MAX_QUEUED: usize = 4096;
+
+struct Lines {
+    printer: Printer,
+    queue: VecDeque<String>,
+    /// A person is typing, so a line is answered at once; a script's waits for its turn.
+    typed: bool,
+    ended: bool,
+    any_input: bool,
+}
+
+pub(crate) async fn run(mut driver: Driver) -> Result<(), Error> {
+    let typed = stdin().is_terminal();
+    let mut lines = Lines {
+        printer: Printer::default(),
+        queue: VecDeque::new(),
+        typed,
+        ended: false,
+        any_input: false,
+    };
+    let written = lines.converse(&mut driver).await;
+    driver.close().await?;
+    match written {
+        // Whoever read the output has seen enough.
+        Err(why) if why.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.map_err(|why| Error::new(format!("Cannot write the output: {why}."))),
+    }
+}
+
+impl Lines {
+    async fn converse(&mut self, driver: &mut Driver) -> io::Result<()> {
+        let mut input = input::lines();
+        loop {
+            self.printer.show(driver)?;
+            if driver.outcome.is_some() {
+                return Ok(());
+            }
+            if self.take_line(driver)? {
+                continue;
+            }
+            if self.ended && self.is_finished(driver) {
+                if let (Some(Page::Replay(replay)), false) =
+                    (driver.model.pages.last(), self.any_input)
+                {
+                    self.printer.rest_of(replay)?;
+                }
+                driver.act(Action::Quit);
+                continue;
+            }
+            let give_up = match driver.model.link {
+                LinkState::Down { since } if self.ended => Some(since + OUTAGE),
+                _ => None,
+            };
+            if give_up.is_some_and(|at| at <= Instant::now()) {
+                driver.outcome = Some(Err(Error::new("The server has been away for a minute.")));
+                continue;
+            }
+            tokio::select! {
+                biased;
+                happening = driver.next(give_up) => driver.take_in(happening),
+                line = input.recv(), if !self.ended && self.queue.len() < MAX_QUEUED => match line {
+                    Some(line) => {
+                        self.any_input = true;
+                        self.queue.push_back(line);
+                    }
+                    None => self.ended = true,
+                },
+            }
+        }
+    }
+
+    /// Carries out the next line if its time has come, and says whether it did.
+    fn take_line(&mut self, driver: &mut Driver) -> io::Result<bool> {
+        let Some(line) = self.queue.front() else { return Ok(false) };
+        let model = &driver.model;
+        let command = parse(line, model, &self.printer.list);
+        let down = matches!(model.link, LinkState::Down { .. }) && model.me.is_some();
+        let urgent = command == Ok(Command::Act(Action::Quit)) && (self.typed || down);
+        let waits = if self.typed {
+            model.is_arriving() && !down
+        } else {
+            !model.is_settled() || command.as_ref().is_ok_and(|command| is_early(command, model))
+        };
+        if waits && !urgent {
+            return Ok(false);
+        }
+        let line = self.queue.pop_front().unwrap_or_default();
+        match command {
+            Ok(Command::Act(action)) => driver.act(action),
+            Ok(Command::Move(text)) => match command::cell(&text, model) {
+                Ok(cell) => {
+                    driver.act(Action::Move(cell));
+                    // A script's reader needs to know which of its moves it was.
+                    for note in driver.notes.iter_mut().filter(|note| note.tone == Tone::Refusal) {
+                        note.text = format!("{text}: {}", note.text);
+                    }
+                }
+                Err(why) => driver.note(Tone::Refusal, format!("{line:.40}: {why}")),
+            },
+            Ok(Command::Several(words)) => {
+                words.into_iter().rev().for_each(|word| self.queue.push_front(word))
+            }
+            Ok(Command::Help) => self.printer.print(help::TEXT)?,
+            Ok(Command::Again) => self.printer.forget(),
+            Err(why) => driver.note(Tone::Refusal, why),
+        }
+        Ok(true)
+    }
+
+    /// Whether, with no more input to come, there is nothing left to wait for.
+    fn is_finished(&self, driver: &Driver) -> bool {
+        let model = &driver.model;
+        if self.typed {
+            return true;
+        }
+        let more_to_see = match &model.scene {
+            Scene::Table(table) if table.is_over() => {
+                table.is_against_bot() && table.awaits_rematch()
+            }
+            Scene::Table(table) => {
+                let reply_due = table.is_against_bot() && !table.is_my_turn();
+                reply_due || table.role == Role::Watcher || driver.has_engine()
+            }
+            Scene::Seeking(_) => driver.has_engine(),
+            Scene::Lobby | Scene::BetweenGames => false,
+        };
+        self.queue.is_empty() && model.is_settled() && !more_to_see
+    }
+}
+
+/// Whether a script's line must wait for the game to catch up with it.
+fn is_early(command: &Command, model: &Model) -> bool {
+    let (not_begun, their_turn) = match &model.scene {
+        Scene::Seeking(_) => (true, true),
+        Scene::Table(table) if table.mark().is_some() => {
+            let not_begun = table.is_waiting() || table.awaits_rematch();
+            (not_begun, table.is_playing() && !table.is_my_turn())
+        }
+        _ => (false, false),
+    };
+    let bot_thinks = their_turn && model.table().is_some_and(|table| table.is_against_bot());
+    match command {
+        Command::Move(_) | Command::Act(Action::Offer(Offer::Rematch) | Action::Hint) => {
+            not_begun || their_turn
+        }
+        Command::Act(Action::Resign | Action::Offer(_)) => not_begun || bot_thinks,
+        Command::Act(Action::Chat(_)) => matches!(model.scene, Scene::Seeking(_)),
+        _ => bot_thinks,
+    }
+}

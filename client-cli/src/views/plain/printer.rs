@@ -1,0 +1,250 @@
+//! Printing what has changed in the model since the last look.
+
+use std::io::{self, IsTerminal, Write, stderr, stdout};
+
+use noughts_protocol::{Game, GameId, Offer, Score};
+use noughts_rules::{Mark, Position};
+
+use super::{board, pages};
+use crate::driver::Driver;
+use crate::model::{
+    Action, Invitation, LinkState, Model, Page, Prompt, Replay, Role, Scene, Seek, Table, Tone,
+};
+use crate::printable::printable;
+use crate::views::{commentary, qr};
+use crate::words;
+
+const QR_ROOM: (usize, usize) = (80, 24);
+
+#[derive(Default)]
+pub(super) struct Printer {
+    /// The lobby's lines by number. A number is never reused, so a late choice cannot go astray.
+    pub list: Vec<(usize, Action)>,
+    last_number: usize,
+    shown: Shown,
+    greeted: bool,
+}
+
+/// What the reader has last been told.
+#[derive(Default)]
+enum Shown {
+    #[default]
+    Nothing,
+    Lobby,
+    Text(String),
+    Page(Page),
+    Table(Box<Seen>),
+}
+
+struct Seen {
+    game: GameId,
+    heading: String,
+    board: Option<(Position, bool)>,
+    invitation: Option<Invitation>,
+    obstacle: Option<String>,
+    prompt: Option<Prompt>,
+}
+
+impl Printer {
+    pub(super) fn print(&self, text: &str) -> io::Result<()> {
+        writeln!(stdout(), "{text}")
+    }
+
+    /// Makes the next look print everything.
+    pub(super) fn forget(&mut self) {
+        self.shown = Shown::Nothing;
+    }
+
+    pub(super) fn rest_of(&self, replay: &Replay) -> io::Result<()> {
+        let rest = (replay.ply + 1..=replay.length()).filter(|_| replay.verdicts.is_none());
+        rest.into_iter().try_for_each(|ply| self.print(&pages::step(replay, ply)))
+    }
+
+    pub(super) fn show(&mut self, driver: &mut Driver) -> io::Result<()> {
+        let model = &driver.model;
+        if let (Some(me), Some(address), false) = (&model.me, &model.address, self.greeted) {
+            self.greeted = true;
+            self.print(&format!(
+                "You are {} on {address}. Type `help` for the commands.",
+                me.name
+            ))?;
+        }
+        for note in driver.notes.drain(..) {
+            match note.tone {
+                Tone::Refusal => writeln!(stderr(), "{}", note.text)?,
+                Tone::News | Tone::Chat => self.print(&note.text)?,
+            }
+        }
+        self.news(model).iter().try_for_each(|line| self.print(line))
+    }
+
+    fn news(&mut self, model: &Model) -> Vec<String> {
+        if let Some(page) = model.pages.last() {
+            let before = if let Shown::Page(before) = &self.shown { Some(before) } else { None };
+            let lines = if before == Some(page) { Vec::new() } else { pages::news(page, before) };
+            self.shown = Shown::Page(page.clone());
+            return lines;
+        }
+        match &model.scene {
+            Scene::Table(table) => self.table(model, table),
+            _ if model.is_arriving() || model.link != LinkState::Up => Vec::new(),
+            Scene::Lobby if model.lobby.is_none() => Vec::new(),
+            Scene::Lobby => self.lobby(model),
+            Scene::BetweenGames => {
+                self.once(words::NO_LIVE_GAME.into(), words::NO_LIVE_GAME.into())
+            }
+            Scene::Seeking(seek) => self.seeking(model, seek),
+        }
+    }
+
+    fn once(&mut self, key: String, text: String) -> Vec<String> {
+        let known = matches!(&self.shown, Shown::Text(shown) if *shown == key);
+        self.shown = Shown::Text(key);
+        if known { Vec::new() } else { vec![text] }
+    }
+
+    fn seeking(&mut self, model: &Model, seek: &Seek) -> Vec<String> {
+        let terms = words::terms(seek.variant, seek.clock);
+        let wait =
+            seek.bot_at.map(|at| at.saturating_duration_since(model.now).as_secs_f64().round());
+        let advice = match wait {
+            Some(0.0) => return Vec::new(),
+            Some(wait) => format!(
+                "The bot steps in after {wait} s; type `bot` for now, `wait` for never, or `cancel`."
+            ),
+            None => "Type `bot` to play the bot, or `cancel`.".into(),
+        };
+        self.once(
+            format!("{terms} {}", wait.is_some()),
+            format!("Looking for an opponent: {terms}.\n{advice}"),
+        )
+    }
+
+    fn lobby(&mut self, model: &Model) -> Vec<String> {
+        let fresh = !matches!(std::mem::replace(&mut self.shown, Shown::Lobby), Shown::Lobby);
+        let before = std::mem::take(&mut self.list);
+        let mut lines = Vec::new();
+        if let (true, Some(lobby)) = (fresh, &model.lobby) {
+            lines.push(format!("\nLobby: {} online.", words::count(lobby.online, "player")));
+        }
+        for entry in model.entries() {
+            let known = before.iter().find(|(_, action)| *action == entry.action);
+            self.last_number += usize::from(known.is_none());
+            let number = known.map_or(self.last_number, |(number, _)| *number);
+            if fresh || known.is_none() {
+                lines.push(format!(
+                    "{number:>3}  {:<5}  {:<13} {}",
+                    entry.verb, entry.terms, entry.who
+                ));
+            }
+            self.list.push((number, entry.action));
+        }
+        if fresh {
+            lines.push(
+                "Type `play` for a quick match, `bot`, `open`, `invite`, or a line's number."
+                    .into(),
+            );
+            lines.extend(model.parked.as_ref().map(|_| "`resume` goes back to your game.".into()));
+        } else {
+            let gone = before.iter().filter(|entry| !self.list.contains(entry));
+            lines.extend(gone.map(|(number, _)| format!("{number:>3}  is no longer listed")));
+        }
+        lines
+    }
+
+    fn table(&mut self, model: &Model, table: &Table) -> Vec<String> {
+        let now = Seen {
+            game: table.game.game,
+            heading: heading(table),
+            board: (!table.is_waiting()).then(|| (table.position.clone(), table.is_over())),
+            invitation: model.invitation(),
+            obstacle: model.obstacle(),
+            prompt: table.prompt(model.now),
+        };
+        let before = match &self.shown {
+            Shown::Table(before) if before.game == now.game => Some(before),
+            _ => None,
+        };
+        let mut lines = Vec::new();
+        if before.is_none_or(|before| before.heading != now.heading && !table.is_over()) {
+            lines.push(now.heading.clone());
+            let series = table.game.score != Score::default() && !table.is_over();
+            lines.extend(series.then(|| score(&table.game)));
+        }
+        if before.is_none_or(|before| before.invitation != now.invitation) {
+            lines.extend(now.invitation.iter().flat_map(invitation));
+        }
+        if now.board.is_some() && before.is_none_or(|before| before.board != now.board) {
+            lines.push(state(model, table));
+        }
+        if before.is_none_or(|before| before.obstacle != now.obstacle) {
+            lines.extend(now.obstacle.clone());
+        }
+        if before.is_none_or(|before| before.prompt != now.prompt) {
+            lines.extend(
+                now.prompt.map(|asked| {
+                    format!("{} {}", commentary::prompt(table, asked), answers(asked))
+                }),
+            );
+        }
+        self.shown = Shown::Table(Box::new(now));
+        lines
+    }
+}
+
+fn heading(table: &Table) -> String {
+    let game = &table.game;
+    let seat = |mark| {
+        let you = if table.mark() == Some(mark) { " (you)" } else { "" };
+        format!("{mark}: {}{you}", game.seat(mark).map_or("nobody yet".into(), words::seat))
+    };
+    let title = match table.role {
+        Role::Player(_) => format!("Game {}", game.game),
+        Role::Watcher => format!("Watching game {}", game.game),
+        Role::Local => "At one keyboard".into(),
+    };
+    let (terms, goal) = (words::game_terms(game), words::goal(game.board.variant));
+    format!("\n{title}: {terms}. {goal}\n{}   {}", seat(Mark::X), seat(Mark::O))
+}
+
+fn invitation(invitation: &Invitation) -> Vec<String> {
+    let mut lines = vec![format!("Waiting for an opponent. Invite code: {}", invitation.code)];
+    if let Some(link) = &invitation.link {
+        lines
+            .push(format!("Send this link; it opens in a browser or with `noughts join`:\n{link}"));
+        if stdout().is_terminal() {
+            lines.extend(qr::rows(link, QR_ROOM.0, QR_ROOM.1).unwrap_or_default());
+        }
+    }
+    lines.extend(invitation.advice.as_deref().map(printable));
+    lines
+}
+
+fn state(model: &Model, table: &Table) -> String {
+    let mut text = format!("\n{}\n", board::draw(&table.position));
+    if let Some(last) = words::last_move(&table.position) {
+        text += &format!("Last move: {last}. ");
+    }
+    if let [Some(x), Some(o)] = Mark::BOTH.map(|mark| table.time_left(mark, model.now)) {
+        text += &format!("Clocks: X {}, O {}. ", words::clock(x), words::clock(o));
+    }
+    text += &commentary::status(table, &table.position);
+    if table.is_over() { format!("{text}\n{}", score(&table.game)) } else { text }
+}
+
+fn score(game: &Game) -> String {
+    let [x, o] = Mark::BOTH.map(|mark| game.seat(mark).map_or(mark.to_string(), words::seat));
+    format!("Score: {x} {}, {o} {}, drawn {}.", game.score.x, game.score.o, game.score.draws)
+}
+
+fn answers(prompt: Prompt) -> &'static str {
+    match prompt {
+        Prompt::Offered(_) => "Type `yes` or `no`.",
+        Prompt::Offering(Offer::Rematch) => "Type `no` to withdraw, or `lobby`.",
+        Prompt::Offering(_) => "Type `no` to withdraw.",
+        Prompt::Gone => "Type `claim` to win, or `bot` to play on against the bot.",
+        Prompt::Stalled => "Type `claim` to win.",
+        Prompt::Rival => "Type `switch` to play them.",
+        Prompt::Over => "Type `again`, `review`, `back` or `quit`.",
+    }
+}

@@ -1,0 +1,78 @@
+//! The cursor on a game's board.
+
+use noughts_protocol::GameId;
+use noughts_rules::{Cell, Variant, board_of};
+
+use crate::model::Table;
+
+pub(super) struct Cursor {
+    cell: Cell,
+    /// The small board that a first digit picked.
+    picked_board: Option<usize>,
+    /// The game, its length and its hint when the cursor was last placed.
+    followed: Option<(GameId, Variant, usize, Option<Cell>)>,
+}
+
+impl Default for Cursor {
+    fn default() -> Cursor {
+        Cursor { cell: Cell(0), picked_board: None, followed: None }
+    }
+}
+
+impl Cursor {
+    pub(super) fn cell(&self) -> Cell {
+        self.cell
+    }
+
+    pub(super) fn point_at(&mut self, cell: Cell) {
+        self.cell = cell;
+    }
+
+    pub(super) fn step(&mut self, grid: Variant, (down, right): (isize, isize)) {
+        let (row, col) = grid.row_col(self.cell);
+        let moved = row.checked_add_signed(down).zip(col.checked_add_signed(right));
+        self.cell = moved.and_then(|(row, col)| grid.cell_at(row, col)).unwrap_or(self.cell);
+    }
+
+    /// A digit is a cell of the board to play in. With a free choice, a first digit picks the board.
+    pub(super) fn ultimate_digit(&mut self, target: Option<usize>, digit: usize) -> Option<Cell> {
+        let within = |board: usize, cell: usize| {
+            Cell(((board / 3 * 3 + cell / 3) * 9 + board % 3 * 3 + cell % 3) as u16)
+        };
+        let Some(board) = target.or(self.picked_board.take()) else {
+            (self.picked_board, self.cell) = (Some(digit), within(digit, 4));
+            return None;
+        };
+        self.cell = within(board, digit);
+        Some(self.cell)
+    }
+
+    /// Goes where it is wanted when a game begins or ultimate sends the player on.
+    /// Says whether another game has come on the table.
+    pub(super) fn follow(&mut self, table: Option<&Table>) -> bool {
+        let Some(table) = table else {
+            self.followed = None;
+            return false;
+        };
+        let (board, grid) = (&table.position, table.position.variant());
+        let state = (table.game.game, grid, board.moves().len(), table.hint);
+        let before = self.followed.replace(state);
+        if before == Some(state) {
+            return false;
+        }
+        self.picked_board = None;
+        let is_another = before.is_none_or(|before| (before.0, before.1) != (state.0, state.1));
+        if is_another {
+            self.cell = grid.cell_at(grid.rows() / 2, grid.cols() / 2).unwrap_or(Cell(0));
+        }
+        if board.boards().is_some() && table.is_my_turn() && board.check(self.cell).is_err() {
+            let from_centre = |cell: &Cell| {
+                let (row, col) = grid.row_col(*cell);
+                (board_of(*cell).abs_diff(4), (row % 3).abs_diff(1) + (col % 3).abs_diff(1))
+            };
+            self.cell = board.legal_moves().min_by_key(from_centre).unwrap_or(self.cell);
+        }
+        self.cell = table.hint.unwrap_or(self.cell);
+        is_another
+    }
+}

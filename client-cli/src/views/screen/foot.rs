@@ -1,0 +1,93 @@
+//! The bottom of every screen: the hints, a question and the latest message.
+
+use std::time::{Duration, Instant};
+
+use crossterm::event::KeyCode;
+use ratatui::layout::{Position, Rect};
+use unicode_width::UnicodeWidthStr;
+
+use super::canvas::{ALARM, ASKING, Canvas, Hint, PLAIN, STRONG, key, wrap};
+use super::question::Question;
+use crate::model::{LinkState, Model, Note, Tone};
+use crate::words;
+
+/// A message stays this long, and longer by the time it takes to read.
+const MESSAGE_TIME: Duration = Duration::from_secs(4);
+const LETTER_TIME: Duration = Duration::from_millis(60);
+/// News that comes this close together is shown together.
+const SAME_BREATH: Duration = Duration::from_millis(300);
+const MAX_MESSAGE_ROWS: usize = 4;
+
+/// The note on show, and when it came.
+#[derive(Default)]
+pub(super) struct Message(Option<(Note, Instant)>);
+
+impl Message {
+    pub(super) fn add(&mut self, mut note: Note, now: Instant) {
+        match &self.0 {
+            _ if note.tone == Tone::Chat => return,
+            Some((before, came)) if now < *came + SAME_BREATH && *before != note => {
+                note = Note::new(note.tone, format!("{} {}", before.text, note.text));
+            }
+            _ => {}
+        }
+        self.0 = Some((note, now));
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.0 = None;
+    }
+
+    pub(super) fn ends(&self) -> Option<Instant> {
+        let (note, came) = self.0.as_ref()?;
+        Some(*came + MESSAGE_TIME + LETTER_TIME * note.text.len() as u32)
+    }
+}
+
+/// The row of hints, and above it the question and the message, which may cover the screen's edge.
+pub(super) fn draw(
+    canvas: &mut Canvas,
+    area: Rect,
+    model: &Model,
+    mut hints: Vec<Hint>,
+    question: Option<&Question>,
+    message: &Message,
+) -> Option<Position> {
+    let mut row = Rect { y: area.bottom() - 1, height: 1, ..area };
+    let mut caret = None;
+    let asked = question.map(Question::shown);
+    match asked {
+        Some((_, Some(_))) => hints = vec![(KeyCode::Enter, "done"), (KeyCode::Esc, "cancel")],
+        Some((_, None)) => hints = vec![key('y', "yes"), key('n', "no")],
+        None => hints.extend([key('q', "quit"), key('?', "keys")]),
+    }
+    canvas.hints(row, &hints);
+    if let Some((question, typed)) = asked {
+        row.y -= 1;
+        canvas.put(row.x, row.y, question, ASKING);
+        let x = row.x + question.width() as u16 + 1;
+        if let Some(typed) = typed {
+            let fits = |tail: &&str| tail.width() < usize::from(row.right() - x);
+            let tail = typed.char_indices().map(|(at, _)| &typed[at..]).find(fits).unwrap_or("");
+            canvas.put(x, row.y, tail, PLAIN);
+            caret = Some(Position::new(x + tail.width() as u16, row.y));
+        }
+    }
+    let down = matches!(model.link, LinkState::Down { .. }) && model.me.is_some();
+    let moved = model.new_address().map(words::new_address);
+    let (text, style) = match &message.0 {
+        Some((note, _)) => {
+            (note.text.as_str(), if note.tone == Tone::Refusal { ALARM } else { STRONG })
+        }
+        None if down => ("Not connected. Reconnecting...", ALARM),
+        None if let Some(moved) = &moved => (moved.as_str(), STRONG),
+        None if model.loading.is_some() => ("Loading...", PLAIN),
+        None => return caret,
+    };
+    for text in wrap(text, row.width).iter().take(MAX_MESSAGE_ROWS).rev() {
+        row.y -= 1;
+        canvas.wipe(row);
+        canvas.put(row.x, row.y, text, style);
+    }
+    caret
+}

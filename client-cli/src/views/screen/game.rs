@@ -1,0 +1,142 @@
+//! The game screen: the board, and beside it the players, the state of play and the chat.
+
+use std::time::Duration;
+
+use noughts_protocol::Attendance;
+use noughts_rules::{Cell, Mark};
+use ratatui::layout::Rect;
+use ratatui::text::Span;
+
+use super::board::Picture;
+use super::canvas::{
+    ACCENT, ALARM, ASKING, Canvas, FAINT, PLAIN, STRONG, TooSmall, fitted, mark_style, wrap,
+};
+use super::geometry::Geometry;
+use crate::model::{Model, Role, Table};
+use crate::views::commentary;
+use crate::words;
+
+/// From here a clock shows tenths, and warns.
+pub(super) const SHORT_TIME: Duration = Duration::from_secs(10);
+
+pub(super) fn draw(
+    canvas: &mut Canvas,
+    area: Rect,
+    model: &Model,
+    table: &Table,
+    cursor: Cell,
+) -> Result<(), TooSmall> {
+    let position = table.expected();
+    let (geometry, mut panel) = Geometry::fit(position.variant(), area)?;
+    let cursor = Some(cursor).filter(|_| table.role != Role::Watcher && table.is_playing());
+    // On the move just made, an idle cursor would only hide the mark of the last move.
+    let cursor =
+        cursor.filter(|cursor| table.is_my_turn() || position.moves().last() != Some(cursor));
+    let picture = Picture {
+        position: &position,
+        cursor,
+        to_move: table.is_my_turn(),
+        advised: table.hint.as_slice(),
+        ended: table.is_over(),
+    };
+    picture.draw(canvas, &geometry);
+
+    let panel = &mut panel;
+    let watching = if table.role == Role::Watcher { "Watching " } else { "" };
+    canvas.heading(panel, &format!("{watching}{}", words::game_terms(&table.game)));
+    canvas.text(panel, &words::goal(position.variant()), FAINT);
+    canvas.line(panel, "");
+    for mark in Mark::BOTH {
+        player(canvas, panel, model, table, mark, table.is_playing() && position.turn() == mark);
+    }
+    canvas.line(panel, "");
+    let won = table
+        .game
+        .board
+        .result
+        .as_ref()
+        .is_some_and(|end| end.winner.is_some() && end.winner == table.mark());
+    canvas.text(
+        panel,
+        &commentary::status(table, &position),
+        if table.is_my_turn() || won { ACCENT } else { STRONG },
+    );
+    if let (Some(to), Some(cursor)) = (picture.destination(), cursor) {
+        let (cell, other) = (position.variant().cell_name(cursor), position.turn().other());
+        let place = to.map_or("anywhere", words::small_board);
+        canvas.text(panel, &format!("{cell} sends {other}: {place}"), ASKING);
+    }
+    if let Some(last) = words::last_move(&position) {
+        canvas.line(panel, format!("Last move: {last}"));
+    }
+    let score = table.game.score;
+    let drawn = if score.draws > 0 { format!(", {} drawn", score.draws) } else { String::new() };
+    canvas.line(panel, format!("Score: X {}, O {}{drawn}", score.x, score.o));
+    if let Some(presence) = table.presence.filter(|presence| presence.watchers > 0) {
+        canvas.line(panel, format!("{} watching", presence.watchers));
+    }
+    if let Some(prompt) = table.prompt(model.now) {
+        canvas.line(panel, "");
+        canvas.text(panel, &commentary::prompt(table, prompt), ASKING);
+    } else if model.channel && table.is_over() {
+        canvas.text(panel, "The next game follows shortly.", FAINT);
+    }
+    if let Some(obstacle) = model.obstacle() {
+        canvas.text(panel, &obstacle, ASKING.not_bold());
+    }
+    chat(canvas, panel, model, table);
+    Ok(())
+}
+
+fn player(
+    canvas: &mut Canvas,
+    panel: &mut Rect,
+    model: &Model,
+    table: &Table,
+    mark: Mark,
+    to_move: bool,
+) {
+    let seat = table.game.seat(mark);
+    let left = table.time_left(mark, model.now);
+    let clock = left.map(|left| format!(" {} ", words::clock(left))).unwrap_or_default();
+    let mut clock_style = if left.is_some_and(|left| left < SHORT_TIME) { ALARM } else { STRONG };
+    if table.game.clock.is_some_and(|clock| clock.running == Some(mark)) {
+        clock_style = clock_style.reversed();
+    }
+    let room = usize::from(panel.width).saturating_sub(4 + clock.len());
+    let name = fitted(seat.map_or("(empty seat)", |seat| seat.name.as_str()), room);
+    canvas.line(
+        panel,
+        vec![
+            Span::styled(if to_move { "> " } else { "  " }, ACCENT),
+            Span::styled(format!("{mark} "), mark_style(mark)),
+            Span::styled(name, if to_move { STRONG } else { PLAIN }),
+            Span::styled(clock, clock_style),
+        ],
+    );
+    let you = (table.mark() == Some(mark)).then(|| "you".to_owned());
+    let details: Vec<_> =
+        you.into_iter().chain(seat.into_iter().flat_map(words::standing)).collect();
+    let absence = match table.attendance(mark) {
+        Some(Attendance::Away) => "away",
+        Some(Attendance::Gone) if table.is_over() => "has left",
+        Some(Attendance::Gone) => "gone",
+        Some(Attendance::Here) | None => "",
+    };
+    let details =
+        format!("    {}{}", details.join(", "), if details.is_empty() { "" } else { " " });
+    canvas.line(panel, vec![Span::styled(details, FAINT), Span::styled(absence, ALARM)]);
+}
+
+fn chat(canvas: &mut Canvas, panel: &mut Rect, model: &Model, table: &Table) {
+    if table.chat.is_empty() && !model.muted {
+        return;
+    }
+    canvas.line(panel, "");
+    canvas.heading(panel, if model.muted { "Chat (muted)" } else { "Chat" });
+    let lines = table.chat.iter().filter(|_| !model.muted);
+    let rows: Vec<_> = lines.flat_map(|line| wrap(&line.to_string(), panel.width)).collect();
+    for row in &rows[rows.len().saturating_sub(panel.height.into())..] {
+        canvas.line(panel, row.as_str());
+    }
+}

@@ -1,0 +1,141 @@
+//! The lobby's menu and pickers, and the keys that work them.
+
+use crossterm::event::KeyCode;
+use noughts_protocol::TimeControl;
+use noughts_rules::{Level, Starter, Variant};
+
+use super::keys::{Response, common_key, direction};
+use super::question::{Question, Wanted};
+use crate::model::{Action, Model, Query};
+use crate::{Opponent, Play};
+
+const RESUME: (char, &str) = ('a', "Back to your game");
+const GAMES: [(char, &str); 7] = [
+    ('p', "Quick match"),
+    ('b', "Play the bot"),
+    ('o', "Open a game"),
+    ('i', "Invite a friend"),
+    ('c', "Join by code"),
+    ('t', "Two at one keyboard"),
+    ('w', "Watch games"),
+];
+const PICKERS: [(char, &str); 3] = [('v', "Game"), ('m', "Clock"), ('d', "Bot")];
+const YOURS: [(char, &str); 3] =
+    [('r', "Leaderboard"), ('g', "Your games"), ('n', "Change your name")];
+/// The web page offers the same, since a quick match pairs equal time controls only.
+const TIME_CONTROLS: [&str; 5] = ["untimed", "0.5+1", "1+2", "3+2", "10+5"];
+const VARIANTS: [&str; 6] = ["classic", "ultimate", "gomoku", "misere", "4x4x4", "6x6x4"];
+
+/// What the lobby's highlight is on. It names a listed game, not a row, as rows come and go.
+#[derive(Clone, PartialEq)]
+pub(super) enum Focus {
+    Menu(char),
+    List(Action),
+}
+
+/// The menu's keys and labels, in groups.
+pub(super) fn groups(model: &Model) -> [Vec<(char, &'static str)>; 3] {
+    let resume = model.parked.as_ref().map(|_| RESUME);
+    [resume.into_iter().chain(GAMES).collect(), PICKERS.to_vec(), YOURS.to_vec()]
+}
+
+/// What the picker with this key is set to.
+pub(super) fn picked(model: &Model, key: char) -> Option<String> {
+    match key {
+        'v' => Some(model.settings.variant.to_string()),
+        'm' => {
+            Some(model.settings.clock.map_or(TIME_CONTROLS[0].into(), |clock| clock.to_string()))
+        }
+        'd' => Some(model.settings.level.to_string()),
+        _ => None,
+    }
+}
+
+/// The neighbour of `current`, going round; the first if `current` is not among them.
+fn cycle<T: Copy + PartialEq>(choices: &[T], current: T, step: isize) -> T {
+    let place = choices.iter().position(|&choice| choice == current);
+    choices[place
+        .map_or(0, |place| (place as isize + step).rem_euclid(choices.len() as isize) as usize)]
+}
+
+pub(super) fn next_variant(current: Variant, step: isize) -> Variant {
+    cycle(&VARIANTS.map(|name| name.parse().unwrap_or_default()), current, step)
+}
+
+fn turn_picker(model: &Model, key: char, step: isize) -> Option<Action> {
+    let mut settings = model.settings;
+    match key {
+        'v' => settings.variant = next_variant(settings.variant, step),
+        'm' => {
+            settings.clock = cycle(
+                &TIME_CONTROLS.map(|clock| clock.parse::<TimeControl>().ok()),
+                settings.clock,
+                step,
+            )
+        }
+        'd' => settings.level = cycle(Level::ALL, settings.level, step),
+        _ => return None,
+    }
+    Some(Action::Configure(settings))
+}
+
+impl Focus {
+    pub(super) fn respond(&mut self, model: &Model, code: KeyCode) -> Response {
+        let menu: Vec<_> = groups(model).concat().into_iter().map(|(key, _)| key).collect();
+        let list: Vec<_> = model.entries().into_iter().map(|entry| entry.action).collect();
+        let sideways = code == KeyCode::Tab || direction(code).is_some_and(|(down, _)| down == 0);
+        *self = match (self.clone(), direction(code)) {
+            (Focus::Menu(key), Some((0, step))) if picked(model, key).is_some() => {
+                return turn_picker(model, key, step).into();
+            }
+            (stay @ Focus::Menu(_), _) if sideways => {
+                list.first().cloned().map_or(stay, Focus::List)
+            }
+            (Focus::List(_), _) if sideways => Focus::Menu(menu[0]),
+            (Focus::Menu(key), Some((down, _))) => Focus::Menu(cycle(&menu, key, down)),
+            (Focus::List(action), Some((down, _))) => {
+                let place = list.iter().position(|listed| *listed == action);
+                let next =
+                    place.map_or(0, |place| place.saturating_add_signed(down).min(list.len() - 1));
+                list.get(next).cloned().map_or(Focus::Menu(menu[0]), Focus::List)
+            }
+            (Focus::List(action), None) if code == KeyCode::Enter => return Response::Act(action),
+            (Focus::Menu(key), None) if code == KeyCode::Enter => {
+                return match key {
+                    'v' => ask(Wanted::Variant),
+                    'm' => ask(Wanted::TimeControl),
+                    key => choose(model, key),
+                };
+            }
+            (Focus::Menu(_) | Focus::List(_), None) => {
+                let key = code.as_char().filter(|key| menu.contains(key));
+                return key.map_or_else(|| common_key(code), |key| choose(model, key));
+            }
+        };
+        Response::Nothing
+    }
+}
+
+fn ask(wanted: Wanted) -> Response {
+    Response::Ask(Question::text(wanted, ""))
+}
+
+fn choose(model: &Model, key: char) -> Response {
+    let (variant, clock) = (model.settings.variant, model.settings.clock);
+    let play = |opponent| Action::Play(Play { variant, clock, opponent, ..Play::default() });
+    let games_of = |id| Action::Fetch(Query::Player { id, trail: Vec::new() });
+    Response::Act(match key {
+        'a' => Action::Resume,
+        'p' => play(Opponent::Anyone),
+        'b' => play(Opponent::Bot(model.settings.level)),
+        'o' => play(Opponent::Listed),
+        'i' => play(Opponent::Friend),
+        't' => Action::Local(variant, Starter::default()),
+        'w' => Action::Watch(None),
+        'r' => Action::Fetch(Query::Leaderboard(variant)),
+        'g' => return model.me.as_ref().map(|me| games_of(me.id)).into(),
+        'c' => return ask(Wanted::Invite),
+        'n' => return ask(Wanted::Name),
+        picker => return turn_picker(model, picker, 1).into(),
+    })
+}

@@ -1,0 +1,189 @@
+//! The leaderboard, a player's games and the replay, with their keys.
+
+use crossterm::event::KeyCode::{self, End, Enter, Esc, Home, Left, Right};
+use noughts_bot::Verdict;
+use noughts_protocol::Leaderboard;
+use noughts_rules::Mark;
+use ratatui::layout::Rect;
+use ratatui::text::Span;
+
+use super::board::Picture;
+use super::canvas::{
+    ALARM, ASKING, Canvas, Click, FAINT, Hint, PLAIN, STRONG, TooSmall, centred, fitted, key,
+    mark_style, scroll,
+};
+use super::geometry::Geometry;
+use super::keys::{Response, common_key, direction, record_key};
+use super::menu::next_variant;
+use crate::model::{Action, Page, PlayerPage, Query, Replay, Verdicts};
+use crate::views::commentary;
+use crate::words;
+
+/// Ratings listed above a player's games.
+const MAX_RATINGS: usize = 6;
+
+/// What choosing each row of a page does.
+fn choices(page: &Page) -> Vec<Action> {
+    match page {
+        Page::Leaderboard(top) => top
+            .players
+            .iter()
+            .map(|rank| Action::Fetch(Query::Player { id: rank.id, trail: Vec::new() }))
+            .collect(),
+        Page::Player(page) => {
+            let games = page.history.games.iter();
+            games
+                .map(|game| Action::Fetch(Query::Replay { game: game.game, review: false }))
+                .collect()
+        }
+        Page::Replay(_) => Vec::new(),
+    }
+}
+
+/// `row` is the chosen row of the page.
+pub(super) fn respond(page: &Page, row: &mut usize, code: KeyCode) -> Response {
+    let choices = choices(page);
+    Response::Act(match (page, direction(code), code) {
+        (Page::Replay(replay), Some((down, right)), _) => {
+            Action::Step(replay.ply.saturating_add_signed(down + right))
+        }
+        (Page::Replay(replay), _, Enter | KeyCode::Char(' ')) => Action::Step(replay.ply + 1),
+        (Page::Replay(_), _, Home) => Action::Step(0),
+        (Page::Replay(replay), _, End) => Action::Step(replay.length()),
+        (Page::Replay(_), ..) => return record_key(code),
+        (Page::Leaderboard(top), Some((0, step)), _) => {
+            *row = 0;
+            Action::Fetch(Query::Leaderboard(next_variant(top.variant, step)))
+        }
+        (Page::Player(_), Some((0, step)), _) => {
+            *row = 0;
+            if step > 0 { Action::OlderGames } else { Action::NewerGames }
+        }
+        (_, Some((down, _)), _) => {
+            *row = row.saturating_add_signed(down).min(choices.len().saturating_sub(1));
+            return Response::Nothing;
+        }
+        (_, _, Enter) => return choices.get(*row).cloned().into(),
+        _ => return common_key(code),
+    })
+}
+
+pub(super) fn draw(
+    canvas: &mut Canvas,
+    area: Rect,
+    page: &Page,
+    row: usize,
+) -> Result<Vec<Hint>, TooSmall> {
+    let list = &mut centred(area, 78, 34);
+    let (rows, mut hints) = match page {
+        Page::Replay(replay) => return draw_replay(canvas, area, replay),
+        Page::Leaderboard(top) => leaderboard(canvas, list, top),
+        Page::Player(page) => player(canvas, list, page),
+    };
+    hints.retain(|(code, _)| *code != Enter || !rows.is_empty());
+    let (first, width) = (scroll(row, rows.len(), list.height), usize::from(list.width) - 2);
+    for (index, (text, action)) in rows.iter().zip(choices(page)).enumerate().skip(first) {
+        canvas.choice(list, vec![Span::raw(fitted(text, width))], index == row, Click::Act(action));
+    }
+    Ok(hints)
+}
+
+fn leaderboard(
+    canvas: &mut Canvas,
+    area: &mut Rect,
+    top: &Leaderboard,
+) -> (Vec<String>, Vec<Hint>) {
+    canvas.heading(area, &format!("Leaderboard: {}", top.variant));
+    if top.players.is_empty() {
+        canvas.text(area, words::NO_RANKS, FAINT);
+    } else {
+        canvas.line(area, Span::styled("       Rating  Games  Player", FAINT));
+    }
+    let rows = top.players.iter().zip(1..);
+    let rows = rows.map(|(rank, place)| {
+        format!("{place:>3}  {:>6}  {:>5}  {}", rank.rating, rank.games, words::rank(rank))
+    });
+    (rows.collect(), vec![(Enter, "their games"), (Right, "next variant"), (Esc, "back")])
+}
+
+fn player(canvas: &mut Canvas, area: &mut Rect, page: &PlayerPage) -> (Vec<String>, Vec<Hint>) {
+    let PlayerPage { profile, history, trail } = page;
+    canvas.heading(
+        area,
+        &format!("{}{}", profile.name, if profile.program { " (program)" } else { "" }),
+    );
+    let mut ratings: Vec<_> = profile.ratings.iter().collect();
+    ratings.sort_by_key(|rating| std::cmp::Reverse(rating.games));
+    for rating in ratings.iter().take(MAX_RATINGS) {
+        canvas.line(area, words::rating(rating));
+    }
+    if ratings.is_empty() {
+        canvas.text(area, "No rating yet. Quick matches between two players are rated.", FAINT);
+    }
+    canvas.line(area, "");
+    canvas.heading(area, &format!("Games, page {}", trail.len() + 1));
+    if history.games.is_empty() {
+        canvas.text(area, words::NO_GAMES, FAINT);
+    }
+    let newer = (!trail.is_empty()).then_some((Left, "newer"));
+    let older = history.next.as_ref().map(|_| (Right, "older"));
+    let hints = [Some((Enter, "replay")), newer, older, Some((Esc, "back"))].into_iter().flatten();
+    (history.games.iter().map(|game| words::past_game(game, profile.id)).collect(), hints.collect())
+}
+
+fn draw_replay(canvas: &mut Canvas, area: Rect, replay: &Replay) -> Result<Vec<Hint>, TooSmall> {
+    let (record, position) = (&replay.record, replay.position(replay.ply));
+    let (geometry, mut panel) = Geometry::fit(position.variant(), area)?;
+    let fault = replay.judgement(replay.ply).filter(|judgement| judgement.verdict != Verdict::Best);
+    let advised = fault.map_or(&[][..], |judgement| &judgement.best);
+    Picture { position: &position, cursor: None, to_move: false, advised, ended: false }
+        .draw(canvas, &geometry);
+
+    let panel = &mut panel;
+    canvas.heading(panel, &format!("Replay: {}", position.variant()));
+    for mark in Mark::BOTH {
+        let name = record.names[mark].as_deref().unwrap_or("(unnamed)");
+        canvas
+            .line(panel, vec![Span::styled(format!("{mark} "), mark_style(mark)), Span::raw(name)]);
+    }
+    canvas.text(panel, &record.result_text(), STRONG);
+    match &replay.verdicts {
+        Some(Verdicts::Coming { done, total }) => {
+            canvas.text(panel, &format!("Judging: {done} of {total}"), ASKING)
+        }
+        Some(Verdicts::Ready(review)) => {
+            canvas.text(panel, &review.summary, ASKING);
+            canvas.text(
+                panel,
+                if review.exact { "By perfect play." } else { "By the engine's estimate." },
+                FAINT,
+            );
+        }
+        None => {}
+    }
+    canvas.line(panel, "");
+    canvas.text(panel, &format!("{}.", commentary::judged_move(replay, replay.ply)), STRONG);
+    canvas.heading(panel, &format!("Move {} of {}", replay.ply, replay.length()));
+    let first = scroll(replay.ply.saturating_sub(1), replay.length(), panel.height);
+    for (index, &cell) in
+        record.position.moves().iter().enumerate().skip(first).take(panel.height.into())
+    {
+        let (mark, ply) = (Mark::at_ply(index), index + 1);
+        let verdict = replay.judgement(ply).map(|judgement| judgement.verdict);
+        let style = if matches!(verdict, Some(Verdict::Mistake | Verdict::Blunder)) {
+            ALARM
+        } else {
+            FAINT
+        };
+        let spans = vec![
+            Span::styled(format!("{ply:>3}. "), FAINT),
+            Span::styled(format!("{mark} "), mark_style(mark)),
+            Span::styled(format!("{:<4}", position.variant().cell_name(cell)), PLAIN),
+            Span::styled(verdict.map_or("", words::verdict), style),
+        ];
+        canvas.choice(panel, spans, ply == replay.ply, Click::Act(Action::Step(ply)));
+    }
+    let review = replay.verdicts.is_none().then_some(key('v', "review"));
+    let steps = [(Left, "previous"), (Right, "next")].into_iter().chain(review);
+    Ok(steps.chain([key('w', "save"), key('e', "picture"), (Esc, "back")]).collect())
+}

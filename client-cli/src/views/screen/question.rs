@@ -1,0 +1,118 @@
+//! A question on the message row: a line to type, or something to confirm.
+
+use crossterm::event::KeyCode;
+use noughts_protocol::{ChatText, Name};
+
+use crate::model::{Action, Model};
+use crate::printable::printable;
+use crate::profile::Settings;
+
+/// Enough for a link inside a short message.
+const MAX_PASTED: usize = 500;
+
+pub(super) enum Question {
+    Text(Wanted, String),
+    /// Only `y` confirms, which is never the key that asked.
+    Confirm(&'static str, Action),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Wanted {
+    Chat,
+    Cell,
+    Invite,
+    Name,
+    Variant,
+    TimeControl,
+}
+
+pub(super) enum Reply {
+    Open,
+    Dropped,
+    Done(Action),
+    Wrong(String),
+}
+
+impl Question {
+    pub(super) fn text(wanted: Wanted, start: impl Into<String>) -> Question {
+        Question::Text(wanted, start.into())
+    }
+
+    /// Whether it still makes sense once another game is on the table.
+    pub(super) fn outlasts_game(&self) -> bool {
+        matches!(self, Question::Text(Wanted::Chat, _))
+    }
+
+    /// The question, and what has been typed.
+    pub(super) fn shown(&self) -> (&'static str, Option<&str>) {
+        match self {
+            Question::Confirm(question, _) => (question, None),
+            Question::Text(wanted, typed) => (wanted.label(), Some(typed)),
+        }
+    }
+
+    pub(super) fn add(&mut self, text: &str) {
+        if let Question::Text(wanted, typed) = self {
+            let room = wanted.longest().saturating_sub(typed.chars().count());
+            typed.extend(printable(text).chars().take(room));
+        }
+    }
+
+    pub(super) fn key(&mut self, model: &Model, code: KeyCode) -> Reply {
+        match (&mut *self, code) {
+            (Question::Confirm(_, action), KeyCode::Char('y' | 'Y')) => {
+                return Reply::Done(action.clone());
+            }
+            (Question::Confirm(..), _) | (_, KeyCode::Esc) => return Reply::Dropped,
+            (Question::Text(_, typed), KeyCode::Enter) if typed.trim().is_empty() => {
+                return Reply::Dropped;
+            }
+            (Question::Text(wanted, typed), KeyCode::Enter) => {
+                return wanted
+                    .read(typed, model)
+                    .map_or_else(|why| Reply::Wrong(why.to_string()), Reply::Done);
+            }
+            (Question::Text(_, typed), KeyCode::Backspace) => drop(typed.pop()),
+            (_, KeyCode::Char(letter)) => self.add(&letter.to_string()),
+            _ => {}
+        }
+        Reply::Open
+    }
+}
+
+impl Wanted {
+    fn label(self) -> &'static str {
+        match self {
+            Wanted::Chat => "Say:",
+            Wanted::Cell => "Move, such as h8:",
+            Wanted::Invite => "Invite code or link:",
+            Wanted::Name => "Your name:",
+            Wanted::Variant => "Rows x columns x line, such as 6x7x4:",
+            Wanted::TimeControl => "Minutes + seconds a move, such as 5+3:",
+        }
+    }
+
+    fn longest(self) -> usize {
+        match self {
+            Wanted::Chat => ChatText::MAX_CHARS,
+            Wanted::Invite => MAX_PASTED,
+            _ => Name::MAX_CHARS,
+        }
+    }
+
+    fn read(self, typed: &str, model: &Model) -> Result<Action, Box<dyn std::error::Error>> {
+        let settings = model.settings;
+        Ok(match self {
+            Wanted::Chat => Action::Chat(typed.parse()?),
+            Wanted::Invite => Action::Join(typed.parse()?),
+            Wanted::Name => Action::Rename(typed.parse()?),
+            Wanted::Variant => Action::Configure(Settings { variant: typed.parse()?, ..settings }),
+            Wanted::TimeControl => {
+                Action::Configure(Settings { clock: Some(typed.parse()?), ..settings })
+            }
+            Wanted::Cell => Action::Move(
+                model.table().ok_or("The game is over.")?.position.variant().parse_cell(typed)?,
+            ),
+        })
+    }
+}

@@ -1,0 +1,105 @@
+//! The screens before a game: seeking a quick match, and waiting for a friend.
+
+use crossterm::event::KeyCode::{self, Esc};
+use ratatui::layout::Rect;
+use ratatui::style::{Color, Style};
+
+use super::canvas::{ACCENT, ASKING, Canvas, FAINT, Hint, PLAIN, STRONG, centred, key, wrap};
+use super::keys::{Response, common_key};
+use crate::model::{Action, Invitation, Model, Seek, Table};
+use crate::printable::printable;
+use crate::views::qr;
+use crate::words;
+
+/// A QR code needs true black and white, whatever the theme.
+const QR: Style = Style::new().fg(Color::White).bg(Color::Black);
+const TEXT_WIDTH: u16 = 30;
+
+pub(super) fn notice(canvas: &mut Canvas, area: Rect, text: &str) {
+    let rows = wrap(text, area.width);
+    let width = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
+    canvas.text(&mut centred(area, width as u16, rows.len() as u16), text, PLAIN);
+}
+
+/// The keys while seeking.
+pub(super) fn respond(code: KeyCode) -> Response {
+    match code.as_char() {
+        Some('b') => Response::Act(Action::BotNow),
+        Some('w') => Response::Act(Action::KeepWaiting),
+        _ => common_key(code),
+    }
+}
+
+pub(super) fn seeking(canvas: &mut Canvas, area: Rect, model: &Model, seek: &Seek) -> Vec<Hint> {
+    let area = &mut centred(area, 44, 7);
+    canvas.heading(area, "Looking for an opponent");
+    canvas.line(area, words::terms(seek.variant, seek.clock));
+    canvas.text(area, &words::goal(seek.variant), FAINT);
+    canvas.line(area, "");
+    let mut hints = vec![key('b', "bot now"), (Esc, "cancel")];
+    match seek.bot_at {
+        Some(at) => {
+            let seconds = at.saturating_duration_since(model.now).as_secs_f64().ceil();
+            canvas.text(
+                area,
+                &format!("The {} bot steps in after {seconds} s.", model.settings.level),
+                ACCENT,
+            );
+            hints.insert(1, key('w', "keep waiting"));
+        }
+        None => canvas.text(area, "Waiting until a person comes.", ACCENT),
+    }
+    if let Some(lobby) = &model.lobby {
+        canvas.text(area, &format!("{} online.", words::count(lobby.online, "player")), FAINT);
+    }
+    hints
+}
+
+pub(super) fn inviting(
+    canvas: &mut Canvas,
+    area: Rect,
+    table: &Table,
+    invitation: &Invitation,
+) -> Vec<Hint> {
+    // The link has rows to itself, so that selecting it picks up nothing else.
+    let link = invitation.link.as_deref().map(printable);
+    let link_rows = link.as_deref().map_or(0, |link| wrap(link, area.width).len() as u16);
+    let room = (area.width.saturating_sub(TEXT_WIDTH + 2), area.height.saturating_sub(link_rows));
+    let code = link
+        .as_deref()
+        .and_then(|link| qr::rows(link, room.0.into(), room.1.into()))
+        .unwrap_or_default();
+    let spare = room.1 - code.len() as u16;
+    let widest = link.as_deref().map_or(0, str::len).max(78) as u16;
+    let area = &mut centred(area, widest, (code.len() as u16).max(17) + link_rows + 2);
+    if let Some(link) = &link {
+        if spare >= 1 {
+            canvas.text(area, "Send this link to your opponent:", PLAIN);
+        }
+        canvas.text(area, link, ACCENT);
+        if spare >= 2 {
+            canvas.line(area, "");
+        }
+    }
+    for (row, y) in code.iter().zip(area.y..) {
+        canvas.put(area.x, y, row, QR);
+    }
+    let taken = code.first().map_or(0, |row| row.chars().count() as u16 + 2);
+    let area = &mut Rect { x: area.x + taken, width: area.width.saturating_sub(taken), ..*area };
+    canvas.heading(
+        area,
+        if table.game.private { "Waiting for your friend" } else { "Listed in the lobby" },
+    );
+    let side = table.mark().map(|mark| format!(", you play {mark}")).unwrap_or_default();
+    canvas.text(area, &(words::game_terms(&table.game) + &side), PLAIN);
+    canvas.text(area, &format!("Invite code: {}", invitation.code), STRONG);
+    canvas.line(area, "");
+    if link.is_some() {
+        canvas.text(area, "The link opens in a browser, or with `noughts join LINK`.", FAINT);
+        canvas.line(area, "");
+    }
+    if let Some(advice) = &invitation.advice {
+        canvas.text(area, &printable(advice), ASKING.not_bold());
+    }
+    vec![key('b', "play the bot instead"), (Esc, "cancel the game")]
+}
