@@ -22,6 +22,7 @@ mod options;
 mod printable;
 mod profile;
 mod views;
+mod wire;
 mod words;
 
 use std::io::{IsTerminal, stdin, stdout};

@@ -3,10 +3,11 @@
 use std::time::{Duration, SystemTime};
 
 use noughts_bot::Verdict;
-use noughts_protocol::{Game, ListedGame, PlayerId, Rank, Rating, Reason, Seat, TimeControl};
-use noughts_rules::{Mark, Position, Variant};
+use noughts_protocol::{PlayerId, Reason};
+use noughts_rules::{Mark, Variant};
 
 use crate::printable::printable;
+use crate::wire::{Game, ListedGame, Named, Rank, Rating, Seat, Terms};
 
 /// What a seat without a rating starts from.
 const FIRST_RATING: i32 = 1500;
@@ -26,16 +27,22 @@ pub(crate) fn count(number: u32, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-pub(crate) fn terms(variant: Variant, clock: Option<TimeControl>) -> String {
+/// Owns up to the elements of a list that are left out.
+pub(crate) fn unread(number: usize) -> Option<String> {
+    (number > 0).then(|| format!("This version cannot read {number} more."))
+}
+
+pub(crate) fn terms(Terms { variant, clock }: &Terms) -> String {
     clock.map_or_else(|| variant.to_string(), |clock| format!("{variant} {clock}"))
 }
 
 pub(crate) fn game_terms(game: &Game) -> String {
-    let terms = terms(game.board.variant, game.clock.map(|clock| clock.control));
+    let terms = terms(&game.terms());
     if game.rated { format!("{terms}, rated") } else { terms }
 }
 
-pub(crate) fn goal(variant: Variant) -> String {
+pub(crate) fn goal(variant: &Named<Variant>) -> String {
+    let Some(variant) = variant.known() else { return "The server knows the rules.".into() };
     match variant {
         Variant::MISERE => "Three in a row loses.".into(),
         Variant::ULTIMATE => "Win three boards in a row.".into(),
@@ -76,11 +83,6 @@ pub(crate) fn name(game: &Game, mark: Mark) -> String {
     game.seat(mark).map_or_else(|| mark.to_string(), |seat| seat.name.to_string())
 }
 
-pub(crate) fn last_move(position: &Position) -> Option<String> {
-    let name = position.variant().cell_name(*position.moves().last()?);
-    Some(format!("{} {name}", position.turn().other()))
-}
-
 pub(crate) fn new_address(base: &str) -> String {
     format!("New address: {}", printable(base))
 }
@@ -103,7 +105,7 @@ pub(crate) fn verdict(verdict: Verdict) -> &'static str {
 }
 
 pub(crate) fn rank(rank: &Rank) -> String {
-    let tag = rank.tag.as_ref().map(|tag| format!(" #{}", printable(tag))).unwrap_or_default();
+    let tag = rank.tag.as_ref().map(|tag| format!(" #{tag}")).unwrap_or_default();
     format!("{}{tag}{}", rank.name, if rank.program { " (program)" } else { "" })
 }
 
@@ -113,22 +115,23 @@ pub(crate) fn rating(rating: &Rating) -> String {
 }
 
 /// One finished game from a player's side: the day, the outcome, the terms and the opponent.
-pub(crate) fn past_game(game: &Game, player: PlayerId) -> String {
+pub(crate) fn past_game(game: &Game, player: &Named<PlayerId>) -> String {
     /// The last moment that has a four-digit year.
     const LATEST_MS: u64 = 253_402_300_799_000;
     let ended = SystemTime::UNIX_EPOCH
         + Duration::from_millis(game.ended_at_ms.unwrap_or(0).min(LATEST_MS));
     let day = humantime::format_rfc3339_seconds(ended).to_string();
     let mine = game.mark_of(player).unwrap_or(Mark::X);
-    let outcome = match game.board.result.as_ref().map(|result| (result.winner, result.reason)) {
+    let outcome = match game.board.result.as_ref().map(|end| (end.winner, end.reason.known())) {
         Some((Some(winner), _)) if winner == mine => "won",
         Some((Some(_), _)) => "lost",
-        Some((None, Reason::Aborted)) | None => "void",
-        Some(_) => "drew",
+        Some((None, Some(Reason::Aborted))) => "void",
+        Some((None, Some(_))) => "drew",
+        Some((None, None)) | None => "over",
     };
     let change = game.seat(mine).and_then(|seat| seat.rating_change);
     let change = change.map(|change| format!("{change:+}")).unwrap_or_default();
-    let terms = terms(game.board.variant, game.clock.map(|clock| clock.control));
+    let terms = terms(&game.terms());
     let private = if game.private { " (private)" } else { "" };
     let opponent = name(game, mine.other());
     format!("{day:.10}  {outcome:<4} {change:>4}  {terms:<13} as {mine} v {opponent}{private}")

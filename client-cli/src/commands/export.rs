@@ -1,6 +1,7 @@
 //! Saving a game without showing it.
 
 use crate::driver::files;
+use crate::model::Exhibit;
 use crate::net::Http;
 use crate::{Error, Options, Server, Source};
 
@@ -16,7 +17,7 @@ pub async fn export(
         Source::Game(id) => {
             let reached = server.reach(&options).await?;
             let game = Http::new(reached.dialer, None).game(id).await?;
-            game.record().map_err(Error::new)?
+            Exhibit::of_game(&game, false).and_then(|game| game.record()).map_err(Error::new)?
         }
     };
     files::write(to, &record)

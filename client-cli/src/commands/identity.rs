@@ -2,9 +2,10 @@
 
 use std::io::{self, BufRead, IsTerminal, Read, Write, stderr, stdin, stdout};
 
-use noughts_protocol::{ClientMessage, ServerMessage};
+use noughts_protocol::ClientMessage;
 
 use crate::profile::player::Me;
+use crate::wire::Message;
 use crate::{Error, Options, Server};
 
 const MAX_ANSWER: u64 = 1024;
@@ -75,11 +76,11 @@ pub async fn manage(options: Options, server: Server, task: Identity) -> Result<
             format!("You are now {name} on {address}.")
         }
         Identity::Delete { .. } => {
-            reached.socket.send(None, &ClientMessage::Forget).await?;
+            reached.socket.send(None, &ClientMessage::Forget.into()).await?;
             loop {
                 match reached.socket.receive().await? {
-                    ServerMessage::Forgotten => break me.forget()?,
-                    ServerMessage::Error { refusal, .. } => return Err(Error::new(refusal)),
+                    Message::Forgotten => break me.forget()?,
+                    Message::Error(refusal, _) => return Err(Error::new(refusal)),
                     _ => {}
                 }
             }

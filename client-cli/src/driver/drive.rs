@@ -12,7 +12,7 @@ use super::engine::Engine;
 use super::happening::Happening;
 use super::opening::{self, Arrival, Opening, Reader};
 use super::{fetch, files, judge};
-use crate::model::{Action, Effect, Event, Model, Note, Tone};
+use crate::model::{Action, Board, Effect, Event, Model, Note, Tone};
 use crate::net::{Connection, Http, Report};
 use crate::profile::Folder;
 use crate::{Error, Options, Server, Start, Update};
@@ -106,7 +106,7 @@ impl Driver {
                 if let Some(http) = &mut self.http {
                     http.token = Some(welcome.token);
                 }
-                self.apply(Event::Up { address, player: welcome.player, game: welcome.game });
+                self.apply(Event::Up { address, player: welcome.player, games: welcome.games });
             }
             Happening::Report(Report::Message(message)) => self.apply(Event::Message(message)),
             Happening::Report(Report::Down(why)) => self.apply(Event::Down(why)),
@@ -117,7 +117,9 @@ impl Driver {
             Happening::Thought(engine, position, Ok(cell)) => {
                 self.engine = Some(engine);
                 match self.model.table() {
-                    Some(table) if table.is_my_turn() && table.position == position => {
+                    Some(table)
+                        if table.is_my_turn() && *table.board() == Board::from(position) =>
+                    {
                         self.act(Action::Move(cell));
                     }
                     _ => self.consult_engine(),
@@ -160,9 +162,7 @@ impl Driver {
     fn arrive(&mut self, arrival: Arrival, start: Start) {
         if self.connection.replace(arrival.connection).is_some() {
             self.updates = None;
-            let paced = self.model.paced;
-            self.model = Model::new(Instant::now(), self.model.settings);
-            self.model.paced = paced;
+            self.model = self.model.afresh();
         }
         self.read_through(arrival.reader);
         self.apply(Event::Connecting(start));
@@ -232,10 +232,17 @@ impl Driver {
 
     fn consult_engine(&mut self) {
         let Some(table) = self.model.table().filter(|table| table.is_my_turn()) else { return };
-        let state = Some((table.game.game, table.game.seq));
+        let state = Some((table.game().game, table.game().seq));
         let Some(mut engine) = self.engine.take_if(|_| self.consulted != state) else { return };
         self.consulted = state;
-        let (position, clock) = (table.position.clone(), table.game.clock);
+        let clock = table.game().clock;
+        let position = match table.board().position_to("seat an engine") {
+            Ok(position) => position.clone(),
+            Err(why) => {
+                (self.engine, self.outcome) = (Some(engine), Some(Err(Error::new(why))));
+                return;
+            }
+        };
         self.spawn(async move {
             let choice = engine.choose(&position, clock).await;
             Happening::Thought(engine, position, choice)

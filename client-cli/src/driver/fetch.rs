@@ -10,7 +10,7 @@ pub(super) async fn answer(http: &Http, query: &Query) -> Result<Answer, Error> 
         Query::Invited(invite) => Answer::Game(http.invited_game(*invite).await?),
         Query::Leaderboard(variant) => Answer::Leaderboard(http.leaderboard(*variant).await?),
         Query::Player { id, trail } => {
-            Answer::Player(http.profile(*id).await?, http.history(*id, trail.last()).await?)
+            Answer::Player(http.profile(id).await?, http.history(id, trail.last()).await?)
         }
     })
 }

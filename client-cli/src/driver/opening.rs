@@ -48,7 +48,7 @@ pub(super) async fn open(
             let reader = browse(options, server).await?;
             let own = reader.http.token.as_ref().map(|token| token.player());
             let id = id.or(own).ok_or_else(|| Error::new("You have not played here yet."))?;
-            reading(reader, Query::Player { id, trail: Vec::new() })
+            reading(reader, Query::Player { id: id.into(), trail: Vec::new() })
         }
         Start::Watch(Some(Ticket::Invite(invite))) => {
             let arrival = arrive(options, server).await?;

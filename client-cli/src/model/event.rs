@@ -2,16 +2,17 @@
 
 use std::path::PathBuf;
 
-use noughts_protocol::{
-    ChatText, ClientMessage, Game, GameId, History, Invite, Leaderboard, Name, Offer, Player,
-    PlayerId, Profile, ServerMessage,
-};
+use noughts_bot::Review;
+use noughts_protocol::{ChatText, GameId, Invite, Name, Offer, Player, PlayerId};
 use noughts_rules::{Cell, Position, Record, Starter, Variant};
 
-use super::Verdicts;
 use crate::printable::printable;
 use crate::profile::Settings;
+use crate::wire::{Game, History, Leaderboard, Message, Named, Profile, Request, Terms};
 use crate::{Address, Error, Pasted, Play, Start, Update};
+
+/// Why an action cannot be carried out, in a sentence.
+pub(crate) type Refused = String;
 
 pub(crate) enum Event {
     /// A socket is being opened, for this purpose.
@@ -19,10 +20,10 @@ pub(crate) enum Event {
     Up {
         address: Address,
         player: Player,
-        game: Option<GameId>,
+        games: Vec<GameId>,
     },
     Down(Error),
-    Message(ServerMessage),
+    Message(Message),
     Action(Action),
     Answered(Query, Result<Answer, Error>),
     Verdicts(Position, Verdicts),
@@ -35,6 +36,8 @@ pub(crate) enum Event {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Action {
     Play(Play),
+    /// A quick match on terms that the server has named.
+    Seek(Terms),
     Join(Pasted),
     /// One game, or the channel.
     Watch(Option<Pasted>),
@@ -81,6 +84,27 @@ pub(crate) enum Action {
     Quit,
 }
 
+/// The actions that concern the game on the table, or the seek for one.
+pub(super) enum Deed {
+    Move(Cell),
+    Resign,
+    Claim,
+    Offer(Offer),
+    Accept,
+    Decline,
+    Hint,
+    Chat(ChatText),
+    BotNow,
+    KeepWaiting,
+    Switch,
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) enum Verdicts {
+    Coming { done: usize, total: usize },
+    Ready(Review),
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Query {
     Replay {
@@ -94,7 +118,7 @@ pub(crate) enum Query {
     Leaderboard(Variant),
     /// `trail` holds the cursor of each page turned so far.
     Player {
-        id: PlayerId,
+        id: Named<PlayerId>,
         trail: Vec<String>,
     },
 }
@@ -107,7 +131,7 @@ pub(crate) enum Answer {
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Effect {
-    Send(i64, ClientMessage),
+    Send(i64, Request),
     Fetch(Query),
     Judge(Position),
     Save(PathBuf, Box<Record>),

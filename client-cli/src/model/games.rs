@@ -1,147 +1,147 @@
-//! Which `game` state goes on the table, and what changes when it does.
+//! The player's unfinished games, each with its newest state, whether or not it is on screen.
 
-use std::time::Duration;
+use noughts_protocol::GameId;
 
-use noughts_protocol::{ClientMessage, Game, Offer, Reason, Status};
-use noughts_rules::Position;
+use super::cue::{Change, Cue, Cues, State};
+use super::facts::Facts;
+use super::recent::Recent;
+use crate::wire::Game;
 
-use super::table::role_in;
-use super::{Model, Role, Scene, Table, Tone, remember};
+/// The most unfinished games that a server lets a player have, and so the most awaited.
+const MAX_GAMES: usize = 64;
 
-/// How long after one's own move the bot's reply appears.
-const BOT_PAUSE: Duration = Duration::from_millis(350);
-const IMPOSSIBLE: &str = "The server sent a game that breaks the rules.";
+#[derive(Default)]
+pub(super) struct Games {
+    /// The latest to be heard of comes last.
+    unfinished: Recent<Game>,
+    /// Games whose late states must not bring them back.
+    ended: Recent<GameId>,
+    /// Those that `welcome` named and whose states have yet to come, and the states that have.
+    awaited: Vec<GameId>,
+    gathered: Vec<State>,
+}
 
-impl Model {
-    pub(super) fn receive_game(&mut self, game: Box<Game>) {
-        if self.awaited == Some(game.game) {
-            self.awaited = None;
-            return self.recover(Some(game));
+impl Games {
+    /// The unfinished games other than the one on the table, latest first.
+    pub(super) fn parked(&self, shown: Option<GameId>) -> impl Iterator<Item = &Game> {
+        self.unfinished.iter().rev().filter(move |game| Some(game.game) != shown)
+    }
+
+    pub(super) fn is_settled(&self) -> bool {
+        self.awaited.is_empty()
+    }
+
+    /// The server has named all the unfinished games, and their states follow.
+    pub(super) fn expect(&mut self, mut named: Vec<GameId>, out: &mut Cues) {
+        named.truncate(MAX_GAMES);
+        while self.unfinished.take(|game| !named.contains(&game.game)).is_some() {}
+        (self.awaited, self.gathered) = (named, Vec::new());
+        self.report_if_caught_up(out);
+    }
+
+    /// Takes in any game's state. An awaited one is kept back until all of those have come.
+    pub(super) fn receive(
+        &mut self,
+        game: Box<Game>,
+        facts: Facts,
+        out: &mut Cues,
+    ) -> Option<State> {
+        let awaited = self.awaited.extract_if(.., |id| *id == game.game).count() > 0;
+        let change = self.file(&game, facts.mark_in(&game).is_some(), awaited);
+        if !awaited {
+            return Some(State { game, change });
         }
-        let mine = self.role_in(&game) != Role::Watcher;
-        let over = game.status == Status::Over;
-        let aborted = game.board.result.as_ref().is_some_and(|end| end.reason == Reason::Aborted);
-        let shown = self.table().is_some_and(|table| table.game.game == game.game);
-        let parked = self.parked.as_ref().filter(|parked| parked.game == game.game);
-        let still_parked = parked.is_some_and(|parked| over || parked.status == game.status);
+        self.gathered.push(State { game, change });
+        self.report_if_caught_up(out);
+        None
+    }
 
-        let wished = match &self.wish {
-            Some(ClientMessage::Watch { game: Some(id) }) => *id == game.game || shown,
-            Some(ClientMessage::Watch { game: None }) => !over,
-            Some(ClientMessage::Join { .. }) => mine && !aborted,
-            Some(_) => mine && !over && !shown && parked.is_none(),
-            None => false,
-        };
-        if wished {
-            self.wish = None;
+    pub(super) fn cancelled(&mut self, game: Option<GameId>) {
+        self.unfinished.take(|held| Some(held.game) == game);
+    }
+
+    /// Without the `games` feature a player does one thing, so a seek or a new game ends the rest.
+    pub(super) fn end_all(&mut self) {
+        self.unfinished = Recent::default();
+    }
+
+    fn file(&mut self, game: &Game, mine: bool, awaited: bool) -> Change {
+        let is_newer = |held: &Game| held.game == game.game && held.seq > game.seq;
+        let outdated = !game.is_over() && self.ended.contains(&game.game);
+        if !awaited && (outdated || self.unfinished.iter().any(is_newer)) {
+            return Change::Familiar;
         }
-        let follows = self.table().is_some_and(|table| {
-            table.game.next == Some(game.game) || (table.role == Role::Watcher && !mine)
-        });
-        if shown {
-            // The game that a new wish puts an end to is not worth showing.
-            if !(aborted && self.wish.is_some()) {
-                self.advance(game);
+        let before = self.unfinished.take(|held| held.game == game.game);
+        if mine && !game.is_over() {
+            if before.is_none() && !awaited {
+                self.end_all();
             }
-        } else if still_parked && !wished {
-            self.parked = (!over).then_some(game);
-        } else if wished || (mine && !over) || (follows && !self.left.contains(&game.game)) {
-            let matched = mine && game.status == Status::Playing && (game.quick || !wished);
-            self.sit(game);
-            if matched {
-                self.ring();
-            }
+            self.unfinished.push(game.clone());
+        } else if before.is_some() {
+            self.ended.push(game.game);
+        }
+        match before {
+            None => Change::New,
+            Some(before) if before.is_waiting() && game.is_playing() => Change::Begun,
+            Some(_) => Change::Familiar,
         }
     }
 
-    /// Puts a game on the table in place of whatever was there.
-    pub(super) fn sit(&mut self, game: Box<Game>) {
-        let (id, role) = (game.game, self.role_in(&game));
-        let Ok(mut table) = Table::new(game, role, self.now) else {
-            return self.say(Tone::Refusal, IMPOSSIBLE);
-        };
-        let seats = |game: &Game| [&game.x, &game.o].map(|seat| seat.as_ref().map(|seat| seat.id));
-        if let Some(old) = self.table_mut()
-            && seats(&old.game).iter().all(|id| seats(&table.game).contains(id))
-        {
-            (table.chat, table.rival) = (std::mem::take(&mut old.chat), old.rival);
-        }
-        self.change_scene(Scene::Table(Box::new(table)));
-        self.left.retain(|&left| left != id);
-        self.parked.take_if(|parked| parked.game == id || role != Role::Watcher);
-        if role != Role::Watcher {
-            (self.channel, self.loading) = (false, None);
-            self.pages.clear();
+    fn report_if_caught_up(&mut self, out: &mut Cues) {
+        if self.awaited.is_empty() {
+            out.push(Cue::CaughtUp(std::mem::take(&mut self.gathered)));
         }
     }
+}
 
-    /// Gets up from the table, if there is one, and tells the server where it must know.
-    pub(super) fn change_scene(&mut self, scene: Scene) {
-        let Scene::Table(old) = std::mem::replace(&mut self.scene, scene) else { return };
-        let (game, new_role) = (old.game.game, self.table().map(|table| table.role));
-        remember(&mut self.left, game);
-        match (old.role, new_role) {
-            (Role::Local, _) | (Role::Watcher, Some(Role::Watcher)) => {}
-            (Role::Player(_), _) if !old.is_over() && self.wish.is_none() => {
-                self.parked = Some(old.game);
-            }
-            (Role::Player(_), Some(Role::Player(_))) => {}
-            _ => self.send(ClientMessage::Leave { game }),
-        }
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::model::samples::{classic, facts, id, read};
+
+    fn change(games: &mut Games, state: Value) -> Option<Change> {
+        games.receive(read(state), facts(), &mut Cues::default()).map(|state| state.change)
     }
 
-    /// Shows a newer state of the game on the table.
-    pub(super) fn advance(&mut self, game: Box<Game>) {
-        let (now, paced, role) = (self.now, self.paced, self.role_in(&game));
-        let Some(table) = self.table_mut().filter(|table| table.game.seq <= game.seq) else {
-            return;
-        };
-        let Ok(position) = Position::from_moves(game.board.variant, &game.board.moves) else {
-            return self.say(Tone::Refusal, IMPOSSIBLE);
-        };
-        let is_reply = position.moves().len() > table.expected().moves().len();
-        let pause = table.played.map(|played| played + BOT_PAUSE).filter(|&until| now < until);
-        if let Some(until) = pause
-            && paced
-            && is_reply
-            && table.is_against_bot()
-            && game.clock.is_none()
-        {
-            table.held = Some((until, game));
-            return;
-        }
-
-        let before = std::mem::replace(&mut table.game, game);
-        let (moved, new_status) = (position != table.position, before.status != table.game.status);
-        if moved || new_status {
-            table.hint_due = false;
-            (table.pending, table.retry, table.hint, table.moved) = (None, None, None, now);
-        }
-        let replaced = table.role != role;
-        (table.position, table.role, table.received, table.held) = (position, role, now, None);
-        let dropped = table.offered.take_if(|&mut what| {
-            (before.offers.maker(what).is_some() && table.game.offers.maker(what).is_none())
-                || (what != Offer::Rematch && (moved || new_status))
-        });
-        let declined = dropped.is_some() && !moved && !new_status && table.game.next.is_none();
-
-        if before.status == Status::Waiting && table.is_over() && table.position.moves().is_empty()
-        {
-            self.change_scene(Scene::Lobby);
-            return self.say(Tone::News, "The game was cancelled.");
-        }
-        if new_status && role != Role::Watcher {
-            self.pages.clear();
-            self.ring();
-        }
-        if replaced {
-            self.say(Tone::News, "The bot took your seat while you were away.");
-        } else if declined {
-            self.say(Tone::News, "Your offer was not taken up.");
-        }
+    fn held(games: &Games) -> Vec<(GameId, usize)> {
+        games.parked(None).map(|game| (game.game, game.board.moves.len())).collect()
     }
 
-    pub(super) fn role_in(&self, game: &Game) -> Role {
-        role_in(game, self.me.as_ref().map(|me| me.id))
+    #[test]
+    fn a_game_is_held_from_its_first_state_to_its_last_and_never_goes_back() {
+        let games = &mut Games::default();
+        let waiting = json!({"seq": 0, "status": "waiting", "o": null});
+        assert_eq!(change(games, classic(1, "", waiting)), Some(Change::New));
+        assert_eq!(change(games, classic(1, "a1 a2", json!({}))), Some(Change::Begun));
+        assert_eq!(change(games, classic(1, "a1", json!({}))), Some(Change::Familiar));
+        assert_eq!(held(games), [(id(1), 2)]);
+        change(games, classic(1, "a1 a2 b1 b2 c1", json!({})));
+        assert_eq!(change(games, classic(1, "a1 a2 b1", json!({}))), Some(Change::Familiar));
+        assert_eq!(held(games), []);
+    }
+
+    #[test]
+    fn a_welcome_names_the_whole_set_and_its_states_are_reported_together() {
+        let (games, out) = (&mut Games::default(), &mut Cues::default());
+        change(games, classic(1, "", json!({})));
+        games.expect(vec![id(2), id(3)], out);
+        assert_eq!(games.receive(read(classic(3, "a1", json!({}))), facts(), out), None);
+        assert_eq!((out.take(), games.is_settled()), (vec![], false));
+        games.receive(read(classic(2, "", json!({}))), facts(), out);
+        assert!(matches!(&out.take()[..], [Cue::CaughtUp(states)] if states.len() == 2));
+        assert_eq!(held(games), [(id(2), 0), (id(3), 1)]);
+        assert_eq!(games.parked(Some(id(2))).count(), 1);
+    }
+
+    #[test]
+    fn someone_elses_game_is_not_held_nor_one_whose_seat_was_lost() {
+        let (games, others) = (&mut Games::default(), json!({"x": {"id": id(7), "name": "Cy"}}));
+        change(games, classic(1, "", json!({})));
+        change(games, classic(2, "", others.clone()));
+        assert_eq!(held(games), [(id(1), 0)]);
+        change(games, classic(1, "a1", others));
+        assert_eq!(held(games), []);
     }
 }

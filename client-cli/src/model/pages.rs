@@ -1,13 +1,28 @@
 //! Pages that lie over the scene: the leaderboard, a player's games, a replay.
 
-use noughts_protocol::{ClientMessage, History, Leaderboard, Profile};
+use std::path::PathBuf;
 
-use super::act::Refused;
-use super::{Answer, Effect, LinkState, Model, Query, Replay, Scene, Tone};
+use noughts_protocol::ClientMessage;
+use noughts_rules::Position;
+
+use super::cue::{Cue, Cues};
+use super::event::{Answer, Effect, Query, Refused, Tone, Verdicts};
+use super::exhibit::Exhibit;
+use super::facts::{Facts, LinkState};
+use super::replay::Replay;
 use crate::Error;
+use crate::wire::{History, Leaderboard, Profile};
 
 /// The deepest pile of pages; the bottom one makes way.
 const MAX_PAGES: usize = 16;
+
+#[derive(Default)]
+pub(super) struct Pages {
+    /// The one on top comes last.
+    pile: Vec<Page>,
+    /// The page being fetched.
+    loading: Option<Query>,
+}
 
 #[derive(Clone, PartialEq)]
 pub(crate) enum Page {
@@ -24,48 +39,168 @@ pub(crate) struct PlayerPage {
     pub trail: Vec<String>,
 }
 
-impl Model {
-    pub(super) fn fetch(&mut self, query: Query) -> Result<(), Refused> {
-        if self.table().is_some() {
-            self.check_online()?;
+impl Pages {
+    pub(super) fn pile(&self) -> &[Page] {
+        &self.pile
+    }
+
+    pub(super) fn is_loading(&self) -> bool {
+        self.loading.is_some()
+    }
+
+    pub(super) fn is_settled(&self) -> bool {
+        let judging = matches!(self.pile.last(), Some(Page::Replay(replay)) if replay.is_judging());
+        !self.is_loading() && !judging
+    }
+
+    pub(super) fn uncover(&mut self) {
+        self.pile.clear();
+    }
+
+    /// Closes every page, and forgets the one on its way.
+    pub(super) fn close(&mut self) {
+        *self = Pages::default();
+    }
+
+    pub(super) fn back(&mut self, facts: Facts, out: &mut Cues) {
+        let had_page = self.loading.take().is_some() || self.pile.pop().is_some();
+        let nothing_left = !had_page || (self.pile.is_empty() && facts.shown.is_none());
+        match facts.link {
+            LinkState::Unused if nothing_left => out.effect(Effect::Exit(Ok(()))),
+            LinkState::Up | LinkState::Down { .. } if !had_page => out.push(Cue::LeaveScene),
+            LinkState::Unused | LinkState::Up | LinkState::Down { .. } => {}
+        }
+    }
+
+    pub(super) fn fetch(
+        &mut self,
+        query: Query,
+        facts: Facts,
+        out: &mut Cues,
+    ) -> Result<(), Refused> {
+        if facts.shown.is_some() {
+            facts.check_online()?;
         }
         self.loading = Some(query.clone());
-        self.effects.push(Effect::Fetch(query));
+        out.effect(Effect::Fetch(query));
         Ok(())
     }
 
-    pub(super) fn answered(&mut self, query: Query, answer: Result<Answer, Error>) {
+    pub(super) fn answered(
+        &mut self,
+        query: Query,
+        answer: Result<Answer, Error>,
+        facts: Facts,
+        out: &mut Cues,
+    ) {
         let wanted = self.loading.take_if(|wanted| *wanted == query).is_some();
-        if let Query::Ending(id) = query {
-            let shown = self.table().is_some_and(|table| table.game.game == id);
-            return match answer {
-                Ok(Answer::Game(game)) if shown => self.advance(game),
-                Err(why) if shown => {
-                    self.scene = Scene::Lobby;
-                    self.say(Tone::News, format!("Your game ended while you were away. {why}"));
-                }
-                _ => {}
-            };
-        }
-        if !wanted {
-            return;
-        }
-        let shown =
-            answer.map_err(|why| why.to_string()).and_then(|answer| self.show(query, answer));
+        let shown = match (query, answer) {
+            (Query::Ending(id), Ok(Answer::Game(game))) => {
+                return out.push(Cue::Ended(id, Ok(game)));
+            }
+            (Query::Ending(id), Err(why)) => return out.push(Cue::Ended(id, Err(why))),
+            _ if !wanted => return,
+            (query, Ok(answer)) => self.show(query, answer, out),
+            (_, Err(why)) => Err(why.to_string()),
+        };
         // With no lobby behind it, a page that fails leaves nothing to show.
-        let nothing_else = self.pages.is_empty() && self.link == LinkState::Unused;
+        let nothing_else = self.pile.is_empty() && facts.link == LinkState::Unused;
         match shown {
-            Err(why) if nothing_else => self.fail(why),
-            Err(why) => self.say(Tone::Refusal, why),
+            Err(why) if nothing_else => out.fail(why),
+            Err(why) => out.say(Tone::Refusal, why),
             Ok(()) => {}
         }
     }
 
-    fn show(&mut self, query: Query, answer: Answer) -> Result<(), Refused> {
+    pub(super) fn turn(
+        &mut self,
+        older: bool,
+        facts: Facts,
+        out: &mut Cues,
+    ) -> Result<(), Refused> {
+        let Some(Page::Player(page)) = self.pile.last() else {
+            return Err("There is no list of games here.".into());
+        };
+        let mut trail = page.trail.clone();
+        if older {
+            trail.push(page.history.next.clone().ok_or("These are the oldest games.")?);
+        } else {
+            trail.pop().ok_or("These are the newest games.")?;
+        }
+        self.fetch(Query::Player { id: page.profile.id.clone(), trail }, facts, out)
+    }
+
+    pub(super) fn replay(
+        &mut self,
+        exhibit: Exhibit,
+        review: bool,
+        out: &mut Cues,
+    ) -> Result<(), Refused> {
+        let mut replay = Replay::new(exhibit)?;
+        if review {
+            replay.judge(out)?;
+        }
+        self.open(Page::Replay(Box::new(replay)));
+        Ok(())
+    }
+
+    /// Judges the game being replayed, or else the one on the `table`.
+    pub(super) fn review(
+        &mut self,
+        table: Result<Exhibit, Refused>,
+        out: &mut Cues,
+    ) -> Result<(), Refused> {
+        match self.pile.last_mut() {
+            Some(Page::Replay(replay)) => replay.judge(out),
+            Some(Page::Leaderboard(_) | Page::Player(_)) | None => self.replay(table?, true, out),
+        }
+    }
+
+    pub(super) fn judged(&mut self, game: &Position, verdicts: Verdicts) {
+        for page in self.pile.iter_mut().rev() {
+            if let Page::Replay(replay) = page
+                && replay.awaits(game)
+            {
+                return replay.judged(verdicts);
+            }
+        }
+    }
+
+    pub(super) fn step(&mut self, ply: usize) -> Result<(), Refused> {
+        let Some(Page::Replay(replay)) = self.pile.last_mut() else {
+            return Err("No game is being replayed.".into());
+        };
+        replay.step(ply);
+        Ok(())
+    }
+
+    /// Saves the game being replayed, or with no page open the one on the `table`.
+    pub(super) fn save(
+        &self,
+        name: Option<PathBuf>,
+        ending: &str,
+        table: Result<Exhibit, Refused>,
+        out: &mut Cues,
+    ) -> Result<(), Refused> {
+        let exhibit = match (self.pile.last(), &table) {
+            (Some(Page::Replay(replay)), _) => replay.exhibit(),
+            (None, Ok(exhibit)) => exhibit,
+            (Some(Page::Leaderboard(_) | Page::Player(_)), _) | (None, Err(_)) => {
+                return Err("There is no game here to save.".into());
+            }
+        };
+        let name = name.unwrap_or_else(|| exhibit.file_name(ending).into());
+        out.effect(Effect::Save(name, Box::new(exhibit.record()?)));
+        Ok(())
+    }
+
+    fn show(&mut self, query: Query, answer: Answer, out: &mut Cues) -> Result<(), Refused> {
         match (query, answer) {
-            (Query::Replay { review, .. }, Answer::Game(game)) => self.show_game(&game, review)?,
+            (Query::Replay { review, .. }, Answer::Game(game)) => {
+                self.replay(Exhibit::of_game(&game, false)?, review, out)?;
+            }
             (_, Answer::Game(game)) => {
-                self.wish_for(ClientMessage::Watch { game: Some(game.game) })
+                out.push(Cue::Wish(ClientMessage::Watch { game: Some(game.game) }.into()));
             }
             (Query::Player { trail, .. }, Answer::Player(profile, history)) => {
                 self.open(Page::Player(PlayerPage { profile, history, trail }));
@@ -77,24 +212,50 @@ impl Model {
     }
 
     /// A page replaces one of its own kind, and lies over any other.
-    pub(super) fn open(&mut self, page: Page) {
-        self.pages.pop_if(|top| std::mem::discriminant(top) == std::mem::discriminant(&page));
-        if self.pages.len() == MAX_PAGES {
-            self.pages.remove(0);
+    fn open(&mut self, page: Page) {
+        self.pile.pop_if(|top| std::mem::discriminant(top) == std::mem::discriminant(&page));
+        if self.pile.len() == MAX_PAGES {
+            self.pile.remove(0);
         }
-        self.pages.push(page);
+        self.pile.push(page);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::model::samples::{classic, facts, id, read, said};
+
+    fn exhibit(changes: Value) -> Exhibit {
+        Exhibit::of_game(&read(classic(1, "a1 a2 b1 b2 c1", changes)), false).unwrap()
     }
 
-    pub(super) fn turn_page(&mut self, older: bool) -> Result<(), Refused> {
-        let Some(Page::Player(page)) = self.pages.last() else {
-            return Err("There is no list of games here.".into());
-        };
-        let mut trail = page.trail.clone();
-        if older {
-            trail.push(page.history.next.clone().ok_or("These are the oldest games.")?);
-        } else {
-            trail.pop().ok_or("These are the newest games.")?;
-        }
-        self.fetch(Query::Player { id: page.profile.id, trail })
+    #[test]
+    fn going_back_forgets_the_page_on_its_way_then_closes_the_top_one_then_leaves_the_scene() {
+        let (mut pages, out) = (Pages::default(), &mut Cues::default());
+        pages.replay(exhibit(json!({})), false, out).unwrap();
+        let query = Query::Replay { game: id(2), review: false };
+        pages.fetch(query.clone(), facts(), &mut Cues::default()).unwrap();
+        pages.back(facts(), out);
+        pages.answered(query, Err(Error::new("Too late.")), facts(), out);
+        assert_eq!((pages.pile().len(), said(out)), (1, String::new()));
+        pages.back(facts(), out);
+        assert_eq!((pages.pile().len(), out.take()), (0, vec![]));
+        pages.back(facts(), out);
+        assert_eq!(out.take(), [Cue::LeaveScene]);
+    }
+
+    #[test]
+    fn an_unknown_variant_is_replayed_if_it_can_be_and_is_neither_reviewed_nor_saved() {
+        let (mut pages, out) = (Pages::default(), &mut Cues::default());
+        let fallen = exhibit(json!({"variant": "drop", "board": "...oo.xxx"}));
+        assert!(pages.replay(fallen, false, out).unwrap_err().ends_with("cannot replay it."));
+        pages.replay(exhibit(json!({"variant": "hex"})), false, out).unwrap();
+        let no_table = || Err(String::new());
+        assert!(pages.review(no_table(), out).unwrap_err().ends_with("cannot review it."));
+        assert!(pages.save(None, "txt", no_table(), out).unwrap_err().ends_with("cannot save it."));
+        assert_eq!((pages.pile().len(), out.take()), (1, vec![]));
     }
 }

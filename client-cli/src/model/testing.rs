@@ -2,54 +2,30 @@
 
 use std::time::{Duration, Instant};
 
-use noughts_protocol::{Board, GameId, Player, PlayerId};
-use noughts_rules::{Position, Variant};
+use noughts_protocol::{GameId, Player};
 use serde_json::{Value, json};
 
-use super::{Action, Effect, Event, Model};
+use super::event::{Action, Effect, Event};
+use super::router::Model;
+use super::samples::{ADA, sentences};
 use crate::profile::Settings;
+use crate::wire::Message;
 use crate::{Error, Start};
-
-pub(crate) const ADA: PlayerId = PlayerId::from_bits(0xada);
-pub(crate) const BOB: PlayerId = PlayerId::from_bits(0xb0b);
-
-pub(crate) fn id(number: u64) -> GameId {
-    GameId::from_bits(number)
-}
-
-pub(crate) fn bot() -> Value {
-    json!({"id": "bot-easy", "name": "Easy bot", "bot": "easy"})
-}
-
-/// Ada (X) against Bob after these moves, with `changes` laid over it.
-pub(crate) fn game(number: u64, variant: Variant, moves: &str, changes: Value) -> Value {
-    let cells: Vec<_> =
-        moves.split_whitespace().map(|cell| variant.parse_cell(cell).unwrap()).collect();
-    let position = Position::from_moves(variant, &cells).unwrap();
-    let mut game = json!({
-        "type": "game", "game": id(number), "seq": cells.len() + 1, "starter": "winner",
-        "status": if position.outcome().is_some() { "over" } else { "playing" },
-        "x": {"id": ADA, "name": "Ada"}, "o": {"id": BOB, "name": "Bob"},
-        "score": {"x": 0, "o": 0, "draws": 0},
-    });
-    for layer in [json!(Board::from(&position)), changes] {
-        game.as_object_mut().unwrap().extend(layer.as_object().unwrap().clone());
-    }
-    game
-}
-
-pub(crate) fn classic(number: u64, moves: &str, changes: Value) -> Value {
-    game(number, Variant::CLASSIC, moves, changes)
-}
 
 pub(crate) struct Rig {
     pub model: Model,
     pub effects: Vec<Effect>,
+    /// The references of the requests that `confirm_all` or `refuse` has yet to answer.
+    unanswered: Vec<i64>,
 }
 
 impl Rig {
     pub(crate) fn offline() -> Rig {
-        Rig { model: Model::new(Instant::now(), Settings::default()), effects: Vec::new() }
+        Rig {
+            model: Model::new(Instant::now(), Settings::default()),
+            effects: Vec::new(),
+            unanswered: Vec::new(),
+        }
     }
 
     /// Ada, just connected, with or without an unfinished game.
@@ -68,7 +44,16 @@ impl Rig {
     }
 
     pub(crate) fn apply(&mut self, event: Event) {
-        self.effects.extend(self.model.update(self.model.now, event));
+        self.apply_at(self.model.now(), event);
+    }
+
+    fn apply_at(&mut self, now: Instant, event: Event) {
+        for effect in self.model.update(now, event) {
+            if let Effect::Send(reference, _) = effect {
+                self.unanswered.push(reference);
+            }
+            self.effects.push(effect);
+        }
     }
 
     pub(crate) fn act(&mut self, action: Action) {
@@ -76,14 +61,14 @@ impl Rig {
     }
 
     pub(crate) fn hear(&mut self, message: Value) {
-        self.apply(Event::Message(serde_json::from_value(message).unwrap()));
+        self.apply(Event::Message(Message::parse(&message.to_string())));
     }
 
     pub(crate) fn welcome(&mut self, own: Option<Value>) {
         self.apply(Event::Up {
             address: "noughts.example".parse().unwrap(),
             player: Player::new(ADA, "Ada".parse().unwrap()),
-            game: own.as_ref().map(|game| game["game"].as_str().unwrap().parse().unwrap()),
+            games: own.iter().map(|game| game["game"].as_str().unwrap().parse().unwrap()).collect(),
         });
         own.into_iter().for_each(|game| self.hear(game));
     }
@@ -96,20 +81,19 @@ impl Rig {
     }
 
     pub(crate) fn wait(&mut self, ms: u64) {
-        self.model.now += Duration::from_millis(ms);
-        self.apply(Event::Tick);
+        self.apply_at(self.model.now() + Duration::from_millis(ms), Event::Tick);
     }
 
     pub(crate) fn confirm_all(&mut self) {
-        while let Some(asked) = self.model.asked.front() {
-            self.hear(json!({"type": "ok", "ref": asked.reference}));
+        while let Some(reference) = self.unanswered.pop() {
+            self.hear(json!({"type": "ok", "ref": reference}));
         }
         self.effects.clear();
     }
 
     /// Refuses the latest request.
     pub(crate) fn refuse(&mut self, code: &str, message: &str) {
-        let reference = self.model.last_reference;
+        let reference = self.unanswered.pop().unwrap();
         self.hear(json!({"type": "error", "code": code, "message": message, "ref": reference}));
     }
 
@@ -124,15 +108,10 @@ impl Rig {
     }
 
     pub(crate) fn said(&self) -> String {
-        let said = self.effects.iter().filter_map(|effect| match effect {
-            Effect::Say(note) => Some(note.text.clone()),
-            Effect::Exit(Err(why)) => Some(format!("exit: {why}")),
-            _ => None,
-        });
-        said.collect::<Vec<_>>().join("\n")
+        sentences(&self.effects)
     }
 
     pub(crate) fn shown(&self) -> Option<(GameId, usize)> {
-        self.model.table().map(|table| (table.game.game, table.position.moves().len()))
+        self.model.table().map(|table| (table.game().game, table.board().moves().len()))
     }
 }

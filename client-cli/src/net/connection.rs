@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
-use noughts_protocol::{ClientMessage, ErrorCode, Refusal, ServerMessage};
+use noughts_protocol::{ErrorCode, Refusal};
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::dial::Dialer;
-use super::socket::{Socket, Welcome};
+use super::socket::Socket;
 use crate::profile::player::Me;
+use crate::wire::{Message, Request, Welcome};
 use crate::{Address, Error};
 
 const FIRST_WAIT: Duration = Duration::from_millis(200);
@@ -20,7 +21,7 @@ const QUEUE: usize = 64;
 
 pub(crate) enum Report {
     Up(Address, Welcome),
-    Message(ServerMessage),
+    Message(Message),
     /// The link is lost and is being made again; what was sent meanwhile is dropped.
     Down(Error),
     Notice(String),
@@ -29,7 +30,7 @@ pub(crate) enum Report {
 }
 
 pub(crate) struct Connection {
-    outgoing: mpsc::Sender<(i64, ClientMessage)>,
+    outgoing: mpsc::Sender<(i64, Request)>,
     events: mpsc::Receiver<Report>,
     task: JoinHandle<()>,
 }
@@ -48,9 +49,9 @@ impl Connection {
         Ok(Connection { outgoing, events, task: tokio::spawn(keeper.keep(socket)) })
     }
 
-    pub(crate) fn send(&self, reference: i64, message: ClientMessage) {
+    pub(crate) fn send(&self, reference: i64, request: Request) {
         // The queue fills only on a dead link, and the model asks again once that is mended.
-        let _ = self.outgoing.try_send((reference, message));
+        let _ = self.outgoing.try_send((reference, request));
     }
 
     pub(crate) async fn next(&mut self) -> Option<Report> {
@@ -70,7 +71,7 @@ impl Connection {
 struct Keeper {
     dialer: Dialer,
     me: Me,
-    requests: mpsc::Receiver<(i64, ClientMessage)>,
+    requests: mpsc::Receiver<(i64, Request)>,
     reports: mpsc::Sender<Report>,
 }
 
@@ -102,7 +103,7 @@ impl Keeper {
         loop {
             tokio::select! {
                 request = self.requests.recv() => match request {
-                    Some((reference, message)) => socket.send(Some(reference), &message).await?,
+                    Some((reference, request)) => socket.send(Some(reference), &request).await?,
                     None => return Ok(()),
                 },
                 message = socket.receive() => {
@@ -155,12 +156,10 @@ impl Keeper {
         Ok(Ok(()))
     }
 
-    async fn note_identity(&mut self, message: &ServerMessage) {
+    async fn note_identity(&mut self, message: &Message) {
         let saved = match (message, self.me.token.clone()) {
-            (ServerMessage::Renamed { player }, Some(token)) => {
-                self.me.remember(player.name.clone(), token)
-            }
-            (ServerMessage::Forgotten, _) => self.me.forget(),
+            (Message::Renamed(player), Some(token)) => self.me.remember(player.name.clone(), token),
+            (Message::Forgotten, _) => self.me.forget(),
             _ => Ok(()),
         };
         self.report_unsaved(saved).await;

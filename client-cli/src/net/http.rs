@@ -6,21 +6,20 @@ use http_body_util::{BodyExt, Empty, Limited};
 use hyper::body::Bytes;
 use hyper::{Request, StatusCode, header};
 use hyper_util::rt::TokioIo;
-use noughts_protocol::{
-    Game, GameId, History, Invite, Leaderboard, PlayerId, Profile, Refusal, Token,
-};
+use noughts_protocol::{GameId, Invite, PlayerId, Token};
 use noughts_rules::Variant;
-use serde::de::DeserializeOwned;
-use url::form_urlencoded::byte_serialize;
+use serde_json::Value;
+use url::form_urlencoded::{Serializer, byte_serialize};
 
 use super::dial::Dialer;
 use super::stream::Stream;
+use crate::wire::{FEATURES, Game, History, Leaderboard, Named, Profile, refusal};
 use crate::{Address, Error};
 
 const MAX_BODY: usize = 1 << 20;
 const ANSWER_TIME: Duration = Duration::from_secs(15);
 /// As many games as the smallest window lists.
-const HISTORY_PAGE: usize = 10;
+const HISTORY_PAGE: &str = "10";
 
 #[derive(Clone)]
 pub(crate) struct Http {
@@ -34,37 +33,40 @@ impl Http {
     }
 
     pub(crate) async fn leaderboard(&self, variant: Variant) -> Result<Leaderboard, Error> {
-        self.get(&format!("leaderboard?variant={variant}"), None).await
+        let route = route(&["leaderboard"], &[("variant", &variant.to_string())]);
+        self.get(&route, None, Leaderboard::read).await
     }
 
-    pub(crate) async fn profile(&self, id: PlayerId) -> Result<Profile, Error> {
-        self.get(&format!("players/{id}"), None).await
+    pub(crate) async fn profile(&self, id: &Named<PlayerId>) -> Result<Profile, Error> {
+        self.get(&route(&["players", &id.to_string()], &[]), None, Profile::read).await
     }
 
     pub(crate) async fn history(
         &self,
-        id: PlayerId,
+        id: &Named<PlayerId>,
         before: Option<&String>,
     ) -> Result<History, Error> {
-        let mut games = format!("players/{id}/games?limit={HISTORY_PAGE}");
-        if let Some(before) = before {
-            games.extend(["&before="].into_iter().chain(byte_serialize(before.as_bytes())));
-        }
-        self.get(&games, self.token.as_ref().filter(|token| token.player() == id)).await
+        let mut query = vec![("limit", HISTORY_PAGE)];
+        query.extend(before.map(|before| ("before", before.as_str())));
+        let token = self.token.as_ref().filter(|token| id.is(token.player()));
+        self.get(&route(&["players", &id.to_string(), "games"], &query), token, History::read).await
     }
 
     pub(crate) async fn game(&self, id: GameId) -> Result<Box<Game>, Error> {
-        self.get(&format!("games/{id}"), None).await
+        self.get(&route(&["games", &id.to_string()], &[]), None, Game::read).await.map(Box::new)
     }
 
     pub(crate) async fn invited_game(&self, invite: Invite) -> Result<Box<Game>, Error> {
-        self.get(&format!("invites/{invite}"), None).await
+        self.get(&route(&["invites", &invite.to_string()], &[]), None, Game::read)
+            .await
+            .map(Box::new)
     }
 
-    async fn get<T: DeserializeOwned>(
+    async fn get<T>(
         &self,
         route: &str,
         token: Option<&Token>,
+        read: fn(&Value) -> Option<T>,
     ) -> Result<T, Error> {
         let (address, stream) = self.dialer.stream().await?;
         let failed = |why: &dyn std::fmt::Display| {
@@ -73,11 +75,22 @@ impl Http {
         let exchange = tokio::time::timeout(ANSWER_TIME, exchange(&address, stream, route, token));
         let (status, body) =
             exchange.await.map_err(|why| failed(&why))?.map_err(|why| failed(&why))?;
+        let body = serde_json::from_slice(&body);
         if status.is_success() {
-            return serde_json::from_slice(&body).map_err(|why| failed(&why));
+            let body = body.map_err(|why| failed(&why))?;
+            return read(&body).ok_or_else(|| failed(&"this version of Noughts cannot read it"));
         }
-        Err(serde_json::from_slice::<Refusal>(&body).map_or_else(|_| failed(&status), Error::new))
+        Err(body.ok().as_ref().and_then(refusal).map_or_else(|| failed(&status), Error::new))
     }
+}
+
+/// A path below `api/` and its query, which always names this client's features.
+fn route(path: &[&str], query: &[(&str, &str)]) -> String {
+    let path: Vec<String> =
+        path.iter().map(|step| byte_serialize(step.as_bytes()).collect()).collect();
+    let mut pairs = Serializer::new(String::new());
+    pairs.extend_pairs(query).append_pair("features", &Vec::from_iter(FEATURES.names()).join(","));
+    format!("{}?{}", path.join("/"), pairs.finish())
 }
 
 async fn exchange(

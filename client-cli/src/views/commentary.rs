@@ -1,40 +1,63 @@
 //! What both views say about the game on the table, or the one being replayed.
 
-use noughts_bot::Verdict;
-use noughts_protocol::{Game, Offer, Reason, Status};
-use noughts_rules::{Mark, Position, Variant};
+use std::time::Instant;
 
-use crate::model::{Prompt, Replay, Table};
-use crate::words::{last_move, name, small_board, verdict};
+use noughts_bot::Verdict;
+use noughts_protocol::{Offer, Reason, Status};
+use noughts_rules::{Mark, Variant};
+
+use crate::model::{Board, Prompt, Replay, Table};
+use crate::wire::{Game, Named};
+use crate::words::{name, small_board, verdict};
 
 /// The most better moves that a verdict names.
 const MAX_BETTER: usize = 3;
 
 /// Whose turn it is, or how the game ended.
-pub(crate) fn status(table: &Table, position: &Position) -> String {
-    let turn = position.turn();
-    let place = match (position.boards(), position.target()) {
-        (Some(_), Some(board)) => format!(", in the {} board", small_board(board)),
-        (Some(_), None) => ", in any open board".into(),
-        (None, _) => String::new(),
-    };
-    match table.game.status {
-        Status::Waiting => "Waiting for an opponent.".into(),
-        Status::Over => result(&table.game, table.mark()),
-        Status::Playing if table.mark() == Some(turn) => format!("Your move ({turn}){place}."),
-        Status::Playing => format!("{} ({turn}) to move{place}.", name(&table.game, turn)),
+pub(crate) fn status(table: &Table) -> String {
+    let game = table.game();
+    match &game.status {
+        Named::Known(Status::Waiting) => "Waiting for an opponent.".into(),
+        Named::Known(Status::Over) => result(game, table.mark()),
+        Named::Known(Status::Playing) => turn(table).unwrap_or("The game goes on.".into()),
+        Named::Unknown(_) => {
+            let turn = turn(table).map(|turn| format!(" {turn}")).unwrap_or_default();
+            format!("The game's status is \"{}\".{turn}", game.status)
+        }
     }
+}
+
+fn turn(table: &Table) -> Option<String> {
+    let (game, board) = (table.game(), table.expected());
+    let Some(actor) = table.actor() else {
+        return table.pending().map(|_| "Your move is on its way.".into());
+    };
+    let place = match (&game.opening, board.small_boards(), board.target()) {
+        (Some(opening), ..) => {
+            let stage = opening.stage.as_ref().map(|stage| format!(" ({stage})"));
+            format!(", in an opening that this version does not know{}", stage.unwrap_or_default())
+        }
+        (None, Some(_), Some(board)) => format!(", in the {} board", small_board(board)),
+        (None, Some(_), None) => ", in any open board".into(),
+        (None, None, _) => String::new(),
+    };
+    let mark = board.turn().map(|mark| format!(" ({mark})")).unwrap_or_default();
+    Some(if table.mark() == Some(actor) {
+        format!("Your move{mark}{place}.")
+    } else {
+        format!("{}{mark} to move{place}.", name(game, actor))
+    })
 }
 
 fn result(game: &Game, mine: Option<Mark>) -> String {
     let Some(result) = &game.board.result else { return "The game is over.".into() };
     let Some(winner) = result.winner else {
         return match result.reason {
-            Reason::Aborted => "The game was aborted.",
-            Reason::Agreed => "A draw, by agreement.",
-            _ => "A draw.",
-        }
-        .into();
+            Named::Known(Reason::Aborted) => "The game was aborted.".into(),
+            Named::Known(Reason::Agreed) => "A draw, by agreement.".into(),
+            Named::Known(_) => "A draw.".into(),
+            Named::Unknown(_) => format!("The game is over. Reason: {}.", result.reason),
+        };
     };
     let wins = if mine == Some(winner) {
         "You win!".into()
@@ -43,29 +66,41 @@ fn result(game: &Game, mine: Option<Mark>) -> String {
     };
     let loser =
         if mine == Some(winner.other()) { "You".into() } else { name(game, winner.other()) };
-    match result.reason {
-        Reason::Resigned => format!("{wins} {loser} resigned."),
-        Reason::Timeout => format!("{wins} {loser} ran out of time."),
-        Reason::Abandoned => format!("{wins} {loser} left the game."),
-        _ if game.board.variant == Variant::MISERE => format!("{wins} {loser} made a line."),
-        _ => wins,
+    match result.reason.known() {
+        Some(Reason::Resigned) => format!("{wins} {loser} resigned."),
+        Some(Reason::Timeout) => format!("{wins} {loser} ran out of time."),
+        Some(Reason::Abandoned) => format!("{wins} {loser} left the game."),
+        Some(_) if game.board.variant.is(Variant::MISERE) => format!("{wins} {loser} made a line."),
+        Some(_) => wins,
+        None => format!("{wins} Reason: {}.", result.reason),
     }
 }
 
-pub(crate) fn prompt(table: &Table, prompt: Prompt) -> String {
+pub(crate) fn last_move(board: &Board) -> Option<String> {
+    board.last_move().map(|(cell, mark)| format!("{mark} {}", board.grid().cell_name(cell)))
+}
+
+/// When the player will be able to claim, while that is still to come.
+pub(crate) fn countdown(table: &Table, now: Instant) -> Option<String> {
+    let seconds = (table.claim_at(now)? - now).as_secs_f64().ceil() as u64;
+    let (left, name) = (format!("{}:{:02}", seconds / 60, seconds % 60), &table.opponent()?.name);
+    Some(format!("You can claim the win in {left} if {name} keeps you waiting."))
+}
+
+pub(crate) fn prompt(table: &Table, prompt: &Prompt) -> String {
     let opponent = table.opponent().map_or("Your opponent", |seat| seat.name.as_str());
-    let thing = |what| match what {
-        Offer::Draw => "a draw",
-        Offer::Takeback => "a takeback",
-        Offer::Rematch => "a rematch",
-        _ => "something that this version cannot name",
+    let thing = |what: &Named<Offer>| match what {
+        Named::Known(_) => format!("a {what}"),
+        Named::Unknown(_) => format!("\"{what}\", which this version does not know"),
     };
     match prompt {
-        Prompt::Offered(Offer::Takeback) => format!("{opponent} asks to take a move back."),
+        Prompt::Offered(Named::Known(Offer::Takeback)) => {
+            format!("{opponent} asks to take a move back.")
+        }
         Prompt::Offered(what) => format!("{opponent} offers {}.", thing(what)),
         Prompt::Offering(what) => format!("You have asked for {}.", thing(what)),
         Prompt::Gone => format!("{opponent} is gone."),
-        Prompt::Stalled => format!("{opponent} has not moved for two minutes."),
+        Prompt::Stalled => format!("{opponent} has kept you waiting too long."),
         Prompt::Rival => "A person is looking for this same game.".into(),
         Prompt::Over => "Another game?".into(),
     }
@@ -73,10 +108,10 @@ pub(crate) fn prompt(table: &Table, prompt: Prompt) -> String {
 
 /// The move that made `ply` moves, with its verdict once there is one.
 pub(crate) fn judged_move(replay: &Replay, ply: usize) -> String {
-    let Some(played) = last_move(&replay.position(ply)) else { return "The empty board".into() };
+    let Some(played) = last_move(&replay.board(ply)) else { return "The empty board".into() };
     let Some(judgement) = replay.judgement(ply) else { return played };
-    let variant = replay.record.position.variant();
-    let better = judgement.best.iter().take(MAX_BETTER).map(|&cell| variant.cell_name(cell));
+    let grid = replay.exhibit().board().grid();
+    let better = judgement.best.iter().take(MAX_BETTER).map(|&cell| grid.cell_name(cell));
     let better = better.collect::<Vec<_>>().join(" or ");
     let judged = format!("{played}: {}", verdict(judgement.verdict));
     if judgement.verdict == Verdict::Best || better.is_empty() {

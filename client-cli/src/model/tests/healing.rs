@@ -3,7 +3,8 @@
 use noughts_rules::{Cell, Variant};
 use serde_json::json;
 
-use crate::model::testing::{Rig, classic, id};
+use crate::model::samples::{classic, id, read};
+use crate::model::testing::Rig;
 use crate::model::{Action, Answer, Effect, Event, Query, Scene};
 use crate::{Opponent, Play, Start, Ticket};
 
@@ -62,13 +63,10 @@ fn a_game_that_ended_meanwhile_shows_how() {
     assert!(rig.effects.contains(&Effect::Fetch(Query::Ending(id(1)))));
     assert!(!rig.model.is_settled());
     let end = json!({"seq": 9, "status": "over", "result": {"winner": "o", "reason": "timeout"}});
-    let ended = serde_json::from_value(classic(1, "b2 a1", end)).unwrap();
+    let ended = read(classic(1, "b2 a1", end));
     rig.apply(Event::Answered(Query::Ending(id(1)), Ok(Answer::Game(ended))));
     let table = rig.model.table().unwrap();
-    assert_eq!(
-        crate::views::commentary::status(table, &table.position),
-        "Bob wins. You ran out of time."
-    );
+    assert_eq!(crate::views::commentary::status(table), "Bob wins. You ran out of time.");
     assert!(rig.model.is_settled());
 }
 
@@ -79,7 +77,7 @@ fn a_watcher_watches_again_and_goes_to_the_lobby_if_the_game_is_unknown() {
     rig.reconnect(None);
     assert_eq!(rig.sent(), [json!({"type": "watch", "game": id(1)})]);
     rig.refuse("no_such_game", "No such game.");
-    assert!(matches!(rig.model.scene, Scene::Lobby));
+    assert!(matches!(rig.model.scene(), Scene::Lobby));
 }
 
 #[test]
@@ -88,7 +86,7 @@ fn older_and_impossible_states_change_nothing() {
     rig.hear(classic(1, "b2", json!({})));
     rig.hear(classic(1, "", json!({"seq": 50, "moves": [4, 4, 900]})));
     assert_eq!(rig.shown(), Some((id(1), 2)));
-    assert_eq!(rig.model.table().unwrap().position.variant(), Variant::CLASSIC);
+    assert_eq!(rig.model.table().unwrap().board().variant().known(), Some(Variant::CLASSIC));
     assert_eq!(rig.said(), "The server sent a game that breaks the rules.");
 }
 

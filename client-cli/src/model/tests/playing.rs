@@ -6,14 +6,15 @@ use noughts_protocol::Offer;
 use noughts_rules::{Cell, Level, Mark, Starter, Variant};
 use serde_json::{Value, json};
 
-use crate::model::testing::{Rig, bot, classic, id};
+use crate::model::samples::{bot, classic, id};
+use crate::model::testing::Rig;
 use crate::model::{Action, Effect, Event, Prompt, Scene};
 use crate::{Opponent, Play, Start, Update};
 
 const X_WINS: &str = "a1 a2 b1 b2 c1";
 
 fn prompt(rig: &Rig) -> Option<Prompt> {
-    rig.model.table()?.prompt(rig.model.now)
+    rig.model.table()?.prompt(rig.model.now())
 }
 
 fn seeks(variants: &[&str]) -> Value {
@@ -64,11 +65,11 @@ fn a_person_who_seeks_the_bots_game_is_announced_but_ones_own_old_seek_is_not() 
 #[test]
 fn the_bots_reply_waits_a_moment_and_then_nothing_is_due() {
     let mut rig = Rig::at(classic(1, "", json!({"o": bot()})));
-    rig.model.paced = true;
+    rig.model.pace();
     rig.act(Action::Move(Cell(4)));
     rig.hear(classic(1, "b2 a1", json!({"o": bot()})));
     assert_eq!(rig.model.table().unwrap().expected().moves(), [Cell(4)]);
-    assert_eq!(rig.model.deadline(), Some(rig.model.now + Duration::from_millis(350)));
+    assert_eq!(rig.model.deadline(), Some(rig.model.now() + Duration::from_millis(350)));
     rig.wait(350);
     assert_eq!((rig.shown(), rig.model.deadline()), (Some((id(1), 2)), None));
 }
@@ -91,13 +92,14 @@ fn offers_are_answered_and_a_rematch_keeps_the_chat() {
     rig.hear(classic(2, "", json!({})));
     rig.hear(classic(1, X_WINS, json!({"next": id(2)})));
     assert_eq!(rig.sent(), [json!({"type": "accept", "game": id(1), "what": "rematch"})]);
-    assert_eq!((rig.shown(), rig.model.table().unwrap().chat.len()), (Some((id(2), 0)), 1));
+    assert_eq!((rig.shown(), rig.model.table().unwrap().chat().len()), (Some((id(2), 0)), 1));
 }
 
 #[test]
 fn a_stalled_or_deserted_game_can_be_claimed_and_only_the_running_clock_falls() {
-    let mut rig = Rig::at(classic(1, "b2", json!({"quick": true})));
-    assert_eq!(rig.model.deadline(), Some(rig.model.now + Duration::from_secs(120)));
+    let mut rig =
+        Rig::at(classic(1, "b2", json!({"quick": true, "claimable_in_ms": {"x": 120_000}})));
+    assert_eq!(rig.model.deadline(), Some(rig.model.now() + Duration::from_secs(120)));
     rig.wait(120_000);
     assert_eq!((prompt(&rig), rig.model.deadline()), (Some(Prompt::Stalled), None));
     rig.hear(json!({"type": "presence", "game": id(1), "x": "here", "o": "gone", "watchers": 0}));
@@ -106,7 +108,7 @@ fn a_stalled_or_deserted_game_can_be_claimed_and_only_the_running_clock_falls() 
     let clock = json!({"initial_ms": 60_000, "x_ms": 5000, "o_ms": 7000, "running": "x"});
     let mut rig = Rig::at(classic(1, "b2 a1", json!({"clock": clock})));
     rig.wait(6000);
-    let left = Mark::BOTH.map(|mark| rig.model.table().unwrap().time_left(mark, rig.model.now));
+    let left = Mark::BOTH.map(|mark| rig.model.table().unwrap().time_left(mark, rig.model.now()));
     assert_eq!(left, [Some(Duration::ZERO), Some(Duration::from_secs(7))]);
 }
 
@@ -121,7 +123,7 @@ fn the_channel_moves_on_and_waits_when_nothing_is_in_play() {
     rig.wait(5000);
     assert_eq!(rig.sent(), watch);
     rig.refuse("no_such_game", "None.");
-    assert!(matches!(rig.model.scene, Scene::BetweenGames));
+    assert!(matches!(rig.model.scene(), Scene::BetweenGames));
     rig.confirm_all();
     let live = json!([{"game": id(2), "variant": "classic", "watchers": 0}]);
     rig.hear(json!({"type": "lobby", "online": 3, "seeks": [], "open": [], "live": live}));
@@ -161,7 +163,7 @@ fn the_score_follows_the_players_at_one_keyboard() {
         rig.act(Action::Local(Variant::CLASSIC, starter));
         [0, 3, 1, 4, 2].into_iter().for_each(|cell| rig.act(Action::Move(Cell(cell))));
         rig.act(Action::Offer(Offer::Rematch));
-        let game = &rig.model.table().unwrap().game;
+        let game = rig.model.table().unwrap().game();
         assert_eq!(game.x.as_ref().unwrap().name.as_str(), opener);
         assert_eq!(((game.score.x, game.score.o), game.board.moves.len()), (score, 0));
     }

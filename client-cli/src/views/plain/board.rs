@@ -1,15 +1,15 @@
 //! A board in plain characters: `(X)` is the last move, `*X*` part of the winning line.
 
-use noughts_rules::{Cell, Position, SmallBoard, Variant, board_of};
+use noughts_rules::{Cell, SmallBoard, board_of};
 
+use crate::model::{Board, Square};
 use crate::words;
 
-pub(super) fn draw(position: &Position) -> String {
-    let variant = position.variant();
-    let ultimate = variant == Variant::ULTIMATE;
+pub(super) fn draw(board: &Board) -> String {
+    let (grid, ultimate) = (board.grid(), board.small_boards().is_some());
     let row = |label: String, cell: &dyn Fn(usize) -> String| {
         let mut line = format!("{label:>2} ");
-        for col in 0..variant.cols() {
+        for col in 0..grid.cols() {
             if ultimate && col > 0 && col % 3 == 0 {
                 line.push(if label.is_empty() { ' ' } else { '|' });
             }
@@ -18,55 +18,59 @@ pub(super) fn draw(position: &Position) -> String {
         line.trim_end().to_owned()
     };
     let mut lines = vec![row(String::new(), &|col| format!(" {} ", char::from(b'a' + col as u8)))];
-    for at in 0..variant.rows() {
+    for at in 0..grid.rows() {
         if ultimate && at > 0 && at % 3 == 0 {
             lines.push("   ---------+---------+---------".into());
         }
-        let cell =
-            |col| variant.cell_at(at, col).map(|cell| square(position, cell)).unwrap_or_default();
+        let cell = |col| grid.cell_at(at, col).map(|cell| square(board, cell)).unwrap_or_default();
         lines.push(row((at + 1).to_string(), &cell));
     }
-    lines.extend(closed_boards(position));
-    lines.extend(winning_line(position));
+    lines.extend(closed_boards(board));
+    lines.extend(winning_line(board));
     lines.join("\n")
 }
 
-fn square(position: &Position, cell: Cell) -> String {
-    let ultimate = position.boards().is_some();
-    let Some(mark) = position.cells()[cell.index()] else {
-        return if ultimate && position.check(cell).is_ok() { " + " } else { " . " }.into();
-    };
-    let in_line = position.outcome().is_some_and(|outcome| match position.boards() {
-        Some(boards) => {
-            let board = board_of(cell);
-            outcome.line.contains(&Cell(board as u16)) && boards[board] == SmallBoard::Won(mark)
+fn square(board: &Board, cell: Cell) -> String {
+    let mark = match board.square(cell) {
+        Square::Taken(mark) => mark,
+        Square::Other(sign) => return format!(" {sign} "),
+        Square::Empty if board.small_boards().is_some() && board.check(cell).is_ok() => {
+            return " + ".into();
         }
-        None => outcome.line.contains(&cell),
-    });
+        Square::Empty => return " . ".into(),
+    };
+    let in_line = match board.small_boards() {
+        Some(boards) => {
+            let small = board_of(cell);
+            board.line().contains(&Cell(small as u16)) && boards[small] == SmallBoard::Won(mark)
+        }
+        None => board.line().contains(&cell),
+    };
     if in_line {
         format!("*{mark}*")
-    } else if position.moves().last() == Some(&cell) {
+    } else if board.moves().last() == Some(&cell) {
         format!("({mark})")
     } else {
         format!(" {mark} ")
     }
 }
 
-fn closed_boards(position: &Position) -> Option<String> {
-    let closed = position.boards()?.iter().enumerate().filter_map(|(board, state)| match state {
-        SmallBoard::Open => None,
-        SmallBoard::Won(mark) => Some(format!("{} {mark}", words::small_board(board))),
-        SmallBoard::Drawn => Some(format!("{} drawn", words::small_board(board))),
-    });
+fn closed_boards(board: &Board) -> Option<String> {
+    let closed =
+        board.small_boards()?.iter().enumerate().filter_map(|(small, state)| match state {
+            SmallBoard::Open => None,
+            SmallBoard::Won(mark) => Some(format!("{} {mark}", words::small_board(small))),
+            SmallBoard::Drawn => Some(format!("{} drawn", words::small_board(small))),
+        });
     let closed: Vec<_> = closed.collect();
     (!closed.is_empty()).then(|| format!("Boards: {}.", closed.join(", ")))
 }
 
-fn winning_line(position: &Position) -> Option<String> {
-    let line = position.outcome().map(|outcome| &outcome.line).filter(|line| !line.is_empty())?;
-    let name = |&cell: &Cell| match position.boards() {
+fn winning_line(board: &Board) -> Option<String> {
+    let line = Some(board.line()).filter(|line| !line.is_empty())?;
+    let name = |&cell: &Cell| match board.small_boards() {
         Some(_) => words::small_board(cell.index()).to_owned(),
-        None => position.variant().cell_name(cell),
+        None => board.grid().cell_name(cell),
     };
     Some(format!("Line: {}.", line.iter().map(name).collect::<Vec<_>>().join(", ")))
 }

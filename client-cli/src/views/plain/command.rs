@@ -26,15 +26,17 @@ pub(super) fn parse(
 ) -> Result<Command, String> {
     let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     let (word, rest) = (word.to_lowercase(), rest.trim());
-    if let Some(action) = model.pages.last().and_then(|page| on_page(page, &word)) {
+    if let Some(action) = model.pages().last().and_then(|page| on_page(page, &word)) {
         return Ok(Command::Act(action));
     }
     let play = |opponent| terms(rest, model, opponent).map(Action::Play);
     let pasted = || rest.parse::<Pasted>().map_err(|why| why.to_string());
     let sentence = |refusal: Refusal| refusal.to_string();
-    let seat_is_free = match &model.scene {
+    let seat_is_free = match model.scene() {
         Scene::Seeking(_) => true,
-        Scene::Table(table) => table.is_binding() || (table.is_waiting() && table.mark().is_some()),
+        Scene::Table(table) => {
+            table.is_binding() || (table.game().is_waiting() && table.mark().is_some())
+        }
         _ => false,
     };
     Ok(Command::Act(match word.as_str() {
@@ -44,7 +46,7 @@ pub(super) fn parse(
         "q" if rest.is_empty() => Action::Quit,
         "play" | "quick" => play(Opponent::Anyone)?,
         "bot" if seat_is_free && rest.is_empty() => Action::BotNow,
-        "bot" => play(Opponent::Bot(model.settings.level))?,
+        "bot" => play(Opponent::Bot(model.settings().level))?,
         "open" => play(Opponent::Listed)?,
         "invite" | "private" => play(Opponent::Friend)?,
         "local" => terms(rest, model, Opponent::Anyone)
@@ -74,8 +76,8 @@ pub(super) fn parse(
             Action::Fetch(Query::Leaderboard(terms(rest, model, Opponent::Anyone)?.variant))
         }
         "profile" | "history" => {
-            let id = model.me.as_ref().ok_or("That needs the lobby: run `noughts`.")?.id;
-            Action::Fetch(Query::Player { id, trail: Vec::new() })
+            let id = model.link().me().ok_or("That needs the lobby: run `noughts`.")?.id;
+            Action::Fetch(Query::Player { id: id.into(), trail: Vec::new() })
         }
         "older" => Action::OlderGames,
         "newer" => Action::NewerGames,
@@ -93,7 +95,7 @@ pub(super) fn parse(
 
 /// "No" to another game is the way out.
 fn decline(model: &Model) -> Action {
-    let asked = model.table().and_then(|table| table.prompt(model.now));
+    let asked = model.table().and_then(|table| table.prompt(model.now()));
     if asked == Some(crate::model::Prompt::Over) { Action::Quit } else { Action::Decline }
 }
 
@@ -101,18 +103,18 @@ fn on_page(page: &Page, word: &str) -> Option<Action> {
     let index = || word.parse::<usize>().ok()?.checked_sub(1);
     match page {
         Page::Replay(replay) => Some(Action::Step(match word {
-            "next" | "n" => replay.ply + 1,
-            "prev" | "p" => replay.ply.saturating_sub(1),
+            "next" | "n" => replay.ply() + 1,
+            "prev" | "p" => replay.ply().saturating_sub(1),
             "first" => 0,
             "last" => replay.length(),
             _ => word.parse().ok()?,
         })),
         Page::Player(page) => {
-            let game = page.history.games.get(index()?)?.game;
+            let game = page.history.games.items.get(index()?)?.game;
             Some(Action::Fetch(Query::Replay { game, review: false }))
         }
         Page::Leaderboard(top) => Some(Action::Fetch(Query::Player {
-            id: top.players.get(index()?)?.id,
+            id: top.players.items.iter().find(|rank| word.parse() == Ok(rank.place))?.id.clone(),
             trail: Vec::new(),
         })),
     }
@@ -121,10 +123,10 @@ fn on_page(page: &Page, word: &str) -> Option<Action> {
 /// A line with no command word: moves, a number from the lobby, or a pasted invite.
 fn bare(line: &str, model: &Model, list: &[(usize, Action)]) -> Result<Command, String> {
     let unknown = || format!("`{line:.40}` is not a command here. Type `help` for the list.");
-    if !model.pages.is_empty() {
+    if !model.pages().is_empty() {
         return Err(unknown());
     }
-    if matches!(model.scene, Scene::Lobby | Scene::BetweenGames) {
+    if matches!(model.scene(), Scene::Lobby | Scene::BetweenGames) {
         let invite = line.parse().ok().filter(|_| line.contains(['/', '-']));
         return match invite {
             Some(pasted) => Ok(Command::Act(Action::Join(pasted))),
@@ -144,8 +146,7 @@ fn bare(line: &str, model: &Model, list: &[(usize, Action)]) -> Result<Command, 
 }
 
 pub(super) fn cell(text: &str, model: &Model) -> Result<Cell, String> {
-    let variant = model.table().ok_or("The game has not begun.")?.position.variant();
-    variant.parse_cell(text).map_err(|why| why.to_string())
+    model.table().ok_or("The game has not begun.")?.board().grid().parse_cell(text)
 }
 
 fn listed(number: &str, list: &[(usize, Action)]) -> Result<Action, String> {
@@ -155,7 +156,7 @@ fn listed(number: &str, list: &[(usize, Action)]) -> Result<Action, String> {
 
 /// The words after `play` and its like, in any order.
 fn terms(words: &str, model: &Model, opponent: Opponent) -> Result<Play, String> {
-    let settings = model.settings;
+    let settings = model.settings();
     let mut play =
         Play { variant: settings.variant, clock: settings.clock, opponent, ..Play::default() };
     for word in words.to_lowercase().split_whitespace() {

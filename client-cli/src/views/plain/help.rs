@@ -13,7 +13,7 @@ Playing:
   b2                a move: column letter and row number; on 3x3 also 1 to 9
   draw, takeback, again     offer a draw, a takeback or a rematch
   yes, no           answer an offer
-  resign, claim     give up, or win against an opponent who is gone
+  resign, claim     give up, or win against an opponent who is gone or stalls
   hint, switch      ask the bot for a move, or leave it for a person
   say TEXT, mute    chat
 Looking back:

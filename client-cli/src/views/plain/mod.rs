@@ -5,7 +5,7 @@ mod command;
 mod help;
 mod input;
 mod pages;
-mod printer;
+pub(crate) mod printer;
 
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal, stdin};
@@ -64,14 +64,14 @@ impl Lines {
             }
             if self.ended && self.is_finished(driver) {
                 if let (Some(Page::Replay(replay)), false) =
-                    (driver.model.pages.last(), self.any_input)
+                    (driver.model.pages().last(), self.any_input)
                 {
                     self.printer.rest_of(replay)?;
                 }
                 driver.act(Action::Quit);
                 continue;
             }
-            let give_up = match driver.model.link {
+            let give_up = match driver.model.link().state() {
                 LinkState::Down { since } if self.ended => Some(since + OUTAGE),
                 _ => None,
             };
@@ -98,7 +98,7 @@ impl Lines {
         let Some(line) = self.queue.front() else { return Ok(false) };
         let model = &driver.model;
         let command = parse(line, model, &self.printer.list);
-        let down = matches!(model.link, LinkState::Down { .. }) && model.me.is_some();
+        let down = model.link().is_lost();
         let urgent = command == Ok(Command::Act(Action::Quit)) && (self.typed || down);
         let waits = if self.typed {
             model.is_arriving() && !down
@@ -137,13 +137,13 @@ impl Lines {
         if self.typed {
             return true;
         }
-        let more_to_see = match &model.scene {
-            Scene::Table(table) if table.is_over() => {
+        let more_to_see = match model.scene() {
+            Scene::Table(table) if table.game().is_over() => {
                 table.is_against_bot() && table.awaits_rematch()
             }
             Scene::Table(table) => {
                 let reply_due = table.is_against_bot() && !table.is_my_turn();
-                reply_due || table.role == Role::Watcher || driver.has_engine()
+                reply_due || table.role() == Role::Watcher || driver.has_engine()
             }
             Scene::Seeking(_) => driver.has_engine(),
             Scene::Lobby | Scene::BetweenGames => false,
@@ -154,11 +154,11 @@ impl Lines {
 
 /// Whether a script's line must wait for the game to catch up with it.
 fn is_early(command: &Command, model: &Model) -> bool {
-    let (not_begun, their_turn) = match &model.scene {
+    let (not_begun, their_turn) = match model.scene() {
         Scene::Seeking(_) => (true, true),
         Scene::Table(table) if table.mark().is_some() => {
-            let not_begun = table.is_waiting() || table.awaits_rematch();
-            (not_begun, table.is_playing() && !table.is_my_turn())
+            let not_begun = table.game().is_waiting() || table.awaits_rematch();
+            (not_begun, table.game().is_playing() && !table.is_my_turn())
         }
         _ => (false, false),
     };
@@ -168,7 +168,7 @@ fn is_early(command: &Command, model: &Model) -> bool {
             not_begun || their_turn
         }
         Command::Act(Action::Resign | Action::Offer(_)) => not_begun || bot_thinks,
-        Command::Act(Action::Chat(_)) => matches!(model.scene, Scene::Seeking(_)),
+        Command::Act(Action::Chat(_)) => matches!(model.scene(), Scene::Seeking(_)),
         _ => bot_thinks,
     }
 }

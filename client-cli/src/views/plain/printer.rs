@@ -1,23 +1,28 @@
 //! Printing what has changed in the model since the last look.
 
 use std::io::{self, IsTerminal, Write, stderr, stdout};
+use std::time::{Duration, Instant};
 
-use noughts_protocol::{Game, GameId, Offer, Score};
-use noughts_rules::{Mark, Position};
+use noughts_protocol::{GameId, Offer, Score, Status};
+use noughts_rules::Mark;
 
 use super::{board, pages};
 use crate::driver::Driver;
 use crate::model::{
-    Action, Invitation, LinkState, Model, Page, Prompt, Replay, Role, Scene, Seek, Table, Tone,
+    Action, Board, Invitation, LinkState, Model, Page, Prompt, Replay, Role, Scene, Seek, Table,
+    Tone,
 };
 use crate::printable::printable;
 use crate::views::{commentary, qr};
+use crate::wire::{Game, Named};
 use crate::words;
 
 const QR_ROOM: (usize, usize) = (80, 24);
+/// Two states name the same time for a claim no more exactly than this.
+const SAME_WAIT: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
-pub(super) struct Printer {
+pub(crate) struct Printer {
     /// The lobby's lines by number. A number is never reused, so a late choice cannot go astray.
     pub list: Vec<(usize, Action)>,
     last_number: usize,
@@ -39,10 +44,11 @@ enum Shown {
 struct Seen {
     game: GameId,
     heading: String,
-    board: Option<(Position, bool)>,
+    board: Option<(Board, Named<Status>, Option<Mark>)>,
     invitation: Option<Invitation>,
     obstacle: Option<String>,
     prompt: Option<Prompt>,
+    claim_at: Option<Instant>,
 }
 
 impl Printer {
@@ -56,13 +62,15 @@ impl Printer {
     }
 
     pub(super) fn rest_of(&self, replay: &Replay) -> io::Result<()> {
-        let rest = (replay.ply + 1..=replay.length()).filter(|_| replay.verdicts.is_none());
+        let rest = (replay.ply() + 1..=replay.length()).filter(|_| replay.verdicts().is_none());
         rest.into_iter().try_for_each(|ply| self.print(&pages::step(replay, ply)))
     }
 
     pub(super) fn show(&mut self, driver: &mut Driver) -> io::Result<()> {
         let model = &driver.model;
-        if let (Some(me), Some(address), false) = (&model.me, &model.address, self.greeted) {
+        if let (Some(me), Some(address), false) =
+            (model.link().me(), model.link().address(), self.greeted)
+        {
             self.greeted = true;
             self.print(&format!(
                 "You are {} on {address}. Type `help` for the commands.",
@@ -78,17 +86,17 @@ impl Printer {
         self.news(model).iter().try_for_each(|line| self.print(line))
     }
 
-    fn news(&mut self, model: &Model) -> Vec<String> {
-        if let Some(page) = model.pages.last() {
+    pub(crate) fn news(&mut self, model: &Model) -> Vec<String> {
+        if let Some(page) = model.pages().last() {
             let before = if let Shown::Page(before) = &self.shown { Some(before) } else { None };
             let lines = if before == Some(page) { Vec::new() } else { pages::news(page, before) };
             self.shown = Shown::Page(page.clone());
             return lines;
         }
-        match &model.scene {
+        match model.scene() {
             Scene::Table(table) => self.table(model, table),
-            _ if model.is_arriving() || model.link != LinkState::Up => Vec::new(),
-            Scene::Lobby if model.lobby.is_none() => Vec::new(),
+            _ if model.is_arriving() || model.link().state() != LinkState::Up => Vec::new(),
+            Scene::Lobby if model.listing().is_none() => Vec::new(),
             Scene::Lobby => self.lobby(model),
             Scene::BetweenGames => {
                 self.once(words::NO_LIVE_GAME.into(), words::NO_LIVE_GAME.into())
@@ -104,9 +112,9 @@ impl Printer {
     }
 
     fn seeking(&mut self, model: &Model, seek: &Seek) -> Vec<String> {
-        let terms = words::terms(seek.variant, seek.clock);
+        let terms = words::terms(&seek.terms);
         let wait =
-            seek.bot_at.map(|at| at.saturating_duration_since(model.now).as_secs_f64().round());
+            seek.bot_at.map(|at| at.saturating_duration_since(model.now()).as_secs_f64().round());
         let advice = match wait {
             Some(0.0) => return Vec::new(),
             Some(wait) => format!(
@@ -124,7 +132,7 @@ impl Printer {
         let fresh = !matches!(std::mem::replace(&mut self.shown, Shown::Lobby), Shown::Lobby);
         let before = std::mem::take(&mut self.list);
         let mut lines = Vec::new();
-        if let (true, Some(lobby)) = (fresh, &model.lobby) {
+        if let (true, Some(lobby)) = (fresh, model.listing()) {
             lines.push(format!("\nLobby: {} online.", words::count(lobby.online, "player")));
         }
         for entry in model.entries() {
@@ -140,11 +148,12 @@ impl Printer {
             self.list.push((number, entry.action));
         }
         if fresh {
+            lines.extend(model.listing().and_then(|listing| words::unread(listing.unread)));
             lines.push(
                 "Type `play` for a quick match, `bot`, `open`, `invite`, or a line's number."
                     .into(),
             );
-            lines.extend(model.parked.as_ref().map(|_| "`resume` goes back to your game.".into()));
+            lines.extend(model.parked().next().map(|_| "`resume` goes back to your game.".into()));
         } else {
             let gone = before.iter().filter(|entry| !self.list.contains(entry));
             lines.extend(gone.map(|(number, _)| format!("{number:>3}  is no longer listed")));
@@ -154,22 +163,25 @@ impl Printer {
 
     fn table(&mut self, model: &Model, table: &Table) -> Vec<String> {
         let now = Seen {
-            game: table.game.game,
+            game: table.game().game,
             heading: heading(table),
-            board: (!table.is_waiting()).then(|| (table.position.clone(), table.is_over())),
+            board: (!table.game().is_waiting()).then(|| {
+                (table.board().clone(), table.game().status.clone(), table.game().actor())
+            }),
             invitation: model.invitation(),
             obstacle: model.obstacle(),
-            prompt: table.prompt(model.now),
+            prompt: table.prompt(model.now()),
+            claim_at: table.claim_at(model.now()),
         };
         let before = match &self.shown {
             Shown::Table(before) if before.game == now.game => Some(before),
             _ => None,
         };
         let mut lines = Vec::new();
-        if before.is_none_or(|before| before.heading != now.heading && !table.is_over()) {
+        if before.is_none_or(|before| before.heading != now.heading && !table.game().is_over()) {
             lines.push(now.heading.clone());
-            let series = table.game.score != Score::default() && !table.is_over();
-            lines.extend(series.then(|| score(&table.game)));
+            let series = table.game().score != Score::default() && !table.game().is_over();
+            lines.extend(series.then(|| score(table.game())));
         }
         if before.is_none_or(|before| before.invitation != now.invitation) {
             lines.extend(now.invitation.iter().flat_map(invitation));
@@ -182,10 +194,14 @@ impl Printer {
         }
         if before.is_none_or(|before| before.prompt != now.prompt) {
             lines.extend(
-                now.prompt.map(|asked| {
+                now.prompt.as_ref().map(|asked| {
                     format!("{} {}", commentary::prompt(table, asked), answers(asked))
                 }),
             );
+        }
+        let told = before.and_then(|before| before.claim_at).zip(now.claim_at);
+        if told.is_none_or(|(told, at)| told.max(at) - told.min(at) > SAME_WAIT) {
+            lines.extend(commentary::countdown(table, model.now()));
         }
         self.shown = Shown::Table(Box::new(now));
         lines
@@ -193,17 +209,17 @@ impl Printer {
 }
 
 fn heading(table: &Table) -> String {
-    let game = &table.game;
+    let game = table.game();
     let seat = |mark| {
         let you = if table.mark() == Some(mark) { " (you)" } else { "" };
         format!("{mark}: {}{you}", game.seat(mark).map_or("nobody yet".into(), words::seat))
     };
-    let title = match table.role {
+    let title = match table.role() {
         Role::Player(_) => format!("Game {}", game.game),
         Role::Watcher => format!("Watching game {}", game.game),
         Role::Local => "At one keyboard".into(),
     };
-    let (terms, goal) = (words::game_terms(game), words::goal(game.board.variant));
+    let (terms, goal) = (words::game_terms(game), words::goal(&game.board.variant));
     format!("\n{title}: {terms}. {goal}\n{}   {}", seat(Mark::X), seat(Mark::O))
 }
 
@@ -221,15 +237,15 @@ fn invitation(invitation: &Invitation) -> Vec<String> {
 }
 
 fn state(model: &Model, table: &Table) -> String {
-    let mut text = format!("\n{}\n", board::draw(&table.position));
-    if let Some(last) = words::last_move(&table.position) {
+    let mut text = format!("\n{}\n", board::draw(table.board()));
+    if let Some(last) = commentary::last_move(table.board()) {
         text += &format!("Last move: {last}. ");
     }
-    if let [Some(x), Some(o)] = Mark::BOTH.map(|mark| table.time_left(mark, model.now)) {
+    if let [Some(x), Some(o)] = Mark::BOTH.map(|mark| table.time_left(mark, model.now())) {
         text += &format!("Clocks: X {}, O {}. ", words::clock(x), words::clock(o));
     }
-    text += &commentary::status(table, &table.position);
-    if table.is_over() { format!("{text}\n{}", score(&table.game)) } else { text }
+    text += &commentary::status(table);
+    if table.game().is_over() { format!("{text}\n{}", score(table.game())) } else { text }
 }
 
 fn score(game: &Game) -> String {
@@ -237,10 +253,10 @@ fn score(game: &Game) -> String {
     format!("Score: {x} {}, {o} {}, drawn {}.", game.score.x, game.score.o, game.score.draws)
 }
 
-fn answers(prompt: Prompt) -> &'static str {
+fn answers(prompt: &Prompt) -> &'static str {
     match prompt {
         Prompt::Offered(_) => "Type `yes` or `no`.",
-        Prompt::Offering(Offer::Rematch) => "Type `no` to withdraw, or `lobby`.",
+        Prompt::Offering(Named::Known(Offer::Rematch)) => "Type `no` to withdraw, or `lobby`.",
         Prompt::Offering(_) => "Type `no` to withdraw.",
         Prompt::Gone => "Type `claim` to win, or `bot` to play on against the bot.",
         Prompt::Stalled => "Type `claim` to win.",

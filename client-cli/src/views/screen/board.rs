@@ -1,16 +1,17 @@
 //! Drawing a board. `[ ]` is the cursor, `( )` the last move, `* *` the line, `!` a better move.
 
-use noughts_rules::{Cell, Mark, Position, SmallBoard, board_of, sends_to};
+use noughts_rules::{Cell, Mark, SmallBoard, board_of, sends_to};
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 use ratatui::widgets::{Block, BorderType, Widget};
 
 use super::canvas::{ACCENT, ASKING, Canvas, Click, FAINT, PLAIN, STRONG, mark_style};
 use super::geometry::{Geometry, Lines};
+use crate::model::{Board, Square};
 use crate::views::qr::half_block;
 
 pub(super) struct Picture<'a> {
-    pub position: &'a Position,
+    pub board: &'a Board,
     /// Present for someone who plays.
     pub cursor: Option<Cell>,
     /// Whether the cursor's owner is to move.
@@ -26,20 +27,20 @@ impl Picture<'_> {
         if geometry.lines == Lines::Grid {
             self.grid(canvas, geometry);
         }
-        for cell in self.position.variant().cells() {
+        for cell in self.board.grid().cells() {
             self.square(canvas, geometry.cell(cell), cell, geometry.lines);
             canvas.clicks.push((geometry.cell(cell), Click::Cell(cell)));
         }
         // Later, since on the tightest board these share columns with their neighbours.
-        let line = self.line().filter(|_| self.position.boards().is_none());
-        match (line, self.position.moves().last()) {
+        let line = self.line().filter(|_| self.board.small_boards().is_none());
+        match (line, self.board.last_move()) {
             (Some(line), _) => {
                 line.iter().for_each(|&cell| self.highlight(canvas, geometry.cell(cell), cell))
             }
-            (None, Some(&last)) => flank(canvas, geometry.cell(last), ["(", ")"], STRONG),
+            (None, Some((last, _))) => flank(canvas, geometry.cell(last), ["(", ")"], STRONG),
             (None, None) => {}
         }
-        for (board, &state) in self.position.boards().into_iter().flatten().enumerate() {
+        for (board, &state) in self.board.small_boards().into_iter().flatten().enumerate() {
             self.small_board(canvas, geometry.frame(board), board, state);
         }
         if let Some(cursor) = self.cursor {
@@ -49,26 +50,25 @@ impl Picture<'_> {
 
     /// The small boards that the opponent could play in after a move at the cursor.
     pub(super) fn destination(&self) -> Option<Option<usize>> {
-        let cursor = self.cursor.filter(|_| self.to_move && self.position.boards().is_some())?;
-        let mut after = self.position.clone();
-        after.play(cursor).ok()?;
-        after.outcome().is_none().then(|| after.target().map(|_| sends_to(cursor)))
+        let cursor = self.cursor.filter(|_| self.to_move && self.board.small_boards().is_some())?;
+        let after = self.board.with(cursor)?;
+        after.turn().map(|_| after.target().map(|_| sends_to(cursor)))
     }
 
     fn is_playable(&self, cell: Cell) -> bool {
-        !self.ended && self.position.check(cell).is_ok()
+        !self.ended && self.board.check(cell).is_ok()
     }
 
     fn line(&self) -> Option<&[Cell]> {
-        self.position.outcome().map(|outcome| &outcome.line[..]).filter(|line| !line.is_empty())
+        Some(self.board.line()).filter(|line| !line.is_empty())
     }
 
     fn labels(&self, canvas: &mut Canvas, geometry: &Geometry) {
-        let variant = self.position.variant();
-        let pointed = self.cursor.map(|cursor| variant.row_col(cursor));
+        let grid = self.board.grid();
+        let pointed = self.cursor.map(|cursor| grid.row_col(cursor));
         let style = |lit| if lit { ACCENT } else { FAINT };
-        for cell in variant.cells() {
-            let ((row, col), (x, y)) = (variant.row_col(cell), middle(geometry.cell(cell)));
+        for cell in grid.cells() {
+            let ((row, col), (x, y)) = (grid.row_col(cell), middle(geometry.cell(cell)));
             if row == 0 {
                 let lit = pointed.is_some_and(|at| at.1 == col);
                 canvas.put(
@@ -95,20 +95,22 @@ impl Picture<'_> {
                 _ if y % (cell.height + 1) == 0 => ["├", "─", "┼", "┤"],
                 _ => ["│", " ", "│", "│"],
             };
-            let inside =
-                vec![fill.repeat(cell.width.into()); self.position.variant().cols()].join(joint);
+            let inside = vec![fill.repeat(cell.width.into()); self.board.grid().cols()].join(joint);
             canvas.put(x, top + y, &format!("{left}{inside}{right}"), FAINT);
         }
     }
 
     fn square(&self, canvas: &mut Canvas, place: Rect, cell: Cell, lines: Lines) {
         let (x, y) = middle(place);
-        match (self.position.cells()[cell.index()], lines) {
-            (Some(mark), _) => glyph(canvas, place, mark, mark_style(mark)),
+        match (self.board.square(cell), lines) {
+            (Square::Taken(mark), _) => glyph(canvas, place, mark, mark_style(mark)),
+            (Square::Other(sign), _) => canvas.put(x, y, &sign.to_string(), STRONG),
             _ if self.advised.contains(&cell) => canvas.put(x, y, "!", ASKING),
-            (None, Lines::Frames(_)) if self.is_playable(cell) => canvas.put(x, y, "•", PLAIN),
-            (None, Lines::Frames(_) | Lines::None) => canvas.put(x, y, "·", FAINT),
-            _ if self.cursor.is_some() && self.position.cells().len() == 9 => {
+            (Square::Empty, Lines::Frames(_)) if self.is_playable(cell) => {
+                canvas.put(x, y, "•", PLAIN)
+            }
+            (Square::Empty, Lines::Frames(_) | Lines::None) => canvas.put(x, y, "·", FAINT),
+            _ if self.cursor.is_some() && self.board.grid().takes_digits() => {
                 canvas.put(x, y, &(cell.0 + 1).to_string(), FAINT);
             }
             _ => {}
@@ -116,15 +118,17 @@ impl Picture<'_> {
     }
 
     fn highlight(&self, canvas: &mut Canvas, place: Rect, cell: Cell) {
-        let style = self.position.cells()[cell.index()].map_or(STRONG, mark_style);
+        let style = match self.board.square(cell) {
+            Square::Taken(mark) => mark_style(mark),
+            Square::Empty | Square::Other(_) => STRONG,
+        };
         flank(canvas, place, ["*", "*"], style);
         canvas.buffer.set_style(place, style.reversed());
     }
 
     fn small_board(&self, canvas: &mut Canvas, frame: Rect, board: usize, state: SmallBoard) {
         let sent = self.destination().is_some_and(|to| to == Some(board));
-        let playable =
-            !self.ended && self.position.legal_moves().any(|cell| board_of(cell) == board);
+        let playable = !self.ended && self.board.open_cells().any(|cell| board_of(cell) == board);
         let (border, style) = match (sent, playable) {
             (true, _) => (BorderType::Double, ASKING),
             (false, true) => (BorderType::Thick, ACCENT),

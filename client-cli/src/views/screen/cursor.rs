@@ -1,16 +1,16 @@
 //! The cursor on a game's board.
 
 use noughts_protocol::GameId;
-use noughts_rules::{Cell, Variant, board_of};
+use noughts_rules::{Cell, board_of};
 
-use crate::model::Table;
+use crate::model::{Grid, Table};
 
 pub(super) struct Cursor {
     cell: Cell,
     /// The small board that a first digit picked.
     picked_board: Option<usize>,
     /// The game, its length and its hint when the cursor was last placed.
-    followed: Option<(GameId, Variant, usize, Option<Cell>)>,
+    followed: Option<(GameId, Grid, usize, Option<Cell>)>,
 }
 
 impl Default for Cursor {
@@ -28,7 +28,7 @@ impl Cursor {
         self.cell = cell;
     }
 
-    pub(super) fn step(&mut self, grid: Variant, (down, right): (isize, isize)) {
+    pub(super) fn step(&mut self, grid: Grid, (down, right): (isize, isize)) {
         let (row, col) = grid.row_col(self.cell);
         let moved = row.checked_add_signed(down).zip(col.checked_add_signed(right));
         self.cell = moved.and_then(|(row, col)| grid.cell_at(row, col)).unwrap_or(self.cell);
@@ -54,8 +54,8 @@ impl Cursor {
             self.followed = None;
             return false;
         };
-        let (board, grid) = (&table.position, table.position.variant());
-        let state = (table.game.game, grid, board.moves().len(), table.hint);
+        let (board, grid) = (table.board(), table.board().grid());
+        let state = (table.game().game, grid, board.moves().len(), table.hint());
         let before = self.followed.replace(state);
         if before == Some(state) {
             return false;
@@ -65,14 +65,14 @@ impl Cursor {
         if is_another {
             self.cell = grid.cell_at(grid.rows() / 2, grid.cols() / 2).unwrap_or(Cell(0));
         }
-        if board.boards().is_some() && table.is_my_turn() && board.check(self.cell).is_err() {
+        if board.small_boards().is_some() && table.is_my_turn() && board.check(self.cell).is_err() {
             let from_centre = |cell: &Cell| {
                 let (row, col) = grid.row_col(*cell);
                 (board_of(*cell).abs_diff(4), (row % 3).abs_diff(1) + (col % 3).abs_diff(1))
             };
-            self.cell = board.legal_moves().min_by_key(from_centre).unwrap_or(self.cell);
+            self.cell = board.open_cells().min_by_key(from_centre).unwrap_or(self.cell);
         }
-        self.cell = table.hint.unwrap_or(self.cell);
+        self.cell = table.hint().unwrap_or(self.cell);
         is_another
     }
 }

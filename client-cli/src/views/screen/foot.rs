@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::canvas::{ALARM, ASKING, Canvas, Hint, PLAIN, STRONG, key, wrap};
 use super::question::Question;
-use crate::model::{LinkState, Model, Note, Tone};
+use crate::model::{Model, Note, Tone};
 use crate::words;
 
 /// A message stays this long, and longer by the time it takes to read.
@@ -73,15 +73,14 @@ pub(super) fn draw(
             caret = Some(Position::new(x + tail.width() as u16, row.y));
         }
     }
-    let down = matches!(model.link, LinkState::Down { .. }) && model.me.is_some();
     let moved = model.new_address().map(words::new_address);
     let (text, style) = match &message.0 {
         Some((note, _)) => {
             (note.text.as_str(), if note.tone == Tone::Refusal { ALARM } else { STRONG })
         }
-        None if down => ("Not connected. Reconnecting...", ALARM),
+        None if model.link().is_lost() => ("Not connected. Reconnecting...", ALARM),
         None if let Some(moved) = &moved => (moved.as_str(), STRONG),
-        None if model.loading.is_some() => ("Loading...", PLAIN),
+        None if model.is_loading() => ("Loading...", PLAIN),
         None => return caret,
     };
     for text in wrap(text, row.width).iter().take(MAX_MESSAGE_ROWS).rev() {

@@ -26,60 +26,64 @@ pub(super) fn draw(
     table: &Table,
     cursor: Cell,
 ) -> Result<(), TooSmall> {
-    let position = table.expected();
-    let (geometry, mut panel) = Geometry::fit(position.variant(), area)?;
-    let cursor = Some(cursor).filter(|_| table.role != Role::Watcher && table.is_playing());
-    // On the move just made, an idle cursor would only hide the mark of the last move.
+    let board = table.expected();
+    let (geometry, mut panel) = Geometry::fit(&board, area)?;
     let cursor =
-        cursor.filter(|cursor| table.is_my_turn() || position.moves().last() != Some(cursor));
+        Some(cursor).filter(|_| table.role() != Role::Watcher && table.game().is_playing());
+    // On the move just made, an idle cursor would only hide the mark of the last move.
+    let cursor = cursor.filter(|cursor| table.is_my_turn() || board.moves().last() != Some(cursor));
+    let hint = table.hint();
     let picture = Picture {
-        position: &position,
+        board: &board,
         cursor,
         to_move: table.is_my_turn(),
-        advised: table.hint.as_slice(),
-        ended: table.is_over(),
+        advised: hint.as_slice(),
+        ended: table.game().is_over(),
     };
     picture.draw(canvas, &geometry);
 
     let panel = &mut panel;
-    let watching = if table.role == Role::Watcher { "Watching " } else { "" };
-    canvas.heading(panel, &format!("{watching}{}", words::game_terms(&table.game)));
-    canvas.text(panel, &words::goal(position.variant()), FAINT);
+    let watching = if table.role() == Role::Watcher { "Watching " } else { "" };
+    canvas.heading(panel, &format!("{watching}{}", words::game_terms(table.game())));
+    canvas.text(panel, &words::goal(board.variant()), FAINT);
     canvas.line(panel, "");
     for mark in Mark::BOTH {
-        player(canvas, panel, model, table, mark, table.is_playing() && position.turn() == mark);
+        player(canvas, panel, model, table, mark, table.actor() == Some(mark));
     }
     canvas.line(panel, "");
     let won = table
-        .game
+        .game()
         .board
         .result
         .as_ref()
         .is_some_and(|end| end.winner.is_some() && end.winner == table.mark());
     canvas.text(
         panel,
-        &commentary::status(table, &position),
+        &commentary::status(table),
         if table.is_my_turn() || won { ACCENT } else { STRONG },
     );
-    if let (Some(to), Some(cursor)) = (picture.destination(), cursor) {
-        let (cell, other) = (position.variant().cell_name(cursor), position.turn().other());
+    if let (Some(to), Some(cursor), Some(turn)) = (picture.destination(), cursor, board.turn()) {
+        let (cell, other) = (board.grid().cell_name(cursor), turn.other());
         let place = to.map_or("anywhere", words::small_board);
         canvas.text(panel, &format!("{cell} sends {other}: {place}"), ASKING);
     }
-    if let Some(last) = words::last_move(&position) {
+    if let Some(last) = commentary::last_move(&board) {
         canvas.line(panel, format!("Last move: {last}"));
     }
-    let score = table.game.score;
+    let score = table.game().score;
     let drawn = if score.draws > 0 { format!(", {} drawn", score.draws) } else { String::new() };
     canvas.line(panel, format!("Score: X {}, O {}{drawn}", score.x, score.o));
-    if let Some(presence) = table.presence.filter(|presence| presence.watchers > 0) {
-        canvas.line(panel, format!("{} watching", presence.watchers));
+    if table.watchers() > 0 {
+        canvas.line(panel, format!("{} watching", table.watchers()));
     }
-    if let Some(prompt) = table.prompt(model.now) {
+    if let Some(prompt) = table.prompt(model.now()) {
         canvas.line(panel, "");
-        canvas.text(panel, &commentary::prompt(table, prompt), ASKING);
-    } else if model.channel && table.is_over() {
+        canvas.text(panel, &commentary::prompt(table, &prompt), ASKING);
+    } else if model.is_channel() && table.game().is_over() {
         canvas.text(panel, "The next game follows shortly.", FAINT);
+    }
+    if let Some(countdown) = commentary::countdown(table, model.now()) {
+        canvas.text(panel, &countdown, FAINT);
     }
     if let Some(obstacle) = model.obstacle() {
         canvas.text(panel, &obstacle, ASKING.not_bold());
@@ -96,11 +100,11 @@ fn player(
     mark: Mark,
     to_move: bool,
 ) {
-    let seat = table.game.seat(mark);
-    let left = table.time_left(mark, model.now);
+    let seat = table.game().seat(mark);
+    let left = table.time_left(mark, model.now());
     let clock = left.map(|left| format!(" {} ", words::clock(left))).unwrap_or_default();
     let mut clock_style = if left.is_some_and(|left| left < SHORT_TIME) { ALARM } else { STRONG };
-    if table.game.clock.is_some_and(|clock| clock.running == Some(mark)) {
+    if table.game().clock.is_some_and(|clock| clock.running == Some(mark)) {
         clock_style = clock_style.reversed();
     }
     let room = usize::from(panel.width).saturating_sub(4 + clock.len());
@@ -118,10 +122,9 @@ fn player(
     let details: Vec<_> =
         you.into_iter().chain(seat.into_iter().flat_map(words::standing)).collect();
     let absence = match table.attendance(mark) {
-        Some(Attendance::Away) => "away",
-        Some(Attendance::Gone) if table.is_over() => "has left",
-        Some(Attendance::Gone) => "gone",
-        Some(Attendance::Here) | None => "",
+        Some(here) if here.is(Attendance::Here) => String::new(),
+        Some(gone) if gone.is(Attendance::Gone) && table.game().is_over() => "has left".into(),
+        other => other.map(ToString::to_string).unwrap_or_default(),
     };
     let details =
         format!("    {}{}", details.join(", "), if details.is_empty() { "" } else { " " });
@@ -129,12 +132,12 @@ fn player(
 }
 
 fn chat(canvas: &mut Canvas, panel: &mut Rect, model: &Model, table: &Table) {
-    if table.chat.is_empty() && !model.muted {
+    if table.chat().is_empty() && !model.is_muted() {
         return;
     }
     canvas.line(panel, "");
-    canvas.heading(panel, if model.muted { "Chat (muted)" } else { "Chat" });
-    let lines = table.chat.iter().filter(|_| !model.muted);
+    canvas.heading(panel, if model.is_muted() { "Chat (muted)" } else { "Chat" });
+    let lines = table.chat().iter().filter(|_| !model.is_muted());
     let rows: Vec<_> = lines.flat_map(|line| wrap(&line.to_string(), panel.width)).collect();
     for row in &rows[rows.len().saturating_sub(panel.height.into())..] {
         canvas.line(panel, row.as_str());

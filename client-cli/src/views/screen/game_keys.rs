@@ -9,6 +9,7 @@ use super::cursor::Cursor;
 use super::keys::{Response, direction, record_key};
 use super::question::{Question, Wanted};
 use crate::model::{Action, Model, Prompt, Role, Table};
+use crate::wire::Named;
 
 pub(super) fn respond(
     cursor: &mut Cursor,
@@ -16,25 +17,25 @@ pub(super) fn respond(
     table: &Table,
     code: KeyCode,
 ) -> Response {
-    let (board, grid) = (&table.position, table.position.variant());
-    let plays = table.role != Role::Watcher && table.is_playing();
+    let (board, grid) = (table.board(), table.board().grid());
+    let plays = table.role() != Role::Watcher && table.game().is_playing();
     if let Some(step) = direction(code) {
         cursor.step(grid, step);
         return Response::Nothing;
     }
-    let prompt = table.prompt(model.now);
+    let prompt = table.prompt(model.now());
     Response::Ask(match code {
-        Char(digit @ '1'..='9') if plays && grid.cell_count() == 9 => {
+        Char(digit @ '1'..='9') if plays && grid.takes_digits() => {
             cursor.point_at(Cell(digit as u16 - '1' as u16));
             return Response::Act(Action::Move(cursor.cell()));
         }
-        Char(digit @ '1'..='9') if plays && board.boards().is_some() => {
+        Char(digit @ '1'..='9') if plays && board.small_boards().is_some() => {
             let cell = cursor.ultimate_digit(board.target(), digit as usize - '1' as usize);
             return cell.map(Action::Move).into();
         }
         Char(digit @ '1'..='9') if plays => Question::text(Wanted::Cell, digit),
         Char(':' | '/') if plays => Question::text(Wanted::Cell, ""),
-        Char('t') if table.role != Role::Local => Question::text(Wanted::Chat, ""),
+        Char('t') if table.role() != Role::Local => Question::text(Wanted::Chat, ""),
         Char('x') if plays => Question::Confirm("Resign this game?", Action::Resign),
         Char('q') if table.is_binding() && model.is_hosting() => Question::Confirm(
             "Stop hosting? The game waits until you run the same command again.",
@@ -44,14 +45,14 @@ pub(super) fn respond(
             "Quit? The game goes on, and `noughts` brings you back.",
             Action::Quit,
         ),
-        Char('q') | Esc if plays && table.role == Role::Local && !board.moves().is_empty() => {
+        Char('q') | Esc if plays && table.role() == Role::Local && !board.moves().is_empty() => {
             let action = if code == Esc { Action::Back } else { Action::Quit };
             Question::Confirm("Leave this game? It is not kept.", action)
         }
         Enter | Char(' ') if plays => return Response::Act(Action::Move(cursor.cell())),
         Char('y') if prompt == Some(Prompt::Rival) => return Response::Act(Action::Switch),
         // Chat typed without opening it must not litter the folder with files.
-        Char('w' | 'e') if !table.is_over() => return Response::Nothing,
+        Char('w' | 'e') if !table.game().is_over() => return Response::Nothing,
         _ => return simple(code).map_or_else(|| record_key(code), Response::Act),
     })
 }
@@ -73,8 +74,10 @@ fn simple(code: KeyCode) -> Option<Action> {
 }
 
 pub(super) fn hints(model: &Model, table: &Table) -> Vec<Hint> {
-    let mut hints = match table.prompt(model.now) {
-        Some(Prompt::Offered(Offer::Rematch)) => vec![key('r', "rematch"), key('n', "decline")],
+    let mut hints = match table.prompt(model.now()) {
+        Some(Prompt::Offered(Named::Known(Offer::Rematch))) => {
+            vec![key('r', "rematch"), key('n', "decline")]
+        }
         Some(Prompt::Offered(_)) => vec![key('y', "accept"), key('n', "decline")],
         Some(Prompt::Offering(_)) => vec![key('n', "withdraw")],
         Some(Prompt::Gone) => vec![key('c', "claim the win"), key('b', "let the bot play on")],
@@ -83,20 +86,21 @@ pub(super) fn hints(model: &Model, table: &Table) -> Vec<Hint> {
         Some(Prompt::Over) => vec![key('r', "rematch")],
         None => Vec::new(),
     };
-    let (chat, mute) = (key('t', "chat"), key('m', if model.muted { "unmute" } else { "mute" }));
+    let (chat, mute) =
+        (key('t', "chat"), key('m', if model.is_muted() { "unmute" } else { "mute" }));
     let (play, undo, resign, back) =
         ((Enter, "play"), key('u', "take back"), key('x', "resign"), (Esc, "back"));
-    hints.extend(match table.role {
-        _ if table.is_over() => {
+    hints.extend(match table.role() {
+        _ if table.game().is_over() => {
             vec![key('v', "review"), key('p', "replay"), key('w', "save"), back]
         }
         Role::Watcher => vec![chat, mute, key('p', "replay"), back],
         Role::Local => vec![play, undo, key('d', "draw"), resign, back],
         _ if table.is_against_bot() => vec![play, key('i', "hint"), undo, resign, back],
-        _ if table.game.rated => vec![play, key('d', "draw"), resign, chat, mute],
+        _ if table.game().rated => vec![play, key('d', "draw"), resign, chat, mute],
         _ => vec![play, key('d', "draw"), undo, resign, chat, mute],
     });
-    if table.is_over() && table.role != Role::Local && !table.is_against_bot() {
+    if table.game().is_over() && table.role() != Role::Local && !table.is_against_bot() {
         hints.push(chat);
     }
     hints

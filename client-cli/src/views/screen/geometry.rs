@@ -1,9 +1,10 @@
 //! Where each cell goes: the largest way of drawing a board that fits the window.
 
-use noughts_rules::{Cell, Variant};
+use noughts_rules::Cell;
 use ratatui::layout::Rect;
 
 use super::canvas::{TooSmall, centred};
+use crate::model::{Board, Grid};
 
 /// Columns left of the board, for the row numbers.
 const LABELS: u16 = 3;
@@ -22,7 +23,7 @@ pub(super) enum Lines {
 
 #[derive(Clone, Copy)]
 pub(super) struct Geometry {
-    variant: Variant,
+    grid: Grid,
     pub lines: Lines,
     /// A cell's columns and rows, and the distance from one cell to the next.
     size: (u16, u16),
@@ -33,10 +34,11 @@ pub(super) struct Geometry {
 
 impl Geometry {
     /// Splits the window into a board and the panel beside it.
-    pub(super) fn fit(variant: Variant, area: Rect) -> Result<(Geometry, Rect), TooSmall> {
-        let with = |lines, size, step| Geometry { variant, lines, size, step, origin: (0, 0) };
+    pub(super) fn fit(board: &Board, area: Rect) -> Result<(Geometry, Rect), TooSmall> {
+        let with =
+            |lines, size, step| Geometry { grid: board.grid(), lines, size, step, origin: (0, 0) };
         let large = |tallest: u16| (3..=tallest).rev().map(|rows| (2 * rows + 2, rows));
-        let ways: Vec<_> = if variant == Variant::ULTIMATE {
+        let ways: Vec<_> = if board.small_boards().is_some() {
             let small =
                 [with(Lines::Frames(1), (3, 1), (4, 2)), with(Lines::Frames(0), (3, 1), (3, 1))];
             large(5).map(|size| with(Lines::Frames(0), size, size)).chain(small).collect()
@@ -61,7 +63,7 @@ impl Geometry {
     }
 
     pub(super) fn extent(&self) -> (u16, u16) {
-        let (cols, rows) = (self.variant.cols() as u16, self.variant.rows() as u16);
+        let (cols, rows) = (self.grid.cols() as u16, self.grid.rows() as u16);
         match self.lines {
             Lines::Grid => (cols * self.step.0 + 1, rows * self.step.1 + 1),
             Lines::Frames(_) => (3 * self.frame(0).width, 3 * self.frame(0).height),
@@ -79,7 +81,7 @@ impl Geometry {
     }
 
     pub(super) fn cell(&self, cell: Cell) -> Rect {
-        let (row, col) = self.variant.row_col(cell);
+        let (row, col) = self.grid.row_col(cell);
         let (left, top, row, col) = match self.lines {
             Lines::Grid => (self.origin.0 + 1, self.origin.1 + 1, row, col),
             Lines::None => (self.origin.0, self.origin.1, row, col),

@@ -41,12 +41,12 @@ const REPLAY: Keys = &[
 const EVERYWHERE: Keys = &[("s", "turn the bell on or off"), ("Esc  q", "go back, quit")];
 
 pub(super) fn draw(canvas: &mut Canvas, area: Rect, model: &Model) {
-    let keys = match (model.pages.last(), &model.scene) {
+    let keys = match (model.pages().last(), model.scene()) {
         (Some(Page::Replay(_)), _) => REPLAY,
         (Some(_), _) => LIST,
         (None, Scene::Lobby) => LOBBY,
         (None, Scene::Seeking(_)) => WAITING,
-        (None, Scene::Table(table)) if table.is_waiting() => &WAITING[..1],
+        (None, Scene::Table(table)) if table.game().is_waiting() => &WAITING[..1],
         (None, Scene::Table(_)) => GAME,
         (None, Scene::BetweenGames) => &[],
     };

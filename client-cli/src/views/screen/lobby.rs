@@ -17,9 +17,9 @@ const LARGEST: (u16, u16) = (110, 34);
 
 pub(super) fn draw(canvas: &mut Canvas, area: Rect, model: &Model, focus: &Focus) {
     let mut area = centred(area, LARGEST.0, LARGEST.1);
-    let who = model.me.as_ref().zip(model.address.as_ref());
+    let who = model.link().me().zip(model.link().address());
     let who = who.map(|(me, address)| format!("{} on {}", me.name, address.authority()));
-    let online = model.lobby.as_ref().map(|lobby| format!(", {} online", lobby.online));
+    let online = model.listing().map(|lobby| format!(", {} online", lobby.online));
     canvas.line(
         &mut area,
         vec![
@@ -51,7 +51,7 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, model: &Model, focus: &Focus
             );
         }
         if title == "Choose" && roomy {
-            canvas.text(area, &words::goal(model.settings.variant), FAINT);
+            canvas.text(area, &words::goal(&model.settings().variant.into()), FAINT);
         }
         if roomy {
             canvas.line(area, "");
@@ -63,7 +63,7 @@ fn draw_list(canvas: &mut Canvas, mut area: Rect, model: &Model, focus: &Focus) 
     let area = &mut area;
     let entries = model.entries();
     canvas.heading(area, "Games");
-    if entries.is_empty() && model.lobby.is_some() {
+    if entries.is_empty() && model.listing().is_some_and(|listing| listing.unread == 0) {
         canvas.text(area, "Nobody else is waiting or playing just now.", FAINT);
         canvas.text(area, "In a quick match the bot steps in if no one comes.", FAINT);
     }
@@ -85,6 +85,9 @@ fn draw_list(canvas: &mut Canvas, mut area: Rect, model: &Model, focus: &Focus) 
     if hidden > 0 {
         canvas.text(area, &format!("and {hidden} more"), FAINT);
     }
+    if let Some(unread) = model.listing().and_then(|listing| words::unread(listing.unread)) {
+        canvas.text(area, &unread, FAINT);
+    }
 }
 
 pub(super) fn hints(model: &Model, focus: &Focus) -> Vec<Hint> {
@@ -97,6 +100,6 @@ pub(super) fn hints(model: &Model, focus: &Focus) -> Vec<Hint> {
     if !model.entries().is_empty() {
         hints.push((KeyCode::Tab, if matches!(focus, Focus::Menu(_)) { "games" } else { "menu" }));
     }
-    hints.push(key('s', if model.settings.bell { "bell is on" } else { "bell is off" }));
+    hints.push(key('s', if model.settings().bell { "bell is on" } else { "bell is off" }));
     hints
 }

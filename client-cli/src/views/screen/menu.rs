@@ -35,18 +35,18 @@ pub(super) enum Focus {
 
 /// The menu's keys and labels, in groups.
 pub(super) fn groups(model: &Model) -> [Vec<(char, &'static str)>; 3] {
-    let resume = model.parked.as_ref().map(|_| RESUME);
+    let resume = model.parked().next().map(|_| RESUME);
     [resume.into_iter().chain(GAMES).collect(), PICKERS.to_vec(), YOURS.to_vec()]
 }
 
 /// What the picker with this key is set to.
 pub(super) fn picked(model: &Model, key: char) -> Option<String> {
     match key {
-        'v' => Some(model.settings.variant.to_string()),
+        'v' => Some(model.settings().variant.to_string()),
         'm' => {
-            Some(model.settings.clock.map_or(TIME_CONTROLS[0].into(), |clock| clock.to_string()))
+            Some(model.settings().clock.map_or(TIME_CONTROLS[0].into(), |clock| clock.to_string()))
         }
-        'd' => Some(model.settings.level.to_string()),
+        'd' => Some(model.settings().level.to_string()),
         _ => None,
     }
 }
@@ -63,7 +63,7 @@ pub(super) fn next_variant(current: Variant, step: isize) -> Variant {
 }
 
 fn turn_picker(model: &Model, key: char, step: isize) -> Option<Action> {
-    let mut settings = model.settings;
+    let mut settings = model.settings();
     match key {
         'v' => settings.variant = next_variant(settings.variant, step),
         'm' => {
@@ -121,19 +121,19 @@ fn ask(wanted: Wanted) -> Response {
 }
 
 fn choose(model: &Model, key: char) -> Response {
-    let (variant, clock) = (model.settings.variant, model.settings.clock);
+    let (variant, clock) = (model.settings().variant, model.settings().clock);
     let play = |opponent| Action::Play(Play { variant, clock, opponent, ..Play::default() });
     let games_of = |id| Action::Fetch(Query::Player { id, trail: Vec::new() });
     Response::Act(match key {
         'a' => Action::Resume,
         'p' => play(Opponent::Anyone),
-        'b' => play(Opponent::Bot(model.settings.level)),
+        'b' => play(Opponent::Bot(model.settings().level)),
         'o' => play(Opponent::Listed),
         'i' => play(Opponent::Friend),
         't' => Action::Local(variant, Starter::default()),
         'w' => Action::Watch(None),
         'r' => Action::Fetch(Query::Leaderboard(variant)),
-        'g' => return model.me.as_ref().map(|me| games_of(me.id)).into(),
+        'g' => return model.link().me().map(|me| games_of(me.id.into())).into(),
         'c' => return ask(Wanted::Invite),
         'n' => return ask(Wanted::Name),
         picker => return turn_picker(model, picker, 1).into(),

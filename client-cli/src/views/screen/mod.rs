@@ -28,7 +28,7 @@ use crate::driver::Driver;
 use crate::model::Action;
 
 pub(crate) async fn run(mut driver: Driver) -> Result<(), Error> {
-    driver.model.paced = true;
+    driver.model.pace();
     let shown = show(&mut driver).await;
     driver.close().await?;
     shown.map_err(|why| Error::new(format!("Cannot use the terminal: {why}.")))
@@ -39,7 +39,7 @@ async fn show(driver: &mut Driver) -> io::Result<()> {
     let mut input = terminal::events();
     let mut view = View::new(std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()));
     while driver.outcome.is_none() {
-        driver.notes.drain(..).for_each(|note| view.note(note, driver.model.now));
+        driver.notes.drain(..).for_each(|note| view.note(note, driver.model.now()));
         screen.show(
             std::mem::take(&mut driver.bell),
             View::wants_mouse(&driver.model),

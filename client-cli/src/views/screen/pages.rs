@@ -2,7 +2,6 @@
 
 use crossterm::event::KeyCode::{self, End, Enter, Esc, Home, Left, Right};
 use noughts_bot::Verdict;
-use noughts_protocol::Leaderboard;
 use noughts_rules::Mark;
 use ratatui::layout::Rect;
 use ratatui::text::Span;
@@ -17,6 +16,7 @@ use super::keys::{Response, common_key, direction, record_key};
 use super::menu::next_variant;
 use crate::model::{Action, Page, PlayerPage, Query, Replay, Verdicts};
 use crate::views::commentary;
+use crate::wire::Leaderboard;
 use crate::words;
 
 /// Ratings listed above a player's games.
@@ -27,11 +27,12 @@ fn choices(page: &Page) -> Vec<Action> {
     match page {
         Page::Leaderboard(top) => top
             .players
+            .items
             .iter()
-            .map(|rank| Action::Fetch(Query::Player { id: rank.id, trail: Vec::new() }))
+            .map(|rank| Action::Fetch(Query::Player { id: rank.id.clone(), trail: Vec::new() }))
             .collect(),
         Page::Player(page) => {
-            let games = page.history.games.iter();
+            let games = page.history.games.items.iter();
             games
                 .map(|game| Action::Fetch(Query::Replay { game: game.game, review: false }))
                 .collect()
@@ -45,15 +46,18 @@ pub(super) fn respond(page: &Page, row: &mut usize, code: KeyCode) -> Response {
     let choices = choices(page);
     Response::Act(match (page, direction(code), code) {
         (Page::Replay(replay), Some((down, right)), _) => {
-            Action::Step(replay.ply.saturating_add_signed(down + right))
+            Action::Step(replay.ply().saturating_add_signed(down + right))
         }
-        (Page::Replay(replay), _, Enter | KeyCode::Char(' ')) => Action::Step(replay.ply + 1),
+        (Page::Replay(replay), _, Enter | KeyCode::Char(' ')) => Action::Step(replay.ply() + 1),
         (Page::Replay(_), _, Home) => Action::Step(0),
         (Page::Replay(replay), _, End) => Action::Step(replay.length()),
         (Page::Replay(_), ..) => return record_key(code),
         (Page::Leaderboard(top), Some((0, step)), _) => {
             *row = 0;
-            Action::Fetch(Query::Leaderboard(next_variant(top.variant, step)))
+            Action::Fetch(Query::Leaderboard(next_variant(
+                top.variant.known().unwrap_or_default(),
+                step,
+            )))
         }
         (Page::Player(_), Some((0, step)), _) => {
             *row = 0;
@@ -88,6 +92,12 @@ pub(super) fn draw(
     Ok(hints)
 }
 
+fn unread(canvas: &mut Canvas, area: &mut Rect, number: usize) {
+    if let Some(text) = words::unread(number) {
+        canvas.text(area, &text, FAINT);
+    }
+}
+
 fn leaderboard(
     canvas: &mut Canvas,
     area: &mut Rect,
@@ -99,9 +109,9 @@ fn leaderboard(
     } else {
         canvas.line(area, Span::styled("       Rating  Games  Player", FAINT));
     }
-    let rows = top.players.iter().zip(1..);
-    let rows = rows.map(|(rank, place)| {
-        format!("{place:>3}  {:>6}  {:>5}  {}", rank.rating, rank.games, words::rank(rank))
+    unread(canvas, area, top.players.unread);
+    let rows = top.players.items.iter().map(|rank| {
+        format!("{:>3}  {:>6}  {:>5}  {}", rank.place, rank.rating, rank.games, words::rank(rank))
     });
     (rows.collect(), vec![(Enter, "their games"), (Right, "next variant"), (Esc, "back")])
 }
@@ -112,12 +122,13 @@ fn player(canvas: &mut Canvas, area: &mut Rect, page: &PlayerPage) -> (Vec<Strin
         area,
         &format!("{}{}", profile.name, if profile.program { " (program)" } else { "" }),
     );
-    let mut ratings: Vec<_> = profile.ratings.iter().collect();
+    let mut ratings: Vec<_> = profile.ratings.items.iter().collect();
     ratings.sort_by_key(|rating| std::cmp::Reverse(rating.games));
     for rating in ratings.iter().take(MAX_RATINGS) {
         canvas.line(area, words::rating(rating));
     }
-    if ratings.is_empty() {
+    unread(canvas, area, profile.ratings.unread);
+    if profile.ratings.is_empty() {
         canvas.text(area, "No rating yet. Quick matches between two players are rated.", FAINT);
     }
     canvas.line(area, "");
@@ -125,29 +136,34 @@ fn player(canvas: &mut Canvas, area: &mut Rect, page: &PlayerPage) -> (Vec<Strin
     if history.games.is_empty() {
         canvas.text(area, words::NO_GAMES, FAINT);
     }
+    unread(canvas, area, history.games.unread);
     let newer = (!trail.is_empty()).then_some((Left, "newer"));
     let older = history.next.as_ref().map(|_| (Right, "older"));
     let hints = [Some((Enter, "replay")), newer, older, Some((Esc, "back"))].into_iter().flatten();
-    (history.games.iter().map(|game| words::past_game(game, profile.id)).collect(), hints.collect())
+    (
+        history.games.items.iter().map(|game| words::past_game(game, &profile.id)).collect(),
+        hints.collect(),
+    )
 }
 
 fn draw_replay(canvas: &mut Canvas, area: Rect, replay: &Replay) -> Result<Vec<Hint>, TooSmall> {
-    let (record, position) = (&replay.record, replay.position(replay.ply));
-    let (geometry, mut panel) = Geometry::fit(position.variant(), area)?;
-    let fault = replay.judgement(replay.ply).filter(|judgement| judgement.verdict != Verdict::Best);
+    let (game, board) = (replay.exhibit(), replay.board(replay.ply()));
+    let (geometry, mut panel) = Geometry::fit(&board, area)?;
+    let fault =
+        replay.judgement(replay.ply()).filter(|judgement| judgement.verdict != Verdict::Best);
     let advised = fault.map_or(&[][..], |judgement| &judgement.best);
-    Picture { position: &position, cursor: None, to_move: false, advised, ended: false }
+    Picture { board: &board, cursor: None, to_move: false, advised, ended: false }
         .draw(canvas, &geometry);
 
     let panel = &mut panel;
-    canvas.heading(panel, &format!("Replay: {}", position.variant()));
+    canvas.heading(panel, &format!("Replay: {}", board.variant()));
     for mark in Mark::BOTH {
-        let name = record.names[mark].as_deref().unwrap_or("(unnamed)");
+        let name = game.name(mark);
         canvas
             .line(panel, vec![Span::styled(format!("{mark} "), mark_style(mark)), Span::raw(name)]);
     }
-    canvas.text(panel, &record.result_text(), STRONG);
-    match &replay.verdicts {
+    canvas.text(panel, game.result(), STRONG);
+    match replay.verdicts() {
         Some(Verdicts::Coming { done, total }) => {
             canvas.text(panel, &format!("Judging: {done} of {total}"), ASKING)
         }
@@ -162,11 +178,11 @@ fn draw_replay(canvas: &mut Canvas, area: Rect, replay: &Replay) -> Result<Vec<H
         None => {}
     }
     canvas.line(panel, "");
-    canvas.text(panel, &format!("{}.", commentary::judged_move(replay, replay.ply)), STRONG);
-    canvas.heading(panel, &format!("Move {} of {}", replay.ply, replay.length()));
-    let first = scroll(replay.ply.saturating_sub(1), replay.length(), panel.height);
+    canvas.text(panel, &format!("{}.", commentary::judged_move(replay, replay.ply())), STRONG);
+    canvas.heading(panel, &format!("Move {} of {}", replay.ply(), replay.length()));
+    let first = scroll(replay.ply().saturating_sub(1), replay.length(), panel.height);
     for (index, &cell) in
-        record.position.moves().iter().enumerate().skip(first).take(panel.height.into())
+        game.board().moves().iter().enumerate().skip(first).take(panel.height.into())
     {
         let (mark, ply) = (Mark::at_ply(index), index + 1);
         let verdict = replay.judgement(ply).map(|judgement| judgement.verdict);
@@ -178,12 +194,12 @@ fn draw_replay(canvas: &mut Canvas, area: Rect, replay: &Replay) -> Result<Vec<H
         let spans = vec![
             Span::styled(format!("{ply:>3}. "), FAINT),
             Span::styled(format!("{mark} "), mark_style(mark)),
-            Span::styled(format!("{:<4}", position.variant().cell_name(cell)), PLAIN),
+            Span::styled(format!("{:<4}", board.grid().cell_name(cell)), PLAIN),
             Span::styled(verdict.map_or("", words::verdict), style),
         ];
-        canvas.choice(panel, spans, ply == replay.ply, Click::Act(Action::Step(ply)));
+        canvas.choice(panel, spans, ply == replay.ply(), Click::Act(Action::Step(ply)));
     }
-    let review = replay.verdicts.is_none().then_some(key('v', "review"));
+    let review = replay.verdicts().is_none().then_some(key('v', "review"));
     let steps = [(Left, "previous"), (Right, "next")].into_iter().chain(review);
     Ok(steps.chain([key('w', "save"), key('e', "picture"), (Esc, "back")]).collect())
 }

@@ -101,7 +101,7 @@ impl Wanted {
     }
 
     fn read(self, typed: &str, model: &Model) -> Result<Action, Box<dyn std::error::Error>> {
-        let settings = model.settings;
+        let settings = model.settings();
         Ok(match self {
             Wanted::Chat => Action::Chat(typed.parse()?),
             Wanted::Invite => Action::Join(typed.parse()?),
@@ -111,7 +111,7 @@ impl Wanted {
                 Action::Configure(Settings { clock: Some(typed.parse()?), ..settings })
             }
             Wanted::Cell => Action::Move(
-                model.table().ok_or("The game is over.")?.position.variant().parse_cell(typed)?,
+                model.table().ok_or("The game is over.")?.board().grid().parse_cell(typed)?,
             ),
         })
     }

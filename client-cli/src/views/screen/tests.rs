@@ -26,7 +26,7 @@ impl Window {
     fn buffer(&mut self) -> Buffer {
         for effect in self.rig.effects.extract_if(.., |effect| matches!(effect, Effect::Say(_))) {
             if let Effect::Say(note) = effect {
-                self.view.note(note, self.rig.model.now);
+                self.view.note(note, self.rig.model.now());
             }
         }
         let mut buffer = Buffer::empty(Rect::new(0, 0, self.size.0, self.size.1));

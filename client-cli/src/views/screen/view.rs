@@ -62,22 +62,23 @@ impl View {
 
     /// When the screen next changes by itself.
     pub(super) fn wake(&self, model: &Model) -> Option<Instant> {
-        let left = match &model.scene {
-            Scene::Seeking(seek) => {
-                seek.bot_at.map(|at| (at.saturating_duration_since(model.now), 1000))
-            }
+        let now = model.now();
+        let second = |at: Instant| (at.saturating_duration_since(now), 1000);
+        let counting = match model.scene() {
+            Scene::Seeking(seek) => [seek.bot_at.map(second), None],
             Scene::Table(table) => {
-                let running = table.game.clock.and_then(|clock| clock.running);
-                let left = running.and_then(|mark| table.time_left(mark, model.now));
-                left.map(|left| (left, if left < game::SHORT_TIME { 100 } else { 1000 }))
+                let running = table.game().clock.and_then(|clock| clock.running);
+                let left = running.and_then(|mark| table.time_left(mark, now));
+                let clock =
+                    left.map(|left| (left, if left < game::SHORT_TIME { 100 } else { 1000 }));
+                [clock, table.claim_at(now).map(second)]
             }
-            _ => None,
+            Scene::Lobby | Scene::BetweenGames => [None, None],
         };
-        let tick = left.filter(|(left, _)| !left.is_zero());
-        let tick = tick.map(|(left, unit)| {
-            model.now + Duration::from_millis(left.as_millis() as u64 % unit + 1)
-        });
-        tick.into_iter().chain(self.message.ends()).min()
+        let counting = counting.into_iter().flatten().filter(|(left, _)| !left.is_zero());
+        let tick = counting
+            .map(|(left, unit)| now + Duration::from_millis(left.as_millis() as u64 % unit + 1));
+        tick.chain(self.message.ends()).min()
     }
 
     /// Draws the whole screen, and says where the caret is if something is being typed.
@@ -116,28 +117,29 @@ impl View {
     }
 
     fn catch_up(&mut self, model: &Model) {
-        if self.message.ends().is_some_and(|ends| ends <= model.now) {
+        if self.message.ends().is_some_and(|ends| ends <= model.now()) {
             self.message.clear();
         }
-        self.rows.resize(model.pages.len(), 0);
+        self.rows.resize(model.pages().len(), 0);
         if self.cursor.follow(model.table()) {
             self.question.take_if(|question| !question.outlasts_game());
         }
-        if !matches!(model.scene, Scene::Lobby)
-            || (self.focus == Focus::Menu('a') && model.parked.is_none())
+        if !matches!(model.scene(), Scene::Lobby)
+            || (self.focus == Focus::Menu('a') && model.parked().next().is_none())
         {
             // Enter must not end a game that was only left for a moment.
-            let unfinished =
-                model.table().is_some_and(|table| table.mark().is_some() && !table.is_over());
+            let unfinished = model
+                .table()
+                .is_some_and(|table| table.mark().is_some() && !table.game().is_over());
             self.focus = Focus::Menu(if unfinished { 'a' } else { 'p' });
         }
     }
 
     fn body(&self, canvas: &mut Canvas, area: Rect, model: &Model) -> Result<Vec<Hint>, TooSmall> {
-        if let Some((page, &row)) = model.pages.last().zip(self.rows.last()) {
+        if let Some((page, &row)) = model.pages().last().zip(self.rows.last()) {
             return pages::draw(canvas, area, page, row);
         }
-        let text = match (&model.scene, model.invitation()) {
+        let text = match (model.scene(), model.invitation()) {
             (Scene::Table(table), Some(invitation)) => {
                 return Ok(waiting::inviting(canvas, area, table, &invitation));
             }
@@ -147,7 +149,9 @@ impl View {
             }
             (Scene::Seeking(seek), _) => return Ok(waiting::seeking(canvas, area, model, seek)),
             (Scene::BetweenGames, _) => words::NO_LIVE_GAME,
-            (Scene::Lobby, _) if model.link == LinkState::Unused || model.is_starting() => {
+            (Scene::Lobby, _)
+                if model.link().state() == LinkState::Unused || model.is_starting() =>
+            {
                 "One moment..."
             }
             (Scene::Lobby, _) => {
@@ -176,7 +180,7 @@ impl View {
             },
             Event::Mouse(mouse) => self.mouse(model, mouse),
             Event::Paste(text) => {
-                if matches!(model.scene, Scene::Lobby) && model.pages.is_empty() {
+                if matches!(model.scene(), Scene::Lobby) && model.pages().is_empty() {
                     self.question.get_or_insert(Question::text(Wanted::Invite, ""));
                 }
                 self.question.as_mut()?.add(&text);
@@ -198,14 +202,14 @@ impl View {
             match question.key(model, code) {
                 Reply::Done(action) => return Some(action),
                 Reply::Dropped => return None,
-                Reply::Wrong(why) => self.note(Note::new(Tone::Refusal, why), model.now),
+                Reply::Wrong(why) => self.note(Note::new(Tone::Refusal, why), model.now()),
                 Reply::Open => {}
             }
             self.question = Some(question);
             return None;
         }
         let code = code.as_char().map_or(code, |letter| KeyCode::Char(letter.to_ascii_lowercase()));
-        let response = match (model.pages.last().zip(self.rows.last_mut()), &model.scene) {
+        let response = match (model.pages().last().zip(self.rows.last_mut()), model.scene()) {
             (Some((page, row)), _) => pages::respond(page, row, code),
             (None, Scene::Lobby) => self.focus.respond(model, code),
             (None, Scene::Seeking(_)) => waiting::respond(code),
@@ -233,7 +237,7 @@ impl View {
             .iter()
             .rfind(|(area, _)| area.contains(place))
             .map(|(_, click)| click.clone());
-        let on_board = model.pages.is_empty() && model.table().is_some();
+        let on_board = model.pages().is_empty() && model.table().is_some();
         let free = !self.help && self.question.is_none();
         match (mouse.kind, click) {
             (MouseEventKind::Down(MouseButton::Left), Some(Click::Key(code))) => {
@@ -264,10 +268,10 @@ impl View {
 
 /// What the board on screen needs, if there is one.
 fn least_room(model: &Model) -> TooSmall {
-    let variant = match model.pages.last() {
-        Some(Page::Replay(replay)) => Some(replay.record.position.variant()),
+    let board = match model.pages().last() {
+        Some(Page::Replay(replay)) => Some(replay.exhibit().board()),
         Some(_) => None,
-        None => model.table().map(|table| table.position.variant()),
+        None => model.table().map(|table| table.board()),
     };
-    variant.and_then(|variant| Geometry::fit(variant, Rect::ZERO).err()).unwrap_or(TooSmall(0, 0))
+    board.and_then(|board| Geometry::fit(board, Rect::ZERO).err()).unwrap_or(TooSmall(0, 0))
 }

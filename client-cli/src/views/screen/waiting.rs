@@ -33,23 +33,23 @@ pub(super) fn respond(code: KeyCode) -> Response {
 pub(super) fn seeking(canvas: &mut Canvas, area: Rect, model: &Model, seek: &Seek) -> Vec<Hint> {
     let area = &mut centred(area, 44, 7);
     canvas.heading(area, "Looking for an opponent");
-    canvas.line(area, words::terms(seek.variant, seek.clock));
-    canvas.text(area, &words::goal(seek.variant), FAINT);
+    canvas.line(area, words::terms(&seek.terms));
+    canvas.text(area, &words::goal(&seek.terms.variant), FAINT);
     canvas.line(area, "");
     let mut hints = vec![key('b', "bot now"), (Esc, "cancel")];
     match seek.bot_at {
         Some(at) => {
-            let seconds = at.saturating_duration_since(model.now).as_secs_f64().ceil();
+            let seconds = at.saturating_duration_since(model.now()).as_secs_f64().ceil();
             canvas.text(
                 area,
-                &format!("The {} bot steps in after {seconds} s.", model.settings.level),
+                &format!("The {} bot steps in after {seconds} s.", model.settings().level),
                 ACCENT,
             );
             hints.insert(1, key('w', "keep waiting"));
         }
         None => canvas.text(area, "Waiting until a person comes.", ACCENT),
     }
-    if let Some(lobby) = &model.lobby {
+    if let Some(lobby) = model.listing() {
         canvas.text(area, &format!("{} online.", words::count(lobby.online, "player")), FAINT);
     }
     hints
@@ -88,10 +88,10 @@ pub(super) fn inviting(
     let area = &mut Rect { x: area.x + taken, width: area.width.saturating_sub(taken), ..*area };
     canvas.heading(
         area,
-        if table.game.private { "Waiting for your friend" } else { "Listed in the lobby" },
+        if table.game().private { "Waiting for your friend" } else { "Listed in the lobby" },
     );
     let side = table.mark().map(|mark| format!(", you play {mark}")).unwrap_or_default();
-    canvas.text(area, &(words::game_terms(&table.game) + &side), PLAIN);
+    canvas.text(area, &(words::game_terms(table.game()) + &side), PLAIN);
     canvas.text(area, &format!("Invite code: {}", invitation.code), STRONG);
     canvas.line(area, "");
     if link.is_some() {

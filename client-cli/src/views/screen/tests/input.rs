@@ -9,7 +9,8 @@ use serde_json::json;
 use super::Window;
 use super::looks::lobby;
 use crate::model::Effect;
-use crate::model::testing::{Rig, classic, game, id};
+use crate::model::samples::{classic, game, id};
+use crate::model::testing::Rig;
 
 fn at(variant: Variant, moves: &str) -> Window {
     Window::on(Rig::at(game(1, variant, moves, json!({}))))
@@ -17,7 +18,7 @@ fn at(variant: Variant, moves: &str) -> Window {
 
 fn played(window: &mut Window) -> String {
     let table = window.rig.model.table().unwrap();
-    table.pending.map(|cell| table.position.variant().cell_name(cell)).unwrap_or_default()
+    table.pending().map(|cell| table.board().grid().cell_name(cell)).unwrap_or_default()
 }
 
 #[test]
@@ -79,7 +80,7 @@ fn a_click_on_a_mark_finds_its_cell_however_tight_the_board() {
 fn the_pickers_are_remembered_and_shape_the_next_game() {
     let mut window = lobby();
     window.press("vvmmd");
-    assert!(window.rig.effects.contains(&Effect::Remember(window.rig.model.settings)));
+    assert!(window.rig.effects.contains(&Effect::Remember(window.rig.model.settings())));
     window.press("b");
     let sent = &window.rig.sent()[0];
     assert_eq!((&sent["variant"], &sent["bot"]), (&json!("gomoku"), &json!("hard")));

@@ -6,18 +6,16 @@ use insta::assert_snapshot;
 use noughts_bot::Bot;
 use noughts_rules::{Record, Variant};
 use ratatui::style::Color;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{View, Window};
-use crate::model::testing::{ADA, BOB, Rig, bot, classic, game, id};
+use crate::model::samples::{ADA, BOB, bot, classic, game, id};
+use crate::model::testing::Rig;
 use crate::model::{Action, Answer, Event, Query, Verdicts};
+use crate::wire::{History, Leaderboard, Profile};
 use crate::{Play, Start, Update};
 
 const ULTIMATE_MOVES: &str = "d4 b2 e4 e2 f4 h2 a4 a2";
-
-fn parsed<T: serde::de::DeserializeOwned>(value: Value) -> T {
-    serde_json::from_value(value).unwrap()
-}
 
 pub(super) fn lobby() -> Window {
     let mut rig = Rig::start(Start::Lobby, None);
@@ -85,16 +83,16 @@ fn largest() -> Window {
 fn leaderboard() -> Window {
     let (mut window, query) = (lobby(), Query::Leaderboard(Variant::CLASSIC));
     window.press("r");
-    let top = parsed(json!({"variant": "classic", "players": [
+    let top = Leaderboard::read(&json!({"variant": "classic", "players": [
         {"id": ADA, "name": "Ada", "tag": "p4t9", "rating": 1710, "games": 31},
         {"id": BOB, "name": "Ada", "tag": "h3n8", "program": true, "rating": 1655, "games": 204},
     ]}));
-    window.rig.apply(Event::Answered(query, Ok(Answer::Leaderboard(top))));
+    window.rig.apply(Event::Answered(query, Ok(Answer::Leaderboard(top.unwrap()))));
     window
 }
 
 fn profile() -> Window {
-    let (mut window, query) = (lobby(), Query::Player { id: ADA, trail: Vec::new() });
+    let (mut window, query) = (lobby(), Query::Player { id: ADA.into(), trail: Vec::new() });
     window.press("g");
     let rating = json!({"variant": "classic", "rating": 1662, "deviation": 290, "provisional": true, "games": 1});
     let seat = json!({"id": ADA, "name": "Ada", "rating_change": 162});
@@ -106,8 +104,11 @@ fn profile() -> Window {
             json!({"private": true, "ended_at_ms": 1_700_000_000_000_u64}),
         ),
     ];
-    let profile = parsed(json!({"id": ADA, "name": "Ada", "ratings": [rating]}));
-    let answer = Answer::Player(profile, parsed(json!({"games": games, "next": "2"})));
+    let profile = Profile::read(&json!({"id": ADA, "name": "Ada", "ratings": [rating]}));
+    let answer = Answer::Player(
+        profile.unwrap(),
+        History::read(&json!({"games": games, "next": "2"})).unwrap(),
+    );
     window.rig.apply(Event::Answered(query, Ok(answer)));
     window
 }
@@ -203,7 +204,7 @@ fn no_color_changes_nothing_but_the_colours() {
 #[test]
 fn only_a_running_clock_or_a_message_wakes_the_screen() {
     let wake =
-        |window: Window| window.view.wake(&window.rig.model).map(|at| at - window.rig.model.now);
+        |window: Window| window.view.wake(&window.rig.model).map(|at| at - window.rig.model.now());
     assert_eq!([wake(lobby()), wake(largest()), wake(inviting())], [None; 3]);
     assert_eq!(wake(playing()), Some(Duration::from_millis(51)));
 }

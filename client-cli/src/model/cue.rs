@@ -1,0 +1,93 @@
+//! What a part says for the others to act on. It does not know who listens.
+
+use std::fmt::Display;
+
+use noughts_protocol::{GameId, Refusal};
+
+use super::event::{Action, Effect, Note, Tone};
+use crate::Error;
+use crate::wire::{Game, Request};
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Cue {
+    Do(Effect),
+    /// To be sent, if the link is up.
+    Ask(Request),
+    /// To be sent now and after each drop, until its game comes.
+    Wish(Request),
+    Act(Action),
+    /// The action that the command line asked for. If it is refused, the run ends.
+    Begin(Action),
+    /// The latest request is the command line's.
+    Vital,
+    Confirmed(Request),
+    Refused(Request, Refusal),
+    /// The server has welcomed another player than before.
+    Stranger,
+    /// Since the welcome, the state of each unfinished game has come.
+    CaughtUp(Vec<State>),
+    /// The same, in a run that was already under way.
+    Returned(Vec<State>),
+    /// The socket is new, so a wish must be made again, or else this request.
+    Renew(Option<Request>),
+    /// How a game ended while the link was down.
+    Ended(GameId, Result<Box<Game>, Error>),
+    /// The player has sat down to play.
+    Seated,
+    /// The scene must be seen, so no page may lie over it.
+    Uncover,
+    /// There was no page to go back from.
+    LeaveScene,
+    /// The game that was asked for is no longer wanted.
+    GaveUp,
+    OpponentHere,
+    Spoke,
+    Ring,
+}
+
+/// A game's state, and what it means for the player's set of games.
+#[derive(Debug, PartialEq)]
+pub(super) struct State {
+    pub game: Box<Game>,
+    pub change: Change,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Change {
+    /// The game was not in the set. It may be someone else's.
+    New,
+    /// One that waited has begun.
+    Begun,
+    /// One that is or was in the set goes on as before, or has left it.
+    Familiar,
+}
+
+/// The cues of one call, in order.
+#[derive(Debug, Default)]
+pub(super) struct Cues(Vec<Cue>);
+
+impl Cues {
+    pub(super) fn push(&mut self, cue: Cue) {
+        self.0.push(cue);
+    }
+
+    pub(super) fn effect(&mut self, effect: Effect) {
+        self.push(Cue::Do(effect));
+    }
+
+    pub(super) fn ask(&mut self, request: impl Into<Request>) {
+        self.push(Cue::Ask(request.into()));
+    }
+
+    pub(super) fn say(&mut self, tone: Tone, text: impl Display) {
+        self.effect(Effect::Say(Note::new(tone, text)));
+    }
+
+    pub(super) fn fail(&mut self, why: impl Display) {
+        self.effect(Effect::Exit(Err(Error::new(why))));
+    }
+
+    pub(super) fn take(&mut self) -> Vec<Cue> {
+        std::mem::take(&mut self.0)
+    }
+}

@@ -1,0 +1,136 @@
+//! A game to look back on, and how much of that this version can do with it.
+
+use noughts_protocol::{GameId, Reason};
+use noughts_rules::{ByMark, Ending, Position, Record};
+
+use super::board::Board;
+use super::event::Refused;
+use crate::wire::{Game, GameResult, Named};
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct Exhibit {
+    board: Board,
+    names: ByMark<Option<String>>,
+    /// The result in words.
+    result: String,
+    /// The record, or why none can be written that would be true.
+    record: Result<Record, Refused>,
+    /// Absent for a game that no server holds.
+    id: Option<GameId>,
+    /// People are still playing it.
+    contested: bool,
+}
+
+impl Exhibit {
+    pub(crate) fn of_game(game: &Game, local: bool) -> Result<Exhibit, Refused> {
+        let board = Board::read(&game.board)?;
+        let names = ByMark::from_fn(|mark| game.seat(mark).map(|seat| seat.name.to_string()));
+        let record = board.position_to("save it").and_then(|position| {
+            let mut record = Record::new(position.clone());
+            (record.names, record.ending) = (names.clone(), ending(game)?);
+            Ok(record)
+        });
+        let result = match (&record, &game.board.result) {
+            (Ok(record), None | Some(GameResult { reason: Named::Known(_), .. })) => {
+                record.result_text()
+            }
+            (_, Some(result)) => result_without_rules(result),
+            (Err(_), None) => if game.is_over() { "Over" } else { "Unfinished" }.into(),
+        };
+        let contested = !game.is_over() && game.bot().is_none();
+        Ok(Exhibit { board, names, result, record, id: (!local).then_some(game.game), contested })
+    }
+
+    pub(super) fn of_record(record: Record) -> Exhibit {
+        Exhibit {
+            board: record.position.clone().into(),
+            names: record.names.clone(),
+            result: record.result_text(),
+            record: Ok(record),
+            id: None,
+            contested: false,
+        }
+    }
+
+    /// The board after the last move.
+    pub(crate) fn board(&self) -> &Board {
+        &self.board
+    }
+
+    pub(crate) fn name(&self, mark: noughts_rules::Mark) -> &str {
+        self.names[mark].as_deref().unwrap_or("(unnamed)")
+    }
+
+    pub(crate) fn result(&self) -> &str {
+        &self.result
+    }
+
+    pub(crate) fn record(&self) -> Result<Record, Refused> {
+        self.record.clone()
+    }
+
+    pub(super) fn file_name(&self, ending: &str) -> String {
+        format!("noughts-{}.{ending}", self.id.map_or("game".into(), |id| id.to_string()))
+    }
+
+    pub(super) fn position_to_review(&self) -> Result<&Position, Refused> {
+        if self.contested {
+            return Err("A game in play between people cannot be reviewed until it is over.".into());
+        }
+        self.board.position_to("review it")
+    }
+}
+
+/// A record can leave out why someone won, but with no winner it would say that the game was drawn.
+fn ending(game: &Game) -> Result<Option<Ending>, Refused> {
+    match &game.board.result {
+        Some(GameResult { winner, reason }) if winner.is_some() || reason.known().is_some() => {
+            Ok(Some(Ending { winner: *winner, reason: reason.known() }))
+        }
+        None if !game.is_over() => Ok(None),
+        Some(_) | None => {
+            Err("This version of Noughts does not know how this game ended, so it cannot save it."
+                .into())
+        }
+    }
+}
+
+fn result_without_rules(GameResult { winner, reason }: &GameResult) -> String {
+    match (winner, reason.known()) {
+        (Some(winner), _) => format!("{winner} wins ({reason})"),
+        (None, Some(Reason::Full | Reason::Agreed)) => "Draw".into(),
+        (None, _) => format!("Over ({reason})"),
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn a_record_is_written_only_where_it_would_be_true() {
+    use serde_json::json;
+
+    use super::samples::{classic, read};
+
+    for (variant, result, shown, saved) in [
+        (
+            "classic",
+            json!({"winner": "x", "reason": "timeout"}),
+            "X wins on time",
+            Some("X wins on time"),
+        ),
+        (
+            "classic",
+            json!({"winner": "x", "reason": "forfeit"}),
+            "X wins (forfeit)",
+            Some("X wins"),
+        ),
+        ("classic", json!({"reason": "annulled"}), "Over (annulled)", None),
+        ("classic", json!({"winner": "both", "reason": "line"}), "Over", None),
+        ("hex", json!({"reason": "agreed"}), "Draw", None),
+    ] {
+        let game =
+            read(classic(1, "a1", json!({"variant": variant, "status": "over", "result": result})));
+        let exhibit = Exhibit::of_game(&game, false).unwrap();
+        let written = exhibit.record().ok().map(|record| record.result_text());
+        assert_eq!((exhibit.result(), written.as_deref()), (shown, saved));
+    }
+}

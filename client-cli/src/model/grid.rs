@@ -1,0 +1,79 @@
+//! A board's rows and columns, and the names of its cells, whatever the rules.
+
+use noughts_rules::{Cell, Variant};
+
+/// There are no more letters to name columns with.
+const MAX_SIDE: usize = 26;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Grid {
+    rows: usize,
+    cols: usize,
+}
+
+impl Grid {
+    pub(super) fn new(rows: usize, cols: usize) -> Option<Grid> {
+        [rows, cols].iter().all(|side| (1..=MAX_SIDE).contains(side)).then_some(Grid { rows, cols })
+    }
+
+    pub(crate) fn rows(self) -> usize {
+        self.rows
+    }
+
+    pub(crate) fn cols(self) -> usize {
+        self.cols
+    }
+
+    pub(crate) fn cells(self) -> impl ExactSizeIterator<Item = Cell> {
+        (0..(self.rows * self.cols) as u16).map(Cell)
+    }
+
+    /// Whether the digits 1 to 9 name its cells.
+    pub(crate) fn takes_digits(self) -> bool {
+        (self.rows, self.cols) == (3, 3)
+    }
+
+    pub(crate) fn cell_at(self, row: usize, col: usize) -> Option<Cell> {
+        (row < self.rows && col < self.cols).then(|| Cell((row * self.cols + col) as u16))
+    }
+
+    pub(crate) fn row_col(self, cell: Cell) -> (usize, usize) {
+        (cell.index() / self.cols, cell.index() % self.cols)
+    }
+
+    pub(crate) fn cell_name(self, cell: Cell) -> String {
+        let (row, col) = self.row_col(cell);
+        format!("{}{}", char::from(b'a' + col as u8), row + 1)
+    }
+
+    /// The rules read the notation where they can. Other sizes take a cell's name in either order.
+    pub(crate) fn parse_cell(self, text: &str) -> Result<Cell, String> {
+        if let Ok(same_size) = Variant::k_in_a_row(self.rows, self.cols, 3) {
+            return same_size.parse_cell(text).map_err(|why| why.to_string());
+        }
+        let typed = text.to_lowercase().replace([' ', ','], "");
+        let (letter, number): (String, String) = typed.chars().partition(char::is_ascii_alphabetic);
+        let name = letter + &number;
+        self.cells().find(|&cell| self.cell_name(cell) == name).ok_or_else(|| {
+            let last = self.cell_name(Cell(self.cells().len() as u16 - 1));
+            format!("The cells of this board run from a1 to {last}.")
+        })
+    }
+}
+
+impl From<Variant> for Grid {
+    fn from(variant: Variant) -> Grid {
+        Grid { rows: variant.rows(), cols: variant.cols() }
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn every_cell_of_any_size_is_found_by_its_name() {
+    for grid in [(1, 9), (6, 7), (26, 26)].map(|(rows, cols)| Grid::new(rows, cols).unwrap()) {
+        assert!(grid.cells().all(|cell| grid.parse_cell(&grid.cell_name(cell)) == Ok(cell)));
+        assert_eq!(grid.parse_cell("1 B"), Ok(Cell(1)));
+        assert!(grid.parse_cell("a27").is_err());
+    }
+    assert_eq!([Grid::new(0, 3), Grid::new(3, 27)], [None, None]);
+}

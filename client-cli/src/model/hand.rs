@@ -1,0 +1,104 @@
+//! The player's next move at a table: the one on its way to the server, and a hint for it.
+
+use std::time::{Duration, Instant};
+
+use noughts_protocol::{ClientMessage, ErrorCode};
+use noughts_rules::Cell;
+
+use super::cue::Cues;
+use crate::wire::Game;
+
+/// How long after `unavailable` or `rate_limited` a move is sent again.
+const RETRY_DELAY: Duration = Duration::from_secs(2);
+/// How long after one's own move the bot's reply appears.
+const BOT_PAUSE: Duration = Duration::from_millis(350);
+
+#[derive(Default)]
+pub(super) struct Hand {
+    /// One's own move, until a state shows it.
+    pending: Option<Cell>,
+    /// When one last moved.
+    played: Option<Instant>,
+    /// When to send the pending move again.
+    retry: Option<Instant>,
+    hint: Option<Cell>,
+    /// The bot is working one out, which outlasts the server's `ok`.
+    hint_due: bool,
+}
+
+impl Hand {
+    pub(super) fn pending(&self) -> Option<Cell> {
+        self.pending
+    }
+
+    pub(super) fn hint(&self) -> Option<Cell> {
+        self.hint
+    }
+
+    pub(super) fn is_settled(&self) -> bool {
+        self.pending.is_none() && !self.hint_due
+    }
+
+    pub(super) fn retry_at(&self) -> Option<Instant> {
+        self.retry
+    }
+
+    pub(super) fn pause_ends(&self) -> Option<Instant> {
+        self.played.map(|played| played + BOT_PAUSE)
+    }
+
+    pub(super) fn play(&mut self, cell: Cell, game: &Game, now: Instant, out: &mut Cues) {
+        (self.pending, self.played, self.hint) = (Some(cell), Some(now), None);
+        self.send(game, out);
+    }
+
+    /// Sends the pending move, if there is one.
+    pub(super) fn send(&mut self, game: &Game, out: &mut Cues) {
+        self.retry = None;
+        if let Some(cell) = self.pending {
+            let (ply, seq) = (game.board.moves.len() as u64, Some(game.seq));
+            out.ask(ClientMessage::Move { game: game.game, ply, cell: cell.0.into(), seq });
+        }
+    }
+
+    /// A move that the server could not take just now stays. Any other is taken back.
+    pub(super) fn refused(&mut self, code: ErrorCode, now: Instant) {
+        self.pending.take_if(|_| !matches!(code, ErrorCode::Unavailable | ErrorCode::RateLimited));
+        self.retry = self.pending.map(|_| now + RETRY_DELAY);
+    }
+
+    /// The board has changed, so nothing that was meant for the last one stands.
+    pub(super) fn clear(&mut self) {
+        *self = Hand { played: self.played, ..Hand::default() };
+    }
+
+    pub(super) fn set_hint(&mut self, hint: Option<Cell>) {
+        (self.hint, self.hint_due) = (hint, false);
+    }
+
+    pub(super) fn await_hint(&mut self, awaited: bool) {
+        self.hint_due = awaited && self.hint.is_none();
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn a_move_outlasts_a_passing_refusal_and_no_other() {
+    use super::samples::{classic, read};
+
+    let (game, now) = (read(classic(1, "", serde_json::json!({}))), Instant::now());
+    for (code, stays) in [
+        (ErrorCode::Unavailable, true),
+        (ErrorCode::RateLimited, true),
+        (ErrorCode::Unknown, false),
+    ] {
+        let mut hand = Hand::default();
+        hand.play(Cell(4), &game, now, &mut Cues::default());
+        hand.refused(code, now);
+        assert_eq!(
+            hand.pending().zip(hand.retry_at()),
+            stays.then_some((Cell(4), now + RETRY_DELAY))
+        );
+        assert_eq!(hand.is_settled(), !stays);
+    }
+}

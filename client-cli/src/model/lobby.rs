@@ -1,0 +1,118 @@
+//! The subscription to the lobby, and its lists as entries that either view can show and choose.
+
+use noughts_protocol::{ClientMessage, GameId};
+
+use super::cue::Cues;
+use super::event::Action;
+use super::facts::{Facts, LinkState};
+use crate::wire::{Listing, Request};
+use crate::{Pasted, Ticket, words};
+
+#[derive(Default)]
+pub(super) struct Lobby {
+    subscribed: bool,
+    /// Absent until the server has sent it.
+    listing: Option<Listing>,
+}
+
+pub(crate) struct Entry {
+    /// `play`, `join` or `watch`.
+    pub verb: &'static str,
+    pub terms: String,
+    pub who: String,
+    pub action: Action,
+}
+
+impl Lobby {
+    pub(super) fn listing(&self) -> Option<&Listing> {
+        self.listing.as_ref()
+    }
+
+    pub(super) fn is_settled(&self) -> bool {
+        !self.subscribed || self.listing.is_some()
+    }
+
+    /// Subscribes only while something on screen depends on it, and is about to stay there.
+    pub(super) fn follow(&mut self, wanted: bool, facts: Facts, out: &mut Cues) {
+        if facts.link == LinkState::Up && !facts.arriving && wanted != self.subscribed {
+            (self.subscribed, self.listing) = (wanted, None);
+            out.ask(ClientMessage::Lobby { on: wanted });
+        }
+    }
+
+    pub(super) fn receive(&mut self, listing: Listing) {
+        self.listing = self.subscribed.then_some(listing);
+    }
+
+    pub(super) fn refused(&mut self, request: &Request) {
+        if matches!(request, Request::Plain(ClientMessage::Lobby { .. })) {
+            self.listing = Some(Listing::default());
+        }
+    }
+
+    pub(super) fn dropped(&mut self) {
+        self.subscribed = false;
+    }
+
+    /// Seeks, then open games, then games in play, without the player's `own`.
+    pub(super) fn entries(&self, own: &[GameId]) -> Vec<Entry> {
+        let Some(listing) = &self.listing else { return Vec::new() };
+        let seeks = listing.seeks.iter().map(|(terms, count)| Entry {
+            verb: "play",
+            terms: words::terms(terms),
+            who: format!("{} seeking a quick match", words::count(*count, "player")),
+            action: Action::Seek(terms.clone()),
+        });
+        let listed = listing.open.iter().map(|game| (game, true));
+        let listed = listed.chain(listing.live.iter().map(|game| (game, false)));
+        let games = listed.filter(|(game, _)| !own.contains(&game.game)).map(|(game, open)| {
+            let pasted = Pasted { address: None, ticket: Ticket::Game(game.game) };
+            let who = words::listed_players(game);
+            let (verb, who, action) = match (open, game.watchers) {
+                (true, _) => ("join", format!("{who} is waiting"), Action::Join(pasted)),
+                (false, 0) => ("watch", who, Action::Watch(Some(pasted))),
+                (false, count) => {
+                    ("watch", format!("{who}, {count} watching"), Action::Watch(Some(pasted)))
+                }
+            };
+            Entry { verb, terms: words::terms(&game.terms), who, action }
+        });
+        seeks.chain(games).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::model::samples::{asked, facts, id};
+    use crate::wire::Message;
+
+    #[test]
+    fn it_subscribes_once_a_socket_and_not_on_the_way_to_a_game() {
+        let (mut lobby, out) = (Lobby::default(), &mut Cues::default());
+        lobby.follow(true, Facts { arriving: true, ..facts() }, out);
+        assert!(asked(out).is_empty());
+        for _ in 0..2 {
+            lobby.follow(true, facts(), out);
+            lobby.follow(true, facts(), out);
+            assert_eq!(asked(out), [json!({"type": "lobby", "on": true})]);
+            lobby.dropped();
+        }
+    }
+
+    #[test]
+    fn the_players_own_games_are_not_offered() {
+        let game = |number, variant| json!({"game": id(number), "variant": variant});
+        let frame = json!({"type": "lobby", "open": [game(1, "misere")], "live": [game(2, "hex")]});
+        let Message::Lobby(listing) = Message::parse(&frame.to_string()) else { panic!() };
+        let mut lobby = Lobby::default();
+        lobby.follow(true, facts(), &mut Cues::default());
+        assert!(!lobby.is_settled());
+        lobby.receive(listing);
+        let entries = lobby.entries(&[id(1)]);
+        let entries: Vec<_> = entries.iter().map(|entry| (entry.verb, &*entry.terms)).collect();
+        assert_eq!(entries, [("watch", "hex")]);
+    }
+}

@@ -1,0 +1,250 @@
+//! The game that the player has asked for and not yet got.
+
+use std::time::{Duration, Instant};
+
+use noughts_protocol::{ClientMessage, MarkChoice};
+use noughts_rules::Starter;
+
+use super::cue::{Change, Cue, Cues, State};
+use super::event::{Action, Effect, Query, Refused, Tone};
+use super::facts::{Facts, LinkState, StepsIn};
+use crate::wire::{Game, Named, Request, Terms};
+use crate::{Address, Opponent, Pasted, Play, Start, Ticket};
+
+/// How long the channel stays on a finished game, which also leaves time for a rematch.
+const LINGER: Duration = Duration::from_secs(5);
+const ANY_GAME: Request = Request::Plain(ClientMessage::Watch { game: None });
+
+#[derive(Default)]
+pub(super) struct Wishes {
+    /// What to do once the server has said who the player is.
+    start: Option<Start>,
+    /// The `seek`, `create`, `join` or `watch` whose game has not come yet.
+    wish: Option<Request>,
+    /// The watcher moves on to another game when this one ends.
+    channel: bool,
+    /// When the channel last tried to.
+    moved_on: Option<Instant>,
+}
+
+impl Wishes {
+    pub(super) fn is_starting(&self) -> bool {
+        self.start.is_some()
+    }
+
+    pub(super) fn is_arriving(&self) -> bool {
+        self.start.is_some() || self.wish.is_some()
+    }
+
+    pub(super) fn is_channel(&self) -> bool {
+        self.channel
+    }
+
+    pub(super) fn start_with(&mut self, start: Start) {
+        self.start = Some(start);
+    }
+
+    pub(super) fn make(&mut self, wish: impl Into<Request>, out: &mut Cues) {
+        out.ask(self.wish.insert(wish.into()).clone());
+    }
+
+    pub(super) fn play(&mut self, play: Play, facts: Facts, out: &mut Cues) -> Result<(), Refused> {
+        facts.check_online()?;
+        let Play { variant, clock, opponent, mark, starter, .. } = play;
+        let (private, bot) = match opponent {
+            Opponent::Bot(level) => (false, Some(level)),
+            Opponent::Listed => (false, None),
+            Opponent::Friend => (true, None),
+            Opponent::Anyone => {
+                if (mark, starter) != (MarkChoice::X, Starter::Winner) {
+                    let news = "A quick match draws the marks at random, then alternates them.";
+                    out.say(Tone::News, news);
+                }
+                return self.seek(Terms { variant: variant.into(), clock }, facts, out);
+            }
+        };
+        out.push(Cue::Uncover);
+        self.make(ClientMessage::create(variant, clock, mark, private, bot, starter), out);
+        Ok(())
+    }
+
+    pub(super) fn seek(
+        &mut self,
+        terms: Terms,
+        facts: Facts,
+        out: &mut Cues,
+    ) -> Result<(), Refused> {
+        facts.check_online()?;
+        out.push(Cue::Uncover);
+        self.make(facts.seek(terms, StepsIn::AsUsual), out);
+        Ok(())
+    }
+
+    /// Joins or watches a game, which may be on another server than the one `here`.
+    pub(super) fn go_to(
+        &mut self,
+        pasted: Option<Pasted>,
+        to_play: bool,
+        here: Option<&Address>,
+        facts: Facts,
+        out: &mut Cues,
+    ) -> Result<(), Refused> {
+        facts.check_online()?;
+        facts.check_free()?;
+        out.push(Cue::Uncover);
+        self.channel = pasted.is_none();
+        let Some(Pasted { address, ticket }) = pasted else {
+            self.make(ANY_GAME, out);
+            return Ok(());
+        };
+        if let Some(address) = address.filter(|there| Some(there.key()) != here.map(Address::key)) {
+            out.say(Tone::News, format!("Connecting to {address}..."));
+            let start = if to_play { Start::Join(ticket) } else { Start::Watch(Some(ticket)) };
+            out.effect(Effect::Travel(address, start));
+            return Ok(());
+        }
+        let join = |invite, game| ClientMessage::Join { invite, game };
+        match (ticket, to_play) {
+            (Ticket::Invite(invite), true) => self.make(join(Some(invite), None), out),
+            (Ticket::Game(game), true) => self.make(join(None, Some(game)), out),
+            (Ticket::Invite(code), false) => {
+                out.push(Cue::Act(Action::Fetch(Query::Invited(code))))
+            }
+            (Ticket::Game(game), false) => {
+                self.make(ClientMessage::Watch { game: Some(game) }, out)
+            }
+        }
+        Ok(())
+    }
+
+    /// Does what the command line asked for, the first time that the player's games are known.
+    pub(super) fn caught_up(&mut self, states: Vec<State>, out: &mut Cues) {
+        let Some(start) = self.start.take() else { return out.push(Cue::Returned(states)) };
+        let own = states.iter().map(|state| &*state.game).rfind(|game| !game.is_over());
+        let here = |ticket| Pasted { address: None, ticket };
+        out.push(Cue::Begin(match start {
+            Start::Play(play) if !own.is_some_and(|own| goes_back(play, own)) => Action::Play(play),
+            Start::Join(ticket) => Action::Join(here(ticket)),
+            Start::Watch(ticket) => Action::Watch(ticket.map(here)),
+            _ if own.is_some() => Action::Resume,
+            _ => return,
+        }));
+        out.push(Cue::Vital);
+    }
+
+    pub(super) fn renew(&mut self, otherwise: Option<Request>, out: &mut Cues) {
+        if let Some(wish) = self.wish.take().or(otherwise) {
+            self.make(wish, out);
+        }
+    }
+
+    /// Whether this is the game that was asked for. If so, the wish is over.
+    pub(super) fn settle(&mut self, State { game, change }: &State, facts: Facts) -> bool {
+        let (mine, shown) = (facts.mark_in(game).is_some(), facts.shown == Some(game.game));
+        let granted = |wish: &mut Request| match wish {
+            Request::Plain(ClientMessage::Watch { game: Some(id) }) => *id == game.game || shown,
+            Request::Plain(ClientMessage::Watch { game: None }) => !game.is_over(),
+            Request::Plain(ClientMessage::Join { .. }) => mine && !game.is_aborted(),
+            _ => mine && !game.is_over() && !shown && *change == Change::New,
+        };
+        self.wish.take_if(granted).is_some()
+    }
+
+    pub(super) fn seeking(&mut self) {
+        self.channel = false;
+        self.wish.take_if(|wish| matches!(wish, Request::Seek { .. }));
+    }
+
+    pub(super) fn seated(&mut self) {
+        self.channel = false;
+    }
+
+    pub(super) fn refused(&mut self, request: &Request) {
+        self.wish.take_if(|wish| wish == request);
+    }
+
+    pub(super) fn give_up(&mut self) {
+        (self.channel, self.wish) = (false, None);
+    }
+
+    /// When the channel moves on.
+    pub(super) fn deadline(&self, facts: Facts) -> Option<Instant> {
+        let free = self.channel && self.wish.is_none() && facts.link == LinkState::Up;
+        let ended = facts.ended.filter(|_| free)?;
+        Some(self.moved_on.map_or(ended, |tried| tried.max(ended)) + LINGER)
+    }
+
+    pub(super) fn tick(&mut self, facts: Facts, out: &mut Cues) {
+        if self.deadline(facts).is_some_and(|at| at <= facts.now) {
+            self.moved_on = Some(facts.now);
+            self.make(ANY_GAME, out);
+        }
+    }
+}
+
+/// Whether the unfinished game is taken up in place of the one asked for.
+fn goes_back(play: Play, game: &Game) -> bool {
+    if !play.hosting {
+        return play.resume;
+    }
+    let opponent = match game.bot() {
+        Some(Named::Known(level)) => Opponent::Bot(*level),
+        Some(Named::Unknown(_)) => return false,
+        None if !game.is_waiting() || play.resume => return true,
+        None if game.private => Opponent::Friend,
+        None => Opponent::Listed,
+    };
+    let other_side = if game.x.is_some() { MarkChoice::O } else { MarkChoice::X };
+    let terms = Terms { variant: play.variant.into(), clock: play.clock };
+    (game.bot().is_some() || play.mark != other_side)
+        && (opponent, game.terms(), game.starter) == (play.opponent, terms, Some(play.starter))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::model::samples::{asked, bot, classic, facts, state};
+
+    #[test]
+    fn a_wish_is_made_again_until_a_new_game_of_the_players_grants_it() {
+        let (mut wishes, out) = (Wishes::default(), &mut Cues::default());
+        wishes.play(Play { opponent: Opponent::Friend, ..Play::default() }, facts(), out).unwrap();
+        let first = asked(out);
+        assert!(!wishes.settle(&state(classic(1, "", json!({})), Change::Familiar), facts()));
+        wishes.renew(Some(ANY_GAME), out);
+        assert_eq!((&first[0]["type"], &asked(out)), (&json!("create"), &first));
+        assert!(wishes.settle(&state(classic(2, "", json!({})), Change::New), facts()));
+        wishes.renew(None, out);
+        assert_eq!((out.take(), wishes.is_arriving()), (vec![], false));
+    }
+
+    #[test]
+    fn a_host_goes_back_to_a_person_and_to_the_bot_only_on_the_same_terms() {
+        let easy = Opponent::Bot(noughts_rules::Level::Easy);
+        for (opponent, changes, resumes) in [
+            (Opponent::Friend, json!({}), true),
+            (Opponent::Friend, json!({"o": bot()}), false),
+            (easy, json!({"o": bot()}), true),
+            (easy, json!({"o": bot(), "starter": "loser"}), false),
+        ] {
+            let (mut wishes, out) = (Wishes::default(), &mut Cues::default());
+            wishes.start_with(Start::Play(Play { opponent, hosting: true, ..Play::default() }));
+            wishes.caught_up(vec![state(classic(1, "", changes), Change::New)], out);
+            assert_eq!(out.take()[0] == Cue::Begin(Action::Resume), resumes, "{opponent:?}");
+        }
+    }
+
+    #[test]
+    fn the_channel_lingers_again_after_each_try() {
+        let (mut wishes, out, facts) = (Wishes::default(), &mut Cues::default(), facts());
+        wishes.go_to(None, false, None, facts, out).unwrap();
+        wishes.refused(&ANY_GAME);
+        let facts = Facts { ended: Some(facts.now), now: facts.now + LINGER, ..facts };
+        wishes.tick(facts, out);
+        assert_eq!(asked(out).len(), 2);
+        wishes.refused(&ANY_GAME);
+        assert_eq!(wishes.deadline(facts), Some(facts.now + LINGER));
+    }
+}

@@ -1,0 +1,266 @@
+//! A game's state.
+
+use noughts_protocol::{
+    Claimable, ClockState, GameId, Name, Offer, PlayerId, Reason, Score, Status, TimeControl,
+};
+use noughts_rules::{Cell, Level, Mark, Position, Starter, Variant};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::value::{Named, flag, name, read};
+
+/// Stands for a move that names no cell, so that the moves still count up to the right `ply`.
+const NOWHERE: Cell = Cell(u16::MAX);
+/// Of several offers by one side, the first of these is asked about first.
+const OFFERS: [Offer; 3] = [Offer::Rematch, Offer::Draw, Offer::Takeback];
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Game {
+    pub game: GameId,
+    pub seq: u64,
+    pub board: StatedBoard,
+    pub status: Named<Status>,
+    /// Absent if it is a rule that this version does not know.
+    pub starter: Option<Starter>,
+    pub private: bool,
+    pub quick: bool,
+    pub rated: bool,
+    pub x: Option<Seat>,
+    pub o: Option<Seat>,
+    pub clock: Option<ClockState>,
+    /// Each standing offer with its maker.
+    pub offers: Vec<(Named<Offer>, Mark)>,
+    pub claimable_in_ms: Claimable,
+    pub opening: Option<Opening>,
+    pub score: Score,
+    pub next: Option<GameId>,
+    pub ended_at_ms: Option<u64>,
+}
+
+impl Game {
+    /// A private, untimed game in play, with both seats empty.
+    pub(crate) fn new(game: GameId, board: StatedBoard) -> Game {
+        Game {
+            game,
+            seq: 0,
+            board,
+            status: Status::Playing.into(),
+            starter: None,
+            private: true,
+            quick: false,
+            rated: false,
+            x: None,
+            o: None,
+            clock: None,
+            offers: Vec::new(),
+            claimable_in_ms: Claimable::default(),
+            opening: None,
+            score: Score::default(),
+            next: None,
+            ended_at_ms: None,
+        }
+    }
+
+    pub(crate) fn read(value: &Value) -> Option<Game> {
+        let status = match Named::read(&value["status"])? {
+            Named::Unknown(_) if value["result"].is_object() => Status::Over.into(),
+            status => status,
+        };
+        Some(Game {
+            game: read(&value["game"])?,
+            seq: read(&value["seq"])?,
+            board: StatedBoard::read(value)?,
+            status,
+            starter: read(&value["starter"]),
+            private: flag(&value["private"]),
+            quick: flag(&value["quick"]),
+            rated: flag(&value["rated"]),
+            x: Seat::read(&value["x"]),
+            o: Seat::read(&value["o"]),
+            clock: read(&value["clock"]),
+            offers: offers(&value["offers"]),
+            claimable_in_ms: read(&value["claimable_in_ms"]).unwrap_or_default(),
+            opening: Opening::read(&value["opening"]),
+            score: read(&value["score"]).unwrap_or_default(),
+            next: read(&value["next"]),
+            ended_at_ms: read(&value["ended_at_ms"]),
+        })
+    }
+
+    pub(crate) fn is_waiting(&self) -> bool {
+        self.status.is(Status::Waiting)
+    }
+
+    pub(crate) fn is_over(&self) -> bool {
+        self.status.is(Status::Over)
+    }
+
+    /// A status that this version does not know counts as play, since the game has no result.
+    pub(crate) fn is_playing(&self) -> bool {
+        !self.is_waiting() && !self.is_over()
+    }
+
+    pub(crate) fn is_aborted(&self) -> bool {
+        self.board.result.as_ref().is_some_and(|result| result.reason.is(Reason::Aborted))
+    }
+
+    pub(crate) fn seat(&self, mark: Mark) -> Option<&Seat> {
+        match mark {
+            Mark::X => self.x.as_ref(),
+            Mark::O => self.o.as_ref(),
+        }
+    }
+
+    pub(crate) fn mark_of(&self, player: &Named<PlayerId>) -> Option<Mark> {
+        Mark::BOTH.into_iter().find(|&mark| self.seat(mark).is_some_and(|seat| seat.id == *player))
+    }
+
+    pub(crate) fn bot(&self) -> Option<&Named<Level>> {
+        Mark::BOTH.into_iter().find_map(|mark| self.seat(mark)?.bot.as_ref())
+    }
+
+    /// The seat whose player acts next. In an opening they may lay the other side's mark.
+    pub(crate) fn actor(&self) -> Option<Mark> {
+        self.opening.as_ref().map_or(self.board.turn, |opening| self.mark_of(&opening.by))
+    }
+
+    pub(crate) fn offer_by(&self, maker: Mark) -> Option<&Named<Offer>> {
+        self.offers.iter().find(|(_, mark)| *mark == maker).map(|(what, _)| what)
+    }
+
+    pub(crate) fn has_offer(&self, offer: Offer) -> bool {
+        self.offers.iter().any(|(what, _)| what.is(offer))
+    }
+
+    pub(crate) fn terms(&self) -> Terms {
+        Terms { variant: self.board.variant.clone(), clock: self.clock.map(|clock| clock.control) }
+    }
+}
+
+fn offers(value: &Value) -> Vec<(Named<Offer>, Mark)> {
+    let offer =
+        |(what, maker): (&String, _)| Some((Named::read(&what.as_str().into())?, read(maker)?));
+    let mut offers: Vec<_> = value.as_object().into_iter().flatten().filter_map(offer).collect();
+    offers.sort_by_key(|(what, _)| OFFERS.iter().take_while(|&&known| !what.is(known)).count());
+    offers
+}
+
+/// What two seeks must share to be paired.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Terms {
+    pub variant: Named<Variant>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock: Option<TimeControl>,
+}
+
+impl Terms {
+    /// Nothing if the time control cannot be read, since to seek without it is to seek another game.
+    pub(super) fn read(value: &Value) -> Option<Terms> {
+        Some(Terms { variant: Named::read(&value["variant"])?, clock: read(&value["clock"])? })
+    }
+}
+
+/// The board as the server describes it, unchecked.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct StatedBoard {
+    pub variant: Named<Variant>,
+    pub rows: usize,
+    pub cols: usize,
+    /// One character a cell.
+    pub cells: String,
+    pub moves: Vec<Cell>,
+    pub turn: Option<Mark>,
+    /// The cells of the completed lines. Empty where those are lines of small boards.
+    pub line: Vec<Cell>,
+    pub result: Option<GameResult>,
+}
+
+impl StatedBoard {
+    fn read(value: &Value) -> Option<StatedBoard> {
+        let moves = value["moves"].as_array().into_iter().flatten();
+        let line = read(&value["result"]["line"]).filter(|_| value["boards"].is_null());
+        Some(StatedBoard {
+            variant: Named::read(&value["variant"])?,
+            rows: read(&value["rows"]).unwrap_or(0),
+            cols: read(&value["cols"]).unwrap_or(0),
+            cells: read(&value["board"]).unwrap_or_default(),
+            moves: moves.map(|cell| read(cell).unwrap_or(NOWHERE)).collect(),
+            turn: read(&value["turn"]),
+            line: line.unwrap_or_default(),
+            result: GameResult::read(&value["result"]),
+        })
+    }
+}
+
+impl From<&Position> for StatedBoard {
+    fn from(position: &Position) -> StatedBoard {
+        let board = noughts_protocol::Board::from(position);
+        let result = board.result.as_ref();
+        let line = result.filter(|_| board.boards.is_none()).map(|result| result.line.clone());
+        StatedBoard {
+            variant: board.variant.into(),
+            rows: board.rows,
+            cols: board.cols,
+            line: line.unwrap_or_default(),
+            result: result.map(|end| GameResult { winner: end.winner, reason: end.reason.into() }),
+            cells: board.cells,
+            moves: board.moves,
+            turn: board.turn,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct GameResult {
+    pub winner: Option<Mark>,
+    pub reason: Named<Reason>,
+}
+
+impl GameResult {
+    /// Nothing if the winner cannot be read, since no winner would mean a draw.
+    fn read(value: &Value) -> Option<GameResult> {
+        Some(GameResult { winner: read(&value["winner"])?, reason: Named::read(&value["reason"])? })
+    }
+}
+
+/// A stage before ordinary play. This version knows none of them.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Opening {
+    pub by: Named<PlayerId>,
+    pub stage: Option<Named<()>>,
+}
+
+impl Opening {
+    fn read(value: &Value) -> Option<Opening> {
+        Some(Opening { by: Named::read(&value["by"])?, stage: Named::read(&value["stage"]) })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Seat {
+    pub id: Named<PlayerId>,
+    pub name: Name,
+    pub bot: Option<Named<Level>>,
+    pub program: bool,
+    pub rating: Option<i32>,
+    pub provisional: bool,
+    pub rating_change: Option<i32>,
+}
+
+impl Seat {
+    pub(super) fn read(value: &Value) -> Option<Seat> {
+        Some(Seat {
+            bot: Named::read(&value["bot"]),
+            program: flag(&value["program"]),
+            rating: read(&value["rating"]),
+            provisional: flag(&value["provisional"]),
+            rating_change: read(&value["rating_change"]),
+            ..Seat::new(Named::read(&value["id"])?, name(&value["name"])?)
+        })
+    }
+
+    pub(crate) fn new(id: Named<PlayerId>, name: Name) -> Seat {
+        let (program, provisional) = (false, false);
+        Seat { id, name, bot: None, program, rating: None, provisional, rating_change: None }
+    }
+}

@@ -1,0 +1,18 @@
+//! The protocol as this client holds it. The protocol crate's types refuse a value that they do
+//! not know, so these keep its name instead, and make all text from the server safe to print.
+
+mod game;
+mod listing;
+mod message;
+mod players;
+mod request;
+#[cfg(test)]
+mod tests;
+mod value;
+
+pub(crate) use game::{Game, GameResult, Seat, StatedBoard, Terms};
+pub(crate) use listing::{ListedGame, Listing};
+pub(crate) use message::{ChatLine, Message, Presence, Welcome, refusal};
+pub(crate) use players::{History, Leaderboard, Profile, Rank, Rating};
+pub(crate) use request::{FEATURES, Request};
+pub(crate) use value::Named;

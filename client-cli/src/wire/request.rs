@@ -1,0 +1,39 @@
+//! What the client says on the socket.
+
+use noughts_protocol::{BotChoice, ClientMessage, Feature, Features, GameId, Offer};
+use serde::Serialize;
+
+use super::game::Terms;
+use super::value::Named;
+
+/// What this client understands beyond the first release, for `hello` and for HTTP.
+pub(crate) const FEATURES: Features = Features::NONE.with(Feature::Variants);
+
+/// The first three hand a name back to the server, which may be one that only it knows.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub(crate) enum Request {
+    Seek {
+        #[serde(flatten)]
+        terms: Terms,
+        bot: BotChoice,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        bot_after_ms: Option<u64>,
+    },
+    Accept {
+        game: GameId,
+        what: Named<Offer>,
+    },
+    Decline {
+        game: GameId,
+        what: Named<Offer>,
+    },
+    #[serde(untagged)]
+    Plain(ClientMessage),
+}
+
+impl From<ClientMessage> for Request {
+    fn from(message: ClientMessage) -> Request {
+        Request::Plain(message)
+    }
+}
