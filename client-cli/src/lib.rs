@@ -14,6 +14,8 @@
 //! ```
 
 mod commands;
+#[cfg(test)]
+mod conversations;
 mod driver;
 mod error;
 mod model;

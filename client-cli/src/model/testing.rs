@@ -84,6 +84,15 @@ impl Rig {
         self.apply_at(self.model.now() + Duration::from_millis(ms), Event::Tick);
     }
 
+    /// Lets time pass, with a tick only where the model has named a deadline, as the driver does.
+    pub(crate) fn pass(&mut self, ms: u64) {
+        let end = self.model.now() + Duration::from_millis(ms);
+        while let Some(deadline) = self.model.deadline().filter(|&deadline| deadline <= end) {
+            self.apply_at(deadline, Event::Tick);
+        }
+        self.apply_at(end, Event::Message(Message::Other));
+    }
+
     pub(crate) fn confirm_all(&mut self) {
         while let Some(reference) = self.unanswered.pop() {
             self.hear(json!({"type": "ok", "ref": reference}));

@@ -6,7 +6,7 @@ import { link, route } from "./lib/router.js";
 import { choose, settings } from "./lib/settings.js";
 import { button, iconButton } from "./lib/widgets.js";
 import { other } from "./lib/words.js";
-import { gameOf, isMyTurn, myMark, state } from "./session/state.js";
+import { gameOf, isMyTurn, myMark, state } from "./model/state.js";
 
 export function topBar() {
   const isDark = settings.theme

@@ -7,7 +7,7 @@ use crate::model::{Action, Model, Page, Query, Scene};
 use crate::{Opponent, Pasted, Play, Ticket};
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Command {
+pub(crate) enum Command {
     Act(Action),
     /// Read once the game, and so its board, is known.
     Move(String),
@@ -19,7 +19,7 @@ pub(super) enum Command {
 }
 
 /// `list` holds what each number of the printed lobby stands for.
-pub(super) fn parse(
+pub(crate) fn parse(
     line: &str,
     model: &Model,
     list: &[(usize, Action)],
@@ -145,7 +145,7 @@ fn bare(line: &str, model: &Model, list: &[(usize, Action)]) -> Result<Command, 
     }
 }
 
-pub(super) fn cell(text: &str, model: &Model) -> Result<Cell, String> {
+pub(crate) fn cell(text: &str, model: &Model) -> Result<Cell, String> {
     model.table().ok_or("The game has not begun.")?.board().grid().parse_cell(text)
 }
 

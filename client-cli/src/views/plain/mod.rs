@@ -1,7 +1,7 @@
 //! Line mode: lines in, lines out, and no escape codes.
 
 mod board;
-mod command;
+pub(crate) mod command;
 mod help;
 mod input;
 mod pages;

@@ -4,8 +4,8 @@ import { h } from "../lib/dom.js";
 import { announce } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
 import { button, iconButton } from "../lib/widgets.js";
-import { cellName, columnName, variantName } from "../lib/words.js";
-import { isOpen, smallBoardNamedBy, smallBoardOf, stepFrom } from "./geometry.js";
+import { cellName, columnName, knowsRules, variantName } from "../lib/words.js";
+import { canDraw, isOpen, smallBoardNamedBy, smallBoardOf, stepFrom } from "./geometry.js";
 import { picture } from "./picture.js";
 
 /**
@@ -36,12 +36,19 @@ export function createBoard() {
 
   return (/** @type {Board} */ board, /** @type {Options} */ { play, seated, ...extras }) => {
     const { rows, cols } = board;
+    if (!canDraw(board)) {
+      return h(
+        "p.stage",
+        {},
+        `This version of the page cannot draw this ${rows}×${cols} board of ${board.variant}.`,
+      );
+    }
     if (!play) hand.aim = undefined;
     const cursor = hand.cursor ?? Math.floor(rows / 2) * cols + Math.floor(cols / 2);
 
     const place = (/** @type {number} */ cell) => {
       change(hand, { aim: undefined, hover: undefined, cursor: cell });
-      if (board.board[cell] === ".") play?.(cell);
+      if (board.board[cell] === "." || !knowsRules(board.variant)) play?.(cell);
       else announce(`${cellName(board, cell)} is taken.`);
     };
     const aimAt = (/** @type {number} */ cell) => {
@@ -174,7 +181,7 @@ function cellLabel(board, cell) {
   const line = board.result?.line?.includes(board.boards ? smallBoardOf(cell) : cell);
   const parts = [
     cellName(board, cell),
-    mark === "." ? "empty" : mark.toUpperCase(),
+    { ".": "empty", x: "X", o: "O" }[mark] ?? `marked ${mark}`,
     cell === board.moves.at(-1) && "last move",
     small !== "." && (small === "-" ? "board drawn" : `board won by ${small.toUpperCase()}`),
     line && "in the line",

@@ -2,6 +2,15 @@
 
 /** @import { Board } from "../protocol.js" */
 
+/** There are no more letters to name columns with. */
+const LONGEST_SIDE = 26;
+
+/** @param {Board} board */
+export function canDraw({ rows, cols, board }) {
+  const fits = (/** @type {number} */ side) => Number.isInteger(side) && side > 0 && side <= LONGEST_SIDE;
+  return fits(rows) && fits(cols) && board.length === rows * cols;
+}
+
 /**
  * Which of ultimate's nine boards holds a cell.
  * @param {number} cell
@@ -83,4 +92,12 @@ export function withMoves(board, moves) {
   const cells = Array(board.rows * board.cols).fill(".");
   for (const [ply, cell] of moves.entries()) cells[cell] = "xo"[ply % 2];
   return { ...board, board: cells.join(""), moves, turn: undefined, result: undefined };
+}
+
+/**
+ * Whether each move laid one mark, in turn, and did nothing else. Only then is `withMoves` true.
+ * @param {Board} board
+ */
+export function isLaidInTurn(board) {
+  return canDraw(board) && withMoves(board, board.moves).board === board.board;
 }

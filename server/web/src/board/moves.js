@@ -1,7 +1,7 @@
 // The list of a game's moves.
 
 import { h } from "../lib/dom.js";
-import { cellName, mover } from "../lib/words.js";
+import { cellName, lookUp, mover, verdictLook } from "../lib/words.js";
 
 /** @import { Board, Review } from "../protocol.js" */
 
@@ -17,14 +17,14 @@ export function moveList(board, { shown = board.moves.length, show, review } = {
   const item = (/** @type {number} */ cell, /** @type {number} */ ply) => {
     const verdict = review?.moves[ply]?.verdict;
     const current = ply + 1 === shown;
-    const name = cellName(board, cell);
+    const name = board.board[cell] ? cellName(board, cell) : String(cell);
     const words = [
       h("small", {}, ply + 1),
       " ",
       h("b", { class: mover(ply) }, name),
-      verdict && SIGNS[verdict],
+      verdict && lookUp(SIGNS, verdict),
     ];
-    const props = { class: verdict, "aria-current": current && "step" };
+    const props = { class: verdictLook(verdict), "aria-current": current && "step" };
     const pick = {
       "aria-label": `${ply + 1} ${name}${verdict ? `, ${verdict}` : ""}`,
       tabindex: -1,

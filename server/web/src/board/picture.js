@@ -14,6 +14,16 @@ import { isTarget, strokes } from "./geometry.js";
  * @property {number} [sendsTo] Ultimate: the board to which the ghost would send the opponent.
  */
 
+/** How to write something that a later variant puts on a cell. */
+const SIGN = {
+  x: 0.5,
+  y: 0.7,
+  "font-size": 0.6,
+  "text-anchor": "middle",
+  fill: "currentColor",
+  stroke: "none",
+};
+
 /**
  * @param {Board} board
  * @param {Extras} [extras]
@@ -41,7 +51,10 @@ export function picture(board, { late, verdict, suggested = [], ghost, crosshair
       h("path.crosshair", {
         d: `M${ghost.cell % cols} 0h1V${rows}h-1zM0 ${Math.floor(ghost.cell / cols)}v1H${cols}v-1z`,
       }),
-    last !== undefined && lines.length === 0 && tile(`last ${verdict ?? board.board[last]}`, at(last), 0.07),
+    last !== undefined &&
+      /[^.]/.test(board.board[last] ?? "") &&
+      lines.length === 0 &&
+      tile(`last ${verdict ?? board.board[last]}`, at(last), 0.07),
     h("path.lines", { d: gridLines(board, 1) }),
     boards && h("path.lines.bold", { d: gridLines(board, 3) }),
     [...board.board].map((mark, cell) => mark !== "." && markAt(mark, at(cell), cell === last && "newest")),
@@ -94,6 +107,7 @@ function tile(look, transform, inset) {
  * @param {string | false} look
  */
 function markAt(mark, transform, look) {
+  if (!"xo".includes(mark)) return h("text", { key: transform, transform, ...SIGN }, mark);
   const paths =
     mark === "x" ? ["M.27.27.73.73", "M.73.27.27.73"] : ["M.5.24a.26.26 0 000 .52.26.26 0 000-.52"];
   return h(

@@ -1,7 +1,8 @@
 // A small picture for each variant.
 
 import { h } from "../lib/dom.js";
-import { withMoves } from "./geometry.js";
+import { lookUp } from "../lib/words.js";
+import { canDraw, withMoves } from "./geometry.js";
 import { picture } from "./picture.js";
 
 /** @import { Board } from "../protocol.js" */
@@ -17,12 +18,12 @@ const SAMPLES = {
 
 /** @param {string} variant */
 export function variantPicture(variant) {
-  const { side, moves, line, boards } = SAMPLES[variant] ?? SAMPLES.custom;
+  const { side, moves, line, boards } = lookUp(SAMPLES, variant) ?? SAMPLES.custom;
   const board = withMoves({ variant, rows: side, cols: side, board: "", moves, boards }, moves);
   return thumbnail({ ...board, result: line && { reason: "line", line } });
 }
 
 /** @param {Board} board */
 export function thumbnail(board) {
-  return h("span.thumbnail", {}, picture(board));
+  return h("span.thumbnail", {}, canDraw(board) && picture(board));
 }

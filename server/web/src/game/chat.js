@@ -5,12 +5,12 @@ import { icon } from "../lib/icons.js";
 import { choose, settings } from "../lib/settings.js";
 import { badge, button, textField, textForm } from "../lib/widgets.js";
 import { MARKS } from "../lib/words.js";
-import { request } from "../session/actions.js";
-import { myMark } from "../session/state.js";
+import { request } from "../model/actions.js";
+import { myMark } from "../model/state.js";
 
 /**
  * @import { Game } from "../protocol.js"
- * @import { Table } from "../session/state.js"
+ * @import { Table } from "../model/state.js"
  */
 
 /**

@@ -6,19 +6,16 @@ import { change, redrawIn } from "../lib/redraw.js";
 import { link } from "../lib/router.js";
 import { settings } from "../lib/settings.js";
 import { button } from "../lib/widgets.js";
-import { clockName, namesOf, other } from "../lib/words.js";
-import { request, seek, start } from "../session/actions.js";
-import { OFFERS } from "../session/commentary.js";
-import { isMyTurn, myMark, state } from "../session/state.js";
+import { MARKS, namesOf, other, timeControlName } from "../lib/words.js";
+import { request, seek, start } from "../model/actions.js";
+import { offering } from "../model/commentary.js";
+import { isMyTurn, myMark, state } from "../model/state.js";
 
 /**
  * @import { Child } from "../lib/dom.js"
  * @import { Game, Mark, Offer } from "../protocol.js"
- * @import { Table } from "../session/state.js"
+ * @import { Table } from "../model/state.js"
  */
-
-/** After this long without a move, the server allows a claim in an untimed quick match. */
-const STALL_MS = 120_000;
 
 /** The game whose resignation awaits a second thought. */
 const resigning = { game: "" };
@@ -129,15 +126,15 @@ function playingView(game, mine) {
  * @param {Mark} mine
  */
 function offersView(game, mine) {
-  return /** @type {Offer[]} */ (Object.keys(OFFERS)).map((what) => {
+  return /** @type {Offer[]} */ (Object.keys(game.offers ?? {})).map((what) => {
     const maker = game.offers?.[what];
     const answer = (/** @type {"accept" | "decline"} */ type) => () =>
       request({ type, game: game.game, what });
-    if (!maker) return undefined;
+    if (!maker || !MARKS.includes(maker)) return undefined;
     return maker === mine
       ? prompt(`You have offered a ${what}.`, button("Withdraw", answer("decline")))
       : prompt(
-          `${namesOf(game)[maker]} ${OFFERS[what]}.`,
+          `${namesOf(game)[maker]} ${offering(what)}.`,
           button("Accept", answer("accept"), { class: "primary" }),
           button("Decline", answer("decline")),
         );
@@ -159,16 +156,21 @@ function claimView(game, table, mine) {
     const addBot = () => request({ type: "add_bot", game: game.game, level: settings.level });
     return spoken(`${name} has left the game.`, claim, button("Play the bot", addBot));
   }
-  if (!game.quick || game.clock || hasBot(game) || game.turn === mine) return undefined;
-  const untilStalled = table.movedAt + STALL_MS - performance.now();
-  if (untilStalled <= 0) return spoken(`${name} has not moved for two minutes.`, claim);
-  redrawIn(untilStalled);
+  const wait = game.claimable_in_ms?.[mine];
+  if (typeof wait !== "number") return undefined;
+  const left = table.readAt + wait - performance.now();
+  if (left <= 0) return spoken(`${name} has kept you waiting too long.`, claim);
+  redrawIn(left % 1000 || 1000);
+  const seconds = Math.ceil(left / 1000);
+  const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  return h("p.soft", { key: "countdown" }, `You can claim the win in ${time} if ${name} keeps you waiting.`);
 }
 
 /** @param {Game} game */
 function personSeeksView(game) {
   const same = state.lobby?.seeks.some(
-    ({ variant, clock }) => variant === game.variant && clockName(clock) === clockName(game.clock),
+    ({ variant, clock }) =>
+      variant === game.variant && timeControlName(clock) === timeControlName(game.clock),
   );
   return (
     same &&

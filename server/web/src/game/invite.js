@@ -1,16 +1,17 @@
 // The creator's view of a waiting game: the link to send, its code and its QR code.
 
+import { apiAddress } from "../lib/api.js";
 import { copy } from "../lib/clipboard.js";
 import { h } from "../lib/dom.js";
-import { address, root } from "../lib/router.js";
+import { root } from "../lib/router.js";
 import { settings } from "../lib/settings.js";
 import { button, textField } from "../lib/widgets.js";
 import { terms } from "../lib/words.js";
-import { cancel, request } from "../session/actions.js";
+import { cancel, request } from "../model/actions.js";
 
 /**
  * @import { Game } from "../protocol.js"
- * @import { Said } from "../session/state.js"
+ * @import { Said } from "../model/state.js"
  */
 
 /** @param {URL} url */
@@ -35,7 +36,7 @@ function publicRoot(created) {
 export function inviteView(game, created) {
   const base = publicRoot(created);
   const url = new URL(`join/${created.invite}`, base).href;
-  const qr = address(`api/invites/${created.invite}.svg?base=${encodeURIComponent(base.href)}`);
+  const qr = apiAddress(`invites/${created.invite}.svg?base=${encodeURIComponent(base.href)}`);
   // Closing the share sheet without choosing counts as a failure.
   const share = () => navigator.share({ title: "Play Noughts with me", url }).catch(() => {});
   const select = (/** @type {Event} */ event) => /** @type {HTMLInputElement} */ (event.target).select();

@@ -3,13 +3,14 @@
 import { variantPicture } from "../board/samples.js";
 import { load } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { readGame } from "../lib/lenient.js";
 import { go, link } from "../lib/router.js";
 import { awaited, button, message, textField, textForm } from "../lib/widgets.js";
 import { namesOf, terms, variantGoal } from "../lib/words.js";
-import { rename, start } from "../session/actions.js";
-import { setSecondPlayer } from "../session/identity.js";
-import { changePlayer } from "../session/session.js";
-import { myMark, state } from "../session/state.js";
+import { rename, start } from "../model/actions.js";
+import { setSecondPlayer } from "../model/identity.js";
+import { changePlayer } from "../model/messages.js";
+import { myMark, state } from "../model/state.js";
 
 /**
  * @import { Answer } from "../lib/api.js"
@@ -23,7 +24,7 @@ import { myMark, state } from "../session/state.js";
  */
 export function joinScreen(invite) {
   /** @type {() => Answer<Game>} */
-  const look = () => load(`invites/${invite}`);
+  const look = () => load(`invites/${invite}`, readGame);
   let answer = look();
 
   const sit = async (/** @type {string} */ name) => {

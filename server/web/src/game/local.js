@@ -11,7 +11,7 @@ import { settings } from "../lib/settings.js";
 import { sound } from "../lib/sound.js";
 import { awaited, button } from "../lib/widgets.js";
 import { cellName, counted, ending, mover, other, variantGoal, variantName } from "../lib/words.js";
-import { whereToPlay } from "../session/commentary.js";
+import { whereToPlay } from "../model/commentary.js";
 import { seatView } from "./seat.js";
 
 /**

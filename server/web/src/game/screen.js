@@ -1,26 +1,28 @@
 // The screen of one game, for its players and its spectators.
 
 import { cellOfKey, createBoard } from "../board/board.js";
-import { withMoves } from "../board/geometry.js";
+import { isLaidInTurn, withMoves } from "../board/geometry.js";
 import { moveList } from "../board/moves.js";
 import { copy } from "../lib/clipboard.js";
 import { h } from "../lib/dom.js";
+import { text } from "../lib/lenient.js";
 import { redrawIn } from "../lib/redraw.js";
 import { address, go } from "../lib/router.js";
 import { awaited, badge, button } from "../lib/widgets.js";
-import { counted, ending, mover, namesOf, other, terms, variantGoal } from "../lib/words.js";
-import { play } from "../session/actions.js";
-import { whereToPlay } from "../session/commentary.js";
-import { gameOf, isMyTurn, myMark, state, tableOf } from "../session/state.js";
+import { counted, ending, knowsRules, mover, namesOf, other, terms, variantGoal } from "../lib/words.js";
+import { play } from "../model/actions.js";
+import { whereToPlay } from "../model/commentary.js";
+import { actorOf, gameOf, isMyTurn, myMark, state, tableOf } from "../model/state.js";
 import { chatView } from "./chat.js";
 import { askHint, botFilledMySeek, controlsView, hasBot } from "./controls.js";
 import { inviteView } from "./invite.js";
 import { clockView, playerView, seatView } from "./seat.js";
 
 /**
+ * @import { Later } from "../lib/lenient.js"
  * @import { Screen } from "../lib/router.js"
  * @import { Game, Mark } from "../protocol.js"
- * @import { Table } from "../session/state.js"
+ * @import { Table } from "../model/state.js"
  */
 
 /** How long the channel stays on a finished game. */
@@ -77,7 +79,7 @@ function moveOn(table) {
 function tableView(game, table, boardView) {
   const mine = myMark(game);
   const pending = state.pending?.game === game.game ? state.pending : undefined;
-  const shown = pending ? withMoves(game, [...game.moves, pending.cell]) : game;
+  const shown = pending && isForeseen(game) ? withMoves(game, [...game.moves, pending.cell]) : game;
   const hint = table.hint?.ply === shown.moves.length && isMyTurn(game) ? [table.hint.cell] : [];
   const { headline, detail } = status(game);
   const watchers = table.presence?.watchers ?? 0;
@@ -136,28 +138,51 @@ function side(game, table, mark, place) {
         ...playerView(seat),
         mark === myMark(game)
           ? badge("you")
-          : presence !== "here" && badge(presence === "gone" ? "left" : "away"),
+          : presence !== "here" && badge(presence === "gone" ? "left" : text(presence)),
       ]
     : h("span.soft", {}, "Empty seat");
   return seatView(mark, place, who, {
-    active: game.status === "playing" && game.turn === mark,
+    active: actorOf(game) === mark,
     score: score.x + score.o + score.draws > 0 ? score[mark] : undefined,
-    clock: clock && clockView(clock, mark, table.readAt),
+    clock: typeof clock?.x_ms === "number" && clockView(clock, mark, table.readAt),
   });
 }
 
-/** @param {Game} game */
+/**
+ * Whether the page can tell what a move does before the server says.
+ * @param {Game} game
+ */
+function isForeseen(game) {
+  return knowsRules(game.variant) && isLaidInTurn(game);
+}
+
+/** @param {Game & Later} game */
 function status(game) {
   const names = namesOf(game);
   if (game.result) return ending(game, game.result, names, myMark(game));
+  if (game.status === "over") return { headline: "Game over", detail: "" };
   const goal = variantGoal(game.variant);
-  if (game.status === "waiting" || !game.turn) return { headline: "Waiting for a player", detail: goal };
-  if (state.pending?.game === game.game && state.link !== "online") {
+  if (game.status === "waiting") return { headline: "Waiting for a player", detail: goal };
+  const sent = state.pending?.game === game.game;
+  if (sent && state.link !== "online") {
     return { headline: "Move not sent yet", detail: "It goes out once you are back online." };
+  }
+  const actor = actorOf(game);
+  const news = unknownNews(game);
+  if (!actor) return { headline: "Nobody is to move", detail: news ?? goal };
+  if (sent && (game.opening || !isForeseen(game))) {
+    return { headline: "Your move is on its way", detail: news ?? goal };
   }
   const hurry = game.rated && game.moves.length < 2 && "Move within 30 seconds, or the game is aborted.";
   const where = game.moves.length > 1 && whereToPlay(game);
-  if (isMyTurn(game)) return { headline: "Your turn", detail: hurry || where || goal };
-  const toMove = game.turn === myMark(game) ? other(game.turn) : game.turn;
-  return { headline: `${names[toMove]} to move`, detail: where ? "The last move picks the board." : goal };
+  if (isMyTurn(game)) return { headline: "Your turn", detail: news ?? (hurry || where || goal) };
+  const detail = news ?? (where ? "The last move picks the board." : goal);
+  return { headline: `${names[sent ? other(actor) : actor]} to move`, detail };
+}
+
+/** @param {Later} game */
+function unknownNews({ otherStatus, opening }) {
+  if (otherStatus) return `The game’s status is “${otherStatus}”.`;
+  const stage = opening?.stage ? ` (${opening.stage})` : "";
+  return opening && `This is an opening that this version does not know${stage}.`;
 }

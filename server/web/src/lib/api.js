@@ -1,5 +1,6 @@
 // The server's HTTP routes.
 
+import { FEATURES, text } from "./lenient.js";
 import { change } from "./redraw.js";
 import { address } from "./router.js";
 
@@ -13,33 +14,54 @@ const PATIENCE_MS = 15_000;
 /**
  * @template T
  * @param {string} path Below `api/`.
- * @param {RequestInit} [init]
+ * @param {RequestInit & { read?: (body: any) => T | undefined }} [options] `read` makes the body fit for use.
  * @returns {Promise<Answer<T>>}
  */
-export async function api(path, init) {
+export async function api(path, { read = (body) => body, ...init } = {}) {
   try {
-    const response = await fetch(address(`api/${path}`), {
+    const response = await fetch(apiAddress(path), {
       signal: AbortSignal.timeout(PATIENCE_MS),
       ...init,
     });
     const body = await response.json();
-    return response.ok ? { value: body } : { problem: body.message, code: body.code };
+    if (!response.ok) return { problem: sentence(body), code: body.code };
+    const value = read(body);
+    return value ? { value } : { problem: "This version of the page cannot read the server’s answer." };
   } catch {
     return { problem: "The server cannot be reached.", code: "unavailable" };
   }
 }
 
 /**
+ * A route's address, which always names this page's features.
+ * @param {string} path Below `api/`, perhaps with a query.
+ */
+export function apiAddress(path) {
+  return address(`api/${path}${path.includes("?") ? "&" : "?"}features=${FEATURES}`);
+}
+
+/** @param {string} [code] Of a refusal, which is passing if the same request may soon succeed. */
+export function isPassing(code) {
+  return code === "unavailable" || code === "rate_limited";
+}
+
+/** @param {{ code?: unknown, message?: unknown }} refusal */
+export function sentence({ code, message }) {
+  return typeof message === "string" ? message : `The server says ${text(code)}.`;
+}
+
+/**
  * An answer that fills itself in and draws the page when it arrives.
  * @template T
  * @param {string} path
+ * @param {(body: any) => T | undefined} read
  * @param {(value: T) => void} [then]
  * @returns {Answer<T>}
  */
-export function load(path, then) {
+export function load(path, read, then) {
   /** @type {Answer<T>} */
   const answer = {};
-  api(path).then((/** @type {Answer<T>} */ arrived) => {
+  api(path, { read }).then((/** @type {Answer<T>} */ arrived) => {
     change(answer, arrived);
     if (arrived.value) then?.(arrived.value);
   });

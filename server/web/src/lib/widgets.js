@@ -1,5 +1,6 @@
 // Small pieces that several screens share.
 
+import { isPassing } from "./api.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { go, link } from "./router.js";
@@ -95,6 +96,14 @@ export function badge(text) {
 }
 
 /**
+ * Owns up to the elements of a list that are left out.
+ * @param {number} [count]
+ */
+export function unreadView(count = 0) {
+  return count > 0 && h("p.soft", {}, `This version cannot read ${count} more.`);
+}
+
+/**
  * A screen that has only something to say.
  * @param {string} title
  * @param {string} text
@@ -117,7 +126,7 @@ export function message(title, text, ...actions) {
  */
 export function awaited({ problem, code }, missing) {
   if (!problem) return h("h1.loading", { key: "loading" }, "Loading…");
-  if (code !== "unavailable" && code !== "rate_limited") return message(missing, problem);
+  if (!isPassing(code)) return message(missing, problem);
   const again = () => go(location.href, { data: history.state });
   return message("Not right now", problem, button("Try again", again, { class: "primary" }));
 }

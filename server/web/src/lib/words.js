@@ -45,20 +45,38 @@ export function counted(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/**
+ * A table's entry for a name from the server, which may be any word, even `constructor`.
+ * @template T
+ * @param {Record<string, T>} table
+ * @param {string} name
+ */
+export function lookUp(table, name) {
+  return Object.hasOwn(table, name) ? table[name] : undefined;
+}
+
+/** @param {string} variant */
+export function knowsRules(variant) {
+  return Object.hasOwn(VARIANTS, variant) || /^\d+x\d+x\d+$/.test(variant);
+}
+
 /** @param {string} variant */
 export function variantName(variant) {
+  if (!knowsRules(variant)) return variant;
   const [rows, cols, k] = variant.split("x");
   return VARIANTS[variant]?.name ?? `${rows}×${cols}, ${k} in a row`;
 }
 
 /** @param {string} variant */
 export function variantGoal(variant) {
+  if (!knowsRules(variant)) return "The server knows the rules.";
   return VARIANTS[variant]?.goal ?? `${variant.split("x")[2]} or more in a row wins.`;
 }
 
 /** @param {TimeControl | null} [clock] */
-export function clockName(clock) {
+export function timeControlName(clock) {
   if (!clock) return "No clock";
+  if (typeof clock.initial_ms !== "number") return "Another kind of clock";
   return `${Number((clock.initial_ms / 60_000).toFixed(2))}+${(clock.increment_ms ?? 0) / 1000}`;
 }
 
@@ -69,7 +87,7 @@ export function clockName(clock) {
 export function terms(game) {
   const parts = [
     variantName(game.variant),
-    clockName(game.clock),
+    timeControlName(game.clock),
     game.rated && "Rated",
     game.private && "Private",
   ];
@@ -99,10 +117,22 @@ export function smallBoardName(index) {
   ];
 }
 
+export const VERDICTS = { best: "best", good: "a good move", mistake: "a mistake", blunder: "a blunder" };
+
+/**
+ * The class that styles a verdict. An unknown one must not pick up some other style.
+ * @param {string} [verdict]
+ */
+export function verdictLook(verdict) {
+  return verdict && lookUp(VERDICTS, verdict) && verdict;
+}
+
 /** @param {number} change */
 export function signed(change) {
   return change < 0 ? `−${-change}` : `+${change}`;
 }
+
+const DRAWS = { agreed: "Both players agreed.", full: "No move is left." };
 
 /**
  * How a game ended: a headline, and the reason.
@@ -113,21 +143,32 @@ export function signed(change) {
  */
 export function ending(board, { winner, reason }, names, mine) {
   if (reason === "aborted") return { headline: "Game aborted", detail: "It counts for nobody." };
+  const unknown = `Reason: ${reason}.`;
   if (!winner) {
-    return { headline: "Draw", detail: reason === "agreed" ? "Both players agreed." : "No move is left." };
+    const draw = lookUp(DRAWS, reason);
+    return { headline: draw ? "Draw" : "Game over", detail: draw ?? unknown };
   }
   const loser = other(winner) === mine ? "You" : names[other(winner)];
-  const length =
-    { classic: "Three", ultimate: "Three boards", gomoku: "Five" }[board.variant] ??
-    board.variant.split("x")[2];
-  /** @type {Record<string, string>} */
   const details = {
-    line: board.variant === "misere" ? `${loser} made three in a row.` : `${length} in a row.`,
+    line: lineMade(board.variant, loser),
+    full: DRAWS.full,
     resigned: `${loser} resigned.`,
     timeout: `${loser} ran out of time.`,
     abandoned: `${loser} left the game.`,
   };
-  return { headline: winner === mine ? "You win" : `${names[winner]} wins`, detail: details[reason] ?? "" };
+  const headline = winner === mine ? "You win" : `${names[winner]} wins`;
+  return { headline, detail: lookUp(details, reason) ?? unknown };
+}
+
+/**
+ * @param {string} variant
+ * @param {string} loser
+ */
+function lineMade(variant, loser) {
+  if (!knowsRules(variant)) return "A line was made.";
+  if (variant === "misere") return `${loser} made three in a row.`;
+  const length = { classic: "Three", ultimate: "Three boards", gomoku: "Five" }[variant];
+  return `${length ?? variant.split("x")[2]} in a row.`;
 }
 
 /**

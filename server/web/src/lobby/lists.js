@@ -3,10 +3,10 @@
 import { variantPicture } from "../board/samples.js";
 import { h } from "../lib/dom.js";
 import { link } from "../lib/router.js";
-import { badge, button } from "../lib/widgets.js";
-import { clockName, namesOf, terms } from "../lib/words.js";
-import { seek, start } from "../session/actions.js";
-import { myMark, state } from "../session/state.js";
+import { badge, button, unreadView } from "../lib/widgets.js";
+import { namesOf, terms, timeControlName } from "../lib/words.js";
+import { seek, start } from "../model/actions.js";
+import { myMark, state } from "../model/state.js";
 
 /**
  * @import { Child } from "../lib/dom.js"
@@ -14,14 +14,14 @@ import { myMark, state } from "../session/state.js";
  */
 
 export function listsView() {
-  const { online, seeks = [], open = [], live = [] } = state.lobby ?? {};
+  const { online, seeks = [], open = [], live = [], unread } = state.lobby ?? {};
   const waiting = [...seeks.flatMap(seekRow), ...open.map(openRow)];
   return [
     list(
       "Waiting to play",
       online !== undefined && h("span.online", {}, `${online} online`),
       waiting,
-      "Nobody is waiting. Start a game, and it shows here.",
+      !unread && "Nobody is waiting. Start a game, and it shows here.",
     ),
     list(
       "Playing now",
@@ -32,8 +32,9 @@ export function listsView() {
           "Watch them all",
         ),
       live.map(liveRow),
-      "No public game is being played.",
+      !unread && "No public game is being played.",
     ),
+    unreadView(unread),
   ];
 }
 
@@ -41,7 +42,7 @@ export function listsView() {
  * @param {string} title
  * @param {Child} aside
  * @param {import("../lib/dom.js").View[]} rows
- * @param {string} empty
+ * @param {string | false} empty
  */
 function list(title, aside, rows, empty) {
   return h(
@@ -72,7 +73,8 @@ function row(key, listed, who, action) {
 /** @param {ListedSeek} listed */
 function seekRow(listed) {
   const isMine =
-    state.seek?.variant === listed.variant && clockName(state.seek.clock) === clockName(listed.clock);
+    state.seek?.variant === listed.variant &&
+    timeControlName(state.seek.clock) === timeControlName(listed.clock);
   const others = listed.count - Number(isMine);
   const play = button("Play", () => seek(listed), { "aria-label": `Play a quick match: ${terms(listed)}` });
   return others > 0

@@ -10,15 +10,15 @@ import { button, textField, textForm } from "../lib/widgets.js";
 import { terms } from "../lib/words.js";
 import { nameForm } from "../player/account.js";
 import { openRecordButton } from "../replay/file.js";
-import { cancel, seek, start } from "../session/actions.js";
-import { state } from "../session/state.js";
+import { cancel, seek, start } from "../model/actions.js";
+import { state } from "../model/state.js";
 import { listsView } from "./lists.js";
 import { chosenTerms, moreOptionsView, setupView } from "./setup.js";
 
 /**
  * @import { IconName } from "../lib/icons.js"
  * @import { Screen } from "../lib/router.js"
- * @import { Request } from "../session/state.js"
+ * @import { Request } from "../model/state.js"
  */
 
 /** @returns {Screen} */

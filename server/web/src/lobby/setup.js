@@ -11,8 +11,8 @@ import { VARIANTS, capital, variantGoal } from "../lib/words.js";
  * @import { Level } from "../protocol.js"
  */
 
-/** The terminal offers the same, since a quick match pairs equal clocks only. */
-const CLOCKS = ["0.5+1", "1+2", "3+2", "10+5"];
+/** The terminal offers the same, since a quick match pairs equal time controls only. */
+const TIME_CONTROLS = ["0.5+1", "1+2", "3+2", "10+5"];
 /** @type {Level[]} */
 const LEVELS = ["easy", "medium", "hard", "master", "adaptive"];
 
@@ -39,7 +39,7 @@ export function setupView() {
   /** @type {[string, Child][]} */
   const clocks = [
     ["none", "None"],
-    ...CLOCKS.map((clock) => /** @type {[string, Child]} */ ([clock, clock.replace("0.5", "½")])),
+    ...TIME_CONTROLS.map((clock) => /** @type {[string, Child]} */ ([clock, clock.replace("0.5", "½")])),
     ["custom", "Other"],
   ];
   return [

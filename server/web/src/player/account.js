@@ -6,15 +6,15 @@ import { notify } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
 import { go } from "../lib/router.js";
 import { button, textField, textForm } from "../lib/widgets.js";
-import { rename, request } from "../session/actions.js";
-import { identity, isSecondPlayer, remember, setSecondPlayer } from "../session/identity.js";
-import { openSocket } from "../session/link.js";
-import { PROTOCOL, changePlayer } from "../session/session.js";
-import { state } from "../session/state.js";
+import { rename, request } from "../model/actions.js";
+import { identity, isSecondPlayer, remember, setSecondPlayer } from "../model/identity.js";
+import { openSocket } from "../model/link.js";
+import { HELLO, changePlayer } from "../model/messages.js";
+import { state } from "../model/state.js";
 
 /**
  * @import { ServerMessage } from "../protocol.js"
- * @import { Said } from "../session/state.js"
+ * @import { Said } from "../model/state.js"
  * @typedef {{ showsKey?: boolean, deleting?: boolean, offered?: Said<"welcome"> }} Account
  *   `offered` is the player whose key was pasted.
  */
@@ -158,7 +158,7 @@ function switchView(account, { player, token }) {
 function tryKey(account, text) {
   const socket = openSocket();
   const token = text.replace(/[^0-9a-z]/gi, "").slice(0, 100);
-  socket.onopen = () => socket.send(JSON.stringify({ type: "hello", protocol: PROTOCOL, token }));
+  socket.onopen = () => socket.send(JSON.stringify({ ...HELLO, token }));
   socket.onclose = () => notify("The server cannot be reached.");
   socket.onmessage = (event) => {
     socket.onclose = socket.onmessage = null;

@@ -2,25 +2,24 @@
 
 import { load } from "../lib/api.js";
 import { classNames, h } from "../lib/dom.js";
+import { readLeaderboard } from "../lib/lenient.js";
 import { link } from "../lib/router.js";
-import { badge } from "../lib/widgets.js";
+import { badge, unreadView } from "../lib/widgets.js";
 import { VARIANTS, variantName } from "../lib/words.js";
-import { state } from "../session/state.js";
+import { state } from "../model/state.js";
 
 /**
- * @import { Answer } from "../lib/api.js"
  * @import { Screen } from "../lib/router.js"
- * @import { Leaderboard, Rank } from "../protocol.js"
+ * @import { Rank } from "../protocol.js"
  */
 
 /** @returns {Screen} */
 export function leaderboardScreen() {
   const chosen = new URLSearchParams(location.search).get("variant") ?? "classic";
-  /** @type {Answer<Leaderboard>} */
-  const answer = load(`leaderboard?variant=${encodeURIComponent(chosen)}`);
+  const answer = load(`leaderboard?variant=${encodeURIComponent(chosen)}`, readLeaderboard);
   const tab = (/** @type {string} */ variant) =>
     link(
-      `leaderboard?variant=${variant}`,
+      `leaderboard?variant=${encodeURIComponent(variant)}`,
       { class: classNames(variant === chosen && "chosen"), "aria-current": variant === chosen && "page" },
       variantName(variant),
     );
@@ -29,7 +28,7 @@ export function leaderboardScreen() {
   return {
     title: () => "Leaderboard",
     view() {
-      const { variant = "classic", players = [] } = answer.value ?? {};
+      const { variant = "classic", players = [], unread } = answer.value ?? {};
       const nobody = answer.value
         ? "Nobody has a settled rating here yet. It takes a run of quick matches between two people."
         : "Loading…";
@@ -44,21 +43,19 @@ export function leaderboardScreen() {
         ),
         players.length > 0
           ? h("table", {}, h("thead", {}, h("tr", {}, headings)), h("tbody", {}, players.map(rankView)))
-          : h("p.empty", {}, answer.problem ?? nobody),
+          : !unread && h("p.empty", {}, answer.problem ?? nobody),
+        unreadView(unread),
       );
     },
   };
 }
 
-/**
- * @param {Rank} rank
- * @param {number} index
- */
-function rankView({ id, name, tag, program, games, rating }, index) {
+/** @param {Rank & { place: number }} rank */
+function rankView({ id, name, tag, program, games, rating, place }) {
   return h(
     "tr",
     {},
-    h("td", {}, index + 1),
+    h("td", {}, place),
     h(
       "td",
       {},

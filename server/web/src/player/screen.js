@@ -3,18 +3,18 @@
 import { thumbnail } from "../board/samples.js";
 import { api, load } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { readHistory, readProfile } from "../lib/lenient.js";
 import { change } from "../lib/redraw.js";
 import { link } from "../lib/router.js";
-import { awaited, badge, button } from "../lib/widgets.js";
-import { counted, namesOf, other, signed, terms, variantName } from "../lib/words.js";
-import { identity } from "../session/identity.js";
-import { state } from "../session/state.js";
+import { awaited, badge, button, unreadView } from "../lib/widgets.js";
+import { counted, lookUp, namesOf, other, signed, terms, variantName } from "../lib/words.js";
+import { identity } from "../model/identity.js";
+import { state } from "../model/state.js";
 import { accountView, movedView } from "./account.js";
 
 /**
- * @import { Answer } from "../lib/api.js"
  * @import { Screen } from "../lib/router.js"
- * @import { Game, History, Profile, Rating } from "../protocol.js"
+ * @import { Game, History, Rating } from "../protocol.js"
  * @import { Account } from "./account.js"
  */
 
@@ -25,10 +25,9 @@ const PAGE_SIZE = 10;
  * @returns {Screen}
  */
 export function playerScreen(id) {
-  /** @type {Answer<Profile>} */
-  const profile = load(`players/${id}`);
-  /** @type {History & { loading?: boolean, problem?: string }} */
-  const past = { games: [] };
+  const profile = load(`players/${id}`, readProfile);
+  /** @type {History & { unread: number, loading?: boolean, problem?: string }} */
+  const past = { games: [], unread: 0 };
   /** @type {Account} */
   const account = {};
 
@@ -39,12 +38,15 @@ export function playerScreen(id) {
     const query = new URLSearchParams({ limit: String(PAGE_SIZE), ...(past.next && { before: past.next }) });
     // A token begins with its player's id. Only one's own history has more to show for it.
     const headers = token?.startsWith(id) ? { Authorization: `Bearer ${token}` } : undefined;
-    /** @type {Answer<History>} */
-    const { value, problem } = await api(`players/${id}/games?${query}`, { headers });
+    const { value, problem } = await api(`players/${id}/games?${query}`, { headers, read: readHistory });
     change(past, {
       loading: false,
       problem,
-      ...(value && { games: [...past.games, ...value.games], next: value.next }),
+      ...(value && {
+        games: [...past.games, ...value.games],
+        next: value.next,
+        unread: past.unread + (value.unread ?? 0),
+      }),
     });
   }
   loadPage();
@@ -57,7 +59,7 @@ export function playerScreen(id) {
         const isCutOff = isMe && state.link === "offline";
         return h("div", { key: "awaited" }, awaited(profile, "No such player"), isCutOff && movedView());
       }
-      const { name, program, ratings } = profile.value;
+      const { name, program, ratings, unread } = profile.value;
       return h(
         "div.profile",
         { class: isMe && "own" },
@@ -70,7 +72,8 @@ export function playerScreen(id) {
             h("h1", {}, h("bdi", {}, isMe ? state.me?.name : name), program && badge("program")),
             ratings.length > 0
               ? h("ul.ratings", {}, ratings.map(ratingView))
-              : h("p.soft", {}, "No rating yet. Quick matches between two people are rated."),
+              : !unread && h("p.soft", {}, "No rating yet. Quick matches between two people are rated."),
+            unreadView(unread),
           ),
           h(
             "section.card",
@@ -82,7 +85,10 @@ export function playerScreen(id) {
                   {},
                   past.games.map((game) => gameRow(game, id)),
                 )
-              : !past.problem && h("p.empty", {}, past.loading ? "Loading…" : "No finished games yet."),
+              : !past.problem &&
+                  !past.unread &&
+                  h("p.empty", {}, past.loading ? "Loading…" : "No finished games yet."),
+            unreadView(past.unread),
             past.problem && h("p.empty", { role: "alert" }, past.problem),
             (past.next || past.problem) &&
               h("div.buttons", {}, button(past.problem ? "Try again" : "Older games", loadPage)),
@@ -99,7 +105,7 @@ function ratingView({ variant, rating, provisional, games }) {
   return h(
     "li",
     {},
-    link(`leaderboard?variant=${variant}`, {}, variantName(variant)),
+    link(`leaderboard?variant=${encodeURIComponent(variant)}`, {}, variantName(variant)),
     h("strong", {}, rating, provisional && "?"),
     h("small.soft", {}, counted(games, "game"), provisional && ", provisional"),
   );
@@ -112,7 +118,8 @@ function ratingView({ variant, rating, provisional, games }) {
 function gameRow(game, player) {
   const mark = game.x?.id === player ? "x" : "o";
   const winner = game.result?.winner;
-  const undecided = game.result?.reason === "aborted" ? "Aborted" : "Draw";
+  const undecided =
+    lookUp({ aborted: "Aborted", agreed: "Draw", full: "Draw" }, game.result?.reason ?? "") ?? "Over";
   const [outcome, look] = winner ? (winner === mark ? ["Won", "up"] : ["Lost", "down"]) : [undecided, "soft"];
   const moved = game[mark]?.rating_change;
   const when =

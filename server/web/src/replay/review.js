@@ -2,10 +2,11 @@
 
 import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { readReview } from "../lib/lenient.js";
 import { announce } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
 import { button } from "../lib/widgets.js";
-import { cellName } from "../lib/words.js";
+import { VERDICTS, cellName, lookUp } from "../lib/words.js";
 
 /**
  * @import { Answer } from "../lib/api.js"
@@ -15,7 +16,6 @@ import { cellName } from "../lib/words.js";
 
 const POLL_MS = 400;
 const MOST_NAMED = 4;
-const VERDICTS = { best: "best", good: "a good move", mistake: "a mistake", blunder: "a blunder" };
 
 /**
  * Fills in `coach` until the review is there or the coach is closed.
@@ -30,7 +30,7 @@ export async function fetchReview(coach, id) {
     if (!value) return change(coach, { progress: undefined, problem });
     if ("moves" in value) {
       announce(value.summary);
-      return change(coach, { progress: undefined, review: value });
+      return change(coach, { progress: undefined, review: readReview(value) });
     }
     change(coach, { progress: value });
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
@@ -39,7 +39,10 @@ export async function fetchReview(coach, id) {
 
 /** @param {ReviewedMove | undefined} move */
 export function betterMoves(move) {
-  return !move || move.verdict === "best" ? [] : move.best.filter((cell) => cell !== move.cell);
+  // After an unknown verdict, the engine's other choices need not be better.
+  return !move || move.verdict === "best" || !lookUp(VERDICTS, move.verdict)
+    ? []
+    : move.best.filter((cell) => cell !== move.cell);
 }
 
 /**
@@ -51,7 +54,7 @@ export function judgement(board, move) {
   const better = betterMoves(move).map((cell) => cellName(board, cell));
   const more = better.length > MOST_NAMED ? " and others" : "";
   const advice = better.length > 0 ? ` Better: ${better.slice(0, MOST_NAMED).join(", ")}${more}.` : "";
-  return `${cellName(board, move.cell)} was ${VERDICTS[move.verdict]}.${advice}`;
+  return `${cellName(board, move.cell)} was ${lookUp(VERDICTS, move.verdict) ?? `judged “${move.verdict}”`}.${advice}`;
 }
 
 /**

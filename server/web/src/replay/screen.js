@@ -1,18 +1,19 @@
 // Stepping through a finished game, from the server or from a file.
 
 import { createBoard } from "../board/board.js";
-import { withMoves } from "../board/geometry.js";
+import { isLaidInTurn, withMoves } from "../board/geometry.js";
 import { moveList } from "../board/moves.js";
 import { playerView, seatView } from "../game/seat.js";
-import { api, boardPath, load } from "../lib/api.js";
+import { api, apiAddress, boardPath, load } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { readGame } from "../lib/lenient.js";
 import { announce } from "../lib/notices.js";
 import { change, redraw } from "../lib/redraw.js";
-import { address, go } from "../lib/router.js";
+import { go } from "../lib/router.js";
 import { awaited, iconButton } from "../lib/widgets.js";
-import { cellName, ending, mover, other, terms, variantName } from "../lib/words.js";
-import { myMark } from "../session/state.js";
+import { cellName, ending, mover, other, terms, variantName, verdictLook } from "../lib/words.js";
+import { myMark } from "../model/state.js";
 import { FILE } from "./file.js";
 import { betterMoves, coachView, fetchReview, judgement } from "./review.js";
 
@@ -46,7 +47,7 @@ export function replayScreen(id) {
   const answer =
     id === FILE
       ? { value: history.state, problem: "Open the record again from the lobby." }
-      : load(`games/${id}`, opened);
+      : load(`games/${id}`, readGame, opened);
 
   function opened(/** @type {Game | Replay} */ game) {
     if (coach.closed) return;
@@ -54,7 +55,8 @@ export function replayScreen(id) {
     else if (new URLSearchParams(location.search).has("review")) fetchReview(coach, id);
   }
 
-  const shownCount = () => Math.min(place.count, answer.value?.moves.length ?? 0);
+  const canStep = () => Boolean(answer.value && isLaidInTurn(answer.value));
+  const shownCount = () => Math.min(canStep() ? place.count : Infinity, answer.value?.moves.length ?? 0);
   function show(/** @type {number} */ count) {
     change(place, { count: Math.max(0, count) });
     if (answer.value) announce(caption(answer.value, shownCount(), coach));
@@ -87,7 +89,10 @@ export function replayScreen(id) {
         "div.table.replay",
         {},
         side(game, other(near), "far"),
-        boardView(boardAfter(game, count), { verdict: judged?.verdict, suggested: betterMoves(judged) }),
+        boardView(boardAfter(game, count), {
+          verdict: verdictLook(judged?.verdict),
+          suggested: betterMoves(judged),
+        }),
         side(game, near, "near"),
         h(
           "section.card.panel",
@@ -96,8 +101,14 @@ export function replayScreen(id) {
           h(
             "div.stepper",
             {},
-            h("div.buttons", {}, STEPS.map(stepView)),
-            h("p.caption", { class: judged?.verdict }, caption(game, count, coach)),
+            canStep()
+              ? h("div.buttons", {}, STEPS.map(stepView))
+              : h(
+                  "p.soft",
+                  {},
+                  `This version does not know the rules of this ${game.variant} game, so it cannot replay it.`,
+                ),
+            h("p.caption", { class: verdictLook(judged?.verdict) }, caption(game, count, coach)),
           ),
           moveList(game, { shown: count, show, review: coach.review }),
           id !== FILE && game.moves.length > 0 && coachView(coach, () => fetchReview(coach, id), show),
@@ -164,6 +175,7 @@ function side(game, mark, place) {
 function caption(game, count, { review }) {
   if (count === 0) return "Before the first move.";
   const judged = review?.moves[count - 1];
+  if (!judged && !isLaidInTurn(game)) return "After the last move.";
   const played = `${mover(count - 1).toUpperCase()} played ${cellName(game, game.moves[count - 1])}.`;
   return `Move ${count} of ${game.moves.length}: ${judged ? judgement(game, judged) : played}`;
 }
@@ -175,7 +187,7 @@ function caption(game, count, { review }) {
  */
 function download(id, extension, label) {
   const props = {
-    href: address(`api/games/${id}.${extension}`),
+    href: apiAddress(`games/${id}.${extension}`),
     download: `noughts-${id}.${extension}`,
     "aria-label": `Download the ${label.toLowerCase()}`,
   };

@@ -1,5 +1,6 @@
 // What the visitor can ask of the server.
 
+import { isPassing } from "../lib/api.js";
 import { notify } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
 import { go, route } from "../lib/router.js";
@@ -11,10 +12,12 @@ import { state } from "./state.js";
 
 /**
  * @import { ClientMessage, Game, TimeControl } from "../protocol.js"
+ * @import { Reply } from "./link.js"
  * @import { Request } from "./state.js"
  */
 
 const LINK_WAIT_MS = 4000;
+const RETRY_MS = 2000;
 
 /** What this tab has asked for and not yet got. */
 export const wish = {
@@ -22,9 +25,16 @@ export const wish = {
   game: false,
   /** The seek to make again if the link drops. */
   seek: /** @type {Request<"seek"> | undefined} */ (undefined),
+  /** The request to send again if the link drops before its answer. */
+  unanswered: /** @type {Request<"create" | "join" | "seek"> | undefined} */ (undefined),
 };
 
+export function dropWish() {
+  Object.assign(wish, { game: false, seek: undefined, unanswered: undefined });
+}
+
 const welcomes = new EventTarget();
+let retry = 0;
 
 /** Lets through the requests that were made while there was no link. */
 export function releaseRequests() {
@@ -36,28 +46,52 @@ export function releaseRequests() {
  * @param {ClientMessage} message
  */
 export async function request(message) {
-  if (state.link !== "online") {
-    await new Promise((resolve) => {
-      welcomes.addEventListener("welcome", resolve, { signal: AbortSignal.timeout(LINK_WAIT_MS) });
-      setTimeout(resolve, LINK_WAIT_MS);
-    });
-  }
-  const reply = state.link === "online" ? await ask(message) : undefined;
-  if (reply?.type !== "ok")
-    notify(reply?.message ?? "The server cannot be reached. Try again once you are back online.");
-  return reply?.type === "ok";
+  if (state.link !== "online") await linkAwaited();
+  return isCarriedOut(state.link === "online" ? await ask(message) : undefined);
 }
 
 /**
- * Asks for a game, which is shown once it is there.
+ * Asks for a game, which is shown once it is there. Says whether the wish stands.
  * @param {Request<"create" | "join" | "seek">} message
  */
 export async function start(message) {
-  const before = { ...wish };
+  const before = { ...wish, unanswered: undefined };
   Object.assign(wish, { game: true, seek: message.type === "seek" ? message : undefined });
-  const done = await request(message);
+  if (state.link !== "online") await linkAwaited();
+  let reply;
+  if (state.link === "online") {
+    wish.unanswered = message;
+    reply = await ask(message);
+    if (!reply) return true;
+    if (wish.unanswered === message) wish.unanswered = undefined;
+  }
+  const done = isCarriedOut(reply);
   if (!done) Object.assign(wish, before);
   return done;
+}
+
+/** On a new socket, asks again for what was unanswered, or else for the seek with the time that it had left. */
+export async function renewWish() {
+  const botAt = state.seek?.botAt;
+  const left = botAt && Math.max(0, Math.round(botAt - performance.now()));
+  const again = wish.unanswered ?? (wish.seek && { ...wish.seek, bot_after_ms: left });
+  if (!again || (await start(again))) return;
+  dropWish();
+  change(state, { seek: undefined });
+}
+
+function linkAwaited() {
+  return new Promise((resolve) => {
+    welcomes.addEventListener("welcome", resolve, { signal: AbortSignal.timeout(LINK_WAIT_MS) });
+    setTimeout(resolve, LINK_WAIT_MS);
+  });
+}
+
+/** @param {Reply} reply */
+function isCarriedOut(reply) {
+  if (reply?.type !== "ok")
+    notify(reply?.message ?? "The server cannot be reached. Try again once you are back online.");
+  return reply?.type === "ok";
 }
 
 /**
@@ -73,7 +107,7 @@ export function seek({ variant, clock }, bot) {
 export function cancel() {
   if (state.link === "online" || !state.seek) return request({ type: "cancel" });
   // The seek ended with the socket; it only remains not to make it again.
-  Object.assign(wish, { game: false, seek: undefined });
+  dropWish();
   change(state, { seek: undefined });
 }
 
@@ -96,12 +130,17 @@ export function play(game, cell) {
   sendPendingMove();
 }
 
-/** With no link the move stays pending, for the next welcome. A refused one is taken back. */
+/**
+ * With no link the move stays pending, for the next welcome. One that the server could not take
+ * just now stays too, and is sent again. Any other refusal takes it back.
+ */
 export async function sendPendingMove() {
+  clearTimeout(retry);
   const move = state.pending;
   if (!move || state.link !== "online") return;
   const reply = await ask(move);
   if (reply?.type !== "error" || state.pending !== move) return;
-  change(state, { pending: undefined });
   notify(reply.message);
+  if (isPassing(reply.code)) retry = setTimeout(sendPendingMove, RETRY_MS);
+  else change(state, { pending: undefined });
 }

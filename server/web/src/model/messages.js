@@ -1,30 +1,31 @@
-// The conversation with the server: saying hello, picking up where the link broke, and each message.
+// Talking to the server: saying hello, picking up where the link broke, and each message.
 
 import { api } from "../lib/api.js";
+import { FEATURES, readGame, readLobby, text } from "../lib/lenient.js";
 import { announce, notify } from "../lib/notices.js";
 import { change, redraw } from "../lib/redraw.js";
 import { go, route } from "../lib/router.js";
 import { cellName, ending, namesOf } from "../lib/words.js";
-import { releaseRequests, sendPendingMove, start, wish } from "./actions.js";
+import { dropWish, releaseRequests, renewWish, sendPendingMove, wish } from "./actions.js";
 import { forgetSubscriptions, setCurrent, showGame, takeGame } from "./games.js";
 import { identity, onIdentityStored, remember } from "./identity.js";
 import { ask, drop, keepLinked, reconnect } from "./link.js";
 import { gameOf, myMark, state, tableOf } from "./state.js";
 
 /**
- * @import { Answer } from "../lib/api.js"
- * @import { Game, ServerMessage } from "../protocol.js"
- * @import { Said } from "./state.js"
+ * @import { ServerMessage } from "../protocol.js"
+ * @import { Request, Said } from "./state.js"
  */
 
-export const PROTOCOL = 1;
+/** @type {Request<"hello">} */
+export const HELLO = { type: "hello", protocol: 1, features: FEATURES };
 const MOST_CHAT_LINES = 100;
 
 /** The token of this tab's socket. */
 let token = "";
 let chatLines = 0;
 
-export function openSession() {
+export function startTalking() {
   keepLinked({ opened: hello, received, lost });
   onIdentityStored(() => {
     const stored = identity().token;
@@ -41,14 +42,14 @@ export function changePlayer() {
 
 function forgetPlayer() {
   token = "";
-  Object.assign(wish, { game: false, seek: undefined });
+  dropWish();
   change(state, { me: undefined, seek: undefined, current: undefined, pending: undefined });
 }
 
 async function hello() {
   const { token, name } = identity();
   // A name beside a token would undo a renaming made on another device.
-  const reply = await ask({ type: "hello", protocol: PROTOCOL, token, name: token ? undefined : name });
+  const reply = await ask({ ...HELLO, token, name: token ? undefined : name });
   if (reply?.type !== "error") return;
   if (reply.code === "bad_token") {
     if (identity().token === token) remember({ token: undefined, game: undefined });
@@ -82,16 +83,13 @@ function welcomed(welcome) {
   sendPendingMove();
   if (game && game !== earlier && wish.game) showGame(game);
   if (game) state.seek = undefined;
-  else if (wish.seek) {
-    const botAt = state.seek?.botAt;
-    start({ ...wish.seek, bot_after_ms: botAt && Math.max(0, Math.round(botAt - performance.now())) });
-  }
+  if (!game || wish.unanswered) renewWish();
   releaseRequests();
 }
 
 /** @param {string} id */
 async function tellHowItEnded(id) {
-  const { value: game } = /** @type {Answer<Game>} */ (await api(`games/${id}`));
+  const { value: game } = await api(`games/${id}`, { read: readGame });
   if (!game) return;
   const mine = myMark(game);
   const link = { path: `game/${id}`, label: "See the game" };
@@ -114,14 +112,23 @@ function received(message) {
   switch (message.type) {
     case "welcome":
       return welcomed(message);
-    case "game":
-      return takeGame(message);
+    case "game": {
+      const game = readGame(message);
+      return game
+        ? takeGame(game)
+        : notify("The server sent a game that this version of the page cannot read.");
+    }
     case "lobby":
-      state.lobby = message;
+      state.lobby = readLobby(message);
       return;
     case "seeking": {
       const wait = message.bot_in_ms;
-      state.seek = { ...message, botAt: typeof wait === "number" ? performance.now() + wait : undefined };
+      if (wish.unanswered?.type === "seek") wish.unanswered = undefined;
+      state.seek = {
+        ...message,
+        variant: text(message.variant),
+        botAt: typeof wait === "number" ? performance.now() + wait : undefined,
+      };
       return;
     }
     case "cancelled":
@@ -160,6 +167,6 @@ function cancelled({ game, replaced }) {
   if (game && game === state.current) setCurrent(undefined);
   if (replaced) return;
   state.seek = undefined;
-  Object.assign(wish, { game: false, seek: undefined });
+  dropWish();
   if (route.screen === "game" && route.id === game) go("", { replace: true });
 }

@@ -2,7 +2,10 @@
 
 import { MARKS } from "../lib/words.js";
 
-/** @import { ClientMessage, Game, Lobby, Player, Presence, ServerMessage, TimeControl } from "../protocol.js" */
+/**
+ * @import { Counted, Later } from "../lib/lenient.js"
+ * @import { ClientMessage, Game, Lobby, Player, Presence, ServerMessage, TimeControl } from "../protocol.js"
+ */
 
 /**
  * @template {ServerMessage["type"]} T
@@ -17,7 +20,7 @@ import { MARKS } from "../lib/words.js";
 /**
  * @typedef {object} Table A game with all that surrounds it.
  * @property {Game} [game]
- * @property {number} readAt When `game` arrived, which is when its clocks were read.
+ * @property {number} readAt When `game` arrived, which is when its clocks and waits were read.
  * @property {number} movedAt When the last move arrived.
  * @property {Presence} [presence]
  * @property {(Said<"chat"> & { key: number })[]} chat
@@ -32,7 +35,7 @@ export const state = {
   link: /** @type {"connecting" | "online" | "offline"} */ ("connecting"),
   me: /** @type {Player | undefined} */ (undefined),
   noChat: false,
-  lobby: /** @type {Lobby | undefined} */ (undefined),
+  lobby: /** @type {(Lobby & Counted) | undefined} */ (undefined),
   /** The player's seek, and when the bot comes. */
   seek: /** @type {{ variant: string, clock?: TimeControl | null, botAt?: number } | undefined} */ (
     undefined
@@ -75,7 +78,17 @@ export function myMark(game) {
   return MARKS.find((mark) => state.me && game[mark]?.id === state.me.id);
 }
 
+/**
+ * The seat whose player acts next. In an opening they may lay the other side's mark.
+ * @param {Game & Later} game
+ */
+export function actorOf(game) {
+  if (game.status !== "playing") return undefined;
+  return game.opening ? MARKS.find((mark) => game[mark]?.id === game.opening?.by) : (game.turn ?? undefined);
+}
+
 /** @param {Game | undefined} game */
 export function isMyTurn(game) {
-  return game?.status === "playing" && game.turn === myMark(game) && state.pending?.game !== game.game;
+  const actor = game && actorOf(game);
+  return Boolean(actor && actor === myMark(game) && state.pending?.game !== game.game);
 }

@@ -2,7 +2,7 @@
 
 import { change } from "../lib/redraw.js";
 import { go, route } from "../lib/router.js";
-import { wish } from "./actions.js";
+import { dropWish, wish } from "./actions.js";
 import { commentOn } from "./commentary.js";
 import { remember } from "./identity.js";
 import { ask, send } from "./link.js";
@@ -30,7 +30,10 @@ export function takeGame(game) {
   const mine = myMark(game);
   if (mine || game.game === state.attending) commentOn(before, game);
   const { pending } = state;
-  if (pending?.game === game.game && (game.moves.length !== pending.ply || game.status === "over" || !mine)) {
+  if (
+    pending?.game === game.game &&
+    (game.moves.length !== pending.ply || game.board !== before?.board || game.status === "over" || !mine)
+  ) {
     state.pending = undefined;
   }
   if (mine && game.status !== "over") sitDown(game, before);
@@ -49,7 +52,7 @@ export function setCurrent(id) {
  * @param {string} id
  */
 export function showGame(id) {
-  Object.assign(wish, { game: false, seek: undefined });
+  dropWish();
   // Going back should lead to the lobby, not to an invite that is used up.
   if (route.screen !== "game" || route.id !== id)
     go(`game/${id}`, { replace: ["join", "game"].includes(route.screen) });

@@ -1,5 +1,6 @@
 // The socket: it notices when the link is dead, and comes back by itself with jittered back-off.
 
+import { sentence } from "../lib/api.js";
 import { address } from "../lib/router.js";
 
 /**
@@ -30,9 +31,9 @@ export function openSocket() {
   return new WebSocket(address("ws").replace(/^http/, "ws"));
 }
 
-/** @param {Listener} session */
-export function keepLinked(session) {
-  listener = session;
+/** @param {Listener} heard */
+export function keepLinked(heard) {
+  listener = heard;
   connect();
   addEventListener("online", check);
   addEventListener("offline", check);
@@ -90,6 +91,7 @@ function connect() {
 function receive(message) {
   pinged = false;
   after(QUIET_MS, ping);
+  if (message.type === "error") message.message = sentence(message);
   if (message.type === "welcome") failures = 0;
   if (message.type === "ok" || message.type === "error") {
     unanswered.get(message.ref)?.(message);

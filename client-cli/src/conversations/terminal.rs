@@ -1,0 +1,172 @@
+//! The terminal's model in each conversation, worked and read as line mode does.
+
+use serde_json::{Value, json};
+
+use super::script::{Client, Step, changed, conversations};
+use crate::model::samples::read;
+use crate::model::testing::Rig;
+use crate::model::{Action, Answer, Effect, Event, Prompt, Scene, Square, Table};
+use crate::views::plain::command::{self, Command};
+use crate::views::plain::printer::Printer;
+use crate::wire::Message;
+use crate::{Error, Start};
+
+#[test]
+fn the_terminal_holds_every_conversation() {
+    for steps in conversations() {
+        let mut talk = Talk::new();
+        steps.iter().filter(|step| step.only != Some(Client::Page)).for_each(|step| talk.run(step));
+    }
+}
+
+struct Talk {
+    rig: Rig,
+    http: Option<Value>,
+    subscribed: bool,
+    latest_reference: i64,
+    /// This step's requests.
+    sent: Vec<Value>,
+}
+
+impl Talk {
+    fn new() -> Talk {
+        let mut rig = Rig::offline();
+        rig.apply(Event::Connecting(Start::Lobby));
+        Talk { rig, http: None, subscribed: false, latest_reference: 0, sent: Vec::new() }
+    }
+
+    fn run(&mut self, step: &Step) {
+        self.http = step.http.clone().or(self.http.take());
+        if let Some(deed) = &step.user {
+            self.apply(Event::Action(self.action(deed)));
+        }
+        if step.drop {
+            self.subscribed = false;
+            self.apply(Event::Down(Error::new("Lost.")));
+        }
+        for frame in [&step.connect, &step.server, &step.state].into_iter().flatten() {
+            self.hear(frame);
+        }
+        if let Some(answer) = &step.answer {
+            self.hear(&changed(answer, &json!({"ref": self.latest_reference})));
+        }
+        if let Some(ms) = step.wait {
+            self.rig.pass(ms);
+            self.serve();
+        }
+
+        assert_eq!(std::mem::take(&mut self.sent), step.sent, "{}", step.place);
+        let text = Printer::default().news(&self.rig.model).join("\n") + "\n" + &self.rig.said();
+        for (key, wanted) in &step.shown {
+            if let "says" | "never" = key.as_str() {
+                for words in wanted.as_array().unwrap().iter().map(|words| words.as_str().unwrap())
+                {
+                    let holds = text.to_lowercase().contains(&words.to_lowercase());
+                    assert_eq!(holds, key == "says", "{}: {key} {words:?} in\n{text}", step.place);
+                }
+            } else {
+                assert_eq!(self.shown(key), *wanted, "{}: {key}", step.place);
+            }
+        }
+        self.rig.effects.clear();
+    }
+
+    fn action(&self, deed: &str) -> Action {
+        let model = &self.rig.model;
+        let line = match deed.split_once(' ').unwrap_or((deed, "")) {
+            ("pick", variant) => {
+                return model
+                    .entries()
+                    .into_iter()
+                    .find(|entry| entry.terms == variant)
+                    .unwrap()
+                    .action;
+            }
+            ("seek", _) => "play",
+            ("bot", _) => "bot",
+            ("keep", _) => "wait",
+            ("move" | "offer", rest) => rest,
+            _ => deed,
+        };
+        match command::parse(line, model, &[]).unwrap() {
+            Command::Act(action) => action,
+            Command::Move(cell) => Action::Move(command::cell(&cell, model).unwrap()),
+            other => panic!("{deed} is {other:?}"),
+        }
+    }
+
+    fn hear(&mut self, frame: &Value) {
+        self.apply(match Message::parse(&frame.to_string()) {
+            Message::Welcome(welcome) => {
+                let address = "noughts.example".parse().unwrap();
+                Event::Up { address, player: welcome.player, games: welcome.games }
+            }
+            message => Event::Message(message),
+        });
+    }
+
+    fn apply(&mut self, event: Event) {
+        self.rig.apply(event);
+        self.serve();
+    }
+
+    /// Notes the requests, and answers those that the conversations leave unlisted.
+    fn serve(&mut self) {
+        let outward = |effect: &mut Effect| matches!(effect, Effect::Send(..) | Effect::Fetch(_));
+        for effect in self.rig.effects.extract_if(.., outward).collect::<Vec<_>>() {
+            if let Effect::Fetch(query) = effect {
+                let answer = Answer::Game(read(self.http.clone().unwrap()));
+                self.apply(Event::Answered(query, Ok(answer)));
+            } else if let Effect::Send(reference, request) = effect {
+                let request = json!(request);
+                if request["type"] == "lobby" {
+                    self.subscribed = request["on"] == true;
+                    self.hear(&json!({"type": "ok", "ref": reference}));
+                } else {
+                    self.latest_reference = reference;
+                    self.sent.push(request);
+                }
+            }
+        }
+    }
+
+    fn shown(&self, key: &str) -> Value {
+        let (model, table) = (&self.rig.model, self.rig.model.table());
+        match key {
+            "scene" => json!(match model.scene() {
+                Scene::Lobby | Scene::BetweenGames => "lobby",
+                Scene::Seeking(_) => "seeking",
+                Scene::Table(_) => "game",
+            }),
+            "subscribed" => json!(self.subscribed),
+            "game" => json!(table.map(|table| table.game().game)),
+            "mark" => json!(table.and_then(Table::mark)),
+            "my_turn" => json!(table.is_some_and(Table::is_my_turn)),
+            "board" => json!(table.map(cells)),
+            "opponent" => json!(table.and_then(|table| table.attendance(table.mark()?.other()))),
+            "chat" => table.unwrap().chat().iter().map(ToString::to_string).collect(),
+            "prompt" => json!(table.and_then(|table| table.prompt(model.now())).map(answer_to)),
+            _ => panic!("`shown` has no {key}"),
+        }
+    }
+}
+
+fn cells(table: &Table) -> String {
+    let board = table.expected();
+    let letter = |cell| match board.square(cell) {
+        Square::Empty => ".".into(),
+        Square::Taken(mark) => mark.to_string().to_lowercase(),
+        Square::Other(sign) => sign.to_string(),
+    };
+    board.grid().cells().map(letter).collect()
+}
+
+fn answer_to(prompt: Prompt) -> &'static str {
+    match prompt {
+        Prompt::Offered(_) => "accept",
+        Prompt::Offering(_) => "withdraw",
+        Prompt::Gone | Prompt::Stalled => "claim",
+        Prompt::Rival => "switch",
+        Prompt::Over => "rematch",
+    }
+}

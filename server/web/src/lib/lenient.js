@@ -1,0 +1,144 @@
+// What a later server may send, made fit for this page. An unknown value keeps its name, as text,
+// and an element of a list that cannot be read is left out and counted.
+
+import { MARKS, knowsRules } from "./words.js";
+
+/**
+ * @import { Game, History, Leaderboard, ListedGame, Lobby, Profile, Rank, Review } from "../protocol.js"
+ * @typedef {object} Later What a state may hold that this version does not know.
+ * @property {string} [otherStatus] Stands for `status`, which then reads `playing`.
+ * @property {{ by: string, stage?: string }} [opening] `by` is the player who is to act.
+ * @typedef {{ unread?: number }} Counted
+ */
+
+/** What this page understands beyond the first release, for `hello` and for HTTP. */
+export const FEATURES = ["variants"];
+
+const STATUSES = ["waiting", "playing", "over"];
+
+/**
+ * @param {any} game
+ * @returns {(Game & Later) | undefined}
+ */
+export function readGame(game) {
+  const listed = readListed(game);
+  if (!listed || typeof game.seq !== "number") return undefined;
+  const { result, status, opening } = game;
+  const known = STATUSES.includes(status);
+  // Small boards mean nothing without the rules, and the line would be one of those boards.
+  const flat = game.boards && !knowsRules(listed.variant);
+  // No winner would mean a draw, so a result whose winner cannot be read is no result.
+  const readable = result?.reason && MARKS.includes(result.winner ?? "x");
+  return {
+    ...game,
+    ...listed,
+    ...(flat && { boards: undefined, target: undefined }),
+    status: known ? status : result ? "over" : "playing",
+    otherStatus: known || result ? undefined : text(status),
+    board: typeof game.board === "string" ? game.board : "",
+    moves: all(game.moves),
+    turn: MARKS.find((mark) => mark === game.turn),
+    score: { x: 0, o: 0, draws: 0, ...game.score },
+    opening: opening?.by ? { by: opening.by, stage: opening.stage && text(opening.stage) } : undefined,
+    result: readable
+      ? { ...result, reason: text(result.reason), line: flat ? [] : all(result.line) }
+      : undefined,
+  };
+}
+
+/**
+ * @param {any} lobby
+ * @returns {Lobby & Counted}
+ */
+export function readLobby(lobby) {
+  const seek = (/** @type {any} */ seek) =>
+    seek?.variant && typeof seek.count === "number" && { ...seek, variant: text(seek.variant) };
+  const lists = [list(lobby.seeks, seek), list(lobby.open, readListed), list(lobby.live, readListed)];
+  const [seeks, open, live] = lists.map(({ items }) => items);
+  return { ...lobby, seeks, open, live, unread: lists.reduce((sum, { unread }) => sum + unread, 0) };
+}
+
+/**
+ * @param {any} history
+ * @returns {History & Counted}
+ */
+export function readHistory(history) {
+  const { items, unread } = list(history.games, readGame);
+  return { ...history, games: items, unread };
+}
+
+/**
+ * @param {any} profile
+ * @returns {Profile & Counted}
+ */
+export function readProfile(profile) {
+  const { items, unread } = list(
+    profile.ratings,
+    (rating) => isRated(rating) && rating.variant && { ...rating, variant: text(rating.variant) },
+  );
+  return { ...profile, ...readPlayer(profile), ratings: items, unread };
+}
+
+/**
+ * A place is counted in the server's list, so that a row which cannot be read promotes nobody.
+ * @param {any} top
+ * @returns {Omit<Leaderboard, "players"> & Counted & { players: (Rank & { place: number })[] }}
+ */
+export function readLeaderboard(top) {
+  const { items, unread } = list(
+    top.players,
+    (rank, index) => isRated(rank) && rank.id && { ...readPlayer(rank), place: index + 1 },
+  );
+  return { variant: text(top.variant), players: items, unread };
+}
+
+/**
+ * A verdict belongs to the move at its place, so one that cannot be read leaves a gap.
+ * @param {any} review
+ * @returns {Review}
+ */
+export function readReview(review) {
+  const judged = (/** @type {any} */ move) =>
+    move?.verdict && typeof move.cell === "number"
+      ? { ...move, verdict: text(move.verdict), best: all(move.best) }
+      : undefined;
+  return { ...review, moves: all(review.moves).map(judged) };
+}
+
+/** @param {unknown} value */
+export function text(value) {
+  return typeof value === "string" ? value : (JSON.stringify(value) ?? "");
+}
+
+/**
+ * @param {any} game
+ * @returns {ListedGame | undefined}
+ */
+function readListed(game) {
+  if (typeof game?.game !== "string" || !game.variant) return undefined;
+  return { ...game, variant: text(game.variant), x: readPlayer(game.x), o: readPlayer(game.o) };
+}
+
+/** @param {any} player */
+function readPlayer(player) {
+  return player?.id ? { ...player, name: text(player.name ?? "(unnamed)") } : undefined;
+}
+
+/** @param {any} value */
+function isRated(value) {
+  return typeof value?.rating === "number" && typeof value.games === "number";
+}
+
+/** @param {unknown} value */
+function all(value) {
+  return Array.isArray(value) ? value : [];
+}
+
+/**
+ * @param {unknown} value
+ * @param {(element: any, index: number) => any} read
+ */
+function list(value, read) {
+  const items = all(value).map(read).filter(Boolean);
+  return { items, unread: all(value).length - items.length };
+}
