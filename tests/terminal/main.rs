@@ -8,12 +8,14 @@ mod faults;
 #[cfg(unix)]
 mod full_screen;
 mod hosting;
+mod later_server;
 mod line_mode;
 mod lines;
 mod looking_back;
 mod own_server;
 #[cfg(unix)]
 mod pty;
+mod stand_in;
 mod transcript;
 #[cfg(unix)]
 mod tunnel;
