@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::script::{Client, Step, changed, conversations};
 use crate::model::samples::read;
 use crate::model::testing::Rig;
-use crate::model::{Action, Answer, Effect, Event, Prompt, Scene, Square, Table};
+use crate::model::{Action, Answer, Deed, Effect, Event, Prompt, Scene, Square, Table};
 use crate::views::plain::command::{self, Command};
 use crate::views::plain::printer::Printer;
 use crate::wire::Message;
@@ -90,7 +90,7 @@ impl Talk {
         };
         match command::parse(line, model, &[]).unwrap() {
             Command::Act(action) => action,
-            Command::Move(cell) => Action::Move(command::cell(&cell, model).unwrap()),
+            Command::Move(cell) => Action::Deed(Deed::Move(command::cell(&cell, model).unwrap())),
             other => panic!("{deed} is {other:?}"),
         }
     }
@@ -143,8 +143,10 @@ impl Talk {
             "mark" => json!(table.and_then(Table::mark)),
             "my_turn" => json!(table.is_some_and(Table::is_my_turn)),
             "board" => json!(table.map(cells)),
-            "opponent" => json!(table.and_then(|table| table.attendance(table.mark()?.other()))),
-            "chat" => table.unwrap().chat().iter().map(ToString::to_string).collect(),
+            "opponent" => {
+                json!(table.and_then(|table| table.company().attendance(table.mark()?.other())))
+            }
+            "chat" => table.unwrap().company().chat().iter().map(ToString::to_string).collect(),
             "prompt" => json!(table.and_then(|table| table.prompt(model.now())).map(answer_to)),
             _ => panic!("`shown` has no {key}"),
         }

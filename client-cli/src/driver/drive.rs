@@ -12,7 +12,7 @@ use super::engine::Engine;
 use super::happening::Happening;
 use super::opening::{self, Arrival, Opening, Reader};
 use super::{fetch, files, judge};
-use crate::model::{Action, Board, Effect, Event, Model, Note, Tone};
+use crate::model::{Action, Board, Deed, Effect, Event, Model, Note, Tone};
 use crate::net::{Connection, Http, Report};
 use crate::profile::Folder;
 use crate::{Error, Options, Server, Start, Update};
@@ -120,7 +120,7 @@ impl Driver {
                     Some(table)
                         if table.is_my_turn() && *table.board() == Board::from(position) =>
                     {
-                        self.act(Action::Move(cell));
+                        self.act(Action::Deed(Deed::Move(cell)));
                     }
                     _ => self.consult_engine(),
                 }

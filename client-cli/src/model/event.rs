@@ -43,21 +43,7 @@ pub(crate) enum Action {
     Watch(Option<Pasted>),
     Local(Variant, Starter),
     Resume,
-    /// Gives the bot the seat that is empty, sought or deserted.
-    BotNow,
-    KeepWaiting,
-    /// Leaves the bot for the person who seeks the same game.
-    Switch,
-    Move(Cell),
-    Resign,
-    Claim,
-    /// Makes the offer, or agrees to the opponent's.
-    Offer(Offer),
-    Accept,
-    /// Refuses the opponent's offer, or withdraws one's own.
-    Decline,
-    Hint,
-    Chat(ChatText),
+    Deed(Deed),
     Mute,
     ToggleBell,
     Rename(Name),
@@ -84,19 +70,24 @@ pub(crate) enum Action {
     Quit,
 }
 
-/// The actions that concern the game on the table, or the seek for one.
-pub(super) enum Deed {
+/// An action on the game at the table, or on the seek for one.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Deed {
+    /// Gives the bot the seat that is empty, sought or deserted.
+    BotNow,
+    KeepWaiting,
+    /// Leaves the bot for the person who seeks the same game.
+    Switch,
     Move(Cell),
     Resign,
     Claim,
+    /// Makes the offer, or agrees to the opponent's.
     Offer(Offer),
     Accept,
+    /// Refuses the opponent's offer, or withdraws one's own.
     Decline,
     Hint,
     Chat(ChatText),
-    BotNow,
-    KeepWaiting,
-    Switch,
 }
 
 #[derive(Clone, PartialEq)]

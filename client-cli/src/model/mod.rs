@@ -4,6 +4,7 @@
 //! [`Model`] passes to whichever parts they concern.
 
 mod board;
+mod company;
 mod cue;
 mod event;
 mod exhibit;
@@ -31,7 +32,7 @@ mod tests;
 mod wishes;
 
 pub(crate) use board::{Board, Square};
-pub(crate) use event::{Action, Answer, Effect, Event, Note, Query, Tone, Verdicts};
+pub(crate) use event::{Action, Answer, Deed, Effect, Event, Note, Query, Tone, Verdicts};
 pub(crate) use exhibit::Exhibit;
 pub(crate) use facts::LinkState;
 pub(crate) use grid::Grid;

@@ -4,7 +4,6 @@ use super::cue::Cues;
 use super::event::{Effect, Tone};
 use crate::profile::Settings;
 
-#[derive(Clone, Copy)]
 pub(super) struct Preferences {
     settings: Settings,
     muted: bool,
@@ -14,6 +13,11 @@ pub(super) struct Preferences {
 impl Preferences {
     pub(super) fn new(settings: Settings) -> Preferences {
         Preferences { settings, muted: false, paced: false }
+    }
+
+    /// For another server, whose people have not been muted.
+    pub(super) fn afresh(&self) -> Preferences {
+        Preferences { muted: false, ..*self }
     }
 
     pub(super) fn settings(&self) -> Settings {

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::cue::{Cue, Cues};
-use super::event::{Action, Deed, Effect, Event, Refused, Tone};
+use super::event::{Action, Effect, Event, Refused, Tone};
 use super::exhibit::Exhibit;
 use super::facts::Facts;
 use super::games::Games;
@@ -45,9 +45,9 @@ impl Model {
         }
     }
 
-    /// A model for another server, with the same preferences.
+    /// A model for another server, with the preferences that outlast one.
     pub(crate) fn afresh(&self) -> Model {
-        Model { preferences: self.preferences, ..Model::new(self.now, self.settings()) }
+        Model { preferences: self.preferences.afresh(), ..Model::new(self.now, self.settings()) }
     }
 
     /// From now on the bot's reply waits a moment, so that the eye can follow.
@@ -164,17 +164,7 @@ impl Model {
             Action::Resume => {
                 self.stage.resume(self.games.parked(facts.shown).next(), facts, out)?
             }
-            Action::Move(cell) => self.stage.act(Deed::Move(cell), facts, out)?,
-            Action::Resign => self.stage.act(Deed::Resign, facts, out)?,
-            Action::Claim => self.stage.act(Deed::Claim, facts, out)?,
-            Action::Offer(what) => self.stage.act(Deed::Offer(what), facts, out)?,
-            Action::Accept => self.stage.act(Deed::Accept, facts, out)?,
-            Action::Decline => self.stage.act(Deed::Decline, facts, out)?,
-            Action::Hint => self.stage.act(Deed::Hint, facts, out)?,
-            Action::Chat(text) => self.stage.act(Deed::Chat(text), facts, out)?,
-            Action::BotNow => self.stage.act(Deed::BotNow, facts, out)?,
-            Action::KeepWaiting => self.stage.act(Deed::KeepWaiting, facts, out)?,
-            Action::Switch => self.stage.act(Deed::Switch, facts, out)?,
+            Action::Deed(deed) => self.stage.act(deed, facts, out)?,
             Action::Quit => self.stage.quit(out),
             Action::Rename(name) => self.link.rename(name, facts, out)?,
             Action::Mute => self.preferences.toggle_mute(out),

@@ -6,12 +6,12 @@ use noughts_protocol::{Attendance, ClientMessage, ErrorCode, Name, Offer};
 use noughts_rules::{Cell, Mark};
 
 use super::board::Board;
+use super::company::Company;
 use super::cue::{Cue, Cues};
 use super::event::{Action, Deed, Refused, Tone};
 use super::facts::Facts;
 use super::hand::Hand;
 use super::local;
-use super::recent::Recent;
 use crate::wire::{ChatLine, Game, Listing, Named, Presence, Request, Seat};
 
 /// A lobby sent about the time the bot sat down may still list one's own seek.
@@ -22,8 +22,7 @@ pub(crate) struct Table {
     board: Board,
     role: Role,
     hand: Hand,
-    presence: Option<Presence>,
-    chat: Recent<ChatLine>,
+    company: Company,
     /// When the state came, which is when its clocks were read.
     received: Instant,
     /// When the board or the status last changed.
@@ -97,16 +96,8 @@ impl Table {
         self.hand.hint()
     }
 
-    pub(crate) fn chat(&self) -> &Recent<ChatLine> {
-        &self.chat
-    }
-
-    pub(crate) fn watchers(&self) -> u32 {
-        self.presence.as_ref().map_or(0, |presence| presence.watchers)
-    }
-
-    pub(crate) fn attendance(&self, mark: Mark) -> Option<&Named<Attendance>> {
-        self.presence.as_ref()?.seats[mark].as_ref()
+    pub(crate) fn company(&self) -> &Company {
+        &self.company
     }
 
     pub(crate) fn opponent(&self) -> Option<&Seat> {
@@ -170,7 +161,7 @@ impl Table {
     }
 
     fn opponent_is(&self, attendance: Attendance) -> bool {
-        let theirs = self.mark().and_then(|mine| self.attendance(mine.other()));
+        let theirs = self.mark().and_then(|mine| self.company.attendance(mine.other()));
         theirs.is_some_and(|theirs| theirs.is(attendance))
     }
 }
@@ -184,8 +175,7 @@ impl Table {
             game,
             role,
             hand: Hand::default(),
-            presence: None,
-            chat: Recent::default(),
+            company: Company::default(),
             received: facts.now,
             changed: facts.now,
             held: None,
@@ -199,7 +189,7 @@ impl Table {
         let seats =
             |game: &Game| Mark::BOTH.map(|mark| game.seat(mark).map(|seat| seat.id.clone()));
         if seats(&old.game).iter().all(|id| seats(&self.game).contains(id)) {
-            (self.chat, self.rival) = (std::mem::take(&mut old.chat), old.rival);
+            (self.company, self.rival) = (std::mem::take(&mut old.company).at_rematch(), old.rival);
         }
     }
 
@@ -285,26 +275,21 @@ impl Table {
     }
 
     pub(super) fn act(&mut self, deed: Deed, facts: Facts, out: &mut Cues) -> Result<(), Refused> {
-        let game = self.game.game;
-        let mine = match (self.role, &deed) {
-            (Role::Local, _) => return self.act_locally(deed),
-            (_, Deed::Chat(text)) => {
-                out.push(Cue::Spoke);
-                return facts
-                    .check_up()
-                    .map(|()| out.ask(ClientMessage::Chat { game, text: text.clone() }));
-            }
-            (Role::Watcher, _) => return Err("You are watching this game.".into()),
-            (Role::Player(mine), _) => mine,
-        };
-        let theirs = self.game.offer_by(mine.other()).cloned();
+        let (game, mine) = (self.game.game, self.mark());
+        let theirs = mine.and_then(|mine| self.game.offer_by(mine.other())).cloned();
         let request = match (deed, theirs) {
+            (deed, _) if self.role == Role::Local => return self.act_locally(deed),
+            (Deed::Chat(text), _) => {
+                out.push(Cue::Spoke);
+                ClientMessage::Chat { game, text }.into()
+            }
+            _ if mine.is_none() => return Err("You are watching this game.".into()),
             (Deed::Move(cell), _) => return self.play(cell, facts, out),
             (Deed::Switch, _) if self.is_stand_in() => {
                 out.push(Cue::Act(Action::Seek(self.game.terms())));
                 return Ok(());
             }
-            (Deed::Switch | Deed::KeepWaiting | Deed::Chat(_), _) => {
+            (Deed::Switch | Deed::KeepWaiting, _) => {
                 return Err("You are not waiting for a quick match.".into());
             }
             (Deed::Resign, _) => ClientMessage::Resign { game }.into(),
@@ -319,7 +304,7 @@ impl Table {
             }
             (Deed::Accept, None) => return Err("Nothing is on offer.".into()),
             (Deed::Decline, theirs) => {
-                let what = theirs.or(self.game.offer_by(mine).cloned());
+                let what = theirs.or(mine.and_then(|mine| self.game.offer_by(mine)).cloned());
                 Request::Decline { game, what: what.ok_or("Nothing is on offer.")? }
             }
         };
@@ -388,10 +373,7 @@ impl Table {
     }
 
     pub(super) fn hear_chat(&mut self, line: ChatLine, facts: Facts, out: &mut Cues) {
-        if !facts.muted {
-            out.say(Tone::Chat, &line);
-            self.chat.push(line);
-        }
+        self.company.hear_chat(line, facts, out);
     }
 
     pub(super) fn hear_lobby(&mut self, listing: &Listing, now: Instant) {
@@ -402,21 +384,7 @@ impl Table {
     }
 
     pub(super) fn hear_presence(&mut self, presence: Presence, out: &mut Cues) {
-        let before = self.presence.replace(presence);
-        let Some((mine, opponent)) = self.mark().zip(self.opponent()) else { return };
-        let was = before.as_ref().and_then(|before| before.seats[mine.other()].as_ref());
-        let Some(is) = self.attendance(mine.other()) else { return };
-        if is.is(Attendance::Here) {
-            out.push(Cue::OpponentHere);
-        }
-        let news = match is {
-            _ if was == Some(is) => return,
-            Named::Known(Attendance::Here) if was.is_some() && opponent.bot.is_none() => "is back",
-            Named::Known(Attendance::Gone) if self.game.is_over() => "has left",
-            Named::Known(Attendance::Here | Attendance::Gone) => return,
-            Named::Known(Attendance::Away) | Named::Unknown(_) => &format!("is {is}"),
-        };
-        out.say(Tone::News, format!("{} {news}.", opponent.name));
+        self.company.hear_presence(presence, &self.game, self.mark(), out);
     }
 }
 

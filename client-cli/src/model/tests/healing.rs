@@ -5,13 +5,13 @@ use serde_json::json;
 
 use crate::model::samples::{classic, id, read};
 use crate::model::testing::Rig;
-use crate::model::{Action, Answer, Effect, Event, Query, Scene};
+use crate::model::{Action, Answer, Deed, Effect, Event, Query, Scene};
 use crate::{Opponent, Play, Start, Ticket};
 
 #[test]
 fn an_unconfirmed_move_is_sent_again_unless_it_landed() {
     let mut rig = Rig::at(classic(1, "", json!({})));
-    rig.act(Action::Move(Cell(4)));
+    rig.act(Action::Deed(Deed::Move(Cell(4))));
     let first = rig.sent();
     assert_eq!(first, [json!({"type": "move", "game": id(1), "ply": 0, "cell": 4, "seq": 1})]);
     rig.reconnect(Some(classic(1, "", json!({}))));
@@ -23,7 +23,7 @@ fn an_unconfirmed_move_is_sent_again_unless_it_landed() {
 #[test]
 fn a_move_that_could_not_be_stored_is_tried_again_and_a_wrong_one_is_not() {
     let mut rig = Rig::at(classic(1, "", json!({})));
-    rig.act(Action::Move(Cell(4)));
+    rig.act(Action::Deed(Deed::Move(Cell(4))));
     let first = rig.sent();
     rig.refuse("unavailable", "The disk is full.");
     rig.wait(2000);

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::model::samples::{bot, classic, id};
 use crate::model::testing::Rig;
-use crate::model::{Action, Effect, Event, Prompt, Scene};
+use crate::model::{Action, Deed, Effect, Event, Prompt, Scene};
 use crate::{Opponent, Play, Start, Update};
 
 const X_WINS: &str = "a1 a2 b1 b2 c1";
@@ -58,7 +58,7 @@ fn a_person_who_seeks_the_bots_game_is_announced_but_ones_own_old_seek_is_not() 
     rig.hear(seeks(&["classic"]));
     rig.wait(1200);
     assert_eq!(prompt(&rig), Some(Prompt::Rival));
-    rig.act(Action::Switch);
+    rig.act(Action::Deed(Deed::Switch));
     assert_eq!(rig.sent(), [json!({"type": "seek", "variant": "classic", "bot": "medium"})]);
 }
 
@@ -66,7 +66,7 @@ fn a_person_who_seeks_the_bots_game_is_announced_but_ones_own_old_seek_is_not() 
 fn the_bots_reply_waits_a_moment_and_then_nothing_is_due() {
     let mut rig = Rig::at(classic(1, "", json!({"o": bot()})));
     rig.model.pace();
-    rig.act(Action::Move(Cell(4)));
+    rig.act(Action::Deed(Deed::Move(Cell(4))));
     rig.hear(classic(1, "b2 a1", json!({"o": bot()})));
     assert_eq!(rig.model.table().unwrap().expected().moves(), [Cell(4)]);
     assert_eq!(rig.model.deadline(), Some(rig.model.now() + Duration::from_millis(350)));
@@ -77,7 +77,7 @@ fn the_bots_reply_waits_a_moment_and_then_nothing_is_due() {
 #[test]
 fn offers_are_answered_and_a_rematch_keeps_the_chat() {
     let mut rig = Rig::at(classic(1, "a1 a2 b1 b2", json!({})));
-    rig.act(Action::Offer(Offer::Draw));
+    rig.act(Action::Deed(Deed::Offer(Offer::Draw)));
     rig.hear(classic(1, "a1 a2 b1 b2", json!({"offers": {"draw": "x"}})));
     rig.hear(classic(1, "a1 a2 b1 b2", json!({})));
     assert_eq!(rig.said(), "Your offer was not taken up.");
@@ -88,11 +88,14 @@ fn offers_are_answered_and_a_rematch_keeps_the_chat() {
     rig.confirm_all();
     rig.hear(classic(1, X_WINS, json!({"offers": {"rematch": "o"}})));
     assert!(rig.effects.contains(&Effect::Bell));
-    rig.act(Action::Offer(Offer::Rematch));
+    rig.act(Action::Deed(Deed::Offer(Offer::Rematch)));
     rig.hear(classic(2, "", json!({})));
     rig.hear(classic(1, X_WINS, json!({"next": id(2)})));
     assert_eq!(rig.sent(), [json!({"type": "accept", "game": id(1), "what": "rematch"})]);
-    assert_eq!((rig.shown(), rig.model.table().unwrap().chat().len()), (Some((id(2), 0)), 1));
+    assert_eq!(
+        (rig.shown(), rig.model.table().unwrap().company().chat().len()),
+        (Some((id(2), 0)), 1)
+    );
 }
 
 #[test]
@@ -161,8 +164,8 @@ fn the_score_follows_the_players_at_one_keyboard() {
     {
         let mut rig = Rig::offline();
         rig.act(Action::Local(Variant::CLASSIC, starter));
-        [0, 3, 1, 4, 2].into_iter().for_each(|cell| rig.act(Action::Move(Cell(cell))));
-        rig.act(Action::Offer(Offer::Rematch));
+        [0, 3, 1, 4, 2].into_iter().for_each(|cell| rig.act(Action::Deed(Deed::Move(Cell(cell)))));
+        rig.act(Action::Deed(Deed::Offer(Offer::Rematch)));
         let game = rig.model.table().unwrap().game();
         assert_eq!(game.x.as_ref().unwrap().name.as_str(), opener);
         assert_eq!(((game.score.x, game.score.o), game.board.moves.len()), (score, 0));

@@ -3,7 +3,7 @@
 use noughts_protocol::{MarkChoice, Offer, Refusal};
 use noughts_rules::{Cell, Starter, Variant};
 
-use crate::model::{Action, Model, Page, Query, Scene};
+use crate::model::{Action, Deed, Model, Page, Query, Scene};
 use crate::{Opponent, Pasted, Play, Ticket};
 
 #[derive(Debug, PartialEq)]
@@ -45,7 +45,7 @@ pub(crate) fn parse(
         "quit" | "exit" => Action::Quit,
         "q" if rest.is_empty() => Action::Quit,
         "play" | "quick" => play(Opponent::Anyone)?,
-        "bot" if seat_is_free && rest.is_empty() => Action::BotNow,
+        "bot" if seat_is_free && rest.is_empty() => Action::Deed(Deed::BotNow),
         "bot" => play(Opponent::Bot(model.settings().level))?,
         "open" => play(Opponent::Listed)?,
         "invite" | "private" => play(Opponent::Friend)?,
@@ -56,20 +56,20 @@ pub(crate) fn parse(
         "watch" if rest.is_empty() => Action::Watch(None),
         "watch" => Action::Watch(Some(pasted()?)),
         "resume" => Action::Resume,
-        "wait" => Action::KeepWaiting,
+        "wait" => Action::Deed(Deed::KeepWaiting),
         "cancel" | "back" | "lobby" | "leave" => Action::Back,
-        "switch" => Action::Switch,
-        "resign" => Action::Resign,
-        "claim" => Action::Claim,
-        "draw" => Action::Offer(Offer::Draw),
-        "takeback" | "undo" => Action::Offer(Offer::Takeback),
-        "again" | "rematch" => Action::Offer(Offer::Rematch),
-        "yes" | "accept" => Action::Accept,
-        "y" if rest.is_empty() => Action::Accept,
+        "switch" => Action::Deed(Deed::Switch),
+        "resign" => Action::Deed(Deed::Resign),
+        "claim" => Action::Deed(Deed::Claim),
+        "draw" => Action::Deed(Deed::Offer(Offer::Draw)),
+        "takeback" | "undo" => Action::Deed(Deed::Offer(Offer::Takeback)),
+        "again" | "rematch" => Action::Deed(Deed::Offer(Offer::Rematch)),
+        "yes" | "accept" => Action::Deed(Deed::Accept),
+        "y" if rest.is_empty() => Action::Deed(Deed::Accept),
         "no" | "decline" => decline(model),
         "n" if rest.is_empty() => decline(model),
-        "hint" => Action::Hint,
-        "say" | "chat" => Action::Chat(rest.parse().map_err(sentence)?),
+        "hint" => Action::Deed(Deed::Hint),
+        "say" | "chat" => Action::Deed(Deed::Chat(rest.parse().map_err(sentence)?)),
         "mute" => Action::Mute,
         "name" => Action::Rename(rest.parse().map_err(sentence)?),
         "top" | "leaderboard" => {
@@ -96,7 +96,11 @@ pub(crate) fn parse(
 /// "No" to another game is the way out.
 fn decline(model: &Model) -> Action {
     let asked = model.table().and_then(|table| table.prompt(model.now()));
-    if asked == Some(crate::model::Prompt::Over) { Action::Quit } else { Action::Decline }
+    if asked == Some(crate::model::Prompt::Over) {
+        Action::Quit
+    } else {
+        Action::Deed(Deed::Decline)
+    }
 }
 
 fn on_page(page: &Page, word: &str) -> Option<Action> {

@@ -17,7 +17,7 @@ use self::command::{Command, parse};
 use self::printer::Printer;
 use crate::Error;
 use crate::driver::Driver;
-use crate::model::{Action, LinkState, Model, Page, Role, Scene, Tone};
+use crate::model::{Action, Deed, LinkState, Model, Page, Role, Scene, Tone};
 
 /// How long a script whose input has ended waits for a lost server.
 const OUTAGE: Duration = Duration::from_secs(60);
@@ -113,7 +113,7 @@ impl Lines {
             Ok(Command::Act(action)) => driver.act(action),
             Ok(Command::Move(text)) => match command::cell(&text, model) {
                 Ok(cell) => {
-                    driver.act(Action::Move(cell));
+                    driver.act(Action::Deed(Deed::Move(cell)));
                     // A script's reader needs to know which of its moves it was.
                     for note in driver.notes.iter_mut().filter(|note| note.tone == Tone::Refusal) {
                         note.text = format!("{text}: {}", note.text);
@@ -164,11 +164,14 @@ fn is_early(command: &Command, model: &Model) -> bool {
     };
     let bot_thinks = their_turn && model.table().is_some_and(|table| table.is_against_bot());
     match command {
-        Command::Move(_) | Command::Act(Action::Offer(Offer::Rematch) | Action::Hint) => {
+        Command::Move(_)
+        | Command::Act(Action::Deed(Deed::Offer(Offer::Rematch)) | Action::Deed(Deed::Hint)) => {
             not_begun || their_turn
         }
-        Command::Act(Action::Resign | Action::Offer(_)) => not_begun || bot_thinks,
-        Command::Act(Action::Chat(_)) => matches!(model.scene(), Scene::Seeking(_)),
+        Command::Act(Action::Deed(Deed::Resign) | Action::Deed(Deed::Offer(_))) => {
+            not_begun || bot_thinks
+        }
+        Command::Act(Action::Deed(Deed::Chat(_))) => matches!(model.scene(), Scene::Seeking(_)),
         _ => bot_thinks,
     }
 }

@@ -73,8 +73,8 @@ pub(super) fn draw(
     let score = table.game().score;
     let drawn = if score.draws > 0 { format!(", {} drawn", score.draws) } else { String::new() };
     canvas.line(panel, format!("Score: X {}, O {}{drawn}", score.x, score.o));
-    if table.watchers() > 0 {
-        canvas.line(panel, format!("{} watching", table.watchers()));
+    if table.company().watchers() > 0 {
+        canvas.line(panel, format!("{} watching", table.company().watchers()));
     }
     if let Some(prompt) = table.prompt(model.now()) {
         canvas.line(panel, "");
@@ -121,7 +121,7 @@ fn player(
     let you = (table.mark() == Some(mark)).then(|| "you".to_owned());
     let details: Vec<_> =
         you.into_iter().chain(seat.into_iter().flat_map(words::standing)).collect();
-    let absence = match table.attendance(mark) {
+    let absence = match table.company().attendance(mark) {
         Some(here) if here.is(Attendance::Here) => String::new(),
         Some(gone) if gone.is(Attendance::Gone) && table.game().is_over() => "has left".into(),
         other => other.map(ToString::to_string).unwrap_or_default(),
@@ -132,12 +132,12 @@ fn player(
 }
 
 fn chat(canvas: &mut Canvas, panel: &mut Rect, model: &Model, table: &Table) {
-    if table.chat().is_empty() && !model.is_muted() {
+    if table.company().chat().is_empty() && !model.is_muted() {
         return;
     }
     canvas.line(panel, "");
     canvas.heading(panel, if model.is_muted() { "Chat (muted)" } else { "Chat" });
-    let lines = table.chat().iter().filter(|_| !model.is_muted());
+    let lines = table.company().chat().iter().filter(|_| !model.is_muted());
     let rows: Vec<_> = lines.flat_map(|line| wrap(&line.to_string(), panel.width)).collect();
     for row in &rows[rows.len().saturating_sub(panel.height.into())..] {
         canvas.line(panel, row.as_str());

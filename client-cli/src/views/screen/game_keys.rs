@@ -8,7 +8,7 @@ use super::canvas::{Hint, key};
 use super::cursor::Cursor;
 use super::keys::{Response, direction, record_key};
 use super::question::{Question, Wanted};
-use crate::model::{Action, Model, Prompt, Role, Table};
+use crate::model::{Action, Deed, Model, Prompt, Role, Table};
 use crate::wire::Named;
 
 pub(super) fn respond(
@@ -27,16 +27,16 @@ pub(super) fn respond(
     Response::Ask(match code {
         Char(digit @ '1'..='9') if plays && grid.takes_digits() => {
             cursor.point_at(Cell(digit as u16 - '1' as u16));
-            return Response::Act(Action::Move(cursor.cell()));
+            return Response::Act(Action::Deed(Deed::Move(cursor.cell())));
         }
         Char(digit @ '1'..='9') if plays && board.small_boards().is_some() => {
             let cell = cursor.ultimate_digit(board.target(), digit as usize - '1' as usize);
-            return cell.map(Action::Move).into();
+            return cell.map(Deed::Move).map(Action::Deed).into();
         }
         Char(digit @ '1'..='9') if plays => Question::text(Wanted::Cell, digit),
         Char(':' | '/') if plays => Question::text(Wanted::Cell, ""),
         Char('t') if table.role() != Role::Local => Question::text(Wanted::Chat, ""),
-        Char('x') if plays => Question::Confirm("Resign this game?", Action::Resign),
+        Char('x') if plays => Question::Confirm("Resign this game?", Action::Deed(Deed::Resign)),
         Char('q') if table.is_binding() && model.is_hosting() => Question::Confirm(
             "Stop hosting? The game waits until you run the same command again.",
             Action::Quit,
@@ -49,8 +49,12 @@ pub(super) fn respond(
             let action = if code == Esc { Action::Back } else { Action::Quit };
             Question::Confirm("Leave this game? It is not kept.", action)
         }
-        Enter | Char(' ') if plays => return Response::Act(Action::Move(cursor.cell())),
-        Char('y') if prompt == Some(Prompt::Rival) => return Response::Act(Action::Switch),
+        Enter | Char(' ') if plays => {
+            return Response::Act(Action::Deed(Deed::Move(cursor.cell())));
+        }
+        Char('y') if prompt == Some(Prompt::Rival) => {
+            return Response::Act(Action::Deed(Deed::Switch));
+        }
         // Chat typed without opening it must not litter the folder with files.
         Char('w' | 'e') if !table.game().is_over() => return Response::Nothing,
         _ => return simple(code).map_or_else(|| record_key(code), Response::Act),
@@ -58,19 +62,19 @@ pub(super) fn respond(
 }
 
 fn simple(code: KeyCode) -> Option<Action> {
-    Some(match code.as_char()? {
-        'r' => Action::Offer(Offer::Rematch),
-        'd' => Action::Offer(Offer::Draw),
-        'u' => Action::Offer(Offer::Takeback),
-        'y' => Action::Accept,
-        'n' => Action::Decline,
-        'c' => Action::Claim,
-        'b' => Action::BotNow,
-        'i' => Action::Hint,
-        'm' => Action::Mute,
-        'p' => Action::Replay,
+    Some(Action::Deed(match code.as_char()? {
+        'r' => Deed::Offer(Offer::Rematch),
+        'd' => Deed::Offer(Offer::Draw),
+        'u' => Deed::Offer(Offer::Takeback),
+        'y' => Deed::Accept,
+        'n' => Deed::Decline,
+        'c' => Deed::Claim,
+        'b' => Deed::BotNow,
+        'i' => Deed::Hint,
+        'm' => return Some(Action::Mute),
+        'p' => return Some(Action::Replay),
         _ => return None,
-    })
+    }))
 }
 
 pub(super) fn hints(model: &Model, table: &Table) -> Vec<Hint> {

@@ -3,7 +3,7 @@
 use crossterm::event::KeyCode;
 use noughts_protocol::{ChatText, Name};
 
-use crate::model::{Action, Model};
+use crate::model::{Action, Deed, Model};
 use crate::printable::printable;
 use crate::profile::Settings;
 
@@ -103,16 +103,16 @@ impl Wanted {
     fn read(self, typed: &str, model: &Model) -> Result<Action, Box<dyn std::error::Error>> {
         let settings = model.settings();
         Ok(match self {
-            Wanted::Chat => Action::Chat(typed.parse()?),
+            Wanted::Chat => Action::Deed(Deed::Chat(typed.parse()?)),
             Wanted::Invite => Action::Join(typed.parse()?),
             Wanted::Name => Action::Rename(typed.parse()?),
             Wanted::Variant => Action::Configure(Settings { variant: typed.parse()?, ..settings }),
             Wanted::TimeControl => {
                 Action::Configure(Settings { clock: Some(typed.parse()?), ..settings })
             }
-            Wanted::Cell => Action::Move(
+            Wanted::Cell => Action::Deed(Deed::Move(
                 model.table().ok_or("The game is over.")?.board().grid().parse_cell(typed)?,
-            ),
+            )),
         })
     }
 }

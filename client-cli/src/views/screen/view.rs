@@ -15,7 +15,7 @@ use super::keys::{Response, common_key, with_control};
 use super::menu::Focus;
 use super::question::{Question, Reply, Wanted};
 use super::{game, game_keys, help, lobby, pages, waiting};
-use crate::model::{Action, LinkState, Model, Note, Page, Scene, Tone};
+use crate::model::{Action, Deed, LinkState, Model, Note, Page, Scene, Tone};
 use crate::words;
 
 const SMALLEST: (u16, u16) = (60, 20);
@@ -253,7 +253,7 @@ impl View {
                 self.cursor.point_at(cell);
                 self.message.clear();
                 self.question.take_if(|question| !question.outlasts_game());
-                Some(Action::Move(cell))
+                Some(Action::Deed(Deed::Move(cell)))
             }
             (MouseEventKind::Moved, Some(Click::Cell(cell))) if on_board => {
                 self.cursor.point_at(cell);

@@ -6,7 +6,7 @@ use ratatui::style::{Color, Style};
 
 use super::canvas::{ACCENT, ASKING, Canvas, FAINT, Hint, PLAIN, STRONG, centred, key, wrap};
 use super::keys::{Response, common_key};
-use crate::model::{Action, Invitation, Model, Seek, Table};
+use crate::model::{Action, Deed, Invitation, Model, Seek, Table};
 use crate::printable::printable;
 use crate::views::qr;
 use crate::words;
@@ -24,8 +24,8 @@ pub(super) fn notice(canvas: &mut Canvas, area: Rect, text: &str) {
 /// The keys while seeking.
 pub(super) fn respond(code: KeyCode) -> Response {
     match code.as_char() {
-        Some('b') => Response::Act(Action::BotNow),
-        Some('w') => Response::Act(Action::KeepWaiting),
+        Some('b') => Response::Act(Action::Deed(Deed::BotNow)),
+        Some('w') => Response::Act(Action::Deed(Deed::KeepWaiting)),
         _ => common_key(code),
     }
 }

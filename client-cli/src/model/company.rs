@@ -1,0 +1,85 @@
+//! The people at a table: who is there, and what they say.
+
+use noughts_protocol::Attendance;
+use noughts_rules::Mark;
+
+use super::cue::{Cue, Cues};
+use super::event::Tone;
+use super::facts::Facts;
+use super::recent::Recent;
+use crate::wire::{ChatLine, Game, Named, Presence};
+
+#[derive(Default)]
+pub(crate) struct Company {
+    presence: Option<Presence>,
+    chat: Recent<ChatLine>,
+}
+
+impl Company {
+    pub(crate) fn chat(&self) -> &Recent<ChatLine> {
+        &self.chat
+    }
+
+    pub(crate) fn watchers(&self) -> u32 {
+        self.presence.as_ref().map_or(0, |presence| presence.watchers)
+    }
+
+    pub(crate) fn attendance(&self, mark: Mark) -> Option<&Named<Attendance>> {
+        self.presence.as_ref()?.seats[mark].as_ref()
+    }
+
+    /// The chat carries on. Presence goes by marks, which may have been swapped.
+    pub(super) fn at_rematch(self) -> Company {
+        Company { presence: None, ..self }
+    }
+
+    pub(super) fn hear_chat(&mut self, line: ChatLine, facts: Facts, out: &mut Cues) {
+        if !facts.muted {
+            out.say(Tone::Chat, &line);
+            self.chat.push(line);
+        }
+    }
+
+    /// Tells a player, whose side is `mine`, of their opponent's comings and goings.
+    pub(super) fn hear_presence(
+        &mut self,
+        presence: Presence,
+        game: &Game,
+        mine: Option<Mark>,
+        out: &mut Cues,
+    ) {
+        let before = self.presence.replace(presence);
+        let Some(theirs) = mine.map(Mark::other) else { return };
+        let Some((opponent, is)) = game.seat(theirs).zip(self.attendance(theirs)) else { return };
+        let was = before.as_ref().and_then(|before| before.seats[theirs].as_ref());
+        if is.is(Attendance::Here) {
+            out.push(Cue::OpponentHere);
+        }
+        let news = match is {
+            _ if was == Some(is) => return,
+            Named::Known(Attendance::Here) if was.is_some() && opponent.bot.is_none() => "is back",
+            Named::Known(Attendance::Gone) if game.is_over() => "has left",
+            Named::Known(Attendance::Here | Attendance::Gone) => return,
+            Named::Known(Attendance::Away) | Named::Unknown(_) => &format!("is {is}"),
+        };
+        out.say(Tone::News, format!("{} {news}.", opponent.name));
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn an_opponents_changes_are_told_once_and_their_first_arrival_is_not() {
+    use noughts_rules::ByMark;
+
+    use super::samples::{classic, read, said};
+
+    let (mut company, out) = (Company::default(), &mut Cues::default());
+    let game = read(classic(1, "", serde_json::json!({})));
+    let [here, away] = [Attendance::Here, Attendance::Away].map(Named::Known);
+    for o in [here.clone(), away.clone(), away, Named::Unknown("asleep".into()), here] {
+        let presence =
+            Presence { game: game.game, seats: ByMark { x: None, o: Some(o) }, watchers: 0 };
+        company.hear_presence(presence, &game, Some(Mark::X), out);
+    }
+    assert_eq!(said(out), "Bob is away.\nBob is asleep.\nBob is back.");
+}
