@@ -117,6 +117,17 @@ fn a_person_left_waiting_blocks_a_new_game_and_can_claim_the_old_one() {
 }
 
 #[test]
+fn the_servers_grace_period_is_told_when_the_opponent_leaves() {
+    let server = TestServer::with(&["--grace", "10m30s"]);
+    let (one, other) = (Computer::using(&server), Computer::using(&server));
+    let (mut ada, mut bob) = pair(&one, &other);
+    ada.send("b2");
+    bob.send("a1");
+    bob.finish().shows(&["Last move: O a1."]);
+    assert!(ada.expect("You can claim the win in 10:").ends_with("if Bob keeps you waiting."));
+}
+
+#[test]
 fn a_link_from_a_messenger_leads_to_its_server_for_good() {
     let server = TestServer::start();
     let (one, other, third) = (Computer::using(&server), Computer::alone(), Computer::alone());
