@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde_json::Value;
 
-use crate::cluster::{Cluster, without_offers};
+use crate::cluster::{Cluster, lasting};
 use crate::crowd::Diary;
 use crate::support::{assert_continues, assert_nothing_is_lost};
 
@@ -45,7 +45,7 @@ fn newest_states(diaries: &[Diary]) -> Games<'_> {
     let mut by_seq = BTreeMap::new();
     for shown in diaries.iter().flat_map(|diary| &diary.states) {
         let key = (shown["game"].as_str().unwrap(), shown["seq"].as_u64().unwrap());
-        let state = without_offers(shown.clone());
+        let state = lasting(shown.clone());
         assert_eq!(*by_seq.entry(key).or_insert_with(|| state.clone()), state, "two truths");
     }
     let mut newest = Games::new();

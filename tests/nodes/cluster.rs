@@ -19,9 +19,11 @@ pub(crate) fn timed(seconds: u64) -> Value {
     json!({ "clock": { "initial_ms": seconds * 1000 } })
 }
 
-/// A rematch offer comes and goes at one `seq`.
-pub(crate) fn without_offers(mut game: Value) -> Value {
-    game.as_object_mut().unwrap().remove("offers");
+/// The state without a rematch offer or a wait, which come and go at one `seq`.
+pub(crate) fn lasting(mut game: Value) -> Value {
+    game.as_object_mut()
+        .unwrap()
+        .retain(|field, _| field != "offers" && field != "claimable_in_ms");
     game
 }
 
@@ -79,9 +81,9 @@ impl Cluster {
 
     /// A game at rest, which every node must give alike.
     pub(crate) async fn agreed(&self, game: &Value) -> Value {
-        let first = without_offers(self.nodes[0].game(game).await);
+        let first = lasting(self.nodes[0].game(game).await);
         for node in &self.nodes[1..] {
-            assert_eq!(without_offers(node.game(game).await), first);
+            assert_eq!(lasting(node.game(game).await), first);
         }
         first
     }

@@ -10,7 +10,7 @@ use super::seating::{arrange, bot_for, give_up_casual_game, require_known_terms,
 use crate::base::refusal::not_allowed;
 use crate::base::time::DAY;
 use crate::game::{Game, Sitter, Terms};
-use crate::hub::job::{Decided, Decision, Stop};
+use crate::hub::job::{Decided, Decision};
 use crate::hub::rare::Rare;
 use crate::hub::view::View;
 use crate::store::{Key, Note, Seek, SeekKind, Transaction};
@@ -33,21 +33,19 @@ pub(super) fn seek(
     let abandoned = give_up_casual_game(view, caller)?;
     require_known_terms(view, caller, kind.0, level)?;
     require_room(view, false, abandoned.is_some())?;
-    if let Some(aborted) = abandoned {
-        let abort = Transaction::of_game(aborted);
-        return Err(Stop::first(Transaction { replaces: true, seated: vec![player], ..abort }));
-    }
     let wait = bot_after_ms.map_or(view.settings.bot_after, Duration::from_millis);
     let bot = level.map(|level| (level, since + wait.min(LONGEST_WAIT_FOR_BOT)));
     let rating = account(view, player)?.standing(kind.0).rating.rounded();
     let node = view.cluster.node();
-    Ok(set_seek(player, Some(Seek { player, kind, rating, since, bot, node, socket: socket.0 })))
+    let seek = Some(Seek { player, kind, rating, since, bot, node, socket: socket.0 });
+    let (games, note) = (Vec::from_iter(abandoned), Some(Note::Seek { player, seek }));
+    Ok(Decision::store(Transaction { games, note, replaces: true, ..Transaction::default() }))
 }
 
 pub(super) fn cancel(view: &View, caller: Caller) -> Decided {
     require_unlocked(view, Key::Player(caller.player))?;
     if view.lobby.seek_of(caller.player).is_some() {
-        return Ok(set_seek(caller.player, None));
+        return Ok(end_seek(caller.player));
     }
     let too_late = || not_allowed("You have no seek or waiting game to cancel.");
     let id = view.players.current_game(caller.player).ok_or_else(too_late)?;
@@ -64,7 +62,7 @@ pub(super) fn pair(view: &View, player: PlayerId, luck: Luck) -> Decided {
     };
     if prospects.has_lost_socket {
         Rare::SeekLostItsSocket.reached();
-        return Ok(set_seek(player, None));
+        return Ok(end_seek(player));
     }
     let (own, (variant, clock), now) = (account(view, player)?, seek.kind, view.now.time);
     let opponent = match (view.lobby.partner(seek, now), seek.bot) {
@@ -85,6 +83,6 @@ pub(super) fn pair(view: &View, player: PlayerId, luck: Luck) -> Decided {
     }))
 }
 
-fn set_seek(player: PlayerId, seek: Option<Seek>) -> Decision {
-    Decision::store(Transaction::of_note(Note::Seek { player, seek }))
+fn end_seek(player: PlayerId) -> Decision {
+    Decision::store(Transaction::of_note(Note::Seek { player, seek: None }))
 }

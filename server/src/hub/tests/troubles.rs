@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::script::{Person, clock, world};
 use super::world::World;
+use crate::store::simulated::Fault;
 
 fn stand_still(world: &mut World, ms: u64) {
     world.freeze(0);
@@ -149,4 +150,18 @@ fn a_health_check_finds_a_hang_that_no_player_has_met() {
         answer == Some(true)
     });
     assert_eq!(answers, [true, true, true, true, true, true, false, false]);
+}
+
+#[test]
+fn a_seek_ends_the_game_against_the_bot_in_the_same_commit_or_not_at_all() {
+    let mut world = world(2);
+    let x = world.person(0);
+    world.ask(&x, json!({"type": "create", "bot": "easy"})).unwrap();
+    let (game, sent) = (world.game(&x).game, world.post(&x, json!({"type": "seek"})));
+    while !world.store.game(game).unwrap().is_over() {
+        assert!(world.step_store(0));
+    }
+    world.fault = Fault::Fails;
+    world.wait(1);
+    assert_eq!(world.answer(&x, &sent), Some(Ok(())));
 }
