@@ -57,6 +57,9 @@ struct Options {
     /// The binary to measure
     #[arg(long, default_value = "target/release/noughts")]
     noughts: PathBuf,
+    /// Another build, such as the last release, to run beside it in `cpu`, `memory` and `latency`
+    #[arg(long, value_name = "BINARY")]
+    baseline: Option<PathBuf>,
     /// Where databases go, so the disk that is measured. `stored` keeps its filled ones there
     #[arg(long, default_value = "target/bench")]
     work: PathBuf,
@@ -75,7 +78,9 @@ impl Options {
 
     fn chosen(&self, contenders: &[Contender]) -> Vec<Contender> {
         let wanted = |contender: &Contender| self.only.is_empty() || self.only.contains(contender);
-        contenders.iter().copied().filter(wanted).collect()
+        let exists =
+            |contender: &Contender| *contender != Contender::Baseline || self.baseline.is_some();
+        contenders.iter().copied().filter(wanted).filter(exists).collect()
     }
 
     fn scratch(&self) -> Result<tempfile::TempDir> {

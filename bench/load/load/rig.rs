@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use serde_json::json;
 use tempfile::TempDir;
@@ -27,6 +27,8 @@ pub(crate) enum Contender {
     Noughts,
     /// Quick matches, which change ratings
     NoughtsRated,
+    /// As `noughts`, with the binary named by --baseline
+    Baseline,
     Relay,
     /// State sent as schema patches
     Colyseus,
@@ -70,7 +72,11 @@ impl Window {
 
 /// `noughts serve` as shipped, with only the rate limits lifted.
 pub(crate) fn noughts(options: &Options, store_flag: &str, store: impl AsRef<Path>) -> Command {
-    let mut command = Command::new(&options.noughts);
+    serve(&options.noughts, store_flag, store)
+}
+
+fn serve(binary: &Path, store_flag: &str, store: impl AsRef<Path>) -> Command {
+    let mut command = Command::new(binary);
     command.env_clear().args(["serve", "--listen", "127.0.0.1:0", "--no-rate-limits", store_flag]);
     command.arg(store.as_ref());
     command
@@ -95,6 +101,10 @@ impl Rig {
         let mut rig = Rig::empty(options, contender)?;
         match contender {
             Contender::Noughts | Contender::NoughtsRated => rig.start_noughts(options).await?,
+            Contender::Baseline => {
+                let binary = options.baseline.as_deref().context("no --baseline is named")?;
+                rig.launch(serve(binary, "--data", rig.folder.path())).await?;
+            }
             Contender::Relay => {
                 rig.start_noughts(options).await?;
                 let (script, file) = (Script::record(rig.address()).await?, rig.file("script"));

@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use super::{CPU, GAMES, MEMORY, MOVES_A_SECOND, P50, P99, SPEED};
 use crate::Options;
 use crate::report::Report;
-use crate::rig::Contender::{self, Boardgameio, Colyseus, ColyseusPlain, Noughts, Relay};
+use crate::rig::Contender::{self, Baseline, Boardgameio, Colyseus, ColyseusPlain, Noughts, Relay};
 use crate::rig::Rig;
 
 const SEATED_GAMES: usize = 2500;
@@ -25,6 +25,7 @@ pub(super) async fn cpu(options: &Options, report: &mut Report) -> Result<()> {
             report.put("Moves a commit", contender, window.play.moves / window.commits.count);
         }
     }
+    report.ratio(CPU, Noughts, Baseline, 1.0);
     report.ratio(CPU, Noughts, Colyseus, 0.5);
     report.ratio(CPU, Noughts, Boardgameio, 0.1);
     report.ratio(CPU, Noughts, Relay, 1.5);
@@ -35,7 +36,9 @@ pub(super) async fn cpu(options: &Options, report: &mut Report) -> Result<()> {
 }
 
 pub(super) async fn memory(options: &Options, report: &mut Report) -> Result<()> {
-    for contender in options.chosen(&[Noughts, Relay, Colyseus, ColyseusPlain, Boardgameio]) {
+    for contender in
+        options.chosen(&[Noughts, Baseline, Relay, Colyseus, ColyseusPlain, Boardgameio])
+    {
         let mut rig = Rig::start(options, contender).await?;
         let bytes = rig.seat_and_weigh(options, options.scaled(SEATED_GAMES)).await?;
         report.put(MEMORY, contender, bytes / 1000.0);
@@ -49,7 +52,7 @@ pub(super) async fn memory(options: &Options, report: &mut Report) -> Result<()>
 
 /// boardgame.io cannot keep this pace.
 pub(super) async fn latency(options: &Options, report: &mut Report) -> Result<()> {
-    for contender in options.chosen(&[Noughts, Relay, Colyseus, ColyseusPlain]) {
+    for contender in options.chosen(&[Noughts, Baseline, Relay, Colyseus, ColyseusPlain]) {
         let mut rig = Rig::start(options, contender).await?;
         let pace = Some(options.scaled(MOVES_A_SECOND));
         let window = rig.run(options, options.scaled(GAMES), pace).await?;
@@ -61,6 +64,7 @@ pub(super) async fn latency(options: &Options, report: &mut Report) -> Result<()
             report.put(COMMIT, contender, 1000.0 * window.commits.seconds / window.commits.count);
         }
     }
+    report.ratio(CPU, Noughts, Baseline, 1.0);
     let figures = [(P99, Noughts), (P99, Colyseus), (COMMIT, Noughts)];
     if let [Some(ours), Some(theirs), Some(commit)] = figures.map(|(it, of)| report.get(it, of)) {
         let ratio = ours / (theirs + commit);
