@@ -35,7 +35,6 @@ use std::time::Duration;
 
 use noughts_protocol::{self as wire, ErrorCode, GameId, Invite, PlayerId, Refusal, Request};
 use noughts_rules::Cell;
-use rand::RngExt;
 use rand::rngs::StdRng;
 
 use self::agenda::{Agenda, Dirty, Timer};
@@ -205,7 +204,7 @@ impl Hub {
 
     fn ring(&mut self, timer: Timer) {
         match timer {
-            Timer::Game(game) => self.run(Job::Deadline(game)),
+            Timer::Game(game) | Timer::GameAgain(game) => self.run(Job::Deadline(game)),
             Timer::Seek(player) => self.run(Job::Pairing(player)),
             Timer::Player(player) => self.agenda.touch(Dirty::Player(player)),
             Timer::Lobby => self.agenda.touch(Dirty::Lobby),
@@ -221,7 +220,7 @@ impl Hub {
     /// Runs a job; for a socket, also the requests behind it, until one has to wait.
     fn run(&mut self, job: Job) {
         loop {
-            let luck = Luck(self.rng.random());
+            let luck = Luck::drawn_from(&mut self.rng);
             let decided = self.contained(job, |hub| decide::job(&hub.view(), job, luck));
             let decision = decided.unwrap_or_else(|| {
                 let sentence = "The server failed at that. The fault is logged.";
@@ -299,7 +298,7 @@ impl Hub {
     fn work_off(&mut self) {
         loop {
             if let Some(event) = self.agenda.next_event() {
-                self.contained("an event", |hub| hub.parts.hear(&event, &mut hub.agenda));
+                self.contained("an event", |hub| hub.parts.hear(event, &mut hub.agenda));
             } else if let Some(dirty) = self.agenda.next_dirty() {
                 self.contained(dirty, |hub| hub.review(dirty));
             } else {

@@ -15,7 +15,7 @@ pub(crate) struct Terms {
     pub private: bool,
     /// The players met by quick match. It is shown, and decides nothing.
     pub quick: bool,
-    pub stakes: Stakes,
+    pub stakes: &'static Stakes,
 }
 
 /// What binds two people. None of it holds against the bot.
@@ -37,16 +37,18 @@ impl Terms {
         private: bool,
     ) -> Terms {
         let stakes =
-            Stakes { rated: false, takebacks: true, first_move_limit: None, stalling_limit: None };
+            &Stakes { rated: false, takebacks: true, first_move_limit: None, stalling_limit: None };
         Terms { variant, clock, starter, private, quick: false, stakes }
     }
 
     pub(crate) fn quick_match(variant: Variant, clock: Option<TimeControl>) -> Terms {
-        let stakes = Stakes {
-            rated: true,
-            takebacks: false,
-            first_move_limit: Some(Duration::from_secs(30)),
-            stalling_limit: Some(2 * MINUTE),
+        let stakes = &const {
+            Stakes {
+                rated: true,
+                takebacks: false,
+                first_move_limit: Some(Duration::from_secs(30)),
+                stalling_limit: Some(MINUTE.saturating_mul(2)),
+            }
         };
         Terms { variant, clock, starter: Starter::Alternate, private: false, quick: true, stakes }
     }

@@ -1,7 +1,6 @@
 //! What happens in the hub. Every part hears every event, and takes from it what concerns itself.
 
 use std::cmp::Reverse;
-use std::sync::Arc;
 use std::time::Duration;
 
 use noughts_protocol::{self as wire, ChatText, Features, GameId, PlayerId};
@@ -14,6 +13,10 @@ use crate::game::{Change, Game};
 use crate::store::{NodeId, Seek, StoredPlayer};
 
 #[derive(Debug)]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "the large one is the common one, and a box costs a move an allocation"
+)]
 pub(super) enum Event {
     Game(GameEvent),
     Table(GameId, TableEvent),
@@ -26,7 +29,7 @@ pub(super) enum Event {
 #[derive(Debug)]
 pub(super) struct GameEvent {
     pub change: Change,
-    pub game: Arc<Game>,
+    pub game: Game,
     /// It comes of a player asking for a new game, in place of what they had.
     pub replaces: bool,
 }

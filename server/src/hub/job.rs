@@ -47,12 +47,12 @@ impl Job {
         let retry = agenda.time() + RETRY;
         match (self, answer) {
             (Job::Deadline(game), Ok(())) => agenda.touch(Dirty::Game(game)),
-            (Job::Deadline(game), Err(_)) => agenda.arm(Timer::Game(game), retry),
+            (Job::Deadline(game), Err(_)) => agenda.arm(Timer::GameAgain(game), retry),
             (Job::Pairing(player), Ok(())) => agenda.touch(Dirty::Player(player)),
             (Job::Pairing(player), Err(_)) => agenda.arm(Timer::Seek(player), retry),
             (Job::BotMove { game, .. }, Err(refusal)) if refusal.code == ErrorCode::Unavailable => {
                 agenda.emit(Event::Table(game, TableEvent::BotMoveLost));
-                agenda.arm(Timer::Game(game), retry);
+                agenda.arm(Timer::GameAgain(game), retry);
             }
             // A bot's move for a position that has changed is routine.
             (Job::BotMove { .. } | Job::Request(_), _) => {}

@@ -1,7 +1,5 @@
 //! From what the store says to the events that it means. Every node reads a commit in the same way.
 
-use std::sync::Arc;
-
 use noughts_protocol::Status;
 use noughts_rules::Mark;
 
@@ -20,7 +18,7 @@ pub(super) fn of(view: &View, transaction: Transaction, writer: NodeId) -> Vec<E
         let change = Change::between(view.tables.get(game.id).map(|table| table.game()), &game);
         let is_withdrawn = change == Change::Ended && game.empty_seat().is_some();
         let (id, creator) = (game.id, game.people().next().filter(|_| is_withdrawn));
-        events.push(Event::Game(GameEvent { change, game: Arc::new(game), replaces }));
+        events.push(Event::Game(GameEvent { change, game, replaces }));
         let withdrew = PlayerEvent::Withdrew { game: id, replaced: replaces };
         events.extend(creator.map(|creator| Event::Player(creator, withdrew)));
     }
@@ -44,7 +42,7 @@ pub(super) fn restored(game: Game) -> impl Iterator<Item = Event> {
 }
 
 fn found(game: Game) -> Event {
-    Event::Game(GameEvent { change: Change::Found, game: Arc::new(game), replaces: false })
+    Event::Game(GameEvent { change: Change::Found, game, replaces: false })
 }
 
 fn known(stored: StoredPlayer) -> Event {

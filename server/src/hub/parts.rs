@@ -44,13 +44,14 @@ impl Parts {
         }
     }
 
-    pub(super) fn hear(&mut self, event: &Event, agenda: &mut Agenda) {
+    pub(super) fn hear(&mut self, event: Event, agenda: &mut Agenda) {
         let Parts { settings: _, sessions, players, tables, lobby, commit, cluster } = self;
-        sessions.hear(event, agenda);
-        players.hear(event, agenda);
-        lobby.hear(event, agenda);
+        sessions.hear(&event, agenda);
+        players.hear(&event, agenda);
+        lobby.hear(&event, agenda);
+        commit.hear(&event, agenda);
+        cluster.hear(&event);
+        // Last, since it keeps a game's state.
         tables.hear(event, agenda);
-        commit.hear(event, agenda);
-        cluster.hear(event);
     }
 }

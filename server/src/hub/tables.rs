@@ -114,9 +114,9 @@ impl Tables {
         }
     }
 
-    pub(super) fn hear(&mut self, event: &Event, agenda: &mut Agenda) {
-        match *event {
-            Event::Game(ref event) => self.take_in(event, agenda),
+    pub(super) fn hear(&mut self, event: Event, agenda: &mut Agenda) {
+        match event {
+            Event::Game(event) => self.take_in(event, agenda),
             Event::Table(id, ref event) => self
                 .held
                 .get_mut(&id)
@@ -134,35 +134,35 @@ impl Tables {
         }
     }
 
-    fn take_in(&mut self, GameEvent { change, game, .. }: &GameEvent, agenda: &mut Agenda) {
-        let (id, now) = (game.id, agenda.time());
-        agenda.touch(Dirty::Game(id));
-        let Some(table) = self.held.get_mut(&id) else {
-            if let (Change::Opened, Some(invite), Some(creator)) =
-                (change, game.invite, game.people().next())
-            {
-                agenda.post(Mail::Invite { creator, game: id, invite });
-            }
-            self.index.add(game);
-            self.held.insert(id, Box::new(Table::new(game.clone(), *change, now)));
-            let finished = game.previous.filter(|_| *change == Change::Started);
-            return finished.into_iter().for_each(|old| self.follow_rematch(old, id, agenda));
+    fn take_in(&mut self, GameEvent { change, game, .. }: GameEvent, agenda: &mut Agenda) {
+        agenda.touch(Dirty::Game(game.id));
+        let Some(table) = self.held.get_mut(&game.id) else {
+            return self.add(game, change, agenda);
         };
-        let old = table.advance(game.clone(), *change, now);
-        match *change {
-            Change::Moved | Change::TakenBack | Change::Offered => return,
-            Change::Ended | Change::Continued => {
-                self.index.count(&old, -1);
-                return;
-            }
+        let mut seated_spectators = Vec::new();
+        match change {
+            Change::Moved | Change::TakenBack | Change::Offered => {}
+            Change::Ended | Change::Continued => self.index.count(table.game(), -1),
             Change::Opened | Change::Started | Change::BotTookOver(_) | Change::Found => {
-                self.index.remove(&old);
-                self.index.add(game);
+                self.index.remove(table.game());
+                self.index.add(&game);
+                seated_spectators = table.audience().sockets_of(&game);
             }
         }
-        for socket in table.audience().sockets_of(game) {
-            self.stop_watching(socket, agenda);
+        table.advance(game, change, agenda.time());
+        seated_spectators.into_iter().for_each(|socket| self.stop_watching(socket, agenda));
+    }
+
+    fn add(&mut self, game: Game, change: Change, agenda: &mut Agenda) {
+        let (id, finished) = (game.id, game.previous.filter(|_| change == Change::Started));
+        if let (Change::Opened, Some(invite), Some(creator)) =
+            (change, game.invite, game.people().next())
+        {
+            agenda.post(Mail::Invite { creator, game: id, invite });
         }
+        self.index.add(&game);
+        self.held.insert(id, Box::new(Table::new(game, change, agenda.time())));
+        finished.into_iter().for_each(|finished| self.follow_rematch(finished, id, agenda));
     }
 
     /// Moves the spectators on, and lets the old game go. Other nodes tell of their own afresh:

@@ -88,7 +88,8 @@ impl View<'_> {
 
     /// The moment of a command that arrived `at`, however long it has waited since.
     pub(super) fn moment(&self, table: &Table, at: Time) -> Moment {
-        let lag = self.mover(table.game()).map_or(Duration::ZERO, Player::lag);
+        let mover = table.game().running_clock().and_then(|_| self.mover(table.game()));
+        let lag = mover.map_or(Duration::ZERO, Player::lag);
         Moment { now: self.now, thinking: table.turn_clock().spent(at), lag }
     }
 

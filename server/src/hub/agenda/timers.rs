@@ -10,7 +10,10 @@ use crate::base::time::Time;
 /// A timer only says "look at this again": firing early is harmless, and its handler arms it anew.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(in crate::hub) enum Timer {
+    /// Set by the table alone.
     Game(GameId),
+    /// After a job for the game was refused.
+    GameAgain(GameId),
     Seek(PlayerId),
     Player(PlayerId),
     Lobby,

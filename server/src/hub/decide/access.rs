@@ -2,8 +2,8 @@
 
 use noughts_protocol::{ErrorCode, Features, GameId, PlayerId, Refusal, ServerMessage};
 use noughts_rules::Mark;
-use rand::SeedableRng;
 use rand::rngs::StdRng;
+use rand::{Rng, SeedableRng};
 
 use crate::account::Account;
 use crate::base::refusal::{bad_token, no_such_game};
@@ -34,9 +34,15 @@ impl Caller {
 
 /// The seed of whatever one decision leaves to chance.
 #[derive(Clone, Copy)]
-pub(in crate::hub) struct Luck(pub [u8; 32]);
+pub(in crate::hub) struct Luck([u8; 32]);
 
 impl Luck {
+    pub(in crate::hub) fn drawn_from(rng: &mut StdRng) -> Luck {
+        let mut seed = [0; 32];
+        rng.fill_bytes(&mut seed);
+        Luck(seed)
+    }
+
     pub(super) fn rng(self) -> StdRng {
         StdRng::from_seed(self.0)
     }

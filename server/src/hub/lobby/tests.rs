@@ -50,7 +50,7 @@ fn a_seat_ends_a_seek_with_a_word_only_if_the_player_asked_for_another_game() {
     for replaces in [false, true] {
         let (mut lobby, mut agenda) = (Lobby::new(Vocabulary::COMMON), Agenda::at_ms(0));
         seek(&mut lobby, ADA, 1500);
-        let game = waiting(1, friendly(None)).into();
+        let game = waiting(1, friendly(None));
         lobby.hear(&Event::Game(GameEvent { change: Change::Opened, game, replaces }), &mut agenda);
         let word =
             Mail::Message(To::Player(ADA), ServerMessage::Cancelled { game: None, replaced: true });

@@ -3,17 +3,19 @@
 use std::time::Duration;
 
 use noughts_protocol::GameId;
+use smallvec::SmallVec;
 
 use crate::account::{Account, Identity, Standing};
 use crate::base::time::{DAY, Time};
 use crate::hub::effect::SocketId;
 use crate::store::{NodeId, StoredPlayer};
 
+/// Small, with the usual few sockets and seats inline, since every move reads two from a cold cache.
 #[derive(Default)]
 pub(in crate::hub) struct Player {
     /// Loaded when first needed.
-    account: Option<Account>,
-    sockets: Vec<SocketId>,
+    account: Option<Box<Account>>,
+    sockets: SmallVec<[SocketId; 2]>,
     /// Where else they have a socket.
     other_nodes: Vec<NodeId>,
     lag: Duration,
@@ -22,7 +24,7 @@ pub(in crate::hub) struct Player {
     /// They lost their socket through a server's fault, so their clock waits until they are gone.
     excused: bool,
     /// In the order in which they sat down.
-    seats: Vec<Seat>,
+    seats: SmallVec<[Seat; 1]>,
     last_game: Option<GameId>,
     /// What the store holds, or less.
     seen: Time,
@@ -48,7 +50,7 @@ impl Player {
     }
 
     pub(in crate::hub) fn account(&self) -> Option<&Account> {
-        self.account.as_ref()
+        self.account.as_deref()
     }
 
     pub(in crate::hub) fn sockets(&self) -> &[SocketId] {
@@ -111,7 +113,7 @@ impl Player {
         self.seen = self.seen.max(stored.account.identity.seen);
         self.keep_until = keep_until;
         self.last_game = self.last_game.or(stored.last_game);
-        self.account.get_or_insert_with(|| stored.account.clone());
+        self.account.get_or_insert_with(|| Box::new(stored.account.clone()));
     }
 
     /// Says whether the name has changed.
@@ -139,7 +141,7 @@ impl Player {
     }
 
     pub(super) fn detach(&mut self, socket: SocketId) {
-        self.sockets.retain(|&other| other != socket);
+        self.sockets.retain(|other| *other != socket);
     }
 
     pub(super) fn set_node(&mut self, node: NodeId, online: bool) {

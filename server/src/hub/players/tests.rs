@@ -22,7 +22,7 @@ fn tell(players: &mut Players, at_ms: u64, events: impl IntoIterator<Item = Even
 }
 
 fn changed(change: Change, game: Game) -> Event {
-    Event::Game(GameEvent { change, game: game.into(), replaces: false })
+    Event::Game(GameEvent { change, game, replaces: false })
 }
 
 fn started(number: u64) -> Event {

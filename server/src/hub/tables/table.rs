@@ -1,7 +1,6 @@
 //! One game in memory, with all that surrounds it and is not stored.
 
 use std::cmp::Reverse;
-use std::sync::Arc;
 use std::time::Duration;
 
 use noughts_protocol::{
@@ -28,7 +27,7 @@ const AFTERMATH: Duration = MINUTE.saturating_mul(5);
 const KEEP_LOADED: Duration = Duration::from_secs(5);
 
 pub(in crate::hub) struct Table {
-    game: Arc<Game>,
+    game: Game,
     turn_clock: TurnClock,
     audience: Audience,
     bot: BotSeat,
@@ -37,10 +36,12 @@ pub(in crate::hub) struct Table {
     /// What the lobby was last told.
     billing: Option<Billing>,
     keep_until: Time,
+    /// What its timer was last set to, which spares most moves a look at the timers.
+    alarm: Time,
 }
 
 impl Table {
-    pub(super) fn new(game: Arc<Game>, change: Change, now: Time) -> Table {
+    pub(super) fn new(game: Game, change: Change, now: Time) -> Table {
         let is_found = change == Change::Found;
         Table {
             turn_clock: TurnClock::begin(&game, now, is_found),
@@ -49,6 +50,7 @@ impl Table {
             bot: BotSeat::default(),
             rematch_offer: None,
             billing: None,
+            alarm: Time::ZERO,
             keep_until: if is_found { now + KEEP_LOADED } else { Time::ZERO },
         }
     }
@@ -80,7 +82,7 @@ impl Table {
 
     /// From when each side may claim the game, as things stand: its opponent is gone by then, or has stalled.
     pub(in crate::hub) fn claims(&self, around: &Surroundings) -> ByMark<Option<Time>> {
-        let game = &*self.game;
+        let game = &self.game;
         let stalled = game.stalling_limit().and_then(|limit| self.turn_clock.reaches(limit));
         ByMark::from_fn(|mark| {
             game.person(mark).filter(|_| game.status() == Status::Playing)?;
@@ -131,8 +133,7 @@ impl Table {
         self.audience
     }
 
-    /// Takes the next state, and gives the one that it replaces.
-    pub(super) fn advance(&mut self, game: Arc<Game>, change: Change, now: Time) -> Arc<Game> {
+    pub(super) fn advance(&mut self, game: Game, change: Change, now: Time) {
         let begins_turn = match change {
             Change::Opened
             | Change::Started
@@ -146,11 +147,11 @@ impl Table {
             self.turn_clock = TurnClock::begin(&game, now, false);
         }
         self.rematch_offer = None;
-        std::mem::replace(&mut self.game, game)
+        self.game = game;
     }
 
     pub(super) fn anonymise(&mut self, player: PlayerId) {
-        Arc::make_mut(&mut self.game).anonymise(player);
+        self.game.anonymise(player);
     }
 
     pub(super) fn overlook(&mut self, from: Time, now: Time) {
@@ -213,7 +214,7 @@ impl Table {
             now < lapses && self.require_rematch_possible(maker, now, around).is_ok()
         });
 
-        let (gist, game, turn_clock) = (self.gist(around), &*self.game, self.turn_clock);
+        let (gist, game, turn_clock) = (self.gist(around), &self.game, self.turn_clock);
         self.audience.show(game, gist, around.seats, || state(game, turn_clock, gist, now), agenda);
 
         let billing = self.billing(around, settings);
@@ -227,7 +228,10 @@ impl Table {
         {
             agenda.ask(Effect::Think(Box::new(thought)));
         }
-        if let Some(at) = self.deadline(now, around) {
+        if let Some(at) =
+            self.deadline(now, around).filter(|&at| at < self.alarm || self.alarm <= now)
+        {
+            self.alarm = at;
             agenda.arm(Timer::Game(id), at);
         }
     }
@@ -253,7 +257,7 @@ impl Table {
     }
 
     fn billing(&self, around: &Surroundings, settings: &Settings) -> Option<Billing> {
-        let (game, watchers) = (&*self.game, self.audience.count());
+        let (game, watchers) = (&self.game, self.audience.count());
         let creator_is_gone = [around.seats.x, around.seats.o].contains(&Whereabouts::Gone);
         let rank = match game.status() {
             _ if game.terms.private => return None,
@@ -268,7 +272,7 @@ impl Table {
     }
 
     fn deadline(&self, now: Time, around: &Surroundings) -> Option<Time> {
-        let game = &*self.game;
+        let game = &self.game;
         let ahead = |at: &Time| *at > now;
         let ending = if game.is_over() {
             [self.keep_until, self.closes()].into_iter().filter(ahead).min()

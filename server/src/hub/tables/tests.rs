@@ -23,7 +23,7 @@ const CALM: Surroundings = Surroundings {
 
 fn tell(tables: &mut Tables, event: Event, around: Surroundings, at_ms: u64) -> Agenda {
     let mut agenda = Agenda::at_ms(at_ms);
-    tables.hear(&event, &mut agenda);
+    tables.hear(event, &mut agenda);
     for dirty in agenda.touched() {
         let Dirty::Game(id) = dirty else { panic!("{dirty:?}") };
         tables.review(id, &around, &mut agenda);
@@ -32,7 +32,7 @@ fn tell(tables: &mut Tables, event: Event, around: Surroundings, at_ms: u64) -> 
 }
 
 fn changed(change: Change, game: Game) -> Event {
-    Event::Game(GameEvent { change, game: game.into(), replaces: false })
+    Event::Game(GameEvent { change, game, replaces: false })
 }
 
 fn holding(game: Game) -> Tables {

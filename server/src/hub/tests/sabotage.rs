@@ -111,9 +111,7 @@ pub(super) fn make_panic(hub: &mut Hub, id: GameId, once: bool) {
     let broken = Game { touched: Duration::MAX, ..sound.clone() };
     let states = [broken].into_iter().chain(once.then_some(sound));
     let change = crate::game::Change::Offered;
-    hub.tell(
-        states.map(|game| Event::Game(GameEvent { change, game: game.into(), replaces: false })),
-    );
+    hub.tell(states.map(|game| Event::Game(GameEvent { change, game, replaces: false })));
 }
 
 pub(super) fn cuts_the_end_short(judge: Judge) -> bool {
