@@ -26,6 +26,7 @@ mod game;
 mod http;
 mod id;
 mod invite;
+mod json;
 mod lobby;
 mod record;
 mod request;

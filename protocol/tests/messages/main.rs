@@ -18,7 +18,8 @@ fn full_requests() -> Vec<Value> {
     let clock = json!({ "initial_ms": 60000, "increment_ms": 1000 });
     let token = GAME.repeat(3);
     let mut requests = vec![
-        json!({ "type": "hello", "protocol": 1, "name": "Ada", "token": token, "program": true }),
+        json!({ "type": "hello", "protocol": 1, "name": "Ada", "token": token, "program": true,
+            "features": ["variants"] }),
         json!({ "type": "lobby", "on": false }),
         json!({ "type": "seek", "variant": "4x5x4", "clock": clock, "bot": "none", "bot_after_ms": 5 }),
         json!({ "type": "create", "variant": "misere", "clock": clock, "mark": "o", "private": true,

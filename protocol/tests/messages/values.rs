@@ -116,3 +116,31 @@ proptest! {
         prop_assert_eq!(token.expose().parse(), Ok(token));
     }
 }
+
+#[test]
+fn to_json_writes_what_serde_does_with_each_field_present_or_absent() {
+    let mut full = crate::finished_game();
+    let more = json!({
+        "turn": "o", "boards": "x........", "target": 4, "private": true, "quick": true, "rated": true,
+        "x": { "id": "bot-easy", "name": "\"Q\\ é", "bot": "easy", "program": true, "rating": -3,
+            "provisional": true, "rating_change": 7 },
+        "clock": { "initial_ms": 1000, "increment_ms": 1, "x_ms": 2, "o_ms": 3, "running": "x" },
+        "offers": { "draw": "x" }, "claimable_in_ms": { "o": 0 }, "next": crate::GAME, "ended_at_ms": 1,
+    });
+    full.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    let described = noughts_protocol::schema()["$defs"]["Game"]["properties"].take();
+    for field in described.as_object().unwrap().keys() {
+        assert!(!full[field].is_null(), "the sample lacks {field}");
+        let mut without = full.clone();
+        without.as_object_mut().unwrap().remove(field);
+        let whole: ServerMessage = serde_json::from_value(full.clone()).unwrap();
+        for message in
+            serde_json::from_value(without).into_iter().chain([whole, ServerMessage::Pong])
+        {
+            assert_eq!(
+                String::from_utf8(message.to_json()).unwrap(),
+                serde_json::to_string(&message).unwrap()
+            );
+        }
+    }
+}

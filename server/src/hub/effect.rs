@@ -7,9 +7,6 @@ use noughts_protocol::{GameId, ServerMessage};
 use noughts_rules::Position;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
-/// Room for a classic game, so that writing one allocates once.
-const USUAL_FRAME: usize = 512;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct SocketId(pub u64);
 
@@ -78,8 +75,7 @@ impl Frame {
             ServerMessage::Chat { .. } => Topic::Chat,
             _ => Topic::Answer,
         };
-        let mut json = Vec::with_capacity(USUAL_FRAME);
-        serde_json::to_writer(&mut json, message).expect("messages have string keys only");
+        let json = message.to_json();
         Frame { text: json.try_into().expect("JSON is UTF-8"), topic, line: Line::Players }
     }
 }

@@ -121,7 +121,7 @@ pub(super) fn encode(game: &Game) -> Vec<u8> {
         turn_began_ms: millis(game.turn_began),
         touched_ms: millis(game.touched),
     });
-    postcard::to_io(&record, Vec::with_capacity(160)).expect("writing to memory cannot fail")
+    postcard::to_extend(&record, Vec::with_capacity(160)).expect("writing to memory cannot fail")
 }
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Game, StoreError> {
