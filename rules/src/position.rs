@@ -4,7 +4,7 @@ use crate::ultimate::{self, SmallBoard, board_of, sends_to};
 use crate::{Cell, Mark, Outcome, Variant, VariantKind, lines};
 
 /// The moves of one game so far. Every one of them was legal.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Position {
     variant: Variant,
     cells: Vec<Option<Mark>>,
@@ -26,6 +26,15 @@ pub enum IllegalMove {
     ClosedBoard,
     #[error("The last move sends you to another small board.")]
     WrongBoard,
+}
+
+/// With room for one more move, since that is what most copies are made for.
+impl Clone for Position {
+    fn clone(&self) -> Position {
+        let mut moves = Vec::with_capacity(self.moves.len() + 1);
+        moves.extend_from_slice(&self.moves);
+        Position { cells: self.cells.clone(), moves, outcome: self.outcome.clone(), ..*self }
+    }
 }
 
 impl Position {

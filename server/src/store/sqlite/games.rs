@@ -48,18 +48,18 @@ impl Games<'_> {
         let mut games = Vec::new();
         for row in statement.query_map([], |row| <(i64, Vec<u8>)>::try_from(row))? {
             let (number, bytes) = row?;
-            if !self.journal.games().contains_key(&number) {
+            if self.journal.game(number).is_none() {
                 games.push(record::decode(&bytes)?);
             }
         }
-        for row in self.journal.games().values().filter(|row| row.unfinished) {
+        for (_, row) in self.journal.games().into_iter().filter(|(_, row)| row.unfinished) {
             games.push(record::decode(&row.record)?);
         }
         Ok(games)
     }
 
     fn numbered_game(&self, number: i64) -> Result<Option<Game>, StoreError> {
-        if let Some(row) = self.journal.games().get(&number) {
+        if let Some(row) = self.journal.game(number) {
             return record::decode(&row.record).map(Some);
         }
         let mut statement =

@@ -1,10 +1,10 @@
 //! The journal: one row a commit, mirrored in memory until its games are archived in key order.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use foldhash::HashMap;
-use noughts_protocol::{Invite, PlayerId};
+use noughts_protocol::{GameId, Invite, PlayerId};
 use rusqlite::{Connection, TransactionBehavior, params};
 
 use crate::base::time::{Time, millis};
@@ -54,7 +54,8 @@ impl Entry<'_> {
 pub(super) struct Journal {
     key: GameKey,
     time: Time,
-    games: BTreeMap<i64, GameRow>,
+    /// Each with its number, which is worked out once a game and not once a move.
+    games: HashMap<GameId, (i64, GameRow)>,
     invites: HashMap<Invite, i64>,
     /// Player, shelf, date and game number.
     history: BTreeSet<(PlayerId, Shelf, i64, i64)>,
@@ -105,13 +106,14 @@ impl Journal {
     }
 
     fn put(&mut self, game: &Game, row: GameRow) {
-        let number = self.key.number(game.id);
+        let held = self.games.get(&game.id).map(|&(number, _)| number);
+        let number = held.unwrap_or_else(|| self.key.number(game.id));
         self.history.extend(
             history::entries(game)
                 .map(|(player, shelf, ended_ms)| (player, shelf, ended_ms, number)),
         );
-        self.invites.extend(row.invite.map(|invite| (invite, number)));
-        self.games.insert(number, row);
+        self.invites.extend(row.invite.filter(|_| held.is_none()).map(|invite| (invite, number)));
+        self.games.insert(game.id, (number, row));
     }
 
     fn count_entry(&mut self, bytes: usize) {
@@ -132,9 +134,15 @@ impl Journal {
         self.time = time;
     }
 
-    /// By their numbers.
-    pub(super) fn games(&self) -> &BTreeMap<i64, GameRow> {
-        &self.games
+    pub(super) fn game(&self, number: i64) -> Option<&GameRow> {
+        self.games.get(&self.key.id(number)).map(|(_, row)| row)
+    }
+
+    /// In the order of their numbers.
+    pub(super) fn games(&self) -> Vec<&(i64, GameRow)> {
+        let mut games = Vec::from_iter(self.games.values());
+        games.sort_unstable_by_key(|(number, _)| number);
+        games
     }
 
     pub(super) fn invited_game(&self, invite: Invite) -> Option<i64> {
@@ -154,7 +162,7 @@ impl Journal {
     }
 
     pub(super) fn next_game(&self) -> i64 {
-        self.games.last_key_value().map_or(0, |(number, _)| number + 1)
+        self.games.values().map(|(number, _)| number + 1).max().unwrap_or(0)
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -175,7 +183,7 @@ impl Journal {
         {
             let mut put = transaction
                 .prepare_cached("INSERT OR REPLACE INTO games VALUES (?1, ?2, ?3, ?4, ?5)")?;
-            for (number, row) in &self.games {
+            for (number, row) in self.games() {
                 let invite = row.invite.map(|invite| invite.bits() as i64);
                 put.execute(params![number, row.unfinished, row.aborted_time, invite, row.record])?;
             }
