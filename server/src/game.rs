@@ -24,7 +24,7 @@ pub(crate) use self::clock::Clock;
 pub(crate) use self::moves::Move;
 pub(crate) use self::seating::Sitter;
 pub(crate) use self::terms::Terms;
-pub(crate) use self::vocabulary::{Reader, Vocabulary, require_known};
+pub(crate) use self::vocabulary::{Addressee, Vocabulary, require_known};
 use crate::base::time::{Now, Time};
 
 /// Everything that is stored about a game.

@@ -38,11 +38,11 @@ use noughts_rules::Cell;
 use rand::rngs::StdRng;
 
 use self::agenda::{Agenda, Dirty, Timer};
-use self::commit::{Outcome, Round};
+use self::commit::{Round, Step};
 use self::decide::Luck;
 pub(crate) use self::effect::{Effect, Frame, Line, Purpose, SocketId, Thought, Topic};
 use self::event::{Event, ServiceEvent, TableEvent};
-use self::job::{Deed, Job, Sequel};
+use self::job::{Course, Job, Sequel};
 use self::parts::Parts;
 use self::pulse::Pulse;
 pub(crate) use self::settings::{FEATURES, Settings};
@@ -227,10 +227,10 @@ impl Hub {
                 Err(Refusal::new(ErrorCode::Unavailable, sentence).into())
             });
             let admitted = self.parts.commit.admit(job, decision, &mut self.agenda);
-            let Some((deed, sequel)) = admitted else { return self.work_off() };
-            match deed {
-                Deed::Store(note) => self.install(note, self.parts.cluster.node()),
-                Deed::Tell { replies, events } => {
+            let Some((course, sequel)) = admitted else { return self.work_off() };
+            match course {
+                Course::Store(note) => self.install(note, self.parts.cluster.node()),
+                Course::Tell { replies, events } => {
                     job.socket().into_iter().for_each(|to| self.agenda.reply(to, &replies));
                     self.tell(events);
                 }
@@ -242,24 +242,24 @@ impl Hub {
     }
 
     /// Acts on the store's answer. Jobs that waited come before the requests behind those that committed.
-    fn follow(&mut self, Round { outcomes, mut resumed }: Round) {
+    fn follow(&mut self, Round { steps, mut resumed }: Round) {
         self.work_off();
-        for outcome in outcomes {
-            match outcome {
-                Outcome::Heard(node) => self.tell([Event::Service(ServiceEvent::NodeHeard(node))]),
-                Outcome::Foreign(node, transaction) => self.install(transaction, node),
-                Outcome::Stored(transaction) => {
+        for step in steps {
+            match step {
+                Step::Heard(node) => self.tell([Event::Service(ServiceEvent::NodeHeard(node))]),
+                Step::Foreign(node, transaction) => self.install(transaction, node),
+                Step::Stored(transaction) => {
                     self.parts.commit.unlock(&transaction, &mut self.agenda);
                     self.install(transaction, self.parts.cluster.node());
                 }
-                Outcome::Dropped(transaction) => {
+                Step::Dropped(transaction) => {
                     self.parts.commit.unlock(&transaction, &mut self.agenda);
                     self.work_off();
                 }
-                Outcome::Concluded(job, sequel) => {
+                Step::Concluded(job, sequel) => {
                     resumed.extend(self.conclude(job, sequel).then_some(job))
                 }
-                Outcome::Loaded(loaded) => self.tell(news::loaded(&self.view(), loaded)),
+                Step::Loaded(loaded) => self.tell(news::loaded(&self.view(), loaded)),
             }
         }
         resumed.into_iter().for_each(|job| self.run(job));

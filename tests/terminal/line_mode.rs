@@ -124,7 +124,7 @@ fn the_servers_grace_period_is_told_when_the_opponent_leaves() {
     ada.send("b2");
     bob.send("a1");
     bob.finish().shows(&["Last move: O a1."]);
-    assert!(ada.expect("You can claim the win in 10:").ends_with("if Bob keeps you waiting."));
+    assert!(ada.expect("You can claim the win in 10:").ends_with("if nothing comes from Bob."));
 }
 
 #[test]

@@ -84,7 +84,7 @@ pub(crate) fn last_move(board: &Board) -> Option<String> {
 pub(crate) fn countdown(table: &Table, now: Instant) -> Option<String> {
     let seconds = (table.claim_at(now)? - now).as_secs_f64().ceil() as u64;
     let (left, name) = (format!("{}:{:02}", seconds / 60, seconds % 60), &table.opponent()?.name);
-    Some(format!("You can claim the win in {left} if {name} keeps you waiting."))
+    Some(format!("You can claim the win in {left} if nothing comes from {name}."))
 }
 
 pub(crate) fn prompt(table: &Table, prompt: &Prompt) -> String {

@@ -26,16 +26,16 @@ impl Vocabulary {
     };
 
     /// What a client with these features can be sent.
-    pub(crate) fn of(&self, features: Features) -> Reader<'_> {
-        Reader(Some(self).filter(|_| !features.has(Feature::Variants)))
+    pub(crate) fn of(&self, features: Features) -> Addressee<'_> {
+        Addressee(Some(self).filter(|_| !features.has(Feature::Variants)))
     }
 }
 
 /// A client, with its vocabulary if that binds it.
 #[derive(Clone, Copy)]
-pub(crate) struct Reader<'a>(Option<&'a Vocabulary>);
+pub(crate) struct Addressee<'a>(Option<&'a Vocabulary>);
 
-impl Reader<'_> {
+impl Addressee<'_> {
     pub(crate) fn knows_variant(self, variant: Variant) -> bool {
         self.0.is_none_or(|known| known.variants.contains(&variant.kind()))
     }

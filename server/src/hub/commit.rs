@@ -16,7 +16,7 @@ use self::health::Health;
 use self::loads::Loads;
 use super::agenda::{Agenda, Dirty, Timer};
 use super::event::{Event, Fact, PlayerEvent, ServiceEvent};
-use super::job::{Decided, Decision, Deed, Job, Sequel, Stop};
+use super::job::{Course, Decided, Decision, Job, Sequel, Stop};
 use super::rare::Rare;
 use crate::base::metrics::Metrics;
 use crate::base::refusal::store_unavailable;
@@ -69,15 +69,15 @@ enum Fate {
     Failed,
 }
 
-/// What the store's answer calls for: each outcome in order, and then the jobs again.
+/// What the store's answer calls for: each step in order, and then the jobs again.
 #[derive(Debug, Default)]
 pub(super) struct Round {
-    pub outcomes: Vec<Outcome>,
+    pub steps: Vec<Step>,
     pub resumed: Vec<Job>,
 }
 
 #[derive(Debug)]
-pub(super) enum Outcome {
+pub(super) enum Step {
     /// Another node has committed, so it lives.
     Heard(NodeId),
     Foreign(NodeId, Transaction),
@@ -169,9 +169,9 @@ impl Commit {
         job: Job,
         decided: Decided,
         agenda: &mut Agenda,
-    ) -> Option<(Deed, Sequel)> {
-        let refuse = |refusal| Some((Deed::NOTHING, Sequel::Answer(Err(refusal))));
-        let Decision { deed, sequel, move_arrived } = match decided {
+    ) -> Option<(Course, Sequel)> {
+        let refuse = |refusal| Some((Course::NOTHING, Sequel::Answer(Err(refusal))));
+        let Decision { course, sequel, move_arrived } = match decided {
             Ok(decision) => decision,
             Err(Stop::First(first)) => {
                 Decision { sequel: Sequel::Again, ..Decision::store(*first) }
@@ -189,20 +189,20 @@ impl Commit {
                 return self.park(job);
             }
         };
-        match deed {
+        match course {
             // With no other node to tell, a note needs no trip to the store.
-            Deed::Store(transaction) if transaction.is_durable() || self.shared_as.is_some() => {
+            Course::Store(transaction) if transaction.is_durable() || self.shared_as.is_some() => {
                 if self.hangs() {
                     return refuse(store_unavailable());
                 }
                 self.stage(transaction, Origin::Job { job, sequel, move_arrived }, agenda);
                 None
             }
-            Deed::Store(_) | Deed::Tell { .. } => Some((deed, sequel)),
+            Course::Store(_) | Course::Tell { .. } => Some((course, sequel)),
         }
     }
 
-    fn park(&mut self, job: Job) -> Option<(Deed, Sequel)> {
+    fn park(&mut self, job: Job) -> Option<(Course, Sequel)> {
         self.parked.push(job);
         None
     }
@@ -266,8 +266,8 @@ impl Commit {
         self.receipts += 1;
         self.health.batch_returned(written, agenda);
         let outdated = self.shared_as.map(|node| Outdated::by(&news, node)).unwrap_or_default();
-        let mut outcomes = Vec::with_capacity(2 * transactions.len());
-        news.into_iter().for_each(|news| self.take_news(news, &mut outcomes, agenda));
+        let mut steps = Vec::with_capacity(2 * transactions.len());
+        news.into_iter().for_each(|news| self.take_news(news, &mut steps, agenda));
         for (transaction, origin) in transactions.into_iter().zip(origins) {
             let fate = match written {
                 _ if outdated.covers(&transaction) => Fate::Conflict,
@@ -278,15 +278,15 @@ impl Commit {
                     continue;
                 }
             };
-            self.seal(transaction, origin, fate, &mut outcomes, agenda);
+            self.seal(transaction, origin, fate, &mut steps, agenda);
         }
         if !outdated.is_nothing() {
             for (transaction, origin) in self.unstage(|staged| outdated.covers(staged)) {
-                self.seal(transaction, origin, Fate::Conflict, &mut outcomes, agenda);
+                self.seal(transaction, origin, Fate::Conflict, &mut steps, agenda);
             }
         }
-        outcomes.extend(self.loads.take_in(loaded).into_iter().map(Outcome::Loaded));
-        Round { outcomes, resumed: take(&mut self.parked) }
+        steps.extend(self.loads.take_in(loaded).into_iter().map(Step::Loaded));
+        Round { steps, resumed: take(&mut self.parked) }
     }
 
     /// What a read did not find is remembered only while the jobs that waited for it run.
@@ -301,26 +301,26 @@ impl Commit {
         if hung_before || !self.hangs() {
             return Round::default();
         }
-        let mut outcomes = Vec::new();
+        let mut steps = Vec::new();
         for (transaction, origin) in self.unstage(|_| true) {
-            self.seal(transaction, origin, Fate::Failed, &mut outcomes, agenda);
+            self.seal(transaction, origin, Fate::Failed, &mut steps, agenda);
         }
         // What is with the store may yet be written, so a request that ends with it must wait.
         for origin in self.sent_origins.iter_mut().flatten() {
             if let Origin::Job { job, sequel: Sequel::Again | Sequel::AgainAs(_), .. } = *origin {
                 Rare::FirstStepGivenUp.reached();
-                outcomes.push(Outcome::Concluded(job, Sequel::Answer(Err(store_unavailable()))));
+                steps.push(Step::Concluded(job, Sequel::Answer(Err(store_unavailable()))));
                 *origin = Origin::GivenUp;
             }
         }
-        Round { outcomes, resumed: take(&mut self.parked) }
+        Round { steps, resumed: take(&mut self.parked) }
     }
 
-    fn take_news(&mut self, news: News, outcomes: &mut Vec<Outcome>, agenda: &mut Agenda) {
+    fn take_news(&mut self, news: News, steps: &mut Vec<Step>, agenda: &mut Agenda) {
         match news {
             News::Commit(node, transactions) => {
-                outcomes.push(Outcome::Heard(node));
-                outcomes.extend(transactions.into_iter().map(|one| Outcome::Foreign(node, one)));
+                steps.push(Step::Heard(node));
+                steps.extend(transactions.into_iter().map(|one| Step::Foreign(node, one)));
             }
             News::Settled { stored } => {
                 let (fate, path) = match stored {
@@ -329,7 +329,7 @@ impl Commit {
                 };
                 for (transaction, origin) in take(&mut self.in_doubt) {
                     path.reached();
-                    self.seal(transaction, origin, fate, outcomes, agenda);
+                    self.seal(transaction, origin, fate, steps, agenda);
                 }
             }
         }
@@ -348,7 +348,7 @@ impl Commit {
         transaction: Transaction,
         origin: Origin,
         fate: Fate,
-        outcomes: &mut Vec<Outcome>,
+        steps: &mut Vec<Step>,
         agenda: &mut Agenda,
     ) {
         if let Origin::Announcement(fact) = origin {
@@ -357,9 +357,9 @@ impl Commit {
             }
             return;
         }
-        outcomes.push(match fate {
-            Fate::Stored => Outcome::Stored(transaction),
-            Fate::Conflict | Fate::Failed => Outcome::Dropped(transaction),
+        steps.push(match fate {
+            Fate::Stored => Step::Stored(transaction),
+            Fate::Conflict | Fate::Failed => Step::Dropped(transaction),
         });
         let Origin::Job { job, sequel, move_arrived } = origin else { return };
         let sequel = match fate {
@@ -376,7 +376,7 @@ impl Commit {
                 Sequel::Answer(Err(store_unavailable()))
             }
         };
-        outcomes.push(Outcome::Concluded(job, sequel));
+        steps.push(Step::Concluded(job, sequel));
     }
 
     pub(super) fn hear(&mut self, event: &Event, agenda: &mut Agenda) {

@@ -162,13 +162,13 @@ pub(super) enum Fact {
 pub(super) struct Billing {
     /// Only clients with the feature `variants` can be told of it.
     pub novel: bool,
-    pub rank: Rank,
+    pub order: Order,
     pub game: GameId,
     pub watchers: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Rank {
+pub(super) enum Order {
     Open { since: Time },
     Live { watchers: Reverse<u32>, against_bot: bool },
 }

@@ -64,25 +64,25 @@ pub(super) type Decided = Result<Decision, Stop>;
 
 #[derive(Debug)]
 pub(super) struct Decision {
-    pub deed: Deed,
+    pub course: Course,
     pub sequel: Sequel,
     /// When it arrived, if it is a move.
     pub move_arrived: Option<Time>,
 }
 
 #[derive(Debug)]
-pub(super) enum Deed {
+pub(super) enum Course {
     /// Happens once it is durable, and known to every node.
     Store(Transaction),
     /// Concerns this node alone. The replies go first, to the socket that asked.
     Tell { replies: Vec<ServerMessage>, events: Vec<Event> },
 }
 
-impl Deed {
-    pub(super) const NOTHING: Deed = Deed::Tell { replies: Vec::new(), events: Vec::new() };
+impl Course {
+    pub(super) const NOTHING: Course = Course::Tell { replies: Vec::new(), events: Vec::new() };
 }
 
-/// What becomes of the job once its deed is done.
+/// What becomes of the job once that has been followed.
 #[derive(Debug, PartialEq)]
 pub(super) enum Sequel {
     Answer(Result<(), Refusal>),
@@ -91,22 +91,22 @@ pub(super) enum Sequel {
 }
 
 impl Decision {
-    pub(super) const NOTHING: Decision = Decision::of(Deed::NOTHING);
+    pub(super) const NOTHING: Decision = Decision::of(Course::NOTHING);
 
-    pub(super) const fn of(deed: Deed) -> Decision {
-        Decision { deed, sequel: Sequel::Answer(Ok(())), move_arrived: None }
+    pub(super) const fn of(course: Course) -> Decision {
+        Decision { course, sequel: Sequel::Answer(Ok(())), move_arrived: None }
     }
 
     pub(super) fn store(transaction: Transaction) -> Decision {
-        Decision::of(Deed::Store(transaction))
+        Decision::of(Course::Store(transaction))
     }
 
     pub(super) fn tell(event: Event) -> Decision {
-        Decision::of(Deed::Tell { replies: Vec::new(), events: vec![event] })
+        Decision::of(Course::Tell { replies: Vec::new(), events: vec![event] })
     }
 
     pub(super) fn reply(message: ServerMessage) -> Decision {
-        Decision::of(Deed::Tell { replies: vec![message], events: Vec::new() })
+        Decision::of(Course::Tell { replies: vec![message], events: Vec::new() })
     }
 
     pub(super) fn and_then(self, request: ClientMessage) -> Decision {

@@ -5,7 +5,7 @@ use noughts_protocol::{Features, GameId, PlayerId, ServerMessage};
 use super::agenda::{Agenda, Mail, Only, To};
 use super::effect::{Effect, Frame, Line, SocketId};
 use super::parts::Parts;
-use crate::game::Reader;
+use crate::game::Addressee;
 
 pub(super) fn deliver(parts: &Parts, agenda: &mut Agenda) {
     while let Some(mail) = agenda.next_mail() {
@@ -72,11 +72,11 @@ fn send(
     }
 }
 
-fn can_read(reader: Reader, message: &ServerMessage) -> bool {
+fn can_read(addressee: Addressee, message: &ServerMessage) -> bool {
     if let ServerMessage::Game(state) = message {
-        reader.knows_state(state)
+        addressee.knows_state(state)
     } else if let ServerMessage::Seeking { variant, .. } = message {
-        reader.knows_variant(*variant)
+        addressee.knows_variant(*variant)
     } else {
         true
     }

@@ -22,10 +22,12 @@ use super::effect::SocketId;
 use super::event::{Event, GameEvent, PlayerEvent, ServiceEvent, SocketEvent, TableEvent};
 use super::rare::Rare;
 use super::settings::Settings;
+use crate::base::time::Time;
 use crate::game::{Change, Game};
 
 /// After a stand-still this long the players may have lost touch, so turns start again.
 const LONG_STAND_STILL: Duration = Duration::from_secs(3);
+const CORRECTION_INTERVAL: Duration = Duration::from_micros(200);
 
 pub(super) struct Tables {
     held: HashMap<GameId, Box<Table>>,
@@ -126,7 +128,10 @@ impl Tables {
             Event::Service(ref event) => self.hear_of_service(event, agenda),
             Event::Player(player, PlayerEvent::Forgotten) => {
                 for (_, id) in self.index.seats.range(all_of(player)) {
-                    self.held.get_mut(id).into_iter().for_each(|table| table.anonymise(player));
+                    self.held
+                        .get_mut(id)
+                        .into_iter()
+                        .for_each(|table| table.anonymise(player, agenda));
                 }
             }
             // The review of a player touches their games.
@@ -231,10 +236,9 @@ impl Tables {
     fn hear_of_service(&mut self, event: &ServiceEvent, agenda: &mut Agenda) {
         let now = agenda.time();
         let to_each = match *event {
-            // Nothing is sent or reviewed, since that much work would be the next stand-still.
             ServiceEvent::StoodStill { since } if now - since < LONG_STAND_STILL => {
                 Rare::ShortStandStill.reached();
-                return self.held.values_mut().for_each(|table| table.overlook(since, now));
+                return self.overlook(since, agenda);
             }
             ServiceEvent::StoodStill { .. } => {
                 Rare::LongStandStill.reached();
@@ -254,6 +258,16 @@ impl Tables {
             | ServiceEvent::Untold(_) => return,
         };
         self.held.values_mut().for_each(|table| table.hear(&to_each, &self.settings, agenda));
+    }
+
+    /// The clocks are put right at once. They are shown one by one, since all that work at once would
+    /// be the next stand-still.
+    fn overlook(&mut self, since: Time, agenda: &mut Agenda) {
+        let now = agenda.time();
+        self.held.values_mut().for_each(|table| table.overlook(since, now));
+        for (table, place) in self.in_order().filter(|table| !table.game().is_over()).zip(0..) {
+            agenda.arm(Timer::GameAgain(table.game().id), now + CORRECTION_INTERVAL * place);
+        }
     }
 
     #[cfg(test)]

@@ -13,7 +13,7 @@ use crate::account::{Account, Standing, hash_token};
 use crate::base::refusal::{
     bad_token, no_such_game, no_such_invite, not_allowed, store_unavailable,
 };
-use crate::game::{Reader, require_known};
+use crate::game::{Addressee, require_known};
 use crate::hub::Hub;
 use crate::store::{Key, Loaded, PageQuery, StoreError};
 
@@ -53,9 +53,10 @@ impl Service {
         features: Features,
     ) -> Result<Profile, Refusal> {
         let Account { identity, mut standings } = self.account(id).await?;
-        let reader = self.reader(features);
-        standings
-            .retain(|standing| standing.rating.games > 0 && reader.knows_variant(standing.variant));
+        let addressee = self.addressee(features);
+        standings.retain(|standing| {
+            standing.rating.games > 0 && addressee.knows_variant(standing.variant)
+        });
         standings
             .sort_by_key(|standing| (std::cmp::Reverse(standing.rating.games), standing.variant));
         let ratings = standings.iter().map(|&Standing { variant, rating, .. }| {
@@ -93,7 +94,7 @@ impl Service {
             limit: limit.clamp(1, MOST_GAMES_A_PAGE),
         };
         let page = self.read(self.0.store.history(id, query)).await?;
-        let known = page.games.iter().filter(|game| self.reader(features).knows_game(game));
+        let known = page.games.iter().filter(|game| self.addressee(features).knows_game(game));
         let games = known.map(|game| game.view(None)).collect();
         Ok(History::new(games, page.next.map(|cursor| cursor.to_string())))
     }
@@ -103,7 +104,7 @@ impl Service {
         variant: Variant,
         features: Features,
     ) -> Result<Leaderboard, Refusal> {
-        require_known(self.reader(features).knows_variant(variant))?;
+        require_known(self.addressee(features).knows_variant(variant))?;
         let ranked = self.read(self.0.store.leaderboard(variant, LEADERBOARD_LENGTH)).await?;
         let names: Vec<String> =
             ranked.iter().map(|(identity, _)| identity.name.as_str().to_lowercase()).collect();
@@ -156,11 +157,11 @@ impl Service {
                 Some(Loaded::Player(_)) | None => return Ok(None),
             },
         };
-        require_known(self.reader(features).knows_state(&state))?;
+        require_known(self.addressee(features).knows_state(&state))?;
         Ok(Some(state))
     }
 
-    fn reader(&self, features: Features) -> Reader<'_> {
+    fn addressee(&self, features: Features) -> Addressee<'_> {
         self.0.settings.vocabulary.of(features)
     }
 

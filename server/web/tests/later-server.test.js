@@ -121,7 +121,7 @@ test("an invite to an unknown variant leads to its game, where a claim is counte
   });
   await page.sees("The server knows the rules.");
   await page.push("Play");
-  await page.sees(/You can claim the win in 9:5\d if Bob keeps you waiting/);
+  await page.sees(/You can claim the win in 9:5\d if nothing comes from Bob/);
   await page.enter("Chat line", "Are you there?");
   await page.push("Claim the win");
   await page.heading("You win");

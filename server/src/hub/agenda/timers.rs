@@ -12,7 +12,7 @@ use crate::base::time::Time;
 pub(in crate::hub) enum Timer {
     /// Set by the table alone.
     Game(GameId),
-    /// After a job for the game was refused.
+    /// Set by anyone else.
     GameAgain(GameId),
     Seek(PlayerId),
     Player(PlayerId),

@@ -29,10 +29,10 @@ fn receipt(batch: Batch, written: Written, news: Vec<News>) -> Receipt {
 }
 
 fn sequels(round: Round) -> Vec<(Job, Sequel)> {
-    let concluded = |outcome| {
-        if let Outcome::Concluded(job, sequel) = outcome { Some((job, sequel)) } else { None }
+    let concluded = |step| {
+        if let Step::Concluded(job, sequel) = step { Some((job, sequel)) } else { None }
     };
-    round.outcomes.into_iter().filter_map(concluded).collect()
+    round.steps.into_iter().filter_map(concluded).collect()
 }
 
 fn unavailable() -> Sequel {
@@ -48,7 +48,7 @@ fn a_transaction_locks_its_game_and_uses_up_an_id_and_whoever_waited_goes_on_aft
     assert!(commit.is_locked(KEY) && commit.next_game_id() != id);
     let batch = commit.take_batch(Vec::new(), agenda);
     let round = commit.receive(receipt(batch, Written::All, Vec::new()), agenda);
-    let Outcome::Stored(stored) = &round.outcomes[0] else { panic!("{round:?}") };
+    let Step::Stored(stored) = &round.steps[0] else { panic!("{round:?}") };
     commit.unlock(stored, agenda);
     assert!(commit.is_empty() && round.resumed == [job(2)]);
     assert_eq!(sequels(round), [(job(1), Sequel::Answer(Ok(())))]);

@@ -8,7 +8,7 @@ use rand::{Rng, SeedableRng};
 use crate::account::Account;
 use crate::base::refusal::{bad_token, no_such_game};
 use crate::base::time::Time;
-use crate::game::{Reader, require_known};
+use crate::game::{Addressee, require_known};
 use crate::hub::effect::SocketId;
 use crate::hub::job::{Decision, Stop};
 use crate::hub::tables::Table;
@@ -27,7 +27,7 @@ pub(super) struct Caller {
 }
 
 impl Caller {
-    pub(super) fn reader<'a>(self, view: &'a View) -> Reader<'a> {
+    pub(super) fn addressee<'a>(self, view: &'a View) -> Addressee<'a> {
         view.settings.vocabulary.of(self.features)
     }
 }
@@ -56,7 +56,7 @@ pub(super) fn shown_table<'a>(
 ) -> Result<&'a Table, Stop> {
     let table =
         view.tables.get(id).ok_or_else(|| view.commit.fetch(Key::Game(id), no_such_game))?;
-    require_known(caller.reader(view).knows_game(table.game()))?;
+    require_known(caller.addressee(view).knows_game(table.game()))?;
     Ok(table)
 }
 

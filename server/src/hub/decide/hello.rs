@@ -12,7 +12,7 @@ use crate::account::{Identity, hash_token};
 use crate::base::refusal::bad_token;
 use crate::hub::effect::SocketId;
 use crate::hub::event::{Event, SocketEvent};
-use crate::hub::job::{Decided, Decision, Deed, Stop};
+use crate::hub::job::{Course, Decided, Decision, Stop};
 use crate::hub::lobby::seeking;
 use crate::hub::sessions::Session;
 use crate::hub::settings::FEATURES;
@@ -63,20 +63,20 @@ fn welcome(
     token: Token,
     features: Features,
 ) -> Decision {
-    let (id, reader) = (player.id, view.settings.vocabulary.of(features));
+    let (id, addressee) = (player.id, view.settings.vocabulary.of(features));
     let table = view.players.current_game(id).and_then(|game| view.tables.get(game));
-    let current = table.map(|table| table.game()).filter(|game| reader.knows_game(game));
+    let current = table.map(|table| table.game()).filter(|game| addressee.knows_game(game));
     let (game, last_game) =
         (current.map(|game| game.id), view.players.get(id).and_then(|own| own.last_game()));
     let welcome = ServerMessage::welcome(player, token, game, last_game, !view.settings.chat);
 
-    let seek = view.lobby.seek_of(id).filter(|seek| reader.knows_variant(seek.kind.0));
+    let seek = view.lobby.seek_of(id).filter(|seek| addressee.knows_variant(seek.kind.0));
     let waiting = current.filter(|game| game.status() == Status::Waiting);
     let mut replies = vec![welcome.with_features(FEATURES)];
     replies.extend(seek.map(|seek| seeking(seek, view.now.time)));
     replies.extend(waiting.and_then(|game| Some(session.invitation(game.id, game.invite?))));
     let welcomed = SocketEvent::Welcomed { player: id, features, lag: session.lag(), game };
-    Decision::of(Deed::Tell { replies, events: vec![Event::Socket(socket, welcomed)] })
+    Decision::of(Course::Tell { replies, events: vec![Event::Socket(socket, welcomed)] })
 }
 
 /// Stores a new player, and has the `hello` run again as one that brings their token.

@@ -58,7 +58,7 @@ fn require_claimable(view: &View, table: &Table, mark: Mark, at: Time) -> Result
             Rare::GameClaimed.reached();
             return Ok(());
         }
-        Some(_) => "You cannot claim the game yet: your opponent still has time.",
+        Some(_) => "A game can be claimed only once the countdown has ended.",
         None => {
             "You can claim the game only once your opponent is gone, or stalls an untimed quick match."
         }

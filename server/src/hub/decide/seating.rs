@@ -105,9 +105,9 @@ pub(super) fn require_known_terms(
     variant: Variant,
     bot: Option<Level>,
 ) -> Result<(), Refusal> {
-    let reader = caller.reader(view);
+    let addressee = caller.addressee(view);
     require_known(
-        reader.knows_variant(variant) && bot.is_none_or(|level| reader.knows_level(level)),
+        addressee.knows_variant(variant) && bot.is_none_or(|level| addressee.knows_level(level)),
     )
 }
 
@@ -137,7 +137,7 @@ pub(super) fn arrange(
 }
 
 pub(super) fn already_playing() -> Refusal {
-    Refusal::new(ErrorCode::AlreadyPlaying, "You are in another game. Finish or resign it first.")
+    Refusal::new(ErrorCode::AlreadyPlaying, "You have a game in play. Finish or resign it first.")
 }
 
 fn unused_invite(view: &View, rng: &mut StdRng) -> Invite {

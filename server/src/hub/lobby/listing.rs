@@ -16,15 +16,15 @@ use crate::base::time::Time;
 use crate::game::Vocabulary;
 use crate::hub::agenda::{Agenda, Dirty, Timer};
 use crate::hub::effect::{Effect, Frame, SocketId};
-use crate::hub::event::{Billing, Rank};
+use crate::hub::event::{Billing, Order};
 
 const MOST_LISTED: usize = 50;
 const EDITION_INTERVAL: Duration = Duration::from_millis(250);
 /// Beyond this many subscribers, a newcomer is first sent the last edition rather than a new one.
 const CROWD: usize = 200;
 
-const FIRST_OPEN: Rank = Rank::Open { since: Time::ZERO };
-const FIRST_LIVE: Rank = Rank::Live { watchers: Reverse(u32::MAX), against_bot: false };
+const FIRST_OPEN: Order = Order::Open { since: Time::ZERO };
+const FIRST_LIVE: Order = Order::Live { watchers: Reverse(u32::MAX), against_bot: false };
 const ANY_VARIANT: Features = Features::NONE.with(Feature::Variants);
 
 pub(super) struct Listing {
@@ -141,11 +141,11 @@ impl Listing {
         pools: &Pools,
         describe: impl Fn(GameId) -> Option<ListedGame>,
     ) -> wire::Lobby {
-        let reader = self.vocabulary.of(features);
+        let addressee = self.vocabulary.of(features);
         let seeks = pools
             .counts()
             .take(MOST_LISTED)
-            .filter(|((variant, _), _)| reader.knows_variant(*variant));
+            .filter(|((variant, _), _)| addressee.knows_variant(*variant));
         let list = |from| self.first(MOST_LISTED, from, features).filter_map(&describe).collect();
         let mut lobby = wire::Lobby::default();
         lobby.online = online as u32;
@@ -157,13 +157,14 @@ impl Listing {
     }
 
     /// The top of the list that begins at `from`, as a client with these features sees it.
-    fn first(&self, most: usize, from: Rank, features: Features) -> impl Iterator<Item = GameId> {
-        let same_list = |rank| std::mem::discriminant(&rank) == std::mem::discriminant(&from);
+    fn first(&self, most: usize, from: Order, features: Features) -> impl Iterator<Item = GameId> {
+        let same_list = |order| std::mem::discriminant(&order) == std::mem::discriminant(&from);
         let top = |novel| {
-            let start = Billing { novel, rank: from, game: GameId::from_bits(0), watchers: 0 };
+            let start = Billing { novel, order: from, game: GameId::from_bits(0), watchers: 0 };
             let listed = self.games.range(start..);
-            let listed = listed.take_while(move |next| next.novel == novel && same_list(next.rank));
-            listed.take(most).map(|billing| (billing.rank, billing.game))
+            let listed =
+                listed.take_while(move |next| next.novel == novel && same_list(next.order));
+            listed.take(most).map(|billing| (billing.order, billing.game))
         };
         let novel = top(true).filter(|_| features.has(Feature::Variants));
         BTreeSet::from_iter(top(false).chain(novel)).into_iter().take(most).map(|(_, game)| game)

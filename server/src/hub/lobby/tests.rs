@@ -8,7 +8,7 @@ use noughts_rules::{Level, Variant};
 use super::*;
 use crate::game::testing::*;
 use crate::hub::agenda::Mail;
-use crate::hub::event::{Billing, Rank};
+use crate::hub::event::{Billing, Order};
 use crate::store::NodeId;
 
 const FREE: Prospects = Prospects {
@@ -64,8 +64,8 @@ fn a_list_looks_at_no_more_games_than_it_shows() {
     let (mut lobby, mut agenda) = (Lobby::new(Vocabulary::COMMON), Agenda::at_ms(0));
     for number in 0..10_000 {
         let (game, watchers) = (GameId::from_bits(number), (number % 777) as u32);
-        let rank = Rank::Live { watchers: Reverse(watchers), against_bot: number < 1000 };
-        let new = Some(Billing { novel: false, rank, game, watchers });
+        let order = Order::Live { watchers: Reverse(watchers), against_bot: number < 1000 };
+        let new = Some(Billing { novel: false, order, game, watchers });
         lobby.hear(&Event::Table(game, TableEvent::BillingChanged { old: None, new }), &mut agenda);
     }
     assert_eq!(lobby.most_watched(Features::NONE), Some(GameId::from_bits(776 + 777)));

@@ -38,7 +38,8 @@ struct Shown {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Gist {
     pub seq: u64,
-    pub clock_runs: bool,
+    /// Absent while no clock runs.
+    pub clock_since: Option<Time>,
     pub rematch_offer: Option<(Mark, Time)>,
     pub claims: ByMark<Option<Time>>,
 }
@@ -99,35 +100,47 @@ impl Audience {
         let (now, newcomers) = (agenda.time(), take(&mut self.newcomers));
         let presence =
             Presence::new(game.id, seats.x.attendance(), seats.o.attendance(), self.count());
+        let mut presence_at = self.shown.map_or(Time::ZERO, |shown| shown.presence_at);
         if take(&mut self.is_informed) {
-            self.shown = Some(Shown { gist, presence, presence_at: Time::ZERO });
+            self.shown = Some(Shown { gist, presence, presence_at });
         }
-        let to = |only| To::Table {
-            game: game.id,
-            players: Mark::BOTH.map(|mark| game.person(mark)),
-            only,
-        };
-        let state = || ServerMessage::Game(Box::new(state()));
-        match self.shown.map(|shown| shown.gist) {
-            Some(shown) if shown == gist && newcomers.is_empty() => {}
-            Some(shown) if shown == gist => agenda.send(To::Sockets(newcomers.clone()), state()),
-            Some(shown) if shown == Gist { claims: shown.claims, ..gist } => {
-                agenda.send(to(Only::FeaturedAnd(newcomers.clone())), state())
-            }
-            Some(_) | None => agenda.send(to(Only::Everyone), state()),
-        }
+        let players = Mark::BOTH.map(|mark| game.person(mark));
+        let table = |only| Some(To::Table { game: game.id, players, only });
+        let just_newcomers = || (!newcomers.is_empty()).then(|| To::Sockets(newcomers.clone()));
 
-        let count_is_due = self.count_due().is_some_and(|at| at <= now);
-        let same_seats =
-            |shown: &&mut Shown| (shown.presence.x, shown.presence.o) == (presence.x, presence.o);
-        if let Some(shown) = self.shown.as_mut().filter(same_seats).filter(|_| !count_is_due) {
-            shown.gist = gist;
-            if !newcomers.is_empty() {
-                agenda.send(To::Sockets(newcomers), ServerMessage::Presence(presence));
-            }
+        let old = self.shown.map(|shown| shown.gist);
+        let only_waits_differ = old.is_some_and(|old| old == Gist { claims: old.claims, ..gist });
+        let state_to = match old {
+            Some(old) if old == gist => just_newcomers(),
+            _ if only_waits_differ => table(Only::FeaturedAnd(newcomers.clone())),
+            Some(_) | None => table(Only::Everyone),
+        };
+        let is_recounted = self.count_due().is_some_and(|at| at <= now);
+        let same_seats = |old: &Presence| (old.x, old.o) == (presence.x, presence.o);
+        let standing =
+            self.shown.map(|shown| shown.presence).filter(|old| same_seats(old) && !is_recounted);
+        let presence_to = if standing.is_some() {
+            just_newcomers()
         } else {
-            self.shown = Some(Shown { gist, presence, presence_at: now });
-            agenda.send(to(Only::Everyone), ServerMessage::Presence(presence));
+            presence_at = now;
+            table(Only::Everyone)
+        };
+        self.shown = Some(Shown { gist, presence: standing.unwrap_or(presence), presence_at });
+
+        // A wait is told after the absence that causes it.
+        let (early, late) = match only_waits_differ && newcomers.is_empty() {
+            true => (presence_to, None),
+            false => (None, presence_to),
+        };
+        early.into_iter().for_each(|to| agenda.send(to, ServerMessage::Presence(presence)));
+        if let Some(to) = state_to {
+            agenda.send(to, ServerMessage::Game(Box::new(state())));
         }
+        late.into_iter().for_each(|to| agenda.send(to, ServerMessage::Presence(presence)));
+    }
+
+    /// The state has changed in a way that its gist does not show.
+    pub(super) fn outdate(&mut self) {
+        self.shown.iter_mut().for_each(|shown| shown.gist.seq = 0);
     }
 }

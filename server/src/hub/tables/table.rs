@@ -17,7 +17,7 @@ use crate::base::time::{MINUTE, Time, millis};
 use crate::game::{Change, Game};
 use crate::hub::agenda::{Agenda, Dirty, Only, Timer, To};
 use crate::hub::effect::Effect;
-use crate::hub::event::{Billing, Event, Rank, TableEvent};
+use crate::hub::event::{Billing, Event, Order, TableEvent};
 use crate::hub::rare::Rare;
 use crate::hub::settings::Settings;
 
@@ -150,8 +150,10 @@ impl Table {
         self.game = game;
     }
 
-    pub(super) fn anonymise(&mut self, player: PlayerId) {
+    pub(super) fn anonymise(&mut self, player: PlayerId, agenda: &mut Agenda) {
         self.game.anonymise(player);
+        self.audience.outdate();
+        agenda.touch(Dirty::Game(self.game.id));
     }
 
     pub(super) fn overlook(&mut self, from: Time, now: Time) {
@@ -249,8 +251,7 @@ impl Table {
     fn gist(&self, around: &Surroundings) -> Gist {
         Gist {
             seq: self.game.seq,
-            clock_runs: self.game.running_clock().is_some()
-                && self.turn_clock.held_until().is_none(),
+            clock_since: self.game.running_clock().and(self.turn_clock.running_since()),
             rematch_offer: self.rematch_offer,
             claims: self.claims(around),
         }
@@ -259,16 +260,16 @@ impl Table {
     fn billing(&self, around: &Surroundings, settings: &Settings) -> Option<Billing> {
         let (game, watchers) = (&self.game, self.audience.count());
         let creator_is_gone = [around.seats.x, around.seats.o].contains(&Whereabouts::Gone);
-        let rank = match game.status() {
+        let order = match game.status() {
             _ if game.terms.private => return None,
-            Status::Waiting if !creator_is_gone => Rank::Open { since: game.touched },
+            Status::Waiting if !creator_is_gone => Order::Open { since: game.touched },
             Status::Playing => {
-                Rank::Live { watchers: Reverse(watchers), against_bot: !game.is_between_people() }
+                Order::Live { watchers: Reverse(watchers), against_bot: !game.is_between_people() }
             }
             Status::Waiting | Status::Over => return None,
         };
         let novel = !settings.vocabulary.of(Features::NONE).knows_game(game);
-        Some(Billing { novel, rank, game: game.id, watchers })
+        Some(Billing { novel, order, game: game.id, watchers })
     }
 
     fn deadline(&self, now: Time, around: &Surroundings) -> Option<Time> {

@@ -4,7 +4,6 @@ use noughts_protocol::ServerMessage;
 use noughts_rules::{ByMark, Level, Mark};
 
 use super::*;
-use crate::base::time::Time;
 use crate::game::Sitter;
 use crate::game::testing::*;
 use crate::hub::agenda::{Only, To};
@@ -86,13 +85,14 @@ fn a_review_sends_only_what_has_changed_to_only_those_who_lack_it() {
     );
     assert_eq!(sent(review(&mut tables, CALM, 1000)), ["presence to all"]);
     let away = Surroundings { seats: ByMark { o: Whereabouts::Gone, ..CALM.seats }, ..CALM };
-    assert_eq!(sent(review(&mut tables, away, 1000)), ["game to featured", "presence to all"]);
+    assert_eq!(sent(review(&mut tables, away, 1000)), ["presence to all", "game to featured"]);
 }
 
 #[test]
 fn only_a_steward_with_a_working_store_watches_the_flag() {
-    let mut tables = holding(playing(1, friendly(Some(10)), &[0, 1]));
-    let mut deadline = |around| review(&mut tables, around, 0).next_deadline();
+    let started = || changed(Change::Started, playing(1, friendly(Some(10)), &[0, 1]));
+    let deadline =
+        |around| tell(&mut Tables::new(Settings::default()), started(), around, 0).next_deadline();
     assert_eq!(deadline(CALM), Some(Time::from_secs(10)));
     assert_eq!(deadline(Surroundings { is_steward: false, ..CALM }), None);
     assert_eq!(deadline(Surroundings { store_is_down: true, ..CALM }), None);
@@ -145,7 +145,8 @@ fn the_bot_is_asked_once_a_position_unless_its_move_was_lost() {
 #[test]
 fn a_deleted_player_s_name_leaves_the_games_in_memory() {
     let mut tables = holding(playing(1, friendly(None), &[]).abort(INSTANT));
-    tell(&mut tables, Event::Player(BOB, PlayerEvent::Forgotten), CALM, 0);
+    let told = tell(&mut tables, Event::Player(BOB, PlayerEvent::Forgotten), CALM, 0);
+    assert_eq!(sent(told), ["game to all"]);
     let names =
         Mark::BOTH.map(|mark| tables.get(GAME).unwrap().game().seats[mark].clone().unwrap().name);
     assert_eq!(names.map(|name| name.to_string()), ["Player 1", "Deleted player"]);

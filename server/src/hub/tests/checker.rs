@@ -82,7 +82,7 @@ impl Checker {
 
     pub(super) fn sent(&mut self, id: SocketId, message: &ServerMessage) {
         let (judge, socket) = (self.judge, self.sockets.entry(id).or_default());
-        let reader = self.vocabulary.of(socket.features);
+        let addressee = self.vocabulary.of(socket.features);
         if let Some(reference) = answered(message) {
             let oldest = socket.unanswered.pop_front();
             judge.require(
@@ -97,11 +97,11 @@ impl Checker {
             let mut variants = games.chain(lobby.seeks.iter().map(|seek| seek.variant));
             judge.require(
                 NoUnknownWords,
-                variants.all(|variant| reader.knows_variant(variant)),
+                variants.all(|variant| addressee.knows_variant(variant)),
                 lobby,
             );
         } else if let ServerMessage::Game(game) = message {
-            judge.require(NoUnknownWords, reader.knows_state(game), game);
+            judge.require(NoUnknownWords, addressee.knows_state(game), game);
             let before = socket.seqs.insert(game.game, game.seq);
             judge.require(NoSocketGoesBack, before.is_none_or(|seq| seq <= game.seq), game);
             if socket.resumes.take() == Some(game.game) && !socket.may_be_behind {

@@ -67,6 +67,7 @@ fn a_stand_still_is_free_though_no_deadline_is_missed() {
         let (x, _, _) = world.running_game(clock(60, 0));
         world.wait(7000);
         stand_still(&mut world, ms);
+        assert_eq!(x_ms(&world, &x), left, "as shown right after {ms} ms");
         world.play(&x, 1).unwrap();
         assert_eq!(x_ms(&world, &x), left, "after {ms} ms");
     }

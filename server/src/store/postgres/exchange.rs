@@ -7,7 +7,7 @@ use futures::try_join;
 
 use super::connection::{Connection, in_order};
 use super::journal::{self, Bookmark, Stamp};
-use super::liveness::{self, Pulse};
+use super::liveness::{self, Heartbeat};
 use super::{HEARTBEAT, Postgres, join, reads, tables, within_patience};
 use crate::base::time::{Time, millis};
 use crate::store::{
@@ -96,7 +96,7 @@ impl Writer {
         let connection = self.connect(store).await?;
         let beats = Instant::now() >= self.next_beat;
         if beats {
-            self.pulse(store.clock.now().time).beat(&connection).await?;
+            self.heartbeat(store.clock.now().time).beat(&connection).await?;
             liveness::read_clock(&connection, &store.clock).await?;
             self.next_beat = Instant::now() + HEARTBEAT / 2;
         }
@@ -178,7 +178,7 @@ impl Writer {
         let append = |(entry, number)| journal::append(connection, stamp(number), entry);
         let write = async {
             try_join!(
-                in_order(self.buried.then(|| self.pulse(batch.time).enlist(connection))),
+                in_order(self.buried.then(|| self.heartbeat(batch.time).enlist(connection))),
                 in_order(
                     entries.iter().map(Vec::as_slice).zip(1..).map(append).collect::<Vec<_>>()
                 ),
@@ -194,8 +194,8 @@ impl Writer {
         Ok(loaded)
     }
 
-    fn pulse(&self, time: Time) -> Pulse {
-        Pulse { node: self.node, time, position: self.bookmark.last.position }
+    fn heartbeat(&self, time: Time) -> Heartbeat {
+        Heartbeat { node: self.node, time, position: self.bookmark.last.position }
     }
 
     async fn connect(&mut self, store: &Postgres) -> Result<Connection, StoreError> {

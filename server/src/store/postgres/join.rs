@@ -8,7 +8,7 @@ use futures::try_join;
 
 use super::connection::{Connection, Signals, first};
 use super::journal::{self, Stamp};
-use super::liveness::{self, Pulse};
+use super::liveness::{self, Heartbeat};
 use super::{DatabaseUrl, reads, tables, within_patience};
 use crate::base::time::Timekeeper;
 use crate::game::Game;
@@ -72,7 +72,7 @@ async fn enlist(
     let last = journal::end(connection).await?;
     clock.advance_to(Duration::from_millis(last.at_time as u64));
     liveness::read_clock(connection, clock).await?;
-    Pulse { node, time: clock.now().time, position: last.position }.enlist(connection).await?;
+    Heartbeat { node, time: clock.now().time, position: last.position }.enlist(connection).await?;
     connection.command("COMMIT").await?;
     Ok((node, key))
 }

@@ -46,14 +46,14 @@ pub(super) async fn claim(connection: &Connection, node: NodeId) -> Result<(), S
 
 /// What a node's row says about it.
 #[derive(Clone, Copy)]
-pub(super) struct Pulse {
+pub(super) struct Heartbeat {
     pub node: NodeId,
     pub time: Time,
     /// The journal is not cut beyond this.
     pub position: i64,
 }
 
-impl Pulse {
+impl Heartbeat {
     pub(super) async fn enlist(self, connection: &Connection) -> Result<(), StoreError> {
         self.write(connection, ENLIST).await
     }

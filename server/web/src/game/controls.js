@@ -163,7 +163,7 @@ function claimView(game, table, mine) {
   redrawIn(left % 1000 || 1000);
   const seconds = Math.ceil(left / 1000);
   const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-  return h("p.soft", { key: "countdown" }, `You can claim the win in ${time} if ${name} keeps you waiting.`);
+  return h("p.soft", { key: "countdown" }, `You can claim the win in ${time} if nothing comes from ${name}.`);
 }
 
 /** @param {Game} game */
