@@ -19,9 +19,17 @@ const ROUNDING: Duration = Duration::from_millis(1);
 
 pub(super) struct Fairness {
     judge: Judge,
-    /// The stored state of each unfinished game, and a time before which its turn was not shown.
-    turns: BTreeMap<GameId, (Game, Time)>,
+    turns: BTreeMap<GameId, Turn>,
     nodes: Vec<NodeLog>,
+}
+
+/// Of an unfinished game.
+struct Turn {
+    stored: Game,
+    /// That of the state which began it.
+    first_seq: u64,
+    /// It was not shown before this.
+    began: Time,
 }
 
 #[derive(Default)]
@@ -96,29 +104,24 @@ impl Fairness {
 
     /// A lone server shows a turn when it has the receipt.
     pub(super) fn shown(&mut self, game: &Game, now: Time) {
-        let begins_turn =
-            game.turn_began == game.touched && game.draw_offer.or(game.takeback_offer).is_none();
-        if let Some((_, began)) =
-            self.turns.get_mut(&game.id).filter(|(held, _)| begins_turn && held == game)
-        {
-            *began = now;
+        if let Some(turn) = self.turns.get_mut(&game.id).filter(|turn| turn.first_seq == game.seq) {
+            turn.began = now;
         }
     }
 
     /// Judges a state that `node` made at `decided`, and that the store holds since `now`.
     pub(super) fn committed(&mut self, node: usize, game: Game, decided: Time, now: Time) {
-        let mut began = now;
-        if let Some((before, since)) = self.turns.get(&game.id) {
-            if before.seq >= game.seq {
-                return;
+        let (mut first_seq, mut began) = (game.seq, now);
+        if let Some(turn) = self.turns.get(&game.id) {
+            self.judge_turn(&self.nodes[node], &turn.stored, turn.began, &game, decided);
+            let stage = |game: &Game| (game.status(), game.ply(), game.takeback_seq);
+            if stage(&turn.stored) == stage(&game) {
+                (first_seq, began) = (turn.first_seq, turn.began);
             }
-            self.judge_turn(&self.nodes[node], before, *since, &game, decided);
-            let turn = |game: &Game| (game.status(), game.ply(), game.takeback_seq);
-            began = if turn(before) == turn(&game) { *since } else { now };
         }
         match game.is_over() {
             true => self.turns.remove(&game.id),
-            false => self.turns.insert(game.id, (game, began)),
+            false => self.turns.insert(game.id, Turn { stored: game, first_seq, began }),
         };
     }
 
