@@ -76,7 +76,7 @@ pub enum ServerMessage {
     },
     /// The answer to `ping`.
     Pong,
-    /// A message was refused and changed nothing.
+    /// A message was refused.
     Error {
         #[serde(flatten)]
         refusal: Refusal,

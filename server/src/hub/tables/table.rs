@@ -233,6 +233,8 @@ impl Table {
         if let Some(at) =
             self.deadline(now, around).filter(|&at| at < self.alarm || self.alarm <= now)
         {
+            // A timer that is due and has yet to fire would otherwise stand in for the new one.
+            agenda.disarm(Timer::Game(id));
             self.alarm = at;
             agenda.arm(Timer::Game(id), at);
         }

@@ -151,3 +151,17 @@ fn a_deleted_player_s_name_leaves_the_games_in_memory() {
         Mark::BOTH.map(|mark| tables.get(GAME).unwrap().game().seats[mark].clone().unwrap().name);
     assert_eq!(names.map(|name| name.to_string()), ["Player 1", "Deleted player"]);
 }
+
+#[test]
+fn a_turn_that_begins_while_the_last_one_s_timer_is_due_gets_its_own() {
+    let game = playing(1, friendly(Some(10)), &[0, 1]);
+    let mut tables = Tables::new(Settings::default());
+    let mut agenda = tell(&mut tables, changed(Change::Started, game.clone()), CALM, 0);
+    agenda.advance(Agenda::at_ms(10_000).now());
+    tables.hear(changed(Change::Moved, after(&game, 2)), &mut agenda);
+    tables.review(GAME, &CALM, &mut agenda);
+    while agenda.pop_due().is_some() {
+        tables.review(GAME, &CALM, &mut agenda);
+    }
+    assert_eq!(agenda.next_deadline(), Some(Time::from_secs(20)));
+}
