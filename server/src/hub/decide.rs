@@ -11,6 +11,8 @@ mod rematch;
 mod results;
 mod seating;
 mod seek;
+#[cfg(test)]
+mod tests;
 mod watch;
 
 use noughts_protocol::{ClientMessage, ErrorCode, Offer, Refusal};

@@ -35,7 +35,7 @@ struct Socket {
     features: Features,
     unanswered: VecDeque<Ref>,
     seqs: BTreeMap<GameId, u64>,
-    /// How many states had been shown when it first said hello, unless its node has lost the store since.
+    /// How many states had been shown when it first said hello.
     said_hello_after: Option<usize>,
     may_be_behind: bool,
     /// The game that its `welcome` named, until that state has come.
@@ -75,7 +75,7 @@ impl Checker {
         socket.unanswered.extend(request.reference.clone());
     }
 
-    /// A node that has lost the store answers from what it holds.
+    /// A node that has lost the store answers from what it holds, and a closed socket is shown nothing.
     pub(super) fn is_cut_off(&mut self, socket: SocketId) {
         self.sockets.entry(socket).or_default().may_be_behind = true;
     }

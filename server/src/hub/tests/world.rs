@@ -220,6 +220,7 @@ impl World {
 
     pub(super) fn disconnect(&mut self, socket: SocketId) {
         let Some(Socket { node, .. }) = self.sockets.remove(&socket) else { return };
+        self.checker.is_cut_off(socket);
         if self.call(node, |hub| hub.disconnect(socket)).is_none() {
             self.nodes[node].iter_mut().for_each(|frozen| frozen.closed.push(socket));
         }
