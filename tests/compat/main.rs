@@ -16,6 +16,7 @@ mod afresh;
 mod cross_play;
 mod data;
 mod flags;
+mod mixed_nodes;
 mod own_tests;
 mod public_items;
 mod release;
