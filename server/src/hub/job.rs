@@ -14,6 +14,8 @@ use crate::store::{Key, Transaction};
 
 /// How soon a job that nobody waits for is tried again after a refusal.
 const RETRY: Duration = Duration::from_millis(500);
+/// Long enough for the job that asked for a game or an account to load whatever else it needs.
+pub(super) const KEEP_LOADED: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Job {

@@ -13,13 +13,12 @@ pub(super) use self::player::Player;
 use super::agenda::{Agenda, Dirty, Timer, To};
 use super::effect::SocketId;
 use super::event::{Event, GameEvent, PlayerEvent, ServiceEvent, SocketEvent, TableEvent};
+use super::job::KEEP_LOADED;
 use super::rare::Rare;
 use crate::base::time::{MINUTE, Time};
 use crate::game::Change;
 use crate::store::NodeId;
 
-/// Long enough for the job that asked for an account to load whatever else it needs.
-const KEEP_LOADED: Duration = Duration::from_secs(5);
 /// Longer than another node's word of a deleted player can be on its way.
 const KEEP_FORGOTTEN: Duration = MINUTE;
 
@@ -88,7 +87,7 @@ impl Players {
             Change::Opened | Change::Started | Change::Found => {
                 for person in game.people() {
                     let player = self.held.entry(person).or_default();
-                    // The finished games that they now get up from, as well as the new one.
+                    // They now get up from the finished ones among these.
                     player.games().for_each(|game| agenda.touch(Dirty::Game(game)));
                     player.sit_down(game.id);
                 }
@@ -211,7 +210,7 @@ impl Players {
         }
     }
 
-    /// The one way to change a player, so that whatever follows from it does.
+    /// Has the player reviewed, and keeps the count and the grace in step with their presence.
     fn change(&mut self, id: PlayerId, agenda: &mut Agenda, change: impl FnOnce(&mut Player)) {
         let Some(player) = self.held.get_mut(&id) else { return };
         let was_online = player.is_online();

@@ -18,13 +18,12 @@ use crate::game::{Change, Game};
 use crate::hub::agenda::{Agenda, Dirty, Only, Timer, To};
 use crate::hub::effect::Effect;
 use crate::hub::event::{Billing, Event, Order, TableEvent};
+use crate::hub::job::KEEP_LOADED;
 use crate::hub::rare::Rare;
 use crate::hub::settings::Settings;
 
 /// How long a finished game takes chat and rematch offers.
 const AFTERMATH: Duration = MINUTE.saturating_mul(5);
-/// Long enough for the job that asked for the game to load whatever else it needs.
-const KEEP_LOADED: Duration = Duration::from_secs(5);
 
 pub(in crate::hub) struct Table {
     game: Game,
