@@ -12,6 +12,7 @@ mod commit;
 mod decide;
 mod effect;
 mod event;
+mod following;
 mod job;
 mod lobby;
 mod news;
@@ -38,10 +39,10 @@ use noughts_rules::Cell;
 use rand::rngs::StdRng;
 
 use self::agenda::{Agenda, Dirty, Timer};
-use self::commit::{Round, Step};
+use self::commit::{MOST_A_BATCH, Read, Round, Step};
 use self::decide::Luck;
 pub(crate) use self::effect::{Effect, Frame, Line, Purpose, SocketId, Thought, Topic};
-use self::event::{Event, ServiceEvent, TableEvent};
+use self::event::{Event, PlayerEvent, ServiceEvent, TableEvent};
 use self::job::{Course, Job, Sequel};
 use self::parts::Parts;
 use self::pulse::Pulse;
@@ -49,7 +50,7 @@ pub(crate) use self::settings::{FEATURES, Settings};
 use self::view::View;
 use crate::base::metrics::Metrics;
 use crate::base::time::{Now, Time};
-use crate::store::{Batch, NodeId, Receipt, Restored, Transaction};
+use crate::store::{Batch, Chore, Curiosity, Key, NodeId, Receipt, Restored, Transaction};
 
 pub(crate) struct Hub {
     parts: Parts,
@@ -68,8 +69,8 @@ impl Hub {
         restored: Restored,
         now: Now,
     ) -> Hub {
-        let Restored { game_ids, games, node, peers, .. } = restored;
-        let parts = Parts::new(settings, &metrics, game_ids, node, peers);
+        let Restored { game_ids, games, shared_as, .. } = restored;
+        let parts = Parts::new(settings, &metrics, game_ids, shared_as);
         let mut hub =
             Hub { parts, agenda: Agenda::new(now), pulse: Pulse::default(), rng, metrics };
         hub.tell([Event::Service(ServiceEvent::Started)]);
@@ -86,10 +87,9 @@ impl Hub {
         while let Some(timer) = self.agenda.pop_due() {
             self.ring(timer);
         }
-        let games = self.parts.tables.unfinished();
-        self.pulse.beat(time, games > 0);
-        self.metrics.games.set(games as i64);
-        self.metrics.players.set(self.parts.players.online() as i64);
+        self.pulse.beat(time, self.parts.tables.unfinished() > 0);
+        self.metrics.games.set(self.view().census().games as i64);
+        self.metrics.players.set(self.view().online() as i64);
         answer
     }
 
@@ -139,7 +139,9 @@ impl Hub {
     }
 
     pub(crate) fn has_batch(&self) -> bool {
-        self.parts.commit.has_batch(self.parts.cluster.owes_anything())
+        self.parts
+            .commit
+            .has_batch(self.parts.cluster.owes_anything() || self.parts.following.has_errands())
     }
 
     /// The work that has gathered for the store. Its [`Receipt`] goes to [`Hub::stored`].
@@ -147,9 +149,21 @@ impl Hub {
         if !self.has_batch() {
             return None;
         }
-        let owed = self.parts.cluster.take_owed(self.parts.commit.is_stuck());
-        let announcements = notes::on(&self.view(), owed);
-        Some(self.parts.commit.take_batch(announcements, &mut self.agenda))
+        // Nothing is told while this node is in doubt about what it holds.
+        let room = if self.parts.commit.is_stuck() { 0 } else { MOST_A_BATCH };
+        let owed = self.parts.cluster.take_owed(room);
+        let reports = notes::on(&self.view(), owed);
+        let (Parts { commit, following, players, .. }, agenda) =
+            (&mut self.parts, &mut self.agenda);
+        following.take_loads().into_iter().for_each(|key| commit.load(key, agenda.time()));
+        let batch = commit.take_batch(reports, agenda);
+        let chores = following.take_chores(
+            batch.writes(),
+            MOST_A_BATCH,
+            |key| commit.is_locked(key),
+            agenda,
+        );
+        Some(Batch { chores, online: players.online(), ..batch })
     }
 
     pub(crate) fn stored(&mut self, receipt: Receipt) {
@@ -159,7 +173,7 @@ impl Hub {
 
     /// Asks for what other nodes have committed. Gives the receipt to wait for, if there is a point in waiting.
     pub(crate) fn catch_up(&mut self) -> Option<u64> {
-        self.parts.commit.catch_up()
+        self.parts.commit.ask(Curiosity::News)
     }
 
     /// Says whether moves can be stored. If none has been lately, it finds out for the next time.
@@ -188,9 +202,18 @@ impl Hub {
         self.parts.players.current_game(player).is_some()
     }
 
-    /// The game as it would be sent now, if it is in memory.
+    /// The game as it would be sent now, if all that it takes is in memory.
     pub(crate) fn state_of(&self, id: GameId) -> Option<wire::Game> {
-        Some(self.view().state(self.parts.tables.get(id)?))
+        let table = self.parts.tables.get(id).filter(|_| self.view().lacks(id).is_none());
+        Some(self.view().state(table?))
+    }
+
+    /// Has a game of a shared store followed for a while. Gives the receipt after which to ask again.
+    pub(crate) fn look_at(&mut self, id: GameId) -> Option<u64> {
+        let lacking = self.view().lacks(id)?;
+        let receipt = self.catch_up()?;
+        self.parts.commit.load(lacking, self.agenda.time());
+        Some(receipt)
     }
 
     /// The game that has this invite, if it is in memory.
@@ -209,6 +232,9 @@ impl Hub {
             Timer::Player(player) => self.agenda.touch(Dirty::Player(player)),
             Timer::Lobby => self.agenda.touch(Dirty::Lobby),
             Timer::Housekeeping => self.agenda.emit(Event::Service(ServiceEvent::Housekeeping)),
+            Timer::Listing => self.agenda.emit(Event::Service(ServiceEvent::ListingDue)),
+            Timer::Following => self.parts.following.press(&mut self.agenda),
+            Timer::Busy => self.parts.commit.wake(&mut self.agenda),
             Timer::Store => {
                 let round = self.parts.commit.look_after_store(&mut self.agenda);
                 self.follow(round);
@@ -229,7 +255,7 @@ impl Hub {
             let admitted = self.parts.commit.admit(job, decision, &mut self.agenda);
             let Some((course, sequel)) = admitted else { return self.work_off() };
             match course {
-                Course::Store(note) => self.install(note, self.parts.cluster.node()),
+                Course::Store(note) => self.install(note, self.parts.cluster.node(), true),
                 Course::Tell { replies, events } => {
                     job.socket().into_iter().for_each(|to| self.agenda.reply(to, &replies));
                     self.tell(events);
@@ -246,20 +272,27 @@ impl Hub {
         self.work_off();
         for step in steps {
             match step {
-                Step::Heard(node) => self.tell([Event::Service(ServiceEvent::NodeHeard(node))]),
-                Step::Foreign(node, transaction) => self.install(transaction, node),
+                Step::Foreign { node, transaction, followed } => {
+                    self.install(*transaction, node, followed)
+                }
+                Step::NodeDown(node) => self.tell(news::obituary(&self.view(), node)),
                 Step::Stored(transaction) => {
                     self.parts.commit.unlock(&transaction, &mut self.agenda);
-                    self.install(transaction, self.parts.cluster.node());
+                    self.install(transaction, self.parts.cluster.node(), true);
                 }
-                Step::Dropped(transaction) => {
+                Step::Dropped { transaction, lost_race } => {
+                    if lost_race {
+                        self.parts.following.lost_race(&transaction);
+                    }
                     self.parts.commit.unlock(&transaction, &mut self.agenda);
                     self.work_off();
                 }
                 Step::Concluded(job, sequel) => {
                     resumed.extend(self.conclude(job, sequel).then_some(job))
                 }
-                Step::Loaded(loaded) => self.tell(news::loaded(&self.view(), loaded)),
+                Step::Read(key, read) => self.take_in(key, read),
+                Step::Undone(chore) => self.parts.following.put_off(chore, &mut self.agenda),
+                Step::Listed(games) => self.tell([news::listing(&self.view(), games)]),
             }
         }
         resumed.into_iter().for_each(|job| self.run(job));
@@ -282,7 +315,31 @@ impl Hub {
         goes_on
     }
 
-    fn install(&mut self, transaction: Transaction, writer: NodeId) {
+    /// The events of one read are all heard before anything is reviewed, since each alone is half a truth.
+    fn take_in(&mut self, key: Key, read: Read) {
+        let (following, agenda) = (&mut self.parts.following, &mut self.agenda);
+        match (read, key) {
+            (Read::Found(loaded), _) => {
+                let revision = loaded.revision();
+                news::loaded(&self.view(), loaded)
+                    .into_iter()
+                    .for_each(|event| self.agenda.emit(event));
+                revision.into_iter().for_each(|at| self.parts.following.learn(key, Some(at)));
+            }
+            (Read::Missing, _) if !following.found_missing(key) => {}
+            (Read::Missing, Key::Player(id)) => {
+                agenda.emit(Event::Player(id, PlayerEvent::Forgotten))
+            }
+            (Read::Failed, Key::Game(_) | Key::Player(_)) if !following.knows(key) => {
+                following.put_off(Chore::Release(key), agenda)
+            }
+            (Read::Missing | Read::Failed, _) => {}
+        }
+        self.work_off();
+    }
+
+    fn install(&mut self, transaction: Transaction, writer: NodeId, follows_new_rows: bool) {
+        self.parts.following.advance(&transaction, follows_new_rows);
         let events = self.contained(writer, |hub| news::of(&hub.view(), transaction, writer));
         self.tell(events.into_iter().flatten());
     }
@@ -312,20 +369,28 @@ impl Hub {
     fn review(&mut self, dirty: Dirty) {
         match dirty {
             Dirty::Game(id) => {
-                let Some(table) = self.parts.tables.get(id) else { return };
-                let surroundings = self.view().surroundings(table);
-                self.parts.tables.review(id, &surroundings, &mut self.agenda);
+                let surroundings =
+                    self.parts.tables.get(id).map(|table| self.view().surroundings(table));
+                let is_held = surroundings
+                    .is_some_and(|around| self.parts.tables.review(id, &around, &mut self.agenda));
+                self.parts.following.align(Key::Game(id), is_held, &mut self.agenda);
             }
             Dirty::Player(id) => {
                 if let Some(prospects) = self.view().prospects(id) {
                     self.parts.lobby.review_seek(id, prospects, &mut self.agenda);
                 }
-                self.parts.players.review(id, &mut self.agenda);
+                let is_needed = self.view().needs(id);
+                let is_held = self.parts.players.review(id, is_needed, &mut self.agenda);
+                self.parts.following.align(Key::Player(id), is_held || is_needed, &mut self.agenda);
             }
             Dirty::Lobby => {
-                let Parts { lobby, players, tables, .. } = &mut self.parts;
-                let describe = |id| Some(tables.get(id)?.listed());
-                lobby.review_listing(players.online(), describe, &mut self.agenda);
+                let (online, Parts { lobby, tables, .. }) = (self.view().online(), &mut self.parts);
+                let describe = |id| {
+                    tables
+                        .get(id)
+                        .map(|table| tables::listed(table.game(), table.audience().count()))
+                };
+                lobby.review_listing(online, describe, &mut self.agenda);
             }
         }
     }

@@ -128,6 +128,11 @@ impl Service {
         !self.0.is_stopping() && self.0.with_hub(Hub::check_health)
     }
 
+    pub(crate) fn is_shared(&self) -> bool {
+        self.0.store.is_shared()
+    }
+
+    /// As far as this process holds their games.
     pub(crate) fn is_playing(&self, player: PlayerId) -> bool {
         self.0.core.lock().hub.is_playing(player)
     }
@@ -227,19 +232,20 @@ impl Shared {
             .await;
     }
 
-    /// Returns once this node knows what any other had committed when it was called.
-    async fn catch_up(&self) {
-        let Some(wanted) = self.with_hub(Hub::catch_up) else { return };
-        let arrival = async {
-            loop {
-                let receipt = self.receipt_came.notified();
-                if self.core.lock().hub.receipts() >= wanted {
-                    return;
+    /// Waits for the receipt that `ask` names, for as long as it names one, and for two seconds at most.
+    async fn await_receipts(&self, mut ask: impl FnMut(&mut Hub) -> Option<u64>) {
+        let arrivals = async {
+            while let Some(wanted) = self.with_hub(&mut ask) {
+                loop {
+                    let receipt = self.receipt_came.notified();
+                    if self.core.lock().hub.receipts() >= wanted {
+                        break;
+                    }
+                    receipt.await;
                 }
-                receipt.await;
             }
         };
-        let _ = tokio::time::timeout(LONGEST_CATCH_UP, arrival).await;
+        let _ = tokio::time::timeout(LONGEST_CATCH_UP, arrivals).await;
     }
 
     async fn sleep_until_batch(&self) {

@@ -3,16 +3,18 @@
 pub(crate) mod admin;
 mod batch;
 mod columns;
-mod entry;
 mod error;
 mod game_ids;
 mod handle;
 mod history;
+mod letter;
 mod note;
 mod notice;
 mod numbered;
+mod order;
 mod postgres;
 mod record;
+mod rows;
 #[cfg(test)]
 pub(crate) mod simulated;
 mod sqlite;
@@ -23,7 +25,7 @@ use std::time::Duration;
 use noughts_protocol::{GameId, Invite, PlayerId};
 
 pub(crate) use self::batch::{
-    Batch, News, Outdated, PlayerChange, Reads, Receipt, Transaction, Written,
+    Batch, Curiosity, News, PlayerChange, Rank, Reads, Receipt, Transaction, Verdict, Written,
 };
 pub(crate) use self::error::{OpenError, StoreError};
 pub(crate) use self::game_ids::GameIds;
@@ -33,6 +35,10 @@ pub(crate) use self::note::{Note, Seek, SeekKind};
 pub use self::notice::running_at;
 pub(crate) use self::notice::{Notice, ring_bell};
 pub use self::postgres::{BadDatabaseUrl, DatabaseUrl};
+pub(crate) use self::rows::{
+    Aside, Census, Chore, FIRST_REVISION, FollowedGame, FollowedPlayer, Listed, MOST_LISTED,
+    Revision,
+};
 pub use self::subject::{BadSubject, Subject};
 
 use crate::account::Rating;
@@ -72,10 +78,41 @@ pub(crate) enum Key {
     Player(PlayerId),
 }
 
+/// Any order will do: it is there so that a simulation repeats exactly.
+impl Ord for Key {
+    fn cmp(&self, other: &Key) -> std::cmp::Ordering {
+        let place = |key: &Key| match key {
+            Key::Game(id) => (0, id.bits()),
+            Key::Invite(invite) => (1, invite.bits()),
+            Key::Player(id) => (2, id.bits()),
+        };
+        place(self).cmp(&place(other))
+    }
+}
+
+impl PartialOrd for Key {
+    fn partial_cmp(&self, other: &Key) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
 #[derive(Debug)]
 pub(crate) enum Loaded {
     Game(Box<Game>),
     Player(StoredPlayer),
+    FollowedGame(Box<FollowedGame>),
+    FollowedPlayer(Box<FollowedPlayer>),
+}
+
+impl Loaded {
+    /// Of a row that this node now follows.
+    pub(crate) fn revision(&self) -> Option<Revision> {
+        match self {
+            Loaded::Game(_) | Loaded::Player(_) => None,
+            Loaded::FollowedGame(followed) => Some(followed.revision),
+            Loaded::FollowedPlayer(followed) => Some(followed.revision),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -89,7 +126,7 @@ pub(crate) type Ranked = (Identity, Rating);
 
 pub(crate) enum Exchange {
     Done(Receipt),
-    /// The journal no longer reaches back to where this node was, so all that it holds is void.
+    /// This node has missed news for good, so all that it holds is void.
     StartedAfresh(Restored),
 }
 
@@ -97,9 +134,8 @@ pub(crate) enum Exchange {
 pub(crate) struct Restored {
     pub time: Time,
     pub game_ids: GameIds,
-    /// The unfinished ones.
+    /// The unfinished ones, unless the store is shared.
     pub games: Vec<Game>,
-    pub node: NodeId,
-    /// The other nodes, if the store can be shared.
-    pub peers: Option<Vec<NodeId>>,
+    /// This node, if other nodes can use the store too.
+    pub shared_as: Option<NodeId>,
 }

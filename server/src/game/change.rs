@@ -18,7 +18,7 @@ pub(crate) enum Change {
     Ended,
     /// A finished game points at its rematch.
     Continued,
-    /// Nothing has changed: the state was read from the store.
+    /// Nothing has happened: the state was read from the store.
     Found,
 }
 
@@ -30,7 +30,9 @@ impl Change {
             (Status::Waiting, _) => Change::Opened,
             (Status::Over, None) if new.next.is_some() => Change::Continued,
             (Status::Over, _) => Change::Ended,
-            (Status::Playing, None) => Change::Started,
+            (Status::Playing, None) => new
+                .displaced
+                .map_or(Change::Started, |displaced| Change::BotTookOver(displaced.player)),
             (Status::Playing, Some(held)) => match new.displaced {
                 Some(displaced) if held.displaced.is_none() => {
                     Change::BotTookOver(displaced.player)
@@ -68,7 +70,8 @@ mod tests {
         use Change::*;
         let expected = [Started, Moved, Offered, TakenBack, BotTookOver(BOB), Ended, Continued];
         assert_eq!(Vec::from_iter(changes), expected);
-        let unheld = [&opened, &rematch, &ended, &continued].map(|new| Change::between(None, new));
-        assert_eq!(unheld, [Opened, Started, Ended, Continued]);
+        let unheld =
+            [&opened, &rematch, &taken, &ended, &continued].map(|new| Change::between(None, new));
+        assert_eq!(unheld, [Opened, Started, BotTookOver(BOB), Ended, Continued]);
     }
 }

@@ -6,9 +6,11 @@ use noughts_protocol::{Reason, Refusal, Status};
 use noughts_rules::Mark;
 
 use super::{Ending, Game, Moment, game_over};
-use crate::base::time::{DAY, Time};
+use crate::base::time::{DAY, MINUTE, Time};
 
 const UNTOUCHED_LIMIT: Duration = DAY;
+/// How long a finished game takes chat and rematch offers.
+const AFTERMATH: Duration = MINUTE.saturating_mul(5);
 
 impl Game {
     pub(crate) fn abort(&self, moment: Moment) -> Game {
@@ -52,6 +54,25 @@ impl Game {
 
     pub(crate) fn expiry(&self) -> Time {
         self.touched + UNTOUCHED_LIMIT
+    }
+
+    /// When a finished game stops taking chat and rematch offers.
+    pub(crate) fn closes(&self) -> Time {
+        if self.next.is_some() { Time::ZERO } else { self.touched + AFTERMATH }
+    }
+
+    /// The earliest time at which an unfinished game can change without anyone asking.
+    pub(crate) fn due(&self) -> Time {
+        if self.status() == Status::Playing && self.mover().is_none() {
+            return self.touched;
+        }
+        let flag = self.turn_limit(Duration::ZERO).map(|limit| self.turn_began + limit);
+        flag.unwrap_or(Time::MAX).min(self.expiry())
+    }
+
+    /// This state is the one that ended the game.
+    pub(crate) fn has_just_ended(&self) -> bool {
+        self.is_over() && self.next.is_none()
     }
 
     /// The game as time has ended it, if it has.

@@ -11,6 +11,7 @@ use self::timers::Timers;
 use super::effect::{Effect, Frame, SocketId};
 use super::event::Event;
 use crate::base::time::{Now, Time};
+use crate::store::Key;
 
 /// Something to be reviewed, in this order: a player's review touches their games.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -86,6 +87,14 @@ impl Agenda {
 
     pub(super) fn touch(&mut self, dirty: Dirty) {
         self.dirty.insert(dirty);
+    }
+
+    pub(super) fn touch_key(&mut self, key: Key) {
+        match key {
+            Key::Game(id) => self.touch(Dirty::Game(id)),
+            Key::Player(id) => self.touch(Dirty::Player(id)),
+            Key::Invite(_) => {}
+        }
     }
 
     pub(super) fn arm(&mut self, timer: Timer, at: Time) {

@@ -1,7 +1,9 @@
 //! Owns the transactions in flight, their locks, the jobs that wait for them, and the store's health.
 
+mod busy;
 mod health;
 mod loads;
+mod queue;
 #[cfg(test)]
 mod tests;
 
@@ -14,26 +16,30 @@ use noughts_protocol::{GameId, Refusal};
 
 use self::health::Health;
 use self::loads::Loads;
+pub(super) use self::loads::Read;
+use self::queue::{Origin, Queue, Staged};
 use super::agenda::{Agenda, Dirty, Timer};
-use super::event::{Event, Fact, PlayerEvent, ServiceEvent};
+use super::event::{Event, Fact, PlayerEvent, ServiceEvent, TableEvent};
 use super::job::{Course, Decided, Decision, Job, Sequel, Stop};
 use super::rare::Rare;
 use crate::base::metrics::Metrics;
 use crate::base::refusal::store_unavailable;
 use crate::base::time::{MINUTE, Time};
+use crate::game::Game;
 use crate::store::{
-    Batch, GameIds, Key, Loaded, News, NodeId, Note, Outdated, Receipt, Transaction, Written,
+    Batch, Chore, Curiosity, GameIds, Key, Listed, News, NodeId, Rank, Receipt, Transaction,
+    Verdict, Written,
 };
 
 const HOUSEKEEPING_INTERVAL: Duration = MINUTE.saturating_mul(10);
+/// Of transactions, reports, loads and chores each, in a shared store. It keeps a trip well under a second.
+pub(super) const MOST_A_BATCH: usize = 1000;
 
 /// One batch is with the store at a time, while the next gathers here.
 pub(super) struct Commit {
-    next: Batch,
-    next_origins: Vec<Origin>,
-    oldest_staged: Time,
+    queue: Queue,
     sent_origins: Option<Vec<Origin>>,
-    in_doubt: Vec<(Transaction, Origin)>,
+    in_doubt: Vec<Staged>,
     /// A lock stands from a transaction's decision until its receipt, which is what makes it
     /// free of conflicts within this process.
     locks: HashSet<Key>,
@@ -43,30 +49,31 @@ pub(super) struct Commit {
     health: Health,
     batches_taken: u64,
     receipts: u64,
+    /// The last receipt that held the lobby's lists.
+    listed_by: u64,
     game_ids: GameIds,
-    /// This node, if others can write to the store too.
-    shared_as: Option<NodeId>,
+    is_shared: bool,
     metrics: Arc<Metrics>,
-}
-
-/// Why a transaction was made.
-enum Origin {
-    Job {
-        job: Job,
-        sequel: Sequel,
-        move_arrived: Option<Time>,
-    },
-    /// Its job has been refused meanwhile.
-    GivenUp,
-    /// It tells other nodes what this one already holds.
-    Announcement(Fact),
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Fate {
     Stored,
     Conflict,
+    Busy,
+    /// Nothing is wrong with it but its age.
+    Void,
     Failed,
+}
+
+impl Fate {
+    fn of(verdict: Option<Verdict>) -> Fate {
+        match verdict {
+            None | Some(Verdict::Stored) => Fate::Stored,
+            Some(Verdict::Conflict) => Fate::Conflict,
+            Some(Verdict::Busy) => Fate::Busy,
+        }
+    }
 }
 
 /// What the store's answer calls for: each step in order, and then the jobs again.
@@ -78,25 +85,20 @@ pub(super) struct Round {
 
 #[derive(Debug)]
 pub(super) enum Step {
-    /// Another node has committed, so it lives.
-    Heard(NodeId),
-    Foreign(NodeId, Transaction),
+    Foreign { node: NodeId, transaction: Box<Transaction>, followed: bool },
+    NodeDown(NodeId),
     Stored(Transaction),
-    Dropped(Transaction),
+    Dropped { transaction: Transaction, lost_race: bool },
     Concluded(Job, Sequel),
-    Loaded(Loaded),
+    Read(Key, Read),
+    Undone(Chore),
+    Listed(Vec<Listed>),
 }
 
 impl Commit {
-    pub(super) fn new(
-        metrics: Arc<Metrics>,
-        game_ids: GameIds,
-        shared_as: Option<NodeId>,
-    ) -> Commit {
+    pub(super) fn new(metrics: Arc<Metrics>, game_ids: GameIds, is_shared: bool) -> Commit {
         Commit {
-            next: Batch::default(),
-            next_origins: Vec::new(),
-            oldest_staged: Time::ZERO,
+            queue: Queue::default(),
             sent_origins: None,
             in_doubt: Vec::new(),
             locks: HashSet::default(),
@@ -105,8 +107,9 @@ impl Commit {
             health: Health::default(),
             batches_taken: 0,
             receipts: 0,
+            listed_by: 0,
             game_ids,
-            shared_as,
+            is_shared,
             metrics,
         }
     }
@@ -138,6 +141,10 @@ impl Commit {
         self.loads.stop_for(key, missing)
     }
 
+    pub(super) fn load(&mut self, key: Key, now: Time) {
+        self.queue.next.loads.extend(self.loads.ask(key, now).then_some(key));
+    }
+
     pub(super) fn receipts(&self) -> u64 {
         self.receipts
     }
@@ -147,19 +154,22 @@ impl Commit {
         self.batches_taken + 1
     }
 
-    /// Whether that receipt is still to come, and worth waiting for.
-    pub(super) fn is_behind(&self, receipt: u64) -> bool {
-        self.shared_as.is_some() && !self.is_down() && self.receipts < receipt
+    /// Whether that receipt, or one after it with the lobby's lists, is still to come and worth waiting for.
+    pub(super) fn is_behind(&self, receipt: u64, curiosity: Curiosity) -> bool {
+        let latest = if curiosity == Curiosity::Listing { self.listed_by } else { self.receipts };
+        self.is_shared && !self.is_down() && latest < receipt
     }
 
-    pub(super) fn catch_up(&mut self) -> Option<u64> {
-        let wanted = Some(self.fresh_receipt()).filter(|&wanted| self.is_behind(wanted));
-        self.next.catch_up |= wanted.is_some();
-        wanted
+    /// Gives the receipt that will hold the answer, if there is a point in asking.
+    pub(super) fn ask(&mut self, curiosity: Curiosity) -> Option<u64> {
+        let wanted =
+            Some(self.fresh_receipt()).filter(|&wanted| self.is_behind(wanted, curiosity))?;
+        self.queue.next.curiosity = self.queue.next.curiosity.max(curiosity);
+        Some(wanted)
     }
 
     pub(super) fn check_health(&mut self, now: Time) -> bool {
-        self.next.probe |= self.health.is_untested(now);
+        self.queue.next.probe |= self.health.is_untested(now);
         !self.is_down()
     }
 
@@ -180,22 +190,26 @@ impl Commit {
             Err(Stop::Locked) if self.is_stuck() => return refuse(store_unavailable()),
             Err(Stop::Load(_)) if self.hangs() => return refuse(store_unavailable()),
             Err(Stop::Locked) => return self.park(job),
-            Err(Stop::Behind(receipt)) => {
-                self.next.catch_up |= self.batches_taken < receipt;
+            Err(Stop::Behind(receipt, curiosity)) => {
+                if self.batches_taken < receipt || curiosity == Curiosity::Listing {
+                    self.ask(curiosity);
+                }
                 return self.park(job);
             }
             Err(Stop::Load(key)) => {
-                self.next.loads.extend(self.loads.ask(key).then_some(key));
+                self.load(key, agenda.time());
                 return self.park(job);
             }
         };
         match course {
             // With no other node to tell, a note needs no trip to the store.
-            Course::Store(transaction) if transaction.is_durable() || self.shared_as.is_some() => {
+            Course::Store(mut transaction) if transaction.is_durable() || self.is_shared => {
                 if self.hangs() {
                     return refuse(store_unavailable());
                 }
-                self.stage(transaction, Origin::Job { job, sequel, move_arrived }, agenda);
+                transaction.rank = move_arrived.map_or(Rank::Ordinary, |_| Rank::Move);
+                let origin = Origin::Job { job, sequel, move_arrived, decided: agenda.time() };
+                self.stage(transaction, origin, agenda);
                 None
             }
             Course::Store(_) | Course::Tell { .. } => Some((course, sequel)),
@@ -218,74 +232,74 @@ impl Commit {
         if transaction.games.iter().any(|game| game.seq == 1) {
             self.game_ids.take();
         }
-        if self.next_origins.is_empty() {
-            self.oldest_staged = agenda.time();
-        }
-        self.next.transactions.push(transaction);
-        self.next_origins.push(origin);
+        self.queue.staged.push((transaction, origin));
     }
 
     pub(super) fn unlock(&mut self, transaction: &Transaction, agenda: &mut Agenda) {
         for key in transaction.keys() {
             self.locks.remove(&key);
-            match key {
-                Key::Game(id) => agenda.touch(Dirty::Game(id)),
-                Key::Player(id) => agenda.touch(Dirty::Player(id)),
-                Key::Invite(_) => {}
-            }
+            agenda.touch_key(key);
         }
     }
 
-    /// While the store is down announcements wait, and go with the next probe.
-    pub(super) fn has_batch(&self, has_announcements: bool) -> bool {
-        self.sent_origins.is_none()
-            && (!self.next.is_empty() || has_announcements && !self.is_down())
+    /// While the store is down, the `errands` of other parts wait and go with the next probe.
+    pub(super) fn has_batch(&self, has_errands: bool) -> bool {
+        self.sent_origins.is_none() && (!self.queue.is_empty() || has_errands && !self.is_down())
     }
 
     pub(super) fn take_batch(
         &mut self,
-        announcements: Vec<(Note, Fact)>,
+        reports: Vec<(Transaction, Fact)>,
         agenda: &mut Agenda,
     ) -> Batch {
         let now = agenda.time();
-        if !self.next_origins.is_empty() {
-            self.metrics.queue_wait_seconds.observe((now - self.oldest_staged).as_secs_f64());
+        if let Some((_, Origin::Job { decided, .. })) = self.queue.staged.first() {
+            self.metrics.queue_wait_seconds.observe((now - *decided).as_secs_f64());
         }
-        let (notes, facts): (Vec<_>, Vec<_>) = announcements.into_iter().unzip();
-        self.next.transactions.splice(..0, notes.into_iter().map(Transaction::of_note));
-        self.next_origins.splice(..0, facts.into_iter().map(Origin::Announcement));
-        self.sent_origins = Some(take(&mut self.next_origins));
+        let (batch, origins) =
+            self.queue.take(reports, if self.is_shared { MOST_A_BATCH } else { usize::MAX });
+        self.sent_origins = Some(origins);
         self.batches_taken += 1;
         self.health.batch_left(agenda);
-        Batch { time: now, ..take(&mut self.next) }
+        Batch { time: now, ..batch }
     }
 
     pub(super) fn receive(&mut self, receipt: Receipt, agenda: &mut Agenda) -> Round {
-        let Receipt { news, written, transactions, loaded } = receipt;
-        let origins = self.sent_origins.take().unwrap_or_default();
+        let Receipt { news, written, transactions, verdicts, loaded, undone, census, listing } =
+            receipt;
+        let sent = transactions.into_iter().zip(self.sent_origins.take().unwrap_or_default());
         self.receipts += 1;
         self.health.batch_returned(written, agenda);
-        let outdated = self.shared_as.map(|node| Outdated::by(&news, node)).unwrap_or_default();
-        let mut steps = Vec::with_capacity(2 * transactions.len());
+        census
+            .into_iter()
+            .for_each(|census| agenda.emit(Event::Service(ServiceEvent::Counted(census))));
+        let mut steps = Vec::with_capacity(2 * sent.len());
         news.into_iter().for_each(|news| self.take_news(news, &mut steps, agenda));
-        for (transaction, origin) in transactions.into_iter().zip(origins) {
-            let fate = match written {
-                _ if outdated.covers(&transaction) => Fate::Conflict,
-                Written::All => Fate::Stored,
-                Written::Failed | Written::Nothing => Fate::Failed,
-                Written::InDoubt => {
-                    self.in_doubt.push((transaction, origin));
-                    continue;
-                }
-            };
-            self.seal(transaction, origin, fate, &mut steps, agenda);
-        }
-        if !outdated.is_nothing() {
-            for (transaction, origin) in self.unstage(|staged| outdated.covers(staged)) {
-                self.seal(transaction, origin, Fate::Conflict, &mut steps, agenda);
+        match written {
+            Written::All => self.judge(sent, &verdicts, &mut steps, agenda),
+            Written::InDoubt => self.in_doubt.extend(sent),
+            Written::Failed | Written::Nothing => {
+                sent.for_each(|staged| self.seal(staged, Fate::Failed, &mut steps, agenda))
+            }
+            Written::Void => {
+                let void = sent.chain(self.queue.unstage());
+                void.for_each(|staged| self.seal(staged, Fate::Void, &mut steps, agenda));
             }
         }
-        steps.extend(self.loads.take_in(loaded).into_iter().map(Step::Loaded));
+        for (key, read) in loaded {
+            match self.loads.take_in((key, read), agenda.time()) {
+                Ok(read) => steps.push(Step::Read(key, read)),
+                Err(since) => {
+                    self.queue.resting_loads.push(key);
+                    busy::try_again(since, agenda);
+                }
+            }
+        }
+        steps.extend(undone.into_iter().map(Step::Undone));
+        if let Some(listing) = listing {
+            self.listed_by = self.receipts;
+            steps.push(Step::Listed(listing));
+        }
         Round { steps, resumed: take(&mut self.parked) }
     }
 
@@ -294,16 +308,23 @@ impl Commit {
         self.loads.forget_absences();
     }
 
+    /// Sends again whatever found its row busy.
+    pub(super) fn wake(&mut self, agenda: &mut Agenda) {
+        for fact in self.queue.wake() {
+            agenda.emit(Event::Service(ServiceEvent::Untold(fact)));
+        }
+    }
+
     /// Probes a store that fails, and refuses all that it can for one that has begun to hang.
     pub(super) fn look_after_store(&mut self, agenda: &mut Agenda) -> Round {
         let hung_before = self.hangs();
-        self.next.probe |= self.health.look_after(agenda);
+        self.queue.next.probe |= self.health.look_after(agenda);
         if hung_before || !self.hangs() {
             return Round::default();
         }
         let mut steps = Vec::new();
-        for (transaction, origin) in self.unstage(|_| true) {
-            self.seal(transaction, origin, Fate::Failed, &mut steps, agenda);
+        for staged in self.queue.unstage() {
+            self.seal(staged, Fate::Failed, &mut steps, agenda);
         }
         // What is with the store may yet be written, so a request that ends with it must wait.
         for origin in self.sent_origins.iter_mut().flatten() {
@@ -318,60 +339,81 @@ impl Commit {
 
     fn take_news(&mut self, news: News, steps: &mut Vec<Step>, agenda: &mut Agenda) {
         match news {
-            News::Commit(node, transactions) => {
-                steps.push(Step::Heard(node));
-                steps.extend(transactions.into_iter().map(|one| Step::Foreign(node, one)));
+            News::Commit { node, transaction, followed } => {
+                steps.push(Step::Foreign { node, transaction, followed })
             }
-            News::Settled { stored } => {
-                let (fate, path) = match stored {
-                    true => (Fate::Stored, Rare::CommitInDoubtWasStored),
-                    false => (Fate::Failed, Rare::CommitInDoubtWasLost),
-                };
-                for (transaction, origin) in take(&mut self.in_doubt) {
-                    path.reached();
-                    self.seal(transaction, origin, fate, steps, agenda);
+            News::NodeDown(node) => steps.push(Step::NodeDown(node)),
+            News::Due(game) => {
+                Rare::UnattendedGameWasDue.reached();
+                self.load(Key::Game(game), agenda.time());
+            }
+            News::Settled(Some(verdicts)) => {
+                let in_doubt = take(&mut self.in_doubt);
+                in_doubt.iter().for_each(|_| Rare::CommitInDoubtWasStored.reached());
+                self.judge(in_doubt.into_iter(), &verdicts, steps, agenda);
+            }
+            News::Settled(None) => {
+                for staged in take(&mut self.in_doubt) {
+                    Rare::CommitInDoubtWasLost.reached();
+                    self.seal(staged, Fate::Failed, steps, agenda);
                 }
             }
         }
     }
 
-    fn unstage(&mut self, is_void: impl Fn(&Transaction) -> bool) -> Vec<(Transaction, Origin)> {
-        let staged =
-            take(&mut self.next.transactions).into_iter().zip(take(&mut self.next_origins));
-        let (void, kept): (Vec<_>, Vec<_>) = staged.partition(|(staged, _)| is_void(staged));
-        (self.next.transactions, self.next_origins) = kept.into_iter().unzip();
-        void
-    }
-
-    fn seal(
-        &self,
-        transaction: Transaction,
-        origin: Origin,
-        fate: Fate,
+    /// A lone server's store gives no verdicts, since nothing can come between.
+    fn judge(
+        &mut self,
+        sent: impl Iterator<Item = Staged>,
+        verdicts: &[Verdict],
         steps: &mut Vec<Step>,
         agenda: &mut Agenda,
     ) {
-        if let Origin::Announcement(fact) = origin {
-            if fate != Fate::Stored {
-                agenda.emit(Event::Service(ServiceEvent::Untold(fact)));
+        for (place, staged) in sent.enumerate() {
+            self.seal(staged, Fate::of(verdicts.get(place).copied()), steps, agenda);
+        }
+    }
+
+    fn seal(&mut self, staged: Staged, fate: Fate, steps: &mut Vec<Step>, agenda: &mut Agenda) {
+        let (transaction, origin, now) = (staged.0, staged.1, agenda.time());
+        match (&origin, fate) {
+            (Origin::Report(_), Fate::Stored) => return,
+            (&Origin::Report(fact), Fate::Busy) => {
+                self.queue.resting_facts.push(fact);
+                return busy::report_again(agenda);
             }
-            return;
+            (&Origin::Report(fact), _) => {
+                return agenda.emit(Event::Service(ServiceEvent::Untold(fact)));
+            }
+            (&Origin::Job { decided, .. }, Fate::Busy) if !busy::gives_up(decided, now) => {
+                Rare::RowWasBusy.reached();
+                self.queue.resting.push((transaction, origin));
+                return busy::try_again(decided, agenda);
+            }
+            (Origin::Job { .. }, Fate::Busy) => {
+                Rare::RowStayedBusy.reached();
+                let restart = |game: &Game| Event::Table(game.id, TableEvent::TurnRestarted);
+                transaction.games.iter().map(restart).for_each(|event| agenda.emit(event));
+            }
+            (Origin::Job { .. } | Origin::GivenUp, _) => {}
         }
         steps.push(match fate {
             Fate::Stored => Step::Stored(transaction),
-            Fate::Conflict | Fate::Failed => Step::Dropped(transaction),
+            Fate::Conflict | Fate::Busy | Fate::Void | Fate::Failed => {
+                Step::Dropped { transaction, lost_race: fate == Fate::Conflict }
+            }
         });
-        let Origin::Job { job, sequel, move_arrived } = origin else { return };
+        let Origin::Job { job, sequel, move_arrived, .. } = origin else { return };
         let sequel = match fate {
             Fate::Stored => {
-                move_arrived.into_iter().for_each(|at| self.metrics.count_move(agenda.time() - at));
+                move_arrived.into_iter().for_each(|at| self.metrics.count_move(now - at));
                 sequel
             }
-            Fate::Conflict => {
+            Fate::Conflict | Fate::Void => {
                 Rare::CommitConflicted.reached();
                 Sequel::Again
             }
-            Fate::Failed => {
+            Fate::Busy | Fate::Failed => {
                 Rare::CommitFailed.reached();
                 Sequel::Answer(Err(store_unavailable()))
             }
@@ -382,7 +424,7 @@ impl Commit {
     pub(super) fn hear(&mut self, event: &Event, agenda: &mut Agenda) {
         match *event {
             // Nothing waits for this to be stored.
-            Event::Player(id, PlayerEvent::Seen) => self.next.seen.push(id),
+            Event::Player(id, PlayerEvent::Seen) => self.queue.next.seen.push(id),
             Event::Service(ServiceEvent::StoodStill { since }) => {
                 self.health.overlook(agenda.time() - since)
             }
@@ -391,9 +433,10 @@ impl Commit {
                 agenda.arm(Timer::Housekeeping, agenda.time() + HOUSEKEEPING_INTERVAL);
             }
             Event::Service(ServiceEvent::Housekeeping) => {
-                self.next.housekeeping = true;
+                self.queue.next.housekeeping = true;
                 agenda.arm(Timer::Housekeeping, agenda.time() + HOUSEKEEPING_INTERVAL);
             }
+            Event::Service(ServiceEvent::ListingDue) => _ = self.ask(Curiosity::Listing),
             Event::Game(_)
             | Event::Table(..)
             | Event::Player(..)

@@ -22,18 +22,26 @@ pub(super) use self::access::Luck;
 use self::play::Action;
 use super::effect::SocketId;
 use super::event::{Event, SocketEvent};
-use super::job::{Decided, Decision, Job, Stop};
+use super::job::{Course, Decided, Decision, Job, Stop};
 use super::view::View;
-use crate::base::refusal::not_allowed;
+use crate::base::refusal::{no_such_game, not_allowed};
 use crate::game::{Move, Terms};
+use crate::store::Curiosity;
 
 pub(super) fn job(view: &View, job: Job, luck: Luck) -> Decided {
-    match job {
+    let mut decided = match job {
         Job::Request(socket) => request(view, socket, luck),
         Job::Deadline(game) => deadline::check(view, game),
         Job::Pairing(player) => seek::pair(view, player, luck),
         Job::BotMove { game, chosen, thinking } => bot::play(view, game, chosen, thinking),
-    }
+    };
+    let transaction = match &mut decided {
+        Ok(Decision { course: Course::Store(transaction), .. }) => transaction,
+        Err(Stop::First(transaction)) => transaction,
+        Ok(_) | Err(_) => return decided,
+    };
+    view.following.ground(transaction).map_err(|key| view.commit.fetch(key, no_such_game))?;
+    decided
 }
 
 fn request(view: &View, socket: SocketId, luck: Luck) -> Decided {
@@ -47,13 +55,18 @@ fn request(view: &View, socket: SocketId, luck: Luck) -> Decided {
             dispatch(view, caller, pending.request.message.clone()?, luck)
         }
     };
-    if !view.commit.is_behind(pending.receipt) {
+    let reads_lists = matches!(
+        pending.request.message,
+        Ok(ClientMessage::Lobby { on: true } | ClientMessage::Watch { game: None })
+    );
+    let curiosity = if reads_lists { Curiosity::Listing } else { Curiosity::Census };
+    if !view.commit.is_behind(pending.receipt, curiosity) {
         return decide();
     }
     // A move is checked by its commit, so it waits for other nodes' news only if it would be refused.
     let is_move = matches!(pending.request.message, Ok(ClientMessage::Move { .. }));
     match is_move.then(decide) {
-        None | Some(Err(Stop::Refuse(_))) => Err(Stop::Behind(pending.receipt)),
+        None | Some(Err(Stop::Refuse(_))) => Err(Stop::Behind(pending.receipt, curiosity)),
         Some(decided) => decided,
     }
 }

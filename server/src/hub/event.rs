@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use noughts_protocol::{self as wire, ChatText, Features, GameId, PlayerId};
+use noughts_protocol::{self as wire, ChatText, Features, GameId, ListedGame, PlayerId, Status};
 use noughts_rules::{Cell, Mark, Position};
 
 use super::effect::SocketId;
 use crate::account::{Identity, Standing};
 use crate::base::time::Time;
-use crate::game::{Change, Game};
-use crate::store::{NodeId, Seek, StoredPlayer};
+use crate::game::{Change, Game, Vocabulary};
+use crate::store::{Aside, Census, FollowedPlayer, NodeId, Seek, StoredPlayer};
 
 #[derive(Debug)]
 #[expect(
@@ -60,10 +60,14 @@ pub(super) enum TableEvent {
     },
     /// The player to move was cut off through no fault of theirs.
     TurnRestarted,
-    /// Another node saw the turn start that this one had to guess at.
-    TurnLearnt {
-        started: Time,
-        mover: Option<PlayerId>,
+    /// The turn counts from then, by the word of its steward.
+    TurnPostponed(Time),
+    /// A shared store has noted whether the waiting game is in the lobby.
+    Listed(bool),
+    /// What a shared store held around the game when this node began to follow it.
+    Followed {
+        aside: Aside,
+        watchers: Vec<(NodeId, u32)>,
     },
     BillingChanged {
         old: Option<Billing>,
@@ -75,6 +79,8 @@ pub(super) enum TableEvent {
 pub(super) enum PlayerEvent {
     /// From the store, or new.
     Loaded(Box<StoredPlayer>),
+    /// From a shared store. It replaces whatever was known of them.
+    Followed(Box<FollowedPlayer>),
     Updated(Identity),
     Rated(Standing),
     Forgotten,
@@ -86,11 +92,10 @@ pub(super) enum PlayerEvent {
         replaced: bool,
     },
     GotUp(GameId),
-    /// Whether they have a socket on another node, and where they sit.
+    /// Whether they have a socket on another node.
     ReportedBy {
         node: NodeId,
         online: bool,
-        table: Option<GameId>,
     },
     /// If they have no socket, that is a server's fault.
     Excused,
@@ -136,12 +141,11 @@ pub(super) enum ServiceEvent {
         since: Time,
     },
     Housekeeping,
-    NodeHeard(NodeId),
-    /// Another node is new or back, and asks what this one holds.
-    NodeJoined,
     NodeLeft(NodeId),
-    /// The other nodes took this one for dead.
-    Rejoined,
+    Counted(Census),
+    /// The lobby's lists are to be read from a shared store.
+    ListingDue,
+    Listed(Vec<(Billing, ListedGame)>),
     /// The other nodes were to be told this, and were not.
     Untold(Fact),
 }
@@ -153,8 +157,6 @@ pub(super) enum Fact {
     Presence(PlayerId),
     Seek(PlayerId),
     Watchers(GameId),
-    /// The running turn, or the rematch offer.
-    Table(GameId),
 }
 
 /// A public game's entry in the lobby. The fields are in the order that sorts the lists.
@@ -165,6 +167,21 @@ pub(super) struct Billing {
     pub order: Order,
     pub game: GameId,
     pub watchers: u32,
+}
+
+impl Billing {
+    pub(super) fn of(game: &Game, watchers: u32, vocabulary: &Vocabulary) -> Option<Billing> {
+        let order = match game.status() {
+            _ if game.terms.private => return None,
+            Status::Waiting => Order::Open { since: game.touched },
+            Status::Playing => {
+                Order::Live { watchers: Reverse(watchers), against_bot: !game.is_between_people() }
+            }
+            Status::Over => return None,
+        };
+        let novel = !vocabulary.of(Features::NONE).knows_game(game);
+        Some(Billing { novel, order, game: game.id, watchers })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

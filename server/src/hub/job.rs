@@ -10,7 +10,7 @@ use super::effect::{SocketId, Thought};
 use super::event::{Event, TableEvent};
 use crate::base::time::Time;
 use crate::game::Move;
-use crate::store::{Key, Transaction};
+use crate::store::{Curiosity, Key, Transaction};
 
 /// How soon a job that nobody waits for is tried again after a refusal.
 const RETRY: Duration = Duration::from_millis(500);
@@ -74,7 +74,7 @@ pub(super) struct Decision {
 
 #[derive(Debug)]
 pub(super) enum Course {
-    /// Happens once it is durable, and known to every node.
+    /// Happens once it is durable, and on its way to the nodes that follow it.
     Store(Transaction),
     /// Concerns this node alone. The replies go first, to the socket that asked.
     Tell { replies: Vec<ServerMessage>, events: Vec<Event> },
@@ -123,7 +123,7 @@ pub(super) enum Stop {
     /// A game or player that it needs is locked by a commit.
     Locked,
     /// Its sender may know of commits that come with this receipt.
-    Behind(u64),
+    Behind(u64, Curiosity),
     Load(Key),
     /// This must be stored first.
     First(Box<Transaction>),

@@ -18,7 +18,7 @@ use super::effect::SocketId;
 use super::event::{Event, GameEvent, PlayerEvent, ServiceEvent, SocketEvent, TableEvent};
 use crate::base::time::{Time, millis};
 use crate::game::{Change, Vocabulary};
-use crate::store::Seek;
+use crate::store::{NodeId, Seek};
 
 /// How soon a seek tries again while the bot is full.
 const RETRY: Duration = Duration::from_secs(1);
@@ -43,16 +43,24 @@ pub(super) struct Prospects {
 }
 
 impl Lobby {
-    pub(super) fn new(vocabulary: Vocabulary) -> Lobby {
+    pub(super) fn new(vocabulary: Vocabulary, is_shared: bool) -> Lobby {
         Lobby {
             seeks: HashMap::default(),
             pools: Pools::default(),
-            listing: Listing::new(vocabulary),
+            listing: Listing::new(vocabulary, is_shared),
         }
     }
 
     pub(super) fn seek_of(&self, player: PlayerId) -> Option<&Seek> {
         self.seeks.get(&player)
+    }
+
+    /// Sorted, so that a simulation repeats exactly.
+    pub(super) fn seekers_at(&self, node: NodeId) -> Vec<PlayerId> {
+        let there = self.seeks.values().filter(|seek| seek.node == node);
+        let mut seekers = Vec::from_iter(there.map(|seek| seek.player));
+        seekers.sort_unstable();
+        seekers
     }
 
     /// Whom the seek can be paired with now.
@@ -139,6 +147,7 @@ impl Lobby {
             PlayerEvent::Forgotten => _ = self.end_seek(id, agenda),
             PlayerEvent::PresenceChanged => self.listing.changed(agenda),
             PlayerEvent::Loaded(_)
+            | PlayerEvent::Followed(_)
             | PlayerEvent::Updated(_)
             | PlayerEvent::Rated(_)
             | PlayerEvent::Withdrew { .. }
@@ -167,20 +176,17 @@ impl Lobby {
             ServiceEvent::StoreRecovered { .. } => {
                 self.seeks.keys().for_each(|&seeker| agenda.touch(Dirty::Player(seeker)))
             }
-            ServiceEvent::NodeLeft(node) => {
-                let there = self.seeks.values().filter(|seek| seek.node == node);
-                let mut seekers = Vec::from_iter(there.map(|seek| seek.player));
-                // So that a simulation repeats exactly.
-                seekers.sort_unstable();
-                seekers.into_iter().for_each(|seeker| self.cancel_seek(seeker, false, agenda));
-            }
+            ServiceEvent::NodeLeft(node) => self
+                .seekers_at(node)
+                .into_iter()
+                .for_each(|seeker| self.cancel_seek(seeker, false, agenda)),
+            ServiceEvent::ListingDue => self.listing.keep_reading(agenda),
+            ServiceEvent::Listed(ref games) => self.listing.replace(games, agenda),
             ServiceEvent::Started
             | ServiceEvent::StoodStill { .. }
             | ServiceEvent::StoreFailed
             | ServiceEvent::Housekeeping
-            | ServiceEvent::NodeHeard(_)
-            | ServiceEvent::NodeJoined
-            | ServiceEvent::Rejoined
+            | ServiceEvent::Counted(_)
             | ServiceEvent::Untold(_) => {}
         }
     }
@@ -202,6 +208,7 @@ impl Lobby {
     fn end_seek(&mut self, player: PlayerId, agenda: &mut Agenda) -> bool {
         let Some(seek) = self.seeks.remove(&player) else { return false };
         agenda.disarm(Timer::Seek(player));
+        agenda.touch(Dirty::Player(player));
         self.set_pooled(seek, false, agenda);
         true
     }

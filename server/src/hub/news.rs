@@ -3,19 +3,27 @@
 use noughts_protocol::Status;
 use noughts_rules::Mark;
 
-use super::event::{Event, GameEvent, PlayerEvent, ServiceEvent, TableEvent};
+use super::event::{Billing, Event, Fact, GameEvent, PlayerEvent, ServiceEvent, TableEvent};
 use super::rare::Rare;
-use super::tables::Whereabouts;
+use super::tables::{Whereabouts, listed};
 use super::view::View;
 use crate::account::Account;
 use crate::game::{Change, Game};
-use crate::store::{Loaded, NodeId, Note, PlayerChange, StoredPlayer, Transaction};
+use crate::store::{
+    FollowedGame, Key, Listed, Loaded, NodeId, Note, PlayerChange, StoredPlayer, Transaction,
+};
 
 pub(super) fn of(view: &View, transaction: Transaction, writer: NodeId) -> Vec<Event> {
-    let Transaction { games, players, note, seated: _, replaces } = transaction;
+    let Transaction { games, players, note, seated, replaces, .. } = transaction;
     let mut events = Vec::with_capacity(games.len() + players.len());
     for game in games {
-        let change = Change::between(view.tables.get(game.id).map(|table| table.game()), &game);
+        let held = view.tables.get(game.id).map(|table| table.game());
+        // It was on its way when this node let the game go, and changes nothing for its players.
+        if held.is_none() && game.seq > 1 && seated.is_empty() && !game.has_just_ended() {
+            Rare::NewsOfReleasedGame.reached();
+            continue;
+        }
+        let change = Change::between(held, &game);
         let is_withdrawn = change == Change::Ended && game.empty_seat().is_some();
         let (id, creator) = (game.id, game.people().next().filter(|_| is_withdrawn));
         events.push(Event::Game(GameEvent { change, game, replaces }));
@@ -27,12 +35,37 @@ pub(super) fn of(view: &View, transaction: Transaction, writer: NodeId) -> Vec<E
     events
 }
 
-/// What is already in memory is at least as new.
-pub(super) fn loaded(view: &View, loaded: Loaded) -> Option<Event> {
+/// What is already in memory is at least as new, unless a shared store has yet to be followed for it.
+pub(super) fn loaded(view: &View, loaded: Loaded) -> Vec<Event> {
     match loaded {
-        Loaded::Player(stored) => Some(known(stored)),
-        Loaded::Game(game) => view.tables.get(game.id).is_none().then(|| found(*game)),
+        Loaded::Player(stored) => vec![known(stored)],
+        Loaded::Game(game) => {
+            Vec::from_iter(view.tables.get(game.id).is_none().then(|| found(*game)))
+        }
+        Loaded::FollowedGame(followed) => {
+            let FollowedGame { game, aside, watchers, .. } = *followed;
+            let id = game.id;
+            if view.following.knows(Key::Game(id)) {
+                return Vec::new();
+            }
+            vec![found(game), Event::Table(id, TableEvent::Followed { aside, watchers })]
+        }
+        Loaded::FollowedPlayer(followed) => {
+            let id = followed.stored.account.identity.id;
+            if view.following.knows(Key::Player(id)) {
+                return Vec::new();
+            }
+            let seek = followed.seek.map_or(PlayerEvent::StoppedSeeking, PlayerEvent::BeganSeeking);
+            vec![Event::Player(id, PlayerEvent::Followed(followed)), Event::Player(id, seek)]
+        }
     }
+}
+
+pub(super) fn listing(view: &View, games: Vec<Listed>) -> Event {
+    let entry = |Listed { game, watchers }| {
+        Some((Billing::of(&game, watchers, &view.settings.vocabulary)?, listed(&game, watchers)))
+    };
+    Event::Service(ServiceEvent::Listed(games.into_iter().filter_map(entry).collect()))
 }
 
 /// An unfinished game at a start, whose players each get a fresh grace period.
@@ -69,46 +102,40 @@ fn of_note(view: &View, note: Note, node: NodeId) -> Vec<Event> {
             player,
             seek.map_or(PlayerEvent::StoppedSeeking, PlayerEvent::BeganSeeking),
         ),
-        Note::RematchOffer { game, offer } => {
-            let offered = Event::Table(game.id, TableEvent::RematchOffered(offer));
-            return loaded(view, Loaded::Game(game)).into_iter().chain([offered]).collect();
-        }
+        Note::RematchOffer { game, offer } => Event::Table(game, TableEvent::RematchOffered(offer)),
         Note::GotUp { player, game } => Event::Player(player, PlayerEvent::GotUp(game)),
         Note::Chat { game, from, text, spectator } => {
             Event::Table(game, TableEvent::Chat { from, text, spectator })
         }
-        Note::Presence { player, online, table } => {
-            Event::Player(player, PlayerEvent::ReportedBy { node, online, table })
+        Note::Presence { player, online, excused } => {
+            let excuse = excused.then_some(Event::Player(player, PlayerEvent::Excused));
+            let report = Event::Player(player, PlayerEvent::ReportedBy { node, online });
+            return [report].into_iter().chain(excuse).collect();
         }
         Note::Watchers { game, count } => {
             Event::Table(game, TableEvent::WatchedElsewhere { node, count })
         }
-        Note::Turn { game, seq, started } => {
-            let table = view.tables.get(game).filter(|table| table.game().seq == seq);
-            let Some(table) = table.filter(|table| table.turn_clock().is_guessed()) else {
-                return Vec::new();
-            };
-            Rare::TurnLearnt.reached();
-            Event::Table(game, TableEvent::TurnLearnt { started, mover: table.game().mover() })
-        }
-        Note::NodeUp => Event::Service(ServiceEvent::NodeJoined),
-        Note::NodeDown(dead) if dead == view.cluster.node() => return own_obituary(view),
-        Note::NodeDown(dead) => return obituary(view, dead),
+        Note::Turn { game, started } => Event::Table(game, TableEvent::TurnPostponed(started)),
+        Note::Listed { game, listed } => Event::Table(game, TableEvent::Listed(listed)),
+        Note::NodeUp => return own_seeks(view).map(untold).collect(),
     };
     vec![event]
 }
 
-fn obituary(view: &View, dead: NodeId) -> Vec<Event> {
+pub(super) fn obituary(view: &View, dead: NodeId) -> Vec<Event> {
+    if dead == view.cluster.node() {
+        return own_obituary(view);
+    }
     tracing::info!(node = dead.0, "a node has gone");
-    let was_there = |game: &Game| match view.mover(game) {
-        Some(mover) => mover.nodes(view.cluster.node()).any(|node| node == dead),
-        None => view.steward(game) == dead,
+    let was_there = |game: &Game| {
+        view.mover(game)
+            .is_some_and(|mover| mover.nodes(view.cluster.node()).any(|node| node == dead))
     };
     restarts(view, was_there).chain([Event::Service(ServiceEvent::NodeLeft(dead))]).collect()
 }
 
 /// Gives the time back that the other nodes have promised to this one's players. Those who are
-/// away may have left while it was out of touch.
+/// away may have left while it was out of touch. The others have dropped all that it told them.
 fn own_obituary(view: &View) -> Vec<Event> {
     Rare::TakenForDead.reached();
     tracing::warn!("the other nodes took this one for dead; joining them again");
@@ -120,9 +147,20 @@ fn own_obituary(view: &View) -> Vec<Event> {
             Mark::BOTH.into_iter().filter(|&mark| matches!(seats[mark], Whereabouts::Away { .. }));
         let away = away.filter_map(|mark| table.game().person(mark));
         events.extend(away.map(|person| Event::Player(person, PlayerEvent::Excused)));
+        let is_watched = table.audience().sockets().len() > 0;
+        events.extend(is_watched.then(|| untold(Fact::Watchers(table.game().id))));
     }
-    events.push(Event::Service(ServiceEvent::Rejoined));
+    let present = view.players.connected_here().map(Fact::Presence);
+    events.extend(present.chain(own_seeks(view)).map(untold));
     events
+}
+
+fn own_seeks(view: &View) -> impl Iterator<Item = Fact> {
+    view.lobby.seekers_at(view.cluster.node()).into_iter().map(Fact::Seek)
+}
+
+fn untold(fact: Fact) -> Event {
+    Event::Service(ServiceEvent::Untold(fact))
 }
 
 fn restarts(view: &View, is_hit: impl Fn(&Game) -> bool) -> impl Iterator<Item = Event> {

@@ -6,6 +6,7 @@ use super::agenda::Agenda;
 use super::cluster::Cluster;
 use super::commit::Commit;
 use super::event::Event;
+use super::following::Following;
 use super::lobby::Lobby;
 use super::players::Players;
 use super::sessions::Sessions;
@@ -22,30 +23,32 @@ pub(super) struct Parts {
     pub lobby: Lobby,
     pub commit: Commit,
     pub cluster: Cluster,
+    pub following: Following,
 }
 
 impl Parts {
-    /// `peers` are the other nodes, if the store can be shared.
     pub(super) fn new(
         settings: Settings,
         metrics: &Arc<Metrics>,
         game_ids: GameIds,
-        node: NodeId,
-        peers: Option<Vec<NodeId>>,
+        shared_as: Option<NodeId>,
     ) -> Parts {
+        let is_shared = shared_as.is_some();
         Parts {
             settings,
             sessions: Sessions::new(metrics.clone()),
-            players: Players::new(settings.grace),
-            tables: Tables::new(settings),
-            lobby: Lobby::new(settings.vocabulary),
-            commit: Commit::new(metrics.clone(), game_ids, peers.is_some().then_some(node)),
-            cluster: Cluster::new(node, peers),
+            players: Players::new(settings.grace, shared_as),
+            tables: Tables::new(settings, is_shared),
+            lobby: Lobby::new(settings.vocabulary, is_shared),
+            commit: Commit::new(metrics.clone(), game_ids, is_shared),
+            cluster: Cluster::new(shared_as),
+            following: Following::new(is_shared),
         }
     }
 
     pub(super) fn hear(&mut self, event: Event, agenda: &mut Agenda) {
-        let Parts { settings: _, sessions, players, tables, lobby, commit, cluster } = self;
+        let Parts { settings: _, sessions, players, tables, lobby, commit, cluster, following: _ } =
+            self;
         sessions.hear(&event, agenda);
         players.hear(&event, agenda);
         lobby.hear(&event, agenda);

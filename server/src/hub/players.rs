@@ -12,26 +12,25 @@ use noughts_protocol::{self as wire, GameId, PlayerId, ServerMessage};
 pub(super) use self::player::Player;
 use super::agenda::{Agenda, Dirty, Timer, To};
 use super::effect::SocketId;
-use super::event::{Event, GameEvent, PlayerEvent, ServiceEvent, SocketEvent, TableEvent};
+use super::event::{Event, Fact, GameEvent, PlayerEvent, ServiceEvent, SocketEvent};
 use super::job::KEEP_LOADED;
 use super::rare::Rare;
-use crate::base::time::{MINUTE, Time};
+use crate::base::time::Time;
 use crate::game::Change;
 use crate::store::NodeId;
 
-/// Longer than another node's word of a deleted player can be on its way.
-const KEEP_FORGOTTEN: Duration = MINUTE;
-
 pub(super) struct Players {
-    /// Everyone connected or seated in an unfinished game, and some who just were.
+    /// Everyone connected here or seated at a game in memory, and some who just were.
     held: HashMap<PlayerId, Player>,
+    /// Someone who is on several nodes counts on the oldest.
     online: usize,
+    shared_as: Option<NodeId>,
     grace: Duration,
 }
 
 impl Players {
-    pub(super) fn new(grace: Duration) -> Players {
-        Players { held: HashMap::default(), online: 0, grace }
+    pub(super) fn new(grace: Duration, shared_as: Option<NodeId>) -> Players {
+        Players { held: HashMap::default(), online: 0, shared_as, grace }
     }
 
     pub(super) fn get(&self, id: PlayerId) -> Option<&Player> {
@@ -57,15 +56,19 @@ impl Players {
     }
 
     /// Passes the change on to the player's games, and drops a player whom nothing needs.
-    pub(super) fn review(&mut self, id: PlayerId, agenda: &mut Agenda) {
-        let Some(player) = self.held.get(&id) else { return };
+    /// With a shared store, a game that is not in memory does not. Says whether they are still held.
+    pub(super) fn review(&mut self, id: PlayerId, is_needed: bool, agenda: &mut Agenda) -> bool {
+        let Some(player) = self.held.get(&id) else { return false };
         player.games().for_each(|game| agenda.touch(Dirty::Game(game)));
+        let is_playing = self.shared_as.is_none() && player.unfinished_games().next().is_some();
         if let Some(at) = player.next_change(agenda.time()) {
             agenda.arm(Timer::Player(id), at);
-        } else if !player.is_online() && player.unfinished_games().next().is_none() {
+        } else if player.sockets().is_empty() && !is_playing && !is_needed {
             self.held.remove(&id);
             agenda.disarm(Timer::Player(id));
+            return false;
         }
+        true
     }
 
     pub(super) fn hear(&mut self, event: &Event, agenda: &mut Agenda) {
@@ -74,16 +77,14 @@ impl Players {
             Event::Player(id, ref event) => self.hear_of_player(id, event, agenda),
             Event::Socket(socket, ref event) => self.hear_of_socket(socket, event, agenda),
             Event::Service(ref event) => self.hear_of_service(event, agenda),
-            Event::Table(_, TableEvent::TurnLearnt { mover: Some(mover), .. }) => {
-                self.change(mover, agenda, Player::stop_excusing)
-            }
             Event::Table(..) => {}
         }
     }
 
     fn hear_of_game(&mut self, GameEvent { change, game, .. }: &GameEvent, agenda: &mut Agenda) {
         match *change {
-            Change::Found if game.is_over() => {}
+            // A shared store says with each player where they sit.
+            Change::Found if game.is_over() || self.shared_as.is_some() => {}
             Change::Opened | Change::Started | Change::Found => {
                 for person in game.people() {
                     let player = self.held.entry(person).or_default();
@@ -92,11 +93,11 @@ impl Players {
                     player.sit_down(game.id);
                 }
             }
-            Change::Ended => game
-                .people()
-                .for_each(|id| self.change(id, agenda, |player| player.finish(game.id))),
+            Change::Ended => game.people().for_each(|id| {
+                self.change(id, agenda, |player| player.finish(game.id, game.closes()))
+            }),
             Change::BotTookOver(displaced) => self.change(displaced, agenda, |player| {
-                player.finish(game.id);
+                player.finish(game.id, Time::ZERO);
                 player.get_up(game.id);
             }),
             Change::Moved | Change::TakenBack | Change::Offered | Change::Continued => {}
@@ -109,6 +110,12 @@ impl Players {
             PlayerEvent::Loaded(ref stored) => {
                 self.held.entry(id).or_insert_with(|| Player::sitting_at(stored.last_game));
                 self.change(id, agenda, |player| player.load(stored, now + KEEP_LOADED));
+            }
+            PlayerEvent::Followed(ref followed) => {
+                let (own, grace) = (self.shared_as.unwrap_or_default(), self.grace);
+                self.held.entry(id).or_default();
+                self.change(id, agenda, |player| player.follow(followed, own, now + KEEP_LOADED));
+                self.change(id, agenda, |player| player.recall_absence(followed, own, now, grace));
             }
             PlayerEvent::Updated(ref identity) => {
                 if self.held.get_mut(&id).is_some_and(|player| player.update(identity)) {
@@ -123,7 +130,7 @@ impl Players {
                 for &socket in player.sockets() {
                     agenda.emit(Event::Socket(socket, SocketEvent::Dismissed(id)));
                 }
-                self.change(id, agenda, |player| *player = Player::forgotten(now + KEEP_FORGOTTEN));
+                self.change(id, agenda, |player| *player = Player::forgotten());
             }
             PlayerEvent::Withdrew { game, replaced } => {
                 agenda.send(To::Player(id), ServerMessage::Cancelled { game: Some(game), replaced })
@@ -132,11 +139,15 @@ impl Players {
                 self.change(id, agenda, |player| player.get_up(game));
                 agenda.touch(Dirty::Game(game));
             }
-            PlayerEvent::ReportedBy { node, online, table } => {
-                if self.held.entry(id).or_insert_with(|| Player::sitting_at(table)).is_forgotten() {
-                    return Rare::NoteOfForgottenPlayer.reached();
+            PlayerEvent::ReportedBy { node, online } => {
+                // Anyone else is either deleted, or about to be read with their presence.
+                if self.get(id).is_some_and(|player| player.account().is_some()) {
+                    let counted = self.online;
+                    self.change(id, agenda, |player| player.set_node(node, online));
+                    if self.online != counted {
+                        agenda.emit(Event::Service(ServiceEvent::Untold(Fact::Presence(id))));
+                    }
                 }
-                self.change(id, agenda, |player| player.set_node(node, online));
             }
             PlayerEvent::Excused => {
                 self.held.entry(id).or_default();
@@ -182,9 +193,9 @@ impl Players {
             }
             ServiceEvent::Started
             | ServiceEvent::StoreFailed
-            | ServiceEvent::NodeHeard(_)
-            | ServiceEvent::NodeJoined
-            | ServiceEvent::Rejoined
+            | ServiceEvent::Counted(_)
+            | ServiceEvent::ListingDue
+            | ServiceEvent::Listed(_)
             | ServiceEvent::Untold(_) => {}
         }
     }
@@ -204,7 +215,10 @@ impl Players {
 
     fn cut_off(&mut self, node: NodeId, agenda: &mut Agenda) {
         let there = self.held.iter().filter(|(_, player)| player.is_on(node));
-        for id in Vec::from_iter(there.map(|(&id, _)| id)) {
+        let mut there = Vec::from_iter(there.map(|(&id, _)| id));
+        // So that a simulation repeats exactly.
+        there.sort_unstable();
+        for id in there {
             self.change(id, agenda, |player| player.set_node(node, false));
             agenda.emit(Event::Player(id, PlayerEvent::Excused));
         }
@@ -213,13 +227,14 @@ impl Players {
     /// Has the player reviewed, and keeps the count and the grace in step with their presence.
     fn change(&mut self, id: PlayerId, agenda: &mut Agenda, change: impl FnOnce(&mut Player)) {
         let Some(player) = self.held.get_mut(&id) else { return };
-        let was_online = player.is_online();
+        let own = self.shared_as.unwrap_or_default();
+        let (was_online, was_counted) = (player.is_online(), player.counts_on(own));
         change(player);
+        self.online = self.online + usize::from(player.counts_on(own)) - usize::from(was_counted);
         agenda.touch(Dirty::Player(id));
         if player.is_online() != was_online {
             player.stop_excusing();
             player.begin_grace(agenda.time() + self.grace);
-            self.online = self.online.saturating_add_signed(if was_online { -1 } else { 1 });
             agenda.emit(Event::Player(id, PlayerEvent::PresenceChanged));
         }
     }

@@ -6,6 +6,7 @@ mod surroundings;
 mod table;
 #[cfg(test)]
 mod tests;
+mod told;
 mod turn_clock;
 
 use std::collections::BTreeSet;
@@ -15,8 +16,9 @@ use std::time::Duration;
 use foldhash::HashMap;
 use noughts_protocol::{GameId, Invite, PlayerId};
 
-pub(super) use self::surroundings::{Surroundings, Whereabouts};
-pub(super) use self::table::Table;
+pub(super) use self::surroundings::{Surroundings, Tenure, Whereabouts};
+pub(super) use self::table::{Table, listed};
+
 use super::agenda::{Agenda, Dirty, Mail, Timer};
 use super::effect::SocketId;
 use super::event::{Event, GameEvent, PlayerEvent, ServiceEvent, SocketEvent, TableEvent};
@@ -35,6 +37,7 @@ pub(super) struct Tables {
     /// The one game that each spectator's socket watches.
     watching: HashMap<SocketId, GameId>,
     settings: Settings,
+    is_shared: bool,
 }
 
 /// The held games by what they are looked for by, and counted.
@@ -72,10 +75,15 @@ fn all_of<K: Copy>(key: K) -> RangeInclusive<(K, GameId)> {
     (key, GameId::from_bits(0))..=(key, GameId::from_bits(u64::MAX))
 }
 
+/// A node follows the players of the games that it holds.
+fn touch_people(game: &Game, agenda: &mut Agenda) {
+    game.people().for_each(|person| agenda.touch(Dirty::Player(person)));
+}
+
 impl Tables {
-    pub(super) fn new(settings: Settings) -> Tables {
+    pub(super) fn new(settings: Settings, is_shared: bool) -> Tables {
         let (held, index, watching) = Default::default();
-        Tables { held, index, watching, settings }
+        Tables { held, index, watching, settings, is_shared }
     }
 
     pub(super) fn get(&self, id: GameId) -> Option<&Table> {
@@ -86,6 +94,11 @@ impl Tables {
     pub(super) fn invited_to(&self, invite: Invite) -> Option<GameId> {
         let games = self.index.invites.range(all_of(invite.bits())).map(|&(_, id)| id);
         games.min_by_key(|&id| self.get(id).map(|table| table.game().is_over()))
+    }
+
+    /// Whether they have a seat in any game in memory.
+    pub(super) fn has_seat_of(&self, player: PlayerId) -> bool {
+        self.index.seats.range(all_of(player)).next().is_some()
     }
 
     pub(super) fn watched_by(&self, socket: SocketId) -> Option<GameId> {
@@ -108,12 +121,20 @@ impl Tables {
     }
 
     /// Brings everything that follows from a table's state up to date, and drops it if nobody needs it.
-    pub(super) fn review(&mut self, id: GameId, around: &Surroundings, agenda: &mut Agenda) {
-        let Some(table) = self.held.get_mut(&id) else { return };
+    /// Says whether it is still held.
+    pub(super) fn review(
+        &mut self,
+        id: GameId,
+        around: &Surroundings,
+        agenda: &mut Agenda,
+    ) -> bool {
+        let Some(table) = self.held.get_mut(&id) else { return false };
         table.review(around, &self.settings, agenda);
-        if table.is_deserted(agenda.time(), around) {
+        let is_deserted = table.is_deserted(agenda.time(), around);
+        if is_deserted {
             self.remove(id, agenda);
         }
+        !is_deserted
     }
 
     pub(super) fn hear(&mut self, event: Event, agenda: &mut Agenda) {
@@ -134,7 +155,12 @@ impl Tables {
                         .for_each(|table| table.anonymise(player, agenda));
                 }
             }
-            // The review of a player touches their games.
+            Event::Player(player, PlayerEvent::Followed(_)) => self
+                .index
+                .seats
+                .range(all_of(player))
+                .for_each(|&(_, id)| agenda.touch(Dirty::Game(id))),
+            // The review of a player touches the games that they sit at.
             Event::Player(..) => {}
         }
     }
@@ -151,6 +177,9 @@ impl Tables {
             Change::Opened | Change::Started | Change::BotTookOver(_) | Change::Found => {
                 self.index.remove(table.game());
                 self.index.add(&game);
+                if self.is_shared {
+                    [table.game(), &game].into_iter().for_each(|game| touch_people(game, agenda));
+                }
                 seated_spectators = table.audience().sockets_of(&game);
             }
         }
@@ -166,6 +195,9 @@ impl Tables {
             agenda.post(Mail::Invite { creator, game: id, invite });
         }
         self.index.add(&game);
+        if self.is_shared {
+            touch_people(&game, agenda);
+        }
         self.held.insert(id, Box::new(Table::new(game, change, agenda.time())));
         finished.into_iter().for_each(|finished| self.follow_rematch(finished, id, agenda));
     }
@@ -189,6 +221,10 @@ impl Tables {
         let table = self.held.remove(&id)?;
         self.index.remove(table.game());
         agenda.disarm(Timer::Game(id));
+        if self.is_shared {
+            agenda.touch(Dirty::Game(id));
+            touch_people(table.game(), agenda);
+        }
         Some(table)
     }
 
@@ -252,9 +288,9 @@ impl Tables {
             ServiceEvent::NodeLeft(node) => TableEvent::WatchedElsewhere { node, count: 0 },
             ServiceEvent::Started
             | ServiceEvent::Housekeeping
-            | ServiceEvent::NodeHeard(_)
-            | ServiceEvent::NodeJoined
-            | ServiceEvent::Rejoined
+            | ServiceEvent::Counted(_)
+            | ServiceEvent::ListingDue
+            | ServiceEvent::Listed(_)
             | ServiceEvent::Untold(_) => return,
         };
         self.held.values_mut().for_each(|table| table.hear(&to_each, &self.settings, agenda));

@@ -3,17 +3,17 @@
 use std::ops::Deref;
 use std::time::Duration;
 
-use noughts_protocol::{self as wire, PlayerId};
+use noughts_protocol::{self as wire, GameId, PlayerId};
 use noughts_rules::{ByMark, Mark};
 
 use super::effect::SocketId;
 use super::lobby::Prospects;
 use super::parts::Parts;
 use super::players::Player;
-use super::tables::{Surroundings, Table, Whereabouts};
+use super::tables::{Surroundings, Table, Tenure, Whereabouts};
 use crate::base::time::{Now, Time};
 use crate::game::{Game, Moment};
-use crate::store::{Key, NodeId};
+use crate::store::{Census, Key};
 
 pub(super) struct View<'a> {
     parts: &'a Parts,
@@ -38,10 +38,20 @@ impl View<'_> {
         let players = ByMark::from_fn(|mark| self.players.get(game.person(mark)?));
         let mover = players[game.position.turn()];
         let seeks = |mark| game.person(mark).is_some_and(|id| self.lobby.seek_of(id).is_some());
+        let attends = |player: Option<&Player>| {
+            player.is_some_and(|player| !player.sockets().is_empty() && player.sits_at(game.id))
+        };
         Surroundings {
             seats: ByMark::from_fn(|mark| self.whereabouts(game, mark, players[mark])),
             seeking: ByMark::from_fn(|mark| game.is_over() && seeks(mark)),
             mover_lag: mover.map_or(Duration::ZERO, Player::lag),
+            mover_hindered_until: mover
+                .map_or(Time::ZERO, |mover| mover.hindered_until(self.now.time)),
+            tenure: match self.cluster.is_alone() {
+                true => Tenure::Sole,
+                false if attends(players.x) || attends(players.o) => Tenure::Attended,
+                false => Tenure::Unattended,
+            },
             is_steward: self.is_steward(game),
             is_locked: self.commit.is_locked(Key::Game(game.id)),
             store_is_down: self.commit.is_down(),
@@ -50,8 +60,14 @@ impl View<'_> {
 
     fn whereabouts(&self, game: &Game, mark: Mark, player: Option<&Player>) -> Whereabouts {
         let Some(seat) = &game.seats[mark] else { return Whereabouts::Vacant };
+        if seat.bot.is_some() {
+            return Whereabouts::Here;
+        }
+        if !self.cluster.is_alone() && !player.is_some_and(Player::is_known) {
+            return Whereabouts::Unknown;
+        }
         let Some(player) = player.filter(|player| player.sits_at(game.id)) else {
-            return if seat.bot.is_some() { Whereabouts::Here } else { Whereabouts::Gone };
+            return Whereabouts::Gone;
         };
         match player.gone_from() {
             None => Whereabouts::Here,
@@ -93,21 +109,48 @@ impl View<'_> {
         Moment { now: self.now, thinking: table.turn_clock().spent(at), lag }
     }
 
-    /// The node that watches a game's time and runs its bot: the one that the player to move is
-    /// connected to, so that its death cannot run their clock out. Any node may take a move.
-    pub(super) fn steward(&self, game: &Game) -> NodeId {
+    /// Whether this node watches a game's time and runs its bot. That is for the one that the player to
+    /// move is connected to, so that its death cannot run their clock out. While they are on none, it
+    /// is for all that follow the game, and the store lets one win. Any node may take a move.
+    pub(super) fn is_steward(&self, game: &Game) -> bool {
+        if self.cluster.is_alone() {
+            return true;
+        }
         let person = game.mover().or_else(|| game.people().next());
-        let player = person.and_then(|person| self.players.get(person));
-        let connected = player.and_then(|player| player.nodes(self.cluster.node()).min());
-        connected.unwrap_or_else(|| self.cluster.oldest())
+        let player =
+            person.and_then(|person| self.players.get(person)).filter(|player| player.is_known());
+        let own = self.cluster.node();
+        self.following.knows(Key::Game(game.id))
+            && player.is_some_and(|player| player.nodes(own).min().is_none_or(|node| node == own))
     }
 
-    pub(super) fn is_steward(&self, game: &Game) -> bool {
-        self.cluster.is_alone() || self.steward(game) == self.cluster.node()
+    /// What must still be read before the game can be shown or decided on.
+    pub(super) fn lacks(&self, id: GameId) -> Option<Key> {
+        let Some(table) = self.tables.get(id) else { return Some(Key::Game(id)) };
+        let people = table.game().people().map(Key::Player);
+        [Key::Game(id)].into_iter().chain(people).find(|&key| !self.following.knows(key))
+    }
+
+    /// Whether a shared store must go on telling this node of the player, though they have no socket here.
+    pub(super) fn needs(&self, player: PlayerId) -> bool {
+        !self.cluster.is_alone()
+            && (self.tables.has_seat_of(player)
+                || self.commit.is_locked(Key::Player(player))
+                || self.lobby.seek_of(player).is_some_and(|seek| seek.node == self.cluster.node()))
+    }
+
+    /// How many there are in the whole service.
+    pub(super) fn census(&self) -> Census {
+        let (games, bot_games) = (self.tables.unfinished(), self.tables.bot_games());
+        self.cluster.census().unwrap_or(Census { online_elsewhere: 0, games, bot_games })
+    }
+
+    pub(super) fn online(&self) -> usize {
+        self.players.online() + self.census().online_elsewhere
     }
 
     pub(super) fn bot_is_busy(&self) -> bool {
-        self.tables.bot_games() >= self.settings.max_bot_games
+        self.census().bot_games >= self.settings.max_bot_games
     }
 
     /// What stands between the player's seek and a game, if they have one.

@@ -1,11 +1,13 @@
 //! A socket's link to the game service, behind the bans and the limits.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::net::IpAddr;
 use std::sync::Arc;
-use std::task::{Context, Poll};
+use std::task::{Context, Poll, ready};
 use std::time::{Duration, Instant};
 
+use futures::future::BoxFuture;
 use noughts_protocol::{ClientMessage, ErrorCode, Invite, Offer, Request, ServerMessage, Token};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 use tracing::Span;
@@ -28,6 +30,8 @@ pub(super) struct Gate<'a> {
     messages: Bucket,
     /// Held from the `hello` on.
     seat: Option<(Permit<Network>, Permit<()>)>,
+    /// A `hello` that found no room, while the store is asked whether its player has a game to resume.
+    inquiry: Option<BoxFuture<'static, (Request, bool)>>,
     /// Lent to the service once the welcome has passed through here.
     writer: Option<Arc<dyn Writer>>,
     /// The last words to a socket that may not stay.
@@ -48,6 +52,7 @@ impl<'a> Gate<'a> {
             link,
             messages: Bucket::full(Instant::now()),
             seat: None,
+            inquiry: None,
             writer: Some(writer),
             farewell: VecDeque::new(),
         };
@@ -96,15 +101,43 @@ impl<'a> Gate<'a> {
     }
 
     /// Decided anew for each attempt, since a token is only a claim until the service has seen it.
-    fn admit(&mut self, token: Option<&Token>) -> Result<(), Failure> {
-        let claimed = token.map(Token::player);
-        if self.site.bans.covers(self.listed.ip(), claimed) {
-            return Err(Failure::banned());
+    /// `plays_elsewhere` is absent until the store has been asked.
+    fn admit(&mut self, request: Request, plays_elsewhere: Option<bool>) {
+        let Ok(ClientMessage::Hello { token, .. }) = &request.message else { return };
+        let claimed = token.as_ref().map(Token::player);
+        let (site, address) = (self.site, Network::subscriber(self.listed.ip()));
+        if site.bans.covers(self.listed.ip(), claimed) {
+            return self.dismiss(Failure::banned(), Some(request));
         }
-        let resuming = || claimed.is_some_and(|player| self.site.service.is_playing(player));
+        // With a shared store only that can say, and it is asked only if there is no room.
+        let unasked = claimed.filter(|_| plays_elsewhere.is_none() && site.service.is_shared());
+        let is_in_doubt = Cell::new(false);
+        let resuming = || {
+            let is_playing = claimed.is_some_and(|player| site.service.is_playing(player));
+            is_in_doubt.set(!is_playing && unasked.is_some());
+            is_playing || is_in_doubt.get() || plays_elsewhere == Some(true)
+        };
         self.seat = None;
-        self.seat = Some(self.site.limits.seat(Network::subscriber(self.listed.ip()), resuming)?);
-        Ok(())
+        match (site.limits.seat(address, resuming), unasked.filter(|_| is_in_doubt.get())) {
+            (Err(failure), _) => self.dismiss(failure, Some(request)),
+            (Ok(_), Some(player)) => {
+                let site = site.clone();
+                let inquiry = async move { (request, site.service.plays_elsewhere(player).await) };
+                self.inquiry = Some(Box::pin(inquiry));
+            }
+            (Ok(seat), None) => {
+                self.seat = Some(seat);
+                self.submit(request, Instant::now());
+            }
+        }
+    }
+
+    fn submit(&mut self, mut request: Request, now: Instant) {
+        if let Err(failure) = self.check_rates(&request, now) {
+            self.span().in_scope(|| tracing::debug!(reason = %failure.refusal, "rate limited"));
+            request.message = Err(failure.refusal);
+        }
+        self.link.submit(request);
     }
 
     fn check_rates(&mut self, request: &Request, now: Instant) -> Result<(), Failure> {
@@ -166,23 +199,24 @@ fn starts_a_game(message: &ClientMessage) -> bool {
 
 impl Handler for Gate<'_> {
     fn poll_ready(&mut self, cx: &mut Context<'_>) -> Poll<()> {
+        if let Some(inquiry) = &mut self.inquiry {
+            let (request, plays_elsewhere) = ready!(inquiry.as_mut().poll(cx));
+            self.inquiry = None;
+            self.admit(request, Some(plays_elsewhere));
+            // A refusal is written on the next round.
+            cx.waker().wake_by_ref();
+        }
         // The farewell waits for room to write, and that wakes the task.
         if self.farewell.is_empty() { self.link.poll_ready(cx) } else { Poll::Pending }
     }
 
     fn receive(&mut self, text: Utf8Bytes, now: Instant) {
-        let mut request = Request::parse(&text);
-        if let Ok(ClientMessage::Hello { token, .. }) = &request.message
-            && self.link.player().is_none()
-            && let Err(failure) = self.admit(token.as_ref())
-        {
-            return self.dismiss(failure, Some(request));
+        let request = Request::parse(&text);
+        if matches!(request.message, Ok(ClientMessage::Hello { .. })) && !self.greeted() {
+            self.admit(request, None);
+        } else {
+            self.submit(request, now);
         }
-        if let Err(failure) = self.check_rates(&request, now) {
-            self.span().in_scope(|| tracing::debug!(reason = %failure.refusal, "rate limited"));
-            request.message = Err(failure.refusal);
-        }
-        self.link.submit(request);
     }
 
     fn poll_next(&mut self, cx: &mut Context<'_>) -> Poll<Outgoing> {
@@ -209,7 +243,7 @@ impl Handler for Gate<'_> {
     }
 
     fn is_owed_greeting(&self) -> bool {
-        self.link.is_owed_welcome()
+        self.inquiry.is_some() || self.link.is_owed_welcome()
     }
 
     fn report_lag(&mut self, round_trip: Duration) {

@@ -13,7 +13,7 @@ use crate::account::{Account, Standing, hash_token};
 use crate::base::refusal::{
     bad_token, no_such_game, no_such_invite, not_allowed, store_unavailable,
 };
-use crate::game::{Addressee, require_known};
+use crate::game::{Addressee, Game, require_known};
 use crate::hub::Hub;
 use crate::store::{Key, Loaded, PageQuery, StoreError};
 
@@ -37,6 +37,11 @@ impl Service {
         self.find(Key::Invite(invite), features, |hub| hub.game_invited_to(invite))
             .await?
             .ok_or_else(no_such_invite)
+    }
+
+    /// Whether a shared store knows of an unfinished game of theirs.
+    pub(crate) async fn plays_elsewhere(&self, player: PlayerId) -> bool {
+        self.read(self.0.store.plays_elsewhere(player)).await.unwrap_or(false)
     }
 
     pub(crate) async fn bans(&self) -> Result<Vec<String>, StoreError> {
@@ -147,18 +152,33 @@ impl Service {
         &self,
         key: Key,
         features: Features,
-        id: impl FnOnce(&Hub) -> Option<GameId>,
+        id: impl Fn(&Hub) -> Option<GameId>,
     ) -> Result<Option<wire::Game>, Refusal> {
-        self.0.catch_up().await;
-        let state = match self.0.with_hub(|hub| hub.state_of(id(hub)?)) {
+        let held = || self.0.with_hub(|hub| hub.state_of(id(hub)?));
+        if self.is_shared() && held().is_some() {
+            let mut once = Some(Hub::catch_up);
+            self.0.await_receipts(|hub| once.take()?(hub)).await;
+        }
+        let state = match held() {
             Some(state) => state,
             None => match self.read(self.0.store.load(key)).await? {
-                Some(Loaded::Game(game)) => game.view(None),
-                Some(Loaded::Player(_)) | None => return Ok(None),
+                Some(Loaded::Game(game)) => self.state_of_stored(*game).await,
+                _ => return Ok(None),
             },
         };
         require_known(self.addressee(features).knows_state(&state))?;
         Ok(Some(state))
+    }
+
+    /// Another node may hold the game, with a running clock or an offer that only a table can show.
+    async fn state_of_stored(&self, game: Game) -> wire::Game {
+        let id = game.id;
+        if !self.is_shared() || game.is_over() && game.closes() <= self.0.clock.now().time {
+            return game.view(None);
+        }
+        self.0.await_receipts(|hub| hub.look_at(id)).await;
+        let held = self.0.with_hub(|hub| hub.state_of(id)).filter(|held| held.seq >= game.seq);
+        held.unwrap_or_else(|| game.view(None))
     }
 
     fn addressee(&self, features: Features) -> Addressee<'_> {

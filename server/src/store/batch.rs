@@ -1,9 +1,8 @@
 //! What is handed to the store, and what comes back.
 
-use foldhash::HashSet;
-use noughts_protocol::PlayerId;
+use noughts_protocol::{GameId, PlayerId};
 
-use super::{Key, Loaded, NodeId, Note, StoreError};
+use super::{Census, Chore, Key, Listed, Loaded, NodeId, Note, Revision, StoreError};
 use crate::account::{Identity, Standing};
 use crate::base::time::Time;
 use crate::game::Game;
@@ -19,6 +18,19 @@ pub(crate) struct Transaction {
     pub seated: Vec<PlayerId>,
     /// It comes of a player asking for a new game, in place of what they had.
     pub replaces: bool,
+    /// In a shared store: its keys as they stood when it was decided, but for those that it makes.
+    pub grounds: Vec<(Key, Revision)>,
+    pub rank: Rank,
+}
+
+/// Which of two transactions goes first, once one has lost a race to the other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Rank {
+    /// It tells other nodes what this one already holds, and so makes no new revision.
+    Report,
+    #[default]
+    Ordinary,
+    Move,
 }
 
 #[derive(Clone, Debug)]
@@ -62,9 +74,16 @@ impl Transaction {
         let games = self.games.iter().map(|game| Key::Game(game.id));
         games.chain(players.map(Key::Player)).chain(self.note.as_ref().and_then(Note::key))
     }
+
+    /// Those of its keys that did not exist before.
+    pub(crate) fn new_keys(&self) -> impl Iterator<Item = Key> {
+        let games = self.games.iter().filter(|game| game.seq == 1).map(|game| Key::Game(game.id));
+        let players = self.players.iter().filter(|change| matches!(change, PlayerChange::Enrol(_)));
+        games.chain(players.map(|change| Key::Player(change.player())))
+    }
 }
 
-/// One trip to the store: catching up, a group commit, then reads.
+/// One trip to the store: a group commit, then reads.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Batch {
     pub time: Time,
@@ -73,9 +92,23 @@ pub(crate) struct Batch {
     /// Finds out whether a failing store can write again.
     pub probe: bool,
     pub housekeeping: bool,
-    /// Wanted for the news alone.
-    pub catch_up: bool,
+    /// A shared store also has this node follow the games and players among them.
     pub loads: Vec<Key>,
+    pub curiosity: Curiosity,
+    pub chores: Vec<Chore>,
+    /// This node's share of the players who are online.
+    pub online: usize,
+}
+
+/// What is wanted from a shared store besides the loads. Each includes the one before.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Curiosity {
+    #[default]
+    None,
+    News,
+    /// It also finds out which nodes have died.
+    Census,
+    Listing,
 }
 
 impl Batch {
@@ -90,84 +123,75 @@ impl Batch {
             .any(|change| matches!(change, PlayerChange::Forget(_)))
     }
 
-    pub(crate) fn failed_reads(&self) -> Reads {
-        self.loads.iter().map(|&key| (key, Err(StoreError::Unreachable))).collect()
-    }
-
     pub(crate) fn is_empty(&self) -> bool {
-        !self.writes() && !self.catch_up && self.loads.is_empty()
+        !self.writes() && self.curiosity == Curiosity::None && self.loads.is_empty()
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Receipt {
-    /// What was committed since the last receipt and before this batch, in order.
+    /// What other nodes did to this one's games and players before this batch, in order.
     pub news: Vec<News>,
-    /// What became of the transactions that conflict with none of the news. The others were left out.
     pub written: Written,
     pub transactions: Vec<Transaction>,
+    /// One for each transaction, from a shared store that has written.
+    pub verdicts: Vec<Verdict>,
     pub loaded: Reads,
+    /// To be sent again.
+    pub undone: Vec<Chore>,
+    pub census: Option<Census>,
+    pub listing: Option<Vec<Listed>>,
 }
 
 pub(crate) type Reads = Vec<(Key, Result<Option<Loaded>, StoreError>)>;
 
 impl Receipt {
-    pub(crate) fn failed(batch: Batch) -> Receipt {
-        let loaded = batch.failed_reads();
+    /// For a batch of which nothing is known to have been done.
+    pub(crate) fn undone(batch: Batch, written: Written) -> Receipt {
+        let why =
+            || if written == Written::Void { StoreError::Busy } else { StoreError::Unreachable };
         Receipt {
-            news: Vec::new(),
-            written: Written::Failed,
+            written,
             transactions: batch.transactions,
-            loaded,
+            loaded: batch.loads.iter().map(|&key| (key, Err(why()))).collect(),
+            undone: batch.chores,
+            ..Receipt::default()
         }
     }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum News {
-    Commit(NodeId, Vec<Transaction>),
-    /// The commit that was in doubt has been looked up.
-    Settled {
-        stored: bool,
+    Commit {
+        node: NodeId,
+        transaction: Box<Transaction>,
+        /// This node follows the games that it opens.
+        followed: bool,
     },
-}
-
-/// The decisions of a node that were made without knowing the news, and so must be made again.
-#[derive(Default)]
-pub(crate) struct Outdated {
-    keys: HashSet<Key>,
-    /// Then all are, since the other nodes have started its players' turns again.
-    pub taken_for_dead: bool,
-}
-
-impl Outdated {
-    pub(crate) fn by(news: &[News], node: NodeId) -> Outdated {
-        let mut outdated = Outdated::default();
-        for news in news {
-            let News::Commit(_, transactions) = news else { continue };
-            for transaction in transactions {
-                outdated.keys.extend(transaction.keys());
-                outdated.taken_for_dead |= transaction.note == Some(Note::NodeDown(node));
-            }
-        }
-        outdated
-    }
-
-    pub(crate) fn is_nothing(&self) -> bool {
-        self.keys.is_empty() && !self.taken_for_dead
-    }
-
-    pub(crate) fn covers(&self, transaction: &Transaction) -> bool {
-        self.taken_for_dead
-            || !self.keys.is_empty() && transaction.keys().any(|key| self.keys.contains(&key))
-    }
+    NodeDown(NodeId),
+    /// The commit that was in doubt has been looked up. It has verdicts if it was made.
+    Settled(Option<Vec<Verdict>>),
+    /// No node follows this game, and it needs one.
+    Due(GameId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Stored,
+    /// One of its grounds has changed.
+    Conflict,
+    /// One of its rows is locked, or promised to another node. It may be sent again as it is.
+    Busy,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Written {
+    #[default]
     Nothing,
     All,
     Failed,
     /// The connection broke during the commit. [`News::Settled`] will tell.
     InDoubt,
+    /// The store works, but this node has been out of touch, so all that it had decided is void.
+    Void,
 }

@@ -9,8 +9,12 @@ pub(crate) enum StoreError {
     Sqlite(#[from] rusqlite::Error),
     #[error("{}", with_causes(.0))]
     Postgres(tokio_postgres::Error),
-    #[error("the journal no longer reaches back to this node's position")]
+    #[error("this node has missed news for good")]
     LeftBehind,
+    #[error("the database has moved on to format {0}, which this node cannot read; upgrade it")]
+    Outdated(u32),
+    #[error("a row is locked")]
+    Busy,
     #[error("the database now holds another service's data; restart this node to serve that")]
     Replaced,
     #[error("its encoding is {0}; create the database with ENCODING 'UTF8'")]
@@ -63,6 +67,10 @@ pub(crate) enum OpenError {
     ForeignLog { log: PathBuf, index: PathBuf, cause: &'static str },
     #[error("cannot read {}: {cause}", .file.display())]
     Unreadable { file: PathBuf, cause: io::Error },
+    #[error(
+        "{place} is in format 1, and {nodes} still running on it with the older version. Nothing was changed. Stop all of them, then start this one again to upgrade it"
+    )]
+    OldNodesAlive { place: String, nodes: String },
     #[error("cannot open {place}: {cause}")]
     Database { place: String, cause: StoreError },
     #[error(

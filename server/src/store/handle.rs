@@ -51,6 +51,18 @@ impl Store {
         }
     }
 
+    pub(crate) fn is_shared(&self) -> bool {
+        matches!(self, Store::Shared(_))
+    }
+
+    /// Whether the player has an unfinished game that this process may not hold.
+    pub(crate) async fn plays_elsewhere(&self, player: PlayerId) -> Result<bool, StoreError> {
+        match self {
+            Store::Embedded(_) => Ok(false),
+            Store::Shared(store) => store.is_playing(player).await,
+        }
+    }
+
     pub(crate) async fn history(
         &self,
         player: PlayerId,
@@ -92,16 +104,10 @@ impl Store {
         }
     }
 
-    /// Keeps a shared store tidy, and calls `stirred` whenever another node may have committed.
+    /// Keeps a shared store tidy, and calls `stirred` whenever it needs a trip.
     pub(crate) async fn attend(&self, stirred: impl Fn()) {
         let Store::Shared(store) = self else { return };
-        let listen = async {
-            loop {
-                store.stirred().await;
-                stirred();
-            }
-        };
-        tokio::join!(store.keep_tidy(), listen);
+        tokio::join!(store.keep_tidy(), store.listen(stirred));
     }
 
     pub(crate) async fn close(&self, time: Time) {

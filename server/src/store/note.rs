@@ -1,4 +1,4 @@
-//! State that is not kept, but that every node must know, in one order with the changes that are.
+//! State that a lone server does not keep, but that nodes must tell each other, in one order with the rest.
 
 use noughts_protocol::{ChatText, GameId, Player, PlayerId, TimeControl};
 use noughts_rules::{Level, Mark, Variant};
@@ -6,7 +6,6 @@ use noughts_rules::{Level, Mark, Variant};
 use super::Key;
 use crate::base::node::NodeId;
 use crate::base::time::Time;
-use crate::game::Game;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Note {
@@ -14,9 +13,9 @@ pub(crate) enum Note {
         player: PlayerId,
         seek: Option<Seek>,
     },
-    /// With its maker and when it lapses. The game comes along for a node that no longer holds it.
+    /// With its maker and when it lapses.
     RematchOffer {
-        game: Box<Game>,
+        game: GameId,
         offer: Option<(Mark, Time)>,
     },
     GotUp {
@@ -29,26 +28,29 @@ pub(crate) enum Note {
         text: ChatText,
         spectator: bool,
     },
-    /// Whether the player has a socket on the writer's node, and where they sit.
+    /// Whether the player has a socket on the writer's node, and if not, whether that is its fault.
     Presence {
         player: PlayerId,
         online: bool,
-        table: Option<GameId>,
+        excused: bool,
     },
     /// How many watch on the writer's node.
     Watchers {
         game: GameId,
         count: u32,
     },
-    /// When the turn at `seq` started, for a node that was not there.
+    /// The turn in play counts from later than it was stored.
     Turn {
         game: GameId,
-        seq: u64,
         started: Time,
     },
-    /// The writer is new, or back, and asks the others for their notes.
+    /// Whether a waiting game is to be in the lobby.
+    Listed {
+        game: GameId,
+        listed: bool,
+    },
+    /// The writer is new, and asks the others for their seeks.
     NodeUp,
-    NodeDown(NodeId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,10 +72,23 @@ pub(crate) type SeekKind = (Variant, Option<TimeControl>);
 impl Note {
     /// What the note decides, and so must not have changed meanwhile.
     pub(super) fn key(&self) -> Option<Key> {
-        match self {
-            Note::Seek { player, .. } | Note::GotUp { player, .. } => Some(Key::Player(*player)),
-            Note::RematchOffer { game, .. } => Some(Key::Game(game.id)),
-            _ => None,
+        match *self {
+            Note::Seek { player, .. } | Note::GotUp { player, .. } => Some(Key::Player(player)),
+            Note::RematchOffer { game, .. }
+            | Note::Turn { game, .. }
+            | Note::Listed { game, .. } => Some(Key::Game(game)),
+            Note::Chat { .. } | Note::Presence { .. } | Note::Watchers { .. } | Note::NodeUp => {
+                None
+            }
+        }
+    }
+
+    /// Whose followers are to hear it.
+    pub(super) fn subject(&self) -> Option<Key> {
+        match *self {
+            Note::Chat { game, .. } | Note::Watchers { game, .. } => Some(Key::Game(game)),
+            Note::Presence { player, .. } => Some(Key::Player(player)),
+            _ => self.key(),
         }
     }
 }

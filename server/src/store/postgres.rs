@@ -1,50 +1,71 @@
 //! The shared store: any number of nodes on one PostgreSQL database.
 //!
-//! A commit takes one row lock, reads what other nodes have appended to the journal since this node
-//! last looked, leaves out whatever conflicts with that, and appends the rest as one row. Finished
-//! games and players go to their tables in the same transaction, so reads need no journal.
+//! Each game and each player is a row, with a revision and the nodes that follow it. A batch changes
+//! the rows whose revisions are as expected, and leaves mail for their followers in the same commit.
 
 mod address;
+mod adopt;
 mod bans;
 mod connection;
-mod exchange;
+mod estate;
+mod format;
 mod import;
 mod join;
-mod journal;
+mod journal_format;
 mod liveness;
+mod mail;
+mod orders;
 mod reads;
+mod routines;
 mod schema;
-mod tables;
 mod tidy;
+mod trip;
+mod upkeep;
+mod writer;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use noughts_protocol::PlayerId;
+use noughts_rules::Variant;
 use tokio::sync::{Mutex, Notify};
 
 pub use self::address::{BadDatabaseUrl, DatabaseUrl};
 pub(crate) use self::bans::SharedBans;
 use self::connection::{Connection, Signals};
-use self::exchange::Writer;
+use self::format::{Format, FormatInUse};
 pub(crate) use self::import::import;
-use self::join::Joined;
+use self::schema::Need;
+use self::writer::Writer;
 use super::game_ids::GameKey;
-use super::{Batch, Exchange, OpenError, Restored, StoreError};
+use super::{
+    Batch, Exchange, Key, Loaded, OpenError, Page, PageQuery, Ranked, Restored, StoreError,
+};
 use crate::base::time::Timekeeper;
 
-/// Also how often a node looks for news, in case a notification was lost.
+/// Also how often a node looks for mail, in case the bell was lost.
 const HEARTBEAT: Duration = Duration::from_secs(1);
 /// Longer than the lock timeout, so that it is the database that gives up first if it can.
 const PATIENCE: Duration = Duration::from_secs(6);
+/// Tidying may walk over every game in play.
+const LONGEST_TIDYING: Duration = Duration::from_secs(120);
 
 pub(crate) struct Postgres {
-    url: DatabaseUrl,
+    shared: Shared,
     key: GameKey,
-    clock: Arc<Timekeeper>,
-    signals: Arc<Signals>,
     writer: Mutex<Writer>,
-    /// For all that a move need not wait for.
+    /// For what HTTP asks, which no move waits for.
     reader: Mutex<Option<Connection>>,
+    housekeeping_wanted: AtomicBool,
+}
+
+/// What all of a node's connections go by.
+struct Shared {
+    url: DatabaseUrl,
+    clock: Arc<Timekeeper>,
+    format: FormatInUse,
+    signals: Arc<Signals>,
     tidy_wanted: Notify,
 }
 
@@ -53,70 +74,145 @@ impl Postgres {
         url: &DatabaseUrl,
         clock: Arc<Timekeeper>,
     ) -> Result<(Postgres, Restored), OpenError> {
-        let signals = Arc::new(Signals::default());
-        schema::open_migrated(url).await?;
-        let Joined { connection, key, last, restored } =
-            join::join(url, &signals, &clock).await.map_err(|cause| url.failure(cause))?;
+        schema::open(url, Need::Everything).await?;
+        let (format, signals, tidy_wanted) = Default::default();
+        let shared = Shared { url: url.clone(), clock, format, signals, tidy_wanted };
+        let joined = join::join(&shared).await.map_err(|cause| url.failure(cause))?;
+        let restored = joined.restored(&shared);
         let store = Postgres {
-            url: url.clone(),
-            key,
-            clock,
-            signals,
-            writer: Mutex::new(Writer::new(restored.node, last, connection)),
+            shared,
+            key: joined.key,
+            writer: Mutex::new(Writer::new(joined)),
             reader: Mutex::new(None),
-            tidy_wanted: Notify::new(),
+            housekeeping_wanted: AtomicBool::new(true),
         };
         Ok((store, restored))
     }
 
     pub(crate) async fn exchange(&self, batch: Batch) -> Exchange {
-        let (housekeeping, forgets) = (batch.housekeeping, batch.forgets());
-        let outcome = self.writer.lock().await.exchange(self, batch).await;
-        if forgets {
-            // So that their latest games have lost their name by the time that they are told.
-            let _ = self.tidy_step().await;
-        }
-        if housekeeping || forgets {
-            self.tidy_wanted.notify_one();
+        let wants_tidying = batch.housekeeping || batch.forgets();
+        self.housekeeping_wanted.fetch_or(batch.housekeeping, Ordering::Relaxed);
+        let outcome = self.writer.lock().await.exchange(&self.shared, batch).await;
+        if wants_tidying {
+            self.shared.tidy_wanted.notify_one();
         }
         outcome
     }
 
-    /// Resolves when there may be news, and at least once a heartbeat.
-    pub(crate) async fn stirred(&self) {
-        let _ = tokio::time::timeout(HEARTBEAT, self.signals.news.notified()).await;
+    /// Calls `stirred` when there is unread mail, and whenever the node has to show that it lives.
+    pub(crate) async fn listen(&self, stirred: impl Fn()) {
+        let bell = &self.shared.signals.mail;
+        loop {
+            // Taking the lock lets a trip that is under way end first. It may bring that very mail.
+            let (has_mail, next_trip) = {
+                let writer = self.writer.lock().await;
+                (bell.tells_of_more_than(writer.cursors()), writer.next_trip())
+            };
+            let wait = next_trip.saturating_duration_since(std::time::Instant::now());
+            if has_mail || wait.is_zero() {
+                stirred();
+            }
+            let wait = if wait.is_zero() { HEARTBEAT / 20 } else { wait };
+            let _ = tokio::time::timeout(wait, bell.rung.notified()).await;
+        }
+    }
+
+    pub(crate) async fn keep_tidy(&self) {
+        // A node that has just started has players to let in first.
+        tokio::time::sleep(HEARTBEAT).await;
+        let mut kept = None;
+        loop {
+            let tidied = tokio::time::timeout(LONGEST_TIDYING, self.tidy(kept.take())).await;
+            match tidied.unwrap_or(Err(StoreError::Unreachable)) {
+                Ok(connection) => kept = Some(connection),
+                Err(error) => tracing::debug!(%error, "tidying failed"),
+            }
+            self.shared.tidy_wanted.notified().await;
+        }
+    }
+
+    /// Gives back the third connection, on which it has done all that there is to do.
+    async fn tidy(&self, kept: Option<Connection>) -> Result<Connection, StoreError> {
+        let Shared { url, clock, format, .. } = &self.shared;
+        let connection = match kept.filter(|connection| !connection.is_closed()) {
+            Some(connection) => connection,
+            None => within_patience(Connection::open(url)).await?,
+        };
+        if join::game_key(&connection).await?.0 != self.key.0 {
+            return Err(StoreError::Replaced);
+        }
+        estate::settle(&connection, clock.now().time).await?;
+        if format.get() < Format::newest() {
+            schema::roll_forward(&connection).await?;
+        }
+        while tidy::anonymise(&connection, format.get()).await? {}
+        if self.housekeeping_wanted.swap(false, Ordering::Relaxed) {
+            estate::mark_unattended_games(&connection).await?;
+            while tidy::prune(&connection, clock.now().time).await? {}
+        }
+        Ok(connection)
     }
 
     pub(crate) fn bans_changed(&self) -> &Notify {
-        &self.signals.bans
+        &self.shared.signals.bans
     }
 
     /// Says goodbye, so that the other nodes need not find out.
     pub(crate) async fn close(&self) {
-        self.writer.lock().await.leave(self).await;
+        self.writer.lock().await.leave(&self.shared).await;
         *self.reader.lock().await = None;
     }
 
-    fn require_own(&self, key: GameKey) -> Result<(), StoreError> {
-        if key.0 == self.key.0 { Ok(()) } else { Err(StoreError::Replaced) }
+    pub(crate) async fn load(&self, key: Key) -> Result<Option<Loaded>, StoreError> {
+        let load = async |connection: Connection| reads::load(&connection, self.key, &[key]).await;
+        self.read(load).await?.pop().map_or(Ok(None), |(_, found)| found)
     }
 
-    /// Runs `work` on the second connection, which is made anew after any failure.
-    async fn read<T, Work>(&self, work: impl FnOnce(Connection) -> Work) -> Result<T, StoreError>
-    where
-        Work: Future<Output = Result<T, StoreError>>,
-    {
-        within_patience(async {
+    pub(crate) async fn is_playing(&self, player: PlayerId) -> Result<bool, StoreError> {
+        self.read(async |connection| reads::is_playing(&connection, player).await).await
+    }
+
+    pub(crate) async fn history(
+        &self,
+        player: PlayerId,
+        query: PageQuery,
+    ) -> Result<Page, StoreError> {
+        self.read(async |connection| reads::history(&connection, self.key, player, query).await)
+            .await
+    }
+
+    pub(crate) async fn leaderboard(
+        &self,
+        variant: Variant,
+        limit: usize,
+    ) -> Result<Vec<Ranked>, StoreError> {
+        self.read(async |connection| reads::leaderboard(&connection, variant, limit).await).await
+    }
+
+    pub(crate) async fn bans(&self) -> Result<Vec<String>, StoreError> {
+        self.read(async |connection| bans::list(&connection).await).await
+    }
+
+    /// Runs `work` on the second connection, which is made anew after any failure. Reads do not take turns on it.
+    async fn read<T>(
+        &self,
+        work: impl AsyncFnOnce(Connection) -> Result<T, StoreError>,
+    ) -> Result<T, StoreError> {
+        let read = async {
             let mut slot = self.reader.lock().await;
             let connection = match slot.take().filter(|connection| !connection.is_closed()) {
                 Some(connection) => connection,
-                None => Connection::open(&self.url, None).await?,
+                None => Connection::open(&self.shared.url).await?,
             };
-            let answer = work(connection.clone()).await?;
-            *slot = Some(connection);
-            Ok(answer)
-        })
-        .await
+            *slot = Some(connection.clone());
+            drop(slot);
+            work(connection).await
+        };
+        let answer = within_patience(read).await;
+        if let (Err(_), Ok(mut slot)) = (&answer, self.reader.try_lock()) {
+            *slot = None;
+        }
+        answer
     }
 }
 

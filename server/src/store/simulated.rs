@@ -1,14 +1,25 @@
-//! A store for simulations: real SQLite in memory, and for several nodes a model of the shared journal.
+//! A store for simulations: real SQLite in memory, and for several nodes a model of what PostgreSQL adds.
+
+mod rows;
+
+use std::collections::BTreeMap;
+use std::mem::take;
+use std::time::Duration;
 
 use noughts_protocol::GameId;
 use rusqlite::Connection;
 
+use self::rows::Rows;
+use super::order::{followed, orders};
 use super::sqlite::Database;
 use super::{
-    Batch, GameIds, Key, Loaded, News, NodeId, Note, Outdated, Receipt, Restored, Transaction,
-    Written, entry,
+    Batch, Curiosity, GameIds, Key, Loaded, News, NodeId, Receipt, Restored, StoreError, Verdict,
+    Written, letter,
 };
+use crate::base::time::Time;
 use crate::game::Game;
+
+const HEARTBEAT: Duration = Duration::from_secs(1);
 
 /// What goes wrong with one trip.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,21 +32,25 @@ pub(crate) enum Fault {
     },
     /// A planted bug: it says that it stored what it did not.
     Lies,
+    /// A planted bug: no other node is told.
+    LosesMail,
 }
 
 pub(crate) struct SimulatedStore {
+    /// No node is woken for its mail, and each finds it at its next heartbeat.
+    pub loses_bells: bool,
     database: Option<Database>,
-    journal: Option<Vec<(NodeId, Vec<u8>)>>,
-    alive: Vec<NodeId>,
-    nodes_started: u32,
+    rows: Option<Rows>,
+    nodes: BTreeMap<NodeId, Mailbox>,
+    has_failed: bool,
 }
 
-/// One node's place in the journal.
-pub(crate) struct Reader {
-    node: NodeId,
-    position: usize,
-    /// A commit that went unanswered, and its place if it was stored.
-    doubt: Option<Option<usize>>,
+#[derive(Default)]
+struct Mailbox {
+    unread: Vec<News>,
+    bell_rang: bool,
+    next_heartbeat: Time,
+    is_cut_off: bool,
 }
 
 impl SimulatedStore {
@@ -43,10 +58,11 @@ impl SimulatedStore {
         let (database, _) =
             Database::start(Connection::open_in_memory().unwrap(), [1; 16]).unwrap();
         SimulatedStore {
+            loses_bells: false,
             database: Some(database),
-            journal: shared.then(Vec::new),
-            alive: Vec::new(),
-            nodes_started: 0,
+            rows: shared.then(Rows::default),
+            nodes: BTreeMap::new(),
+            has_failed: false,
         }
     }
 
@@ -55,94 +71,168 @@ impl SimulatedStore {
     }
 
     pub(crate) fn game(&mut self, id: GameId) -> Option<Game> {
-        match self.database().load(Key::Game(id)).unwrap()? {
-            Loaded::Game(game) => Some(*game),
-            Loaded::Player(_) => None,
-        }
+        let Loaded::Game(game) = self.database().load(Key::Game(id)).unwrap()? else { return None };
+        Some(*game)
     }
 
     /// Reads the database anew, as after a crash.
-    pub(crate) fn start_node(&mut self) -> (Reader, Restored) {
+    pub(crate) fn start_node(&mut self, now: Time) -> Restored {
         let (database, mut restored) =
             Database::start(self.database.take().unwrap().into_connection(), [0; 16]).unwrap();
-        if self.journal.is_some() {
-            self.nodes_started += 1;
-            restored.node = NodeId(self.nodes_started);
-            restored.game_ids = GameIds::new(database.key(), i64::from(self.nodes_started) << 36);
-            restored.peers = Some(self.alive.clone());
-            self.alive.push(restored.node);
+        if let Some(rows) = &mut self.rows {
+            let node = NodeId(self.nodes.len() as u32 + 1);
+            restored.game_ids = GameIds::new(database.key(), i64::from(node.0) << 36);
+            (restored.shared_as, restored.games) = (Some(node), Vec::new());
+            rows.enlist(node, now);
+            self.nodes.insert(node, Mailbox::default());
         }
         self.database = Some(database);
-        (
-            Reader {
-                node: restored.node,
-                position: self.journal.as_ref().map_or(0, Vec::len),
-                doubt: None,
-            },
-            restored,
-        )
+        restored
     }
 
-    pub(crate) fn declare_dead(&mut self, node: NodeId, witness: NodeId) {
-        if let Some(journal) = self.journal.as_mut().filter(|_| self.alive.contains(&node)) {
-            self.alive.retain(|&other| other != node);
-            journal.push((witness, entry::encode([&Transaction::of_note(Note::NodeDown(node))])));
-        }
-    }
-
-    pub(crate) fn has_news(&self, reader: &Reader) -> bool {
-        self.journal.as_ref().is_some_and(|journal| journal.len() > reader.position)
-    }
-
-    pub(crate) fn exchange(&mut self, reader: &mut Reader, batch: Batch, fault: Fault) -> Receipt {
-        if fault == Fault::Fails {
-            return Receipt::failed(batch);
-        }
-        let news = self.read_news(reader);
-        let outdated = Outdated::by(&news, reader.node);
-        let mut accepted = batch.clone();
-        accepted.transactions.retain(|transaction| !outdated.covers(transaction));
-        let in_doubt = batch.writes() && matches!(fault, Fault::LosesAnswer { .. });
-        if matches!(fault, Fault::Lies | Fault::LosesAnswer { stored: false }) {
-            accepted = Batch { loads: accepted.loads, ..Batch::default() };
-        }
-        let (_, loaded) = self.database().exchange(&accepted);
-        if let Some(journal) = &mut self.journal {
-            reader.doubt = in_doubt.then(|| accepted.writes().then_some(journal.len()));
-            if accepted.writes() {
-                journal.push((reader.node, entry::encode(&accepted.transactions)));
-                reader.position += usize::from(!in_doubt);
-                self.alive.extend(Some(reader.node).filter(|node| !self.alive.contains(node)));
+    pub(crate) fn declare_dead(&mut self, node: NodeId, now: Time) {
+        if self.rows.as_mut().is_some_and(|rows| rows.bury(node, now)) {
+            self.nodes.entry(node).and_modify(|mailbox| mailbox.is_cut_off = true);
+            for reader in Vec::from_iter(self.nodes.keys().copied()) {
+                self.post(reader, News::NodeDown(node));
             }
         }
-        let (written, loaded) = match (in_doubt, batch.writes()) {
-            (true, _) => (Written::InDoubt, batch.failed_reads()),
-            (false, true) => (Written::All, loaded),
-            (false, false) => (Written::Nothing, loaded),
+    }
+
+    /// As another connection would, until [`SimulatedStore::unlock_rows`].
+    pub(crate) fn lock_row(&mut self, key: Key) {
+        self.rows.iter_mut().for_each(|rows| _ = rows.locked.insert(key));
+    }
+
+    pub(crate) fn unlock_rows(&mut self) {
+        self.rows.iter_mut().for_each(|rows| rows.locked.clear());
+    }
+
+    pub(crate) fn followed_by(&self, node: NodeId) -> Vec<Key> {
+        self.rows.iter().flat_map(|rows| rows.followed_by(node)).collect()
+    }
+
+    pub(crate) fn unread(&self, node: NodeId) -> usize {
+        self.nodes[&node].unread.len()
+    }
+
+    /// When the node next makes a trip that finds anything. Idle heartbeats are left out, being too many.
+    pub(crate) fn next_stir(&self, node: NodeId) -> Option<Time> {
+        let (rows, mailbox) = (self.rows.as_ref()?, &self.nodes[&node]);
+        if mailbox.bell_rang {
+            return Some(Time::ZERO);
+        }
+        let has_news = mailbox.is_cut_off || !mailbox.unread.is_empty();
+        let needed = if has_news { Some(Time::ZERO) } else { rows.next_due() };
+        needed.map(|at| at.max(mailbox.next_heartbeat))
+    }
+
+    pub(crate) fn exchange(
+        &mut self,
+        node: NodeId,
+        batch: Batch,
+        fault: Fault,
+        now: Time,
+    ) -> Receipt {
+        let Some(mailbox) = self.nodes.get_mut(&node) else {
+            return self.exchange_alone(batch, fault);
         };
-        Receipt { news, written, transactions: batch.transactions, loaded }
+        let keeps_up = mailbox.next_heartbeat <= now;
+        mailbox.bell_rang = false;
+        if keeps_up {
+            mailbox.next_heartbeat = now + HEARTBEAT;
+        }
+        if fault == Fault::Fails {
+            (mailbox.is_cut_off, self.has_failed) = (true, true);
+            return Receipt::undone(batch, Written::Failed);
+        }
+        let rows = self.rows.as_mut().unwrap();
+        if take(&mut self.has_failed) {
+            rows.resumed = now;
+        }
+        if take(&mut mailbox.is_cut_off) {
+            rows.revive(node, now);
+            return Receipt {
+                news: take(&mut mailbox.unread),
+                ..Receipt::undone(batch, Written::Void)
+            };
+        }
+        if let Fault::LosesAnswer { stored } = fault {
+            let verdicts = stored.then(|| self.commit(node, &batch, fault, now));
+            self.post(node, News::Settled(verdicts));
+            self.nodes.entry(node).and_modify(|mailbox| mailbox.is_cut_off = true);
+            return Receipt::undone(batch, Written::InDoubt);
+        }
+        let mut receipt = self.answer(node, batch, fault, now);
+        if keeps_up {
+            receipt
+                .news
+                .extend(self.rows.as_mut().unwrap().take_due(now).into_iter().map(News::Due));
+        }
+        receipt
     }
 
-    fn read_news(&self, reader: &mut Reader) -> Vec<News> {
-        let Some(journal) = &self.journal else { return Vec::new() };
-        let doubt = reader.doubt.take();
-        let own = doubt.flatten();
-        let lost = (doubt == Some(None)).then_some(News::Settled { stored: false });
-        let entries =
-            (std::mem::replace(&mut reader.position, journal.len())..journal.len()).map(|at| {
-                let (node, bytes) = &journal[at];
-                if own == Some(at) {
-                    News::Settled { stored: true }
-                } else {
-                    News::Commit(*node, entry::decode(bytes).unwrap())
-                }
-            });
-        lost.into_iter().chain(entries).collect()
+    fn exchange_alone(&mut self, batch: Batch, fault: Fault) -> Receipt {
+        if fault == Fault::Fails {
+            return Receipt::undone(batch, Written::Failed);
+        }
+        let reads_only = Batch { loads: batch.loads.clone(), ..Batch::default() };
+        let (_, loaded) =
+            self.database().exchange(if fault == Fault::Lies { &reads_only } else { &batch });
+        let written = if batch.writes() { Written::All } else { Written::Nothing };
+        Receipt { written, transactions: batch.transactions, loaded, ..Receipt::default() }
     }
-}
 
-impl Reader {
-    pub(crate) fn node(&self) -> NodeId {
-        self.node
+    fn answer(&mut self, node: NodeId, batch: Batch, fault: Fault, now: Time) -> Receipt {
+        let invites = batch.loads.iter().copied().filter(|key| matches!(key, Key::Invite(_)));
+        let mut loaded = Vec::from_iter(invites.map(|key| (key, self.database().load(key))));
+        let mut verdicts = self.commit(node, &batch, fault, now);
+        let mut others = verdicts.split_off(batch.transactions.len()).into_iter();
+        let chores = batch.chores.iter().zip(others.by_ref());
+        let undone = Vec::from_iter(
+            chores.filter(|&(_, got)| got == Verdict::Busy).map(|(&chore, _)| chore),
+        );
+        let (rows, database) = (self.rows.as_ref().unwrap(), self.database.as_ref().unwrap());
+        loaded.extend(followed(&batch).zip(others).map(|(key, verdict)| match verdict {
+            Verdict::Busy => (key, Err(StoreError::Busy)),
+            Verdict::Stored | Verdict::Conflict => (key, Ok(rows.read(database, key, node))),
+        }));
+        Receipt {
+            news: take(&mut self.nodes.get_mut(&node).unwrap().unread),
+            written: Written::All,
+            census: (batch.curiosity >= Curiosity::Census).then(|| rows.census(node)),
+            listing: (batch.curiosity >= Curiosity::Listing).then(|| rows.listing()),
+            transactions: batch.transactions,
+            verdicts,
+            loaded,
+            undone,
+        }
+    }
+
+    /// Gives a verdict for each of the batch's orders.
+    fn commit(&mut self, node: NodeId, batch: &Batch, fault: Fault, now: Time) -> Vec<Verdict> {
+        let (mut verdicts, mut transactions) = (Vec::new(), Vec::new());
+        for order in orders(batch) {
+            let (verdict, told) = self.rows.as_mut().unwrap().carry_out(&order, node, now);
+            verdicts.push(verdict);
+            let Some(transaction) = order.transaction.filter(|_| verdict == Verdict::Stored) else {
+                continue;
+            };
+            transactions.extend((fault != Fault::Lies).then(|| transaction.clone()));
+            for (reader, followed) in told.into_iter().filter(|_| fault != Fault::LosesMail) {
+                let transaction = Box::new(letter::decode(&letter::encode(transaction)).unwrap());
+                self.post(reader, News::Commit { node, transaction, followed });
+            }
+        }
+        self.rows.as_mut().unwrap().count_online(node, batch.online);
+        let (time, seen) = (batch.time, batch.seen.clone());
+        self.database().exchange(&Batch { time, transactions, seen, ..Batch::default() });
+        verdicts
+    }
+
+    fn post(&mut self, reader: NodeId, news: News) {
+        let mailbox = self.nodes.get_mut(&reader).unwrap();
+        mailbox.unread.push(news);
+        mailbox.bell_rang |= !self.loses_bells;
     }
 }

@@ -30,7 +30,7 @@ pub(super) use self::files::{FILE_NAME, Files};
 pub(super) use self::inspect::check;
 pub(super) use self::open::{Export, export, make_folder};
 pub(super) use self::schema::{APPLICATION_ID, FORMAT};
-use super::{Batch, OpenError, Receipt, Restored, StoreError};
+use super::{Batch, OpenError, Receipt, Restored, StoreError, Written};
 use crate::base::time::Time;
 
 enum Order {
@@ -83,9 +83,9 @@ impl Sqlite {
         let batch = Arc::unwrap_or_clone(batch);
         match outcome {
             Ok((written, loaded)) => {
-                Receipt { news: Vec::new(), written, transactions: batch.transactions, loaded }
+                Receipt { written, transactions: batch.transactions, loaded, ..Receipt::default() }
             }
-            Err(_) => Receipt::failed(batch),
+            Err(_) => Receipt::undone(batch, Written::Failed),
         }
     }
 

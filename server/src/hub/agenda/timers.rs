@@ -17,7 +17,11 @@ pub(in crate::hub) enum Timer {
     Seek(PlayerId),
     Player(PlayerId),
     Lobby,
+    /// Reads the lobby's lists from a shared store.
+    Listing,
     Store,
+    Busy,
+    Following,
     Housekeeping,
 }
 

@@ -50,7 +50,7 @@ impl Health {
         (self.sent_at, self.hangs) = (None, false);
         match written {
             Written::Nothing => {}
-            Written::All => (self.fails, self.written_at) = (false, agenda.time()),
+            Written::All | Written::Void => (self.fails, self.written_at) = (false, agenda.time()),
             Written::Failed | Written::InDoubt => self.fails = true,
         }
         if self.fails {

@@ -1,21 +1,32 @@
-//! The reads that jobs wait for.
+//! The reads that have been asked for.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use noughts_protocol::Refusal;
 
+use super::busy::gives_up;
 use crate::base::refusal::store_unavailable;
+use crate::base::time::Time;
 use crate::hub::job::Stop;
-use crate::store::{Key, Loaded, Reads};
+use crate::store::{Key, Loaded, Reads, StoreError};
 
 #[derive(Default)]
 pub(super) struct Loads {
-    asked: HashSet<Key>,
+    /// With when each was first asked for.
+    asked: HashMap<Key, Time>,
     absent: HashMap<Key, Absence>,
 }
 
 enum Absence {
     Missing,
     Unreadable,
+}
+
+#[derive(Debug)]
+pub(in crate::hub) enum Read {
+    Found(Loaded),
+    Missing,
+    /// A shared store may have had this node follow it all the same.
+    Failed,
 }
 
 impl Loads {
@@ -28,22 +39,28 @@ impl Loads {
     }
 
     /// Says whether nobody has asked for it yet.
-    pub(super) fn ask(&mut self, key: Key) -> bool {
-        self.asked.insert(key)
+    pub(super) fn ask(&mut self, key: Key, now: Time) -> bool {
+        let asked = self.asked.len();
+        self.asked.entry(key).or_insert(now);
+        self.asked.len() > asked
     }
 
-    /// Gives what was found, and remembers what was not.
-    pub(super) fn take_in(&mut self, reads: Reads) -> Vec<Loaded> {
-        let mut found = Vec::new();
-        for (key, read) in reads {
-            self.asked.remove(&key);
-            match read {
-                Ok(Some(loaded)) => found.push(loaded),
-                Ok(None) => _ = self.absent.insert(key, Absence::Missing),
-                Err(_) => _ = self.absent.insert(key, Absence::Unreadable),
-            }
-        }
-        found
+    /// Remembers what was not found. Fails, with when it was first asked for, if its row was busy.
+    pub(super) fn take_in(
+        &mut self,
+        (key, read): <Reads as IntoIterator>::Item,
+        now: Time,
+    ) -> Result<Read, Time> {
+        let since = self.asked.get(&key).copied().unwrap_or(now);
+        let (read, absence) = match read {
+            Err(StoreError::Busy) if !gives_up(since, now) => return Err(since),
+            Ok(Some(loaded)) => (Read::Found(loaded), None),
+            Ok(None) => (Read::Missing, Some(Absence::Missing)),
+            Err(_) => (Read::Failed, Some(Absence::Unreadable)),
+        };
+        self.asked.remove(&key);
+        self.absent.extend(absence.map(|absence| (key, absence)));
+        Ok(read)
     }
 
     pub(super) fn forget_absences(&mut self) {

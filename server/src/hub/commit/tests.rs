@@ -11,8 +11,12 @@ use crate::store::simulated::SimulatedStore;
 
 const KEY: Key = Key::Game(GameId::from_bits(1));
 
-fn commit(shared_as: Option<NodeId>) -> Commit {
-    Commit::new(Arc::default(), SimulatedStore::new(false).start_node().1.game_ids, shared_as)
+fn commit(is_shared: bool) -> Commit {
+    Commit::new(
+        Arc::default(),
+        SimulatedStore::new(false).start_node(Time::ZERO).game_ids,
+        is_shared,
+    )
 }
 
 fn job(number: u64) -> Job {
@@ -23,9 +27,9 @@ fn of_game(number: u64) -> Transaction {
     Transaction::of_game(waiting(number, friendly(None)))
 }
 
-fn receipt(batch: Batch, written: Written, news: Vec<News>) -> Receipt {
+fn receipt(batch: Batch, written: Written, verdicts: Vec<Verdict>) -> Receipt {
     let loaded = batch.loads.iter().map(|&key| (key, Ok(None))).collect();
-    Receipt { news, written, transactions: batch.transactions, loaded }
+    Receipt { verdicts, written, transactions: batch.transactions, loaded, ..Receipt::default() }
 }
 
 fn sequels(round: Round) -> Vec<(Job, Sequel)> {
@@ -41,7 +45,7 @@ fn unavailable() -> Sequel {
 
 #[test]
 fn a_transaction_locks_its_game_and_uses_up_an_id_and_whoever_waited_goes_on_after_it() {
-    let (mut commit, agenda) = (commit(None), &mut Agenda::at_ms(0));
+    let (mut commit, agenda) = (commit(false), &mut Agenda::at_ms(0));
     let id = commit.next_game_id();
     assert!(commit.admit(job(1), Ok(Decision::store(of_game(1))), agenda).is_none());
     assert!(commit.admit(job(2), Err(Stop::Locked), agenda).is_none());
@@ -55,22 +59,48 @@ fn a_transaction_locks_its_game_and_uses_up_an_id_and_whoever_waited_goes_on_aft
 }
 
 #[test]
-fn what_another_node_has_overtaken_is_decided_again_whether_sent_or_not() {
-    let (mut commit, agenda) = (commit(Some(NodeId(1))), &mut Agenda::at_ms(0));
+fn a_conflict_is_decided_again_and_a_busy_row_is_tried_again_without_holding_up_the_rest() {
+    let (mut commit, agenda) = (commit(true), &mut Agenda::at_ms(0));
+    (1..4).for_each(|n| _ = commit.admit(job(n), Ok(Decision::store(of_game(n))), agenda));
+    let batch = commit.take_batch(Vec::new(), agenda);
+    let verdicts = vec![Verdict::Busy, Verdict::Conflict, Verdict::Stored];
+    let round = commit.receive(receipt(batch, Written::All, verdicts), agenda);
+    assert_eq!(sequels(round), [(job(2), Sequel::Again), (job(3), Sequel::Answer(Ok(())))]);
+    assert!(commit.is_locked(KEY) && !commit.has_batch(false));
+
+    let agenda = &mut Agenda::at_ms(10_000);
+    commit.wake(agenda);
+    let batch = commit.take_batch(Vec::new(), agenda);
+    let round = commit.receive(receipt(batch, Written::All, vec![Verdict::Busy]), agenda);
+    assert_eq!(sequels(round), [(job(1), unavailable())]);
+}
+
+#[test]
+fn after_being_out_of_touch_everything_is_decided_again_whether_sent_or_not() {
+    let (mut commit, agenda) = (commit(true), &mut Agenda::at_ms(0));
     commit.admit(job(1), Ok(Decision::store(of_game(1))), agenda);
     let batch = commit.take_batch(Vec::new(), agenda);
-    [2, 3]
-        .into_iter()
-        .for_each(|n| _ = commit.admit(job(n), Ok(Decision::store(of_game(n))), agenda));
-    let news = vec![News::Commit(NodeId(2), vec![of_game(1), of_game(2)])];
-    let round = commit.receive(receipt(batch, Written::All, news), agenda);
+    commit.admit(job(2), Ok(Decision::store(of_game(2))), agenda);
+    let round = commit.receive(Receipt::undone(batch, Written::Void), agenda);
     assert_eq!(sequels(round), [(job(1), Sequel::Again), (job(2), Sequel::Again)]);
-    assert_eq!(commit.take_batch(Vec::new(), agenda).transactions.len(), 1);
+    assert!(!commit.has_batch(false) && !commit.is_down());
+}
+
+#[test]
+fn a_shared_store_s_batch_is_bounded() {
+    let (mut commit, agenda) = (commit(true), &mut Agenda::at_ms(0));
+    for number in 0..=MOST_A_BATCH as u64 {
+        commit.admit(job(number), Ok(Decision::store(of_game(number))), agenda);
+        commit.load(Key::Game(GameId::from_bits(number)), Time::ZERO);
+    }
+    let batches = [(); 2].map(|()| commit.take_batch(Vec::new(), agenda));
+    let sizes = batches.map(|batch| (batch.transactions.len(), batch.loads.len()));
+    assert_eq!(sizes, [(MOST_A_BATCH, MOST_A_BATCH), (1, 1)]);
 }
 
 #[test]
 fn a_key_is_read_once_and_its_absence_lasts_one_round() {
-    let (mut commit, agenda) = (commit(None), &mut Agenda::at_ms(0));
+    let (mut commit, agenda) = (commit(false), &mut Agenda::at_ms(0));
     [1, 2]
         .into_iter()
         .for_each(|number| _ = commit.admit(job(number), Err(Stop::Load(KEY)), agenda));
@@ -86,7 +116,7 @@ fn a_key_is_read_once_and_its_absence_lasts_one_round() {
 
 #[test]
 fn a_hang_refuses_all_but_the_requests_that_may_yet_be_stored() {
-    let (mut commit, agenda) = (commit(None), &mut Agenda::at_ms(0));
+    let (mut commit, agenda) = (commit(false), &mut Agenda::at_ms(0));
     commit.admit(job(1), Ok(Decision::store(of_game(1))), agenda);
     commit.admit(job(2), Err(Stop::first(of_game(2))), agenda);
     let batch = commit.take_batch(Vec::new(), agenda);
@@ -112,7 +142,7 @@ fn a_hang_refuses_all_but_the_requests_that_may_yet_be_stored() {
 
 #[test]
 fn a_stand_still_is_not_taken_for_a_hang() {
-    let mut commit = commit(None);
+    let mut commit = commit(false);
     commit.take_batch(Vec::new(), &mut Agenda::at_ms(0));
     let agenda = &mut Agenda::at_ms(60_000);
     commit.hear(&Event::Service(ServiceEvent::StoodStill { since: Time::from_secs(1) }), agenda);

@@ -54,10 +54,17 @@ pub(super) fn shown_table<'a>(
     caller: Caller,
     id: GameId,
 ) -> Result<&'a Table, Stop> {
-    let table =
-        view.tables.get(id).ok_or_else(|| view.commit.fetch(Key::Game(id), no_such_game))?;
+    let table = whole_table(view, id)?;
     require_known(caller.addressee(view).knows_game(table.game()))?;
     Ok(table)
+}
+
+/// With a shared store, once this node hears of all that happens to the game and its players.
+pub(super) fn whole_table<'a>(view: &'a View, id: GameId) -> Result<&'a Table, Stop> {
+    match (view.lacks(id), view.tables.get(id)) {
+        (None, Some(table)) => Ok(table),
+        (lacking, _) => Err(view.commit.fetch(lacking.unwrap_or(Key::Game(id)), no_such_game)),
+    }
 }
 
 /// The caller's side in this game.

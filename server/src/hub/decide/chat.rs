@@ -16,7 +16,7 @@ pub(super) fn chat(view: &View, caller: Caller, id: GameId, text: ChatText) -> D
         let sentence = "You are neither playing nor watching this game.";
         return Err(Refusal::new(ErrorCode::NotAPlayer, sentence).into());
     }
-    if table.game().is_over() && view.now.time >= table.closes() {
+    if table.game().is_over() && view.now.time >= table.game().closes() {
         let sentence = "This game is over, and its chat has closed.";
         return Err(Refusal::new(ErrorCode::GameOver, sentence).into());
     }

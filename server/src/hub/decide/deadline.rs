@@ -11,14 +11,20 @@ use crate::hub::job::{Decided, Decision, Stop};
 use crate::hub::rare::Rare;
 use crate::hub::tables::Table;
 use crate::hub::view::View;
-use crate::store::Key;
+use crate::store::{Key, Transaction};
 
 /// What a game's timer asks.
 pub(super) fn check(view: &View, id: GameId) -> Decided {
     let table = view.tables.get(id).filter(|_| !view.commit.is_locked(Key::Game(id)));
-    let Some(table) = table.filter(|table| may_judge(view, table, None)) else {
+    let Some(table) = table.filter(|_| !view.commit.is_down()) else {
         return Ok(Decision::NOTHING);
     };
+    if let Some(note) = table.untold(view.now.time, &view.surroundings(table)) {
+        return Ok(Decision::store(Transaction::of_note(note)));
+    }
+    if !may_judge(view, table, None) {
+        return Ok(Decision::NOTHING);
+    }
     require_in_time(view, table, view.now.time, None)?;
     if table.game().overdue(view.moment(table, view.now.time)).is_some() {
         Rare::FlagWaitedForMove.reached();

@@ -7,7 +7,7 @@ use noughts_protocol::{
 use rand::RngExt;
 use rand::rngs::StdRng;
 
-use super::access::{Luck, account};
+use super::access::{Luck, account, whole_table};
 use crate::account::{Identity, hash_token};
 use crate::base::refusal::bad_token;
 use crate::hub::effect::SocketId;
@@ -46,6 +46,11 @@ pub(super) fn hello(
     if view.players.sockets(known.id).len() >= view.settings.max_sockets_a_player {
         let sentence = "This player has too many connections open. Close one of them first.";
         return Err(Refusal::new(ErrorCode::RateLimited, sentence).into());
+    }
+    if !view.cluster.is_alone() {
+        let games =
+            view.players.get(known.id).into_iter().flat_map(|own| own.open_games(view.now.time));
+        games.map(|game| whole_table(view, game)).try_for_each(|table| table.map(drop))?;
     }
     let name = name.unwrap_or_else(|| known.name.clone());
     let wanted = Identity { name, program: program || known.program, ..known.clone() };

@@ -36,7 +36,7 @@ pub(super) fn offer(view: &View, caller: Caller, id: GameId, accepting: bool) ->
         return Err(not_allowed("Your opponent has no rematch offer standing.").into());
     }
     if !is_offered && game.bot().is_none() {
-        return Ok(set_offer(game, Some((mark, table.closes().min(now + OFFER_LIFETIME)))));
+        return Ok(set_offer(game, Some((mark, game.closes().min(now + OFFER_LIFETIME)))));
     }
     let games =
         game.rematch(view.commit.next_game_id(), sitters_again(view, game)?, view.now).into();
@@ -57,10 +57,7 @@ pub(super) fn decline(view: &View, caller: Caller, id: GameId) -> Decided {
 }
 
 fn set_offer(game: &Game, offer: Option<(Mark, Time)>) -> Decision {
-    Decision::store(Transaction::of_note(Note::RematchOffer {
-        game: Box::new(game.clone()),
-        offer,
-    }))
+    Decision::store(Transaction::of_note(Note::RematchOffer { game: game.id, offer }))
 }
 
 /// The same two, with their names, ratings and the adaptive bot's strength as they are now.

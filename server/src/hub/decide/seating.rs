@@ -112,7 +112,7 @@ pub(super) fn require_known_terms(
 }
 
 pub(super) fn require_room(view: &View, with_bot: bool, has_a_game: bool) -> Result<(), Refusal> {
-    let sentence = if !has_a_game && view.tables.unfinished() >= view.settings.max_games {
+    let sentence = if !has_a_game && view.census().games >= view.settings.max_games {
         "The server has all the games it can hold. Try again soon."
     } else if with_bot && view.bot_is_busy() {
         "The bot has all the games it can play. Try again soon."

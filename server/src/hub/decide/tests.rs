@@ -17,15 +17,15 @@ use crate::hub::event::{GameEvent, PlayerEvent};
 use crate::hub::job::Course;
 use crate::hub::parts::Parts;
 use crate::store::simulated::SimulatedStore;
-use crate::store::{Key, NodeId, StoredPlayer};
+use crate::store::{Key, StoredPlayer};
 
 const SOCKET: SocketId = SocketId(1);
 const MOVE: &str = r#"{"type":"move","game":"000000000001","ply":2,"cell":8}"#;
 
 /// Ada is online, perhaps in a game, and sent this request after so many seconds.
 fn asked(request: &str, seconds: u64, game: Option<Game>) -> Parts {
-    let game_ids = SimulatedStore::new(false).start_node().1.game_ids;
-    let mut parts = Parts::new(Settings::default(), &Default::default(), game_ids, NodeId(0), None);
+    let game_ids = SimulatedStore::new(false).start_node(Time::ZERO).game_ids;
+    let mut parts = Parts::new(Settings::default(), &Default::default(), game_ids, None);
     let (name, seen) = ("Ada".parse().unwrap(), Time::ZERO);
     let identity = Identity { id: ADA, name, token_hash: [0; 32], program: false, seen };
     let stored =

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::mem::take;
 use std::time::Duration;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use noughts_protocol::{
     self as wire, Feature, Features, GameId, ListedGame, ListedSeek, ServerMessage,
 };
@@ -17,9 +17,11 @@ use crate::game::Vocabulary;
 use crate::hub::agenda::{Agenda, Dirty, Timer};
 use crate::hub::effect::{Effect, Frame, SocketId};
 use crate::hub::event::{Billing, Order};
+use crate::store::MOST_LISTED;
 
-const MOST_LISTED: usize = 50;
 const EDITION_INTERVAL: Duration = Duration::from_millis(250);
+/// How often a node with subscribers reads the lists from a shared store.
+const READING_INTERVAL: Duration = Duration::from_millis(500);
 /// Beyond this many subscribers, a newcomer is first sent the last edition rather than a new one.
 const CROWD: usize = 200;
 
@@ -29,6 +31,8 @@ const ANY_VARIANT: Features = Features::NONE.with(Feature::Variants);
 
 pub(super) struct Listing {
     games: BTreeSet<Billing>,
+    /// With a shared store the games are those last read from it, and not those in memory.
+    read: Option<HashMap<GameId, ListedGame>>,
     subscribers: Subscribers,
     /// The subscribers who have the feature `variants`.
     take_any_variant: HashSet<SocketId>,
@@ -42,10 +46,11 @@ pub(super) struct Listing {
 }
 
 impl Listing {
-    pub(super) fn new(vocabulary: Vocabulary) -> Listing {
+    pub(super) fn new(vocabulary: Vocabulary, is_shared: bool) -> Listing {
         let empty = Frame::of(&ServerMessage::Lobby(wire::Lobby::default()));
         Listing {
             games: BTreeSet::new(),
+            read: is_shared.then(HashMap::default),
             subscribers: Subscribers::default(),
             take_any_variant: HashSet::default(),
             newcomers: Vec::new(),
@@ -68,6 +73,20 @@ impl Listing {
             self.next_edition = Time::ZERO;
         }
         agenda.touch(Dirty::Lobby);
+        self.keep_reading(agenda);
+    }
+
+    pub(super) fn keep_reading(&self, agenda: &mut Agenda) {
+        if self.read.is_some() && self.subscribers.count() + self.newcomers.len() > 0 {
+            agenda.arm(Timer::Listing, agenda.time() + READING_INTERVAL);
+        }
+    }
+
+    pub(super) fn replace(&mut self, games: &[(Billing, ListedGame)], agenda: &mut Agenda) {
+        self.games = games.iter().map(|&(billing, _)| billing).collect();
+        self.read =
+            Some(games.iter().map(|(billing, listed)| (billing.game, listed.clone())).collect());
+        self.changed(agenda);
     }
 
     pub(super) fn unsubscribe(&mut self, socket: SocketId) {
@@ -81,9 +100,11 @@ impl Listing {
         new: Option<Billing>,
         agenda: &mut Agenda,
     ) {
-        old.iter().for_each(|old| _ = self.games.remove(old));
-        self.games.extend(new);
-        self.changed(agenda);
+        if self.read.is_none() {
+            old.iter().for_each(|old| _ = self.games.remove(old));
+            self.games.extend(new);
+            self.changed(agenda);
+        }
     }
 
     /// The lists are made when the timer fires, by which time the change is whole.
@@ -146,7 +167,10 @@ impl Listing {
             .counts()
             .take(MOST_LISTED)
             .filter(|((variant, _), _)| addressee.knows_variant(*variant));
-        let list = |from| self.first(MOST_LISTED, from, features).filter_map(&describe).collect();
+        let describe = |game| {
+            self.read.as_ref().map_or_else(|| describe(game), |read| read.get(&game).cloned())
+        };
+        let list = |from| self.first(MOST_LISTED, from, features).filter_map(describe).collect();
         let mut lobby = wire::Lobby::default();
         lobby.online = online as u32;
         lobby.seeks = seeks
@@ -172,6 +196,7 @@ impl Listing {
 
     #[cfg(test)]
     pub(super) fn is_empty(&self) -> bool {
-        self.games.is_empty() && self.subscribers.count() + self.take_any_variant.len() == 0
+        (self.read.is_some() || self.games.is_empty())
+            && self.subscribers.count() + self.take_any_variant.len() == 0
     }
 }

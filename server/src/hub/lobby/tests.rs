@@ -35,7 +35,7 @@ fn due(lobby: &mut Lobby, player: PlayerId, prospects: Prospects) -> Option<Time
 
 #[test]
 fn a_seek_is_due_when_its_tolerance_reaches_a_free_seeker_or_else_the_bot_comes() {
-    let mut lobby = Lobby::new(Vocabulary::COMMON);
+    let mut lobby = Lobby::new(Vocabulary::COMMON, false);
     let (ada, _) = (seek(&mut lobby, ADA, 1500), seek(&mut lobby, BOB, 1950));
     assert_eq!(due(&mut lobby, ADA, FREE), Some(Time::from_secs(4)));
     assert_eq!([3, 4].map(|now| lobby.partner(&ada, Time::from_secs(now))), [None, Some(BOB)]);
@@ -48,7 +48,7 @@ fn a_seek_is_due_when_its_tolerance_reaches_a_free_seeker_or_else_the_bot_comes(
 #[test]
 fn a_seat_ends_a_seek_with_a_word_only_if_the_player_asked_for_another_game() {
     for replaces in [false, true] {
-        let (mut lobby, mut agenda) = (Lobby::new(Vocabulary::COMMON), Agenda::at_ms(0));
+        let (mut lobby, mut agenda) = (Lobby::new(Vocabulary::COMMON, false), Agenda::at_ms(0));
         seek(&mut lobby, ADA, 1500);
         let game = waiting(1, friendly(None));
         lobby.hear(&Event::Game(GameEvent { change: Change::Opened, game, replaces }), &mut agenda);
@@ -61,7 +61,7 @@ fn a_seat_ends_a_seek_with_a_word_only_if_the_player_asked_for_another_game() {
 
 #[test]
 fn a_list_looks_at_no_more_games_than_it_shows() {
-    let (mut lobby, mut agenda) = (Lobby::new(Vocabulary::COMMON), Agenda::at_ms(0));
+    let (mut lobby, mut agenda) = (Lobby::new(Vocabulary::COMMON, false), Agenda::at_ms(0));
     for number in 0..10_000 {
         let (game, watchers) = (GameId::from_bits(number), (number % 777) as u32);
         let order = Order::Live { watchers: Reverse(watchers), against_bot: number < 1000 };

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use crate::account::{Account, Identity, Standing};
 use crate::base::time::{DAY, Time};
 use crate::hub::effect::SocketId;
-use crate::store::{NodeId, StoredPlayer};
+use crate::store::{FollowedPlayer, NodeId, StoredPlayer};
 
 /// Small, with the usual few sockets and seats inline, since every move reads two from a cold cache.
 #[derive(Default)]
@@ -26,6 +26,10 @@ pub(in crate::hub) struct Player {
     /// In the order in which they sat down.
     seats: SmallVec<[Seat; 1]>,
     last_game: Option<GameId>,
+    /// When that game closes.
+    lingers_until: Time,
+    /// No turn of theirs counts from before this, for a server's fault that this node has only read of.
+    cut_off: Time,
     /// What the store holds, or less.
     seen: Time,
     keep_until: Time,
@@ -45,8 +49,8 @@ impl Player {
         Player { seats, ..Player::default() }
     }
 
-    pub(super) fn forgotten(keep_until: Time) -> Player {
-        Player { forgotten: true, keep_until, ..Player::default() }
+    pub(super) fn forgotten() -> Player {
+        Player { forgotten: true, ..Player::default() }
     }
 
     pub(in crate::hub) fn account(&self) -> Option<&Account> {
@@ -75,6 +79,17 @@ impl Player {
         self.excused
     }
 
+    /// No turn of theirs counts from before this.
+    pub(in crate::hub) fn hindered_until(&self, now: Time) -> Time {
+        if self.excused && self.gone_from <= now { self.gone_from } else { self.cut_off }
+    }
+
+    /// Those of their games in which something can still happen.
+    pub(in crate::hub) fn open_games(&self, now: Time) -> impl Iterator<Item = GameId> {
+        let open = self.seats.iter().filter(move |seat| !seat.is_over || now < self.lingers_until);
+        open.map(|seat| seat.game)
+    }
+
     pub(in crate::hub) fn games(&self) -> impl DoubleEndedIterator<Item = GameId> {
         self.seats.iter().map(|seat| seat.game)
     }
@@ -99,13 +114,19 @@ impl Player {
         self.other_nodes.contains(&other_node)
     }
 
-    pub(super) fn is_forgotten(&self) -> bool {
-        self.forgotten
+    /// With a shared store, nothing else that is held of them counts until this is so.
+    pub(in crate::hub) fn is_known(&self) -> bool {
+        self.account.is_some() || self.forgotten
+    }
+
+    pub(super) fn counts_on(&self, own: NodeId) -> bool {
+        !self.sockets.is_empty() && self.other_nodes.iter().all(|&other| own < other)
     }
 
     /// When time alone next changes something about them.
     pub(super) fn next_change(&self, now: Time) -> Option<Time> {
-        [self.gone_from()?, self.keep_until].into_iter().filter(|&at| at > now).min()
+        let changes = self.gone_from().into_iter().chain([self.keep_until]);
+        changes.filter(|&at| at > now && self.sockets.is_empty()).min()
     }
 
     /// What is already in memory is at least as new.
@@ -114,6 +135,36 @@ impl Player {
         self.keep_until = keep_until;
         self.last_game = self.last_game.or(stored.last_game);
         self.account.get_or_insert_with(|| Box::new(stored.account.clone()));
+    }
+
+    pub(super) fn follow(&mut self, followed: &FollowedPlayer, own: NodeId, keep_until: Time) {
+        let FollowedPlayer { stored, playing, lingers_until, nodes, cut_off, .. } = followed;
+        (self.account, self.last_game) = (None, None);
+        self.load(stored, keep_until);
+        let finished = stored.last_game.filter(|_| lingers_until.is_some() && playing.is_empty());
+        self.seats = Player::sitting_at(finished).seats;
+        playing.iter().for_each(|&game| self.sit_down(game));
+        (self.lingers_until, self.cut_off) = (lingers_until.unwrap_or_default(), *cut_off);
+        self.other_nodes = nodes.iter().copied().filter(|&node| node != own).collect();
+    }
+
+    /// Works out the grace period of someone who left before this node knew of them.
+    pub(super) fn recall_absence(
+        &mut self,
+        followed: &FollowedPlayer,
+        own: NodeId,
+        now: Time,
+        grace: Duration,
+    ) {
+        let FollowedPlayer { left, cut_off, ref nodes, ref playing, .. } = *followed;
+        if nodes.contains(&own) {
+            // This node has yet to say that they have left it.
+            self.begin_grace(now + grace);
+        } else if left <= cut_off && !playing.is_empty() {
+            self.excuse(cut_off.min(now) + grace);
+        } else if left > Time::ZERO {
+            self.begin_grace(left.min(now) + grace);
+        }
     }
 
     /// Says whether the name has changed.
@@ -173,9 +224,9 @@ impl Player {
         self.seats.push(Seat { game, is_over: false });
     }
 
-    pub(super) fn finish(&mut self, game: GameId) {
+    pub(super) fn finish(&mut self, game: GameId, closes: Time) {
         self.seats.iter_mut().filter(|seat| seat.game == game).for_each(|seat| seat.is_over = true);
-        self.last_game = Some(game);
+        (self.last_game, self.lingers_until) = (Some(game), closes);
     }
 
     pub(super) fn get_up(&mut self, game: GameId) {

@@ -3,12 +3,14 @@
 use noughts_protocol::Features;
 
 use super::*;
+use crate::account::{Account, Identity};
 use crate::game::Game;
 use crate::game::testing::*;
+use crate::store::{FollowedPlayer, StoredPlayer};
 
 const GRACE: Duration = Duration::from_secs(30);
 const NODE: NodeId = NodeId(2);
-const REPORT: PlayerEvent = PlayerEvent::ReportedBy { node: NODE, online: true, table: None };
+const REPORT: PlayerEvent = PlayerEvent::ReportedBy { node: NODE, online: true };
 
 fn tell(players: &mut Players, at_ms: u64, events: impl IntoIterator<Item = Event>) -> Agenda {
     let mut agenda = Agenda::at_ms(at_ms);
@@ -38,11 +40,31 @@ fn welcomed() -> Event {
     Event::Socket(SocketId(1), SocketEvent::Welcomed { player: ADA, features, lag, game: None })
 }
 
+/// Ada as a shared store has her, in a game.
+fn followed(nodes: &[NodeId], left_s: u64, cut_off_s: u64) -> Event {
+    let (name, seen) = ("Ada".parse().unwrap(), Time::ZERO);
+    let identity = Identity { id: ADA, name, token_hash: [0; 32], program: false, seen };
+    let followed = FollowedPlayer {
+        stored: StoredPlayer {
+            account: Account { identity, standings: Vec::new() },
+            last_game: None,
+        },
+        revision: 1,
+        playing: vec![GameId::from_bits(1)],
+        lingers_until: None,
+        seek: None,
+        nodes: nodes.to_vec(),
+        left: Time::from_secs(left_s),
+        cut_off: Time::from_secs(cut_off_s),
+    };
+    Event::Player(ADA, PlayerEvent::Followed(Box::new(followed)))
+}
+
 const CLOSED: Event = Event::Socket(SocketId(1), SocketEvent::Closed(Some(ADA)));
 
 #[test]
 fn a_player_keeps_every_unfinished_game_and_gets_up_from_finished_ones() {
-    let mut players = Players::new(GRACE);
+    let mut players = Players::new(GRACE, None);
     let games =
         |players: &Players| Vec::from_iter(players.get(ADA).unwrap().games().map(GameId::bits));
     tell(&mut players, 0, [started(1), started(2), started(3), ended(3)]);
@@ -60,21 +82,22 @@ fn a_player_keeps_every_unfinished_game_and_gets_up_from_finished_ones() {
 
 #[test]
 fn a_player_stays_in_memory_for_their_grace_or_their_games() {
-    let mut players = Players::new(GRACE);
+    let mut players = Players::new(GRACE, None);
     let mut agenda = tell(&mut players, 0, [started(1), welcomed(), CLOSED]);
-    players.review(ADA, &mut agenda);
+    players.review(ADA, false, &mut agenda);
     assert_eq!(agenda.next_deadline(), Some(GRACE));
     assert!(agenda.touched().contains(&Dirty::Game(GameId::from_bits(1))));
-    players.review(ADA, &mut Agenda::at_ms(30_000));
+    players.review(ADA, false, &mut Agenda::at_ms(30_000));
     assert!(players.get(ADA).is_some());
     let mut agenda = tell(&mut players, 30_000, [ended(1)]);
-    [ADA, BOB].into_iter().for_each(|id| players.review(id, &mut agenda));
+    [ADA, BOB].into_iter().for_each(|id| _ = players.review(id, false, &mut agenda));
     assert!(players.is_empty());
 }
 
 #[test]
 fn a_player_on_two_nodes_counts_once_and_is_excused_only_if_the_last_one_dies() {
-    let mut players = Players::new(GRACE);
+    let mut players = Players::new(GRACE, Some(NodeId(1)));
+    tell(&mut players, 0, [followed(&[], 0, 0)]);
     let node_dies = || Event::Service(ServiceEvent::NodeLeft(NODE));
     tell(&mut players, 0, [Event::Player(ADA, REPORT), welcomed(), node_dies()]);
     assert_eq!((players.online(), players.get(ADA).unwrap().is_excused()), (1, false));
@@ -83,9 +106,24 @@ fn a_player_on_two_nodes_counts_once_and_is_excused_only_if_the_last_one_dies() 
 }
 
 #[test]
+fn an_absence_that_began_before_this_node_knew_of_the_player_keeps_its_time_and_its_cause() {
+    let cases = [
+        (&[NODE][..], 80, 90, None),
+        (&[], 90, 80, Some((120, false))),
+        (&[], 80, 95, Some((125, true))),
+    ];
+    for (nodes, left, cut_off, expected) in cases {
+        let mut players = Players::new(GRACE, Some(NodeId(1)));
+        tell(&mut players, 100_000, [followed(nodes, left, cut_off)]);
+        let ada = players.get(ADA).unwrap();
+        assert_eq!(ada.gone_from().map(|at| (at.as_secs(), ada.is_excused())), expected);
+    }
+}
+
+#[test]
 fn an_outage_is_added_to_a_grace_period_that_it_interrupted() {
     for (since_ms, gone_from_ms) in [(10_000, 120_000), (40_000, 30_000)] {
-        let mut players = Players::new(GRACE);
+        let mut players = Players::new(GRACE, None);
         tell(&mut players, 0, [started(1), welcomed(), CLOSED]);
         let since = Time::from_millis(since_ms);
         tell(&mut players, 100_000, [Event::Service(ServiceEvent::StoreRecovered { since })]);
@@ -95,7 +133,7 @@ fn an_outage_is_added_to_a_grace_period_that_it_interrupted() {
 
 #[test]
 fn a_late_report_does_not_bring_a_deleted_player_back() {
-    let mut players = Players::new(GRACE);
+    let mut players = Players::new(GRACE, None);
     let forgotten = Event::Player(ADA, PlayerEvent::Forgotten);
     tell(
         &mut players,

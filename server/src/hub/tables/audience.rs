@@ -60,7 +60,7 @@ impl Audience {
         seated.map(|(&socket, _)| socket).collect()
     }
 
-    pub(super) fn count(&self) -> u32 {
+    pub(in crate::hub) fn count(&self) -> u32 {
         self.watchers.len() as u32 + self.elsewhere.values().sum::<u32>()
     }
 
@@ -82,6 +82,10 @@ impl Audience {
         self.elsewhere.extend((count > 0).then_some((node, count)));
     }
 
+    pub(super) fn set_all_elsewhere(&mut self, watchers: &[(NodeId, u32)]) {
+        self.elsewhere = watchers.iter().copied().collect();
+    }
+
     /// When a changed number of watchers may be announced.
     pub(super) fn count_due(&self) -> Option<Time> {
         let stale = self.shown.as_ref().filter(|shown| shown.presence.watchers != self.count())?;
@@ -97,6 +101,10 @@ impl Audience {
         state: impl FnOnce() -> wire::Game,
         agenda: &mut Agenda,
     ) {
+        let is_unknown = seats.x == Whereabouts::Unknown || seats.o == Whereabouts::Unknown;
+        if is_unknown && self.is_informed {
+            return;
+        }
         let (now, newcomers) = (agenda.time(), take(&mut self.newcomers));
         let presence =
             Presence::new(game.id, seats.x.attendance(), seats.o.attendance(), self.count());
@@ -119,7 +127,10 @@ impl Audience {
         let same_seats = |old: &Presence| (old.x, old.o) == (presence.x, presence.o);
         let standing =
             self.shown.map(|shown| shown.presence).filter(|old| same_seats(old) && !is_recounted);
-        let presence_to = if standing.is_some() {
+        let presence_to = if is_unknown {
+            // Everyone is told once it is known, since it then differs from this.
+            None
+        } else if standing.is_some() {
             just_newcomers()
         } else {
             presence_at = now;

@@ -13,16 +13,31 @@ pub(in crate::hub) struct Surroundings {
     /// Known once the game is over, which is when it matters.
     pub seeking: ByMark<bool>,
     pub mover_lag: Duration,
+    /// No turn of the player to move counts from before this.
+    pub mover_hindered_until: Time,
+    pub tenure: Tenure,
     /// This node watches the game's time and runs its bot.
     pub is_steward: bool,
     pub is_locked: bool,
     pub store_is_down: bool,
 }
 
+/// On what terms this node holds the game.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::hub) enum Tenure {
+    /// There is no other node.
+    Sole,
+    /// One of its players sits at it on this node.
+    Attended,
+    Unattended,
+}
+
 /// Of whoever has a seat.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::hub) enum Whereabouts {
     Vacant,
+    /// They have yet to be read from a shared store.
+    Unknown,
     Here,
     /// `excused` if it was a server that lost them.
     Away {
@@ -35,7 +50,7 @@ pub(in crate::hub) enum Whereabouts {
 impl Whereabouts {
     pub(super) fn attendance(self) -> Option<Attendance> {
         match self {
-            Whereabouts::Vacant => None,
+            Whereabouts::Vacant | Whereabouts::Unknown => None,
             Whereabouts::Here => Some(Attendance::Here),
             Whereabouts::Away { .. } => Some(Attendance::Away),
             Whereabouts::Gone => Some(Attendance::Gone),
@@ -46,9 +61,10 @@ impl Whereabouts {
     /// server lost, so a game reads the same after a restart as before it.
     pub(super) fn forfeit_from(self) -> Option<Time> {
         match self {
-            Whereabouts::Vacant | Whereabouts::Here | Whereabouts::Away { excused: true, .. } => {
-                None
-            }
+            Whereabouts::Vacant
+            | Whereabouts::Unknown
+            | Whereabouts::Here
+            | Whereabouts::Away { excused: true, .. } => None,
             Whereabouts::Away { until, excused: false } => Some(until),
             Whereabouts::Gone => Some(Time::ZERO),
         }

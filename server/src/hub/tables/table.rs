@@ -1,29 +1,28 @@
 //! One game in memory, with all that surrounds it and is not stored.
 
-use std::cmp::Reverse;
 use std::time::Duration;
 
-use noughts_protocol::{
-    self as wire, Features, ListedGame, PlayerId, Refusal, ServerMessage, Status,
-};
+use noughts_protocol::{self as wire, ListedGame, PlayerId, Refusal, ServerMessage, Status};
 use noughts_rules::{ByMark, Mark};
 
 use super::audience::{Audience, Gist};
 use super::bot_seat::BotSeat;
-use super::surroundings::{Surroundings, Whereabouts};
+use super::surroundings::{Surroundings, Tenure, Whereabouts};
+use super::told::{self, Held, SAME_INSTANT};
 use super::turn_clock::TurnClock;
 use crate::base::refusal::not_allowed;
-use crate::base::time::{MINUTE, Time, millis};
+use crate::base::time::{Time, millis};
 use crate::game::{Change, Game};
 use crate::hub::agenda::{Agenda, Dirty, Only, Timer, To};
 use crate::hub::effect::Effect;
-use crate::hub::event::{Billing, Event, Order, TableEvent};
+use crate::hub::event::{Billing, Event, TableEvent};
 use crate::hub::job::KEEP_LOADED;
 use crate::hub::rare::Rare;
 use crate::hub::settings::Settings;
+use crate::store::{Aside, Note};
 
-/// How long a finished game takes chat and rematch offers.
-const AFTERMATH: Duration = MINUTE.saturating_mul(5);
+/// A game that is due this soon is kept, since it would only be read again.
+const DUE_SOON: Duration = Duration::from_secs(5);
 
 pub(in crate::hub) struct Table {
     game: Game,
@@ -32,6 +31,7 @@ pub(in crate::hub) struct Table {
     bot: BotSeat,
     /// Its maker, and when it lapses.
     rematch_offer: Option<(Mark, Time)>,
+    told: Aside,
     /// What the lobby was last told.
     billing: Option<Billing>,
     keep_until: Time,
@@ -42,8 +42,10 @@ pub(in crate::hub) struct Table {
 impl Table {
     pub(super) fn new(game: Game, change: Change, now: Time) -> Table {
         let is_found = change == Change::Found;
+        let turn_started = if is_found { game.turn_began.min(now) } else { now };
         Table {
-            turn_clock: TurnClock::begin(&game, now, is_found),
+            turn_clock: TurnClock::begin(&game, turn_started),
+            told: Aside { turn_started, rematch_offer: None, is_listed: true },
             game,
             audience: if is_found { Audience::informed() } else { Audience::default() },
             bot: BotSeat::default(),
@@ -74,11 +76,6 @@ impl Table {
         self.bot.owes_hint()
     }
 
-    /// When a finished game stops taking chat and rematch offers.
-    pub(in crate::hub) fn closes(&self) -> Time {
-        if self.game.next.is_some() { Time::ZERO } else { self.game.touched + AFTERMATH }
-    }
-
     /// From when each side may claim the game, as things stand: its opponent is gone by then, or has stalled.
     pub(in crate::hub) fn claims(&self, around: &Surroundings) -> ByMark<Option<Time>> {
         let game = &self.game;
@@ -101,7 +98,7 @@ impl Table {
             "This game already has its rematch."
         } else if self.game.empty_seat().is_some() {
             "This game never had an opponent."
-        } else if now >= self.closes() {
+        } else if now >= self.game.closes() {
             "It is too late for a rematch. Start a new game."
         } else if has_moved_on(asker) {
             "You have left this game."
@@ -116,12 +113,18 @@ impl Table {
         state(&self.game, self.turn_clock, self.gist(around), now)
     }
 
-    pub(in crate::hub) fn listed(&self) -> ListedGame {
-        let game = &self.game;
-        let mut listed = ListedGame::new(game.id, game.terms.variant, self.audience.count());
-        (listed.x, listed.o) = (game.seats.x.clone(), game.seats.o.clone());
-        listed.clock = game.terms.clock;
-        listed
+    /// What a shared store must be told, so that any node would see the table as this one does.
+    pub(in crate::hub) fn untold(&self, now: Time, around: &Surroundings) -> Option<Note> {
+        if around.tenure == Tenure::Sole {
+            return None;
+        }
+        let is_open = self.game.status() == Status::Waiting && !self.game.terms.private;
+        let held = Held {
+            turn_start: self.turn_clock.start().filter(|_| around.is_steward),
+            is_listed: (is_open && around.is_steward).then(|| self.billing.is_some()),
+            rematch_offer: self.rematch_offer,
+        };
+        told::untold(&self.game, self.told, held, now)
     }
 
     pub(super) fn audience_mut(&mut self) -> &mut Audience {
@@ -140,12 +143,15 @@ impl Table {
             | Change::TakenBack
             | Change::Ended => true,
             Change::BotTookOver(_) => game.mover().is_none(),
-            Change::Offered | Change::Continued | Change::Found => false,
+            Change::Found => game.seq != self.game.seq,
+            Change::Offered | Change::Continued => false,
         };
         if begins_turn {
-            self.turn_clock = TurnClock::begin(&game, now, false);
+            self.told.turn_started =
+                if change == Change::Found { game.turn_began.min(now) } else { now };
+            self.turn_clock = TurnClock::begin(&game, self.told.turn_started);
         }
-        self.rematch_offer = None;
+        (self.rematch_offer, self.told.rematch_offer) = (None, None);
         self.game = game;
     }
 
@@ -168,7 +174,9 @@ impl Table {
                     ServerMessage::Chat { game, from: from.clone(), text: text.clone(), spectator };
                 agenda.send(To::Table { game, players, only: Only::Everyone }, line);
             }
-            TableEvent::RematchOffered(offer) => self.rematch_offer = offer,
+            TableEvent::RematchOffered(offer) => {
+                (self.rematch_offer, self.told.rematch_offer) = (offer, offer)
+            }
             TableEvent::HintAsked(socket) => {
                 let thought = self.bot.ask_hint(&self.game, socket, settings.bot_think);
                 agenda.ask(Effect::Think(Box::new(thought)));
@@ -191,7 +199,21 @@ impl Table {
                 self.turn_clock.restart(now);
                 self.bot.ask_again();
             }
-            TableEvent::TurnLearnt { started, .. } => self.turn_clock.learn(started, now),
+            TableEvent::TurnPostponed(started) => {
+                Rare::TurnPostponed.reached();
+                self.told.turn_started = self.told.turn_started.max(started);
+                if self.turn_clock.start().is_some_and(|own| own + SAME_INSTANT < started) {
+                    self.turn_clock.postpone(started, now);
+                }
+            }
+            TableEvent::Listed(is_listed) => self.told.is_listed = is_listed,
+            TableEvent::Followed { aside, ref watchers } => {
+                let turn_started = aside.turn_started.max(self.told.turn_started);
+                (self.told, self.rematch_offer) =
+                    (Aside { turn_started, ..aside }, aside.rematch_offer);
+                self.turn_clock.postpone(aside.turn_started, now);
+                self.audience.set_all_elsewhere(watchers);
+            }
             TableEvent::WatchersChanged => {}
             TableEvent::BillingChanged { .. } => return,
         }
@@ -210,6 +232,7 @@ impl Table {
         if is_excused && self.turn_clock.running_since().is_some() {
             Rare::ClockHeldForExcusedPlayer.reached();
         }
+        self.turn_clock.postpone(around.mover_hindered_until.min(now), now);
         self.turn_clock.keep_up(now, around.store_is_down || is_excused);
         self.rematch_offer = self.rematch_offer.filter(|&(maker, lapses)| {
             now < lapses && self.require_rematch_possible(maker, now, around).is_ok()
@@ -240,13 +263,24 @@ impl Table {
     }
 
     pub(super) fn is_deserted(&self, now: Time, around: &Surroundings) -> bool {
+        let (game, seats) = (&self.game, [around.seats.x, around.seats.o]);
+        if around.is_locked || now < self.keep_until || self.audience.sockets().len() > 0 {
+            return false;
+        }
         let has_left =
-            |mark| self.game.person(mark).is_none() || around.seats[mark] == Whereabouts::Gone;
-        self.game.is_over()
-            && !around.is_locked
-            && self.audience.count() == 0
-            && now >= self.keep_until
-            && (now >= self.closes() || Mark::BOTH.into_iter().all(has_left))
+            |mark| game.person(mark).is_none() || around.seats[mark] == Whereabouts::Gone;
+        let has_closed = game.is_over() && now >= game.closes();
+        match around.tenure {
+            Tenure::Sole => has_closed || game.is_over() && Mark::BOTH.into_iter().all(has_left),
+            Tenure::Attended => has_closed,
+            Tenure::Unattended if self.untold(now, around).is_some() => false,
+            Tenure::Unattended if game.is_over() => true,
+            // Whoever is away may well be back, and a waiting game leaves the lobby if they are not.
+            Tenure::Unattended => {
+                let is_awaited = seats.iter().any(|seat| matches!(seat, Whereabouts::Away { .. }));
+                !(is_awaited || around.is_steward && game.due() <= now + DUE_SOON)
+            }
+        }
     }
 
     fn gist(&self, around: &Surroundings) -> Gist {
@@ -259,26 +293,21 @@ impl Table {
     }
 
     fn billing(&self, around: &Surroundings, settings: &Settings) -> Option<Billing> {
-        let (game, watchers) = (&self.game, self.audience.count());
-        let creator_is_gone = [around.seats.x, around.seats.o].contains(&Whereabouts::Gone);
-        let order = match game.status() {
-            _ if game.terms.private => return None,
-            Status::Waiting if !creator_is_gone => Order::Open { since: game.touched },
-            Status::Playing => {
-                Order::Live { watchers: Reverse(watchers), against_bot: !game.is_between_people() }
-            }
-            Status::Waiting | Status::Over => return None,
-        };
-        let novel = !settings.vocabulary.of(Features::NONE).knows_game(game);
-        Some(Billing { novel, order, game: game.id, watchers })
+        let creator_is_gone = self.game.status() == Status::Waiting
+            && [around.seats.x, around.seats.o].contains(&Whereabouts::Gone);
+        Billing::of(&self.game, self.audience.count(), &settings.vocabulary)
+            .filter(|_| !creator_is_gone)
     }
 
     fn deadline(&self, now: Time, around: &Surroundings) -> Option<Time> {
         let game = &self.game;
         let ahead = |at: &Time| *at > now;
-        let ending = if game.is_over() {
-            [self.keep_until, self.closes()].into_iter().filter(ahead).min()
-        } else if around.is_steward && !around.is_locked && !around.store_is_down {
+        let can_store = !around.is_locked && !around.store_is_down;
+        let ending = if can_store && self.untold(now, around).is_some() {
+            Some(now)
+        } else if game.is_over() {
+            Some(game.closes()).filter(ahead)
+        } else if around.is_steward && can_store {
             let flag =
                 game.turn_limit(around.mover_lag).and_then(|limit| self.turn_clock.reaches(limit));
             Some(flag.unwrap_or(Time::MAX).min(game.expiry()))
@@ -287,8 +316,17 @@ impl Table {
         };
         let lapse = self.rematch_offer.map(|(_, lapses)| lapses);
         let others = [self.turn_clock.held_until().filter(ahead), lapse, self.audience.count_due()];
-        others.into_iter().flatten().chain(ending).min()
+        let may_go = game.is_over() || around.tenure == Tenure::Unattended;
+        let kept_until = Some(self.keep_until).filter(|at| may_go && ahead(at));
+        others.into_iter().flatten().chain(ending).chain(kept_until).min()
     }
+}
+
+pub(in crate::hub) fn listed(game: &Game, watchers: u32) -> ListedGame {
+    let mut listed = ListedGame::new(game.id, game.terms.variant, watchers);
+    (listed.x, listed.o) = (game.seats.x.clone(), game.seats.o.clone());
+    listed.clock = game.terms.clock;
+    listed
 }
 
 fn state(game: &Game, turn_clock: TurnClock, gist: Gist, now: Time) -> wire::Game {

@@ -15,6 +15,8 @@ const CALM: Surroundings = Surroundings {
     seats: ByMark { x: Whereabouts::Here, o: Whereabouts::Here },
     seeking: ByMark { x: false, o: false },
     mover_lag: Duration::ZERO,
+    mover_hindered_until: Time::ZERO,
+    tenure: Tenure::Sole,
     is_steward: true,
     is_locked: false,
     store_is_down: false,
@@ -35,7 +37,7 @@ fn changed(change: Change, game: Game) -> Event {
 }
 
 fn holding(game: Game) -> Tables {
-    let mut tables = Tables::new(Settings::default());
+    let mut tables = Tables::new(Settings::default(), false);
     tell(&mut tables, changed(Change::Started, game), CALM, 0);
     tables
 }
@@ -91,8 +93,9 @@ fn a_review_sends_only_what_has_changed_to_only_those_who_lack_it() {
 #[test]
 fn only_a_steward_with_a_working_store_watches_the_flag() {
     let started = || changed(Change::Started, playing(1, friendly(Some(10)), &[0, 1]));
-    let deadline =
-        |around| tell(&mut Tables::new(Settings::default()), started(), around, 0).next_deadline();
+    let deadline = |around| {
+        tell(&mut Tables::new(Settings::default(), false), started(), around, 0).next_deadline()
+    };
     assert_eq!(deadline(CALM), Some(Time::from_secs(10)));
     assert_eq!(deadline(Surroundings { is_steward: false, ..CALM }), None);
     assert_eq!(deadline(Surroundings { store_is_down: true, ..CALM }), None);
@@ -100,9 +103,14 @@ fn only_a_steward_with_a_working_store_watches_the_flag() {
 
 #[test]
 fn a_game_that_is_found_in_play_is_held_like_any_other_and_a_finished_one_is_let_go() {
-    let mut tables = Tables::new(Settings::default());
+    let mut tables = Tables::new(Settings::default(), false);
     let game = playing(1, friendly(Some(10)), &[0, 1]);
-    let found = tell(&mut tables, changed(Change::Found, game.clone()), CALM, 7000);
+    let found = tell(
+        &mut tables,
+        changed(Change::Found, game.clone()),
+        Surroundings { mover_hindered_until: Time::from_secs(7), ..CALM },
+        7000,
+    );
     assert_eq!((found.next_deadline(), tables.unfinished()), (Some(Time::from_secs(17)), 1));
     assert!(sent(found).is_empty() && tables.invited_to(Invite::from_bits(1)) == Some(GAME));
     let left = Surroundings { seats: ByMark::from_fn(|_| Whereabouts::Gone), ..CALM };
@@ -155,7 +163,7 @@ fn a_deleted_player_s_name_leaves_the_games_in_memory() {
 #[test]
 fn a_turn_that_begins_while_the_last_one_s_timer_is_due_gets_its_own() {
     let game = playing(1, friendly(Some(10)), &[0, 1]);
-    let mut tables = Tables::new(Settings::default());
+    let mut tables = Tables::new(Settings::default(), false);
     let mut agenda = tell(&mut tables, changed(Change::Started, game.clone()), CALM, 0);
     agenda.advance(Agenda::at_ms(10_000).now());
     tables.hear(changed(Change::Moved, after(&game, 2)), &mut agenda);

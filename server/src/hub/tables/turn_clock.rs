@@ -10,19 +10,16 @@ use crate::game::Game;
 /// Time to send a refused move again before the clocks go on.
 const PAUSE_AFTER_OUTAGE: Duration = Duration::from_secs(3);
 
-/// A turn is `guessed` if it began before this node knew of the game.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::hub) enum TurnClock {
     NotStarted,
     /// Since the turn was shown.
     Running {
         since: Time,
-        guessed: bool,
     },
     /// It starts again from the stored time, no sooner than this and once nothing hinders the player.
     Held {
         until: Time,
-        guessed: bool,
     },
     /// The bot is charged what it thinks, and nothing for the wait for a thread.
     WithBot,
@@ -30,11 +27,11 @@ pub(in crate::hub) enum TurnClock {
 }
 
 impl TurnClock {
-    pub(super) fn begin(game: &Game, now: Time, guessed: bool) -> TurnClock {
+    pub(super) fn begin(game: &Game, since: Time) -> TurnClock {
         match game.status() {
             Status::Waiting => TurnClock::NotStarted,
             Status::Playing if game.mover().is_none() => TurnClock::WithBot,
-            Status::Playing => TurnClock::Running { since: now, guessed },
+            Status::Playing => TurnClock::Running { since },
             Status::Over => TurnClock::Stopped,
         }
     }
@@ -55,28 +52,24 @@ impl TurnClock {
     }
 
     pub(in crate::hub) fn running_since(self) -> Option<Time> {
-        if let TurnClock::Running { since, .. } = self { Some(since) } else { None }
+        if let TurnClock::Running { since } = self { Some(since) } else { None }
     }
 
     pub(super) fn held_until(self) -> Option<Time> {
-        if let TurnClock::Held { until, .. } = self { Some(until) } else { None }
+        if let TurnClock::Held { until } = self { Some(until) } else { None }
     }
 
-    pub(in crate::hub) fn is_guessed(self) -> bool {
-        matches!(
-            self,
-            TurnClock::Running { guessed: true, .. } | TurnClock::Held { guessed: true, .. }
-        )
+    /// When the turn counts from, or will at the soonest.
+    pub(super) fn start(self) -> Option<Time> {
+        self.running_since().or(self.held_until())
     }
 
     /// Holds the clock while its player is `hindered` through no fault of theirs, and lets it go after.
     pub(super) fn keep_up(&mut self, now: Time, hindered: bool) {
         match *self {
-            TurnClock::Running { guessed, .. } if hindered => {
-                *self = TurnClock::Held { until: now, guessed }
-            }
-            TurnClock::Held { until, guessed } if !hindered && until <= now => {
-                *self = TurnClock::Running { since: now, guessed }
+            TurnClock::Running { .. } if hindered => *self = TurnClock::Held { until: now },
+            TurnClock::Held { until } if !hindered && until <= now => {
+                *self = TurnClock::Running { since: now }
             }
             TurnClock::Running { .. }
             | TurnClock::Held { .. }
@@ -88,24 +81,28 @@ impl TurnClock {
 
     pub(super) fn restart(&mut self, now: Time) {
         if self.is_a_persons() {
-            *self = TurnClock::Held { until: now + PAUSE_AFTER_OUTAGE, guessed: false };
+            *self = TurnClock::Held { until: now + PAUSE_AFTER_OUTAGE };
         }
     }
 
     /// Leaves the time from `from` until `now` out of the turn.
     pub(super) fn overlook(&mut self, from: Time, now: Time) {
-        if let TurnClock::Running { since: at, guessed } | TurnClock::Held { until: at, guessed } =
-            self
-        {
-            // Another node's word for the start would undo this.
-            (*at, *guessed) = (*at + (now - from), false);
+        if let TurnClock::Running { since: at } | TurnClock::Held { until: at } = self {
+            *at += now - from;
         }
     }
 
-    pub(super) fn learn(&mut self, started: Time, now: Time) {
-        if self.is_a_persons() {
-            *self = TurnClock::Running { since: started.min(now), guessed: false };
-        }
+    /// Has the turn count from `start` at the soonest. It is never made to count from earlier.
+    pub(super) fn postpone(&mut self, start: Time, now: Time) {
+        *self = match *self {
+            TurnClock::Running { since } if start <= now => {
+                TurnClock::Running { since: since.max(start) }
+            }
+            TurnClock::Running { since: at } | TurnClock::Held { until: at } => {
+                TurnClock::Held { until: at.max(start) }
+            }
+            TurnClock::NotStarted | TurnClock::WithBot | TurnClock::Stopped => *self,
+        };
     }
 
     fn is_a_persons(self) -> bool {
@@ -124,7 +121,7 @@ mod tests {
         Time::from_secs(seconds)
     }
 
-    const RUNNING: TurnClock = TurnClock::Running { since: s(10), guessed: false };
+    const RUNNING: TurnClock = TurnClock::Running { since: s(10) };
 
     #[test]
     fn a_command_is_charged_from_the_turn_s_start_to_its_arrival() {
@@ -154,16 +151,12 @@ mod tests {
     }
 
     #[test]
-    fn a_guess_lasts_until_the_start_is_learnt_or_the_turn_starts_again() {
-        let mut clock = TurnClock::Running { since: s(10), guessed: true };
-        clock.keep_up(s(10), true);
-        let mut restarted = clock;
-        assert!(clock.is_guessed());
-        clock.learn(s(3), s(11));
-        restarted.restart(s(11));
-        assert_eq!(
-            (clock.spent(s(11)), clock.is_guessed(), restarted.is_guessed()),
-            (s(8), false, false)
-        );
+    fn a_start_can_be_put_off_and_never_brought_forward() {
+        let spent = [3, 12, 25].map(|start| {
+            let mut clock = RUNNING;
+            clock.postpone(s(start), s(20));
+            clock.reading(s(20))
+        });
+        assert_eq!(spent, [Some(s(10)), Some(s(8)), None]);
     }
 }

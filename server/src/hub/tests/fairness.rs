@@ -30,6 +30,8 @@ struct Turn {
     first_seq: u64,
     /// It was not shown before this.
     began: Time,
+    /// When each node last began to follow it. That node's troubles before then were not the game's.
+    taken_up: BTreeMap<usize, Time>,
 }
 
 #[derive(Default)]
@@ -102,6 +104,10 @@ impl Fairness {
         unanswered.retain(|_, requests| !requests.is_empty());
     }
 
+    pub(super) fn took_up(&mut self, node: usize, game: GameId, now: Time) {
+        self.turns.entry(game).and_modify(|turn| _ = turn.taken_up.insert(node, now));
+    }
+
     /// A lone server shows a turn when it has the receipt.
     pub(super) fn shown(&mut self, game: &Game, now: Time) {
         if let Some(turn) = self.turns.get_mut(&game.id).filter(|turn| turn.first_seq == game.seq) {
@@ -112,8 +118,10 @@ impl Fairness {
     /// Judges a state that `node` made at `decided`, and that the store holds since `now`.
     pub(super) fn committed(&mut self, node: usize, game: Game, decided: Time, now: Time) {
         let (mut first_seq, mut began) = (game.seq, now);
+        let mut taken_up = BTreeMap::new();
         if let Some(turn) = self.turns.get(&game.id) {
-            self.judge_turn(&self.nodes[node], &turn.stored, turn.began, &game, decided);
+            self.judge_turn(node, turn, &game, decided);
+            taken_up.clone_from(&turn.taken_up);
             let stage = |game: &Game| (game.status(), game.ply(), game.takeback_seq);
             if stage(&turn.stored) == stage(&game) {
                 (first_seq, began) = (turn.first_seq, turn.began);
@@ -121,11 +129,14 @@ impl Fairness {
         }
         match game.is_over() {
             true => self.turns.remove(&game.id),
-            false => self.turns.insert(game.id, Turn { stored: game, first_seq, began }),
+            false => self.turns.insert(game.id, Turn { stored: game, first_seq, began, taken_up }),
         };
     }
 
-    fn judge_turn(&self, node: &NodeLog, before: &Game, began: Time, after: &Game, decided: Time) {
+    fn judge_turn(&self, node: usize, turn: &Turn, after: &Game, decided: Time) {
+        let (before, began, taken_up) = (&turn.stored, turn.began, turn.taken_up.get(&node));
+        let (node, concerns) =
+            (&self.nodes[node], |at: &Time| taken_up.is_none_or(|since| at > since));
         let Some(mark) = before.running_clock() else { return };
         let (judge, left, evidence) =
             (self.judge, before.clocks[mark].left, &(before, began, after, decided));
@@ -137,12 +148,16 @@ impl Fairness {
             return judge.require(TheBotIsChargedItsThought, is_fair, evidence);
         }
 
-        let began =
-            node.outages.iter().rfind(|&&at| at < decided).map_or(began, |&at| at.max(began));
+        let began = node
+            .outages
+            .iter()
+            .rfind(|&at| *at < decided && concerns(at))
+            .map_or(began, |&at| at.max(began));
         let elapsed = |until: Time| until.saturating_sub(began);
         let stood_still = |until: Time| -> Duration {
             node.stand_stills
                 .iter()
+                .filter(|(_, to)| concerns(to))
                 .map(|&(from, to)| to.min(until).saturating_sub(from.max(began)))
                 .sum()
         };

@@ -14,11 +14,10 @@ fn race(world: &mut World, entries: [(&Person, Value); 2]) -> [bool; 2] {
     sent.map(|(person, reference)| world.answer(person, &reference) == Some(Ok(())))
 }
 
-fn kill(world: &mut World, node: usize, witness: usize) {
+pub(super) fn kill(world: &mut World, node: usize) {
     let dead = world.crash(node).unwrap();
     world.wait(5000);
-    let witness = world.node_id(witness).unwrap();
-    world.store.declare_dead(dead, witness);
+    world.store.declare_dead(dead, world.time);
     world.settle();
 }
 
@@ -47,7 +46,7 @@ fn crossing_rematch_offers_make_one_game() {
 fn a_dead_nodes_player_is_charged_nothing_however_late_the_death_is_noticed() {
     let mut world = world(2);
     let (x, o, _) = world.running_game(clock(2, 0));
-    kill(&mut world, 0, 1);
+    kill(&mut world, 0);
     world.wait(10_000);
     let x = world.resume(1, &x);
     world.play(&x, 1).unwrap();
@@ -59,7 +58,7 @@ fn a_node_taken_for_dead_does_not_call_time_on_a_turn_that_was_started_again() {
     let mut world = world(2);
     let (x, o, _) = world.running_game(clock(2, 0));
     world.wait(1900);
-    world.store.declare_dead(world.node_id(0).unwrap(), world.node_id(1).unwrap());
+    world.store.declare_dead(world.node_id(0).unwrap(), world.time);
     world.wait(1000);
     world.play(&x, 1).unwrap();
     assert_eq!(world.game(&o).clock.unwrap().x_ms, 2000);
@@ -70,7 +69,7 @@ fn a_clock_runs_out_with_nobody_connected_and_its_first_node_dead() {
     let mut world = world(3);
     let (_, o, game) = world.running_game(clock(2, 0));
     world.disconnect(o.socket);
-    kill(&mut world, 0, 1);
+    kill(&mut world, 0);
     world.wait(32_000);
     assert_eq!(
         world.store.game(game).unwrap().ending.map(|ending| ending.reason),
@@ -84,9 +83,10 @@ fn a_dead_nodes_seeks_vanish_and_its_bots_move_again() {
     let (seeker, player, stranger) = (world.person(0), world.person(0), world.person(1));
     world.ask(&seeker, json!({"type": "seek", "bot": "none"})).unwrap();
     world.ask(&player, json!({"type": "create", "bot": "easy", "mark": "o"})).unwrap();
-    kill(&mut world, 0, 1);
+    kill(&mut world, 0);
     world.ask(&stranger, json!({"type": "seek", "bot": "none"})).unwrap();
     assert!(world.seen(&stranger).is_none());
+    world.wait(1000);
     assert!(world.step_bot(1));
     let player = world.resume(1, &player);
     assert_eq!(world.game(&player).board.moves.len(), 1);
@@ -95,7 +95,7 @@ fn a_dead_nodes_seeks_vanish_and_its_bots_move_again() {
 #[test]
 fn a_new_node_learns_the_seeks_the_presence_and_the_running_turns() {
     let mut world = world(3);
-    kill(&mut world, 1, 0);
+    kill(&mut world, 1);
     let (x, _, game) = world.running_game(clock(60, 0));
     let seeker = world.person(0);
     world.ask(&seeker, json!({"type": "seek", "bot": "none"})).unwrap();

@@ -35,6 +35,8 @@ promises! {
     GamesAreKept,
     GamesEnd,
     RatedOnceAGame,
+    PresenceSettles,
+    NoNodeStaysBehind,
     MemoryIsFreed,
     NothingPanics,
 }

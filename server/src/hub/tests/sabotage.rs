@@ -69,7 +69,8 @@ pub(super) fn batch(judge: Judge, batch: &mut Batch) -> Option<Fault> {
         }
         transaction.games.iter_mut().for_each(|game| spoil(judge, game));
     }
-    (planted == StoredBeforeShown).then_some(Fault::Lies)
+    let loses_mail = matches!(planted, PresenceSettles | NoNodeStaysBehind);
+    (planted == StoredBeforeShown).then_some(Fault::Lies).or(loses_mail.then_some(Fault::LosesMail))
 }
 
 fn spoil(judge: Judge, game: &mut Game) {

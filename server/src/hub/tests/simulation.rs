@@ -13,9 +13,9 @@ use super::promise::{Judge, Promise};
 use super::world::World;
 use crate::game::Vocabulary;
 use crate::hub::rare::{REACHED, Rare};
-use crate::hub::{Settings, SocketId};
-use crate::store::NodeId;
+use crate::hub::{Hub, Settings, SocketId};
 use crate::store::simulated::Fault;
+use crate::store::{Key, NodeId};
 
 const PLAYERS: usize = 12;
 /// Some players have two clients.
@@ -69,7 +69,11 @@ impl Simulation {
     fn step(&mut self) {
         let (node, client) = (self.world.any_node(), self.world.rng.random_range(0..CLIENTS));
         match self.world.rng.random_range(0..10_000) {
-            0..5500 => self.act(client),
+            0..5475 => self.act(client),
+            5475..5480 => self.lock_row(client),
+            5480..5485 => self.world.store.loses_bells = true,
+            // A bell that is repeated, or rings for nothing.
+            5485..5500 => _ = self.world.call(node, Hub::catch_up),
             5500..6000 => self.deliver(client),
             6000..9000 => {
                 (0..self.world.nodes.len()).for_each(|node| _ = self.world.step_store(node))
@@ -119,6 +123,15 @@ impl Simulation {
         self.pass(1000);
     }
 
+    fn lock_row(&mut self, index: usize) {
+        let Client { game, player, .. } = &self.clients[index];
+        let game = game
+            .as_ref()
+            .map(|game| Key::Game(game.game))
+            .filter(|_| self.world.rng.random_bool(0.7));
+        game.or(player.map(Key::Player)).into_iter().for_each(|key| self.world.store.lock_row(key));
+    }
+
     fn revive(&mut self, node: usize) {
         if self.world.nodes[node].is_none() {
             self.world.start(node);
@@ -127,23 +140,8 @@ impl Simulation {
 
     /// Some of those declared dead are alive, and were only slow.
     fn notice_deaths(&mut self) {
-        while let Some(&dead) = self.unnoticed_dead.last() {
-            let alive = (0..self.world.nodes.len()).filter_map(|node| self.world.node_id(node));
-            let witnesses: Vec<_> = alive
-                .filter(|&node| node != dead && !self.unnoticed_dead.contains(&node))
-                .collect();
-            let Some(&witness) = witnesses.first() else { return self.forgive_the_living() };
-            self.world.store.declare_dead(dead, witness);
-            self.unnoticed_dead.pop();
-        }
-    }
-
-    fn forgive_the_living(&mut self) {
-        let alive: Vec<_> =
-            (0..self.world.nodes.len()).filter_map(|node| self.world.node_id(node)).collect();
-        self.unnoticed_dead.retain(|node| !alive.contains(node));
-        if !alive.is_empty() {
-            self.notice_deaths();
+        for dead in self.unnoticed_dead.drain(..) {
+            self.world.store.declare_dead(dead, self.world.time);
         }
     }
 
@@ -297,7 +295,7 @@ fn the_promises_are_kept_on_every_rare_path() {
 fn each_check_catches_a_planted_fault() {
     let is_caught = |promise: Promise| {
         let runs = std::panic::catch_unwind(|| {
-            (0..3).for_each(|seed| drop(run_seed(seed, Some(promise))))
+            (0..4).for_each(|seed| drop(run_seed(seed, Some(promise))))
         });
         let panic = runs.err().and_then(|panic| panic.downcast::<String>().ok());
         panic.is_some_and(|text| text.starts_with(&format!("broken: {promise:?},")))

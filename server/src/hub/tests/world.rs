@@ -12,13 +12,13 @@ use rand::{RngExt, SeedableRng};
 use super::checker::{Checker, answered};
 use super::fairness::Fairness;
 use super::promise::{Judge, Promise};
-use super::sabotage;
+use super::{at_rest, sabotage};
 use crate::base::metrics::Metrics;
 use crate::base::time::{DAY, Now, Time};
 use crate::game::Game;
 use crate::hub::{Effect, Hub, Settings, SocketId, Thought};
-use crate::store::simulated::{Fault, Reader, SimulatedStore};
-use crate::store::{Batch, NodeId, Receipt, Written};
+use crate::store::simulated::{Fault, SimulatedStore};
+use crate::store::{Batch, Key, Loaded, NodeId, Receipt, Written};
 
 /// What docs/operating.md promises for a store that does not answer.
 const HANG_NOTICED_WITHIN: Duration = Duration::from_secs(4);
@@ -27,7 +27,7 @@ pub(super) struct Node {
     pub hub: Hub,
     /// The store keeps the batch that it has or next gets.
     pub store_hangs: bool,
-    reader: Reader,
+    id: NodeId,
     /// A lone server's time stands still while it is down.
     behind: Duration,
     trip: Option<Trip>,
@@ -92,7 +92,8 @@ impl World {
     }
 
     pub(super) fn start(&mut self, index: usize) {
-        let (reader, restored) = self.store.start_node();
+        let restored = self.store.start_node(self.time);
+        let id = restored.shared_as.unwrap_or_default();
         let behind = if self.nodes.len() == 1 { self.time - restored.time } else { Duration::ZERO };
         if self.nodes.len() == 1 {
             self.fairness.is_out(index, self.time);
@@ -104,7 +105,7 @@ impl World {
         self.nodes[index] = Some(Node {
             hub,
             store_hangs,
-            reader,
+            id,
             behind,
             trip,
             trip_took,
@@ -119,7 +120,7 @@ impl World {
     pub(super) fn crash(&mut self, index: usize) -> Option<NodeId> {
         self.sockets.retain(|_, socket| socket.node != index);
         self.fairness.crashed(index);
-        self.nodes[index].take().map(|node| node.reader.node())
+        self.nodes[index].take().map(|node| node.id)
     }
 
     /// `SIGSTOP`: the node does nothing until it is thawed, while the store and the time go on.
@@ -148,7 +149,7 @@ impl World {
     }
 
     pub(super) fn node_id(&self, index: usize) -> Option<NodeId> {
-        self.nodes[index].as_ref().map(|node| node.reader.node())
+        self.nodes[index].as_ref().map(|node| node.id)
     }
 
     /// Does nothing if the node is dead or frozen.
@@ -266,6 +267,15 @@ impl World {
                     let games = receipt.transactions.iter().flat_map(|stored| &stored.games);
                     games.for_each(|game| self.fairness.shown(game, self.time));
                 }
+                for (key, read) in &receipt.loaded {
+                    let is_known =
+                        self.nodes[index].as_ref().unwrap().hub.parts.following.knows(*key);
+                    if let (Key::Game(game), Ok(Some(Loaded::FollowedGame(_))), false) =
+                        (*key, read, is_known)
+                    {
+                        self.fairness.took_up(index, game, self.time);
+                    }
+                }
                 return self.call(index, |hub| hub.stored(receipt)).is_some();
             }
             Some(stuck) => {
@@ -273,7 +283,7 @@ impl World {
                 return false;
             }
             None => {
-                if self.store.has_news(&node.reader) {
+                if self.store.next_stir(node.id).is_some_and(|at| at <= self.time) {
                     self.call(index, Hub::catch_up);
                 }
                 let Some(batch) = self.call(index, Hub::take_batch).flatten() else { return false };
@@ -290,7 +300,7 @@ impl World {
         let is_new = |game: &&Game| self.store.game(game.id).is_none_or(|old| old.seq < game.seq);
         let games = Vec::from_iter(games.filter(is_new).cloned());
         let node = self.nodes[index].as_mut().unwrap();
-        let receipt = self.store.exchange(&mut node.reader, batch, fault);
+        let receipt = self.store.exchange(node.id, batch, fault, self.time);
         for game in games {
             if self.store.game(game.id).is_some_and(|stored| stored.seq == game.seq) {
                 let decided = game.touched + node.behind;
@@ -327,7 +337,10 @@ impl World {
             let awake = || self.nodes.iter().flatten().filter(|node| node.frozen_since.is_none());
             let deadlines =
                 awake().filter_map(|node| Some(node.hub.agenda.next_deadline()? + node.behind));
-            let next = deadlines.fold(until, Time::min).max(self.time);
+            let stirs = awake()
+                .filter_map(|node| self.store.next_stir(node.id))
+                .filter(|&at| at > self.time);
+            let next = deadlines.chain(stirs).fold(until, Time::min).max(self.time);
             let step = next - self.time;
             self.unix_ms += step.as_millis() as u64;
             self.time = next;
@@ -348,7 +361,8 @@ impl World {
     }
 
     pub(super) fn mend_store(&mut self) {
-        self.fault = Fault::None;
+        (self.fault, self.store.loses_bells) = (Fault::None, false);
+        self.store.unlock_rows();
         self.nodes.iter_mut().flatten().for_each(|node| node.store_hangs = false);
     }
 
@@ -356,9 +370,10 @@ impl World {
     pub(super) fn finish(&mut self) {
         self.mend_store();
         (0..self.nodes.len()).for_each(|index| self.thaw(index));
-        self.pass(Duration::from_secs(1), true);
+        self.pass(Duration::from_secs(4), true);
         self.settle();
         self.sockets.keys().for_each(|&socket| self.checker.require_all_answered(socket));
+        at_rest::require_agreement(self, self.judge);
         if !sabotage::cuts_the_end_short(self.judge) {
             Vec::from_iter(self.sockets.keys().copied())
                 .into_iter()
@@ -366,13 +381,15 @@ impl World {
             self.settle();
             self.pass(DAY * 2, true);
         }
-        for Node { hub: Hub { parts, .. }, .. } in self.nodes.iter().flatten() {
+        for Node { hub: Hub { parts, .. }, id, .. } in self.nodes.iter().flatten() {
             let empty = [
                 ("sessions", parts.sessions.is_empty()),
                 ("players", parts.players.is_empty()),
                 ("tables", parts.tables.is_empty()),
                 ("lobby", parts.lobby.is_empty()),
                 ("commit", parts.commit.is_empty()),
+                ("following", parts.following.is_empty()),
+                ("rows", self.store.followed_by(*id).is_empty()),
             ];
             self.judge.require(Promise::MemoryIsFreed, empty.iter().all(|&(_, is)| is), &empty);
         }

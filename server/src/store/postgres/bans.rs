@@ -2,15 +2,16 @@
 
 use noughts_protocol::PlayerId;
 
+use super::DatabaseUrl;
 use super::connection::{BANS_CHANNEL, Connection};
-use super::{DatabaseUrl, schema};
+use super::schema::{self, Need};
 use crate::store::{OpenError, StoreError};
 
 pub(crate) struct SharedBans(Connection);
 
 impl SharedBans {
     pub(crate) async fn open(url: &DatabaseUrl) -> Result<SharedBans, OpenError> {
-        schema::open_migrated(url).await.map(SharedBans)
+        schema::open(url, Need::Bans).await.map(SharedBans)
     }
 
     pub(crate) async fn list(&self) -> Result<Vec<String>, StoreError> {

@@ -3,24 +3,21 @@
 use std::future::poll_fn;
 use std::ops::Deref;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicI64, Ordering};
 
 use foldhash::HashMap;
-use futures::future::maybe_done;
-use futures::poll;
 use tokio::sync::Notify;
 use tokio::task::AbortHandle;
 use tokio_postgres::types::ToSql;
 use tokio_postgres::{AsyncMessage, Client, Row, Statement};
 
-use super::DatabaseUrl;
+use super::mail::Bell;
+use super::{DatabaseUrl, routines};
 use crate::store::StoreError;
 
-/// The first key of every advisory lock: "NGHT". The second is a node's id, or 0 for migrating.
+/// The first key of every advisory lock: "NGHT". The second is a node's id, or 0 for the format.
 pub(super) const ADVISORY_LOCKS: i32 = i32::from_be_bytes(*b"NGHT");
-pub(super) const JOURNAL_CHANNEL: &str = "noughts_journal";
 pub(super) const BANS_CHANNEL: &str = "noughts_bans";
-/// A node that freezes inside a transaction holds the others up for two seconds at most. An answer
+/// A node that freezes inside a transaction keeps its rows locked for two seconds at most. An answer
 /// must mean that the commit is on disk, whatever the database's default.
 const SETTINGS: &str = "
     SET idle_in_transaction_session_timeout = '2s'; SET lock_timeout = '4s'; SET jit = off;
@@ -30,10 +27,8 @@ const SETTINGS: &str = "
 /// What the listening connection hears.
 #[derive(Default)]
 pub(super) struct Signals {
-    pub news: Notify,
+    pub mail: Bell,
     pub bans: Notify,
-    /// The journal position that needs no telling.
-    pub known: AtomicI64,
 }
 
 #[derive(Clone)]
@@ -63,30 +58,36 @@ impl Deref for Connection {
 type Values<'a> = &'a [&'a (dyn ToSql + Sync)];
 
 impl Connection {
-    pub(super) async fn open(
+    pub(super) async fn open(url: &DatabaseUrl) -> Result<Connection, StoreError> {
+        Connection::open_with(url, None).await
+    }
+
+    pub(super) async fn open_listening(
+        url: &DatabaseUrl,
+        signals: Arc<Signals>,
+    ) -> Result<Connection, StoreError> {
+        Connection::open_with(url, Some(signals)).await
+    }
+
+    async fn open_with(
         url: &DatabaseUrl,
         signals: Option<Arc<Signals>>,
     ) -> Result<Connection, StoreError> {
         let (client, mut socket) = url.config.connect(url.tls()?).await?;
-        let listen =
-            signals.as_ref().map(|_| format!("; LISTEN {JOURNAL_CHANNEL}; LISTEN {BANS_CHANNEL}"));
+        let listen = signals.as_ref().map(|_| format!("; LISTEN {BANS_CHANNEL}"));
         let driver = tokio::spawn(async move {
             while let Some(Ok(message)) = poll_fn(|cx| socket.poll_message(cx)).await {
                 if let (AsyncMessage::Notification(heard), Some(signals)) = (message, &signals) {
                     if heard.channel() == BANS_CHANNEL {
                         signals.bans.notify_one();
-                    } else if heard
-                        .payload()
-                        .parse()
-                        .is_ok_and(|at: i64| at > signals.known.load(Ordering::Relaxed))
-                    {
-                        signals.news.notify_one();
+                    } else {
+                        signals.mail.hear(heard.payload());
                     }
                 }
             }
             drop(socket);
-            // Looking for news is also what reconnects.
-            signals.into_iter().for_each(|signals| signals.news.notify_one());
+            // So that the node finds its connection closed, and makes another.
+            signals.into_iter().for_each(|signals| signals.mail.rung.notify_one());
         });
         let session =
             Inner { client, statements: Default::default(), driver: driver.abort_handle() };
@@ -112,27 +113,10 @@ impl Connection {
         if let Some(statement) = self.0.statements.lock().get(sql) {
             return Ok(statement.clone());
         }
-        let statement = self.prepare(sql).await?;
+        let statement = self.prepare(&routines::named(sql)).await?;
         self.0.statements.lock().insert(sql, statement.clone());
         Ok(statement)
     }
-}
-
-/// Sends every statement when first polled. `join_all` would start a long list only a few at a time,
-/// and the rest after the `COMMIT` that follows it.
-pub(super) async fn in_order<T>(
-    statements: impl IntoIterator<Item = impl Future<Output = Result<T, StoreError>>>,
-) -> Result<(), StoreError> {
-    let mut statements: Vec<_> =
-        statements.into_iter().map(|statement| Box::pin(maybe_done(statement))).collect();
-    for statement in &mut statements {
-        let _ = poll!(statement.as_mut());
-    }
-    for statement in &mut statements {
-        statement.as_mut().await;
-        statement.as_mut().take_output().transpose()?;
-    }
-    Ok(())
 }
 
 /// The first column of the first row.

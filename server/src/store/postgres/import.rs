@@ -7,12 +7,13 @@ use tokio_postgres::binary_copy::BinaryCopyInWriter;
 use tokio_postgres::types::{ToSql, Type};
 
 use super::connection::{Connection, first};
-use super::{DatabaseUrl, journal, schema};
+use super::schema::{self, Need};
+use super::{DatabaseUrl, adopt};
 use crate::base::time::millis;
 use crate::store::sqlite::{self, Export};
 use crate::store::{OpenError, StoreError, record};
 
-/// Their columns have the same names in both databases, but for the `seq` of `games`.
+/// Their columns have the same names in PostgreSQL, which has more. Of those only `seq` has no default.
 const TABLES: [&str; 6] = ["games", "history", "players", "standings", "forgotten", "bans"];
 
 /// Gives the number of rows copied from each table.
@@ -21,7 +22,7 @@ pub(crate) async fn import(
     url: &DatabaseUrl,
 ) -> Result<Vec<(&'static str, u64)>, OpenError> {
     let source = sqlite::export(folder)?;
-    copy_all(&source, &schema::open_migrated(url).await?)
+    copy_all(&source, &schema::open(url, Need::Everything).await?)
         .await
         .map_err(|cause| url.failure(cause))?
         .ok_or_else(|| OpenError::NotEmpty { place: url.to_string() })
@@ -31,18 +32,18 @@ async fn copy_all(
     source: &Export,
     connection: &Connection,
 ) -> Result<Option<Vec<(&'static str, u64)>>, StoreError> {
-    connection.command("BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0").await?;
-    journal::lock(connection).await?;
-    let in_use = "SELECT EXISTS (TABLE players) OR EXISTS (TABLE games) OR EXISTS (TABLE bans) OR EXISTS (TABLE nodes)";
+    schema::lock_format(connection).await?;
+    connection.command("SET LOCAL idle_in_transaction_session_timeout = 0").await?;
+    let in_use = "SELECT EXISTS (TABLE players) OR EXISTS (TABLE games) OR EXISTS (TABLE bans) OR EXISTS (SELECT FROM nodes WHERE stage = 'alive')";
     if first(&connection.run(in_use, &[]).await?)? {
         return Ok(None);
     }
     connection.run("UPDATE service SET game_key = $1", &[&source.key.0.as_slice()]).await?;
-    connection.run("UPDATE journal SET at_time = $1", &[&(millis(source.time) as i64)]).await?;
     let mut counts = Vec::new();
     for table in TABLES {
         counts.push((table, copy_table(&source.connection, connection, table).await?));
     }
+    adopt::games_in_play(connection, millis(source.time) as i64).await?;
     connection.command("COMMIT").await?;
     Ok(Some(counts))
 }
@@ -52,14 +53,16 @@ async fn copy_table(
     target: &Connection,
     table: &str,
 ) -> Result<u64, StoreError> {
-    let select = format!("SELECT * FROM {table}");
-    let shape = target.prepare(&select).await?;
+    let mut statement = source.prepare(&format!("SELECT * FROM {table}"))?;
+    let mut names = Vec::from_iter(statement.column_names());
+    names.extend((table == "games").then_some("seq"));
+    let names = names.join(", ");
+    let shape = target.prepare(&format!("SELECT {names} FROM {table}")).await?;
     let types: Vec<Type> = shape.columns().iter().map(|column| column.type_().clone()).collect();
     let mut copy = pin!(BinaryCopyInWriter::new(
-        target.copy_in(&format!("COPY {table} FROM STDIN BINARY")).await?,
+        target.copy_in(&format!("COPY {table} ({names}) FROM STDIN BINARY")).await?,
         &types
     ));
-    let mut statement = source.prepare(&select)?;
     let mut rows = statement.query([])?;
     while let Some(row) = rows.next()? {
         let values = shape.columns().iter().map(|column| value(row, column.name(), column.type_()));

@@ -1,129 +1,261 @@
-//! Reading games, players, lists and bans.
+//! Reading games, players and lists.
+//!
+//! Each read of games also asks who has been deleted, and takes their names off. So a name is gone
+//! with the commit that deletes its player, however long rewriting their games then takes.
+
+use std::time::Duration;
 
 use foldhash::HashMap;
 use futures::try_join;
-use noughts_protocol::{GameId, PlayerId};
-use noughts_rules::Variant;
+use noughts_protocol::PlayerId;
+use noughts_rules::{Mark, Variant};
 use tokio_postgres::Row;
 
-use super::Postgres;
 use super::connection::Connection;
+use super::format;
 use crate::account::Account;
+use crate::game::Game;
 use crate::store::columns::{self, Columns};
 use crate::store::game_ids::GameKey;
 use crate::store::history::{PageQuery, Shelf};
-use crate::store::{Key, Loaded, Page, Ranked, Reads, StoreError, StoredPlayer, record};
+use crate::store::numbered::Numbered;
+use crate::store::{
+    Aside, FollowedGame, FollowedPlayer, Key, Listed, Loaded, MOST_LISTED, NodeId, Page, Ranked,
+    Reads, StoreError, StoredPlayer, letter,
+};
 
-const GAMES: &str = "SELECT number, record FROM games WHERE number = ANY($1)";
-const INVITED: &str =
-    "SELECT invite, record FROM games WHERE invite = ANY($1) ORDER BY number DESC";
+// Columns are named one by one, since a prepared `*` fails once a migration has added another.
+const GAMES: &str = "
+    SELECT number, record, ARRAY(TABLE forgotten) AS forgotten, revision, turn_time, offer_by, offer_time, unlisted,
+           coalesce(watched_at, '{}') AS watched_at, coalesce(watchers, '{}') AS watchers
+    FROM games, LATERAL (
+        SELECT array_agg(node) AS watched_at, array_agg(sockets) AS watchers FROM watchers JOIN nodes ON id = node
+        WHERE game = number AND stage = 'alive'
+    ) AS audience WHERE number = ANY($1)";
+const INVITED: &str = "SELECT invite, record, ARRAY(TABLE forgotten) AS forgotten FROM games
+                       WHERE invite = ANY($1) ORDER BY unfinished DESC, number DESC";
 const PLAYERS: &str = "
-    SELECT id, players.*, (
-        SELECT game FROM generate_series(0, 2) AS wanted, LATERAL (
+    SELECT id, name, token_hash, program, seen_time, last_game, revision, playing, seek, left_time,
+           (SELECT deadline_time FROM games WHERE number = last_game AND number IS DISTINCT FROM got_up_from) AS lingers_until,
+           ARRAY(SELECT id FROM nodes WHERE id = ANY (online_at) AND stage = 'alive') AS nodes,
+           ARRAY(SELECT id FROM nodes WHERE seek IS NOT NULL AND stage = 'alive') AS live_nodes,
+           greatest(cut_off_time, (SELECT resumed_time FROM service),
+                    (SELECT max(trouble_time) FROM nodes WHERE id = ANY (online_at))) AS cut_off
+    FROM players LEFT JOIN LATERAL (
+        SELECT game AS last_game FROM generate_series(0, 2) AS wanted, LATERAL (
             SELECT ended_ms, game FROM history WHERE player = id AND shelf = wanted ORDER BY ended_ms DESC, game DESC LIMIT 1
         ) AS newest ORDER BY ended_ms DESC, game DESC LIMIT 1
-    ) AS last_game FROM players WHERE id = ANY($1)";
-const STANDINGS: &str = "SELECT * FROM standings WHERE player = ANY($1)";
-pub(super) const STATEMENTS: &[&str] = &[GAMES, INVITED, PLAYERS, STANDINGS];
+    ) AS latest ON true WHERE id = ANY($1)";
+const STANDINGS: &str = "
+    SELECT player, variant, rating, deviation, volatility, rated_games, rated_ms, bot_strength, bot_games
+    FROM standings WHERE player = ANY($1)";
+const LISTING: &str = "
+    SELECT record, ARRAY(TABLE forgotten) AS forgotten, CASE watching WHEN 0 THEN 0 ELSE (
+        SELECT coalesce(sum(sockets), 0) FROM watchers JOIN nodes ON id = node WHERE game = number AND stage = 'alive'
+    ) END AS watchers
+    FROM generate_series(0, 3) AS wanted, LATERAL (
+        SELECT number, record, watching FROM games WHERE list = wanted AND NOT unlisted
+        ORDER BY -watching * (list % 2), place LIMIT $1
+    ) AS top";
+pub(super) const STATEMENTS: &[&str] = &[GAMES, INVITED, PLAYERS, STANDINGS, LISTING];
 
-/// One statement a kind, all sent when first polled.
-pub(super) async fn load(
-    connection: &Connection,
-    game_key: GameKey,
-    keys: &[Key],
-) -> Result<Reads, StoreError> {
-    let number = |key: &Key| match key {
-        Key::Game(id) => game_key.number(*id),
-        Key::Invite(invite) => invite.bits() as i64,
-        Key::Player(id) => id.bits() as i64,
-    };
-    let select = |sql, is_kind: fn(&&Key) -> bool| {
-        let wanted: Vec<i64> = keys.iter().filter(is_kind).map(number).collect();
-        async move {
-            let mut found: HashMap<i64, Vec<Row>> = HashMap::default();
-            for row in
-                if wanted.is_empty() { Vec::new() } else { connection.run(sql, &[&wanted]).await? }
-            {
-                found.entry(row.try_get(0)?).or_default().push(row);
-            }
-            Ok::<_, StoreError>(found)
-        }
-    };
-    let (games, invited, players, standings) = try_join!(
-        select(GAMES, |key| matches!(key, Key::Game(_))),
-        select(INVITED, |key| matches!(key, Key::Invite(_))),
-        select(PLAYERS, |key| matches!(key, Key::Player(_))),
-        select(STANDINGS, |key| matches!(key, Key::Player(_))),
-    )?;
-    let game =
-        |rows: &Vec<Row>| Ok(Loaded::Game(Box::new(record::decode(rows[0].try_get("record")?)?)));
-    let player = |row: &Row, standings: &[Row]| {
-        let standings = standings.iter().map(columns::standing).collect::<Result<_, _>>()?;
-        let last_game: Option<GameId> =
-            row.try_get::<_, Option<i64>>("last_game")?.map(|number| game_key.id(number));
-        Ok(Loaded::Player(StoredPlayer {
-            account: Account { identity: columns::identity(row)?, standings },
-            last_game,
-        }))
-    };
-    let read = |key: &Key| match (key, number(key)) {
-        (Key::Game(_), number) => games.get(&number).map(game),
-        (Key::Invite(_), invite) => invited.get(&invite).map(game),
-        (Key::Player(_), id) => players
-            .get(&id)
-            .map(|rows| player(&rows[0], standings.get(&id).map_or(&[], Vec::as_slice))),
-    };
-    Ok(keys.iter().map(|key| (*key, read(key).transpose())).collect())
+/// The rows that some keys name, by the number that each is stored under.
+struct Found {
+    key: GameKey,
+    games: HashMap<i64, Vec<Row>>,
+    invited: HashMap<i64, Vec<Row>>,
+    players: HashMap<i64, Vec<Row>>,
+    standings: HashMap<i64, Vec<Row>>,
 }
 
-impl Postgres {
-    /// Of the games in play, it may find an old state or none: those are in every node's memory.
-    pub(crate) async fn load(&self, key: Key) -> Result<Option<Loaded>, StoreError> {
-        let mut reads = self
-            .read(|connection| async move { load(&connection, self.key, &[key]).await })
-            .await?;
-        reads.pop().map_or(Ok(None), |(_, found)| found)
+fn number(game_key: GameKey, key: Key) -> i64 {
+    match key {
+        Key::Game(id) => game_key.number(id),
+        Key::Invite(invite) => invite.bits() as i64,
+        Key::Player(id) => id.bits() as i64,
     }
+}
 
-    pub(crate) async fn history(
-        &self,
-        player: PlayerId,
-        query: PageQuery,
-    ) -> Result<Page, StoreError> {
-        let newest = "
-            SELECT record, ended_ms, game FROM unnest($2::bigint[]) AS wanted, LATERAL (
-                SELECT ended_ms, game FROM history WHERE player = $1 AND shelf = wanted AND (ended_ms, game) < ($3, $4)
-                ORDER BY ended_ms DESC, game DESC LIMIT $5
-            ) AS newest, LATERAL (SELECT record FROM games WHERE number = game LIMIT 1) AS stored
-            ORDER BY ended_ms DESC, game DESC LIMIT $5";
-        let shelves: Vec<i64> = query.shelves().iter().map(|&shelf: &Shelf| shelf as i64).collect();
-        let (player, before, limit) =
-            (player.bits() as i64, query.start(self.key), query.limit as i64 + 1);
-        let select = |connection: Connection| async move {
-            connection.run(newest, &[&player, &shelves, &before.0, &before.1, &limit]).await
+impl Found {
+    /// One statement a kind, all sent when first polled.
+    async fn read(
+        connection: &Connection,
+        key: GameKey,
+        keys: &[Key],
+    ) -> Result<Found, StoreError> {
+        let select = async |sql, is_kind: fn(&&Key) -> bool| {
+            let wanted = Vec::from_iter(keys.iter().filter(is_kind).map(|&one| number(key, one)));
+            let mut found: HashMap<i64, Vec<Row>> = HashMap::default();
+            if !wanted.is_empty() {
+                for row in connection.run(sql, &[&wanted]).await? {
+                    found.entry(row.try_get(0)?).or_default().push(row);
+                }
+            }
+            Ok::<_, StoreError>(found)
         };
-        let rows = self.read(select).await?;
-        Ok(query.page(
-            rows.iter().map(|row| record::decode(row.try_get(0)?)).collect::<Result<_, _>>()?,
-        ))
+        let (games, invited, players, standings) = try_join!(
+            select(GAMES, |key| matches!(key, Key::Game(_))),
+            select(INVITED, |key| matches!(key, Key::Invite(_))),
+            select(PLAYERS, |key| matches!(key, Key::Player(_))),
+            select(STANDINGS, |key| matches!(key, Key::Player(_))),
+        )?;
+        Ok(Found { key, games, invited, players, standings })
     }
 
-    pub(crate) async fn leaderboard(
-        &self,
-        variant: Variant,
-        limit: usize,
-    ) -> Result<Vec<Ranked>, StoreError> {
-        let best = "SELECT * FROM (SELECT * FROM standings WHERE variant = $1 AND ranked ORDER BY rating DESC LIMIT $2) AS best
-                    JOIN players ON id = player ORDER BY rating DESC, id";
-        let select = |connection: Connection| async move {
-            connection.run(best, &[&variant.to_string(), &(limit as i64)]).await
+    fn each(&self, keys: &[Key], read: impl Fn(Key, &Row) -> Result<Loaded, StoreError>) -> Reads {
+        let row = |key| {
+            let rows = match key {
+                Key::Game(_) => &self.games,
+                Key::Invite(_) => &self.invited,
+                Key::Player(_) => &self.players,
+            };
+            rows.get(&number(self.key, key))?.first()
         };
-        self.read(select).await?.iter().map(columns::ranked).collect()
+        keys.iter().map(|&key| (key, row(key).map(|row| read(key, row)).transpose())).collect()
     }
 
-    pub(crate) async fn bans(&self) -> Result<Vec<String>, StoreError> {
-        self.read(|connection| async move { super::bans::list(&connection).await }).await
+    fn player(&self, row: &Row) -> Result<StoredPlayer, StoreError> {
+        let standings = self.standings.get(&row.try_get("id")?).into_iter().flatten();
+        let standings = standings.map(columns::standing).collect::<Result<_, _>>()?;
+        let last_game =
+            row.try_get::<_, Option<i64>>("last_game")?.map(|number| self.key.id(number));
+        Ok(StoredPlayer {
+            account: Account { identity: columns::identity(row)?, standings },
+            last_game,
+        })
     }
+
+    fn followed_player(&self, row: &Row) -> Result<FollowedPlayer, StoreError> {
+        let (stored, live_nodes) = (self.player(row)?, nodes(row, "live_nodes")?);
+        let seek = row.try_get::<_, Option<&[u8]>>("seek")?;
+        let seek = seek.map(|bytes| letter::decode_seek(bytes, stored.account.identity.id));
+        let playing = row.try_get::<_, Vec<i64>>("playing")?;
+        Ok(FollowedPlayer {
+            revision: row.try_get("revision")?,
+            playing: playing.into_iter().map(|number| self.key.id(number)).collect(),
+            lingers_until: row.try_get::<_, Option<i64>>("lingers_until")?.map(time),
+            seek: seek.transpose()?.filter(|seek| live_nodes.contains(&seek.node)),
+            nodes: nodes(row, "nodes")?,
+            left: time(row.try_get("left_time")?),
+            cut_off: time(row.try_get("cut_off")?),
+            stored,
+        })
+    }
+}
+
+/// Games and players as they are stored, with nothing that surrounds them.
+pub(super) async fn load(
+    connection: &Connection,
+    key: GameKey,
+    keys: &[Key],
+) -> Result<Reads, StoreError> {
+    let found = Found::read(connection, key, keys).await?;
+    Ok(found.each(keys, |key, row| match key {
+        Key::Game(_) | Key::Invite(_) => Ok(Loaded::Game(Box::new(game(row)?))),
+        Key::Player(_) => found.player(row).map(Loaded::Player),
+    }))
+}
+
+/// For the transaction in which `node` begins to follow them.
+pub(super) async fn followed(
+    connection: &Connection,
+    key: GameKey,
+    node: NodeId,
+    keys: &[Key],
+) -> Result<Reads, StoreError> {
+    let found = Found::read(connection, key, keys).await?;
+    Ok(found.each(keys, |key, row| match key {
+        Key::Game(_) | Key::Invite(_) => {
+            Ok(Loaded::FollowedGame(Box::new(followed_game(row, node)?)))
+        }
+        Key::Player(_) => Ok(Loaded::FollowedPlayer(Box::new(found.followed_player(row)?))),
+    }))
+}
+
+fn followed_game(row: &Row, own: NodeId) -> Result<FollowedGame, StoreError> {
+    let maker = row.try_get::<_, Option<i32>>("offer_by")?;
+    let maker = maker.map(|number| Mark::from_number(number as u8)).transpose()?;
+    let aside = Aside {
+        turn_started: time(row.try_get("turn_time")?),
+        rematch_offer: maker.zip(row.try_get::<_, Option<i64>>("offer_time")?.map(time)),
+        is_listed: !row.try_get::<_, bool>("unlisted")?,
+    };
+    let counts = row.try_get::<_, Vec<i32>>("watchers")?.into_iter().map(|count| count as u32);
+    let watchers =
+        nodes(row, "watched_at")?.into_iter().zip(counts).filter(|&(node, _)| node != own);
+    Ok(FollowedGame {
+        game: game(row)?,
+        revision: row.try_get("revision")?,
+        aside,
+        watchers: watchers.collect(),
+    })
+}
+
+fn game(row: &Row) -> Result<Game, StoreError> {
+    let mut game = format::read_record(row.try_get("record")?)?;
+    for player in row.try_get::<_, Vec<i64>>("forgotten")? {
+        game.anonymise(PlayerId::from_bits(player as u64));
+    }
+    Ok(game)
+}
+
+fn nodes(row: &Row, column: &str) -> Result<Vec<NodeId>, StoreError> {
+    Ok(row.try_get::<_, Vec<i32>>(column)?.into_iter().map(|id| NodeId(id as u32)).collect())
+}
+
+fn time(milliseconds: i64) -> Duration {
+    Duration::from_millis(milliseconds as u64)
+}
+
+pub(super) async fn listing(connection: &Connection) -> Result<Vec<Listed>, StoreError> {
+    let rows = connection.run(LISTING, &[&(MOST_LISTED as i64)]).await?;
+    let listed =
+        |row| Ok(Listed { game: game(row)?, watchers: row.try_get::<_, i64>("watchers")? as u32 });
+    rows.iter().map(listed).collect()
+}
+
+pub(super) async fn is_playing(
+    connection: &Connection,
+    player: PlayerId,
+) -> Result<bool, StoreError> {
+    let playing = "SELECT FROM players WHERE id = $1 AND playing <> '{}'";
+    Ok(!connection.run(playing, &[&(player.bits() as i64)]).await?.is_empty())
+}
+
+pub(super) async fn history(
+    connection: &Connection,
+    key: GameKey,
+    player: PlayerId,
+    query: PageQuery,
+) -> Result<Page, StoreError> {
+    let newest = "
+        SELECT record, ARRAY(TABLE forgotten) AS forgotten FROM unnest($2::bigint[]) AS wanted, LATERAL (
+            SELECT ended_ms, game FROM history WHERE player = $1 AND shelf = wanted AND (ended_ms, game) < ($3, $4)
+            ORDER BY ended_ms DESC, game DESC LIMIT $5
+        ) AS newest, LATERAL (SELECT record FROM games WHERE number = game LIMIT 1) AS stored
+        ORDER BY ended_ms DESC, game DESC LIMIT $5";
+    let shelves: Vec<i64> = query.shelves().iter().map(|&shelf: &Shelf| shelf as i64).collect();
+    let (player, before, limit) = (player.bits() as i64, query.start(key), query.limit as i64 + 1);
+    let rows = connection.run(newest, &[&player, &shelves, &before.0, &before.1, &limit]).await?;
+    Ok(query.page(rows.iter().map(game).collect::<Result<_, _>>()?))
+}
+
+pub(super) async fn leaderboard(
+    connection: &Connection,
+    variant: Variant,
+    limit: usize,
+) -> Result<Vec<Ranked>, StoreError> {
+    let best = "
+        SELECT id, name, token_hash, program, seen_time,
+               variant, rating, deviation, volatility, rated_games, rated_ms, bot_strength, bot_games
+        FROM (SELECT * FROM standings WHERE variant = $1 AND ranked ORDER BY rating DESC LIMIT $2) AS best
+        JOIN players ON id = player ORDER BY rating DESC, id";
+    connection
+        .run(best, &[&variant.to_string(), &(limit as i64)])
+        .await?
+        .iter()
+        .map(columns::ranked)
+        .collect()
 }
 
 impl Columns for Row {

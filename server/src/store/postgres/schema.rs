@@ -1,24 +1,67 @@
 //! Making the tables, or bringing them up to date.
 
 use super::connection::{ADVISORY_LOCKS, Connection, first};
-use super::{DatabaseUrl, within_patience};
+use super::format::Format;
+use super::{DatabaseUrl, journal_format, routines, within_patience};
 use crate::store::{OpenError, StoreError};
 
-/// Never edit one that has been released; add the next. `noughts_format` counts those applied.
-const MIGRATIONS: [&str; 1] = [include_str!("../../../migrations/postgres/0001_start.sql")];
+/// What a process needs of the database.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Need {
+    /// They are alike in every format, so an operator's command upgrades nothing.
+    Bans,
+    Everything,
+}
 
-/// Migrates, one process at a time, and gives the connection that did.
-pub(super) async fn open_migrated(url: &DatabaseUrl) -> Result<Connection, OpenError> {
-    let failed = |cause| url.failure(cause);
-    let connection = within_patience(Connection::open(url, None)).await.map_err(failed)?;
+/// Migrates as far as is needed, one process at a time, and gives the connection that did.
+pub(super) async fn open(url: &DatabaseUrl, need: Need) -> Result<Connection, OpenError> {
+    let (failed, place) = (|cause| url.failure(cause), url.to_string());
+    let connection = within_patience(Connection::open(url)).await.map_err(failed)?;
     require_unicode(&connection).await.map_err(failed)?;
-    let (found, known) = (lock_format(&connection).await.map_err(failed)?, MIGRATIONS.len());
+    let (found, known) = (lock_format(&connection).await.map_err(failed)?, Format::newest());
     if found > known {
-        let (found, known) = (found as u32, known as u32);
-        return Err(OpenError::Newer { place: url.to_string(), found, known });
+        return Err(OpenError::Newer { place, found: found.0, known: known.0 });
     }
-    apply_migrations(&connection, found).await.map_err(failed)?;
+    if (found, need) == (Format::JOURNAL, Need::Everything) {
+        match journal_format::live_nodes(&connection).await.map_err(failed)? {
+            0 => {}
+            1 => return Err(OpenError::OldNodesAlive { place, nodes: "1 node is".into() }),
+            many => {
+                return Err(OpenError::OldNodesAlive { place, nodes: format!("{many} nodes are") });
+            }
+        }
+    }
+    make_ready(&connection, found, need).await.map_err(failed)?;
     Ok(connection)
+}
+
+async fn make_ready(connection: &Connection, found: Format, need: Need) -> Result<(), StoreError> {
+    if found == Format::EMPTY {
+        migrate(connection, found, Format::newest()).await?;
+        let game_key = rand::random::<[u8; 16]>();
+        connection.run("INSERT INTO service VALUES ($1)", &[&game_key.as_slice()]).await?;
+    } else if (found, need) == (Format::JOURNAL, Need::Everything) {
+        journal_format::leave(connection, migrate(connection, found, Format::ROWS)).await?;
+    }
+    if need == Need::Everything {
+        routines::install(connection).await?;
+    }
+    connection.command("COMMIT").await
+}
+
+/// Moves on to the newest format that every node reads, those that may yet come back included.
+pub(super) async fn roll_forward(connection: &Connection) -> Result<(), StoreError> {
+    let found = lock_format(connection).await?;
+    // Moves queue behind a migration that waits for its table, so it gives up soon and is tried again.
+    connection.command("SET LOCAL lock_timeout = '200ms'").await?;
+    let all_read = "SELECT least(min(reads), $1) FROM nodes WHERE stage < 'closed'";
+    let all_read = connection.run(all_read, &[&(Format::newest().0 as i32)]).await?;
+    let all_read = Format(first::<i32>(&all_read)? as u32);
+    if all_read > found {
+        migrate(connection, found, all_read).await?;
+        tracing::info!(format = all_read.0, "every node reads the new format; upgrading to it");
+    }
+    connection.command("COMMIT").await
 }
 
 /// Otherwise one player's name could fail the commit that it shares with everybody's moves.
@@ -30,24 +73,28 @@ async fn require_unicode(connection: &Connection) -> Result<(), StoreError> {
     }
 }
 
-async fn lock_format(connection: &Connection) -> Result<usize, StoreError> {
-    let lock = format!("SELECT pg_advisory_xact_lock({ADVISORY_LOCKS}, 0)");
-    connection.command(&format!("BEGIN; SET LOCAL lock_timeout = '60s'; {lock}")).await?;
+/// Begins a transaction during which no other process migrates, imports or joins.
+pub(super) async fn lock_format(connection: &Connection) -> Result<Format, StoreError> {
+    let lock = format!(
+        "BEGIN; SET LOCAL lock_timeout = '60s'; SET LOCAL idle_in_transaction_session_timeout = '30s';
+         SELECT pg_advisory_xact_lock({ADVISORY_LOCKS}, 0)"
+    );
+    connection.command(&lock).await?;
     if !first(&connection.run("SELECT to_regclass('noughts_format') IS NOT NULL", &[]).await?)? {
-        return Ok(0);
+        return Ok(Format::EMPTY);
     }
-    Ok(first::<i32>(&connection.run("SELECT version FROM noughts_format", &[]).await?)? as usize)
+    format(connection).await
 }
 
-async fn apply_migrations(connection: &Connection, applied: usize) -> Result<(), StoreError> {
-    for migration in &MIGRATIONS[applied..] {
+pub(super) const FORMAT: &str = "SELECT version FROM noughts_format";
+
+pub(super) async fn format(connection: &Connection) -> Result<Format, StoreError> {
+    Ok(Format(first::<i32>(&connection.run(FORMAT, &[]).await?)? as u32))
+}
+
+async fn migrate(connection: &Connection, from: Format, to: Format) -> Result<(), StoreError> {
+    for migration in from.migrations_to(to) {
         connection.command(migration).await?;
     }
-    if applied == 0 {
-        let game_key = rand::random::<[u8; 16]>();
-        connection.run("INSERT INTO service VALUES ($1)", &[&game_key.as_slice()]).await?;
-    }
-    let record = "UPDATE noughts_format SET version = $1 WHERE version < $1";
-    connection.run(record, &[&(MIGRATIONS.len() as i32)]).await?;
-    connection.command("COMMIT").await
+    connection.run("UPDATE noughts_format SET version = $1", &[&(to.0 as i32)]).await.map(drop)
 }

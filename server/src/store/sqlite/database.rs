@@ -10,7 +10,7 @@ use super::{players, prune, schema};
 use crate::base::time::Time;
 use crate::store::game_ids::GameKey;
 use crate::store::{
-    Batch, GameIds, Key, Loaded, NodeId, Page, PageQuery, Ranked, Reads, Restored, StoreError,
+    Batch, GameIds, Key, Loaded, Page, PageQuery, Ranked, Reads, Restored, StoreError,
     StoredPlayer, Written,
 };
 
@@ -35,8 +35,7 @@ impl Start {
             time: journal.time(),
             game_ids: GameIds::new(journal.key(), next_game),
             games: Games { connection, journal: &journal }.unfinished()?,
-            node: NodeId::default(),
-            peers: None,
+            shared_as: None,
         };
         Ok(Start { journal, restored })
     }

@@ -1,22 +1,27 @@
-//! One commit as other nodes read it from the journal. Like a game's record, it is positional and versioned.
+//! One transaction as other nodes are sent it. Like a game's record, it is positional and versioned.
 
 use std::time::Duration;
 
 use noughts_bot::Adaptive;
-use noughts_protocol::{GameId, Player, PlayerId};
+use noughts_protocol::{GameId, Invite, Player, PlayerId};
 use noughts_rules::{Level, Mark};
 use serde::{Deserialize, Serialize};
 use skillratings::glicko2::Glicko2Rating;
 
 use super::numbered::Numbered;
 use super::record::{self, VariantV1, parse};
-use super::{NodeId, Note, PlayerChange, Seek, StoreError, Transaction};
+use super::{Key, NodeId, Note, PlayerChange, Rank, Revision, Seek, StoreError, Transaction};
 use crate::account::Rating;
 use crate::account::{Identity, Standing};
 
 #[derive(Serialize, Deserialize)]
-enum Entry {
-    V1(Vec<TransactionV1>),
+enum Letter {
+    V1(TransactionV1),
+}
+
+#[derive(Serialize, Deserialize)]
+enum StoredSeek {
+    V1(SeekV1),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -26,10 +31,19 @@ struct TransactionV1 {
     note: Option<NoteV1>,
     seated: Vec<u64>,
     replaces: bool,
+    grounds: Vec<(KeyV1, Revision)>,
+    is_report: bool,
 }
 
 #[derive(Serialize, Deserialize)]
-enum ChangeV1 {
+enum KeyV1 {
+    Game(u64),
+    Invite(u64),
+    Player(u64),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum ChangeV1 {
     Identity {
         new: bool,
         name: String,
@@ -50,18 +64,18 @@ enum ChangeV1 {
 #[derive(Serialize, Deserialize)]
 enum NoteV1 {
     Seek(u64, Option<SeekV1>),
-    RematchOffer(Vec<u8>, Option<(u8, Duration)>),
+    RematchOffer(u64, Option<(u8, Duration)>),
     GotUp { player: u64, game: u64 },
     Chat { game: u64, player: u64, name: String, text: String, spectator: bool },
-    Presence { player: u64, online: bool, table: Option<u64> },
+    Presence { player: u64, online: bool, excused: bool },
     Watchers { game: u64, count: u32 },
-    Turn { game: u64, seq: u64, started: Duration },
+    Turn { game: u64, started: Duration },
+    Listed { game: u64, listed: bool },
     NodeUp,
-    NodeDown(u32),
 }
 
 #[derive(Serialize, Deserialize)]
-struct SeekV1 {
+pub(super) struct SeekV1 {
     variant: VariantV1,
     control: Option<(u32, u32)>,
     rating: i32,
@@ -71,40 +85,68 @@ struct SeekV1 {
     socket: u64,
 }
 
-pub(super) fn encode<'a>(transactions: impl IntoIterator<Item = &'a Transaction>) -> Vec<u8> {
-    let transactions = transactions.into_iter().map(|transaction| TransactionV1 {
-        games: transaction.games.iter().map(record::encode).collect(),
-        players: transaction
-            .players
-            .iter()
-            .map(|change| (change.player().bits(), ChangeV1::of(change)))
-            .collect(),
-        note: transaction.note.as_ref().map(NoteV1::of),
-        seated: transaction.seated.iter().map(|player| player.bits()).collect(),
-        replaces: transaction.replaces,
-    });
-    postcard::to_stdvec(&Entry::V1(transactions.collect())).expect("writing to memory cannot fail")
+pub(super) fn encode(transaction: &Transaction) -> Vec<u8> {
+    let Transaction { games, players, note, seated, replaces, grounds, rank } = transaction;
+    let change = |change: &PlayerChange| (change.player().bits(), ChangeV1::of(change));
+    to_bytes(&Letter::V1(TransactionV1 {
+        games: games.iter().map(record::encode).collect(),
+        players: players.iter().map(change).collect(),
+        note: note.as_ref().map(NoteV1::of),
+        seated: seated.iter().map(|player| player.bits()).collect(),
+        replaces: *replaces,
+        grounds: grounds.iter().map(|&(key, revision)| (KeyV1::of(key), revision)).collect(),
+        is_report: *rank == Rank::Report,
+    }))
 }
 
-pub(super) fn decode(bytes: &[u8]) -> Result<Vec<Transaction>, StoreError> {
-    let Entry::V1(transactions) =
-        postcard::from_bytes(bytes).map_err(|why| StoreError::damaged("the journal", why))?;
-    let read = |stored: TransactionV1| {
-        let players =
-            stored.players.into_iter().map(|(id, change)| change.read(PlayerId::from_bits(id)));
-        Ok(Transaction {
-            games: stored
-                .games
-                .iter()
-                .map(|bytes| record::decode(bytes))
-                .collect::<Result<_, _>>()?,
-            players: players.collect::<Result<_, _>>()?,
-            note: stored.note.map(NoteV1::read).transpose()?,
-            seated: stored.seated.into_iter().map(PlayerId::from_bits).collect(),
-            replaces: stored.replaces,
-        })
-    };
-    transactions.into_iter().map(read).collect()
+pub(super) fn decode(bytes: &[u8]) -> Result<Transaction, StoreError> {
+    let Letter::V1(stored) =
+        postcard::from_bytes(bytes).map_err(|why| StoreError::damaged("a letter", why))?;
+    let games = stored.games.iter().map(|bytes| record::decode(bytes));
+    let players =
+        stored.players.into_iter().map(|(id, change)| change.read(PlayerId::from_bits(id)));
+    Ok(Transaction {
+        games: games.collect::<Result<_, _>>()?,
+        players: players.collect::<Result<_, _>>()?,
+        note: stored.note.map(NoteV1::read).transpose()?,
+        seated: stored.seated.into_iter().map(PlayerId::from_bits).collect(),
+        replaces: stored.replaces,
+        grounds: stored.grounds.into_iter().map(|(key, at)| (key.read(), at)).collect(),
+        rank: if stored.is_report { Rank::Report } else { Rank::Ordinary },
+    })
+}
+
+/// A seek as its player's row keeps it.
+pub(super) fn encode_seek(seek: Seek) -> Vec<u8> {
+    to_bytes(&StoredSeek::V1(SeekV1::of(seek)))
+}
+
+pub(super) fn decode_seek(bytes: &[u8], player: PlayerId) -> Result<Seek, StoreError> {
+    let StoredSeek::V1(seek) =
+        postcard::from_bytes(bytes).map_err(|why| StoreError::damaged("a seek", why))?;
+    seek.read(player)
+}
+
+fn to_bytes(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("writing to memory cannot fail")
+}
+
+impl KeyV1 {
+    fn of(key: Key) -> KeyV1 {
+        match key {
+            Key::Game(id) => KeyV1::Game(id.bits()),
+            Key::Invite(invite) => KeyV1::Invite(invite.bits()),
+            Key::Player(id) => KeyV1::Player(id.bits()),
+        }
+    }
+
+    fn read(self) -> Key {
+        match self {
+            KeyV1::Game(bits) => Key::Game(GameId::from_bits(bits)),
+            KeyV1::Invite(bits) => Key::Invite(Invite::from_bits(bits)),
+            KeyV1::Player(bits) => Key::Player(PlayerId::from_bits(bits)),
+        }
+    }
 }
 
 impl ChangeV1 {
@@ -158,8 +200,8 @@ impl NoteV1 {
     fn of(note: &Note) -> NoteV1 {
         match *note {
             Note::Seek { player, seek } => NoteV1::Seek(player.bits(), seek.map(SeekV1::of)),
-            Note::RematchOffer { ref game, offer } => NoteV1::RematchOffer(
-                record::encode(game),
+            Note::RematchOffer { game, offer } => NoteV1::RematchOffer(
+                game.bits(),
                 offer.map(|(maker, lapses)| (maker.number(), lapses)),
             ),
             Note::GotUp { player, game } => {
@@ -172,13 +214,13 @@ impl NoteV1 {
                 text: text.to_string(),
                 spectator,
             },
-            Note::Presence { player, online, table } => {
-                NoteV1::Presence { player: player.bits(), online, table: table.map(GameId::bits) }
+            Note::Presence { player, online, excused } => {
+                NoteV1::Presence { player: player.bits(), online, excused }
             }
             Note::Watchers { game, count } => NoteV1::Watchers { game: game.bits(), count },
-            Note::Turn { game, seq, started } => NoteV1::Turn { game: game.bits(), seq, started },
+            Note::Turn { game, started } => NoteV1::Turn { game: game.bits(), started },
+            Note::Listed { game, listed } => NoteV1::Listed { game: game.bits(), listed },
             Note::NodeUp => NoteV1::NodeUp,
-            Note::NodeDown(node) => NoteV1::NodeDown(node.0),
         }
     }
 
@@ -190,7 +232,7 @@ impl NoteV1 {
                 Note::Seek { player, seek: seek.map(|seek| seek.read(player)).transpose()? }
             }
             NoteV1::RematchOffer(game, offer) => Note::RematchOffer {
-                game: Box::new(record::decode(&game)?),
+                game: game_id(game),
                 offer: offer
                     .map(|(maker, lapses)| Mark::from_number(maker).map(|maker| (maker, lapses)))
                     .transpose()?,
@@ -202,13 +244,13 @@ impl NoteV1 {
                 let from = Player::new(player_id(player), parse(&name)?);
                 Note::Chat { game: game_id(game), from, text: parse(&text)?, spectator }
             }
-            NoteV1::Presence { player, online, table } => {
-                Note::Presence { player: player_id(player), online, table: table.map(game_id) }
+            NoteV1::Presence { player, online, excused } => {
+                Note::Presence { player: player_id(player), online, excused }
             }
             NoteV1::Watchers { game, count } => Note::Watchers { game: game_id(game), count },
-            NoteV1::Turn { game, seq, started } => Note::Turn { game: game_id(game), seq, started },
+            NoteV1::Turn { game, started } => Note::Turn { game: game_id(game), started },
+            NoteV1::Listed { game, listed } => Note::Listed { game: game_id(game), listed },
             NoteV1::NodeUp => Note::NodeUp,
-            NoteV1::NodeDown(node) => Note::NodeDown(NodeId(node)),
         })
     }
 }

@@ -1,0 +1,102 @@
+//! A node that takes up a game sees it as the node before did, though it has heard nothing of it.
+
+use noughts_protocol::ErrorCode;
+use serde_json::{Value, json};
+
+use super::nodes::kill;
+use super::script::{Person, clock, world};
+use super::world::World;
+
+fn move_to(world: &mut World, node: usize, person: &Person) -> Person {
+    world.disconnect(person.socket);
+    world.settle();
+    world.resume(node, person)
+}
+
+fn open_games(world: &mut World, node: usize) -> usize {
+    let reader = world.person(node);
+    world.ask(&reader, json!({"type": "lobby"})).unwrap();
+    let lobby = world.drain(&reader).into_iter().find(|message| message["type"] == "lobby");
+    lobby.unwrap()["open"].as_array().unwrap().len()
+}
+
+#[test]
+fn a_change_of_node_neither_costs_time_nor_gains_any() {
+    for (stood_still_ms, left) in [(0, 43_000), (2000, 42_900), (4000, 53_000)] {
+        let mut world = world(3);
+        let (x, o, _) = world.running_game(clock(60, 0));
+        world.wait(7000);
+        world.freeze(0);
+        world.wait(stood_still_ms);
+        world.thaw(0);
+        world.wait(10_000);
+        let x = move_to(&mut world, 1, &x);
+        world.play(&x, 1).unwrap();
+        assert_eq!(world.game(&o).clock.unwrap().x_ms, left, "after {stood_still_ms} ms");
+    }
+}
+
+#[test]
+fn a_dead_node_s_turn_starts_again_when_its_player_is_back_or_their_grace_ends() {
+    for (away_ms, left) in [(20_000, 600_000), (100_000, 530_000)] {
+        let mut world = world(3);
+        let (x, o, _) = world.running_game(clock(600, 0));
+        world.disconnect(o.socket);
+        world.wait(60_000);
+        kill(&mut world, 0);
+        world.wait(away_ms);
+        let x = world.resume(1, &x);
+        world.play(&x, 1).unwrap();
+        assert_eq!(world.game(&x).clock.unwrap().x_ms, left, "after {away_ms} ms");
+    }
+}
+
+#[test]
+fn an_opponent_s_grace_runs_on_from_when_they_left() {
+    let mut world = world(3);
+    let (x, o, game) = world.running_game(Value::Null);
+    world.disconnect(o.socket);
+    world.wait(20_000);
+    let (x, claim) = (move_to(&mut world, 1, &x), json!({"type": "claim", "game": game}));
+    world.wait(9_999);
+    assert_eq!(world.ask(&x, claim.clone()), Err(ErrorCode::NotAllowed));
+    world.wait(1);
+    assert_eq!(world.ask(&x, claim), Ok(()));
+}
+
+#[test]
+fn a_rematch_offer_stands_on_any_node_until_its_maker_moves_on() {
+    for moves_on in [false, true] {
+        let mut world = world(3);
+        let (x, o, game) = world.running_game(Value::Null);
+        world.ask(&x, json!({"type": "resign", "game": game})).unwrap();
+        world.ask(&o, json!({"type": "offer", "game": game, "what": "rematch"})).unwrap();
+        for request in ["seek", "cancel"].into_iter().filter(|_| moves_on) {
+            world.ask(&o, json!({"type": request})).unwrap();
+        }
+        let x = move_to(&mut world, 1, &x);
+        let answer = world.ask(&x, json!({"type": "accept", "game": game, "what": "rematch"}));
+        assert_eq!(answer.is_ok(), !moves_on);
+    }
+}
+
+#[test]
+fn a_waiting_game_is_in_every_lobby_for_as_long_as_its_creator_is_not_gone() {
+    for node_dies in [false, true] {
+        let mut world = world(3);
+        let host = world.person(0);
+        world.ask(&host, json!({"type": "create"})).unwrap();
+        if node_dies {
+            kill(&mut world, 0)
+        } else {
+            world.disconnect(host.socket)
+        }
+        world.wait(29_000);
+        assert_eq!(open_games(&mut world, 1), 1);
+        world.wait(1000);
+        assert_eq!(open_games(&mut world, 1), 0);
+        world.wait(60_000);
+        world.resume(2, &host);
+        assert_eq!(open_games(&mut world, 1), 1);
+    }
+}

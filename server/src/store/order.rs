@@ -1,0 +1,86 @@
+//! A batch as a shared store carries it out: which rows to lock, what to require of them, and what to change.
+
+use noughts_protocol::{GameId, PlayerId};
+
+use super::{Batch, Chore, Key, Note, PlayerChange, Rank, Revision, Transaction};
+use crate::game::Game;
+
+/// Done whole or not at all. Whoever follows one of its rows is sent its transaction.
+pub(super) struct Order<'a> {
+    pub rank: Rank,
+    /// With the revision that each must still have. A row without one need not even exist.
+    pub rows: Vec<(Key, Option<Revision>)>,
+    pub edits: Vec<Edit<'a>>,
+    pub transaction: Option<&'a Transaction>,
+}
+
+pub(super) enum Edit<'a> {
+    Game(&'a Game),
+    Player(&'a PlayerChange),
+    /// It also ends their seek.
+    Sit(PlayerId, GameId),
+    /// They no longer play in it.
+    Finish(PlayerId, GameId),
+    GetUp(PlayerId, GameId),
+    Note(&'a Note),
+    Follow(Key),
+    Chore(Chore),
+}
+
+/// The batch's transactions, its chores, and then its loads of games and players.
+pub(super) fn orders(batch: &Batch) -> impl Iterator<Item = Order<'_>> {
+    let quiet = |key, edit| Order {
+        rank: Rank::Report,
+        rows: vec![(key, None)],
+        edits: vec![edit],
+        transaction: None,
+    };
+    let chores = batch.chores.iter().map(move |&chore| match chore {
+        Chore::Release(key) | Chore::Concede(key) => quiet(key, Edit::Chore(chore)),
+    });
+    let follows = followed(batch).map(move |key| quiet(key, Edit::Follow(key)));
+    batch.transactions.iter().map(Order::of).chain(chores).chain(follows)
+}
+
+/// An invite only leads to a game, which is followed when that is loaded in its turn.
+pub(super) fn followed(batch: &Batch) -> impl Iterator<Item = Key> {
+    batch.loads.iter().copied().filter(|key| !matches!(key, Key::Invite(_)))
+}
+
+impl Order<'_> {
+    fn of(transaction: &Transaction) -> Order<'_> {
+        let Transaction { games, players, note, seated, grounds, rank, replaces: _ } = transaction;
+        let mut rows = Vec::from_iter(grounds.iter().map(|&(key, at)| (key, Some(at))));
+        let mut involve = |key| {
+            if rows.iter().all(|&(other, _)| other != key) {
+                rows.push((key, None));
+            }
+        };
+        let mut edits = Vec::new();
+        for game in games {
+            edits.push(Edit::Game(game));
+            if game.has_just_ended() {
+                game.people().for_each(|person| involve(Key::Player(person)));
+                edits.extend(game.people().map(|person| Edit::Finish(person, game.id)));
+            }
+            for &player in seated.iter().filter(|_| !game.is_over()) {
+                match game.mark_of(player) {
+                    Some(_) => edits.push(Edit::Sit(player, game.id)),
+                    None => {
+                        edits.extend([Edit::Finish(player, game.id), Edit::GetUp(player, game.id)])
+                    }
+                }
+            }
+        }
+        edits.extend(players.iter().map(Edit::Player));
+        edits.extend(note.iter().map(Edit::Note));
+        note.iter().filter_map(Note::subject).for_each(involve);
+        Order { rank: *rank, rows, edits, transaction: Some(transaction) }
+    }
+
+    /// Every node is sent it. So is any other order that decides about a player who has a seek.
+    pub(super) fn is_public(&self) -> bool {
+        let note = self.transaction.and_then(|transaction| transaction.note.as_ref());
+        matches!(note, Some(Note::Seek { .. } | Note::NodeUp))
+    }
+}

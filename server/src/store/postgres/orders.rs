@@ -1,0 +1,192 @@
+//! A batch's orders as the routine `exchange` takes them: JSON, with the bytes set apart.
+
+use noughts_protocol::{Features, GameId, PlayerId, Status};
+use serde_json::{Value, json};
+
+use super::format::Format;
+use crate::account::{Identity, Standing};
+use crate::base::time::millis;
+use crate::game::{Game, Vocabulary};
+use crate::store::game_ids::GameKey;
+use crate::store::numbered::Numbered;
+use crate::store::order::{Edit, Order, orders};
+use crate::store::{Batch, Chore, Key, Note, PlayerChange, history, letter};
+
+/// Puts every game against the bot after all games between people.
+const BOT_GAMES_FROM: i64 = 1 << 60;
+
+pub(super) struct Orders {
+    pub json: String,
+    /// The JSON names them by their place here, counting from 1.
+    pub blobs: Vec<Vec<u8>>,
+}
+
+/// A flag that is off and a value that is absent are left out, since the routine asks which keys there are.
+macro_rules! sparse {
+    ($($key:literal: $value:expr),* $(,)?) => {{
+        let fields = [$(($key, json!($value))),*].into_iter();
+        let given = fields.filter(|(_, value)| !matches!(value, Value::Null | Value::Bool(false)));
+        Value::from_iter(given)
+    }};
+}
+
+impl Orders {
+    pub(super) fn of(batch: &Batch, key: GameKey, format: Format) -> Orders {
+        let mut scribe = Scribe { key, format, blobs: Vec::new() };
+        let json = Value::from_iter(orders(batch).map(|order| scribe.order(&order))).to_string();
+        Orders { json, blobs: scribe.blobs }
+    }
+}
+
+struct Scribe {
+    key: GameKey,
+    format: Format,
+    blobs: Vec<Vec<u8>>,
+}
+
+impl Scribe {
+    fn blob(&mut self, bytes: Vec<u8>) -> usize {
+        self.blobs.push(bytes);
+        self.blobs.len()
+    }
+
+    fn order(&mut self, order: &Order) -> Value {
+        let games = order.transaction.map_or(&[][..], |transaction| &transaction.games);
+        let rows = order.rows.iter().map(|&(key, revision)| {
+            let is_replaced = games.iter().any(|game| Key::Game(game.id) == key);
+            let (game, player) = self.ids(key);
+            sparse! {"game": game, "player": player, "revision": revision, "replaced": is_replaced}
+        });
+        let (rows, mut edits) = (Value::from_iter(rows), Vec::new());
+        order.edits.iter().for_each(|edit| self.edit(edit, &mut edits));
+        let new_invite = games.iter().filter(|game| game.seq == 1).find_map(|game| game.invite);
+        let letter = order.transaction.map(|sent| self.blob(self.format.letter(sent)));
+        let mut order = sparse! {
+            "rank": order.rank as u8, "public": order.is_public(), "letter": letter,
+            "new_invite": new_invite.map(|invite| invite.bits()),
+        };
+        (order["rows"], order["edits"]) = (rows, edits.into());
+        order
+    }
+
+    fn ids(&self, key: Key) -> (Option<i64>, Option<u64>) {
+        match key {
+            Key::Game(id) => (Some(self.key.number(id)), None),
+            Key::Player(id) => (None, Some(id.bits())),
+            Key::Invite(_) => (None, None),
+        }
+    }
+
+    fn edit(&mut self, edit: &Edit, edits: &mut Vec<Value>) {
+        match *edit {
+            Edit::Game(game) => {
+                edits.push(self.state(game));
+                let entries = history::entries(game).filter(|_| game.next.is_none());
+                edits.extend(entries.map(|(player, shelf, ended)| {
+                    json!({"do": "list", "player": player.bits(), "game": self.key.number(game.id),
+                           "shelf": shelf as u8, "ended": ended})
+                }));
+            }
+            Edit::Player(change) => edits.push(self.player(change)),
+            Edit::Sit(player, game) => edits.push(self.seat("sit", player, game)),
+            Edit::Finish(player, game) => edits.push(self.seat("finish", player, game)),
+            Edit::GetUp(player, game) => edits.push(self.seat("get_up", player, game)),
+            Edit::Note(note) => edits.extend(self.note(note)),
+            Edit::Follow(key) => edits.push(self.row("follow", key)),
+            Edit::Chore(Chore::Release(key)) => edits.push(self.row("release", key)),
+            Edit::Chore(Chore::Concede(key)) => edits.push(self.row("concede", key)),
+        }
+    }
+
+    fn state(&mut self, game: &Game) -> Value {
+        let (list, place) = Billing::of(game).map(|at| (at.list, at.place)).unzip();
+        sparse! {
+            "do": "state", "game": self.key.number(game.id), "seq": game.seq,
+            "blob": self.blob(self.format.record(game)),
+            "unfinished": !game.is_over(), "against_bot": game.bot().is_some(),
+            "aborted": game.is_aborted().then(|| millis(game.touched)),
+            "invite": game.invite.filter(|_| game.seq == 1).map(|invite| invite.bits()),
+            "deadline": millis(if game.is_over() { game.closes() } else { game.due() }),
+            "begins_turn": game.turn_began == game.touched, "list": list, "place": place,
+        }
+    }
+
+    fn seat(&self, what: &str, player: PlayerId, game: GameId) -> Value {
+        json!({"do": what, "player": player.bits(), "game": self.key.number(game)})
+    }
+
+    fn row(&self, what: &str, key: Key) -> Value {
+        let (game, player) = self.ids(key);
+        sparse! {"do": what, "game": game, "player": player}
+    }
+
+    fn player(&mut self, change: &PlayerChange) -> Value {
+        let player = change.player().bits();
+        match change {
+            PlayerChange::Enrol(Identity { name, token_hash, program, seen, .. }) => json!({
+                "do": "enrol", "player": player, "name": name, "program": program,
+                "time": millis(*seen), "blob": self.blob(token_hash.to_vec()),
+            }),
+            PlayerChange::Update(Identity { name, program, .. }) => {
+                json!({"do": "update", "player": player, "name": name, "program": program})
+            }
+            PlayerChange::Rate(_, Standing { variant, rating, adaptive }) => json!({
+                "do": "rate", "player": player, "variant": variant.to_string(),
+                "rating": rating.glicko.rating, "deviation": rating.glicko.deviation,
+                "volatility": rating.glicko.volatility, "rated_games": rating.games,
+                "rated_ms": rating.last_game_unix_ms, "ranked": !rating.is_provisional(),
+                "bot_strength": f64::from(adaptive.strength), "bot_games": adaptive.games,
+            }),
+            PlayerChange::Forget(_) => json!({"do": "forget", "player": player}),
+        }
+    }
+
+    fn note(&mut self, note: &Note) -> Option<Value> {
+        let number = |game| self.key.number(game);
+        Some(match *note {
+            Note::Seek { player, seek } => {
+                let blob = seek.map(|seek| self.blob(letter::encode_seek(seek)));
+                sparse! {"do": "seek", "player": player.bits(), "blob": blob}
+            }
+            Note::RematchOffer { game, offer } => {
+                let (by, time) = offer.map(|(by, lapses)| (by.number(), millis(lapses))).unzip();
+                sparse! {"do": "offer", "game": number(game), "by": by, "time": time}
+            }
+            Note::GotUp { player, game } => self.seat("get_up", player, game),
+            Note::Presence { player, online, excused } => {
+                json!({"do": "presence", "player": player.bits(), "online": online, "excused": excused})
+            }
+            Note::Watchers { game, count } => {
+                json!({"do": "watchers", "game": number(game), "count": count})
+            }
+            Note::Turn { game, started } => {
+                json!({"do": "turn", "game": number(game), "time": millis(started)})
+            }
+            Note::Listed { game, listed } => {
+                json!({"do": "listed", "game": number(game), "listed": listed})
+            }
+            Note::Chat { .. } | Note::NodeUp => return None,
+        })
+    }
+}
+
+/// The columns `list` and `place` of a public, unfinished game.
+pub(super) struct Billing {
+    pub list: i32,
+    pub place: i64,
+}
+
+impl Billing {
+    pub(super) fn of(game: &Game) -> Option<Billing> {
+        let touched = millis(game.touched) as i64;
+        let (list, place) = match game.status() {
+            _ if game.terms.private => return None,
+            Status::Over => return None,
+            Status::Waiting => (0, touched),
+            // Newest first, since the old end of the index is where finished games leave their traces.
+            Status::Playing => (1, game.bot().map_or(0, |_| BOT_GAMES_FROM) - touched),
+        };
+        let is_novel = !Vocabulary::COMMON.of(Features::NONE).knows_game(game);
+        Some(Billing { list: list + 2 * i32::from(is_novel), place })
+    }
+}

@@ -1,0 +1,77 @@
+//! What a shared store keeps around games and players, so that any node can take one up at any time.
+
+use noughts_protocol::GameId;
+use noughts_rules::Mark;
+
+use super::{Key, NodeId, Seek, StoredPlayer};
+use crate::base::time::Time;
+use crate::game::Game;
+
+/// Counts the changes of a row. A new row has the first.
+pub(crate) type Revision = i64;
+pub(crate) const FIRST_REVISION: Revision = 1;
+
+/// A game that this node follows from now on.
+#[derive(Debug)]
+pub(crate) struct FollowedGame {
+    pub game: Game,
+    pub revision: Revision,
+    pub aside: Aside,
+    /// On other nodes.
+    pub watchers: Vec<(NodeId, u32)>,
+}
+
+/// What is known of a game beside its record.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Aside {
+    pub turn_started: Time,
+    /// Its maker, and when it lapses.
+    pub rematch_offer: Option<(Mark, Time)>,
+    /// False for a waiting game whose creator is gone.
+    pub is_listed: bool,
+}
+
+/// A player whom this node follows from now on.
+#[derive(Debug)]
+pub(crate) struct FollowedPlayer {
+    pub stored: StoredPlayer,
+    pub revision: Revision,
+    /// Their unfinished games, oldest first.
+    pub playing: Vec<GameId>,
+    /// When their last game closes, unless they have got up from it.
+    pub lingers_until: Option<Time>,
+    pub seek: Option<Seek>,
+    /// The live ones on which they have a socket.
+    pub nodes: Vec<NodeId>,
+    /// When they last left a node.
+    pub left: Time,
+    /// When a server last lost them, or the whole service came back.
+    pub cut_off: Time,
+}
+
+/// A change to a row that no other node needs to hear of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Chore {
+    /// Stop following it.
+    Release(Key),
+    /// Give up the turn that a lost race has earned this node.
+    Concede(Key),
+}
+
+/// How many there are in the whole service.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Census {
+    pub online_elsewhere: usize,
+    pub games: usize,
+    pub bot_games: usize,
+}
+
+/// A game near the top of one of the lobby's lists.
+#[derive(Debug)]
+pub(crate) struct Listed {
+    pub game: Game,
+    pub watchers: u32,
+}
+
+/// The length of each list in the lobby.
+pub(crate) const MOST_LISTED: usize = 50;
