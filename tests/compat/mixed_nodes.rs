@@ -1,29 +1,49 @@
-//! An upgrade goes one node at a time, so the release and today's build share a database for a while.
+//! Going from the release's nodes to today's, on one database.
 
 use serde_json::json;
 
 use crate::release;
-use crate::support::{Database, Table, TestServer};
+use crate::support::{BINARY, Database, Table, TestServer};
+
+/// Nodes of the first format announce nothing, so they cannot share a database with any later one.
+const FIRST_FORMAT: &str = "1";
+const FORMAT: &str = "SELECT version FROM noughts_format";
 
 #[tokio::test]
-async fn players_on_an_old_and_a_new_node_meet_play_and_go_on_when_the_old_one_stops() {
+async fn games_in_play_and_invites_go_on_from_an_old_node_to_a_new_one() {
     let database = Database::empty();
     let flags = ["--database", &database.url(), "--no-rate-limits"];
     let mut old = TestServer::stopped(&release::binary(), &flags, &[]).started();
-    let new = TestServer::one_process(&flags, &[]);
-    let (mut ada, mut bob) = (old.player("Ada").await, new.player("Bob").await);
-    // Each node must also take in the other's seek that ends a game against the bot.
-    for player in [&mut ada, &mut bob] {
-        player.ok(json!({ "type": "create", "bot": "easy" })).await;
+    let mut new = TestServer::stopped(BINARY, &flags, &[]);
+    let can_mix = database.query(FORMAT) != FIRST_FORMAT;
+    assert_eq!(new.try_start().is_ok(), can_mix);
+    if !can_mix {
+        assert_eq!(new.logged("1 node is still running"), 1);
+        assert_eq!(database.query(FORMAT), FIRST_FORMAT);
     }
+
+    let second = if can_mix { &new } else { &old };
+    let (ada, bob) = (old.player("Ada").await, second.player("Bob").await);
     let mut table = Table::quick(ada, bob, json!({ "clock": { "initial_ms": 60_000 } })).await;
     table.play(&[0, 4, 1, 3, 2]).await;
-    assert!(table.state["x"]["rating_change"].is_number(), "{}", table.state);
     let mut table = table.rematch().await;
+    let mut host = old.player("Host").await;
+    host.ok(json!({ "type": "create" })).await;
+    let created = host.next("created").await;
     table.play(&[4, 0]).await;
 
     old.kill();
+    if !can_mix {
+        database.until("NOT EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND usename = 'noughts')").await;
+        new = new.started();
+        assert!(old.try_start().is_err() && old.logged("newer version") == 1);
+    }
     table.resume(&new).await;
     table.play(&[1, 2, 7]).await;
-    assert_eq!(table.state["result"]["winner"], "x");
+    assert!(table.state["x"]["rating_change"].as_i64() > Some(0), "{}", table.state);
+    let (host, mut friend) = (new.resume(&host).await, new.player("Friend").await);
+    friend.ok(json!({ "type": "lobby" })).await;
+    friend.until("lobby", |lobby| lobby["open"][0]["game"] == created["game"]).await;
+    friend.ok(json!({ "type": "join", "invite": created["invite"] })).await;
+    assert_eq!(Table::seat(host, friend).await.id(), created["game"]);
 }

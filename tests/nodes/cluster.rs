@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Client, Database, Held, Postgres, Proxy, Table, TestServer, eventually};
+use crate::support::{Client, Database, Postgres, Proxy, Table, TestServer, eventually};
 
 pub(crate) struct Cluster {
     pub nodes: [TestServer; 3],
@@ -38,7 +38,7 @@ impl Cluster {
     }
 
     pub(crate) fn on(database: Database, flags: &[&str]) -> Cluster {
-        let links = [(); 3].map(|()| Proxy::to(database.postgres.addr));
+        let links = [(); 3].map(|()| Proxy::to_postgres(database.postgres.addr));
         let nodes = links.each_ref().map(|link| node(&database.url_through(link.addr), flags));
         Cluster { nodes, links, database }
     }
@@ -63,14 +63,34 @@ impl Cluster {
         assert_eq!(witness.result().await["reason"], "timeout");
     }
 
-    /// Keeps every node from committing, though not from reading.
-    pub(crate) fn hold_commits(&self) -> Held {
-        self.database.hold("SELECT FROM service FOR UPDATE")
+    /// Promises every row to a node that does not exist. The others can still read and decide.
+    pub(crate) fn hold_commits(&self) {
+        self.set_dibs("dibs_node = 0, dibs_rank = 99, dibs_time = 1e15");
+    }
+
+    /// Waits until this many nodes have decided something that they cannot commit.
+    pub(crate) async fn until_held(&self, nodes: usize) {
+        let held = "FROM last_trips JOIN trips USING (serial) WHERE node = id AND verdicts ~ 'b'";
+        self.database.until(&format!("count(*) >= {nodes} {held}")).await;
+    }
+
+    pub(crate) fn release_commits(&self) {
+        self.set_dibs("dibs_node = NULL");
+    }
+
+    fn set_dibs(&self, values: &str) {
+        self.database.query(&format!("UPDATE games SET {values}; UPDATE players SET {values}"));
     }
 
     /// Waits until this many nodes count as alive.
     pub(crate) async fn until_alive(&self, nodes: usize) {
-        self.database.until(&format!("count(*) = {nodes} FROM nodes")).await;
+        self.database.until(&format!("count(*) = {nodes} FROM nodes WHERE stage = 'alive'")).await;
+    }
+
+    /// Skips the time for which the dead may still come back.
+    pub(crate) async fn age_the_dead(&self) {
+        self.database.query("UPDATE nodes SET trouble_time = -30000 WHERE stage > 'alive'");
+        self.database.until("bool_and(stage = 'alive' OR stage >= 'closed') FROM nodes").await;
     }
 
     pub(crate) async fn until_health(&self, node: usize, status: u16) {

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::X_WINS;
 use crate::cluster::{Cluster, node, timed};
-use crate::support::{Database, Proxy, Table, eventually};
+use crate::support::{Database, Postgres, Proxy, Table, eventually};
 
 #[tokio::test]
 async fn a_crash_of_postgresql_means_unavailable_and_then_play_goes_on() {
@@ -37,6 +37,33 @@ async fn a_crash_of_postgresql_means_unavailable_and_then_play_goes_on() {
 }
 
 #[tokio::test]
+async fn a_player_who_stayed_connected_through_an_outage_is_here() {
+    for is_taken_for_dead in [false, true] {
+        let cluster = Cluster::on(Database::within(Postgres::own(), ""), &["--grace", "1s"]);
+        let mut table = cluster.game_between(0, 1, json!({})).await;
+        cluster.links[0].stall();
+        cluster.database.postgres.crash();
+        cluster.until_health(1, 503).await;
+        cluster.database.postgres.start();
+        cluster.until_health(1, 200).await;
+        if is_taken_for_dead {
+            cluster.until_alive(2).await;
+        } else {
+            // Its node is back later than the others, by more than the grace period.
+            cluster.outlast_a_clock(1, 3).await;
+            table.o.refused("not_allowed", table.message("claim")).await;
+        }
+        cluster.links[0].resume();
+        cluster.until_health(0, 200).await;
+        cluster.outlast_a_clock(0, 2).await;
+
+        table.o.refused("not_allowed", table.message("claim")).await;
+        assert_eq!(cluster.spectator(2, &table).await.next("presence").await["x"], "here");
+        table.play(&X_WINS[2..]).await;
+    }
+}
+
+#[tokio::test]
 async fn a_node_whose_listening_connection_was_cut_catches_up_unasked() {
     let cluster = Cluster::start();
     let mut table = cluster.game_between(0, 1, json!({})).await;
@@ -54,11 +81,11 @@ async fn a_node_whose_listening_connection_was_cut_catches_up_unasked() {
     cluster.until_health(2, 200).await;
 }
 
-/// Makes each `COMMIT` of a journal entry wait for advisory lock 1.
+/// Makes each `COMMIT` of a move wait for advisory lock 1.
 const GATE: &str = "
     CREATE FUNCTION gate() RETURNS trigger LANGUAGE plpgsql
         AS 'BEGIN PERFORM pg_advisory_xact_lock(1); RETURN NULL; END';
-    CREATE CONSTRAINT TRIGGER gate AFTER INSERT ON journal INITIALLY DEFERRED
+    CREATE CONSTRAINT TRIGGER gate AFTER UPDATE OF seq ON games INITIALLY DEFERRED
         FOR EACH ROW EXECUTE FUNCTION gate()";
 const END_THE_COMMIT: &str = "SELECT pg_terminate_backend(pid, 10000) FROM pg_stat_activity
                               WHERE datname = current_database() AND wait_event = 'advisory'";
@@ -100,12 +127,12 @@ async fn nodes_follow_a_database_that_has_lost_its_last_commits() {
     let cluster = Cluster::start();
     let mut table = cluster.game_between(0, 1, json!({})).await;
     let kept = table.state.clone();
-    let tables = ["journal", "archive", "games"];
+    let tables = ["trips", "mail", "games"];
     let copy = tables.map(|table| format!("CREATE TABLE old_{table} AS TABLE {table};")).concat();
     cluster.database.query(&format!("BEGIN ISOLATION LEVEL REPEATABLE READ; {copy} COMMIT"));
     table.play(&[8]).await;
     let put_back = |table| format!("DELETE FROM {table}; INSERT INTO {table} TABLE old_{table};");
-    cluster.database.query(&tables.map(put_back).concat());
+    cluster.database.query(&format!("LOCK trips; {}", tables.map(put_back).concat()));
 
     assert_eq!([table.x.closed().await, table.o.closed().await], [Some(1012); 2]);
     table.resume(&cluster.nodes[0]).await;

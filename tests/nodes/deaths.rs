@@ -13,10 +13,10 @@ async fn a_killed_node_s_player_plays_on_elsewhere_at_once() {
     // No heartbeat is ever late here, so it takes the closed connection to show the death.
     cluster.database.query(
         "CREATE FUNCTION early() RETURNS trigger LANGUAGE plpgsql
-             AS $$BEGIN NEW.beat = NEW.beat + '1 hour'; RETURN NEW; END$$;
-         CREATE TRIGGER early BEFORE UPDATE ON nodes FOR EACH ROW EXECUTE FUNCTION early();
-         UPDATE nodes SET beat = now()",
+             AS $$BEGIN NEW.at = NEW.at + '1 hour'; RETURN NEW; END$$;
+         CREATE TRIGGER early BEFORE INSERT ON trips FOR EACH ROW EXECUTE FUNCTION early()",
     );
+    cluster.database.until("bool_and(at > now() + '1 minute') FROM last_trips").await;
     cluster.nodes[0].kill();
     table.x = cluster.nodes[2].resume(&table.x).await;
     table.play(&X_WINS[2..]).await;

@@ -17,13 +17,26 @@ enum Fault {
     Freeze,
     Partition,
     CutLinks,
+    LoseNotices,
+    RepeatNotices,
+    LockRows,
     CrashDatabase,
 }
 
 impl Fault {
-    const ALL: [Fault; 6] = {
+    const ALL: [Fault; 9] = {
         use Fault::*;
-        [Kill, Restart, Freeze, Partition, CutLinks, CrashDatabase]
+        [
+            Kill,
+            Restart,
+            Freeze,
+            Partition,
+            CutLinks,
+            LoseNotices,
+            RepeatNotices,
+            LockRows,
+            CrashDatabase,
+        ]
     };
 
     /// Strikes, and mends again once the others have shown that they get by.
@@ -59,6 +72,17 @@ impl Fault {
                     link.cut();
                     crowd.until_more_moves(PLAYERS).await;
                 }
+            }
+            Fault::LoseNotices | Fault::RepeatNotices => {
+                let copies = if matches!(self, Fault::LoseNotices) { 0 } else { 3 };
+                cluster.links.iter().for_each(|link| link.pass_notices(copies));
+                crowd.until_more_moves(MOVES_BETWEEN_FAULTS).await;
+                cluster.links.iter().for_each(|link| link.pass_notices(1));
+            }
+            Fault::LockRows => {
+                let some_games = "SELECT FROM games WHERE unfinished LIMIT 3 FOR UPDATE";
+                let _held = cluster.database.hold(some_games);
+                crowd.until_more_moves(MOVES_BETWEEN_FAULTS).await;
             }
             Fault::CrashDatabase => {
                 cluster.database.postgres.crash();

@@ -7,17 +7,19 @@ use crate::X_WINS;
 use crate::cluster::{Cluster, timed};
 
 #[tokio::test]
-async fn a_node_frozen_inside_its_commit_blocks_nobody_and_contradicts_nothing() {
+async fn a_node_frozen_with_a_move_in_hand_blocks_nobody_and_contradicts_nothing() {
     let cluster = Cluster::start();
     let mut table = cluster.game_between(1, 2, json!({})).await;
     let mut stale = cluster.nodes[0].resume(&table.x).await;
     stale.drain().await;
-    let commits = cluster.hold_commits();
+    cluster.hold_commits();
     stale.send(table.step(8)).await;
-    cluster.database.until_blocked(1).await;
+    cluster.until_held(1).await;
     cluster.nodes[0].signal(Signal::STOP);
-    // The frozen node is next in line for the lock.
-    drop(commits);
+    // Its last try must be over, or that would land.
+    let last_try = "SELECT max(at) FROM trips WHERE node = 1";
+    cluster.database.until(&format!("({last_try}) < now() - interval '1s'")).await;
+    cluster.release_commits();
 
     table.play(&X_WINS[2..]).await;
     cluster.until_alive(2).await;
@@ -37,9 +39,10 @@ async fn a_frozen_node_s_stuck_session_is_ended_by_the_others() {
     let mut stale = cluster.nodes[0].resume(&table.x).await;
     stale.drain().await;
     cluster.database.query(
-        "CREATE FUNCTION stick() RETURNS trigger LANGUAGE plpgsql
-             AS 'BEGIN PERFORM pg_sleep(600); RETURN NEW; END';
-         CREATE TRIGGER stick BEFORE INSERT ON journal FOR EACH ROW WHEN (NEW.node = 1)
+        "CREATE SEQUENCE moves; ALTER SEQUENCE moves OWNER TO noughts;
+         CREATE FUNCTION stick() RETURNS trigger LANGUAGE plpgsql
+             AS $$BEGIN PERFORM pg_sleep(600) WHERE nextval('moves') = 1; RETURN NEW; END$$;
+         CREATE TRIGGER stick BEFORE UPDATE ON games FOR EACH ROW WHEN (NEW.seq > OLD.seq)
              EXECUTE FUNCTION stick()",
     );
     stale.send(table.step(8)).await;
@@ -71,16 +74,15 @@ async fn a_thawed_node_does_not_call_time_on_a_turn_that_the_others_started_agai
 }
 
 #[tokio::test]
-async fn a_node_frozen_for_longer_than_the_journal_reaches_starts_afresh() {
+async fn a_node_frozen_for_longer_than_its_mail_is_kept_starts_afresh() {
     let cluster = Cluster::start();
     let mut table = cluster.game_between(0, 1, json!({})).await;
     cluster.nodes[0].signal(Signal::STOP);
-    let last_read = cluster.database.query("SELECT max(position) FROM journal");
     let elsewhere = cluster.nodes[2].resume(&table.x).await;
     let mut frozen = std::mem::replace(&mut table.x, elsewhere);
     table.play(&X_WINS[2..4]).await;
     cluster.until_alive(2).await;
-    cluster.database.until(&format!("min(position) > {last_read} FROM journal")).await;
+    cluster.age_the_dead().await;
 
     cluster.nodes[0].signal(Signal::CONT);
     frozen.closed().await;

@@ -10,10 +10,13 @@ mod database_faults;
 mod deaths;
 mod fault_run;
 mod freezes;
+mod hold_ups;
 mod migrate;
+mod notices;
 mod one_service;
 mod races;
 mod starting;
+mod upgrades;
 
 use std::process::Stdio;
 

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 use serde_json::json;
 
 use crate::cluster::{Cluster, timed};
-use crate::support::{Table, TestServer, eventually, history};
+use crate::support::{Database, Table, TestServer, eventually, history};
 use crate::{X_WINS, command};
 
 #[tokio::test]
@@ -54,6 +54,63 @@ async fn a_ban_holds_on_every_node_until_lifted() {
         };
         eventually("the ban is lifted", is_let_in).await;
     }
+}
+
+#[tokio::test]
+async fn the_limit_on_games_counts_every_node_s() {
+    let mut cluster = Cluster::on(Database::empty(), &["--max-games", "1"]);
+    let mut table = cluster.game_between(0, 0, json!({})).await;
+    let mut late = cluster.nodes[1].player("Late").await;
+    let is_counted = async |games: u8| {
+        let count = format!("noughts_games {games}\n");
+        let has_it =
+            async || cluster.nodes[1].get("/metrics").await.text().contains(&count).then_some(());
+        eventually(&count, has_it).await
+    };
+    is_counted(1).await;
+    late.refused("unavailable", json!({ "type": "create" })).await;
+    table.play(&X_WINS[2..]).await;
+    is_counted(0).await;
+    late.ok(json!({ "type": "create" })).await;
+
+    // What a node has counted outlives it.
+    cluster.nodes[1].restart();
+    cluster.until_alive(3).await;
+    cluster.age_the_dead().await;
+    cluster.database.until("EXISTS (SELECT FROM nodes WHERE stage = 'retired')").await;
+    cluster.nodes[2].restart();
+    cluster.nodes[2]
+        .player("Later")
+        .await
+        .refused("unavailable", json!({ "type": "create" }))
+        .await;
+}
+
+#[tokio::test]
+async fn a_full_node_lets_in_a_player_whose_game_it_has_never_heard_of() {
+    let cluster = Cluster::on(Database::empty(), &["--max-sockets", "3"]);
+    let mut table = cluster.game_between(0, 0, json!({})).await;
+    let idle = cluster.nodes[0].player("Idle").await;
+    let full = &cluster.nodes[1];
+    let _crowd = [full.player("A").await, full.player("B").await, full.player("C").await];
+    let hello = json!({ "type": "hello", "protocol": 1, "token": idle.token() });
+    full.connect().await.refused("unavailable", hello).await;
+    table.x = full.resume(&table.x).await;
+    table.play(&X_WINS[2..]).await;
+}
+
+/// PostgreSQL refuses to change a published table that has no replica identity.
+#[tokio::test]
+async fn every_table_can_be_published() {
+    let database = Database::empty();
+    database.query("SET client_min_messages = error; CREATE PUBLICATION whole FOR ALL TABLES");
+    let cluster = Cluster::on(database, &[]);
+    cluster.game_between(0, 1, json!({})).await.play(&X_WINS[2..]).await;
+    let touch_all = "SELECT string_agg(format('DELETE FROM %I WHERE false', tablename), ';')
+                     FROM pg_publication_tables";
+    let touch_all = cluster.database.query(touch_all);
+    assert!(touch_all.contains("service"));
+    cluster.database.query(&touch_all);
 }
 
 /// Starts the node again with libfaketime, and makes sure by its log that the date has moved.
@@ -110,7 +167,7 @@ async fn aborted_games_and_players_who_never_finished_one_are_pruned_in_time() {
     passer_by.ok(json!({ "type": "create" })).await;
     passer_by.ok(json!({ "type": "cancel" })).await;
     cluster.nodes.iter_mut().for_each(TestServer::kill);
-    cluster.database.query("UPDATE nodes SET beat_time = beat_time + 32 * 86400000::bigint");
+    cluster.database.query("UPDATE service SET last_time = 32 * 86400000::bigint");
 
     cluster.nodes[0].restart();
     cluster.database.until("count(*) = 2 FROM players").await;

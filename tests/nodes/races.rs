@@ -11,10 +11,10 @@ async fn race(cluster: &Cluster, entrants: [(&mut Client, Value); 2]) -> [Value;
     let [(one, first), (other, second)] = entrants;
     // What the nodes still have to say must not be taken for the racing commits.
     tokio::join!(one.drain(), other.drain());
-    let commits = cluster.hold_commits();
+    cluster.hold_commits();
     let release = async {
-        cluster.database.until_blocked(2).await;
-        drop(commits);
+        cluster.until_held(2).await;
+        cluster.release_commits();
     };
     let (first, second, ()) = tokio::join!(one.request(first), other.request(second), release);
     [first, second]
@@ -110,17 +110,19 @@ async fn of_a_move_and_a_timeout_one_stands() {
         let mut table = cluster.game_between(0, 1, timed(2)).await;
         let mut twin = cluster.nodes[2].resume(&table.x).await;
         twin.drain().await;
-        let (step, commits) = (table.step(8), move_comes_first.then(|| cluster.hold_commits()));
+        let step = table.step(8);
         let release = async {
             if move_comes_first {
-                cluster.database.until_blocked(2).await;
-                drop(commits);
+                cluster.until_held(2).await;
+                cluster.release_commits();
             } else {
                 table.o.until("game", |game| game["status"] == "over").await;
                 cluster.links[2].resume();
             }
         };
-        if !move_comes_first {
+        if move_comes_first {
+            cluster.hold_commits();
+        } else {
             cluster.links[2].stall();
         }
         let (answer, ()) = tokio::join!(twin.request(step), release);

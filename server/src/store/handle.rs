@@ -28,7 +28,7 @@ impl Store {
         clock: &Arc<Timekeeper>,
     ) -> Result<(Store, Restored), OpenError> {
         let (store, restored) = match database {
-            Some(url) => Postgres::open(url, clock.clone())
+            Some(url) => Box::pin(Postgres::open(url, clock.clone()))
                 .await
                 .map(|(store, at)| (Store::Shared(Box::new(store)), at))?,
             None => Sqlite::open(folder).await.map(|(store, at)| (Store::Embedded(store), at))?,
@@ -40,7 +40,8 @@ impl Store {
     pub(crate) async fn exchange(&self, batch: Batch) -> Exchange {
         match self {
             Store::Embedded(store) => Exchange::Done(store.exchange(batch).await),
-            Store::Shared(store) => store.exchange(batch).await,
+            // Boxed, since its future is large and a lone server would move it with every batch.
+            Store::Shared(store) => Box::pin(store.exchange(batch)).await,
         }
     }
 
@@ -107,13 +108,13 @@ impl Store {
     /// Keeps a shared store tidy, and calls `stirred` whenever it needs a trip.
     pub(crate) async fn attend(&self, stirred: impl Fn()) {
         let Store::Shared(store) = self else { return };
-        tokio::join!(store.keep_tidy(), store.listen(stirred));
+        tokio::join!(Box::pin(store.keep_tidy()), store.listen(stirred));
     }
 
     pub(crate) async fn close(&self, time: Time) {
         match self {
             Store::Embedded(store) => store.close(time).await,
-            Store::Shared(store) => store.close().await,
+            Store::Shared(store) => Box::pin(store.close()).await,
         }
     }
 }

@@ -29,6 +29,7 @@ fn a_change_of_node_neither_costs_time_nor_gains_any() {
         world.freeze(0);
         world.wait(stood_still_ms);
         world.thaw(0);
+        world.settle();
         world.wait(10_000);
         let x = move_to(&mut world, 1, &x);
         world.play(&x, 1).unwrap();
@@ -55,7 +56,9 @@ fn a_dead_node_s_turn_starts_again_when_its_player_is_back_or_their_grace_ends()
 fn an_opponent_s_grace_runs_on_from_when_they_left() {
     let mut world = world(3);
     let (x, o, game) = world.running_game(Value::Null);
+    world.wait(1000);
     world.disconnect(o.socket);
+    world.settle();
     world.wait(20_000);
     let (x, claim) = (move_to(&mut world, 1, &x), json!({"type": "claim", "game": game}));
     world.wait(9_999);
@@ -69,6 +72,7 @@ fn a_rematch_offer_stands_on_any_node_until_its_maker_moves_on() {
     for moves_on in [false, true] {
         let mut world = world(3);
         let (x, o, game) = world.running_game(Value::Null);
+        world.wait(1000);
         world.ask(&x, json!({"type": "resign", "game": game})).unwrap();
         world.ask(&o, json!({"type": "offer", "game": game, "what": "rematch"})).unwrap();
         for request in ["seek", "cancel"].into_iter().filter(|_| moves_on) {

@@ -72,7 +72,10 @@ fn a_locked_row_holds_up_its_own_game_alone_and_costs_it_no_time() {
         world.wait(locked_ms);
         world.store.unlock_rows();
         world.wait(100);
-        assert_eq!((world.answer(&x, &sent), world.play(&x, 1)), (Some(answer), Ok(())));
+        assert_eq!(world.answer(&x, &sent), Some(answer));
+        if answer.is_err() {
+            world.play(&x, 1).unwrap();
+        }
         assert_eq!(world.game(&o).clock.unwrap().x_ms, 2000);
     }
 }

@@ -295,7 +295,7 @@ fn the_promises_are_kept_on_every_rare_path() {
 fn each_check_catches_a_planted_fault() {
     let is_caught = |promise: Promise| {
         let runs = std::panic::catch_unwind(|| {
-            (0..4).for_each(|seed| drop(run_seed(seed, Some(promise))))
+            (0..16).for_each(|seed| drop(run_seed(seed, Some(promise))))
         });
         let panic = runs.err().and_then(|panic| panic.downcast::<String>().ok());
         panic.is_some_and(|text| text.starts_with(&format!("broken: {promise:?},")))
