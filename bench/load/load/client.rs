@@ -1,5 +1,6 @@
 //! One WebSocket to a Noughts server or to the relay.
 
+use std::fmt;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::atomic::{AtomicU8, Ordering};
 use std::time::Duration;
@@ -24,6 +25,22 @@ pub(crate) struct Client {
     socket: WebSocketStream<TcpStream>,
     pub id: String,
     pub token: String,
+}
+
+/// An `error` message.
+#[derive(Debug)]
+pub(crate) struct Refused(Utf8Bytes);
+
+impl Refused {
+    pub(crate) fn asks_to_try_again(&self) -> bool {
+        serde_json::from_str::<Value>(&self.0).is_ok_and(|error| error["code"] == "unavailable")
+    }
+}
+
+impl fmt::Display for Refused {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "refused: {}", self.0)
+    }
 }
 
 pub(crate) async fn dial(server: SocketAddr) -> Result<TcpStream> {
@@ -85,7 +102,7 @@ impl Client {
     pub(crate) async fn any(&mut self) -> Result<Utf8Bytes> {
         loop {
             match self.socket.next().await.context("the socket ended")?? {
-                Message::Text(text) if kind(&text) == "error" => bail!("refused: {text}"),
+                Message::Text(text) if kind(&text) == "error" => bail!(Refused(text)),
                 Message::Text(text) => return Ok(text),
                 Message::Ping(_) => {}
                 other => bail!("unexpected: {other:?}"),

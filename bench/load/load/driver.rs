@@ -21,6 +21,9 @@ pub(crate) struct Sample {
     /// From when a move was due until the opponent had it.
     pub p50_ms: f64,
     pub p99_ms: f64,
+    /// The peers' driver leaves it out.
+    #[serde(default)]
+    pub slowest_ms: f64,
 }
 
 /// Tasks that end only by failing, or by being dropped.
@@ -92,6 +95,7 @@ impl Driver {
             stalled: moves.iter().filter(|&&count| count == 0).count(),
             p50_ms: micros.value_at_quantile(0.5) as f64 / 1000.0,
             p99_ms: micros.value_at_quantile(0.99) as f64 / 1000.0,
+            slowest_ms: micros.max() as f64 / 1000.0,
         };
         moves.fill(0);
         micros.reset();

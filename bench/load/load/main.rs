@@ -1,8 +1,12 @@
 //! Measures the Noughts server beside its peers and a bare relay. `bench/run` builds and starts it.
 
 mod client;
+mod cpu;
 mod crowd;
+mod database;
+mod delay;
 mod driver;
+mod holder;
 mod http;
 mod pair;
 mod peer;
@@ -23,7 +27,7 @@ use clap::{Parser, ValueEnum};
 
 use crate::report::Report;
 use crate::rig::Contender;
-use crate::scenarios::Scenario;
+use crate::scenarios::{Part, Scenario};
 
 /// Measures the Noughts server beside its peers and a bare relay. Linux only.
 ///
@@ -63,9 +67,24 @@ struct Options {
     /// Where databases go, so the disk that is measured. `stored` keeps its filled ones there
     #[arg(long, default_value = "target/bench")]
     work: PathBuf,
-    /// For `nodes`: the folder of `initdb`, `postgres` and `psql` [default: the newest of Debian's]
+    /// For `nodes`: the folder of `initdb`, `postgres` and `pg_ctl` [default: the newest of Debian's]
     #[arg(long)]
     postgres: Option<PathBuf>,
+    /// For `nodes`: measures only these [default: all]
+    #[arg(long, value_delimiter = ',')]
+    part: Vec<Part>,
+    /// For `nodes`: moves a second, over all games
+    #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..))]
+    pace: u32,
+    /// For `nodes`: how long a game's row is locked
+    #[arg(long, default_value = "5s", value_parser = humantime::parse_duration)]
+    lock_time: Duration,
+    /// For `nodes`: the round trip between a far node and the database
+    #[arg(long, default_value = "20ms", value_parser = humantime::parse_duration)]
+    round_trip: Duration,
+    /// Is a holder of games on the nodes named by --server
+    #[arg(long, hide = true)]
+    holder: bool,
     /// Is the relay, with the script in this file
     #[arg(long, hide = true)]
     relay: Option<PathBuf>,
@@ -100,6 +119,9 @@ async fn main() -> Result<()> {
     rlimit::increase_nofile_limit(u64::MAX)?;
     if let Some(script) = &options.relay {
         return relay::serve(script).await;
+    }
+    if options.holder {
+        return holder::serve(&options.server).await;
     }
     let mut scenarios = options.scenarios.clone();
     if scenarios.is_empty() {

@@ -2,13 +2,16 @@
 
 use std::collections::HashMap;
 use std::net::SocketAddr;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
-use tokio::time::Instant;
+use tokio::time::{Instant, sleep};
 
-use crate::client::{Client, in_lanes};
+use crate::client::{Client, Refused, in_lanes};
 use crate::state::{DRAW, State, reason_at};
+
+const RETRY_PAUSE: Duration = Duration::from_millis(100);
 
 pub(crate) struct Pair {
     /// X, then O.
@@ -81,6 +84,34 @@ impl Pair {
         self.both_see(1 - mover, |_| true).await
     }
 
+    /// Plays the next move, and sends it again after each `unavailable`, as the clients do.
+    /// Says when either player first saw it, and how often it was refused.
+    pub(crate) async fn insist(&mut self) -> Result<(Instant, usize)> {
+        let (request, mut refusals) = (self.move_request(self.ply), 0);
+        let [x, o] = &mut self.seats;
+        let (mover, opponent) = if self.ply.is_multiple_of(2) { (x, o) } else { (o, x) };
+        let moving = async {
+            loop {
+                mover.send(request.clone()).await?;
+                match mover.next("game").await {
+                    Err(error) if error.downcast_ref().is_some_and(Refused::asks_to_try_again) => {}
+                    answer => return anyhow::Ok((answer?, Instant::now())),
+                }
+                refusals += 1;
+                sleep(RETRY_PAUSE).await;
+            }
+        };
+        let waiting = async { Ok((opponent.next("game").await?, Instant::now())) };
+        let (movers, opponents) = tokio::try_join!(moving, waiting)?;
+        self.ply += 1;
+        self.reason = reason_at(self.ply);
+        for (text, _) in [&movers, &opponents] {
+            State::parse(text)?.check(&self.game, self.ply, self.reason)?;
+        }
+        self.states += 1;
+        Ok((movers.1.min(opponents.1), refusals))
+    }
+
     /// O gives up.
     pub(crate) async fn resign(&mut self) -> Result<()> {
         self.seats[1].send(json!({"type": "resign", "game": self.game}).to_string()).await?;
@@ -148,5 +179,40 @@ impl Pair {
         ensure!(also(&state), "unexpected: {early}");
         self.states += 1;
         Ok(arrived)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures::{SinkExt, StreamExt};
+    use tokio::net::TcpListener;
+
+    use super::*;
+
+    /// Insists on the first move with a server that refuses it with each of these codes in turn.
+    async fn insist_against(codes: &'static [&str]) -> Result<usize> {
+        const MOVED: &str = r#"{"type":"game","game":"g","status":"playing","board":"....x....","moves":[4],"turn":"o"}"#;
+        let listener = TcpListener::bind("127.0.0.1:0").await?;
+        let address = listener.local_addr()?;
+        tokio::spawn(async move {
+            let mut x = tokio_tungstenite::accept_async(listener.accept().await?.0).await?;
+            let mut o = tokio_tungstenite::accept_async(listener.accept().await?.0).await?;
+            for code in codes {
+                x.next().await;
+                x.send(format!(r#"{{"type":"error","code":"{code}"}}"#).into()).await?;
+            }
+            x.next().await;
+            x.send(MOVED.into()).await?;
+            anyhow::Ok(o.send(MOVED.into()).await?)
+        });
+        let seats = [Client::connect(address, "/").await?, Client::connect(address, "/").await?];
+        Ok(Pair::new(seats, "g".into()).insist().await?.1)
+    }
+
+    #[tokio::test]
+    async fn a_move_is_sent_again_only_after_unavailable() {
+        assert_eq!(insist_against(&["unavailable", "unavailable"]).await.unwrap(), 2);
+        let error = insist_against(&["unavailable", "stale_move"]).await.unwrap_err();
+        assert!(error.to_string().contains("stale_move"), "{error}");
     }
 }

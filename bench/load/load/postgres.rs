@@ -1,7 +1,7 @@
 //! A PostgreSQL of the run's own, on loopback, with its default durability.
 
 use std::fs;
-use std::net::TcpListener;
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -9,15 +9,22 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
-use crate::Options;
 use crate::client::PATIENCE;
-use crate::process::Usage;
+use crate::database::Database;
+use crate::{Options, cpu};
 
 pub(crate) struct Postgres {
     programs: PathBuf,
     process: Child,
-    pub url: String,
+    pub address: SocketAddr,
     folder: TempDir,
+}
+
+pub(crate) struct Costs {
+    pub cpu_us: f64,
+    /// With each BEGIN and COMMIT.
+    pub statements: f64,
+    pub wal_bytes: f64,
 }
 
 impl Postgres {
@@ -34,35 +41,39 @@ impl Postgres {
             .args(["-c", "shared_preload_libraries=pg_stat_statements"])
             .stderr(Stdio::null())
             .spawn()?;
-        let url = format!("postgres://bench@127.0.0.1:{port}/postgres?sslmode=disable");
-        let (postgres, started) = (Postgres { programs, process, url, folder }, Instant::now());
-        while let Err(error) = postgres.query("CREATE EXTENSION pg_stat_statements") {
+        let address = SocketAddr::from((Ipv4Addr::LOCALHOST, port));
+        let (postgres, started) = (Postgres { programs, process, address, folder }, Instant::now());
+        while let Err(error) = postgres.connect().await {
             ensure!(started.elapsed() < PATIENCE, "PostgreSQL does not answer: {error}");
-            tokio::time::sleep(Duration::from_millis(100)).await;
+            tokio::time::sleep(Duration::from_millis(20)).await;
         }
+        postgres.connect().await?.run("CREATE EXTENSION pg_stat_statements").await?;
         Ok(postgres)
     }
 
-    /// All so far, with each BEGIN and COMMIT.
-    pub(crate) fn statements(&self) -> Result<f64> {
-        Ok(self.query("SELECT coalesce(sum(calls), 0) FROM pg_stat_statements")?.trim().parse()?)
+    /// An empty database. It replaces any of that name, whose upkeep would cost the next measure.
+    pub(crate) async fn create(&self, name: &str) -> Result<Database> {
+        let own = self.connect().await?;
+        own.run(&format!("DROP DATABASE IF EXISTS {name} WITH (FORCE)")).await?;
+        own.run(&format!("CREATE DATABASE {name}")).await?;
+        Database::connect(self.address, name).await
     }
 
-    /// The sum over its processes.
-    pub(crate) fn usage(&self) -> Result<Usage> {
-        let parent = f64::from(self.process.id());
-        let is_child = |pid: &u32| {
-            let status = fs::read_to_string(format!("/proc/{pid}/status")).unwrap_or_default();
-            crate::process::field(&status, "PPid:").is_ok_and(|found| found == parent)
-        };
-        let all =
-            fs::read_dir("/proc")?.filter_map(|it| it.ok()?.file_name().to_str()?.parse().ok());
-        let children = all.filter(is_child).filter_map(|pid| Usage::of(pid).ok());
-        Ok(children.fold(Usage::of(self.process.id())?, |sum, child| sum.plus(child, 1.0)))
+    /// What all its databases have cost so far. `own` comes from [`Postgres::connect`].
+    pub(crate) async fn costs(&self, own: &Database) -> Result<Costs> {
+        let (pid, statements) = (self.process.id(), "SELECT sum(calls) FROM pg_stat_statements");
+        // On another thread, since a search of all processes would hold up the players.
+        let cpu_us = tokio::task::spawn_blocking(move || cpu::of_family(pid)).await??;
+        Ok(Costs {
+            cpu_us,
+            statements: own.number(statements).await?,
+            wal_bytes: own.number("SELECT pg_current_wal_insert_lsn() - '0/0'").await?,
+        })
     }
 
-    fn query(&self, sql: &str) -> Result<String> {
-        output(Command::new(self.programs.join("psql")).args(["-XAtc", sql, &self.url]))
+    /// To a database that no node uses.
+    pub(crate) async fn connect(&self) -> Result<Database> {
+        Database::connect(self.address, "postgres").await
     }
 }
 

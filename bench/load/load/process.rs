@@ -13,7 +13,7 @@ use tokio::process::{Child, Command};
 /// Killed when dropped.
 pub(crate) struct Process {
     child: Child,
-    pid: u32,
+    pub pid: u32,
     pub address: SocketAddr,
     /// From its start until it listened.
     pub start_up: Duration,
@@ -78,8 +78,8 @@ pub(crate) struct Usage {
 }
 
 impl Usage {
-    /// The sum over a process's threads.
-    pub(crate) fn of(pid: u32) -> Result<Usage> {
+    /// The sum over a process's living threads.
+    fn of(pid: u32) -> Result<Usage> {
         let threads = fs::read_dir(format!("/proc/{pid}/task"))?;
         // A thread may end while it is read.
         let each = threads.filter_map(|thread| Usage::of_thread(thread.ok()?.path()).ok());

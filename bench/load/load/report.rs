@@ -7,6 +7,7 @@ pub(crate) struct Report {
     round: usize,
     figures: Vec<Series>,
     targets: Vec<(Series, f64)>,
+    notes: Vec<String>,
 }
 
 struct Series {
@@ -27,6 +28,11 @@ impl Report {
             Some(series) => series.values.push(value),
             None => self.figures.push(Series { measure: measure.into(), of, values: vec![value] }),
         }
+    }
+
+    /// A fact of this round that the figures cannot be read without.
+    pub(crate) fn note(&mut self, text: impl Display) {
+        self.notes.push(format!("Round {}: {text}", self.round));
     }
 
     /// This round's figure, unless it was left out.
@@ -93,7 +99,11 @@ impl Display for Report {
         self.targets.iter().try_for_each(|(series, most)| {
             let verdict = if median(&series.values) <= *most { "holds" } else { "MISSED" };
             writeln!(f, "{series} {most} | {verdict} |")
-        })
+        })?;
+        if !self.notes.is_empty() {
+            writeln!(f)?;
+        }
+        self.notes.iter().try_for_each(|note| writeln!(f, "- {note}"))
     }
 }
 

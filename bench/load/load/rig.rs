@@ -230,7 +230,7 @@ impl Rig {
     }
 
     /// A game that made no move in a short window is slow or stuck; a long wait tells which.
-    async fn require_progress(&mut self, mut stalled: usize) -> Result<()> {
+    pub(crate) async fn require_progress(&mut self, mut stalled: usize) -> Result<()> {
         if stalled > 0 {
             sleep(Duration::from_secs(10)).await;
             stalled = self.sample().await?.stalled;
@@ -251,7 +251,7 @@ impl Rig {
         self.processes.iter().try_fold(Usage::default(), add)
     }
 
-    async fn commits(&self) -> Result<Commits> {
+    pub(crate) async fn commits(&self) -> Result<Commits> {
         let mut sum = Commits::default();
         if matches!(self.contender, Contender::Noughts | Contender::NoughtsRated) {
             for process in &self.processes {

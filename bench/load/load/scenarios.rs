@@ -4,6 +4,7 @@ mod churn;
 mod disturbed;
 mod nodes;
 mod peers;
+mod remote;
 mod sockets;
 mod spectators;
 mod stored;
@@ -11,6 +12,7 @@ mod stored;
 use anyhow::Result;
 use clap::ValueEnum;
 
+pub(crate) use self::nodes::Part;
 use crate::Options;
 use crate::report::Report;
 
@@ -47,7 +49,7 @@ pub(crate) enum Scenario {
     Reconnect,
     /// From 100,000 to a million stored games
     Stored,
-    /// One, two and three nodes on PostgreSQL
+    /// Several nodes on PostgreSQL; --part picks among its measures
     Nodes,
     /// Memory, descriptors and the WAL while players come and go
     Churn,
@@ -69,7 +71,7 @@ impl Scenario {
             Scenario::Stored => stored::run(options, report).await,
             Scenario::Nodes => nodes::run(options, report).await,
             Scenario::Churn => churn::run(options, report).await,
-            Scenario::Remote => nodes::remote(options, report).await,
+            Scenario::Remote => remote::run(options, report).await,
         }
     }
 }

@@ -1,58 +1,67 @@
-//! Several servers as one service. With two or more, no pair's players share a server.
+//! Several servers as one service, on one PostgreSQL.
 
-use anyhow::{Result, ensure};
-use tokio::time::sleep;
+mod capacity;
+mod cluster;
+mod elsewhere;
+mod far;
+mod idle;
+mod locked;
 
-use super::{GAMES, MOVES_A_SECOND, P50, P99, SPEED};
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+
 use crate::Options;
 use crate::postgres::Postgres;
 use crate::report::Report;
-use crate::rig::{Contender, Rig, noughts};
 
-/// A pace that three nodes, their database and the driver can keep on two cores.
-const PACE: usize = 1000;
+/// What a node without sockets may use, to what a busy one does.
+const IDLE_SHARE: f64 = 0.1;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Part {
+    /// CPU a move at the pace, with four nodes and with two
+    Scaling,
+    /// What a move costs with one, two and four nodes, flat out and at the pace
+    Capacity,
+    /// The CPU of a node without sockets, beside a busy one
+    Idle,
+    /// Its memory, with 20,000 games in play elsewhere
+    Memory,
+    /// A node's start, with 50,000 games in play elsewhere
+    Start,
+    /// The other games, while one game's row is locked
+    Lock,
+    /// Two nodes, with one or both far from the database
+    Far,
+}
+
+impl Part {
+    fn is_chosen(self, options: &Options) -> bool {
+        options.part.is_empty() || options.part.contains(&self)
+    }
+}
 
 pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
-    for (nodes, of) in [(1, "1 node"), (2, "2 nodes"), (3, "3 nodes")] {
-        for pace in [None, Some(options.scaled(PACE))] {
-            let postgres = Postgres::start(options).await?;
-            let mut rig = Rig::empty(options, Contender::Noughts)?;
-            for _ in 0..nodes {
-                rig.launch(noughts(options, "--database", &postgres.url)).await?;
-            }
-            rig.seat(options.scaled(GAMES)).await?;
-            rig.play(pace).await?;
-            // Reading the database's counters holds up the driver, so latencies are taken apart.
-            sleep(options.warm_up).await;
-            if pace.is_some() {
-                let window = rig.measure(options.time).await?;
-                report.put(P50, of, window.play.p50_ms);
-                report.put(P99, of, window.play.p99_ms);
-                continue;
-            }
-            let (statements, usage) = (postgres.statements()?, postgres.usage()?);
-            let window = rig.measure(options.time).await?;
-            let cpu_us = postgres.usage()?.cpu_us - usage.cpu_us;
-            let statements = postgres.statements()? - statements;
-            report.put(SPEED, of, window.play.moves / window.seconds);
-            report.put("Nodes' CPU a move, us", of, window.a_move(window.usage.cpu_us));
-            report.put("Database's CPU a move, us", of, window.a_move(cpu_us));
-            report.put("Statements a move", of, window.a_move(statements));
-            report.put("Moves a commit", of, window.play.moves / window.commits.count);
-        }
+    let postgres = Postgres::start(options).await?;
+    if Part::Scaling.is_chosen(options) || Part::Capacity.is_chosen(options) {
+        capacity::run(options, &postgres, report).await.context("with more and more nodes")?;
+    }
+    if Part::Idle.is_chosen(options) {
+        idle::run(options, &postgres, report).await.context("with an idle node")?;
+    }
+    if Part::Lock.is_chosen(options) {
+        locked::run(options, &postgres, report).await.context("with a locked row")?;
+    }
+    if Part::Far.is_chosen(options) {
+        far::run(options, &postgres, report).await.context("with far nodes")?;
+    }
+    // Last, since its sockets and rows take a while to clear away.
+    if Part::Memory.is_chosen(options) || Part::Start.is_chosen(options) {
+        elsewhere::run(options, &postgres, report).await.context("with games elsewhere")?;
     }
     Ok(())
 }
 
-pub(super) async fn remote(options: &Options, report: &mut Report) -> Result<()> {
-    ensure!(!options.server.is_empty(), "name at least one --server");
-    for (pace, of) in [(None, "flat out"), (Some(options.scaled(MOVES_A_SECOND)), "paced")] {
-        let mut rig = Rig::empty(options, Contender::Noughts)?;
-        rig.addresses.clone_from(&options.server);
-        let window = rig.run(options, options.scaled(GAMES), pace).await?;
-        report.put(SPEED, of, window.play.moves / window.seconds);
-        report.put(P50, of, window.play.p50_ms);
-        report.put(P99, of, window.play.p99_ms);
-    }
-    Ok(())
+fn pace(options: &Options) -> usize {
+    options.scaled(options.pace as usize)
 }
