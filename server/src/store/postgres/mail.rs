@@ -19,8 +19,8 @@ const DISCARD: &str = "
     DELETE FROM mail USING unnest($2::int[], $3::bigint[], $4::bigint[]) AS read (writer, after, up_to)
     WHERE recipient = $1 AND sender = writer AND id > after AND id <= up_to";
 const KNOWN_SENDERS: &str = "
-    SELECT coalesce(array_agg(id), '{}'), coalesce(bool_or(greatest(stamp, obituary) < ($2::bigint[])[array_position($1, id)]), false)
-    FROM last_trips";
+    SELECT coalesce(array_agg(id), '{}'), coalesce(bool_or(greatest(stamp, obituary) < mail_id OR stamp < letter_id), false)
+    FROM last_trips LEFT JOIN unnest($1::int[], $2::bigint[], $3::bigint[]) AS read (id, mail_id, letter_id) USING (id)";
 pub(super) const STATEMENTS: &[&str] = &[UNREAD, RING, DISCARD, KNOWN_SENDERS];
 
 pub(super) fn channel(node: NodeId) -> String {
@@ -30,7 +30,14 @@ pub(super) fn channel(node: NodeId) -> String {
 /// For each sender, the id of the last mail that the hub has been given. A sender commits one batch
 /// at a time, so nothing older can turn up later.
 #[derive(Clone, Default)]
-pub(super) struct Cursors(BTreeMap<i32, i64>);
+pub(super) struct Cursors(BTreeMap<i32, Cursor>);
+
+#[derive(Clone, Copy, Default)]
+struct Cursor {
+    mail: i64,
+    /// The last that was no obituary. A later obituary would hide that the database has lost it.
+    letter: i64,
+}
 
 impl Cursors {
     pub(super) fn senders(&self) -> Vec<i32> {
@@ -38,11 +45,11 @@ impl Cursors {
     }
 
     pub(super) fn ids(&self) -> Vec<i64> {
-        self.0.values().copied().collect()
+        self.0.values().map(|cursor| cursor.mail).collect()
     }
 
     fn of(&self, sender: i32) -> i64 {
-        self.0.get(&sender).copied().unwrap_or(0)
+        self.0.get(&sender).map_or(0, |cursor| cursor.mail)
     }
 
     /// The news in these rows of mail, in order and each with its id, and the cursors after it.
@@ -50,12 +57,14 @@ impl Cursors {
         let (mut news, mut after) = (Vec::new(), self.clone());
         for row in rows {
             let (sender, id): (i32, i64) = (row.try_get("sender")?, row.try_get("id")?);
-            after.0.insert(sender, id.max(after.of(sender)));
+            let cursor = after.0.entry(sender).or_default();
+            cursor.mail = cursor.mail.max(id);
             let node = NodeId(sender as u32);
             let Some(letters) = row.try_get::<_, Option<Vec<&[u8]>>>("letters")? else {
                 news.push((id, News::NodeDown(node)));
                 continue;
             };
+            cursor.letter = cursor.letter.max(id);
             for (letter, followed) in letters.into_iter().zip(row.try_get::<_, Vec<_>>("follows")?)
             {
                 let transaction = Box::new(format::read_letter(letter)?);
@@ -104,7 +113,8 @@ pub(super) async fn senders(
     connection: &Connection,
     read: &Cursors,
 ) -> Result<Vec<i32>, StoreError> {
-    let rows = connection.run(KNOWN_SENDERS, &[&read.senders(), &read.ids()]).await?;
+    let letters = Vec::from_iter(read.0.values().map(|cursor| cursor.letter));
+    let rows = connection.run(KNOWN_SENDERS, &[&read.senders(), &read.ids(), &letters]).await?;
     let senders = first(&rows)?;
     if rows[0].try_get(1)? { Err(StoreError::LeftBehind) } else { Ok(senders) }
 }
@@ -113,7 +123,7 @@ pub(super) async fn senders(
 pub(super) struct Bell {
     pub rung: Notify,
     /// What it has announced since it was last asked.
-    announced: parking_lot::Mutex<Cursors>,
+    announced: parking_lot::Mutex<BTreeMap<i32, i64>>,
 }
 
 impl Bell {
@@ -124,14 +134,15 @@ impl Bell {
         else {
             return;
         };
-        let announced = &mut *self.announced.lock();
-        announced.0.insert(sender, id.max(announced.of(sender)));
+        let mut announced = self.announced.lock();
+        let last = announced.entry(sender).or_default();
+        *last = id.max(*last);
         self.rung.notify_one();
     }
 
     /// False if a trip has meanwhile brought all that was announced.
     pub(super) fn tells_of_more_than(&self, read: &Cursors) -> bool {
         let announced = std::mem::take(&mut *self.announced.lock());
-        announced.0.into_iter().any(|(sender, id)| id > read.of(sender))
+        announced.into_iter().any(|(sender, id)| id > read.of(sender))
     }
 }

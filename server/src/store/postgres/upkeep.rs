@@ -19,7 +19,9 @@ const TAKE_DUE: &str = "
     UPDATE games SET due_time = $1::bigint + 6000 WHERE number = ANY (ARRAY(
         SELECT number FROM games WHERE due_time <= $1::bigint + 1000 ORDER BY due_time LIMIT 500 FOR UPDATE SKIP LOCKED
     )) RETURNING number";
-const DISCARD_TRIPS: &str = "DELETE FROM trips WHERE node = $1 AND serial >= $2 AND serial < $3";
+/// A node's last trip is never deleted, even if the database has lost the one that the node takes for it.
+const DISCARD_TRIPS: &str = "DELETE FROM trips WHERE node = $1 AND serial >= $2 AND serial < $3
+                             AND EXISTS (SELECT FROM trips WHERE node = $1 AND serial = $3)";
 /// The oldest node tidies up after the others, so that they do not all do it.
 const NEEDS_TIDYING: &str = "
     SELECT $1 = min(id) FILTER (WHERE stage = 'alive')
