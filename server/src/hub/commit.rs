@@ -238,7 +238,10 @@ impl Commit {
     pub(super) fn unlock(&mut self, transaction: &Transaction, agenda: &mut Agenda) {
         for key in transaction.keys() {
             self.locks.remove(&key);
-            agenda.touch_key(key);
+            // A new game has no table until its event, and a review before that would let its row go.
+            if !matches!(key, Key::Game(_)) || transaction.new_keys().all(|new| new != key) {
+                agenda.touch_key(key);
+            }
         }
     }
 

@@ -61,8 +61,10 @@ impl Scribe {
         order.edits.iter().for_each(|edit| self.edit(edit, &mut edits));
         let new_invite = games.iter().filter(|game| game.seq == 1).find_map(|game| game.invite);
         let letter = order.transaction.map(|sent| self.blob(self.format.letter(sent)));
+        let is_plain = order.rows.len() == 1
+            && matches!(order.edits[..], [Edit::Game(game)] if game.status() == Status::Playing);
         let mut order = sparse! {
-            "rank": order.rank as u8, "public": order.is_public(), "letter": letter,
+            "plain": is_plain, "rank": order.rank as u8, "public": order.is_public(), "letter": letter,
             "new_invite": new_invite.map(|invite| invite.bits()),
         };
         (order["rows"], order["edits"]) = (rows, edits.into());

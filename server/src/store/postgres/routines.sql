@@ -29,7 +29,7 @@ BEGIN
     END IF;
 END $$;
 
--- Carries out the orders in `batch`, one by one, and never waits for a game's or a player's row.
+-- Carries out the orders in `batch`, and never waits for a game's or a player's row.
 -- It gives the unread mail, and then a row without a sender: this trip's stamp and its verdicts.
 -- An order that has `s` was stored, `c` conflicts, and `b` found a row busy.
 CREATE FUNCTION exchange__build(
@@ -45,12 +45,34 @@ DECLARE
     dibs_until constant bigint := now_time + 2000;
     the_order jsonb; item jsonb; held record; the_key bigint; order_rank int; verdict text;
     audience int[]; is_public boolean; freed int; freed_bot int;
-    all_verdicts text := ''; begun int := 0; begun_bot int := 0;
+    all_verdicts text[] := array_fill('s'::text, ARRAY[jsonb_array_length(batch)]);
+    moved int[] := '{}'; begun int := 0; begun_bot int := 0;
     to_node int[] := '{}'; to_letter int[] := '{}'; to_follow boolean[] := '{}';
     node_id int; mail_id bigint; told int[] := '{}';
 BEGIN
-    FOR order_number IN 0 .. jsonb_array_length(batch) - 1 LOOP
-        the_order := batch -> order_number;
+    -- Most orders are a move and nothing else. Those that nothing stands in the way of take one statement.
+    IF batch @> '[{"plain": true}]' THEN
+        WITH plain AS (
+            SELECT ordinality::int AS place, (value -> 'letter')::int AS letter, value #> '{edits,0}' AS state,
+                   (value #> '{rows,0,game}')::bigint AS game, (value #> '{rows,0,revision}')::bigint AS expected
+            FROM jsonb_array_elements(batch) WITH ORDINALITY WHERE value ? 'plain'
+        ), done AS (
+            UPDATE games SET revision = revision + 1, dibs_node = NULL, due_time = NULL, seq = (state -> 'seq')::bigint,
+                record = blobs[(state -> 'blob')::int], deadline_time = (state -> 'deadline')::bigint,
+                turn_time = CASE WHEN state ? 'begins_turn' THEN now_time ELSE turn_time END
+            FROM plain, LATERAL (
+                SELECT ctid AS free FROM games WHERE number = game AND revision = expected AND dibs_node IS NULL
+                  AND against_bot = state ? 'against_bot' FOR NO KEY UPDATE SKIP LOCKED
+            ) AS locked WHERE games.ctid = free RETURNING plain.place, letter, followers
+        )
+        SELECT ARRAY(SELECT place FROM done), coalesce(array_agg(id), '{}'), coalesce(array_agg(letter), '{}'), coalesce(array_agg(true), '{}')
+        INTO moved, to_node, to_letter, to_follow
+        FROM nodes JOIN done ON id = ANY (followers) WHERE stage < 'closed' AND id <> me;
+    END IF;
+
+    FOR order_number IN 1 .. jsonb_array_length(batch) LOOP
+        CONTINUE WHEN order_number = ANY (moved);
+        the_order := batch -> order_number - 1;
         order_rank := the_order -> 'rank';
         is_public := the_order ? 'public';
         verdict := 's'; audience := '{}'; freed := 0; freed_bot := 0;
@@ -97,7 +119,7 @@ BEGIN
                 verdict := 'c';
             END IF;
         END IF;
-        all_verdicts := all_verdicts || verdict;
+        all_verdicts[order_number] := verdict;
         CONTINUE WHEN verdict = 'b' OR verdict = 'c' AND order_rank = 0;
 
         -- The rows that it was decided on get a new revision, or else are promised to its next try.
@@ -162,14 +184,14 @@ BEGIN
         ) SELECT array_agg(recipient) INTO told FROM posted;
     END IF;
     INSERT INTO trips
-    SELECT me, serial + 1, clock_timestamp(), sent, mail_id, told, all_verdicts, online_here, games + begun, bot_games + begun_bot
+    SELECT me, serial + 1, clock_timestamp(), sent, mail_id, told, array_to_string(all_verdicts, ''), online_here, games + begun, bot_games + begun_bot
     FROM trips WHERE node = me AND serial = last_serial;
     IF NOT FOUND THEN
         RAISE 'the database has lost commits of this node';
     END IF;
     -- The rows are still locked, so all mail about them is from before this batch.
     RETURN QUERY SELECT *, NULL::text FROM unread__build(me, senders, cursors);
-    RETURN QUERY VALUES (NULL::int, mail_id, NULL::bytea[], NULL::boolean[], all_verdicts);
+    RETURN QUERY VALUES (NULL::int, mail_id, NULL::bytea[], NULL::boolean[], array_to_string(all_verdicts, ''));
 END $$;
 
 -- Every change but a game's new state. The rows that it changes are locked, or new.
