@@ -104,3 +104,28 @@ fn wss_works_and_a_bad_certificate_is_explained() {
     run("--server wss://localhost:PORT --ca-cert key.pem", "").fails("holds none");
     run("--server localhost:PORT", "").fails("Cannot reach");
 }
+
+#[test]
+fn a_certificate_as_openssl_req_makes_it_can_be_its_own_root() {
+    let computer = Computer::alone();
+    let file = |name| computer.home.path().join(name).to_str().unwrap().to_owned();
+    for alternative_names in [vec!["localhost".to_owned()], vec![]] {
+        let mut params = rcgen::CertificateParams::new(alternative_names).unwrap();
+        params.distinguished_name.push(rcgen::DnType::CommonName, "localhost");
+        params.is_ca = rcgen::IsCa::Ca(rcgen::BasicConstraints::Unconstrained);
+        for name in ["other.pem", "cert.pem"] {
+            let key = rcgen::KeyPair::generate().unwrap();
+            fs::write(file(name), params.self_signed(&key).unwrap().pem()).unwrap();
+            fs::write(file("key.pem"), key.serialize_pem()).unwrap();
+        }
+        let server =
+            TestServer::with(&["--tls-cert", &file("cert.pem"), "--tls-key", &file("key.pem")]);
+        let run = |host: &str, root: &str| {
+            computer.run(&format!("--server wss://{host}:{} {root}", server.addr.port()), "")
+        };
+        run("localhost", "--name Ada --ca-cert cert.pem").shows(&["Lobby:"]);
+        run("localhost", "").fails("--ca-cert");
+        run("localhost", "--ca-cert other.pem").fails("not signed by anyone");
+        run("127.0.0.1", "--ca-cert cert.pem").fails("certificate is bad");
+    }
+}

@@ -15,21 +15,22 @@ use super::stream::Stream;
 use crate::{Address, Error};
 
 pub(super) struct Tls {
-    own_roots: RootCertStore,
+    own_roots: Vec<CertificateDer<'static>>,
     /// Made on first use, since reading the platform's roots would slow every start.
     config: OnceLock<Result<Arc<ClientConfig>, rustls::Error>>,
 }
 
 impl Tls {
     pub(super) fn new(ca_cert: Option<&Path>) -> Result<Tls, Error> {
-        let mut own_roots = RootCertStore::empty();
+        let mut own_roots = Vec::new();
         if let Some(path) = ca_cert {
             let unusable = |why: &dyn std::fmt::Display| {
                 Error::new(format!("Cannot use the certificate in {}: {why}.", path.display()))
             };
             for certificate in CertificateDer::pem_file_iter(path).map_err(|why| unusable(&why))? {
                 let certificate = certificate.map_err(|why| unusable(&why))?;
-                own_roots.add(certificate).map_err(|why| unusable(&why))?;
+                RootCertStore::empty().add(certificate.clone()).map_err(|why| unusable(&why))?;
+                own_roots.push(certificate);
             }
             if own_roots.is_empty() {
                 return Err(unusable(&"the file holds none in PEM form"));
@@ -54,13 +55,14 @@ impl Tls {
     }
 
     fn configure(&self) -> Result<Arc<ClientConfig>, rustls::Error> {
-        let mut roots = self.own_roots.clone();
-        roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+        let platform = rustls_native_certs::load_native_certs().certs;
         #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds anywhere")]
         let provider = Arc::new(rustls::crypto::ring::default_provider());
+        let verifier = noughts_trust::verifier(&provider, platform, self.own_roots.clone(), true);
         let builder =
             ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions()?;
-        Ok(Arc::new(builder.with_root_certificates(roots).with_no_client_auth()))
+        let builder = builder.dangerous().with_custom_certificate_verifier(verifier);
+        Ok(Arc::new(builder.with_no_client_auth()))
     }
 }
 
