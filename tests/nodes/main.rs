@@ -5,6 +5,7 @@ mod support;
 
 mod checker;
 mod cluster;
+mod connecting;
 mod crowd;
 mod database_faults;
 mod deaths;

@@ -1,12 +1,12 @@
-//! Opening the database: migrations, TLS, the password, and what is refused.
+//! Opening the database: migrations, and what is refused.
 
 use serde_json::json;
 
 use crate::cluster::node;
-use crate::support::{Database, Postgres, Table, TestServer};
+use crate::support::{Database, Postgres, Table};
 use crate::{X_WINS, command};
 
-async fn refusal(url: &str) -> String {
+pub(crate) async fn refusal(url: &str) -> String {
     command(&["serve", "--listen", "127.0.0.1:0", "--database", url]).await.unwrap_err()
 }
 
@@ -44,52 +44,4 @@ async fn a_newer_schema_is_refused_untouched() {
 async fn a_database_that_cannot_hold_every_name_is_refused() {
     let database = Database::within(Postgres::shared(), "ENCODING LATIN1 TEMPLATE template0");
     assert!(refusal(&database.url()).await.contains("UTF8"));
-}
-
-#[tokio::test]
-async fn tls_is_used_and_the_certificate_is_checked() {
-    let (database, folder) = (Database::empty(), tempfile::tempdir().unwrap());
-    let stranger = rcgen::generate_simple_self_signed(["localhost".into()]).unwrap().cert.pem();
-    let trusting = |host: &str, certificate: &str| {
-        let file = folder.path().join("root.pem");
-        std::fs::write(&file, certificate).unwrap();
-        format!("{}?sslrootcert={}", database.url().replace("127.0.0.1", host), file.display())
-    };
-    let by_the_platform_s_roots = format!("{}?sslmode=require", database.url());
-    assert!(refusal(&by_the_platform_s_roots).await.contains("certificate"));
-    assert!(refusal(&trusting("localhost", &stranger)).await.contains("certificate"));
-    let right = &database.postgres.certificate;
-    assert!(refusal(&trusting("127.0.0.1", right)).await.contains("not valid for name"));
-
-    let server = node(&trusting("localhost", right), &[]);
-    Table::open(&server, json!({})).await.play(&X_WINS).await;
-    let encrypted = "SELECT bool_and(ssl) FROM pg_stat_ssl JOIN pg_stat_activity USING (pid)
-                     WHERE datname = current_database() AND usename = 'noughts'";
-    assert_eq!(database.query(encrypted), "t");
-}
-
-/// `command` and `Cluster` look for it too, in all that they run.
-#[tokio::test]
-async fn the_password_is_never_shown() {
-    let database = Database::empty();
-    let (url, password) = (database.url(), Postgres::PASSWORD);
-    let bare = url.replace(&format!(":{password}"), "");
-    for (wrong, reason) in [
-        (url.replace(password, &format!("{password}x")), "password authentication failed"),
-        (format!("{url}x"), "does not exist"),
-        (format!("{url}?sslmode=maybe"), "unknown sslmode"),
-        (url.replace(password, &format!("x@{password}")), "%40"),
-        (url.replace("postgres:", "mysql:"), "another scheme"),
-    ] {
-        let said = refusal(&wrong).await;
-        assert!(said.contains(reason), "{said}");
-    }
-    for (url, env) in [(&url, None), (&bare, Some(("PGPASSWORD", password)))] {
-        let flags = ["--database", url, "--log", "trace"];
-        let mut server = TestServer::one_process(&flags, env.as_slice());
-        server.player("Ada").await;
-        assert!(!server.get("/metrics").await.text().contains(password));
-        server.kill();
-        assert!(server.logged("postgres://") > 0 && server.logged(password) == 0);
-    }
 }

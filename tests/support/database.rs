@@ -26,7 +26,7 @@ impl Database {
     pub fn within(postgres: Arc<Postgres>, options: &str) -> Database {
         static MADE: AtomicU32 = AtomicU32::new(0);
         let name = format!("test{}", MADE.fetch_add(1, Ordering::Relaxed));
-        query(&postgres, "postgres", &format!("CREATE DATABASE {name} OWNER noughts {options}"));
+        postgres.query("postgres", &format!("CREATE DATABASE {name} OWNER noughts {options}"));
         Database { postgres, name }
     }
 
@@ -40,7 +40,7 @@ impl Database {
 
     /// Rows as lines, with `|` between values.
     pub fn query(&self, sql: &str) -> String {
-        query(&self.postgres, &self.name, sql)
+        self.postgres.query(&self.name, sql)
     }
 
     /// Waits until this SQL condition holds.
@@ -90,16 +90,12 @@ impl Database {
     }
 }
 
-fn query(postgres: &Postgres, database: &str, sql: &str) -> String {
-    let output = postgres.psql(database).args(["-c", sql]).output().unwrap();
-    assert!(output.status.success(), "{sql}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap().trim_end().into()
-}
-
 impl Drop for Database {
     fn drop(&mut self) {
         let drop = format!("DROP DATABASE {} (FORCE)", self.name);
-        self.postgres.psql("postgres").args(["-c", &drop]).output().ok();
+        // A synchronous standby may have stopped already, and the commit would wait for it.
+        let alone = "SET synchronous_commit = local";
+        self.postgres.psql("postgres").args(["-c", alone, "-c", &drop]).output().ok();
     }
 }
 

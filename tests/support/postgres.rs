@@ -2,9 +2,11 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::{SocketAddr, TcpListener};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, LazyLock, Mutex};
+
+use super::eventually;
 
 /// It stops on drop, or with the test's process.
 pub struct Postgres {
@@ -26,6 +28,28 @@ impl Postgres {
     }
 
     pub fn own() -> Arc<Postgres> {
+        Postgres::following("")
+    }
+
+    /// A copy of this one that streams from it through `link`, which must lead to `addr`.
+    /// From now on each commit here waits until the copy has it.
+    pub async fn synchronous_standby(&self, link: SocketAddr) -> Arc<Postgres> {
+        let (host, port, password) = (link.ip(), link.port(), Postgres::PASSWORD);
+        self.query("postgres", &format!("CREATE USER standby REPLICATION PASSWORD '{password}'"));
+        // The backup would warn of the socket among the data.
+        let standby = Postgres::following(&format!(
+            "host={host} port={port} user=standby password={password} \
+             options=-cclient_min_messages=error"
+        ));
+        // Set after the backup, or the copy would wait for a standby of its own once promoted.
+        self.query("postgres", "ALTER SYSTEM SET synchronous_standby_names = '*'");
+        self.query("postgres", "SELECT pg_reload_conf()");
+        let state = || self.query("postgres", "SELECT sync_state FROM pg_stat_replication");
+        eventually("the standby is synchronous", async || (state() == "sync").then_some(())).await;
+        standby
+    }
+
+    fn following(primary: &str) -> Arc<Postgres> {
         // Held while the folder is made, so that no other test takes the port.
         let port = TcpListener::bind("127.0.0.1:0").unwrap();
         let addr = port.local_addr().unwrap();
@@ -37,6 +61,7 @@ impl Postgres {
             .env("CERTIFICATE", &certificate)
             .env("KEY", issued.signing_key.serialize_pem())
             .env("PASSWORD", Postgres::PASSWORD)
+            .env("PRIMARY", primary)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
@@ -55,6 +80,33 @@ impl Postgres {
     /// Stops it without a checkpoint, so that the next start recovers from its log.
     pub fn crash(&self) {
         self.order("crash");
+    }
+
+    /// `kill -9` for each of its processes, so that none says a word to its client.
+    pub fn kill(&self) {
+        self.order("kill");
+    }
+
+    /// Turns a standby into a primary, and waits until it takes writes.
+    pub fn promote(&self) {
+        self.order("promote");
+    }
+
+    /// Starts again with these PEM files for TLS, in place of `certificate`.
+    pub fn present(&self, certificate: &Path, key: &Path) {
+        self.crash();
+        for (from, to) in [(certificate, "server.crt"), (key, "server.key")] {
+            // Written over, so that the owner and the mode stay.
+            std::fs::write(self.data.join(to), std::fs::read(from).unwrap()).unwrap();
+        }
+        self.start();
+    }
+
+    /// Rows as lines, with `|` between values.
+    pub(super) fn query(&self, database: &str, sql: &str) -> String {
+        let output = self.psql(database).args(["-c", sql]).output().unwrap();
+        assert!(output.status.success(), "{sql}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap().trim_end().into()
     }
 
     fn order(&self, order: &str) {

@@ -9,6 +9,9 @@ pub(crate) enum StoreError {
     Sqlite(#[from] rusqlite::Error),
     #[error("{}", with_causes(.0))]
     Postgres(tokio_postgres::Error),
+    /// Why each host of the database was of no use.
+    #[error("{0}")]
+    NoHost(String),
     #[error("this node has missed news for good")]
     LeftBehind,
     #[error("the database has moved on to format {0}, which this node cannot read; upgrade it")]

@@ -73,7 +73,7 @@ impl Connection {
         url: &DatabaseUrl,
         signals: Option<Arc<Signals>>,
     ) -> Result<Connection, StoreError> {
-        let (client, mut socket) = url.config.connect(url.tls()?).await?;
+        let (client, mut socket) = url.connect().await?;
         let listen = signals.as_ref().map(|_| format!("; LISTEN {BANS_CHANNEL}"));
         let driver = tokio::spawn(async move {
             while let Some(Ok(message)) = poll_fn(|cx| socket.poll_message(cx)).await {
