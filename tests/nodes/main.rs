@@ -9,6 +9,7 @@ mod connecting;
 mod crowd;
 mod database_faults;
 mod deaths;
+mod failover;
 mod fault_run;
 mod freezes;
 mod hold_ups;
