@@ -18,6 +18,7 @@ mod orders;
 mod reads;
 mod routines;
 mod schema;
+mod side;
 mod tidy;
 mod trip;
 mod upkeep;
@@ -37,6 +38,7 @@ use self::connection::{Connection, Signals};
 use self::format::{Format, FormatInUse};
 pub(crate) use self::import::import;
 use self::schema::Need;
+use self::side::Side;
 use self::writer::Writer;
 use super::game_ids::GameKey;
 use super::{
@@ -55,8 +57,6 @@ pub(crate) struct Postgres {
     shared: Shared,
     key: GameKey,
     writer: Mutex<Writer>,
-    /// For what HTTP asks, which no move waits for.
-    reader: Mutex<Option<Connection>>,
     housekeeping_wanted: AtomicBool,
 }
 
@@ -67,6 +67,9 @@ struct Shared {
     format: FormatInUse,
     signals: Arc<Signals>,
     tidy_wanted: Notify,
+    /// For what HTTP asks.
+    reader: Side,
+    tidier: Side,
 }
 
 impl Postgres {
@@ -75,15 +78,15 @@ impl Postgres {
         clock: Arc<Timekeeper>,
     ) -> Result<(Postgres, Restored), OpenError> {
         schema::open(url, Need::Everything).await?;
-        let (format, signals, tidy_wanted) = Default::default();
-        let shared = Shared { url: url.clone(), clock, format, signals, tidy_wanted };
+        let (format, signals, tidy_wanted, reader, tidier) = Default::default();
+        let shared =
+            Shared { url: url.clone(), clock, format, signals, tidy_wanted, reader, tidier };
         let joined = join::join(&shared).await.map_err(|cause| url.failure(cause))?;
         let restored = joined.restored(&shared);
         let store = Postgres {
             shared,
             key: joined.key,
             writer: Mutex::new(Writer::new(joined)),
-            reader: Mutex::new(None),
             housekeeping_wanted: AtomicBool::new(true),
         };
         Ok((store, restored))
@@ -120,24 +123,18 @@ impl Postgres {
     pub(crate) async fn keep_tidy(&self) {
         // A node that has just started has players to let in first.
         tokio::time::sleep(HEARTBEAT).await;
-        let mut kept = None;
+        let Shared { url, tidier, tidy_wanted, .. } = &self.shared;
         loop {
-            let tidied = tokio::time::timeout(LONGEST_TIDYING, self.tidy(kept.take())).await;
-            match tidied.unwrap_or(Err(StoreError::Unreachable)) {
-                Ok(connection) => kept = Some(connection),
-                Err(error) => tracing::debug!(%error, "tidying failed"),
+            let tidy = async |connection| self.tidy(connection).await;
+            if let Err(error) = tidier.run(url, LONGEST_TIDYING, tidy).await {
+                tracing::debug!(%error, "tidying failed");
             }
-            self.shared.tidy_wanted.notified().await;
+            tidy_wanted.notified().await;
         }
     }
 
-    /// Gives back the third connection, on which it has done all that there is to do.
-    async fn tidy(&self, kept: Option<Connection>) -> Result<Connection, StoreError> {
-        let Shared { url, clock, format, .. } = &self.shared;
-        let connection = match kept.filter(|connection| !connection.is_closed()) {
-            Some(connection) => connection,
-            None => within_patience(Connection::open(url)).await?,
-        };
+    async fn tidy(&self, connection: Connection) -> Result<(), StoreError> {
+        let Shared { clock, format, .. } = &self.shared;
         if join::game_key(&connection).await?.0 != self.key.0 {
             return Err(StoreError::Replaced);
         }
@@ -150,7 +147,7 @@ impl Postgres {
             estate::mark_unattended_games(&connection).await?;
             while tidy::prune(&connection, clock.now().time).await? {}
         }
-        Ok(connection)
+        Ok(())
     }
 
     pub(crate) fn bans_changed(&self) -> &Notify {
@@ -160,7 +157,7 @@ impl Postgres {
     /// Says goodbye, so that the other nodes need not find out.
     pub(crate) async fn close(&self) {
         self.writer.lock().await.leave(&self.shared).await;
-        *self.reader.lock().await = None;
+        self.shared.reader.abandon();
     }
 
     pub(crate) async fn load(&self, key: Key) -> Result<Option<Loaded>, StoreError> {
@@ -193,26 +190,11 @@ impl Postgres {
         self.read(async |connection| bans::list(&connection).await).await
     }
 
-    /// Runs `work` on the second connection, which is made anew after any failure. Reads do not take turns on it.
     async fn read<T>(
         &self,
         work: impl AsyncFnOnce(Connection) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
-        let read = async {
-            let mut slot = self.reader.lock().await;
-            let connection = match slot.take().filter(|connection| !connection.is_closed()) {
-                Some(connection) => connection,
-                None => Connection::open(&self.shared.url).await?,
-            };
-            *slot = Some(connection.clone());
-            drop(slot);
-            work(connection).await
-        };
-        let answer = within_patience(read).await;
-        if let (Err(_), Ok(mut slot)) = (&answer, self.reader.try_lock()) {
-            *slot = None;
-        }
-        answer
+        self.shared.reader.run(&self.shared.url, PATIENCE, work).await
     }
 }
 

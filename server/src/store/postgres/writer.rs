@@ -154,6 +154,9 @@ impl Writer {
 
     async fn reconnect(&mut self, shared: &Shared) -> Result<Vec<News>, StoreError> {
         let connection = Connection::open_listening(&shared.url, shared.signals.clone()).await?;
+        // They may still lead to the server that this one has replaced.
+        shared.reader.abandon();
+        shared.tidier.abandon();
         // In another service this node's id is someone else's, whose session it would end.
         let (key, format) = try_join!(join::game_key(&connection), schema::format(&connection))?;
         self.require_own(key)?;
