@@ -63,6 +63,26 @@ async fn a_player_who_stayed_connected_through_an_outage_is_here() {
     }
 }
 
+/// The new node knows nothing of the time that has passed, until an old one is back.
+#[tokio::test]
+async fn an_outage_is_not_charged_when_a_new_node_is_back_before_an_old_one() {
+    const CLOCK_SECONDS: u64 = 3;
+    let mut cluster = Cluster::on(Database::within(Postgres::own(), ""), &["--grace", "3s"]);
+    let mut table = cluster.game_between(0, 0, timed(CLOCK_SECONDS)).await;
+    cluster.links[1].stall();
+    cluster.database.postgres.crash();
+    [0, 2].into_iter().for_each(|node| cluster.nodes[node].kill());
+    tokio::time::sleep(Duration::from_secs(2 * CLOCK_SECONDS + 1)).await;
+    cluster.database.postgres.start();
+    cluster.nodes[0].restart();
+    cluster.links[1].resume();
+    cluster.until_alive(2).await;
+    cluster.until_health(1, 200).await;
+
+    table.resume(&cluster.nodes[1]).await;
+    table.play(&X_WINS[2..]).await;
+}
+
 #[tokio::test]
 async fn a_node_whose_listening_connection_was_cut_catches_up_unasked() {
     let cluster = Cluster::start();

@@ -1,4 +1,4 @@
-//! What a move must not wait for: another game's row, slow work, or a busy node nearer the database.
+//! What a move must not wait for: another game's row, locked or damaged, slow work, or a busy node nearer the database.
 
 use std::time::Duration;
 
@@ -54,6 +54,41 @@ async fn play_goes_on_while_a_deleted_player_s_games_are_rewritten() {
     assert_eq!(cluster.database.query(&format!("SELECT {with_the_name}")), "3");
     drop(gate);
     cluster.database.until(&format!("0 = {with_the_name}")).await;
+}
+
+#[tokio::test]
+async fn a_dead_node_s_locked_row_holds_up_nobody() {
+    let mut cluster = Cluster::start();
+    let mut table = cluster.game_between(0, 1, json!({})).await;
+    let row = cluster.database.hold("SELECT FROM nodes WHERE id = 3 FOR UPDATE");
+    cluster.nodes[2].kill();
+    cluster.outlast_a_clock(0, 2).await;
+    table.play(&X_WINS[2..]).await;
+    drop(row);
+    cluster.until_alive(2).await;
+}
+
+#[tokio::test]
+async fn a_damaged_game_or_letter_stops_nothing_else() {
+    let cluster = Cluster::start();
+    let mut damaged = cluster.game_between(0, 0, json!({})).await;
+    let mut fan = cluster.spectator(2, &damaged).await;
+    cluster.database.query(
+        "UPDATE games SET record = 'junk';
+         CREATE FUNCTION spoil() RETURNS trigger LANGUAGE plpgsql
+             AS $$BEGIN NEW.letters = '{junk}'; RETURN NEW; END$$;
+         CREATE TRIGGER spoil BEFORE INSERT ON mail FOR EACH ROW
+             WHEN (NEW.sender = 1 AND NEW.recipient = 3) EXECUTE FUNCTION spoil()",
+    );
+    damaged.x.ok(json!({ "type": "chat", "game": damaged.id(), "text": "Hello" })).await;
+    assert_eq!(fan.closed().await, Some(1012));
+    cluster.until_health(2, 200).await;
+
+    let mut sound = cluster.game_between(1, 2, json!({})).await;
+    sound.x.ok(json!({ "type": "lobby" })).await;
+    let live = sound.x.next("lobby").await["live"].take();
+    assert!(live[0]["game"] == sound.id() && live[1].is_null(), "{live}");
+    sound.play(&X_WINS[2..]).await;
 }
 
 /// Makes these requests in turn until the task is dropped, with the next always waiting at the node.

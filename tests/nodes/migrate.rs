@@ -77,8 +77,13 @@ async fn a_running_source_or_a_used_target_is_refused() {
     old.kill();
     let mut running = node(&database.url(), &[]);
     assert!(migrate(&old, &database).await.unwrap_err().contains("name an empty database"));
-    running.terminate();
-    running.wait_for_exit();
+    running.kill();
+    database
+        .until(
+            "NOT EXISTS (SELECT FROM pg_locks JOIN pg_database ON oid = database
+                    WHERE locktype = 'advisory' AND datname = current_database())",
+        )
+        .await;
     migrate(&old, &database).await.unwrap();
     assert!(migrate(&old, &database).await.unwrap_err().contains("name an empty database"));
 }

@@ -60,6 +60,11 @@ pub(super) fn read_record(bytes: &[u8]) -> Result<Game, StoreError> {
     record::decode(unmarked(bytes))
 }
 
+/// For work on many games, which one damaged record must not stop.
+pub(super) fn unless_damaged<T>(read: Result<T, StoreError>) -> Option<T> {
+    read.inspect_err(|error| tracing::warn!(%error, "a game is passed over")).ok()
+}
+
 pub(super) fn read_letter(bytes: &[u8]) -> Result<Transaction, StoreError> {
     letter::decode(unmarked(bytes))
 }

@@ -8,7 +8,7 @@ use tokio_postgres::types::{ToSql, Type};
 
 use super::connection::{Connection, first};
 use super::schema::{self, Need};
-use super::{DatabaseUrl, adopt};
+use super::{DatabaseUrl, adopt, liveness};
 use crate::base::time::millis;
 use crate::store::sqlite::{self, Export};
 use crate::store::{OpenError, StoreError, record};
@@ -34,6 +34,7 @@ async fn copy_all(
 ) -> Result<Option<Vec<(&'static str, u64)>>, StoreError> {
     schema::lock_format(connection).await?;
     connection.command("SET LOCAL idle_in_transaction_session_timeout = 0").await?;
+    liveness::bury_the_dead(connection, source.time).await?;
     let in_use = "SELECT EXISTS (TABLE players) OR EXISTS (TABLE games) OR EXISTS (TABLE bans) OR EXISTS (SELECT FROM nodes WHERE stage = 'alive')";
     if first(&connection.run(in_use, &[]).await?)? {
         return Ok(None);

@@ -80,8 +80,7 @@ pub(super) async fn game_key(connection: &Connection) -> Result<GameKey, StoreEr
 async fn enlist(connection: &Connection, shared: &Shared, node: NodeId) -> Result<(), StoreError> {
     liveness::read_clock(connection, &shared.clock, Duration::ZERO).await?;
     let now = millis(shared.clock.now().time) as i64;
-    let bury = "SELECT bury__build(id, $1) FROM nodes WHERE stage = 'alive' ORDER BY id";
-    connection.run(bury, &[&now]).await?;
+    liveness::bury_the_dead(connection, shared.clock.now().time).await?;
     let enlist = "
         WITH resumed AS (UPDATE service SET resumed_time = $3 WHERE NOT EXISTS (SELECT FROM nodes WHERE stage = 'alive')),
              enlisted AS (INSERT INTO nodes (id, reads) VALUES ($1, $2))

@@ -18,9 +18,12 @@ const END_SESSIONS: &str = "
 const SILENT: &str = "SELECT coalesce(array_agg(id), '{}') FROM last_trips
                       WHERE stage = 'alive' AND id <> $1 AND at < clock_timestamp() - make_interval(secs => $2)";
 const CENSUS: &str = "SELECT * FROM census__build($1, $2, $3)";
+/// The second case is a node that ran through the outage, and is back after one that started during it.
 const NOTE_OUTAGE: &str = "
-    UPDATE service SET resumed_time = $1
-    WHERE (SELECT max(at) FROM last_trips) < greatest(clock_timestamp() - interval '2.5s', pg_postmaster_start_time())";
+    UPDATE service SET resumed_time = $1 WHERE (
+        SELECT max(at) < greatest(clock_timestamp() - interval '2.5s', pg_postmaster_start_time())
+               OR max(sent_time) < $1::bigint - 2500
+        FROM last_trips)";
 const CLOCK: &str = "
     SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint,
            greatest((SELECT last_time FROM service), max(sent_time),
@@ -64,6 +67,12 @@ pub(super) async fn leave(
         .run("SELECT bury__build($1, $2)", &[&node.number(), &(millis(now) as i64)])
         .await
         .map(drop)
+}
+
+/// Buries every node whose connection has closed.
+pub(super) async fn bury_the_dead(connection: &Connection, now: Time) -> Result<(), StoreError> {
+    let bury = "SELECT bury__build(id, $1) FROM nodes WHERE stage = 'alive' ORDER BY id";
+    connection.run(bury, &[&(millis(now) as i64)]).await.map(drop)
 }
 
 pub(super) async fn silent(connection: &Connection, judge: NodeId) -> Result<Vec<i32>, StoreError> {

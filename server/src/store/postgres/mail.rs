@@ -15,9 +15,12 @@ use crate::store::{News, NodeId, StoreError};
 const UNREAD: &str = "SELECT * FROM unread__build($1, $2, $3)";
 const RING: &str = "SELECT pg_notify('noughts_node_' || unnest(recipients), node || ' ' || stamp)
                     FROM trips WHERE node = $1 AND serial = $2";
+/// `OFFSET 0` keeps the range in the index's condition, whatever the statistics say.
 const DISCARD: &str = "
-    DELETE FROM mail USING unnest($2::int[], $3::bigint[], $4::bigint[]) AS read (writer, after, up_to)
-    WHERE recipient = $1 AND sender = writer AND id > after AND id <= up_to";
+    DELETE FROM mail WHERE ctid = ANY (ARRAY(
+        SELECT place FROM unnest($2::int[], $3::bigint[], $4::bigint[]) AS read (writer, after, up_to), LATERAL (
+            SELECT ctid AS place FROM mail WHERE recipient = $1 AND sender = writer AND id > after AND id <= up_to OFFSET 0
+        ) AS found))";
 const KNOWN_SENDERS: &str = "
     SELECT coalesce(array_agg(id), '{}'), coalesce(bool_or(greatest(stamp, obituary) < mail_id OR stamp < letter_id), false)
     FROM last_trips LEFT JOIN unnest($1::int[], $2::bigint[], $3::bigint[]) AS read (id, mail_id, letter_id) USING (id)";
@@ -67,7 +70,10 @@ impl Cursors {
             cursor.letter = cursor.letter.max(id);
             for (letter, followed) in letters.into_iter().zip(row.try_get::<_, Vec<_>>("follows")?)
             {
-                let transaction = Box::new(format::read_letter(letter)?);
+                let transaction = Box::new(format::read_letter(letter).map_err(|error| {
+                    tracing::error!(%error, sender, "mail is lost");
+                    StoreError::LeftBehind
+                })?);
                 news.push((id, News::Commit { node, transaction, followed }));
             }
         }

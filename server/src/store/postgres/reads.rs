@@ -211,7 +211,7 @@ pub(super) async fn listing(connection: &Connection) -> Result<Vec<Listed>, Stor
     let rows = connection.run(LISTING, &[&(MOST_LISTED as i64)]).await?;
     let listed =
         |row| Ok(Listed { game: game(row)?, watchers: row.try_get::<_, i64>("watchers")? as u32 });
-    rows.iter().map(listed).collect()
+    Ok(rows.iter().map(listed).filter_map(format::unless_damaged).collect())
 }
 
 pub(super) async fn is_playing(

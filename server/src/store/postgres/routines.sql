@@ -22,7 +22,8 @@ BEGIN
         RETURN;
     END IF;
     UPDATE nodes SET stage = 'buried', trouble_time = now_time, obituary = nextval('mail_ids')
-    WHERE id = node_id AND stage = 'alive' RETURNING obituary INTO mail_id;
+    WHERE id = (SELECT id FROM nodes WHERE id = node_id AND stage = 'alive' FOR NO KEY UPDATE SKIP LOCKED)
+    RETURNING obituary INTO mail_id;
     IF FOUND THEN
         INSERT INTO mail SELECT id, node_id, mail_id FROM nodes WHERE stage < 'closed';
         PERFORM pg_notify('noughts_node_' || id, node_id || ' ' || mail_id) FROM nodes WHERE stage = 'alive';
@@ -43,6 +44,8 @@ DECLARE
         least(greatest(extract(epoch FROM clock_timestamp()) * 1000 + date_offset, sent), sent + 10000);
     -- Longer than a far node needs to decide again; all that a frozen one can hold a game up for.
     dibs_until constant bigint := now_time + 2000;
+    -- The lowest rank: it makes no revision, and neither earns dibs nor heeds them.
+    report constant int := 0;
     the_order jsonb; item jsonb; held record; the_key bigint; order_rank int; verdict text;
     audience int[]; is_public boolean; freed int; freed_bot int;
     all_verdicts text[] := array_fill('s'::text, ARRAY[jsonb_array_length(batch)]);
@@ -102,7 +105,7 @@ BEGIN
             END IF;
             audience := audience || held.followers;
             CONTINUE WHEN NOT item ? 'revision';
-            IF order_rank > 0 AND held.dibs_node <> me AND held.dibs_time > now_time AND held.dibs_rank >= order_rank THEN
+            IF order_rank > report AND held.dibs_node <> me AND held.dibs_time > now_time AND held.dibs_rank >= order_rank THEN
                 verdict := 'b';
                 EXIT;
             ELSIF held.revision <> (item -> 'revision')::bigint THEN
@@ -115,17 +118,18 @@ BEGIN
         END LOOP;
 
         IF verdict = 's' AND the_order ? 'new_invite' THEN
-            IF EXISTS (SELECT FROM games WHERE invite = (the_order -> 'new_invite')::bigint AND unfinished) THEN
+            -- As one condition it might be planned as a walk over all unfinished games.
+            IF (SELECT bool_or(unfinished) FROM games WHERE invite = (the_order -> 'new_invite')::bigint) THEN
                 verdict := 'c';
             END IF;
         END IF;
         all_verdicts[order_number] := verdict;
-        CONTINUE WHEN verdict = 'b' OR verdict = 'c' AND order_rank = 0;
+        CONTINUE WHEN verdict = 'b' OR (verdict = 'c' AND order_rank = report);
 
         -- The rows that it was decided on get a new revision, or else are promised to its next try.
         FOR row_number IN 0 .. jsonb_array_length(the_order -> 'rows') - 1 LOOP
             item := the_order -> 'rows' -> row_number;
-            CONTINUE WHEN order_rank = 0 OR NOT item ? 'revision' OR verdict = 's' AND item ? 'replaced';
+            CONTINUE WHEN order_rank = report OR NOT item ? 'revision' OR (verdict = 's' AND item ? 'replaced');
             IF item ? 'game' THEN
                 UPDATE games SET revision = revision + (verdict = 's')::int,
                     dibs_node = CASE verdict WHEN 'c' THEN me END, dibs_rank = order_rank, dibs_time = dibs_until

@@ -53,7 +53,9 @@ async fn make_ready(connection: &Connection, found: Format, need: Need) -> Resul
 pub(super) async fn roll_forward(connection: &Connection) -> Result<(), StoreError> {
     let found = lock_format(connection).await?;
     // Moves queue behind a migration that waits for its table, so it gives up soon and is tried again.
-    connection.command("SET LOCAL lock_timeout = '200ms'").await?;
+    let haste =
+        "SET LOCAL lock_timeout = '200ms'; SET LOCAL idle_in_transaction_session_timeout = '2s'";
+    connection.command(haste).await?;
     let all_read = "SELECT least(min(reads), $1) FROM nodes WHERE stage < 'closed'";
     let all_read = connection.run(all_read, &[&(Format::newest().0 as i32)]).await?;
     let all_read = Format(first::<i32>(&all_read)? as u32);

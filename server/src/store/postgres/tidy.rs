@@ -24,7 +24,7 @@ pub(super) async fn anonymise(connection: &Connection, format: Format) -> Result
     let rows = connection.run(games, &[&(ROWS_A_STEP as i64)]).await?;
     for row in &rows {
         let (player, stored): (i64, Option<&[u8]>) = (row.try_get(0)?, row.try_get(2)?);
-        let mut game = stored.map(format::read_record).transpose()?;
+        let mut game = stored.map(format::read_record).and_then(format::unless_damaged);
         game.iter_mut().for_each(|game| game.anonymise(PlayerId::from_bits(player as u64)));
         columns.extend([(
             player,
@@ -37,12 +37,12 @@ pub(super) async fn anonymise(connection: &Connection, format: Format) -> Result
     let rewrite = "
         WITH given AS (SELECT * FROM unnest($1::bigint[], $2::bigint[], $3::bytea[], $4::bytea[]) AS given (player, game, old, new)),
         rewritten AS (
-            UPDATE games SET record = new FROM given WHERE number = game AND record = old
+            UPDATE games SET record = new FROM given WHERE number = game AND record = old AND new IS NOT NULL
               AND number = ANY (ARRAY(SELECT number FROM games WHERE number = ANY ($2) FOR UPDATE SKIP LOCKED))
             RETURNING player, game
         ), unlisted AS (
             DELETE FROM history WHERE player = ANY ($1)
-              AND (player, game) IN (TABLE rewritten UNION SELECT player, game FROM given WHERE old IS NULL) RETURNING 1
+              AND (player, game) IN (TABLE rewritten UNION SELECT player, game FROM given WHERE new IS NULL) RETURNING 1
         ) SELECT EXISTS (TABLE unlisted)";
     first(&connection.run(rewrite, &[&columns.0, &columns.1, &columns.2, &columns.3]).await?)
 }
@@ -52,9 +52,10 @@ async fn prune_aborted_games(connection: &Connection, cutoff: i64) -> Result<boo
     let mut numbers = Vec::<i64>::new();
     let mut entries: (Vec<i64>, Vec<i64>, Vec<i64>, Vec<i64>) = Default::default();
     for row in connection.run(aborted, &[&cutoff, &(ROWS_A_STEP as i64)]).await? {
-        let (number, game) = (row.try_get(0)?, format::read_record(row.try_get(1)?)?);
+        let number = row.try_get(0)?;
         numbers.push(number);
-        let listed = history::entries(&game);
+        let game = format::unless_damaged(format::read_record(row.try_get(1)?));
+        let listed = game.iter().flat_map(history::entries);
         entries.extend(
             listed
                 .map(|(player, shelf, ended)| (player.bits() as i64, shelf as i64, ended, number)),

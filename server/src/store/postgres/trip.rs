@@ -10,7 +10,6 @@ use super::upkeep::Progress;
 use super::{Shared, liveness, mail, reads};
 use crate::base::time::millis;
 use crate::store::game_ids::GameKey;
-use crate::store::order::followed;
 use crate::store::{Batch, Curiosity, Key, NodeId, Receipt, StoreError, Verdict, Written};
 
 const EXCHANGE: &str =
@@ -112,11 +111,6 @@ impl Trip<'_> {
             )
             .await
     }
-}
-
-/// Whether a shared store has to commit for this batch.
-pub(super) fn writes(batch: &Batch) -> bool {
-    batch.writes() || !batch.chores.is_empty() || followed(batch).next().is_some()
 }
 
 pub(super) fn verdicts(letters: &str) -> Vec<Verdict> {

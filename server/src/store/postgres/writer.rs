@@ -11,6 +11,7 @@ use super::trip::{self, Trip, maybe};
 use super::upkeep::{self, Findings, Progress};
 use super::{HEARTBEAT, Shared, liveness, schema, within_patience};
 use crate::store::game_ids::GameKey;
+use crate::store::order::followed;
 use crate::store::{
     Batch, Curiosity, Exchange, News, NodeId, Receipt, StoreError, Verdict, Written,
 };
@@ -38,6 +39,11 @@ enum Doubt {
     Open,
     Lost,
     Made { stamp: i64, verdicts: Vec<Verdict> },
+}
+
+/// Upkeep always commits, since that is how a node shows that it lives.
+fn writes(batch: &Batch, keeps_up: bool) -> bool {
+    keeps_up || batch.writes() || !batch.chores.is_empty() || followed(batch).next().is_some()
 }
 
 impl Writer {
@@ -75,7 +81,7 @@ impl Writer {
         if keeps_up {
             batch.curiosity = batch.curiosity.max(Curiosity::Census);
         }
-        let writes = keeps_up || trip::writes(&batch);
+        let writes = writes(&batch, keeps_up);
         Exchange::Done(
             match within_patience(self.travel(shared, &connection, &batch, keeps_up)).await {
                 Ok((news, receipt)) => {
@@ -110,8 +116,7 @@ impl Writer {
         keeps_up: bool,
     ) -> Result<(Vec<(i64, News)>, Receipt), StoreError> {
         let (node, key, progress) = (self.node, self.key, &self.progress);
-        let (writes, judges) =
-            (keeps_up || trip::writes(batch), Instant::now() >= self.judges_from);
+        let (writes, judges) = (writes(batch, keeps_up), Instant::now() >= self.judges_from);
         let upkeep = || upkeep::run(connection, shared, node, &self.discarded, progress);
         let trip = Trip { shared, connection, node, key, progress, batch, writes, judges };
         let (findings, (mail, receipt)) = try_join!(maybe(keeps_up.then(upkeep)), trip.make())?;
