@@ -211,7 +211,9 @@ impl Shared {
             match outcome {
                 Exchange::Done(receipt) => self.with_hub(|hub| hub.stored(receipt)),
                 Exchange::StartedAfresh(restored) => self.with_hub(|hub| {
-                    tracing::warn!("this node fell too far behind, and starts afresh");
+                    tracing::warn!(
+                        "what this node holds is out of date for good, so it starts afresh"
+                    );
                     self.outboxes.iter().for_each(|outbox| outbox.close_for_restart());
                     *hub = new_hub(self.settings, &self.metrics, restored, &self.clock);
                 }),
@@ -233,7 +235,8 @@ impl Shared {
     }
 
     /// Waits for the receipt that `ask` names, for as long as it names one, and for two seconds at most.
-    async fn await_receipts(&self, mut ask: impl FnMut(&mut Hub) -> Option<u64>) {
+    /// Says whether the hub has then caught up.
+    async fn await_receipts(&self, mut ask: impl FnMut(&mut Hub) -> Option<u64>) -> bool {
         let arrivals = async {
             while let Some(wanted) = self.with_hub(&mut ask) {
                 loop {
@@ -245,7 +248,8 @@ impl Shared {
                 }
             }
         };
-        let _ = tokio::time::timeout(LONGEST_CATCH_UP, arrivals).await;
+        tokio::time::timeout(LONGEST_CATCH_UP, arrivals).await.is_ok()
+            && self.with_hub(Hub::check_health)
     }
 
     async fn sleep_until_batch(&self) {

@@ -63,6 +63,33 @@ async fn a_player_who_stayed_connected_through_an_outage_is_here() {
     }
 }
 
+#[tokio::test]
+async fn no_node_is_taken_for_dead_when_the_database_has_kept_them_all_waiting() {
+    let cluster = Cluster::start();
+    let mut table = cluster.game_between(0, 1, json!({})).await;
+    cluster.database.query("LOCK games; SELECT pg_sleep(8)");
+    for node in 0..3 {
+        cluster.until_health(node, 200).await;
+    }
+    cluster.outlast_a_clock(2, 2).await;
+    table.play(&X_WINS[2..]).await;
+    assert_eq!(cluster.nodes.each_ref().map(|node| node.logged("has gone")), [0; 3]);
+}
+
+#[tokio::test]
+async fn a_node_that_cannot_catch_up_serves_no_older_game() {
+    let cluster = Cluster::start();
+    let mut table = cluster.game_between(0, 1, json!({})).await;
+    cluster.links[0].stall();
+    let elsewhere = cluster.nodes[2].resume(&table.x).await;
+    let _stale = std::mem::replace(&mut table.x, elsewhere);
+    table.play(&X_WINS[2..]).await;
+    let path = format!("/api/games/{}", table.id());
+    assert_eq!(cluster.nodes[0].get(&path).await.status, 503);
+    cluster.until_health(0, 503).await;
+    assert_eq!(cluster.nodes[0].get(&path).await.status, 503);
+}
+
 /// The new node knows nothing of the time that has passed, until an old one is back.
 #[tokio::test]
 async fn an_outage_is_not_charged_when_a_new_node_is_back_before_an_old_one() {

@@ -105,7 +105,6 @@ async fn pester(mut pest: Client, requests: [Value; 2]) {
 #[tokio::test]
 async fn a_far_node_s_requests_land_however_often_a_near_one_writes() {
     let cluster = Cluster::start();
-    cluster.links[0].lag(FAR);
     for pesters_with in ["draws", "names"] {
         let mut table = cluster.game_between(0, 1, timed(600)).await;
         let requests = match pesters_with {
@@ -117,10 +116,13 @@ async fn a_far_node_s_requests_land_however_often_a_near_one_writes() {
         let pest = tokio::spawn(pester(cluster.nodes[1].resume(&table.o).await, requests));
         cluster.database.until(&format!("{revisions} > {before} + 20")).await;
 
+        // Longer than any pause that a busy machine makes the near node take.
+        cluster.links[0].lag(10 * FAR);
         table.x.ok(table.step(8)).await;
         table.x.ok(table.message("resign")).await;
         assert!(!pest.is_finished());
         pest.abort();
+        cluster.links[0].lag(Duration::ZERO);
         let game = cluster.agreed(&table.state["game"]).await;
         assert_eq!([&game["moves"], &game["result"]["winner"]], [&json!([0, 4, 8]), &json!("o")]);
     }

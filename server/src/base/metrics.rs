@@ -33,8 +33,8 @@ impl Default for Metrics {
         let mut registry = Registry::with_prefix("noughts");
         let all = &mut registry;
         Metrics {
-            games: add(all, "games", "Unfinished games", Gauge::default()),
-            players: add(all, "players", "Players with a socket", Gauge::default()),
+            games: add(all, "games", "Unfinished games, on all nodes", Gauge::default()),
+            players: add(all, "players", "Players with a socket, on all nodes", Gauge::default()),
             moves: add(all, "moves", "Moves stored", Counter::default()),
             panics: add(all, "panics", "Panics that were contained", Counter::default()),
             move_seconds: add(

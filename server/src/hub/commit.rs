@@ -395,6 +395,11 @@ impl Commit {
             }
             (Origin::Job { .. }, Fate::Busy) => {
                 Rare::RowStayedBusy.reached();
+                let rows = Vec::from_iter(transaction.keys());
+                tracing::warn!(
+                    ?rows,
+                    "a change is refused: another connection keeps its row locked"
+                );
                 let restart = |game: &Game| Event::Table(game.id, TableEvent::TurnRestarted);
                 transaction.games.iter().map(restart).for_each(|event| agenda.emit(event));
             }

@@ -147,7 +147,7 @@ impl Service {
         }
     }
 
-    /// A game from memory if it is there, with its running clock, and otherwise from the store.
+    /// A game from memory if it is there and up to date, with its running clock, and otherwise from the store.
     async fn find(
         &self,
         key: Key,
@@ -155,11 +155,10 @@ impl Service {
         id: impl Fn(&Hub) -> Option<GameId>,
     ) -> Result<Option<wire::Game>, Refusal> {
         let held = || self.0.with_hub(|hub| hub.state_of(id(hub)?));
-        if self.is_shared() && held().is_some() {
-            let mut once = Some(Hub::catch_up);
-            self.0.await_receipts(|hub| once.take()?(hub)).await;
-        }
-        let state = match held() {
+        let mut once = Some(Hub::catch_up);
+        let is_current = !self.is_shared()
+            || held().is_some() && self.0.await_receipts(|hub| once.take()?(hub)).await;
+        let state = match held().filter(|_| is_current) {
             Some(state) => state,
             None => match self.read(self.0.store.load(key)).await? {
                 Some(Loaded::Game(game)) => self.state_of_stored(*game).await,

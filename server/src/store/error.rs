@@ -34,7 +34,13 @@ fn with_causes(error: &tokio_postgres::Error) -> String {
         std::iter::successors(Some(error as &dyn std::error::Error), |error| error.source());
     let text = chain.map(ToString::to_string).collect::<Vec<_>>().join(": ");
     let advice = "; name its certificate authority with sslrootcert=FILE, or go without TLS with sslmode=disable";
-    if text.contains("TLS") { text + advice } else { text }
+    if text.contains("TLS") {
+        text + advice
+    } else if text.contains("permission denied for schema") {
+        text + "; make this user the database's owner"
+    } else {
+        text
+    }
 }
 
 impl From<tokio_postgres::Error> for StoreError {

@@ -122,7 +122,15 @@ pub(super) async fn senders(
     let letters = Vec::from_iter(read.0.values().map(|cursor| cursor.letter));
     let rows = connection.run(KNOWN_SENDERS, &[&read.senders(), &read.ids(), &letters]).await?;
     let senders = first(&rows)?;
-    if rows[0].try_get(1)? { Err(StoreError::LeftBehind) } else { Ok(senders) }
+    if rows[0].try_get(1)? { Err(lost_commits()) } else { Ok(senders) }
+}
+
+pub(super) fn lost_commits() -> StoreError {
+    tracing::error!(
+        "the database has lost its last commits, as in a failover to an asynchronous standby; \
+         moves that were shown may be gone"
+    );
+    StoreError::LeftBehind
 }
 
 #[derive(Default)]

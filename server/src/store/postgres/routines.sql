@@ -290,6 +290,8 @@ DECLARE
     resumed bigint;
 BEGIN
     SELECT 0, games, bot_games, resumed_time INTO online_elsewhere, all_games, all_bot_games, resumed FROM service;
+    -- Whatever has kept this node from committing may have kept the others too.
+    judges := judges AND (SELECT at > clock_timestamp() - interval '2.5s' FROM last_trips WHERE id = me);
     FOR other IN SELECT * FROM last_trips ORDER BY id LOOP
         all_games := all_games + other.games;
         all_bot_games := all_bot_games + other.bot_games;

@@ -22,7 +22,11 @@ pub(super) async fn open(url: &DatabaseUrl, need: Need) -> Result<Connection, Op
     if found > known {
         return Err(OpenError::Newer { place, found: found.0, known: known.0 });
     }
-    if (found, need) == (Format::JOURNAL, Need::Everything) {
+    let leaves_journal = (found, need) == (Format::JOURNAL, Need::Everything);
+    if leaves_journal {
+        tracing::info!(
+            "the database is in format 1; upgrading it once nothing else uses its tables"
+        );
         match journal_format::live_nodes(&connection).await.map_err(failed)? {
             0 => {}
             1 => return Err(OpenError::OldNodesAlive { place, nodes: "1 node is".into() }),
@@ -32,6 +36,9 @@ pub(super) async fn open(url: &DatabaseUrl, need: Need) -> Result<Connection, Op
         }
     }
     make_ready(&connection, found, need).await.map_err(failed)?;
+    if leaves_journal {
+        tracing::info!(format = Format::ROWS.0, "the database is upgraded");
+    }
     Ok(connection)
 }
 

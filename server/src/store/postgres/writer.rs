@@ -9,7 +9,7 @@ use super::join::{self, Joined};
 use super::mail::Cursors;
 use super::trip::{self, Trip, maybe};
 use super::upkeep::{self, Findings, Progress};
-use super::{HEARTBEAT, Shared, liveness, schema, within_patience};
+use super::{HEARTBEAT, Shared, liveness, mail, schema, within_patience};
 use crate::store::game_ids::GameKey;
 use crate::store::order::followed;
 use crate::store::{
@@ -192,7 +192,7 @@ impl Writer {
         let last = rows.first().ok_or(StoreError::LeftBehind)?;
         let (serial, stamp): (i64, i64) = (last.try_get(0)?, last.try_get(1)?);
         if serial < self.progress.serial {
-            return Err(StoreError::LeftBehind);
+            return Err(mail::lost_commits());
         }
         if matches!(self.doubt, Some(Doubt::Open)) {
             let made = Doubt::Made { stamp, verdicts: trip::verdicts(last.try_get(2)?) };
