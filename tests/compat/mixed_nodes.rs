@@ -26,6 +26,7 @@ async fn games_in_play_and_invites_go_on_from_an_old_node_to_a_new_one() {
     let (ada, bob) = (old.player("Ada").await, second.player("Bob").await);
     let mut table = Table::quick(ada, bob, json!({ "clock": { "initial_ms": 60_000 } })).await;
     table.play(&[0, 4, 1, 3, 2]).await;
+    assert!(table.state["x"]["rating_change"].is_number(), "{}", table.state);
     let mut table = table.rematch().await;
     let mut host = old.player("Host").await;
     host.ok(json!({ "type": "create" })).await;
@@ -40,6 +41,7 @@ async fn games_in_play_and_invites_go_on_from_an_old_node_to_a_new_one() {
     }
     table.resume(&new).await;
     table.play(&[1, 2, 7]).await;
+    assert_eq!(table.state["result"]["winner"], "x");
     assert!(table.state["x"]["rating_change"].as_i64() > Some(0), "{}", table.state);
     let (host, mut friend) = (new.resume(&host).await, new.player("Friend").await);
     friend.ok(json!({ "type": "lobby" })).await;
