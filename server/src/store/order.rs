@@ -47,6 +47,11 @@ pub(super) fn followed(batch: &Batch) -> impl Iterator<Item = Key> {
     batch.loads.iter().copied().filter(|key| !matches!(key, Key::Invite(_)))
 }
 
+/// The batch's other loads, which are plain reads.
+pub(super) fn invites(batch: &Batch) -> impl Iterator<Item = Key> {
+    batch.loads.iter().copied().filter(|key| matches!(key, Key::Invite(_)))
+}
+
 impl Order<'_> {
     fn of(transaction: &Transaction) -> Order<'_> {
         let Transaction { games, players, note, seated, grounds, rank, replaces: _ } = transaction;

@@ -10,7 +10,7 @@ use noughts_protocol::GameId;
 use rusqlite::Connection;
 
 use self::rows::Rows;
-use super::order::{followed, orders};
+use super::order::{followed, invites, orders};
 use super::sqlite::Database;
 use super::{
     Batch, Curiosity, GameIds, Key, Loaded, News, NodeId, Receipt, Restored, StoreError, Verdict,
@@ -184,8 +184,8 @@ impl SimulatedStore {
     }
 
     fn answer(&mut self, node: NodeId, batch: Batch, fault: Fault, now: Time) -> Receipt {
-        let invites = batch.loads.iter().copied().filter(|key| matches!(key, Key::Invite(_)));
-        let mut loaded = Vec::from_iter(invites.map(|key| (key, self.database().load(key))));
+        let mut loaded =
+            Vec::from_iter(invites(&batch).map(|key| (key, self.database().load(key))));
         let mut verdicts = self.commit(node, &batch, fault, now);
         let mut others = verdicts.split_off(batch.transactions.len()).into_iter();
         let chores = batch.chores.iter().zip(others.by_ref());

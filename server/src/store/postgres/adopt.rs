@@ -12,14 +12,13 @@ const GAMES_A_STEP: i64 = 2000;
 /// Each game is left with no node, as if the service had stopped at `time`.
 pub(super) async fn games_in_play(connection: &Connection, time: i64) -> Result<(), StoreError> {
     let next = "SELECT number, record FROM games WHERE unfinished AND number > $1 ORDER BY number LIMIT $2";
-    // Games in the lobby are due at once, so that a node sees whether their creator comes back.
     let adopt = "
         WITH given AS (
             SELECT * FROM jsonb_to_recordset($1::text::jsonb)
             AS given (game bigint, bot boolean, list int, place bigint, began bigint, due bigint, people bigint[])
         ), adopted AS (
             UPDATE games SET against_bot = bot, list = given.list, place = given.place, turn_time = began,
-                deadline_time = due, due_time = CASE WHEN given.list % 2 = 0 THEN 0 ELSE due END
+                deadline_time = due, due_time = due__build(due, given.list, unlisted)
             FROM given WHERE number = game
         )
         UPDATE players SET playing = playing || games

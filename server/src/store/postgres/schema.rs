@@ -48,7 +48,11 @@ async fn make_ready(connection: &Connection, found: Format, need: Need) -> Resul
         let game_key = rand::random::<[u8; 16]>();
         connection.run("INSERT INTO service VALUES ($1)", &[&game_key.as_slice()]).await?;
     } else if (found, need) == (Format::JOURNAL, Need::Everything) {
-        journal_format::leave(connection, migrate(connection, found, Format::ROWS)).await?;
+        let migration = async {
+            migrate(connection, found, Format::ROWS).await?;
+            routines::install(connection).await
+        };
+        journal_format::leave(connection, migration).await?;
     }
     if need == Need::Everything {
         routines::install(connection).await?;

@@ -10,6 +10,7 @@ use super::upkeep::Progress;
 use super::{Shared, liveness, mail, reads};
 use crate::base::time::millis;
 use crate::store::game_ids::GameKey;
+use crate::store::order::{followed, invites};
 use crate::store::{Batch, Curiosity, Key, NodeId, Receipt, StoreError, Verdict, Written};
 
 const EXCHANGE: &str =
@@ -35,8 +36,7 @@ impl Trip<'_> {
         let Trip { connection, node, key, batch, .. } = *self;
         let asks = |for_what| batch.curiosity >= for_what;
         let census = || liveness::census(connection, node, batch.time, self.judges);
-        let (invites, follows): (Vec<_>, Vec<_>) =
-            batch.loads.iter().partition(|key| matches!(key, Key::Invite(_)));
+        let (invites, follows) = (Vec::from_iter(invites(batch)), Vec::from_iter(followed(batch)));
         let (census, invited, (mail, verdicts, found), listing) = try_join!(
             maybe(asks(Curiosity::Census).then(census)),
             // Before the mail, so that no mail is older than these games.
