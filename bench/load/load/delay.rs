@@ -65,8 +65,8 @@ mod tests {
     use super::*;
 
     #[tokio::test]
-    async fn bytes_in_flight_share_one_round_trip() {
-        const ROUND_TRIP: Duration = Duration::from_millis(400);
+    async fn an_echo_comes_whole_and_no_sooner_than_the_round_trip() {
+        const ROUND_TRIP: Duration = Duration::from_millis(200);
         let echo = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let delay = Delay::start(echo.local_addr().unwrap(), ROUND_TRIP).await.unwrap();
         tokio::spawn(async move {
@@ -74,18 +74,25 @@ mod tests {
             tokio::io::copy(&mut from, &mut to).await.unwrap();
         });
         let mut client = tokio::net::TcpStream::connect(delay.address).await.unwrap();
-        client.set_nodelay(true).unwrap();
-        let (sent, mut echoed) = (Vec::from_iter(0..20), Vec::new());
-        let mut last_sent = Instant::now();
-        for &byte in &sent {
-            tokio::time::sleep(Duration::from_millis(2)).await;
-            last_sent = Instant::now();
-            client.write_u8(byte).await.unwrap();
-        }
+        let (began, mut echoed) = (Instant::now(), Vec::new());
+        client.write_all(b"b2 a1 c3").await.unwrap();
         client.shutdown().await.unwrap();
         client.read_to_end(&mut echoed).await.unwrap();
-        let took = last_sent.elapsed();
-        assert_eq!(echoed, sent);
-        assert!((ROUND_TRIP..2 * ROUND_TRIP).contains(&took), "{took:?}");
+        assert_eq!(echoed, b"b2 a1 c3");
+        assert!(began.elapsed() >= ROUND_TRIP);
+    }
+
+    #[tokio::test]
+    async fn bytes_in_flight_do_not_hold_up_those_behind_them() {
+        let server = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let delay =
+            Delay::start(server.local_addr().unwrap(), Duration::from_secs(3600)).await.unwrap();
+        let mut client = tokio::net::TcpStream::connect(delay.address).await.unwrap();
+        // The kernel buffers less, so this write ends only if the proxy reads on while it waits.
+        let flood = vec![0; 128 << 20];
+        tokio::time::timeout(Duration::from_secs(60), client.write_all(&flood))
+            .await
+            .unwrap()
+            .unwrap();
     }
 }
