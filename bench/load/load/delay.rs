@@ -63,6 +63,7 @@ mod tests {
     use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
     use super::*;
+    use crate::client::PATIENCE;
 
     #[tokio::test]
     async fn an_echo_comes_whole_and_no_sooner_than_the_round_trip() {
@@ -90,9 +91,6 @@ mod tests {
         let mut client = tokio::net::TcpStream::connect(delay.address).await.unwrap();
         // The kernel buffers less, so this write ends only if the proxy reads on while it waits.
         let flood = vec![0; 128 << 20];
-        tokio::time::timeout(Duration::from_secs(60), client.write_all(&flood))
-            .await
-            .unwrap()
-            .unwrap();
+        tokio::time::timeout(PATIENCE, client.write_all(&flood)).await.unwrap().unwrap();
     }
 }
