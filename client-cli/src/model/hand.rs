@@ -10,13 +10,26 @@ use crate::wire::Game;
 
 /// How long after `unavailable` or `rate_limited` a move is sent again.
 const RETRY_DELAY: Duration = Duration::from_secs(2);
+/// How long a move may go unconfirmed before the screen stops taking it for made.
+const LATE: Duration = Duration::from_secs(1);
 /// How long after one's own move the bot's reply appears.
 const BOT_PAUSE: Duration = Duration::from_millis(350);
+
+/// How the pending move is faring.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Passage {
+    #[default]
+    Prompt,
+    Late,
+    /// The server could not take it just now.
+    Deferred,
+}
 
 #[derive(Default)]
 pub(super) struct Hand {
     /// One's own move, until a state shows it.
     pending: Option<Cell>,
+    passage: Passage,
     /// When one last moved.
     played: Option<Instant>,
     /// When to send the pending move again.
@@ -39,8 +52,21 @@ impl Hand {
         self.pending.is_none() && !self.hint_due
     }
 
-    pub(super) fn retry_at(&self) -> Option<Instant> {
-        self.retry
+    pub(super) fn passage(&self) -> Option<Passage> {
+        self.pending.map(|_| self.passage)
+    }
+
+    pub(super) fn deadline(&self) -> Option<Instant> {
+        let late = self.played.filter(|_| self.passage() == Some(Passage::Prompt));
+        self.retry.or(late.map(|played| played + LATE))
+    }
+
+    pub(super) fn tick(&mut self, game: &Game, now: Instant, out: &mut Cues) {
+        match (self.deadline().is_some_and(|at| at <= now), self.passage) {
+            (false, _) => {}
+            (true, Passage::Prompt) => self.passage = Passage::Late,
+            (true, Passage::Late | Passage::Deferred) => self.send(game, out),
+        }
     }
 
     pub(super) fn pause_ends(&self) -> Option<Instant> {
@@ -49,6 +75,7 @@ impl Hand {
 
     pub(super) fn play(&mut self, cell: Cell, game: &Game, now: Instant, out: &mut Cues) {
         (self.pending, self.played, self.hint) = (Some(cell), Some(now), None);
+        self.passage = Passage::Prompt;
         self.send(game, out);
     }
 
@@ -65,6 +92,7 @@ impl Hand {
     pub(super) fn refused(&mut self, code: ErrorCode, now: Instant) {
         self.pending.take_if(|_| !matches!(code, ErrorCode::Unavailable | ErrorCode::RateLimited));
         self.retry = self.pending.map(|_| now + RETRY_DELAY);
+        self.passage = Passage::Deferred;
     }
 
     /// The board has changed, so nothing that was meant for the last one stands.
@@ -96,7 +124,7 @@ fn a_move_outlasts_a_passing_refusal_and_no_other() {
         hand.play(Cell(4), &game, now, &mut Cues::default());
         hand.refused(code, now);
         assert_eq!(
-            hand.pending().zip(hand.retry_at()),
+            hand.pending().zip(hand.deadline()),
             stays.then_some((Cell(4), now + RETRY_DELAY))
         );
         assert_eq!(hand.is_settled(), !stays);

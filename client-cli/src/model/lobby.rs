@@ -13,6 +13,8 @@ pub(super) struct Lobby {
     subscribed: bool,
     /// Absent until the server has sent it.
     listing: Option<Listing>,
+    /// The server will not send it.
+    refused: bool,
 }
 
 pub(crate) struct Entry {
@@ -29,13 +31,13 @@ impl Lobby {
     }
 
     pub(super) fn is_settled(&self) -> bool {
-        !self.subscribed || self.listing.is_some()
+        !self.subscribed || self.refused || self.listing.is_some()
     }
 
     /// Subscribes only while something on screen depends on it, and is about to stay there.
     pub(super) fn follow(&mut self, wanted: bool, facts: Facts, out: &mut Cues) {
         if facts.link == LinkState::Up && !facts.arriving && wanted != self.subscribed {
-            (self.subscribed, self.listing) = (wanted, None);
+            (self.subscribed, self.listing, self.refused) = (wanted, None, false);
             out.ask(ClientMessage::Lobby { on: wanted });
         }
     }
@@ -45,9 +47,7 @@ impl Lobby {
     }
 
     pub(super) fn refused(&mut self, request: &Request) {
-        if matches!(request, Request::Plain(ClientMessage::Lobby { .. })) {
-            self.listing = Some(Listing::default());
-        }
+        self.refused |= matches!(request, Request::Plain(ClientMessage::Lobby { .. }));
     }
 
     pub(super) fn dropped(&mut self) {
@@ -100,6 +100,14 @@ mod tests {
             assert_eq!(asked(out), [json!({"type": "lobby", "on": true})]);
             lobby.dropped();
         }
+    }
+
+    #[test]
+    fn a_refused_list_is_neither_awaited_nor_taken_for_empty() {
+        let mut lobby = Lobby::default();
+        lobby.follow(true, facts(), &mut Cues::default());
+        lobby.refused(&ClientMessage::Lobby { on: true }.into());
+        assert!(lobby.is_settled() && lobby.listing().is_none());
     }
 
     #[test]

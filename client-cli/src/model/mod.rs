@@ -36,6 +36,7 @@ pub(crate) use event::{Action, Answer, Deed, Effect, Event, Note, Query, Tone, V
 pub(crate) use exhibit::Exhibit;
 pub(crate) use facts::LinkState;
 pub(crate) use grid::Grid;
+pub(crate) use hand::Passage;
 pub(crate) use hosting::Invitation;
 pub(crate) use pages::{Page, PlayerPage};
 pub(crate) use replay::Replay;

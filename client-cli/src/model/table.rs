@@ -10,12 +10,14 @@ use super::company::Company;
 use super::cue::{Cue, Cues};
 use super::event::{Action, Deed, Refused, Tone};
 use super::facts::Facts;
-use super::hand::Hand;
+use super::hand::{Hand, Passage};
 use super::local;
 use crate::wire::{ChatLine, Game, Listing, Named, Presence, Request, Seat};
 
 /// A lobby sent about the time the bot sat down may still list one's own seek.
 const RIVAL_DELAY: Duration = Duration::from_millis(1200);
+/// The moves that are made before any clock runs.
+const FREE_MOVES: usize = 2;
 
 pub(crate) struct Table {
     game: Box<Game>,
@@ -92,6 +94,10 @@ impl Table {
         self.hand.pending()
     }
 
+    pub(crate) fn passage(&self) -> Option<Passage> {
+        self.hand.passage()
+    }
+
     pub(crate) fn hint(&self) -> Option<Cell> {
         self.hand.hint()
     }
@@ -113,11 +119,12 @@ impl Table {
         self.game.is_playing() && self.mark().is_some() && !self.is_against_bot()
     }
 
-    /// The seat that is to act, once the pending move has landed.
+    /// The seat that is to act, once the pending move has landed. None while that is in doubt.
     pub(crate) fn actor(&self) -> Option<Mark> {
         match self.pending() {
             _ if !self.game.is_playing() => None,
             Some(_) if self.game.opening.is_some() => None,
+            Some(_) if self.passage() != Some(Passage::Prompt) => None,
             Some(cell) => self.board.with(cell).and(self.board.turn()).map(Mark::other),
             None => self.game.actor(),
         }
@@ -138,6 +145,12 @@ impl Table {
         let read = Duration::from_millis(clock.left_ms(mark).into());
         let spent = if clock.running == Some(mark) { now - self.received } else { Duration::ZERO };
         Some(read.saturating_sub(spent))
+    }
+
+    /// The server holds the clocks while it, or the player to move, gets over a fault of its own.
+    pub(crate) fn clocks_are_held(&self) -> bool {
+        let is_timed = self.game.is_playing() && self.board.moves().len() >= FREE_MOVES;
+        is_timed && self.game.clock.is_some_and(|clock| clock.running.is_none())
     }
 
     /// When the player will be able to claim, if that is still to come.
@@ -214,16 +227,14 @@ impl Table {
     pub(super) fn deadline(&self, now: Instant) -> Option<Instant> {
         let prompts = [self.rival, self.claimable].map(|at| at.filter(|&at| at > now));
         let held = self.held.as_ref().map(|(until, _)| *until);
-        [held, self.hand.retry_at()].into_iter().chain(prompts).flatten().min()
+        [held, self.hand.deadline()].into_iter().chain(prompts).flatten().min()
     }
 
     pub(super) fn tick(&mut self, facts: Facts, out: &mut Cues) {
         if let Some((_, game)) = self.held.take_if(|(until, _)| *until <= facts.now) {
             self.advance(game, facts, out);
         }
-        if self.hand.retry_at().is_some_and(|at| at <= facts.now) {
-            self.send_pending(out);
-        }
+        self.hand.tick(&self.game, facts.now, out);
     }
 
     /// Shows a newer state of this game.
@@ -247,6 +258,11 @@ impl Table {
         let (new_status, role) = (before.status != self.game.status, Role::of(&self.game, facts));
         let changed = new_status || board != self.board;
         if changed {
+            let landed = self.pending().is_some_and(|cell| board.moves().contains(&cell));
+            if landed && self.passage() == Some(Passage::Deferred) {
+                // It takes the place of the refusal, which would otherwise stay on show.
+                out.say(Tone::News, "Your move has gone through.");
+            }
             self.hand.clear();
             self.changed = facts.now;
         }

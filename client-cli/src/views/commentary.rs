@@ -6,12 +6,13 @@ use noughts_bot::Verdict;
 use noughts_protocol::{Offer, Reason, Status};
 use noughts_rules::{Mark, Variant};
 
-use crate::model::{Board, Prompt, Replay, Table};
+use crate::model::{Board, Passage, Prompt, Replay, Table};
 use crate::wire::{Game, Named};
 use crate::words::{name, small_board, verdict};
 
 /// The most better moves that a verdict names.
 const MAX_BETTER: usize = 3;
+const CLOCKS_HELD: &str = " The server was interrupted, so the clocks wait.";
 
 /// Whose turn it is, or how the game ended.
 pub(crate) fn status(table: &Table) -> String {
@@ -19,7 +20,10 @@ pub(crate) fn status(table: &Table) -> String {
     match &game.status {
         Named::Known(Status::Waiting) => "Waiting for an opponent.".into(),
         Named::Known(Status::Over) => result(game, table.mark()),
-        Named::Known(Status::Playing) => turn(table).unwrap_or("The game goes on.".into()),
+        Named::Known(Status::Playing) => {
+            let held = if table.clocks_are_held() { CLOCKS_HELD } else { "" };
+            turn(table).unwrap_or("The game goes on.".into()) + held
+        }
         Named::Unknown(_) => {
             let turn = turn(table).map(|turn| format!(" {turn}")).unwrap_or_default();
             format!("The game's status is \"{}\".{turn}", game.status)
@@ -30,7 +34,10 @@ pub(crate) fn status(table: &Table) -> String {
 fn turn(table: &Table) -> Option<String> {
     let (game, board) = (table.game(), table.expected());
     let Some(actor) = table.actor() else {
-        return table.pending().map(|_| "Your move is on its way.".into());
+        return table.passage().map(|passage| match passage {
+            Passage::Prompt | Passage::Late => "Your move is on its way.".into(),
+            Passage::Deferred => "Your move is not stored yet. It is sent again by itself.".into(),
+        });
     };
     let place = match (&game.opening, board.small_boards(), board.target()) {
         (Some(opening), ..) => {

@@ -19,8 +19,5 @@ pub(crate) fn bad_token() -> Refusal {
 }
 
 pub(crate) fn store_unavailable() -> Refusal {
-    Refusal::new(
-        ErrorCode::Unavailable,
-        "The server cannot reach its storage right now. Try again in a moment.",
-    )
+    Refusal::new(ErrorCode::Unavailable, "The server cannot reach its storage right now.")
 }

@@ -27,6 +27,10 @@ import { clockView, playerView, seatView } from "./seat.js";
 
 /** How long the channel stays on a finished game. */
 const LINGER_MS = 6000;
+/** How long a move may go unconfirmed before the screen stops taking it for made. */
+const LATE_MS = 1000;
+/** The moves that are made before any clock runs. */
+const FREE_MOVES = 2;
 
 /**
  * @param {string} id
@@ -167,10 +171,14 @@ function status(game) {
   if (sent && state.link !== "online") {
     return { headline: "Move not sent yet", detail: "It goes out once you are back online." };
   }
+  const { setback } = state.passage;
+  if (sent && setback) {
+    return { headline: "Your move is not stored yet", detail: `${setback} It is sent again by itself.` };
+  }
   const actor = actorOf(game);
-  const news = unknownNews(game);
+  const news = unknownNews(game) ?? heldClocks(game);
   if (!actor) return { headline: "Nobody is to move", detail: news ?? goal };
-  if (sent && (game.opening || !isForeseen(game))) {
+  if (sent && (game.opening || !isForeseen(game) || isLate())) {
     return { headline: "Your move is on its way", detail: news ?? goal };
   }
   const hurry = game.rated && game.moves.length < 2 && "Move within 30 seconds, or the game is aborted.";
@@ -178,6 +186,18 @@ function status(game) {
   if (isMyTurn(game)) return { headline: "Your turn", detail: news ?? (hurry || where || goal) };
   const detail = news ?? (where ? "The last move picks the board." : goal);
   return { headline: `${names[sent ? other(actor) : actor]} to move`, detail };
+}
+
+function isLate() {
+  const wait = state.passage.since + LATE_MS - performance.now();
+  if (wait > 0) redrawIn(wait);
+  return wait <= 0;
+}
+
+/** @param {Game} game */
+function heldClocks({ clock, moves }) {
+  const held = clock && !clock.running && moves.length >= FREE_MOVES;
+  return held ? "The server was interrupted, so the clocks wait." : undefined;
 }
 
 /** @param {Later} game */

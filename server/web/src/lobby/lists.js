@@ -16,12 +16,14 @@ import { myMark, state } from "../model/state.js";
 export function listsView() {
   const { online, seeks = [], open = [], live = [], unread } = state.lobby ?? {};
   const waiting = [...seeks.flatMap(seekRow), ...open.map(openRow)];
+  const none = (/** @type {string} */ words) =>
+    state.lobby ? !unread && words : "Not heard from the server yet.";
   return [
     list(
       "Waiting to play",
       online !== undefined && h("span.online", {}, `${online} online`),
       waiting,
-      !unread && "Nobody is waiting. Start a game, and it shows here.",
+      none("Nobody is waiting. Start a game, and it shows here."),
     ),
     list(
       "Playing now",
@@ -32,7 +34,7 @@ export function listsView() {
           "Watch them all",
         ),
       live.map(liveRow),
-      !unread && "No public game is being played.",
+      none("No public game is being played."),
     ),
     unreadView(unread),
   ];

@@ -1,7 +1,7 @@
 // What the visitor can ask of the server.
 
 import { isPassing } from "../lib/api.js";
-import { notify } from "../lib/notices.js";
+import { announce, notify } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
 import { go, route } from "../lib/router.js";
 import { settings } from "../lib/settings.js";
@@ -126,6 +126,7 @@ export async function rename(name) {
  */
 export function play(game, cell) {
   change(state, { pending: { type: "move", game: game.game, ply: game.moves.length, cell, seq: game.seq } });
+  state.passage = { since: performance.now() };
   sound(mover(game.moves.length));
   sendPendingMove();
 }
@@ -140,7 +141,12 @@ export async function sendPendingMove() {
   if (!move || state.link !== "online") return;
   const reply = await ask(move);
   if (reply?.type !== "error" || state.pending !== move) return;
-  notify(reply.message);
-  if (isPassing(reply.code)) retry = setTimeout(sendPendingMove, RETRY_MS);
-  else change(state, { pending: undefined });
+  if (isPassing(reply.code)) {
+    if (!state.passage.setback) announce(`Your move is not stored yet. ${reply.message}`);
+    change(state.passage, { setback: reply.message });
+    retry = setTimeout(sendPendingMove, RETRY_MS);
+  } else {
+    notify(reply.message);
+    change(state, { pending: undefined });
+  }
 }

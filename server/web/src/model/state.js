@@ -46,6 +46,8 @@ export const state = {
   attending: /** @type {string | undefined} */ (undefined),
   /** A move that is shown but not yet confirmed. */
   pending: /** @type {Request<"move"> | undefined} */ (undefined),
+  /** When that move was made, and why the server could not take it when last asked. */
+  passage: /** @type {{ since: number, setback?: string }} */ ({ since: 0 }),
   /** The server has been upgraded since this page was loaded. */
   outdated: false,
   tables: /** @type {Map<string, Table>} */ (new Map()),
