@@ -82,7 +82,7 @@ impl Admin {
                 format!("unbanned {who}\n")
             }
             Admin::Migrate { from, to } => {
-                let to: DatabaseUrl = to.parse().context("cannot read --to")?;
+                let to: DatabaseUrl = to.parse().context("cannot read --to or NOUGHTS_DATABASE")?;
                 let copied: Vec<_> = admin::migrate(&from, &to)?
                     .iter()
                     .map(|(table, rows)| format!("{table} {rows}"))

@@ -49,9 +49,9 @@ pub(crate) struct LocationArg {
 impl LocationArg {
     pub(crate) fn location(&self) -> anyhow::Result<Location> {
         Ok(match &self.database {
-            Some(url) => {
-                Location::Database(Box::new(url.parse().context("cannot read --database")?))
-            }
+            Some(url) => Location::Database(Box::new(
+                url.parse().context("cannot read --database or NOUGHTS_DATABASE")?,
+            )),
             None => Location::Folder(self.data.folder()?),
         })
     }

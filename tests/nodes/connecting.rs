@@ -11,6 +11,7 @@ use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use rustls::{ProtocolVersion, ServerConfig};
 use serde_json::json;
 use tempfile::TempDir;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::mpsc;
 use tokio_rustls::TlsAcceptor;
@@ -75,6 +76,21 @@ async fn a_unix_socket_needs_no_tls() {
     let (name, port) = (database.query(name), database.postgres.addr.port());
     let url = format!("postgres://admin@/{name}?host={folder}&port={port}&sslmode=require");
     write_to(&url).await.unwrap();
+}
+
+#[tokio::test]
+async fn a_server_without_tls_is_not_taken_for_one_with_a_strange_certificate() {
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let url = format!("postgres://ada@{}/games?sslmode=require", listener.local_addr().unwrap());
+    tokio::spawn(async move {
+        while let Ok((mut client, _)) = listener.accept().await {
+            // PostgreSQL with `ssl = off` answers the eight bytes that ask for TLS with this one.
+            client.read_u64().await.unwrap();
+            client.write_all(b"N").await.unwrap();
+        }
+    });
+    let said = refusal(&url).await;
+    assert!(said.contains("turn ssl on") && !said.contains("sslrootcert"), "{said}");
 }
 
 #[tokio::test]

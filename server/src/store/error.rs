@@ -33,15 +33,20 @@ fn with_causes(error: &tokio_postgres::Error) -> String {
     let chain =
         std::iter::successors(Some(error as &dyn std::error::Error), |error| error.source());
     let text = chain.map(ToString::to_string).collect::<Vec<_>>().join(": ");
-    let advice = "; name its certificate authority with sslrootcert=FILE, or go without TLS with sslmode=disable";
-    if text.contains("TLS") {
-        text + advice
-    } else if text.contains("permission denied for schema") {
-        text + "; make this user the database's owner"
-    } else {
-        text
-    }
+    let advice = ADVICE.iter().find(|(symptom, _)| text.contains(symptom));
+    advice.map_or_else(|| text.clone(), |(_, advice)| format!("{text}; {advice}"))
 }
+
+/// The first that fits is added to the driver's words.
+const ADVICE: [(&str, &str); 4] = [
+    ("does not support TLS", "turn ssl on in PostgreSQL, or go without with sslmode=disable"),
+    (
+        "TLS",
+        "name its certificate authority with sslrootcert=FILE, or go without TLS with sslmode=disable",
+    ),
+    ("permission denied for schema", "make this user the database's owner"),
+    ("administrator command", "PostgreSQL is stopping, or this node was silent and taken for dead"),
+];
 
 impl From<tokio_postgres::Error> for StoreError {
     fn from(error: tokio_postgres::Error) -> StoreError {

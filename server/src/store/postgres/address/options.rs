@@ -40,7 +40,7 @@ impl Options {
                         "this has an unknown option; in a password, write & as %26".into()
                     }
                     Fault::Unknown => format!("this has an unknown option, {name}"),
-                    Fault::Value => format!("this has an unknown {name} value"),
+                    Fault::Value => format!("{name} must be {}", allowed(&name)),
                     Fault::Refused(why) => format!("{name} {why}"),
                 })
             })?;
@@ -170,6 +170,28 @@ impl Options {
             _ => return Err(Fault::Unknown),
         }
         Ok(())
+    }
+}
+
+/// The value itself is not repeated, since it may be the rest of a password.
+fn allowed(name: &str) -> &'static str {
+    match name {
+        "sslmode" => "disable, allow, prefer, require, verify-ca or verify-full",
+        "target_session_attrs" => "any, read-write, primary or prefer-standby",
+        "channel_binding" => "disable, prefer or require",
+        "gssencmode" => "disable or prefer",
+        "sslcertmode" => "disable or allow",
+        "load_balance_hosts" => "disable or random",
+        "sslnegotiation" => "postgres or direct",
+        "ssl" => "true",
+        "requiressl" | "sslsni" | "keepalives" => "0 or 1",
+        "ssl_min_protocol_version" | "ssl_max_protocol_version" => "TLSv1.2 or TLSv1.3",
+        "min_protocol_version" | "max_protocol_version" => "3.0",
+        "hostaddr" => "an IP address",
+        "port" => "a number up to 65535",
+        "connect_timeout" | "tcp_user_timeout" => "a whole number",
+        _ if name.starts_with("keepalives_") => "a whole number",
+        _ => "percent-encoded UTF-8",
     }
 }
 

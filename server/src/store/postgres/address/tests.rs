@@ -135,3 +135,21 @@ fn each_option_is_taken_or_refused_by_name() {
         assert!(said.contains(pair.split('=').next().unwrap()), "{pair}: {said}");
     }
 }
+
+#[test]
+fn a_bad_value_is_answered_with_some_that_are_taken() {
+    let worded =
+        "sslmode target_session_attrs channel_binding gssencmode sslcertmode ssl requiressl
+        load_balance_hosts sslnegotiation sslsni keepalives ssl_min_protocol_version
+        ssl_max_protocol_version min_protocol_version max_protocol_version";
+    for name in worded.split_whitespace() {
+        let said = refusal(&format!("postgres://db/games?{name}=requir"));
+        let values = said.strip_prefix(&format!("{name} must be ")).expect(&said);
+        for value in values.replace(" or ", ", ").split(", ") {
+            with(&format!("{name}={value}"));
+        }
+    }
+    for name in ["connect_timeout", "keepalives_idle", "keepalives_count", "port"] {
+        assert!(refusal(&format!("postgres://db/games?{name}=abc")).contains("number"), "{name}");
+    }
+}
