@@ -147,9 +147,9 @@ impl Table {
             Change::Offered | Change::Continued => false,
         };
         if begins_turn {
-            self.told.turn_started =
-                if change == Change::Found { game.turn_began.min(now) } else { now };
-            self.turn_clock = TurnClock::begin(&game, self.told.turn_started);
+            let since = if change == Change::Found { game.turn_began.min(now) } else { now };
+            self.told.turn_started = told::believed_start(&game, since);
+            self.turn_clock = TurnClock::begin(&game, since);
         }
         (self.rematch_offer, self.told.rematch_offer) = (None, None);
         self.game = game;

@@ -11,6 +11,14 @@ use crate::store::{Aside, Note};
 /// Two nodes' timers never agree to the millisecond, and a difference this small is not worth a commit.
 pub(super) const SAME_INSTANT: Duration = Duration::from_millis(20);
 
+/// Up to this long after a move was stored, the other nodes are taken to have shown it too.
+const SAME_SHOWING: Duration = Duration::from_secs(1);
+
+/// When the other nodes take a turn to have begun that this one first showed at `shown`.
+pub(super) fn believed_start(game: &Game, shown: Time) -> Time {
+    if shown > game.turn_began + SAME_SHOWING { game.turn_began } else { shown }
+}
+
 /// How things stand at the table. Each is absent if this node is not the one to say.
 pub(super) struct Held {
     pub turn_start: Option<Time>,

@@ -38,6 +38,27 @@ fn a_change_of_node_neither_costs_time_nor_gains_any() {
 }
 
 #[test]
+fn a_turn_that_its_player_s_node_shows_late_counts_from_then_on_every_node() {
+    for frozen_ms in [2000, 3500] {
+        let mut world = world(3);
+        let (x, o, _) = world.running_game(clock(60, 0));
+        let (x, o) = (move_to(&mut world, 1, &x), move_to(&mut world, 2, &o));
+        world.freeze(2);
+        world.play(&x, 1).unwrap();
+        world.wait(frozen_ms);
+        world.thaw(2);
+        world.settle();
+        world.wait(10_000);
+        let watcher = world.person(1);
+        world.ask(&watcher, json!({"type": "watch", "game": world.game(&x).game})).unwrap();
+        let shown = world.game(&watcher).clock.unwrap().o_ms;
+        world.play(&o, 2).unwrap();
+        let charged = world.game(&o).clock.unwrap().o_ms;
+        assert!(shown == charged && charged >= 50_000, "{frozen_ms}: {shown} and {charged}");
+    }
+}
+
+#[test]
 fn a_dead_node_s_turn_starts_again_when_its_player_is_back_or_their_grace_ends() {
     for (away_ms, left) in [(20_000, 600_000), (100_000, 530_000)] {
         let mut world = world(3);
