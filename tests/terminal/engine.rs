@@ -44,6 +44,31 @@ fn an_engine_is_marked_as_a_program_and_follows_a_takeback() {
     ada.send("a2").expect("Last move: O a3.");
 }
 
+#[test]
+fn a_person_and_an_engine_go_back_with_a_server_that_is_restored() {
+    let mut server = TestServer::start();
+    let (one, other) = (Computer::using(&server), Computer::using(&server));
+    let (data, backup) = (server.data(), one.home.path().join("backup.db"));
+    let operate = |verb| {
+        let args = [verb, backup.to_str().unwrap(), "--data", data.to_str().unwrap()];
+        Lines::start(one.home.path(), &args).finish().shows(&[]);
+    };
+    let mut ada = one.start("play --private");
+    let code = ada.expect("Invite code: ");
+    let _engine = seat(&other, &format!("join {code}"), &own_engine("--level master"));
+    ada.expect("Your move");
+    operate("backup");
+    ada.send("a1").expect("Last move: O b2.");
+
+    server.kill();
+    std::fs::remove_dir_all(&data).unwrap();
+    operate("restore");
+    server.restart();
+    ada.expect("so it goes back");
+    ada.send("c3").expect("Last move: X c3.");
+    ada.expect("Last move: O b2.");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_broken_engine_ends_the_client_with_the_reason() {

@@ -106,6 +106,8 @@ impl Driver {
                 if let Some(http) = &mut self.http {
                     http.token = Some(welcome.token);
                 }
+                // A server that was restored from a backup uses the same `seq` again.
+                self.consulted = None;
                 self.apply(Event::Up { address, player: welcome.player, games: welcome.games });
             }
             Happening::Report(Report::Message(message)) => self.apply(Event::Message(message)),

@@ -35,6 +35,8 @@ impl Games {
     pub(super) fn expect(&mut self, mut named: Vec<GameId>, out: &mut Cues) {
         named.truncate(MAX_GAMES);
         while self.unfinished.take(|game| !named.contains(&game.game)).is_some() {}
+        // A server that was restored from a backup may have one in play again.
+        while self.ended.take(|id| named.contains(id)).is_some() {}
         (self.awaited, self.gathered) = (named, Vec::new());
         self.report_if_caught_up(out);
     }
@@ -133,6 +135,17 @@ mod tests {
         assert!(matches!(&out.take()[..], [Cue::CaughtUp(states)] if states.len() == 2));
         assert_eq!(held(games), [(id(2), 0), (id(3), 1)]);
         assert_eq!(games.parked(Some(id(2))).count(), 1);
+    }
+
+    #[test]
+    fn a_game_that_a_welcome_names_is_in_play_though_it_was_seen_to_end() {
+        let games = &mut Games::default();
+        change(games, classic(1, "a1", json!({})));
+        change(games, classic(1, "a1 a2 b1 b2 c1", json!({})));
+        games.expect(vec![id(1)], &mut Cues::default());
+        change(games, classic(1, "a1", json!({})));
+        change(games, classic(1, "a1 a2", json!({})));
+        assert_eq!(held(games), [(id(1), 2)]);
     }
 
     #[test]

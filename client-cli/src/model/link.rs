@@ -97,6 +97,9 @@ impl Link {
                  Run `noughts play` without options to go back to it.",
             ),
             (.., true) => out.fail(&refusal),
+            (Request::Plain(ClientMessage::Chat { text, .. }), ..) => {
+                out.say(Tone::Refusal, format!("{refusal} Not sent: {text}"))
+            }
             (.., false) => out.say(Tone::Refusal, &refusal),
         }
         out.push(Cue::Refused(request, refusal));

@@ -37,6 +37,8 @@ pub(crate) struct Table {
     rival: Option<Instant>,
     /// The last offer that one made and did not take back.
     offered: Option<Offer>,
+    /// The state is from an earlier socket. The next one stands even if it is older, as after a restore.
+    is_in_doubt: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -194,6 +196,7 @@ impl Table {
             held: None,
             rival: None,
             offered: None,
+            is_in_doubt: false,
         })
     }
 
@@ -239,7 +242,9 @@ impl Table {
 
     /// Shows a newer state of this game.
     pub(super) fn advance(&mut self, game: Box<Game>, facts: Facts, out: &mut Cues) {
-        if game.seq < self.game.seq {
+        let was_in_doubt = std::mem::take(&mut self.is_in_doubt);
+        let goes_back = game.seq < self.game.seq;
+        if goes_back && !was_in_doubt {
             return;
         }
         let board = match Board::read(&game.board) {
@@ -279,7 +284,9 @@ impl Table {
             out.push(Cue::Uncover);
             out.push(Cue::Ring);
         }
-        if unseated {
+        if goes_back {
+            out.say(Tone::News, "The server has an earlier state of this game, so it goes back.");
+        } else if unseated {
             out.say(Tone::News, "The bot took your seat while you were away.");
         } else if dropped.is_some() && !changed && self.game.next.is_none() {
             out.say(Tone::News, "Your offer was not taken up.");
@@ -375,6 +382,7 @@ impl Table {
 
     pub(super) fn dropped(&mut self) {
         self.hand.await_hint(false);
+        (self.is_in_doubt, self.held) = (true, None);
     }
 
     pub(super) fn hear_hint(&mut self, ply: usize, cell: Cell, out: &mut Cues) {

@@ -36,7 +36,7 @@ fn turn(table: &Table) -> Option<String> {
     let Some(actor) = table.actor() else {
         return table.passage().map(|passage| match passage {
             Passage::Prompt | Passage::Late => "Your move is on its way.".into(),
-            Passage::Deferred => "Your move is not stored yet. It is sent again by itself.".into(),
+            Passage::Deferred => "Your move is not stored yet. It will be sent again.".into(),
         });
     };
     let place = match (&game.opening, board.small_boards(), board.target()) {

@@ -173,7 +173,7 @@ function status(game) {
   }
   const { setback } = state.passage;
   if (sent && setback) {
-    return { headline: "Your move is not stored yet", detail: `${setback} It is sent again by itself.` };
+    return { headline: "Your move is not stored yet", detail: `It will be sent again. ${setback}` };
   }
   const actor = actorOf(game);
   const news = unknownNews(game) ?? heldClocks(game);

@@ -1,5 +1,6 @@
 // Taking in a game's new state, and following the game that the screen shows.
 
+import { notify } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
 import { go, route } from "../lib/router.js";
 import { dropWish, wish } from "./actions.js";
@@ -21,14 +22,16 @@ let served;
 export function takeGame(game) {
   const table = tableOf(game.game);
   const before = table.game;
-  if (before && game.seq < before.seq) return;
-  Object.assign(table, { game, readAt: performance.now(), refusal: undefined });
+  const goesBack = before && game.seq < before.seq;
+  if (goesBack && !table.inDoubt) return;
+  Object.assign(table, { game, readAt: performance.now(), refusal: undefined, inDoubt: false });
   if (game.moves.length !== before?.moves.length || game.status !== before.status) {
     Object.assign(table, { movedAt: table.readAt, hint: undefined });
   }
 
   const mine = myMark(game);
-  if (mine || game.game === state.attending) commentOn(before, game);
+  if (goesBack) notify("The server has an earlier state of this game, so it goes back.", { stays: true });
+  else if (mine || game.game === state.attending) commentOn(before, game);
   const { pending } = state;
   if (
     pending?.game === game.game &&
@@ -86,10 +89,11 @@ function followRematch() {
   followRematch();
 }
 
-/** A new socket is subscribed to nothing. */
-export function forgetSubscriptions() {
+/** A new socket is subscribed to nothing, and vouches for nothing that the last one said. */
+export function forgetSocket() {
   subscribed = false;
   state.attending = undefined;
+  for (const table of state.tables.values()) table.inDoubt = true;
 }
 
 /**
@@ -119,5 +123,6 @@ export function subscribeFor(screen) {
 /** @param {string} id */
 async function watch(id) {
   const reply = await ask({ type: "watch", game: id });
-  if (reply?.type === "error") change(tableOf(id), { refusal: reply });
+  if (reply?.type !== "error") return;
+  change(tableOf(id), { refusal: reply, game: reply.code === "no_such_game" ? undefined : gameOf(id) });
 }

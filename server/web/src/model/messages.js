@@ -7,7 +7,7 @@ import { change, redraw } from "../lib/redraw.js";
 import { go, route } from "../lib/router.js";
 import { cellName, ending, namesOf } from "../lib/words.js";
 import { dropWish, releaseRequests, renewWish, sendPendingMove, wish } from "./actions.js";
-import { forgetSubscriptions, setCurrent, showGame, takeGame } from "./games.js";
+import { forgetSocket, setCurrent, showGame, takeGame } from "./games.js";
 import { identity, onIdentityStored, remember } from "./identity.js";
 import { ask, drop, keepLinked, reconnect } from "./link.js";
 import { gameOf, myMark, state, tableOf } from "./state.js";
@@ -64,7 +64,7 @@ async function hello() {
 }
 
 function lost() {
-  forgetSubscriptions();
+  forgetSocket();
   change(state, { link: "offline", seek: wish.seek && state.seek });
 }
 

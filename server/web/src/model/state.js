@@ -20,6 +20,7 @@ import { MARKS } from "../lib/words.js";
 /**
  * @typedef {object} Table A game with all that surrounds it.
  * @property {Game} [game]
+ * @property {boolean} [inDoubt] It is from an earlier socket. The next state stands even if it is older, as after a restore.
  * @property {number} readAt When `game` arrived, which is when its clocks and waits were read.
  * @property {number} movedAt When the last move arrived.
  * @property {Presence} [presence]
