@@ -38,12 +38,14 @@ fn with_causes(error: &tokio_postgres::Error) -> String {
 }
 
 /// The first that fits is added to the driver's words.
-const ADVICE: [(&str, &str); 4] = [
+const ADVICE: [(&str, &str); 6] = [
     ("does not support TLS", "turn ssl on in PostgreSQL, or go without with sslmode=disable"),
     (
         "TLS",
         "name its certificate authority with sslrootcert=FILE, or go without TLS with sslmode=disable",
     ),
+    ("password missing", "put it in PGPASSWORD"),
+    ("lock timeout", "another session holds a lock, or a commit waits for a synchronous standby"),
     ("permission denied for schema", "make this user the database's owner"),
     ("administrator command", "PostgreSQL is stopping, or this node was silent and taken for dead"),
 ];
@@ -62,7 +64,7 @@ impl StoreError {
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum OpenError {
-    #[error("another server is already using the data folder {}; stop it, or give this one its own with --data", .folder.display())]
+    #[error("another server is already using the data folder {}; stop it first, or give a second server a folder of its own with --data", .folder.display())]
     InUse { folder: PathBuf },
     #[error("cannot use the data folder {}: {cause}", .folder.display())]
     Folder { folder: PathBuf, cause: io::Error },
