@@ -145,7 +145,10 @@ pub(super) enum ServiceEvent {
     Counted(Census),
     /// The lobby's lists are to be read from a shared store.
     ListingDue,
-    Listed(Vec<(Billing, ListedGame)>),
+    Listed {
+        games: Vec<(Billing, ListedGame)>,
+        online: usize,
+    },
     /// The other nodes were to be told this, and were not.
     Untold(Fact),
 }

@@ -181,7 +181,9 @@ impl Lobby {
                 .into_iter()
                 .for_each(|seeker| self.cancel_seek(seeker, false, agenda)),
             ServiceEvent::ListingDue => self.listing.keep_reading(agenda),
-            ServiceEvent::Listed(ref games) => self.listing.replace(games, agenda),
+            ServiceEvent::Listed { ref games, online } => {
+                self.listing.replace(games, online, agenda)
+            }
             ServiceEvent::Started
             | ServiceEvent::StoodStill { .. }
             | ServiceEvent::StoreFailed

@@ -65,7 +65,8 @@ pub(super) fn listing(view: &View, games: Vec<Listed>) -> Event {
     let entry = |Listed { game, watchers }| {
         Some((Billing::of(&game, watchers, &view.settings.vocabulary)?, listed(&game, watchers)))
     };
-    Event::Service(ServiceEvent::Listed(games.into_iter().filter_map(entry).collect()))
+    let games = games.into_iter().filter_map(entry).collect();
+    Event::Service(ServiceEvent::Listed { games, online: view.online() })
 }
 
 /// An unfinished game at a start, whose players each get a fresh grace period.

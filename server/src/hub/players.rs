@@ -195,7 +195,7 @@ impl Players {
             | ServiceEvent::StoreFailed
             | ServiceEvent::Counted(_)
             | ServiceEvent::ListingDue
-            | ServiceEvent::Listed(_)
+            | ServiceEvent::Listed { .. }
             | ServiceEvent::Untold(_) => {}
         }
     }

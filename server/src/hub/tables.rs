@@ -290,7 +290,7 @@ impl Tables {
             | ServiceEvent::Housekeeping
             | ServiceEvent::Counted(_)
             | ServiceEvent::ListingDue
-            | ServiceEvent::Listed(_)
+            | ServiceEvent::Listed { .. }
             | ServiceEvent::Untold(_) => return,
         };
         self.held.values_mut().for_each(|table| table.hear(&to_each, &self.settings, agenda));

@@ -29,10 +29,17 @@ const FIRST_OPEN: Order = Order::Open { since: Time::ZERO };
 const FIRST_LIVE: Order = Order::Live { watchers: Reverse(u32::MAX), against_bot: false };
 const ANY_VARIANT: Features = Features::NONE.with(Feature::Variants);
 
+/// What was last read from a shared store. The count is kept too, so that it is never ahead of the lists.
+#[derive(Default)]
+struct Reading {
+    games: HashMap<GameId, ListedGame>,
+    online: usize,
+}
+
 pub(super) struct Listing {
     games: BTreeSet<Billing>,
     /// With a shared store the games are those last read from it, and not those in memory.
-    read: Option<HashMap<GameId, ListedGame>>,
+    read: Option<Reading>,
     subscribers: Subscribers,
     /// The subscribers who have the feature `variants`.
     take_any_variant: HashSet<SocketId>,
@@ -50,7 +57,7 @@ impl Listing {
         let empty = Frame::of(&ServerMessage::Lobby(wire::Lobby::default()));
         Listing {
             games: BTreeSet::new(),
-            read: is_shared.then(HashMap::default),
+            read: is_shared.then(Reading::default),
             subscribers: Subscribers::default(),
             take_any_variant: HashSet::default(),
             newcomers: Vec::new(),
@@ -82,10 +89,15 @@ impl Listing {
         }
     }
 
-    pub(super) fn replace(&mut self, games: &[(Billing, ListedGame)], agenda: &mut Agenda) {
+    pub(super) fn replace(
+        &mut self,
+        games: &[(Billing, ListedGame)],
+        online: usize,
+        agenda: &mut Agenda,
+    ) {
         self.games = games.iter().map(|&(billing, _)| billing).collect();
-        self.read =
-            Some(games.iter().map(|(billing, listed)| (billing.game, listed.clone())).collect());
+        let games = games.iter().map(|(billing, listed)| (billing.game, listed.clone())).collect();
+        self.read = Some(Reading { games, online });
         self.changed(agenda);
     }
 
@@ -168,11 +180,11 @@ impl Listing {
             .take(MOST_LISTED)
             .filter(|((variant, _), _)| addressee.knows_variant(*variant));
         let describe = |game| {
-            self.read.as_ref().map_or_else(|| describe(game), |read| read.get(&game).cloned())
+            self.read.as_ref().map_or_else(|| describe(game), |read| read.games.get(&game).cloned())
         };
         let list = |from| self.first(MOST_LISTED, from, features).filter_map(describe).collect();
         let mut lobby = wire::Lobby::default();
-        lobby.online = online as u32;
+        lobby.online = self.read.as_ref().map_or(online, |read| read.online) as u32;
         lobby.seeks = seeks
             .map(|((variant, clock), count)| ListedSeek::new(variant, clock, count as u32))
             .collect();

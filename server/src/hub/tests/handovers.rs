@@ -106,6 +106,24 @@ fn a_rematch_offer_stands_on_any_node_until_its_maker_moves_on() {
 }
 
 #[test]
+fn the_lobby_s_count_is_never_ahead_of_its_lists() {
+    let mut world = world(3);
+    let reader = world.person(0);
+    world.ask(&reader, json!({"type": "lobby"})).unwrap();
+    for _ in 0..40 {
+        let host = world.person(0);
+        world.ask(&host, json!({"type": "create"})).unwrap();
+        world.wait(70);
+    }
+    world.wait(2000);
+    let frames = world.drain(&reader).into_iter().filter(|message| message["type"] == "lobby");
+    let counts = |lobby: Value| (lobby["online"].clone(), lobby["open"].as_array().unwrap().len());
+    let seen = Vec::from_iter(frames.map(counts));
+    assert!(seen.iter().all(|(online, open)| *online == open + 1), "{seen:?}");
+    assert_eq!(seen.last(), Some(&(json!(41), 40)));
+}
+
+#[test]
 fn a_waiting_game_is_in_every_lobby_for_as_long_as_its_creator_is_not_gone() {
     for node_dies in [false, true] {
         let mut world = world(3);
