@@ -238,7 +238,7 @@ async fn the_password_is_never_shown() {
     for (wrong, reason) in [
         (url.replace(password, &format!("{password}x")), "password authentication failed"),
         (format!("{url}x"), "does not exist"),
-        (format!("{url}?sslmode=maybe"), "unknown sslmode"),
+        (format!("{url}?sslmode=maybe"), "sslmode must be disable, "),
         (format!("{bare}?password=x&{password}=y"), "%26"),
         (format!("{url}?sslkey={password}"), "sslkey"),
         (url.replace(password, &format!("x@{password}")), "%40"),
