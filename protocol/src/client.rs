@@ -4,7 +4,10 @@ use noughts_rules::{Level, Starter, Variant};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{ChatText, Features, GameId, Invite, Name, TimeControl, Token, VERSION, is_false};
+use crate::{
+    ChatText, Features, GameId, HandoverCode, Invite, Name, PlayerId, Subscription, TimeControl,
+    Token, VERSION, is_false,
+};
 
 /// A message from client to server. [`Request::parse`](crate::Request::parse) reads one.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -25,10 +28,16 @@ pub enum ClientMessage {
         /// What the client understands beyond the first release.
         #[serde(default, skip_serializing_if = "Features::is_empty")]
         features: Features,
+        /// Keeps the player out of strangers' lists, until it is given as false.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        hidden: Option<bool>,
+        /// In place of a token, from the answer to `handover`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        handover: Option<HandoverCode>,
     },
     /// Subscribes to the lobby, or with `on` false unsubscribes.
     Lobby {
-        #[serde(default = "subscribe")]
+        #[serde(default = "switched_on")]
         on: bool,
     },
     /// Asks for a quick match with a seeker of the same variant and clock.
@@ -59,8 +68,20 @@ pub enum ClientMessage {
         bot: Option<Level>,
         #[serde(default)]
         starter: Starter,
+        /// Days a move, in place of a clock.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schemars(range(min = 1, max = 14))]
+        days: Option<u8>,
+        /// Makes it a challenge, which only this player can join.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        opponent: Option<PlayerId>,
+        #[serde(default, skip_serializing_if = "is_false")]
+        rated: bool,
+        /// 3, 5, 7 or 9.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        best_of: Option<u8>,
     },
-    /// Takes the empty seat: by `invite`, or by `game` for a public one.
+    /// Takes the empty seat: by `invite`, or by `game` for a public one or a challenge.
     Join {
         #[serde(skip_serializing_if = "Option::is_none")]
         invite: Option<Invite>,
@@ -113,12 +134,76 @@ pub enum ClientMessage {
     Forget,
     /// Asks for a `pong`, for browsers, which cannot see WebSocket pings.
     Ping,
+    /// Offers a rematch on these terms, or agrees to the opponent's proposal of the same.
+    #[non_exhaustive]
+    Propose {
+        game: GameId,
+        #[serde(default)]
+        variant: Variant,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        clock: Option<TimeControl>,
+        /// Days a move, in place of a clock.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schemars(range(min = 1, max = 14))]
+        days: Option<u8>,
+        #[serde(default, skip_serializing_if = "is_false")]
+        rated: bool,
+        /// 3, 5, 7 or 9.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        best_of: Option<u8>,
+        /// The rematch of a private game is private either way.
+        #[serde(default, skip_serializing_if = "is_false")]
+        private: bool,
+        /// As in this game, if absent.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        starter: Option<Starter>,
+    },
+    /// Declines a challenge, or declines or withdraws a proposal.
+    TurnDown { game: GameId },
+    /// Asks for past opponents and whoever is online, or those whose name contains `name`.
+    Who {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        name: Option<String>,
+    },
+    /// Blocks a player, or with `on` false lifts that.
+    Block {
+        player: PlayerId,
+        #[serde(default = "switched_on")]
+        on: bool,
+    },
+    /// Keeps a game's names and chat for the operator.
+    Report {
+        game: GameId,
+        /// Up to 1,000 characters.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        text: Option<String>,
+    },
+    /// Asks for a code that signs the player in on another device.
+    Handover,
+    /// Has a browser told by Web Push. Without a subscription it ends that of `endpoint`, or else all.
+    Notify {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        subscription: Option<Subscription>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        endpoint: Option<String>,
+    },
+    /// Says whether anyone is looking at this socket's screen. A push is sent only while nobody is.
+    Look {
+        #[serde(default = "switched_on")]
+        on: bool,
+    },
+    /// Sets what `hidden` in `hello` sets.
+    Hide {
+        #[serde(default = "switched_on")]
+        on: bool,
+    },
 }
 
 impl ClientMessage {
     /// A `hello` in this crate's version of the protocol.
     pub fn hello(name: Option<Name>, token: Option<Token>, program: bool) -> ClientMessage {
-        ClientMessage::Hello { protocol: VERSION, name, token, program, features: Features::NONE }
+        let (features, hidden, handover) = Default::default();
+        ClientMessage::Hello { protocol: VERSION, name, token, program, features, hidden, handover }
     }
 
     /// Names these features, if this is a `hello`.
@@ -146,11 +231,28 @@ impl ClientMessage {
         bot: Option<Level>,
         starter: Starter,
     ) -> ClientMessage {
-        ClientMessage::Create { variant, clock, mark, private, bot, starter }
+        let (days, opponent, rated, best_of) = Default::default();
+        ClientMessage::Create {
+            variant,
+            clock,
+            mark,
+            private,
+            bot,
+            starter,
+            days,
+            opponent,
+            rated,
+            best_of,
+        }
+    }
+
+    pub fn propose(game: GameId, variant: Variant, clock: Option<TimeControl>) -> ClientMessage {
+        let (days, rated, best_of, private, starter) = Default::default();
+        ClientMessage::Propose { game, variant, clock, days, rated, best_of, private, starter }
     }
 }
 
-fn subscribe() -> bool {
+fn switched_on() -> bool {
     true
 }
 

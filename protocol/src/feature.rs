@@ -11,14 +11,17 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub enum Feature {
     /// The client accepts variants, levels and reasons that it does not know.
     Variants,
+    /// The client follows several games at once.
+    Games,
 }
 
 impl Feature {
-    const ALL: &[Feature] = &[Feature::Variants];
+    const ALL: &[Feature] = &[Feature::Variants, Feature::Games];
 
     const fn name(self) -> &'static str {
         match self {
             Feature::Variants => "variants",
+            Feature::Games => "games",
         }
     }
 }

@@ -4,7 +4,7 @@ use noughts_rules::{Cell, Level, Mark, Outcome, Position, Reason, SmallBoard, St
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{ClockState, GameId, Name, Offer, PlayerId, is_false};
+use crate::{ClockState, GameId, Name, Offer, Player, PlayerId, Proposal, Series, is_false};
 
 /// The whole state of a game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -40,6 +40,19 @@ pub struct Game {
     /// When the game ended, in milliseconds since 1970.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ended_at_ms: Option<u64>,
+    /// Days a move, in a slow game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub days: Option<u8>,
+    /// How long the side to move in a slow game has left, from when the message was made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub due_in_ms: Option<u64>,
+    /// Whom a challenge waits for.
+    #[serde(rename = "for", skip_serializing_if = "Option::is_none")]
+    pub challenged: Option<Player>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub series: Option<Series>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proposal: Option<Proposal>,
 }
 
 impl Game {
@@ -61,6 +74,11 @@ impl Game {
             score: Score::default(),
             next: None,
             ended_at_ms: None,
+            days: None,
+            due_in_ms: None,
+            challenged: None,
+            series: None,
+            proposal: None,
         }
     }
 
@@ -138,6 +156,10 @@ pub enum Status {
 pub struct Seat {
     pub id: PlayerId,
     pub name: Name,
+    /// The start of the id, present where the name could be taken for another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tag: Option<String>,
+
     /// A built-in bot's level.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bot: Option<Level>,
@@ -160,6 +182,7 @@ impl Seat {
         Seat {
             id,
             name,
+            tag: None,
             bot: None,
             program: false,
             rating: None,

@@ -60,17 +60,20 @@ impl History {
     }
 }
 
-/// `GET /api/leaderboard?variant=V`: the best ratings that are no longer provisional.
+/// `GET /api/leaderboard?variant=V`: up to 50 of each kind.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Leaderboard {
     pub variant: Variant,
     pub players: Vec<Rank>,
+    /// Those who are not yet ranked, best first.
+    #[serde(default)]
+    pub provisional: Vec<Rank>,
 }
 
 impl Leaderboard {
     pub fn new(variant: Variant, players: Vec<Rank>) -> Leaderboard {
-        Leaderboard { variant, players }
+        Leaderboard { variant, players, provisional: Vec::new() }
     }
 }
 
@@ -79,7 +82,7 @@ impl Leaderboard {
 pub struct Rank {
     pub id: PlayerId,
     pub name: Name,
-    /// The start of the id, present where another player listed has the same name.
+    /// The start of the id, present where the name could be taken for another.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tag: Option<String>,
     #[serde(default, skip_serializing_if = "is_false")]

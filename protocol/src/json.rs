@@ -1,7 +1,7 @@
 //! A message as JSON. A game's state goes out with every move, so its keys are written as they
 //! stand, where serde would search each for characters to escape.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Board, Claimable, Game, Offers, Score, Seat, ServerMessage};
 
@@ -33,6 +33,28 @@ impl ServerMessage {
         }
         out
     }
+
+    /// As `serde_json::from_str`, which alone gives a [`KeptChat`](Self::KeptChat) as `Chat`, and a
+    /// [`Declined`](Self::Declined) as `Cancelled`.
+    pub fn from_json(text: &str) -> serde_json::Result<ServerMessage> {
+        #[derive(Deserialize)]
+        struct Extras {
+            at_ms: Option<u64>,
+            declined: Option<bool>,
+        }
+
+        Ok(match (serde_json::from_str(text)?, serde_json::from_str(text)?) {
+            (
+                ServerMessage::Chat { game, from, text, spectator },
+                Extras { at_ms: Some(at_ms), .. },
+            ) => ServerMessage::KeptChat { game, from, text, spectator, at_ms },
+            (
+                ServerMessage::Cancelled { game: Some(game), .. },
+                Extras { declined: Some(true), .. },
+            ) => ServerMessage::declined(game),
+            (other, _) => other,
+        })
+    }
 }
 
 /// Every field is named, so that a new one fails to compile until it is written too.
@@ -54,6 +76,11 @@ fn write_game(out: &mut Vec<u8>, state: &Game) {
         score,
         next,
         ended_at_ms,
+        days,
+        due_in_ms,
+        challenged,
+        series,
+        proposal,
     } = state;
     let Board { variant, rows, cols, cells: board, moves, turn, boards, target, result } = board;
     out.extend_from_slice(br#"{"type":"game""#);
@@ -68,15 +95,20 @@ fn write_game(out: &mut Vec<u8>, state: &Game) {
     value(out, x);
     fields!(out; o, draws,);
     out.push(b'}');
-    fields!(out; next?, ended_at_ms?,);
+    fields!(out; next?, ended_at_ms?, days?, due_in_ms?,);
+    if let Some(challenged) = challenged {
+        out.extend_from_slice(br#","for":"#);
+        value(out, challenged);
+    }
+    fields!(out; series?, proposal?,);
     out.push(b'}');
 }
 
 fn write_seat(out: &mut Vec<u8>, opening: &[u8], seat: &Seat) {
-    let Seat { id, name, bot, program, rating, provisional, rating_change } = seat;
+    let Seat { id, name, tag, bot, program, rating, provisional, rating_change } = seat;
     out.extend_from_slice(opening);
     value(out, id);
-    fields!(out; name, bot?, program if *program, rating?, provisional if *provisional, rating_change?,);
+    fields!(out; name, tag?, bot?, program if *program, rating?, provisional if *provisional, rating_change?,);
     out.push(b'}');
 }
 

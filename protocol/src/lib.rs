@@ -23,14 +23,18 @@ mod clock;
 mod error;
 mod feature;
 mod game;
+mod handover;
 mod http;
 mod id;
 mod invite;
 mod json;
 mod lobby;
+mod people;
+mod push;
 mod record;
 mod request;
 mod schema;
+mod series;
 mod server;
 mod text;
 mod token;
@@ -40,6 +44,7 @@ pub use clock::{ClockState, TimeControl};
 pub use error::{ErrorCode, Refusal};
 pub use feature::{Feature, Features};
 pub use game::{Board, Claimable, Game, GameResult, Offers, Score, Seat, Status};
+pub use handover::HandoverCode;
 pub use http::{
     History, Leaderboard, Profile, Rank, Rating, Replay, Review, ReviewProgress, ReviewedMove,
     Verdict,
@@ -48,8 +53,11 @@ pub use id::{GameId, PlayerId};
 pub use invite::Invite;
 pub use lobby::{ListedGame, ListedSeek, Lobby};
 pub use noughts_rules::Reason;
+pub use people::{Person, Tally, VariantTally, Versus};
+pub use push::{PushKey, Subscription, SubscriptionKeys};
 pub use request::Request;
 pub use schema::{asyncapi, schema};
+pub use series::{Proposal, Series};
 pub use server::{Attendance, Player, Presence, ServerMessage};
 pub use text::{ChatText, Name};
 pub use token::Token;

@@ -4,7 +4,7 @@ use noughts_rules::Variant;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{GameId, Seat, TimeControl};
+use crate::{GameId, Seat, TimeControl, is_false};
 
 /// Up to 50 each of seeks, open games and games in play.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -47,10 +47,18 @@ pub struct ListedGame {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clock: Option<TimeControl>,
     pub watchers: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub days: Option<u8>,
+    /// Of an open game.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub rated: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub best_of: Option<u8>,
 }
 
 impl ListedGame {
     pub fn new(game: GameId, variant: Variant, watchers: u32) -> ListedGame {
-        ListedGame { game, variant, x: None, o: None, clock: None, watchers }
+        let (x, o, clock, days, rated, best_of) = Default::default();
+        ListedGame { game, variant, x, o, clock, watchers, days, rated, best_of }
     }
 }

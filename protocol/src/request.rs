@@ -11,6 +11,9 @@ use self::fields::{Field, Fields};
 use crate::{BotChoice, ClientMessage, ErrorCode, Ref, Refusal, TimeControl, VERSION};
 
 const MAX_REF_BYTES: usize = 64;
+const MAX_REPORT_CHARS: usize = 1000;
+const DAYS: [u8; 14] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14];
+const BEST_OF: [u8; 4] = [3, 5, 7, 9];
 
 /// One text frame from a client. The `ref` is kept even where the rest is refused.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,6 +69,7 @@ fn read_ref(field: Field) -> Result<Option<Ref>, Refusal> {
 /// Each arm checks the shape of every field before the value of any, which is the order of the error codes.
 fn read_message(fields: &Fields) -> Result<ClientMessage, Refusal> {
     let game = || fields.game.required_text("game")?.parse();
+    let on = || fields.on.flag("on").map(|on| on.unwrap_or(true));
     let what = || fields.what.required("what", "draw, takeback or rematch");
     Ok(match &*fields.kind.required_text("type")? {
         "move" => ClientMessage::Move {
@@ -75,7 +79,7 @@ fn read_message(fields: &Fields) -> Result<ClientMessage, Refusal> {
             game: game()?,
         },
         "hello" => read_hello(fields)?,
-        "lobby" => ClientMessage::Lobby { on: fields.on.flag("on")?.unwrap_or(true) },
+        "lobby" => ClientMessage::Lobby { on: on()? },
         "seek" => read_seek(fields)?,
         "create" => read_create(fields)?,
         "join" => match (fields.invite.text("invite")?, fields.game.text("game")?) {
@@ -107,6 +111,24 @@ fn read_message(fields: &Fields) -> Result<ClientMessage, Refusal> {
         "rename" => ClientMessage::Rename { name: fields.name.required_text("name")?.parse()? },
         "forget" => ClientMessage::Forget,
         "ping" => ClientMessage::Ping,
+        "propose" => read_propose(fields)?,
+        "turn_down" => ClientMessage::TurnDown { game: game()? },
+        "who" => ClientMessage::Who { name: fields.name.optional("name", "a string")? },
+        "block" => ClientMessage::Block {
+            on: on()?,
+            player: fields.player.required_text("player")?.parse()?,
+        },
+        "report" => ClientMessage::Report { text: read_complaint(fields.text)?, game: game()? },
+        "handover" => ClientMessage::Handover,
+        "notify" => ClientMessage::Notify {
+            subscription: fields.subscription.optional(
+                "subscription",
+                "an object with `endpoint`, and `keys` with `p256dh` and `auth`",
+            )?,
+            endpoint: fields.endpoint.optional("endpoint", "a string")?,
+        },
+        "look" => ClientMessage::Look { on: on()? },
+        "hide" => ClientMessage::Hide { on: on()? },
         _ => return Err(bad_message("This server knows no message of that `type`.")),
     })
 }
@@ -117,12 +139,15 @@ fn read_hello(fields: &Fields) -> Result<ClientMessage, Refusal> {
         return Err(Refusal::new(ErrorCode::UnsupportedProtocol, sentence));
     }
     let (name, token) = (fields.name.text("name")?, fields.token.text("token")?);
+    let handover = fields.handover.text("handover")?;
     Ok(ClientMessage::Hello {
         protocol: VERSION,
+        hidden: fields.hidden.flag("hidden")?,
         program: fields.program.flag("program")?.unwrap_or(false),
         features: fields.features.optional("features", "a list of names")?.unwrap_or_default(),
         name: parse_optional(name.as_deref())?,
         token: parse_optional(token.as_deref())?,
+        handover: parse_optional(handover.as_deref())?,
     })
 }
 
@@ -142,16 +167,64 @@ fn read_create(fields: &Fields) -> Result<ClientMessage, Refusal> {
     let mark = fields.mark.optional("mark", "x, o or random")?.unwrap_or_default();
     let private = fields.private.flag("private")?.unwrap_or(false);
     let starter = fields.starter.optional("starter", "winner or alternate")?.unwrap_or_default();
-    let bot = fields.bot.text("bot")?;
-    let (variant, clock) = read_terms(fields)?;
+    let (bot, opponent) = (fields.bot.text("bot")?, fields.opponent.text("opponent")?);
+    let (rated, best_of) = read_stakes(fields)?;
+    let (variant, clock, days) = read_pace(fields)?;
+    let (bot, opponent) = (read_level(bot.as_deref())?, parse_optional(opponent.as_deref())?);
     Ok(ClientMessage::Create {
         variant,
         clock,
         mark,
         private,
-        bot: read_level(bot.as_deref())?,
+        bot,
         starter,
+        days,
+        opponent,
+        rated,
+        best_of,
     })
+}
+
+fn read_propose(fields: &Fields) -> Result<ClientMessage, Refusal> {
+    let game = fields.game.required_text("game")?;
+    let private = fields.private.flag("private")?.unwrap_or(false);
+    let starter = fields.starter.optional("starter", "winner or alternate")?;
+    let (rated, best_of) = read_stakes(fields)?;
+    let (variant, clock, days) = read_pace(fields)?;
+    let game = game.parse()?;
+    Ok(ClientMessage::Propose { game, variant, clock, days, rated, best_of, private, starter })
+}
+
+fn read_stakes(fields: &Fields) -> Result<(bool, Option<u8>), Refusal> {
+    let best_of = fields.best_of.optional("best_of", "3, 5, 7 or 9")?;
+    let wrong = || bad_message("`best_of` must be 3, 5, 7 or 9.");
+    let best_of = best_of.map(|number| among(&BEST_OF, number).ok_or_else(wrong)).transpose()?;
+    Ok((fields.rated.flag("rated")?.unwrap_or(false), best_of))
+}
+
+/// The variant, with a clock or days a move.
+fn read_pace(fields: &Fields) -> Result<(Variant, Option<TimeControl>, Option<u8>), Refusal> {
+    let days = fields.days.optional("days", "a number")?;
+    let (variant, clock) = read_terms(fields)?;
+    let bad_clock = |sentence| Refusal::new(ErrorCode::BadClock, sentence);
+    if days.is_some() && clock.is_some() {
+        return Err(bad_clock("A game has a clock or days a move, not both."));
+    }
+    let wrong = || bad_clock("A slow game has 1 to 14 whole days a move.");
+    Ok((variant, clock, days.map(|number| among(&DAYS, number).ok_or_else(wrong)).transpose()?))
+}
+
+fn among(allowed: &[u8], number: f64) -> Option<u8> {
+    allowed.iter().copied().find(|&value| f64::from(value) == number)
+}
+
+fn read_complaint(field: Field) -> Result<Option<String>, Refusal> {
+    match field.optional::<String>("text", "a string")? {
+        Some(text) if text.chars().count() > MAX_REPORT_CHARS => {
+            Err(bad_message("A report's `text` has at most 1,000 characters."))
+        }
+        text => Ok(text),
+    }
 }
 
 fn read_terms(fields: &Fields) -> Result<(Variant, Option<TimeControl>), Refusal> {

@@ -5,8 +5,8 @@ use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Map, Value, json};
 
 use crate::{
-    Board, ClientMessage, History, Leaderboard, Profile, Ref, Replay, Review, ReviewProgress,
-    ServerMessage, VERSION,
+    Board, ClientMessage, History, Leaderboard, Profile, PushKey, Ref, Replay, Review,
+    ReviewProgress, ServerMessage, VERSION, Versus,
 };
 
 const DESCRIPTION: &str = "One JSON object a text frame, tagged by `type`. Both sides ignore \
@@ -25,6 +25,8 @@ pub fn schema() -> Value {
     generator.subschema_for::<Replay>();
     generator.subschema_for::<Review>();
     generator.subschema_for::<ReviewProgress>();
+    generator.subschema_for::<PushKey>();
+    generator.subschema_for::<Versus>();
     json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": format!("Noughts protocol {VERSION}"),

@@ -1,12 +1,13 @@
 //! What a server may say.
 
 use noughts_rules::{Cell, Mark, Variant};
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::{
-    ChatText, Features, Game, GameId, Invite, Lobby, Name, PlayerId, Ref, Refusal, TimeControl,
-    Token, VERSION, is_false,
+    ChatText, Features, Game, GameId, HandoverCode, Invite, Lobby, Name, Person, PlayerId, Ref,
+    Refusal, TimeControl, Token, VERSION, is_false,
 };
 
 /// A message from server to client.
@@ -32,6 +33,15 @@ pub enum ServerMessage {
         /// All that the server has.
         #[serde(default, skip_serializing_if = "Features::is_empty")]
         features: Features,
+        /// With the feature `games`: the unfinished games and the challenges, whose states follow.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        games: Option<Vec<GameId>>,
+        /// The player is kept out of strangers' lists.
+        #[serde(default, skip_serializing_if = "is_false")]
+        hidden: bool,
+        /// Whom the player has blocked.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        blocked: Vec<PlayerId>,
     },
     /// Who is online, and what there is to join or watch.
     Lobby(Lobby),
@@ -46,6 +56,7 @@ pub enum ServerMessage {
         bot_in_ms: Option<u64>,
     },
     /// The seek or waiting game ended unplayed.
+    #[schemars(transform = with_declined)]
     Cancelled {
         /// The waiting game; absent for a seek.
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -62,6 +73,7 @@ pub enum ServerMessage {
     /// Who is at a game.
     Presence(Presence),
     /// A line of chat.
+    #[schemars(transform = with_at_ms)]
     Chat { game: GameId, from: Player, text: ChatText, spectator: bool },
     /// The answer to `hint`: a good move once `ply` moves are made.
     Hint { game: GameId, ply: u64, cell: Cell },
@@ -83,6 +95,20 @@ pub enum ServerMessage {
         #[serde(rename = "ref", skip_serializing_if = "Option::is_none")]
         reference: Option<Ref>,
     },
+    /// The answer to `who`: up to 50, past opponents first.
+    Players { players: Vec<Person> },
+    /// The answer to `handover`.
+    #[non_exhaustive]
+    Handover { code: HandoverCode, url: String, expires_in_ms: u64 },
+    /// A `chat` that is stored, with when it was said, in milliseconds since 1970.
+    #[serde(rename = "chat", skip_deserializing)]
+    #[schemars(skip)]
+    KeptChat { game: GameId, from: Player, text: ChatText, spectator: bool, at_ms: u64 },
+    /// A `cancelled` for a challenge that was turned down.
+    #[serde(rename = "cancelled", skip_deserializing)]
+    #[schemars(skip)]
+    #[non_exhaustive]
+    Declined { game: GameId, declined: bool },
     /// A message from a newer server, to be ignored. Never sent.
     #[serde(other)]
     #[schemars(skip)]
@@ -99,7 +125,19 @@ impl ServerMessage {
         no_chat: bool,
     ) -> ServerMessage {
         let (protocol, features) = (VERSION, Features::NONE);
-        ServerMessage::Welcome { protocol, player, token, game, last_game, no_chat, features }
+        let (games, hidden, blocked) = Default::default();
+        ServerMessage::Welcome {
+            protocol,
+            player,
+            token,
+            game,
+            last_game,
+            no_chat,
+            features,
+            games,
+            hidden,
+            blocked,
+        }
     }
 
     /// Names these features, if this is a `welcome`.
@@ -121,6 +159,26 @@ impl ServerMessage {
     pub fn created(game: GameId, invite: Invite, url: String) -> ServerMessage {
         ServerMessage::Created { game, invite, url }
     }
+
+    pub fn handover(code: HandoverCode, url: String, expires_in_ms: u64) -> ServerMessage {
+        ServerMessage::Handover { code, url, expires_in_ms }
+    }
+
+    pub fn declined(game: GameId) -> ServerMessage {
+        ServerMessage::Declined { game, declined: true }
+    }
+}
+
+// Two variants with one `type` are one message in the schema.
+fn with_declined(schema: &mut Schema) {
+    let field = json!({ "description": "The challenge was turned down.", "type": "boolean" });
+    schema.ensure_object()["properties"]["declined"] = field;
+}
+
+fn with_at_ms(schema: &mut Schema) {
+    let description = "When a stored line was said, in milliseconds since 1970. Only with `games`.";
+    let field = json!({ "description": description, "type": "integer", "minimum": 0 });
+    schema.ensure_object()["properties"]["at_ms"] = field;
 }
 
 /// Someone's identity and current name.
@@ -129,11 +187,14 @@ impl ServerMessage {
 pub struct Player {
     pub id: PlayerId,
     pub name: Name,
+    /// The start of the id, present where the name could be taken for another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tag: Option<String>,
 }
 
 impl Player {
     pub fn new(id: PlayerId, name: Name) -> Player {
-        Player { id, name }
+        Player { id, name, tag: None }
     }
 }
 

@@ -36,6 +36,15 @@ pub(super) struct Fields<'a> {
     pub invite: Field<'a>,
     pub level: Field<'a>,
     pub text: Field<'a>,
+    pub hidden: Field<'a>,
+    pub handover: Field<'a>,
+    pub days: Field<'a>,
+    pub opponent: Field<'a>,
+    pub rated: Field<'a>,
+    pub best_of: Field<'a>,
+    pub player: Field<'a>,
+    pub subscription: Field<'a>,
+    pub endpoint: Field<'a>,
 }
 
 impl<'a> Fields<'a> {
