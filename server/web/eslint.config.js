@@ -24,5 +24,6 @@ export default [
     languageOptions: { globals: globals.browser },
     rules: { "no-restricted-syntax": ["error", ...beyondTheBundler] },
   },
+  { files: ["app/*.js"], languageOptions: { globals: globals.serviceworker } },
   { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -1,7 +1,10 @@
 //! The table of HTTP routes, and those that concern the server itself.
 
 mod games;
+mod handover;
 mod invites;
+mod keys;
+mod own_page;
 mod players;
 mod records;
 
@@ -38,6 +41,8 @@ pub(super) fn public(site: &Arc<Site>) -> Router {
         .route("/api/leaderboard", get(players::leaderboard))
         .route("/api/board", get(records::board))
         .route("/api/records", post(records::upload))
+        .route("/api/keys/{origin}/cookie", post(keys::cookie))
+        .route("/api/handover/qr", post(handover::qr_code))
         .route("/api/schema", get(async || typed(JSON, SCHEMA.as_str())))
         .route("/api/asyncapi", get(async || typed(JSON, ASYNCAPI.as_str())))
         .route("/healthz", get(health))

@@ -11,11 +11,20 @@ use axum::routing::get;
 /// A digest of the assets. It is part of their addresses, so they may be cached for ever.
 const VERSION: &str = env!("PAGE_VERSION");
 const DOCUMENT: &str = include_str!("../../web/index.html");
-const SCREENS: [&str; 6] =
-    ["/leaderboard", "/local", "/join/{invite}", "/game/{id}", "/replay/{id}", "/player/{id}"];
+const SCREENS: [&str; 8] = [
+    "/leaderboard",
+    "/local",
+    "/people",
+    "/join/{invite}",
+    "/game/{id}",
+    "/replay/{id}",
+    "/player/{id}",
+    "/challenge/{id}",
+];
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
-    connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
-    require-trusted-types-for 'script'; trusted-types 'none'";
+    connect-src 'self'; manifest-src 'self'; worker-src 'self'; base-uri 'none'; \
+    form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; \
+    trusted-types worker";
 
 struct Asset {
     name: &'static str,
@@ -41,6 +50,15 @@ static ASSETS: [Asset; 3] = [
     asset!("icon.svg", "image/svg+xml"),
 ];
 
+/// What an installed page refers to, at addresses that outlast an upgrade. A worker serves only
+/// the folder that it comes from, so they are at the root.
+static INSTALLED: [(&str, &str, &[u8]); 4] = [
+    ("/manifest.json", "application/manifest+json", include_bytes!("../../web/app/manifest.json")),
+    ("/worker.js", "text/javascript; charset=utf-8", include_bytes!("../../web/app/worker.js")),
+    ("/icon-192.png", "image/png", include_bytes!("../../web/app/icon-192.png")),
+    ("/icon-512.png", "image/png", include_bytes!("../../web/app/icon-512.png")),
+];
+
 /// The page's routes. None reads or changes any state, so a link preview takes no seat.
 pub(crate) fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
     let page = get(async |uri: Uri| document(uri.path()));
@@ -52,6 +70,14 @@ pub(crate) fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
         let serve = move |headers: HeaderMap| async move { asset.response(&headers) };
         router = router.route(&format!("/assets/{VERSION}/{}", asset.name), get(serve));
     }
+    for (path, media_type, body) in INSTALLED {
+        let headers = [
+            (header::CONTENT_TYPE, media_type),
+            (header::CACHE_CONTROL, "no-cache"),
+            (header::CONTENT_SECURITY_POLICY, POLICY),
+        ];
+        router = router.route(path, get(async move || (headers, body)));
+    }
     router
 }
 
@@ -60,8 +86,9 @@ fn document(path: &str) -> Response {
     let up = "../".repeat(path.matches('/').count().saturating_sub(1));
     let title =
         if path.starts_with("/join/") { "You are invited to a game of Noughts" } else { "Noughts" };
+    let assets = format!("{up}assets/{VERSION}");
     let html =
-        DOCUMENT.replace("{assets}", &format!("{up}assets/{VERSION}")).replace("{title}", title);
+        DOCUMENT.replace("{assets}", &assets).replace("{root}", &up).replace("{title}", title);
     let headers = [
         (header::CACHE_CONTROL, "no-cache"),
         (header::CONTENT_SECURITY_POLICY, POLICY),

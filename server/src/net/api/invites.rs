@@ -54,6 +54,6 @@ pub(super) async fn invite(
     Ok(svg(code.map_err(bad_base)?.render::<Color>().build()))
 }
 
-fn bad_base(why: impl std::fmt::Display) -> Failure {
+pub(super) fn bad_base(why: impl std::fmt::Display) -> Failure {
     Failure::bad(StatusCode::BAD_REQUEST, format!("`base` cannot start a link: {why}."))
 }

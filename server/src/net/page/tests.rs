@@ -38,6 +38,26 @@ async fn every_screen_finds_its_assets_under_an_unknown_prefix() {
 }
 
 #[tokio::test]
+async fn every_screen_leads_to_the_manifest_and_its_icons_under_an_unknown_prefix() {
+    let root = Url::parse("http://example.org/games/ttt/").unwrap();
+    let get = async |url: &Url| fetch(url.path().strip_prefix("/games/ttt").unwrap(), "").await;
+    for path in ["", "people", "challenge/abc/"] {
+        let screen = root.join(path).unwrap();
+        let html = String::from_utf8(get(&screen).await.2).unwrap();
+        let link = html.split('"').find(|part| part.ends_with("manifest.json")).unwrap();
+        let address = screen.join(link).unwrap();
+        let manifest: serde_json::Value = serde_json::from_slice(&get(&address).await.2).unwrap();
+        let resolved = |link: &serde_json::Value| address.join(link.as_str().unwrap()).unwrap();
+        assert_eq!(resolved(&manifest["start_url"]), root);
+        for icon in manifest["icons"].as_array().unwrap() {
+            let png = get(&resolved(&icon["src"])).await.2;
+            let side = u32::from_be_bytes(png[16..20].try_into().unwrap());
+            assert_eq!(icon["sizes"], format!("{side}x{side}"));
+        }
+    }
+}
+
+#[tokio::test]
 async fn another_versions_assets_are_not_answered_with_this_ones() {
     assert_eq!(fetch("/assets/0000000000000000/page.js", "").await.0, StatusCode::NOT_FOUND);
 }
