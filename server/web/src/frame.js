@@ -1,18 +1,19 @@
-// What surrounds every screen: the top bar, and banners about the link and the player's game.
+// What surrounds every screen: the top bar, and banners about the link and the player's games.
 
-import { h } from "./lib/dom.js";
+import { classNames, h } from "./lib/dom.js";
 import { icon } from "./lib/icons.js";
 import { link, route } from "./lib/router.js";
 import { choose, settings } from "./lib/settings.js";
 import { button, iconButton } from "./lib/widgets.js";
-import { other } from "./lib/words.js";
-import { gameOf, isMyTurn, myMark, state } from "./model/state.js";
+import { dueGames, gamesOf, isLive, isOnScreen, nextGame } from "./model/agenda.js";
+import { isMyTurn, state } from "./model/state.js";
 
 export function topBar() {
   const isDark = settings.theme
     ? settings.theme === "dark"
     : matchMedia("(prefers-color-scheme: dark)").matches;
   const { me } = state;
+  const next = nextLink();
   return h(
     "header.top",
     {},
@@ -20,7 +21,19 @@ export function topBar() {
     h(
       "nav",
       { "aria-label": "Site" },
-      link("leaderboard", { class: "button plain" }, icon("cup"), h("span", {}, "Leaderboard")),
+      next,
+      link(
+        "people",
+        { class: classNames("button plain", next && "spare") },
+        icon("people"),
+        h("span", {}, "People"),
+      ),
+      link(
+        "leaderboard",
+        { class: classNames("button plain", next && "spare") },
+        icon("cup"),
+        h("span", {}, "Leaderboard"),
+      ),
       me &&
         link(
           `player/${me.id}`,
@@ -63,15 +76,48 @@ export function banners() {
   );
 }
 
-/** The way back to a game that needs the player while they look at something else. */
+/** The way back to the player's games from a screen that neither lists nor shows them. */
 function elsewhere() {
-  const game = gameOf(state.current ?? state.attending);
-  const mine = game && myMark(game);
-  if (!game || !mine || (route.screen === "game" && route.id === game.game)) return undefined;
+  const game = dueGames()[0] ?? gamesOf(state.mine).find(isLive);
+  if (!game || route.screen === "game" || route.screen === "") return undefined;
+  const count = dueGames().length;
   const text = {
-    waiting: "Your game is waiting for an opponent.",
+    waiting: "A challenge waits for your answer.",
     playing: isMyTurn(game) ? "It is your turn." : "You have a game in play.",
-    over: game.offers?.rematch === other(mine) && "Your opponent wants a rematch.",
+    over: "Your opponent wants a rematch.",
   }[game.status];
-  return text && h("p", {}, text, " ", link(`game/${game.game}`, {}, "Back to the game"));
+  const label =
+    count > 1 ? "Next game" : game.status === "waiting" ? "See the challenge" : "Back to the game";
+  return h("p", {}, count > 1 ? `${count} games need you.` : text, " ", link(`game/${game.game}`, {}, label));
+}
+
+/** It stands in the top bar, since a banner would move the board under a finger. */
+function nextLink() {
+  const next = route.screen === "game" && nextGame();
+  const count = dueGames().filter(({ game }) => !isOnScreen(game)).length;
+  const props = {
+    class: "button primary next",
+    "aria-label": `Next (${count}): go to the next game that needs you`,
+  };
+  return next && link(`game/${next.game}`, props, `Next (${count})`);
+}
+
+/**
+ * The tab's title, which counts the games that call for the player.
+ * @param {string} [screens] The screen's own.
+ */
+export function tabTitle(screens) {
+  const begun = gamesOf(state.mine).filter(({ game }) => state.tables.get(game)?.calls);
+  const calling = [...new Set([...dueGames(), ...begun])];
+  const [first] = calling;
+  const why =
+    first &&
+    (isMyTurn(first)
+      ? "Your turn"
+      : first.status === "playing"
+        ? "A game has begun"
+        : "Your answer is awaited");
+  const isHere = calling.length === 1 && isOnScreen(first.game);
+  const title = !first ? screens : `${isHere ? "●" : `(${calling.length})`} ${why}`;
+  return [title, "Noughts"].filter(Boolean).join(" · ");
 }

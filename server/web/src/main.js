@@ -1,14 +1,16 @@
 // The page: draws the frame and the screen whenever anything changes.
 
-import { banners, topBar } from "./frame.js";
+import { banners, tabTitle, topBar } from "./frame.js";
 import { h, mount } from "./lib/dom.js";
 import { noticesView } from "./lib/notices.js";
 import { drawWith, redraw } from "./lib/redraw.js";
 import { route } from "./lib/router.js";
 import { settings } from "./lib/settings.js";
 import { subscribeFor } from "./model/games.js";
+import { signIn } from "./model/hello.js";
 import { startTalking } from "./model/messages.js";
-import { gameOf, isMyTurn, state } from "./model/state.js";
+import { startWorker } from "./model/push.js";
+import { signInView } from "./player/devices.js";
 import { currentScreen } from "./screens.js";
 
 const show = mount(document.body.appendChild(document.createElement("div")));
@@ -17,10 +19,9 @@ function draw() {
   const screen = currentScreen();
   const focused = document.activeElement;
   document.documentElement.dataset.theme = settings.theme;
-  show([topBar(), banners(), h("main", { key: route.visit, tabindex: -1 }, screen.view()), noticesView()]);
-  document.title = [isMyTurn(gameOf(state.current)) ? "● Your turn" : screen.title?.(), "Noughts"]
-    .filter(Boolean)
-    .join(" · ");
+  const content = signIn.asking ? signInView(signIn.asking) : screen.view();
+  show([topBar(), banners(), h("main", { key: route.visit, tabindex: -1 }, content), noticesView()]);
+  document.title = tabTitle(screen.title?.());
   if (focused?.matches(":disabled, main") || !focused?.isConnected) rescueFocus();
   subscribeFor(screen);
 }
@@ -35,14 +36,15 @@ function rescueFocus() {
 addEventListener("keydown", (event) => {
   const typing = event.target instanceof HTMLInputElement;
   if (typing || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (currentScreen().onKey?.(event.key)) event.preventDefault();
+  if (!signIn.asking && currentScreen().onKey?.(event.key)) event.preventDefault();
 });
 addEventListener("resize", redraw);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
 
-// The icon's address is relative to the first screen's; pin it before moving to another.
-for (const icon of document.querySelectorAll("link"))
-  if (icon.rel === "icon") icon.setAttribute("href", icon.href);
+// The icons' and the manifest's addresses are relative to the first screen's; pin them before moving to another.
+for (const link of document.querySelectorAll("link"))
+  if (link.rel !== "stylesheet") link.setAttribute("href", link.href);
 
 drawWith(draw);
 startTalking();
+startWorker();

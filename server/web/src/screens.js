@@ -6,6 +6,8 @@ import { gameScreen } from "./game/screen.js";
 import { route } from "./lib/router.js";
 import { lookUp } from "./lib/words.js";
 import { lobbyScreen } from "./lobby/screen.js";
+import { challengeScreen } from "./people/challenge.js";
+import { peopleScreen } from "./people/screen.js";
 import { leaderboardScreen } from "./player/leaderboard.js";
 import { playerScreen } from "./player/screen.js";
 import { replayScreen } from "./replay/screen.js";
@@ -19,6 +21,8 @@ const SCREENS = {
   local: localScreen,
   replay: replayScreen,
   player: playerScreen,
+  people: peopleScreen,
+  challenge: challengeScreen,
   leaderboard: leaderboardScreen,
 };
 

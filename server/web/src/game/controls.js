@@ -1,20 +1,21 @@
 // What a player or a spectator can do at a game, besides moving.
 
 import { h } from "../lib/dom.js";
-import { announce } from "../lib/notices.js";
-import { change, redrawIn } from "../lib/redraw.js";
+import { change } from "../lib/redraw.js";
 import { link } from "../lib/router.js";
-import { settings } from "../lib/settings.js";
-import { button } from "../lib/widgets.js";
-import { MARKS, namesOf, other, timeControlName } from "../lib/words.js";
+import { button, prompt, spoken } from "../lib/widgets.js";
+import { MARKS, namesOf, timeControlName } from "../lib/words.js";
 import { request, seek, start } from "../model/actions.js";
+import { hasBot } from "../model/agenda.js";
 import { offering } from "../model/commentary.js";
 import { isMyTurn, myMark, state } from "../model/state.js";
+import { absenceView } from "./absence.js";
+import { againButtons, proposalView } from "./rematch.js";
 
 /**
- * @import { Child } from "../lib/dom.js"
  * @import { Game, Mark, Offer } from "../protocol.js"
  * @import { Table } from "../model/state.js"
+ * @import { Choosing } from "./rematch.js"
  */
 
 /** The game whose resignation awaits a second thought. */
@@ -23,8 +24,9 @@ const resigning = { game: "" };
 /**
  * @param {Game} game
  * @param {Table} table
+ * @param {Choosing} choosing
  */
-export function controlsView(game, table) {
+export function controlsView(game, table, choosing) {
   const mine = myMark(game);
   const review =
     game.status === "over" &&
@@ -41,32 +43,22 @@ export function controlsView(game, table) {
       ),
     ];
   }
-  const left = table.presence?.[other(mine)] === "gone";
-  const rematch = () => request({ type: "offer", game: game.game, what: "rematch" });
   return [
     ...offersView(game, mine),
-    claimView(game, table, mine),
+    proposalView(game, mine),
+    absenceView(game, table, mine),
     personSeeksView(game),
     game.status === "playing"
       ? playingView(game, mine)
       : h(
           "div.buttons",
           {},
-          game.x &&
-            game.o &&
-            !game.offers?.rematch &&
-            !left &&
-            button("Rematch", rematch, { class: "primary", icon: "again", "data-focus": true }),
+          againButtons(game, table, mine, choosing),
           game.quick && button("New opponent", () => seek(game)),
           review,
           !game.quick && link("", { class: "button" }, "Lobby"),
         ),
   ];
-}
-
-/** @param {Game} game */
-export function hasBot(game) {
-  return Boolean(game.x?.bot ?? game.o?.bot);
 }
 
 /** @param {Game} game */
@@ -130,7 +122,8 @@ function offersView(game, mine) {
     const maker = game.offers?.[what];
     const answer = (/** @type {"accept" | "decline"} */ type) => () =>
       request({ type, game: game.game, what });
-    if (!maker || !MARKS.includes(maker)) return undefined;
+    // A slow game's rematch offer is a proposal too, and is shown as that.
+    if (!maker || !MARKS.includes(maker) || (what === "rematch" && game.proposal)) return undefined;
     return maker === mine
       ? prompt(`You have offered a ${what}.`, button("Withdraw", answer("decline")))
       : prompt(
@@ -141,65 +134,21 @@ function offersView(game, mine) {
   });
 }
 
-/**
- * @param {Game} game
- * @param {Table} table
- * @param {Mark} mine
- */
-function claimView(game, table, mine) {
-  if (game.status !== "playing") return undefined;
-  const name = namesOf(game)[other(mine)];
-  const claim = button("Claim the win", () => request({ type: "claim", game: game.game }), {
-    class: "primary",
-  });
-  if (table.presence?.[other(mine)] === "gone") {
-    const addBot = () => request({ type: "add_bot", game: game.game, level: settings.level });
-    return spoken(`${name} has left the game.`, claim, button("Play the bot", addBot));
-  }
-  const wait = game.claimable_in_ms?.[mine];
-  if (typeof wait !== "number") return undefined;
-  const left = table.readAt + wait - performance.now();
-  if (left <= 0) return spoken(`${name} has kept you waiting too long.`, claim);
-  redrawIn(left % 1000 || 1000);
-  const seconds = Math.ceil(left / 1000);
-  const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-  return h("p.soft", { key: "countdown" }, `You can claim the win in ${time} if nothing comes from ${name}.`);
-}
-
 /** @param {Game} game */
 function personSeeksView(game) {
   const same = state.lobby?.seeks.some(
     ({ variant, clock }) =>
       variant === game.variant && timeControlName(clock) === timeControlName(game.clock),
   );
+  // If that person is gone by now, a bot that filled this seek would end the game in play.
+  const switchOver = () => seek(game, state.several ? { bot: "none" } : {});
   return (
     same &&
     !state.seek &&
     botFilledMySeek(game) &&
     spoken(
       "A person is now looking for this game.",
-      button("Play them instead", () => seek(game), { class: "primary" }),
+      button("Play them instead", switchOver, { class: "primary" }),
     )
   );
-}
-
-/**
- * @param {string} text
- * @param {Child[]} answers
- */
-function prompt(text, ...answers) {
-  return h(
-    "div.prompt",
-    { key: text, role: "group", "aria-label": text },
-    h("p", {}, text),
-    h("div.buttons", {}, ...answers),
-  );
-}
-
-/**
- * A prompt that a screen reader says as it appears.
- * @type {typeof prompt}
- */
-function spoken(text, ...answers) {
-  return h("div", { key: text, mounted: () => announce(text) }, prompt(text, ...answers));
 }

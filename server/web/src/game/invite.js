@@ -1,45 +1,28 @@
 // The creator's view of a waiting game: the link to send, its code and its QR code.
 
 import { apiAddress } from "../lib/api.js";
-import { copy } from "../lib/clipboard.js";
 import { h } from "../lib/dom.js";
-import { root } from "../lib/router.js";
+import { isLoopback, link, publicRoot } from "../lib/router.js";
 import { settings } from "../lib/settings.js";
-import { button, textField } from "../lib/widgets.js";
+import { button, sharedLink } from "../lib/widgets.js";
 import { terms } from "../lib/words.js";
-import { cancel, request } from "../model/actions.js";
+import { request } from "../model/actions.js";
+import { state } from "../model/state.js";
+import { pushOffer } from "../player/push.js";
 
 /**
  * @import { Game } from "../protocol.js"
  * @import { Said } from "../model/state.js"
  */
 
-/** @param {URL} url */
-function isLoopback({ hostname }) {
-  return /^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname);
-}
-
-/**
- * The page knows its own address best, even behind a proxy of which the server knows nothing.
- * But on the server's own machine, the server may know one that others can reach.
- * @param {Said<"created">} created
- */
-function publicRoot(created) {
-  const servers = new URL("../", created.url);
-  return isLoopback(root) && !isLoopback(servers) ? servers : root;
-}
-
 /**
  * @param {Game} game
  * @param {Said<"created">} created
  */
 export function inviteView(game, created) {
-  const base = publicRoot(created);
+  const base = publicRoot(new URL("../", created.url));
   const url = new URL(`join/${created.invite}`, base).href;
   const qr = apiAddress(`invites/${created.invite}.svg?base=${encodeURIComponent(base.href)}`);
-  // Closing the share sheet without choosing counts as a failure.
-  const share = () => navigator.share({ title: "Play Noughts with me", url }).catch(() => {});
-  const select = (/** @type {Event} */ event) => /** @type {HTMLInputElement} */ (event.target).select();
 
   return h(
     "section.card.invite",
@@ -54,13 +37,8 @@ export function inviteView(game, created) {
         h("p.soft", {}, `${terms(game)} · You play ${game.x ? "X" : "O"}`),
       ),
       h("p", {}, "The first person to open this link plays you. They need only a browser."),
-      textField("Invite link", { value: url, readonly: true, onfocus: select }),
-      h(
-        "div.buttons",
-        {},
-        button("Copy link", () => copy(url, "Link"), { class: "primary", icon: "copy", "data-focus": true }),
-        "share" in navigator && button("Share", share, { icon: "share" }),
-      ),
+      sharedLink("Invite link", url, "Play Noughts with me"),
+      pushOffer("Be told when someone sits down?"),
       isLoopback(base) &&
         h(
           "p.soft",
@@ -79,14 +57,24 @@ export function inviteView(game, created) {
     h(
       "footer",
       {},
-      h("p.waiting", {}, "Waiting for an opponent…"),
+      h(
+        "div",
+        {},
+        h("p.waiting", {}, "Waiting for an opponent…"),
+        state.several && h("p.soft", {}, "The link stands while you play or are away, and you are called."),
+      ),
       h(
         "div.buttons",
         {},
-        button("Play the bot instead", () =>
-          request({ type: "add_bot", game: game.game, level: settings.level }),
+        state.several && link("", { class: "button" }, "Play meanwhile"),
+        !game.days &&
+          !game.rated &&
+          button("Give the bot the seat", () =>
+            request({ type: "add_bot", game: game.game, level: settings.level }),
+          ),
+        button("Cancel", () =>
+          request(state.several ? { type: "resign", game: game.game } : { type: "cancel" }),
         ),
-        button("Cancel", cancel),
       ),
     ),
   );

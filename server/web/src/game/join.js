@@ -5,11 +5,11 @@ import { load } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { readGame } from "../lib/lenient.js";
 import { go, link } from "../lib/router.js";
-import { awaited, button, message, textField, textForm } from "../lib/widgets.js";
+import { awaited, button, message, nameView, textField, textForm } from "../lib/widgets.js";
 import { namesOf, terms, variantGoal } from "../lib/words.js";
 import { rename, start } from "../model/actions.js";
+import { changePlayer } from "../model/hello.js";
 import { setSecondPlayer } from "../model/identity.js";
-import { changePlayer } from "../model/messages.js";
 import { myMark, state } from "../model/state.js";
 
 /**
@@ -30,7 +30,7 @@ export function joinScreen(invite) {
   const sit = async (/** @type {string} */ name) => {
     if (!(await rename(name))) return;
     // Someone else may have been quicker, and then there is a game to watch.
-    if (!(await start({ type: "join", invite }))) answer = look();
+    if (!(await start({ type: "join", invite }, answer.value?.game))) answer = look();
   };
   const sitAsSecondPlayer = () => {
     setSecondPlayer({});
@@ -65,7 +65,7 @@ function invitation(game, sit) {
     "section.card.narrow",
     { key: "invitation" },
     variantPicture(game.variant),
-    h("h1", {}, h("bdi", {}, (game.x ?? game.o)?.name), " invites you to play"),
+    h("h1", {}, nameView(game.x ?? game.o ?? { name: "Someone" }), " invites you to play"),
     h("p.soft", {}, `${terms(game)} · You play ${game.x ? "O" : "X"}`, h("br"), variantGoal(game.variant)),
     textForm(
       sit,

@@ -6,16 +6,33 @@ import { moveList } from "../board/moves.js";
 import { copy } from "../lib/clipboard.js";
 import { h } from "../lib/dom.js";
 import { text } from "../lib/lenient.js";
-import { redrawIn } from "../lib/redraw.js";
+import { change, redrawIn } from "../lib/redraw.js";
 import { address, go } from "../lib/router.js";
 import { awaited, badge, button } from "../lib/widgets.js";
-import { counted, ending, knowsRules, mover, namesOf, other, terms, variantGoal } from "../lib/words.js";
+import {
+  counted,
+  knowsRules,
+  matchText,
+  mover,
+  namesOf,
+  other,
+  outcome,
+  roughly,
+  terms,
+  variantGoal,
+} from "../lib/words.js";
 import { play } from "../model/actions.js";
+import { challengesMe, hasBot, leftOf, opponentOf } from "../model/agenda.js";
 import { whereToPlay } from "../model/commentary.js";
 import { actorOf, gameOf, isMyTurn, myMark, state, tableOf } from "../model/state.js";
+import { recordView } from "../people/record.js";
+import { pushOffer } from "../player/push.js";
+import { receivedChallengeView, sentChallengeView } from "./challenge.js";
 import { chatView } from "./chat.js";
-import { askHint, botFilledMySeek, controlsView, hasBot } from "./controls.js";
+import { askHint, botFilledMySeek, controlsView } from "./controls.js";
 import { inviteView } from "./invite.js";
+import { otherTermsView } from "./rematch.js";
+import { reportView } from "./report.js";
 import { clockView, playerView, seatView } from "./seat.js";
 
 /**
@@ -23,6 +40,8 @@ import { clockView, playerView, seatView } from "./seat.js";
  * @import { Screen } from "../lib/router.js"
  * @import { Game, Mark } from "../protocol.js"
  * @import { Table } from "../model/state.js"
+ * @import { Choosing } from "./rematch.js"
+ * @typedef {Choosing & { reporting?: boolean }} Forms Those that are open on this screen.
  */
 
 /** How long the channel stays on a finished game. */
@@ -38,6 +57,8 @@ const FREE_MOVES = 2;
  */
 export function gameScreen(id) {
   const boardView = createBoard();
+  /** @type {Forms} */
+  const forms = {};
   const isChannel = new URLSearchParams(location.search).has("channel");
   return {
     game: id,
@@ -47,7 +68,7 @@ export function gameScreen(id) {
     },
     title() {
       const game = gameOf(id);
-      return game ? status(game).headline : "";
+      return game ? status(game, tableOf(id)).headline : "";
     },
     onKey(key) {
       const game = gameOf(id);
@@ -60,9 +81,13 @@ export function gameScreen(id) {
       const table = tableOf(id);
       const { game, invite, refusal } = table;
       if (!game) return awaited({ problem: refusal?.message, code: refusal?.code }, "No such game");
-      if (game.status === "waiting" && invite && myMark(game)) return inviteView(game, invite);
+      const [mine, opponent, { draft }] = [myMark(game), opponentOf(game), forms];
+      if (opponent && challengesMe(game)) return receivedChallengeView(game, opponent);
+      if (game.status === "waiting" && mine && game.for) return sentChallengeView(game, game.for);
+      if (game.status === "waiting" && mine && invite) return inviteView(game, invite);
+      if (game.status === "over" && mine && draft) return otherTermsView(game, table, mine, draft, forms);
       if (isChannel && game.status === "over") moveOn(table);
-      return tableView(game, table, boardView);
+      return tableView(game, table, boardView, forms);
     },
   };
 }
@@ -79,13 +104,15 @@ function moveOn(table) {
  * @param {Game} game
  * @param {Table} table
  * @param {ReturnType<typeof createBoard>} boardView
+ * @param {Forms} forms
  */
-function tableView(game, table, boardView) {
+function tableView(game, table, boardView, forms) {
   const mine = myMark(game);
-  const pending = state.pending?.game === game.game ? state.pending : undefined;
+  const { pending } = table;
+  const opponent = mine && !hasBot(game) ? opponentOf(game) : undefined;
   const shown = pending && isForeseen(game) ? withMoves(game, [...game.moves, pending.cell]) : game;
   const hint = table.hint?.ply === shown.moves.length && isMyTurn(game) ? [table.hint.cell] : [];
-  const { headline, detail } = status(game);
+  const { headline, detail } = status(game, table);
   const watchers = table.presence?.watchers ?? 0;
   const hasCompany = !hasBot(game) || !mine || watchers > 0 || table.chat.length > 0;
 
@@ -104,8 +131,13 @@ function tableView(game, table, boardView) {
       "section.card.panel",
       {},
       h("div.status", {}, h("h1", {}, headline), h("p.soft", {}, detail)),
-      controlsView(game, table),
+      game.series &&
+        h("p.match", {}, matchText(game, game.series, mine), table.isHeld && ". The next game follows."),
+      controlsView(game, table, forms),
+      mine && game.days && game.status === "playing" && pushOffer("Be told when it is your turn?"),
+      opponent && recordView(opponent),
       moveList(shown),
+      forms.reporting && reportView(game, forms),
       h(
         "footer",
         {},
@@ -116,14 +148,21 @@ function tableView(game, table, boardView) {
           game.score.draws > 0 && ` · ${counted(game.score.draws, "draw")}`,
           watchers > 0 && ` · ${watchers} watching`,
         ),
-        button("Watch link", () => copy(address(`game/${game.game}`), "Watch-only link"), {
-          class: "plain",
-          icon: "eye",
-          title: "Copy a link for spectators",
-        }),
+        h(
+          "span",
+          {},
+          button("Watch link", () => copy(address(`game/${game.game}`), "Watch-only link"), {
+            class: "plain",
+            icon: "eye",
+            title: "Copy a link for spectators",
+          }),
+          state.several &&
+            (opponent || !mine) &&
+            button("Report", () => change(forms, { reporting: true }), { class: "plain" }),
+        ),
       ),
     ),
-    hasCompany && !state.noChat && chatView(game, table.chat),
+    hasCompany && !state.noChat && chatView(game, table),
   );
 }
 
@@ -134,22 +173,36 @@ function tableView(game, table, boardView) {
  * @param {"near" | "far"} place
  */
 function side(game, table, mark, place) {
-  const { score, clock } = game;
+  const { clock } = game;
+  const score = game.series?.score ?? game.score;
   const seat = game[mark];
   const presence = table.presence?.[mark] ?? "here";
+  // Nobody has left a slow game, or an invite that was taken in their absence.
+  const gone =
+    game.days || (state.several && game.status === "playing" && game.moves.length < 2) ? "away" : "left";
   const who = seat
     ? [
         ...playerView(seat),
         mark === myMark(game)
           ? badge("you")
-          : presence !== "here" && badge(presence === "gone" ? "left" : text(presence)),
+          : presence !== "here" && badge(presence === "gone" ? gone : text(presence)),
       ]
     : h("span.soft", {}, "Empty seat");
   return seatView(mark, place, who, {
     active: actorOf(game) === mark,
     score: score.x + score.o + score.draws > 0 ? score[mark] : undefined,
-    clock: typeof clock?.x_ms === "number" && clockView(clock, mark, table.readAt),
+    clock: typeof clock?.x_ms === "number" ? clockView(clock, mark, table.readAt) : dueView(game, mark),
   });
+}
+
+/**
+ * @param {Game} game
+ * @param {Mark} mark
+ */
+function dueView(game, mark) {
+  if (typeof game.due_in_ms !== "number" || actorOf(game) !== mark) return undefined;
+  redrawIn(60_000);
+  return h("span.days", {}, `${roughly(leftOf(game, game.due_in_ms))} left`);
 }
 
 /**
@@ -160,36 +213,40 @@ function isForeseen(game) {
   return knowsRules(game.variant) && isLaidInTurn(game);
 }
 
-/** @param {Game & Later} game */
-function status(game) {
+/**
+ * @param {Game & Later} game
+ * @param {Table} table
+ */
+function status(game, { pending: sent, passage }) {
   const names = namesOf(game);
-  if (game.result) return ending(game, game.result, names, myMark(game));
+  if (game.result) return outcome(game, game.result, myMark(game));
   if (game.status === "over") return { headline: "Game over", detail: "" };
   const goal = variantGoal(game.variant);
   if (game.status === "waiting") return { headline: "Waiting for a player", detail: goal };
-  const sent = state.pending?.game === game.game;
   if (sent && state.link !== "online") {
     return { headline: "Move not sent yet", detail: "It goes out once you are back online." };
   }
-  const { setback } = state.passage;
+  const { setback } = passage;
   if (sent && setback) {
     return { headline: "Your move is not stored yet", detail: `It will be sent again. ${setback}` };
   }
   const actor = actorOf(game);
   const news = unknownNews(game) ?? heldClocks(game);
   if (!actor) return { headline: "Nobody is to move", detail: news ?? goal };
-  if (sent && (game.opening || !isForeseen(game) || isLate())) {
+  if (sent && (game.opening || !isForeseen(game) || isLate(passage))) {
     return { headline: "Your move is on its way", detail: news ?? goal };
   }
-  const hurry = game.rated && game.moves.length < 2 && "Move within 30 seconds, or the game is aborted.";
+  const hurry =
+    game.quick && !hasBot(game) && game.moves.length < 2 && "Move within 30 seconds, or the game is aborted.";
   const where = game.moves.length > 1 && whereToPlay(game);
   if (isMyTurn(game)) return { headline: "Your turn", detail: news ?? (hurry || where || goal) };
   const detail = news ?? (where ? "The last move picks the board." : goal);
   return { headline: `${names[sent ? other(actor) : actor]} to move`, detail };
 }
 
-function isLate() {
-  const wait = state.passage.since + LATE_MS - performance.now();
+/** @param {Table["passage"]} passage */
+function isLate({ since }) {
+  const wait = since + LATE_MS - performance.now();
   if (wait > 0) redrawIn(wait);
   return wait <= 0;
 }

@@ -4,7 +4,7 @@ import { classNames, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { redrawIn } from "../lib/redraw.js";
 import { link } from "../lib/router.js";
-import { badge } from "../lib/widgets.js";
+import { badge, nameView } from "../lib/widgets.js";
 import { signed } from "../lib/words.js";
 
 /**
@@ -39,7 +39,7 @@ export function seatView(mark, side, who, { active, score, clock } = {}) {
  * @param {Seat} seat
  */
 export function playerView(seat) {
-  const name = h("bdi", {}, seat.name);
+  const name = nameView(seat);
   const moved = seat.rating_change ?? undefined;
   const rating = seat.rating ?? (moved === undefined ? undefined : FIRST_RATING);
   const unsure = seat.provisional || !seat.rating;

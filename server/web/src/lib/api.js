@@ -33,6 +33,24 @@ export async function api(path, { read = (body) => body, ...init } = {}) {
 }
 
 /**
+ * Sends JSON to a route that only this page may use.
+ * @param {string} path Below `api/`.
+ * @param {object} body
+ * @param {RequestInit} [options]
+ * @returns {Promise<Answer<any>>}
+ */
+export function post(path, body, options) {
+  // Under the document's own referrer policy, some browsers would not name the origin.
+  return api(path, {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    referrerPolicy: "strict-origin",
+    body: JSON.stringify(body),
+    ...options,
+  });
+}
+
+/**
  * A route's address, which always names this page's features.
  * @param {string} path Below `api/`, perhaps with a query.
  */

@@ -4,7 +4,7 @@
 import { MARKS, knowsRules } from "./words.js";
 
 /**
- * @import { Game, History, Leaderboard, ListedGame, Lobby, Profile, Rank, Review } from "../protocol.js"
+ * @import { Game, History, Leaderboard, ListedGame, Lobby, Person, Profile, Rank, Review, Versus } from "../protocol.js"
  * @typedef {object} Later What a state may hold that this version does not know.
  * @property {string} [otherStatus] Stands for `status`, which then reads `playing`.
  * @property {{ by: string, stage?: string }} [opening] `by` is the player who is to act.
@@ -12,7 +12,7 @@ import { MARKS, knowsRules } from "./words.js";
  */
 
 /** What this page understands beyond the first release, for `hello` and for HTTP. */
-export const FEATURES = ["variants"];
+export const FEATURES = ["variants", "games"];
 
 const STATUSES = ["waiting", "playing", "over"];
 
@@ -23,7 +23,7 @@ const STATUSES = ["waiting", "playing", "over"];
 export function readGame(game) {
   const listed = readListed(game);
   if (!listed || typeof game.seq !== "number") return undefined;
-  const { result, status, opening } = game;
+  const { result, status, opening, series, proposal } = game;
   const known = STATUSES.includes(status);
   // Small boards mean nothing without the rules, and the line would be one of those boards.
   const flat = game.boards && !knowsRules(listed.variant);
@@ -39,6 +39,12 @@ export function readGame(game) {
     moves: all(game.moves),
     turn: MARKS.find((mark) => mark === game.turn),
     score: { x: 0, o: 0, draws: 0, ...game.score },
+    for: readPlayer(game.for),
+    series: typeof series?.best_of === "number" ? series : undefined,
+    proposal:
+      MARKS.includes(proposal?.by) && proposal.variant
+        ? { ...proposal, variant: text(proposal.variant) }
+        : undefined,
     opening: opening?.by ? { by: opening.by, stage: opening.stage && text(opening.stage) } : undefined,
     result: readable
       ? { ...result, reason: text(result.reason), line: flat ? [] : all(result.line) }
@@ -82,14 +88,34 @@ export function readProfile(profile) {
 /**
  * A place is counted in the server's list, so that a row which cannot be read promotes nobody.
  * @param {any} top
- * @returns {Omit<Leaderboard, "players"> & Counted & { players: (Rank & { place: number })[] }}
+ * @returns {Pick<Leaderboard, "variant"> & Counted & Record<"players" | "provisional", (Rank & { place: number })[]>}
  */
 export function readLeaderboard(top) {
-  const { items, unread } = list(
-    top.players,
-    (rank, index) => isRated(rank) && rank.id && { ...readPlayer(rank), place: index + 1 },
+  const [players, provisional] = [top.players, top.provisional].map((ranks) =>
+    list(ranks, (rank, index) => isRated(rank) && rank.id && { ...readPlayer(rank), place: index + 1 }),
   );
-  return { variant: text(top.variant), players: items, unread };
+  const unread = players.unread + provisional.unread;
+  return { variant: text(top.variant), players: players.items, provisional: provisional.items, unread };
+}
+
+/**
+ * @param {any} answer
+ * @returns {{ players: Person[] } & Counted}
+ */
+export function readPeople(answer) {
+  const { items, unread } = list(answer.players, readPlayer);
+  return { players: items, unread };
+}
+
+/**
+ * @param {any} versus
+ * @returns {Versus | undefined}
+ */
+export function readVersus(versus) {
+  const isTally = (/** @type {any} */ tally) =>
+    [tally?.wins, tally?.draws, tally?.losses].every((count) => typeof count === "number");
+  const { items } = list(versus.variants, (one) => isTally(one) && { ...one, variant: text(one.variant) });
+  return isTally(versus) ? { ...versus, variants: items } : undefined;
 }
 
 /**

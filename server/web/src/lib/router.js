@@ -10,7 +10,6 @@ import { redraw } from "./redraw.js";
  * @property {() => Child} view
  * @property {() => string} [title]
  * @property {string} [game] The game whose states this screen needs.
- * @property {string} [keepsSeat] A finished game that the player has not got up from by coming here.
  * @property {() => boolean} [needsLobby]
  * @property {(key: string) => boolean} [onKey] Says whether it used the key.
  * @property {() => void} [close]
@@ -51,6 +50,44 @@ export function link(path, props, ...children) {
     go(path);
   };
   return h("a", { ...props, href: address(path), onclick }, ...children);
+}
+
+/**
+ * The page knows its own address best, even behind a proxy of which the server knows nothing.
+ * But on the server's own machine, the server may know one that others can reach.
+ * @param {URL} servers The root as the server names it.
+ */
+export function publicRoot(servers) {
+  return isLoopback(root) && !isLoopback(servers) ? servers : root;
+}
+
+/** @param {URL} url */
+export function isLoopback({ hostname }) {
+  return /^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname);
+}
+
+/**
+ * The code in a sign-in link, without what a messenger has put around it.
+ * @param {string} text
+ */
+export function signInCode(text) {
+  return text
+    .match(/#handover=([\w-]*)/i)?.[1]
+    .replace(/[-_]/g, "")
+    .toLowerCase()
+    .slice(0, 24);
+}
+
+/** @param {(code: string) => void} listener Called now and later with any code, which leaves the address bar. */
+export function onSignInLink(listener) {
+  const look = () => {
+    const code = signInCode(location.hash);
+    if (code === undefined) return;
+    history.replaceState(history.state, "", location.href.split("#")[0]);
+    listener(code);
+  };
+  addEventListener("hashchange", look);
+  look();
 }
 
 function readAddress() {

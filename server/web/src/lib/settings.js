@@ -11,10 +11,14 @@ const defaults = {
   rows: 6,
   cols: 7,
   k: 4,
-  /** `none`, minutes plus seconds such as `1+2`, or `custom` for `minutes` and `seconds`. */
+  /** `none`, minutes plus seconds such as `1+2`, `custom` for `minutes` and `seconds`, or `days`. */
   clock: "none",
   minutes: 10,
   seconds: 5,
+  days: 3,
+  rated: false,
+  /** 1 for a single game. */
+  bestOf: 1,
   level: /** @type {Level} */ ("medium"),
   mark: /** @type {MarkChoice} */ ("x"),
   starter: /** @type {Starter} */ ("winner"),

@@ -1,8 +1,10 @@
 // Small pieces that several screens share.
 
 import { isPassing } from "./api.js";
+import { copy } from "./clipboard.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
+import { announce } from "./notices.js";
 import { go, link } from "./router.js";
 
 /**
@@ -88,6 +90,56 @@ export function choices(legend, options, chosen, pick, look = "chips") {
       label,
     );
   return h("fieldset", {}, h("legend", {}, legend), h("div", { class: look }, options.map(option)));
+}
+
+/**
+ * A name, with its tag where it has one.
+ * @param {{ name: string, tag?: string | null }} player
+ */
+export function nameView({ name, tag }) {
+  return h("span.tagged", {}, h("bdi", {}, name), tag && h("span.rating", {}, ` #${tag}`));
+}
+
+/**
+ * @param {string} text
+ * @param {Child[]} answers
+ */
+export function prompt(text, ...answers) {
+  return h(
+    "div.prompt",
+    { key: text, role: "group", "aria-label": text },
+    h("p", {}, text),
+    h("div.buttons", {}, ...answers),
+  );
+}
+
+/**
+ * A prompt that a screen reader says as it appears.
+ * @type {typeof prompt}
+ */
+export function spoken(text, ...answers) {
+  return h("div", { key: text, mounted: () => announce(text) }, prompt(text, ...answers));
+}
+
+/**
+ * A link to copy or to hand to another app.
+ * @param {string} label
+ * @param {string} url
+ * @param {string} title For the share sheet.
+ */
+export function sharedLink(label, url, title) {
+  // Closing the share sheet without choosing counts as a failure.
+  const share = () => navigator.share({ title, url }).catch(() => {});
+  const select = (/** @type {Event} */ event) => /** @type {HTMLInputElement} */ (event.target).select();
+  return [
+    textField(label, { value: url, readonly: true, onfocus: select }),
+    h(
+      "div.buttons",
+      {},
+      button("Copy link", () => copy(url, "Link"), { class: "primary", icon: "copy", "data-focus": true }),
+      "share" in navigator && button("Share", share, { icon: "share" }),
+    ),
+  ];
 }
 
 /** @param {string} text */

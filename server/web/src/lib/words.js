@@ -1,6 +1,6 @@
 // The protocol's values in words.
 
-/** @import { Board, GameResult, Mark, TimeControl } from "../protocol.js" */
+/** @import { Board, Game, GameResult, Mark, Series, TimeControl } from "../protocol.js" */
 
 /** @type {Record<string, { name: string, goal: string }>} */
 export const VARIANTS = {
@@ -12,6 +12,8 @@ export const VARIANTS = {
   gomoku: { name: "Gomoku", goal: "Five or more in a row wins." },
   misere: { name: "Misère", goal: "Whoever makes three in a row loses." },
 };
+
+export const DAY_MS = 86_400_000;
 
 /** @type {Mark[]} */
 export const MARKS = ["x", "o"];
@@ -82,16 +84,38 @@ export function timeControlName(clock) {
 
 /**
  * Such as "Gomoku · 3+2 · Rated".
- * @param {{ variant: string, clock?: TimeControl | null, rated?: boolean, private?: boolean }} game
+ * @param {Partial<Pick<Game, "days" | "rated" | "private" | "series">> &
+ *   { variant: string, clock?: TimeControl | null, best_of?: number | null }} game
  */
 export function terms(game) {
+  const bestOf = game.series?.best_of ?? game.best_of;
   const parts = [
     variantName(game.variant),
-    timeControlName(game.clock),
+    game.days ? `${counted(game.days, "day")} a move` : timeControlName(game.clock),
+    bestOf && `Best of ${bestOf}`,
     game.rated && "Rated",
     game.private && "Private",
   ];
   return parts.filter(Boolean).join(" · ");
+}
+
+/**
+ * Such as "2 days" or "5 hours". A full allowance that has only just begun still counts as full.
+ * @param {number} ms
+ */
+export function roughly(ms) {
+  const minutes = Math.max(1, Math.round(ms / 60_000));
+  const hours = Math.floor((minutes + 1) / 60);
+  if (hours >= 48) return counted(Math.floor(hours / 24), "day");
+  return hours > 1 ? counted(hours, "hour") : counted(minutes, "minute");
+}
+
+/**
+ * Such as "3 wins, 1 draw, 2 losses".
+ * @param {{ wins: number, draws: number, losses: number }} tally
+ */
+export function tallyText({ wins, draws, losses }) {
+  return `${counted(wins, "win")}, ${counted(draws, "draw")}, ${losses} ${losses === 1 ? "loss" : "losses"}`;
 }
 
 /** @param {number} col */
@@ -161,6 +185,37 @@ export function ending(board, { winner, reason }, names, mine) {
 }
 
 /**
+ * How a game on the server ended. If that decided a match, the match makes the headline.
+ * @param {Game} game
+ * @param {GameResult} result
+ * @param {Mark} [mine]
+ */
+export function outcome(game, result, mine) {
+  const names = namesOf(game);
+  const { headline, detail } = ending(game, result, names, mine);
+  if (!game.series?.over || result.reason === "aborted") return { headline, detail };
+  const winner = MARKS.find((mark) => game[mark] && game[mark].id === game.series?.winner);
+  const whole = winner
+    ? `${winner === mine ? "You win" : `${names[winner]} wins`} the match`
+    : "The match is drawn";
+  return { headline: whole, detail: result.winner === winner ? detail : `Last game: ${headline}. ${detail}` };
+}
+
+/**
+ * Such as "Game 2, best of 3 · You lead 1–0".
+ * @param {Game} game
+ * @param {Series} series
+ * @param {Mark} [mine]
+ */
+export function matchText(game, { best_of, number, score, over }, mine) {
+  const { x = 0, o = 0 } = score ?? {};
+  const leader = x > o ? "x" : "o";
+  const leads = leader === mine ? "You lead" : `${namesOf(game)[leader]} leads`;
+  const standing = over ? "Final score" : x === o ? "Level at" : leads;
+  return `Game ${number}, best of ${best_of} · ${standing} ${Math.max(x, o)}–${Math.min(x, o)}`;
+}
+
+/**
  * @param {string} variant
  * @param {string} loser
  */
@@ -172,9 +227,17 @@ function lineMade(variant, loser) {
 }
 
 /**
+ * A name, with its tag where the server found that it could be taken for another.
+ * @param {{ name: string, tag?: string | null }} player
+ */
+export function nameOf({ name, tag }) {
+  return tag ? `${name} #${tag}` : name;
+}
+
+/**
  * Both players' names; an empty seat goes by its mark.
- * @param {Partial<Record<Mark, { name: string } | null>>} game
+ * @param {Partial<Record<Mark, { name: string, tag?: string | null } | null>>} game
  */
 export function namesOf(game) {
-  return { x: game.x?.name ?? "X", o: game.o?.name ?? "O" };
+  return { x: game.x ? nameOf(game.x) : "X", o: game.o ? nameOf(game.o) : "O" };
 }

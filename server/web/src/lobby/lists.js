@@ -3,8 +3,8 @@
 import { variantPicture } from "../board/samples.js";
 import { h } from "../lib/dom.js";
 import { link } from "../lib/router.js";
-import { badge, button, unreadView } from "../lib/widgets.js";
-import { namesOf, terms, timeControlName } from "../lib/words.js";
+import { badge, button, nameView, unreadView } from "../lib/widgets.js";
+import { nameOf, namesOf, terms, timeControlName } from "../lib/words.js";
 import { seek, start } from "../model/actions.js";
 import { myMark, state } from "../model/state.js";
 
@@ -90,13 +90,13 @@ function openRow(listed) {
   const action = myMark(listed)
     ? link(`game/${listed.game}`, { class: "button" }, "Yours")
     : button("Play", () => start({ type: "join", game: listed.game }), {
-        "aria-label": `Play ${host?.name}: ${terms(listed)}`,
+        "aria-label": `Play ${host && nameOf(host)}: ${terms(listed)}`,
       });
   return row(
     listed.game,
     listed,
     [
-      h("bdi", {}, host?.name),
+      host && nameView(host),
       host?.rating && h("span.rating", {}, ` ${host.rating}${host.provisional ? "?" : ""}`),
       host?.program && badge("program"),
     ],

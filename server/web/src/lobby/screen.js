@@ -9,11 +9,13 @@ import { settings } from "../lib/settings.js";
 import { button, textField, textForm } from "../lib/widgets.js";
 import { terms } from "../lib/words.js";
 import { nameForm } from "../player/account.js";
+import { takeSignInLink } from "../player/devices.js";
 import { openRecordButton } from "../replay/file.js";
-import { cancel, seek, start } from "../model/actions.js";
+import { cancelSeek, seek, start } from "../model/actions.js";
 import { state } from "../model/state.js";
 import { listsView } from "./lists.js";
-import { chosenTerms, moreOptionsView, setupView } from "./setup.js";
+import { chosenTerms, friendsTerms, moreOptionsView, setupView, stakesDetails } from "./setup.js";
+import { yourGamesView } from "./yours.js";
 
 /**
  * @import { IconName } from "../lib/icons.js"
@@ -30,6 +32,7 @@ export function lobbyScreen() {
       h(
         "div.lobby",
         {},
+        !state.seek && yourGamesView(),
         state.seek
           ? seekingView(state.seek)
           : h(
@@ -38,11 +41,12 @@ export function lobbyScreen() {
               h("h1", {}, "Play someone, anywhere"),
               setupView(),
               waysView(),
-              moreOptionsView(),
+              h("div", {}, stakesDetails(), moreOptionsView()),
             ),
         h(
           "div.stack",
           {},
+          state.seek && yourGamesView(),
           listsView(),
           h(
             "section.card.stack",
@@ -71,7 +75,13 @@ export function lobbyScreen() {
 
 function waysView() {
   const create = (/** @type {Partial<Request<"create">>} */ options) => () =>
-    start({ type: "create", ...chosenTerms(), mark: settings.mark, starter: settings.starter, ...options });
+    start({
+      type: "create",
+      ...friendsTerms(settings, options.bot),
+      mark: settings.mark,
+      starter: settings.starter,
+      ...options,
+    });
   return h(
     "div.ways",
     {},
@@ -121,7 +131,7 @@ function seekingView(sought) {
       {},
       button("Bot now", () => seek(sought, { bot_after_ms: 0 }), { icon: "bot" }),
       left !== undefined && button("Keep waiting", () => seek(sought, { bot: "none" }), { icon: "person" }),
-      button("Cancel", cancel, { "data-focus": true }),
+      button("Cancel", cancelSeek, { "data-focus": true }),
     ),
   );
 }
@@ -131,6 +141,7 @@ function seekingView(sought) {
  * @param {string} text
  */
 function openInvite(text) {
+  if (takeSignInLink(text)) return;
   const path = text.match(/\b(join|game|replay)\/[\w-]+/)?.[0];
   const code = text.replace(/[^0-9a-z]/gi, "");
   if (path || code) go(path ?? `${code.length === 12 ? "game" : "join"}/${code}`);

@@ -4,77 +4,207 @@ import { variantPicture } from "../board/samples.js";
 import { h } from "../lib/dom.js";
 import { choose, settings } from "../lib/settings.js";
 import { choices } from "../lib/widgets.js";
-import { VARIANTS, capital, variantGoal } from "../lib/words.js";
+import { VARIANTS, capital, lookUp, timeControlName, variantGoal } from "../lib/words.js";
+import { state } from "../model/state.js";
 
 /**
  * @import { Child } from "../lib/dom.js"
- * @import { Level } from "../protocol.js"
+ * @import { Game, Level } from "../protocol.js"
+ * @typedef {"rows" | "cols" | "k" | "minutes" | "seconds" | "days"} Amount
+ * @typedef {Pick<typeof settings, Amount | "variant" | "clock" | "rated" | "bestOf">} Draft A game's terms as they are chosen.
+ * @typedef {(fields: Partial<Draft>) => void} Edit
  */
 
 /** The terminal offers the same, since a quick match pairs equal time controls only. */
 const TIME_CONTROLS = ["0.5+1", "1+2", "3+2", "10+5"];
+const DAYS = [1, 2, 3, 7, 14];
+const BEST_OF = [1, 3, 5, 7, 9];
 /** @type {Level[]} */
 const LEVELS = ["easy", "medium", "hard", "master", "adaptive"];
 
-/** The variant and clock that are chosen. The server judges whether they are possible. */
-export function chosenTerms() {
-  const { variant, rows, cols, k, clock } = settings;
+/**
+ * The variant and clock that are chosen. The server judges whether they are possible.
+ * @param {Draft} draft
+ */
+export function chosenTerms(draft = settings) {
+  const { variant, rows, cols, k, clock } = draft;
   const [minutes, seconds] =
-    clock === "custom" ? [settings.minutes, settings.seconds] : clock.split("+").map(Number);
+    clock === "custom" ? [draft.minutes, draft.seconds] : clock.split("+").map(Number);
   return {
     variant: variant === "custom" ? `${rows}x${cols}x${k}` : variant,
     clock:
-      clock === "none"
+      clock === "none" || clock === "days"
         ? undefined
         : { initial_ms: Math.round(minutes * 60_000), increment_ms: Math.round(seconds * 1000) },
   };
 }
 
+/**
+ * The same, with what only a game that is made and not sought can have.
+ * @param {Draft} draft
+ * @param {unknown} [withBot] The bot plays neither slow nor rated games.
+ */
+export function friendsTerms(draft, withBot) {
+  const withPerson = state.several && !withBot;
+  return {
+    ...chosenTerms(draft),
+    days: withPerson && draft.clock === "days" ? draft.days : undefined,
+    rated: (withPerson && draft.rated) || undefined,
+    best_of: state.several && draft.bestOf > 1 ? draft.bestOf : undefined,
+  };
+}
+
+/**
+ * A game's terms, to start from.
+ * @param {Game} game
+ * @returns {Draft}
+ */
+export function draftOf({ variant, clock, days, rated, series }) {
+  const size = variant.match(/^(\d+)x(\d+)x(\d+)$/)?.map(Number);
+  const control = timeControlName(clock);
+  return {
+    ...settings,
+    ...(size && { rows: size[1], cols: size[2], k: size[3] }),
+    ...(clock && { minutes: clock.initial_ms / 60_000, seconds: (clock.increment_ms ?? 0) / 1000 }),
+    variant: size ? "custom" : variant,
+    clock: days ? "days" : !clock ? "none" : TIME_CONTROLS.includes(control) ? control : "custom",
+    days: days ?? settings.days,
+    rated: rated ?? false,
+    bestOf: series?.best_of ?? 1,
+  };
+}
+
 export function setupView() {
-  /** @type {[string, Child][]} */
-  const variants = [...Object.keys(VARIANTS), "custom"].map((variant) => [
-    variant,
-    [variantPicture(variant), VARIANTS[variant]?.name ?? "Custom"],
-  ]);
-  /** @type {[string, Child][]} */
-  const clocks = [
-    ["none", "None"],
-    ...TIME_CONTROLS.map((clock) => /** @type {[string, Child]} */ ([clock, clock.replace("0.5", "½")])),
-    ["custom", "Other"],
-  ];
   return [
-    h(
-      "div",
-      {},
-      choices("Game", variants, settings.variant, (variant) => choose({ variant }), "tiles"),
-      settings.variant === "custom"
-        ? h(
-            "div.numbers",
-            {},
-            number("Rows", "rows", 3, 20),
-            number("Columns", "cols", 3, 20),
-            number("In a row", "k", 3, Math.max(settings.rows, settings.cols)),
-          )
-        : h("p.soft.goal", {}, variantGoal(settings.variant)),
-    ),
-    h(
-      "div",
-      {},
-      choices("Clock (minutes + seconds a move)", clocks, settings.clock, (clock) => choose({ clock })),
-      settings.clock === "custom" &&
-        h(
-          "div.numbers",
-          {},
-          number("Minutes", "minutes", 0, 180, "any"),
-          number("Seconds a move", "seconds", 0, 60),
-        ),
-    ),
+    variantView(settings, choose),
+    clockView(settings, choose, hasFriends()),
+    settings.clock === "days" &&
+      h("p.soft.goal", {}, "Quick match and the bot play without a clock instead."),
     choices(
       "Bot level",
       LEVELS.map((level) => [level, capital(level)]),
       settings.level,
       (level) => choose({ level }),
     ),
+  ];
+}
+
+/** Until the welcome says otherwise, so that the choices do not jump as it comes. */
+function hasFriends() {
+  return state.several || !state.me;
+}
+
+/** Folded away in the lobby, where its summary owns up to what is chosen. */
+export function stakesDetails() {
+  const chosen = [settings.bestOf > 1 && `best of ${settings.bestOf}`, settings.rated && "rated"].filter(
+    Boolean,
+  );
+  return (
+    hasFriends() &&
+    h(
+      "details",
+      {},
+      h("summary", {}, "Matches and rated games", chosen.length > 0 && `: ${chosen.join(", ")}`),
+      h("div.stack", {}, stakesView(settings, choose)),
+    )
+  );
+}
+
+/**
+ * All the terms of a game against a known opponent.
+ * @param {Draft} draft
+ * @param {Edit} edit
+ */
+export function termsForm(draft, edit, withBot = false) {
+  return [variantView(draft, edit), clockView(draft, edit, !withBot), ...stakesView(draft, edit, withBot)];
+}
+
+/**
+ * @param {Draft} draft
+ * @param {Edit} edit
+ */
+function variantView(draft, edit) {
+  /** @type {[string, Child][]} */
+  const variants = [...Object.keys(VARIANTS), "custom"].map((variant) => [
+    variant,
+    [variantPicture(variant), lookUp(VARIANTS, variant)?.name ?? "Custom"],
+  ]);
+  return h(
+    "div",
+    {},
+    choices("Game", variants, draft.variant, (variant) => edit({ variant }), "tiles"),
+    draft.variant === "custom"
+      ? h(
+          "div.numbers",
+          {},
+          number(draft, edit, "Rows", "rows", 3, 20),
+          number(draft, edit, "Columns", "cols", 3, 20),
+          number(draft, edit, "In a row", "k", 3, Math.max(draft.rows, draft.cols)),
+        )
+      : h("p.soft.goal", {}, variantGoal(draft.variant)),
+  );
+}
+
+/**
+ * @param {Draft} draft
+ * @param {Edit} edit
+ * @param {boolean} maySlow
+ */
+function clockView(draft, edit, maySlow) {
+  /** @type {[string, Child][]} */
+  const clocks = [
+    ["none", "None"],
+    ...TIME_CONTROLS.map((clock) => /** @type {[string, Child]} */ ([clock, clock.replace("0.5", "½")])),
+    ["custom", "Other"],
+  ];
+  if (maySlow) clocks.push(["days", "Days"]);
+  const days = [...new Set([...DAYS, draft.days])].sort((one, two) => one - two);
+  return h(
+    "div.clocks",
+    {},
+    choices("Clock (minutes + seconds a move)", clocks, draft.clock, (clock) => edit({ clock })),
+    draft.clock === "custom" &&
+      h(
+        "div.numbers",
+        {},
+        number(draft, edit, "Minutes", "minutes", 0, 180, "any"),
+        number(draft, edit, "Seconds a move", "seconds", 0, 60),
+      ),
+    draft.clock === "days" &&
+      choices(
+        "Days a move (nobody need be online)",
+        days.map((count) => [String(count), count === 1 ? "1 day" : `${count} days`]),
+        String(draft.days),
+        (count) => edit({ days: Number(count) }),
+      ),
+  );
+}
+
+/**
+ * @param {Draft} draft
+ * @param {Edit} edit
+ */
+function stakesView(draft, edit, withBot = false) {
+  return [
+    choices(
+      "Match",
+      BEST_OF.map((count) => [
+        String(count),
+        count === 1 ? "One game" : count === 3 ? "Best of 3" : `of ${count}`,
+      ]),
+      String(draft.bestOf),
+      (count) => edit({ bestOf: Number(count) }),
+    ),
+    !withBot &&
+      choices(
+        "With a friend",
+        [
+          ["casual", "Casual"],
+          ["rated", "Rated, no takebacks"],
+        ],
+        draft.rated ? "rated" : "casual",
+        (stake) => edit({ rated: stake === "rated" }),
+      ),
   ];
 }
 
@@ -110,18 +240,20 @@ export function moreOptionsView() {
 }
 
 /**
+ * @param {Draft} draft
+ * @param {Edit} edit
  * @param {string} label
- * @param {"rows" | "cols" | "k" | "minutes" | "seconds"} setting
+ * @param {Amount} setting
  * @param {number} min
  * @param {number} max
  */
-function number(label, setting, min, max, step = "1") {
+function number(draft, edit, label, setting, min, max, step = "1") {
   const oninput = (/** @type {Event} */ event) =>
-    choose({ [setting]: /** @type {HTMLInputElement} */ (event.target).valueAsNumber || 0 });
+    edit({ [setting]: /** @type {HTMLInputElement} */ (event.target).valueAsNumber || 0 });
   return h(
     "label.labelled",
     {},
     label,
-    h("input", { type: "number", min, max, step, value: settings[setting], oninput }),
+    h("input", { type: "number", min, max, step, value: draft[setting], oninput }),
   );
 }

@@ -8,7 +8,7 @@ import { settings } from "../lib/settings.js";
 import { sound } from "../lib/sound.js";
 import { mover } from "../lib/words.js";
 import { ask } from "./link.js";
-import { state } from "./state.js";
+import { state, tableOf } from "./state.js";
 
 /**
  * @import { ClientMessage, Game, TimeControl } from "../protocol.js"
@@ -21,8 +21,8 @@ const RETRY_MS = 2000;
 
 /** What this tab has asked for and not yet got. */
 export const wish = {
-  /** The player's next game is to be shown here. */
-  game: false,
+  /** The game that it has made or joined, which is to be shown here. The id of a new one is not known. */
+  game: /** @type {{ id?: string | null } | undefined} */ (undefined),
   /** The seek to make again if the link drops. */
   seek: /** @type {Request<"seek"> | undefined} */ (undefined),
   /** The request to send again if the link drops before its answer. */
@@ -30,34 +30,56 @@ export const wish = {
 };
 
 export function dropWish() {
-  Object.assign(wish, { game: false, seek: undefined, unanswered: undefined });
+  Object.assign(wish, { game: undefined, seek: undefined, unanswered: undefined });
+}
+
+export function dropSeek() {
+  if (wish.unanswered?.type === "seek") wish.unanswered = undefined;
+  wish.seek = undefined;
+  change(state, { seek: undefined });
 }
 
 const welcomes = new EventTarget();
-let retry = 0;
-
-/** Lets through the requests that were made while there was no link. */
-export function releaseRequests() {
-  welcomes.dispatchEvent(new Event("welcome"));
-}
+let isAwaitingLink = false;
 
 /**
  * Sends a request, puts a refusal into words, and says whether it was carried out.
  * @param {ClientMessage} message
  */
 export async function request(message) {
+  return isCarriedOut(await askOnceLinked(message));
+}
+
+/** @param {ClientMessage} message */
+async function askOnceLinked(message) {
   if (state.link !== "online") await linkAwaited();
-  return isCarriedOut(state.link === "online" ? await ask(message) : undefined);
+  return state.link === "online" ? ask(message) : undefined;
 }
 
 /**
  * Asks for a game, which is shown once it is there. Says whether the wish stands.
  * @param {Request<"create" | "join" | "seek">} message
+ * @param {string} [id] The game that an invite is for.
  */
-export async function start(message) {
-  const before = { ...wish, unanswered: undefined };
-  Object.assign(wish, { game: true, seek: message.type === "seek" ? message : undefined });
-  if (state.link !== "online") await linkAwaited();
+export async function start(message, id) {
+  // A second tap would make a second game.
+  if (isAwaitingLink || (message.type === "create" && wish.game && !wish.game.id)) return true;
+  if (state.link !== "online") {
+    isAwaitingLink = true;
+    await linkAwaited();
+    isAwaitingLink = false;
+  }
+  const { seek } = wish;
+  if (message.type === "seek") wish.seek = message;
+  else wish.game = { id: message.type === "join" ? (message.game ?? id) : undefined };
+  return pursue(message, message.type === "seek" ? { seek } : { game: undefined });
+}
+
+/**
+ * @param {Request<"create" | "join" | "seek">} message
+ * @param {Partial<typeof wish>} otherwise What is left of the wish after a refusal.
+ */
+async function pursue(message, otherwise) {
   let reply;
   if (state.link === "online") {
     wish.unanswered = message;
@@ -66,18 +88,23 @@ export async function start(message) {
     if (wish.unanswered === message) wish.unanswered = undefined;
   }
   const done = isCarriedOut(reply);
-  if (!done) Object.assign(wish, before);
+  if (!done) Object.assign(wish, otherwise);
   return done;
 }
 
-/** On a new socket, asks again for what was unanswered, or else for the seek with the time that it had left. */
+/**
+ * On a new socket, asks again for what was unanswered, and for the seek with the time that it had left.
+ * Then it lets through the requests that were made while there was no link.
+ */
 export async function renewWish() {
+  const { unanswered, seek } = wish;
+  if (unanswered && unanswered.type !== "seek") pursue(unanswered, { game: undefined });
+  else wish.game = undefined;
+  welcomes.dispatchEvent(new Event("welcome"));
   const botAt = state.seek?.botAt;
   const left = botAt && Math.max(0, Math.round(botAt - performance.now()));
-  const again = wish.unanswered ?? (wish.seek && { ...wish.seek, bot_after_ms: left });
-  if (!again || (await start(again))) return;
-  dropWish();
-  change(state, { seek: undefined });
+  const again = unanswered?.type === "seek" ? unanswered : seek && { ...seek, bot_after_ms: left };
+  if (again && !(await pursue(again, {}))) dropSeek();
 }
 
 function linkAwaited() {
@@ -104,11 +131,20 @@ export function seek({ variant, clock }, bot) {
   return start({ type: "seek", variant, clock: control, bot: settings.level, ...bot });
 }
 
-export function cancel() {
+export function cancelSeek() {
   if (state.link === "online" || !state.seek) return request({ type: "cancel" });
   // The seek ended with the socket; it only remains not to make it again.
-  dropWish();
-  change(state, { seek: undefined });
+  dropSeek();
+}
+
+/**
+ * Asks to play again, and notes if that can no longer be done at this table.
+ * @param {Request<"offer" | "propose">} message
+ */
+export async function askRematch(message) {
+  const reply = await askOnceLinked(message);
+  if (reply?.type === "error" && reply.code === "not_allowed") tableOf(message.game).closed = true;
+  return isCarriedOut(reply);
 }
 
 /**
@@ -125,28 +161,32 @@ export async function rename(name) {
  * @param {number} cell
  */
 export function play(game, cell) {
-  change(state, { pending: { type: "move", game: game.game, ply: game.moves.length, cell, seq: game.seq } });
-  state.passage = { since: performance.now() };
+  change(tableOf(game.game), {
+    pending: { type: "move", game: game.game, ply: game.moves.length, cell, seq: game.seq },
+    passage: { since: performance.now() },
+  });
   sound(mover(game.moves.length));
-  sendPendingMove();
+  sendPendingMove(game.game);
 }
 
 /**
  * With no link the move stays pending, for the next welcome. One that the server could not take
  * just now stays too, and is sent again. Any other refusal takes it back.
+ * @param {string} id
  */
-export async function sendPendingMove() {
-  clearTimeout(retry);
-  const move = state.pending;
+export async function sendPendingMove(id) {
+  const table = tableOf(id);
+  const { pending: move, passage } = table;
+  clearTimeout(passage.retry);
   if (!move || state.link !== "online") return;
   const reply = await ask(move);
-  if (reply?.type !== "error" || state.pending !== move) return;
+  if (reply?.type !== "error" || table.pending !== move) return;
   if (isPassing(reply.code)) {
-    if (!state.passage.setback) announce(`Your move is not stored yet. ${reply.message}`);
-    change(state.passage, { setback: reply.message });
-    retry = setTimeout(sendPendingMove, RETRY_MS);
+    if (!passage.setback) announce(`Your move is not stored yet. ${reply.message}`);
+    const again = () => table.pending === move && sendPendingMove(id);
+    change(passage, { setback: reply.message, retry: setTimeout(again, RETRY_MS) });
   } else {
     notify(reply.message);
-    change(state, { pending: undefined });
+    change(table, { pending: undefined });
   }
 }

@@ -1,15 +1,32 @@
-// Sounds and spoken lines for what has changed in a game.
+// Sounds and spoken lines for what has changed in a game, and calls to one that is not on the screen.
 
 import { announce, notify } from "../lib/notices.js";
 import { route } from "../lib/router.js";
+import { settings } from "../lib/settings.js";
 import { sound } from "../lib/sound.js";
-import { cellName, ending, lookUp, mover, namesOf, other, smallBoardName } from "../lib/words.js";
-import { actorOf, myMark, state } from "./state.js";
+import {
+  cellName,
+  lookUp,
+  mover,
+  nameOf,
+  namesOf,
+  other,
+  outcome,
+  smallBoardName,
+  terms,
+} from "../lib/words.js";
+import { challengesMe, hasBot, opponentOf } from "./agenda.js";
+import { actorOf, gameOf, myMark, state, tableOf } from "./state.js";
 
-/** @import { Board, Game, Mark, Offer } from "../protocol.js" */
+/**
+ * @import { Board, Game, Mark, Offer } from "../protocol.js"
+ * @import { Said } from "./state.js"
+ */
 
 /** A bot answers at once; its move is shown and heard a moment later, as `--bot-pause` in the styles. */
 const BOT_PAUSE_SECONDS = 0.3;
+/** An older line of chat is one that the server had stored. */
+const FRESH_MS = 30_000;
 
 /** @type {Record<string, string>} */
 const OFFERS = {
@@ -43,19 +60,70 @@ export function commentOn(before, game) {
     const by = (ply === before.moves.length && actorOf(before)) || mover(ply);
     if (game.board[game.moves[ply]])
       announce(`${by === mine ? "You" : names[by]} played ${cellName(game, game.moves[ply])}.`);
-    if (ply === game.moves.length - 1 && state.pending?.ply !== ply) sound(mover(ply), pause);
+    if (ply === game.moves.length - 1 && tableOf(game.game).pending?.ply !== ply) sound(mover(ply), pause);
   }
   if (game.result && !before.result) {
-    const { headline, detail } = ending(game, game.result, names, mine);
-    const missed = route.id !== game.game && game.result.reason !== "aborted";
-    if (missed)
-      notify(`${headline}. ${detail}`, { link: { path: `game/${game.game}`, label: "See the game" } });
-    else announce(`${headline}. ${detail}`);
+    const { headline, detail } = outcome(game, game.result, mine);
+    announce(`${headline}. ${detail}`);
     sound(!game.result.winner ? "draw" : mine === other(game.result.winner) ? "loss" : "win", pause + 0.25);
   } else if (mine && actorOf(game) === mine && game.moves.length !== before.moves.length) {
     announce(`Your turn. ${whereToPlay(game)}`);
   }
   if (mine) commentOnOffers(before, game, other(mine));
+}
+
+/**
+ * For a game that is not on the screen.
+ * @param {Game | undefined} before
+ * @param {Game} game
+ */
+export function callAbout(before, game) {
+  const mine = myMark(game);
+  const opponent = opponentOf(game);
+  if (!opponent || !(mine || challengesMe(game))) return;
+  const name = nameOf(opponent);
+  const call = (/** @type {string} */ text, label = "Go to the game") => {
+    sound("offer");
+    notify(text, { link: { path: `game/${game.game}`, label } });
+  };
+  if (!mine) return before || call(`${name} challenges you.`, "See the challenge");
+  if (game.result && before && !before.result) {
+    const { headline, detail } = outcome(game, game.result, mine);
+    if (game.result.reason !== "aborted") call(`${headline}. ${detail}`, "See the game");
+  } else if (game.result) {
+    if (asker(game) === other(mine) && (!before || wishOf(before) !== wishOf(game)))
+      call(`${name} ${game.proposal ? `proposes ${terms(game.proposal)}` : offering("rematch")}.`, "Answer");
+  } else if (hasBot(game) || game.status !== "playing") return;
+  else if (before?.status === "waiting" && myMark(before))
+    call(`${name} ${before.for ? "accepted your challenge" : "took your invite"}.`);
+  else if (before?.status !== "playing") {
+    const followsShown = route.screen === "game" && gameOf(route.id)?.next === game.game;
+    if (!followsShown) call(`Your game against ${name} has begun.`);
+  } else if (actorOf(game) === mine && actorOf(before) !== mine) call(`Your turn against ${name}.`);
+}
+
+/**
+ * For a line in a game that is not on the screen.
+ * @param {Game} game
+ * @param {Said<"chat">} line
+ */
+export function callAboutChat(game, { from, text, at_ms = 0 }) {
+  if (settings.chatMuted || !myMark(game) || from.id === state.me?.id || Date.now() - at_ms > FRESH_MS)
+    return;
+  notify(`${nameOf(from)}: ${text}`, { link: { path: `game/${game.game}`, label: "Reply" } });
+}
+
+/** @param {Game} game */
+function asker(game) {
+  return game.proposal?.by ?? game.offers?.rematch;
+}
+
+/**
+ * Who asks to play again, and on what terms.
+ * @param {Game} game
+ */
+function wishOf(game) {
+  return `${asker(game)} ${game.proposal && terms(game.proposal)}`;
 }
 
 /**
@@ -75,6 +143,13 @@ export function whereToPlay({ boards, target }) {
  * @param {Mark} opponent
  */
 function commentOnOffers(before, game, opponent) {
+  if (before.proposal?.by === other(opponent) && !asker(game) && !game.next) notify("The proposal is off.");
+  if (game.proposal?.by === opponent && wishOf(before) !== wishOf(game)) {
+    sound("offer");
+    announce(`${namesOf(game)[opponent]} proposes ${terms(game.proposal)}.`);
+  }
+  // A slow game's rematch offer is a proposal too.
+  if (game.proposal || before.proposal) return;
   for (const what of /** @type {Offer[]} */ (Object.keys({ ...before.offers, ...game.offers }))) {
     const lapsed = before.offers?.[what] === other(opponent) && !game.offers?.[what];
     const unchanged =

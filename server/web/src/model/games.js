@@ -3,90 +3,191 @@
 import { notify } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
 import { go, route } from "../lib/router.js";
-import { dropWish, wish } from "./actions.js";
-import { commentOn } from "./commentary.js";
-import { remember } from "./identity.js";
+import { nameOf } from "../lib/words.js";
+import { dropSeek, renewWish, sendPendingMove, wish } from "./actions.js";
+import { challengesMe, isLive, isOnScreen, opponentOf, rematchAsker } from "./agenda.js";
+import { callAbout, callAboutChat, commentOn } from "./commentary.js";
+import { catchUp, markSeen, noteEnding } from "./endings.js";
+import { remember, unfinishedGames } from "./identity.js";
 import { ask, send } from "./link.js";
+import { closeNotification } from "./push.js";
 import { gameOf, myMark, state, tableOf } from "./state.js";
 
 /**
  * @import { Game } from "../protocol.js"
  * @import { Screen } from "../lib/router.js"
+ * @import { Said, Table } from "./state.js"
  */
+
+/** How long a match stays on a finished game. */
+const HOLD_MS = 3000;
+const MOST_CHAT_LINES = 100;
 
 let subscribed = false;
 /** @type {Screen | undefined} */
 let served;
+/** What the player last had before their eyes. */
+let viewed = "";
+let chatLines = 0;
+/** The games in the welcome that are new to this tab, until their states come. */
+let awaited = /** @type {Set<string>} */ (new Set());
+
+/** @param {string[]} ids The player's unfinished games and challenges, as a welcome lists them. */
+export function takeList(ids) {
+  const missing = (state.mine.size > 0 ? seatedGames() : unfinishedGames()).filter((id) => !ids.includes(id));
+  awaited = new Set(ids.filter((id) => !state.mine.has(id)));
+  state.mine = new Set(ids);
+  remember({ games: seatedGames() });
+  catchUp(missing);
+  for (const [id, table] of state.tables) if (!state.mine.has(id)) table.pending = undefined;
+  ids.forEach(sendPendingMove);
+  // An older server has a player do one thing, so a seek would end their game.
+  if (!state.several && ids.length > 0 && awaited.size === 0 && !wish.unanswered) dropSeek();
+  if (awaited.size === 0) renewWish();
+}
+
+function seatedGames() {
+  return [...state.mine].filter((id) => {
+    const game = gameOf(id);
+    return !game || myMark(game);
+  });
+}
 
 /** @param {Game} game */
 export function takeGame(game) {
-  const table = tableOf(game.game);
+  const id = game.game;
+  const table = tableOf(id);
   const before = table.game;
   const goesBack = before && game.seq < before.seq;
   if (goesBack && !table.inDoubt) return;
+  const isListed = awaited.delete(id);
   Object.assign(table, { game, readAt: performance.now(), refusal: undefined, inDoubt: false });
   if (game.moves.length !== before?.moves.length || game.status !== before.status) {
-    Object.assign(table, { movedAt: table.readAt, hint: undefined });
+    Object.assign(table, { movedAt: table.readAt, hint: undefined, closed: false });
   }
+  if (game.status === "over" && before?.status === "playing") noteEnd(game, table);
 
   const mine = myMark(game);
-  if (goesBack) notify("The server has an earlier state of this game, so it goes back.", { stays: true });
-  else if (mine || game.game === state.attending) commentOn(before, game);
-  const { pending } = state;
-  if (
-    pending?.game === game.game &&
-    (game.moves.length !== pending.ply || game.board !== before?.board || game.status === "over" || !mine)
-  ) {
-    state.pending = undefined;
-  }
-  if (mine && game.status !== "over") sitDown(game, before);
-  else if (state.current === game.game) setCurrent(undefined);
+  setMine(id, game.status !== "over" && Boolean(mine || challengesMe(game)));
+  if (mine && game.status === "over" && (before?.status !== "over" || rematchAsker(game))) noteEnding(game);
+  if (mine && game.status !== "over") sitDown(game, before, isListed);
   followRematch();
+
+  if (goesBack) notify("The server has an earlier state of this game, so it goes back.", { stays: true });
+  else if (isOnScreen(id)) commentOn(before, game);
+  else if (before || !isListed) callAbout(before, game);
+  const isMoved = game.moves.length !== table.pending?.ply || game.board !== before?.board;
+  if (isMoved || game.status === "over" || !mine) table.pending = undefined;
+  // Only now is it known whether a request that the link cut off was granted.
+  if (isListed && awaited.size === 0) renewWish();
 }
 
-/** @param {string | undefined} id */
-export function setCurrent(id) {
-  state.current = id;
-  remember({ game: id });
+/** @param {string} id A game whose state cannot be read. */
+export function passOver(id) {
+  notify("The server sent a game that this version of the page cannot read.");
+  if (awaited.delete(id) && awaited.size === 0) renewWish();
 }
 
 /**
- * Shows one of the player's games, unless it is on the screen already.
- * @param {string} id
+ * @param {Game} game It has just ended.
+ * @param {Table} table
  */
-export function showGame(id) {
-  dropWish();
-  // Going back should lead to the lobby, not to an invite that is used up.
-  if (route.screen !== "game" || route.id !== id)
-    go(`game/${id}`, { replace: ["join", "game"].includes(route.screen) });
+function noteEnd(game, table) {
+  table.endedAt = table.readAt;
+  if (myMark(game)) {
+    state.hasPlayed = true;
+    state.records.delete(opponentOf(game)?.id ?? "");
+  }
+  if (!game.series || game.series.over || !isOnScreen(game.game)) return;
+  table.isHeld = true;
+  setTimeout(() => {
+    change(table, { isHeld: false });
+    followRematch();
+  }, HOLD_MS);
 }
 
 /**
+ * @param {string} id
+ * @param {boolean} isMine
+ */
+function setMine(id, isMine) {
+  state.mine[isMine ? "add" : "delete"](id);
+  const games = seatedGames();
+  if (String(games) !== String(unfinishedGames())) remember({ games });
+}
+
+/**
+ * Shows the player's game if they asked for it, or if it has begun and they are idle.
  * @param {Game} game
  * @param {Game | undefined} before
+ * @param {boolean} isListed It came with the welcome.
  */
-function sitDown(game, before) {
-  const isNew = state.current !== game.game;
-  const hasBegun = before?.status === "waiting" && game.status === "playing";
-  if (isNew) {
-    setCurrent(game.game);
-    state.seek = undefined;
+function sitDown(game, before, isListed) {
+  const id = game.game;
+  const isNew = !before || !myMark(before);
+  const isFresh = isNew && ![...state.tables.values()].some((table) => table.game?.next === id);
+  const isSought = isFresh && game.quick && wish.seek;
+  const isWished = wish.game && (wish.game.id ? wish.game.id === id : isFresh && !game.quick);
+  const hasBegun = game.status === "playing" && (isNew ? !isListed : before.status === "waiting");
+  if (isNew && (game.quick || !state.several)) dropSeek();
+  if (isWished) Object.assign(wish, { game: undefined, unanswered: undefined });
+  else if (hasBegun) tableOf(id).calls = true;
+
+  const shown = route.screen === "game" ? gameOf(route.id) : undefined;
+  const isBusy = shown && myMark(shown) && isLive(shown);
+  const isIdle = route.screen === "" && !state.seek;
+  if (!isOnScreen(id) && (isWished || (isSought && !isBusy) || (hasBegun && isIdle && !game.days))) {
+    // Going back should lead to the lobby, not to an invite that is used up.
+    go(`game/${id}`, { replace: ["join", "game", "challenge"].includes(route.screen) });
   }
-  if ((isNew && wish.game) || ((isNew || hasBegun) && route.screen === "")) showGame(game.game);
 }
 
 function followRematch() {
   const shown = state.attending;
   const next = gameOf(gameOf(shown)?.next);
-  if (!shown || !next || (route.screen !== "game" && !myMark(next))) return;
+  if (!shown || !next || (isOnScreen(shown) && tableOf(shown).isHeld)) return;
+  if (route.screen === "game" ? route.id !== shown : !myMark(next) || next.days) return;
   const table = tableOf(next.game);
-  if (table.chat.length === 0) table.chat = tableOf(shown).chat;
+  const earlier = tableOf(shown).chat;
+  table.chat = [...earlier, ...table.chat.filter((line) => !holds(earlier, line))].slice(-MOST_CHAT_LINES);
   // The server has moved this socket on by itself.
   state.attending = next.game;
   go(`game/${next.game}${route.screen === "game" ? location.search : ""}`, {
     replace: route.screen === "game",
   });
   followRematch();
+}
+
+/** @param {Said<"cancelled">} message */
+export function takeCancelled({ game: id, replaced, declined }) {
+  if (!id) return replaced || dropSeek();
+  setMine(id, false);
+  if (state.attending === id) state.attending = undefined;
+  const game = gameOf(id);
+  const who = game && opponentOf(game);
+  if (game && myMark(game)) {
+    if (declined) notify(`${who ? nameOf(who) : "Your opponent"} declined your challenge.`, { stays: true });
+  } else if (who && !declined) notify(`The challenge from ${nameOf(who)} is off.`);
+  if (!replaced && isOnScreen(id)) go("", { replace: true });
+}
+
+/** @param {Said<"chat">} line */
+export function takeChat(line) {
+  const table = tableOf(line.game);
+  if (holds(table.chat, line)) return;
+  table.chat = [...table.chat, { ...line, key: ++chatLines }].slice(-MOST_CHAT_LINES);
+  if (table.game && !isOnScreen(line.game)) callAboutChat(table.game, line);
+}
+
+/**
+ * The server sends a game's stored lines again whenever the socket enters it.
+ * @param {Said<"chat">[]} lines
+ * @param {Said<"chat">} line
+ */
+function holds(lines, { at_ms, from, text }) {
+  return (
+    Boolean(at_ms) && lines.some((old) => old.at_ms === at_ms && old.from.id === from.id && old.text === text)
+  );
 }
 
 /** A new socket is subscribed to nothing, and vouches for nothing that the last one said. */
@@ -101,6 +202,7 @@ export function forgetSocket() {
  * @param {Screen} screen
  */
 export function subscribeFor(screen) {
+  noteViewed(document.hidden ? undefined : gameOf(screen.game));
   if (state.link !== "online") return;
   const needsLobby = screen.needsLobby?.() ?? false;
   if (needsLobby !== subscribed) {
@@ -110,14 +212,28 @@ export function subscribeFor(screen) {
   }
 
   const { attending } = state;
-  const held = gameOf(attending);
   const triesAgain = screen !== served && screen.game && tableOf(screen.game).refusal;
   served = screen;
-  if ((screen.game === attending && !triesAgain) || (held && screen.keepsSeat === held.game && myMark(held)))
-    return;
-  if (attending && attending !== state.current) ask({ type: "leave", game: attending });
+  if (screen.game === attending && !triesAgain) return;
+  // Getting up from a finished game would end its offers, so looking at a profile or a replay does not.
+  const held = gameOf(attending);
+  const isSeated = held?.status === "over" && myMark(held) && !held.next;
+  const staysSeated = isSeated && (rematchAsker(held) || (!screen.game && route.screen !== ""));
+  if (staysSeated && !screen.game) return;
+  if (attending && !state.mine.has(attending) && !staysSeated) ask({ type: "leave", game: attending });
   state.attending = screen.game;
-  if (screen.game && screen.game !== state.current) watch(screen.game);
+  if (screen.game && !state.mine.has(screen.game)) watch(screen.game);
+}
+
+/** @param {Game | undefined} game */
+function noteViewed(game) {
+  const view = game ? `${game.game} ${game.seq} ${state.me?.id}` : "";
+  if (view === viewed) return;
+  viewed = view;
+  if (!game) return;
+  change(tableOf(game.game), { calls: false });
+  closeNotification(game.game);
+  if (game.status === "over" && myMark(game)) markSeen(game.game);
 }
 
 /** @param {string} id */

@@ -3,8 +3,9 @@
 import { MARKS } from "../lib/words.js";
 
 /**
+ * @import { Answer } from "../lib/api.js"
  * @import { Counted, Later } from "../lib/lenient.js"
- * @import { ClientMessage, Game, Lobby, Player, Presence, ServerMessage, TimeControl } from "../protocol.js"
+ * @import { ClientMessage, Game, Lobby, Person, Player, Presence, ServerMessage, TimeControl, Versus } from "../protocol.js"
  */
 
 /**
@@ -23,6 +24,13 @@ import { MARKS } from "../lib/words.js";
  * @property {boolean} [inDoubt] It is from an earlier socket. The next state stands even if it is older, as after a restore.
  * @property {number} readAt When `game` arrived, which is when its clocks and waits were read.
  * @property {number} movedAt When the last move arrived.
+ * @property {number} [endedAt] When it ended, if this tab was there.
+ * @property {Request<"move">} [pending] A move that is shown but not yet confirmed.
+ * @property {{ since: number, setback?: string, retry?: number }} passage
+ *   When that move was made, and why the server could not take it when last asked.
+ * @property {boolean} [calls] It has begun, and the player has not looked yet.
+ * @property {boolean} [isHeld] A match stays on this finished game for a moment.
+ * @property {boolean} [closed] The server has refused a rematch.
  * @property {Presence} [presence]
  * @property {(Said<"chat"> & { key: number })[]} chat
  * @property {Said<"created">} [invite]
@@ -30,25 +38,35 @@ import { MARKS } from "../lib/words.js";
  * @property {Said<"error">} [refusal] Why it cannot be watched.
  */
 
+/** Besides the player's own. */
 const MOST_TABLES = 16;
 
 export const state = {
   link: /** @type {"connecting" | "online" | "offline"} */ ("connecting"),
   me: /** @type {Player | undefined} */ (undefined),
+  /** The server has the feature `games`. */
+  several: false,
+  /** The player has a finished game. */
+  hasPlayed: false,
   noChat: false,
+  hidden: false,
+  blocked: /** @type {Set<string>} */ (new Set()),
+  people: /** @type {({ players: Person[] } & Counted) | undefined} */ (undefined),
+  /** The player's results against others, by their ids. */
+  records: /** @type {Map<string, Answer<Versus>>} */ (new Map()),
+  /** The latest sign-in code. Its time runs by the calendar, which goes on while a phone sleeps. */
+  handover: /** @type {(Said<"handover"> & { until: number }) | undefined} */ (undefined),
   lobby: /** @type {(Lobby & Counted) | undefined} */ (undefined),
   /** The player's seek, and when the bot comes. */
   seek: /** @type {{ variant: string, clock?: TimeControl | null, botAt?: number } | undefined} */ (
     undefined
   ),
-  /** The id of the player's unfinished game. */
-  current: /** @type {string | undefined} */ (undefined),
+  /** The ids of the player's unfinished games and challenges. */
+  mine: /** @type {Set<string>} */ (new Set()),
+  /** The ids of their games against people that ended lately. */
+  ended: /** @type {Set<string>} */ (new Set()),
   /** The id of the game that this tab sits at or watches. */
   attending: /** @type {string | undefined} */ (undefined),
-  /** A move that is shown but not yet confirmed. */
-  pending: /** @type {Request<"move"> | undefined} */ (undefined),
-  /** When that move was made, and why the server could not take it when last asked. */
-  passage: /** @type {{ since: number, setback?: string }} */ ({ since: 0 }),
   /** The server has been upgraded since this page was loaded. */
   outdated: false,
   tables: /** @type {Map<string, Table>} */ (new Map()),
@@ -59,11 +77,12 @@ export const state = {
  * @param {string} id
  */
 export function tableOf(id) {
-  const table = state.tables.get(id) ?? { readAt: 0, movedAt: 0, chat: [] };
+  const table = state.tables.get(id) ?? { readAt: 0, movedAt: 0, chat: [], passage: { since: 0 } };
   state.tables.delete(id);
   state.tables.set(id, table);
-  if (state.tables.size > MOST_TABLES) {
-    state.tables.delete([...state.tables.keys()].filter((old) => old !== state.current)[0]);
+  if (state.tables.size > MOST_TABLES + state.mine.size + state.ended.size) {
+    const isSpare = (/** @type {string} */ old) => !state.mine.has(old) && !state.ended.has(old);
+    state.tables.delete([...state.tables.keys()].filter(isSpare)[0]);
   }
   return table;
 }
@@ -93,5 +112,5 @@ export function actorOf(game) {
 /** @param {Game | undefined} game */
 export function isMyTurn(game) {
   const actor = game && actorOf(game);
-  return Boolean(actor && actor === myMark(game) && state.pending?.game !== game.game);
+  return Boolean(actor && actor === myMark(game) && !state.tables.get(game.game)?.pending);
 }

@@ -4,7 +4,7 @@ import { load } from "../lib/api.js";
 import { classNames, h } from "../lib/dom.js";
 import { readLeaderboard } from "../lib/lenient.js";
 import { link } from "../lib/router.js";
-import { badge, unreadView } from "../lib/widgets.js";
+import { badge, nameView, unreadView } from "../lib/widgets.js";
 import { VARIANTS, variantName } from "../lib/words.js";
 import { state } from "../model/state.js";
 
@@ -23,14 +23,13 @@ export function leaderboardScreen() {
       { class: classNames(variant === chosen && "chosen"), "aria-current": variant === chosen && "page" },
       variantName(variant),
     );
-  const headings = ["Rank", "Player", "Games", "Rating"].map((heading) => h("th", { scope: "col" }, heading));
 
   return {
     title: () => "Leaderboard",
     view() {
-      const { variant = "classic", players = [], unread } = answer.value ?? {};
+      const { variant = "classic", players = [], provisional = [], unread } = answer.value ?? {};
       const nobody = answer.value
-        ? "Nobody has a settled rating here yet. It takes a run of quick matches between two people."
+        ? "Nobody has a settled rating here yet. It takes a run of rated games, against three or more people."
         : "Loading…";
       return h(
         "section.card.stack.leaderboard",
@@ -41,29 +40,52 @@ export function leaderboardScreen() {
           { "aria-label": "Variants" },
           [...new Set([...Object.keys(VARIANTS), variant])].map(tab),
         ),
-        players.length > 0
-          ? h("table", {}, h("thead", {}, h("tr", {}, headings)), h("tbody", {}, players.map(rankView)))
-          : !unread && h("p.empty", {}, answer.problem ?? nobody),
+        players.length > 0 ? ranksView(players, true) : !unread && h("p.empty", {}, answer.problem ?? nobody),
+        provisional.length > 0 &&
+          h(
+            "div",
+            {},
+            h("h2", {}, "Provisional"),
+            h(
+              "p.soft",
+              {},
+              "Not ranked until their rating has settled and they have played three different people.",
+            ),
+            ranksView(provisional, false),
+          ),
         unreadView(unread),
       );
     },
   };
 }
 
-/** @param {Rank & { place: number }} rank */
-function rankView({ id, name, tag, program, games, rating, place }) {
+/**
+ * @param {(Rank & { place: number })[]} ranks
+ * @param {boolean} isRanked
+ */
+function ranksView(ranks, isRanked) {
+  const headings = ["Rank", "Player", "Games", "Rating"].map((heading) => h("th", { scope: "col" }, heading));
+  const rows = ranks.map((rank) => rankView(rank, isRanked));
+  return h("table", {}, h("thead", {}, h("tr", {}, headings)), h("tbody", {}, rows));
+}
+
+/**
+ * @param {Rank & { place: number }} rank
+ * @param {boolean} isRanked
+ */
+function rankView({ id, name, tag, program, games, rating, place }, isRanked) {
   return h(
     "tr",
     {},
-    h("td", {}, place),
+    h("td", {}, isRanked ? place : "–"),
     h(
       "td",
       {},
-      link(`player/${id}`, { class: "name" }, h("bdi", {}, name), tag && h("span.rating", {}, ` #${tag}`)),
+      link(`player/${id}`, { class: "name" }, nameView({ name, tag })),
       program && badge("program"),
       id === state.me?.id && badge("you"),
     ),
     h("td.soft", {}, games),
-    h("td", {}, h("strong", {}, rating)),
+    h("td", {}, h("strong", {}, rating, !isRanked && "?")),
   );
 }

@@ -7,14 +7,16 @@ import { readHistory, readProfile } from "../lib/lenient.js";
 import { change } from "../lib/redraw.js";
 import { link } from "../lib/router.js";
 import { awaited, badge, button, unreadView } from "../lib/widgets.js";
-import { counted, lookUp, namesOf, other, signed, terms, variantName } from "../lib/words.js";
-import { identity } from "../model/identity.js";
+import { counted, lookUp, namesOf, other, signed, tallyText, terms, variantName } from "../lib/words.js";
+import { asPlayer, identity, playerOf } from "../model/identity.js";
+import { recordAgainst } from "../model/people.js";
 import { state } from "../model/state.js";
+import { blockButton, challengeLink } from "../people/record.js";
 import { accountView, movedView } from "./account.js";
 
 /**
  * @import { Screen } from "../lib/router.js"
- * @import { Game, History, Rating } from "../protocol.js"
+ * @import { Game, History, Profile, Rating } from "../protocol.js"
  * @import { Account } from "./account.js"
  */
 
@@ -34,10 +36,9 @@ export function playerScreen(id) {
   async function loadPage() {
     if (past.loading) return;
     change(past, { loading: true });
-    const { token } = identity();
     const query = new URLSearchParams({ limit: String(PAGE_SIZE), ...(past.next && { before: past.next }) });
-    // A token begins with its player's id. Only one's own history has more to show for it.
-    const headers = token?.startsWith(id) ? { Authorization: `Bearer ${token}` } : undefined;
+    // Only one's own history has more to show for a key.
+    const headers = playerOf(identity().token ?? "") === id ? asPlayer() : undefined;
     const { value, problem } = await api(`players/${id}/games?${query}`, { headers, read: readHistory });
     change(past, {
       loading: false,
@@ -53,6 +54,7 @@ export function playerScreen(id) {
 
   return {
     title: () => profile.value?.name ?? "",
+    close: () => (state.handover = undefined),
     view() {
       const isMe = state.me?.id === id;
       if (!profile.value) {
@@ -70,9 +72,15 @@ export function playerScreen(id) {
             "section.card.stack",
             {},
             h("h1", {}, h("bdi", {}, isMe ? state.me?.name : name), program && badge("program")),
+            !isMe && state.several && betweenView(profile.value),
             ratings.length > 0
               ? h("ul.ratings", {}, ratings.map(ratingView))
-              : !unread && h("p.soft", {}, "No rating yet. Quick matches between two people are rated."),
+              : !unread &&
+                  h(
+                    "p.soft",
+                    {},
+                    "No rating yet. Quick matches between two people are rated, and friends may choose to be.",
+                  ),
             unreadView(unread),
           ),
           h(
@@ -98,6 +106,32 @@ export function playerScreen(id) {
       );
     },
   };
+}
+
+/**
+ * The visitor's record against this player, and the ways to add to it or to end it.
+ * @param {Profile} player
+ */
+function betweenView(player) {
+  const record = recordAgainst(player.id);
+  const { variants = [] } = record ?? {};
+  const isBlocked = state.blocked.has(player.id);
+  return [
+    record &&
+      h(
+        "div.versus",
+        {},
+        h("h2", {}, "You against ", h("bdi", {}, player.name)),
+        h("p", {}, record.wins + record.draws + record.losses > 0 ? tallyText(record) : "No games yet."),
+        variants.length > 1 &&
+          h(
+            "ul.soft",
+            {},
+            variants.map((tally) => h("li", {}, `${variantName(tally.variant)}: ${tallyText(tally)}`)),
+          ),
+      ),
+    h("div.buttons", {}, !isBlocked && challengeLink(player, "primary"), blockButton(player)),
+  ];
 }
 
 /** @param {Rating} rating */

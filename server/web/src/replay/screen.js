@@ -63,7 +63,6 @@ export function replayScreen(id) {
   }
 
   return {
-    keepsSeat: id,
     title: () => "Replay",
     close: () => (coach.closed = true),
     onKey(key) {

@@ -8,12 +8,12 @@ const { start, steps } = workerData;
 const wire = { sent: [], subscribed: false, ref: 0, hello: undefined, http: undefined };
 
 const browser = surround(new URL(`../../${steps[0].address ?? ""}`, import.meta.url), {
-  onFetch: () => structuredClone(wire.http),
+  onFetch: answerHttp,
   onSend({ ref, ...request }) {
     if (request.type === "hello") wire.hello = { ref, ...request };
     else if (request.type === "ping") queueMicrotask(() => browser.deliver({ type: "pong" }));
     else if (request.type === "lobby") wire.subscribed = request.on;
-    else {
+    else if (request.type !== "look") {
       wire.ref = ref;
       // An invite's case does not matter, and the page reads it from its address.
       wire.sent.push(request.invite ? { ...request, invite: request.invite.toUpperCase() } : request);
@@ -21,11 +21,19 @@ const browser = surround(new URL(`../../${steps[0].address ?? ""}`, import.meta.
   },
 });
 
-const { banners } = await import("../../src/frame.js");
+function answerHttp(path) {
+  if (/players\/\w+\/games$/.test(path)) return { games: [] };
+  if (path.includes("/versus/")) return { wins: 0, draws: 0, losses: 0, variants: [] };
+  if (path.endsWith(`players/${start.state.o.id}`)) return { ...start.state.o, ratings: [] };
+  return /api\/(games|invites)\//.test(path) ? structuredClone(wire.http) : undefined;
+}
+
+const { banners, topBar } = await import("../../src/frame.js");
 const { noticesView } = await import("../../src/lib/notices.js");
 const { drawWith } = await import("../../src/lib/redraw.js");
 const { go, route } = await import("../../src/lib/router.js");
 const { other } = await import("../../src/lib/words.js");
+const { dueGames } = await import("../../src/model/agenda.js");
 const { subscribeFor } = await import("../../src/model/games.js");
 const { startTalking } = await import("../../src/model/messages.js");
 const { gameOf, isMyTurn, myMark, state, tableOf } = await import("../../src/model/state.js");
@@ -84,7 +92,6 @@ const BUTTONS = {
   decline: /^(Decline|Withdraw)/,
   claim: /^Claim the win/,
   hint: /^Hint/,
-  resume: /^Back to the game/,
 };
 
 const DEEDS = {
@@ -98,6 +105,22 @@ const DEEDS = {
     ),
   watch: (id) => go(`game/${id}`),
   back: () => go(""),
+  next: () => click(control(/^Next/, [topBar(), drawn])),
+  resume: () => DEEDS.open([...state.mine][0]),
+  async open(id) {
+    await click(control(/Noughts/, topBar()));
+    await click(find(drawn, ({ props }) => props.href?.endsWith(`game/${id}`))[0]);
+  },
+  async challenge(id) {
+    go(`challenge/${id}`);
+    await settle();
+    await click(control(/^Send the challenge/));
+  },
+  async propose(variant) {
+    await click(control(/^Other terms/));
+    find(drawn, ({ props }) => props.value === variant)[0].props.onchange();
+    await click(control(/^Propose/));
+  },
   say: submit,
   async join(code) {
     go(`join/${code}`);
@@ -125,6 +148,11 @@ const SHOWN = {
   scene: () => route.screen || (state.seek ? "seeking" : "lobby"),
   subscribed: () => wire.subscribed,
   game: () => game()?.game,
+  games: () => [...state.mine].sort(),
+  due: () =>
+    dueGames()
+      .map(({ game }) => game)
+      .sort(),
   mark: () => myMark(game()),
   my_turn: () => isMyTurn(game()),
   opponent: () => tableOf(route.id).presence?.[other(myMark(game()))],
@@ -154,7 +182,7 @@ async function hear(frame) {
   await settle();
 }
 
-async function happen({ http, user, drop, connect, server, state, answer, wait }) {
+async function happen({ http, user, drop, hellos, connect, server, state, answer, wait }) {
   if (http) wire.http = nextState(http);
   if (user in BUTTONS) await click(control(BUTTONS[user]));
   else if (user) await DEEDS[user.split(" ")[0]](user.split(" ").slice(1).join(" "));
@@ -166,7 +194,12 @@ async function happen({ http, user, drop, connect, server, state, answer, wait }
   }
   if (connect) {
     await browser.open();
-    assert.deepEqual(wire.hello.features, ["variants"]);
+    for (const [index, token] of (hellos ?? []).entries()) {
+      assert.equal(wire.hello.token ?? null, token);
+      if (index < hellos.length - 1)
+        await hear({ type: "error", code: "bad_token", message: "No such key.", ref: wire.hello.ref });
+    }
+    assert.deepEqual(wire.hello.features, ["variants", "games"]);
     await hear({ ...start.welcome, ...connect });
     await hear({ type: "ok", ref: wire.hello.ref });
   }

@@ -22,7 +22,7 @@ export function surround(url, { onSend, onFetch }) {
     addEventListener: (...listener) => events.addEventListener(...listener),
     matchMedia: () => ({ matches: false }),
     scrollTo() {},
-    fetch: async () => ({ ok: true, json: async () => onFetch() }),
+    fetch: async (url) => ({ ok: true, json: async () => onFetch(new URL(url).pathname) }),
     setTimeout(action, ms) {
       timers.set(++lastTimer, { due: world.now + ms, action });
       return lastTimer;

@@ -1,0 +1,64 @@
+// A challenge that waits for its answer, as each of the two sees it.
+
+import { variantPicture } from "../board/samples.js";
+import { h } from "../lib/dom.js";
+import { link } from "../lib/router.js";
+import { button, nameView } from "../lib/widgets.js";
+import { nameOf, terms, variantGoal } from "../lib/words.js";
+import { request, start } from "../model/actions.js";
+import { block } from "../model/people.js";
+import { recordView } from "../people/record.js";
+import { pushOffer } from "../player/push.js";
+
+/** @import { Game, Player } from "../protocol.js" */
+
+/**
+ * @param {Game} game
+ * @param {Player} opponent
+ */
+export function sentChallengeView(game, opponent) {
+  return h(
+    "section.card.narrow",
+    { key: "sent" },
+    h("h1", {}, "Waiting for ", nameView(opponent)),
+    h("p.soft", {}, `${terms(game)} · You play ${game.x ? "X" : "O"}`),
+    h("p", {}, "Your challenge stands while you do something else. You are called when it is accepted."),
+    pushOffer(`Be told when ${nameOf(opponent)} answers?`),
+    h(
+      "div.buttons",
+      {},
+      link("", { class: "button" }, "Go to the lobby"),
+      button("Withdraw", () => request({ type: "resign", game: game.game })),
+    ),
+  );
+}
+
+/**
+ * @param {Game} game
+ * @param {Player} challenger
+ */
+export function receivedChallengeView(game, challenger) {
+  return h(
+    "section.card.narrow",
+    { key: "received" },
+    variantPicture(game.variant),
+    h("h1", {}, link(`player/${challenger.id}`, { class: "name" }, nameView(challenger)), " challenges you"),
+    h("p.soft", {}, `${terms(game)} · You play ${game.x ? "O" : "X"}`, h("br"), variantGoal(game.variant)),
+    recordView(challenger),
+    answersView(game, challenger),
+    button(`Block ${nameOf(challenger)}`, () => block(challenger, true), { class: "plain" }),
+  );
+}
+
+/**
+ * @param {Game} game
+ * @param {Player} challenger
+ */
+export function answersView({ game }, challenger) {
+  return h(
+    "div.buttons",
+    { role: "group", "aria-label": `Challenge from ${nameOf(challenger)}` },
+    button("Accept", () => start({ type: "join", game }), { class: "primary" }),
+    button("Decline", () => request({ type: "turn_down", game })),
+  );
+}

@@ -1,0 +1,138 @@
+// Playing on after a game: a rematch, one on other terms, or a challenge where the table is gone.
+
+import { h } from "../lib/dom.js";
+import { change, redrawIn } from "../lib/redraw.js";
+import { button, nameView, prompt } from "../lib/widgets.js";
+import { DAY_MS, nameOf, namesOf, other, terms } from "../lib/words.js";
+import { draftOf, friendsTerms, termsForm } from "../lobby/setup.js";
+import { askRematch, request, start } from "../model/actions.js";
+import { hasBot, opponentOf, proposalOf, rematchAsker } from "../model/agenda.js";
+import { state } from "../model/state.js";
+
+/**
+ * @import { Draft } from "../lobby/setup.js"
+ * @import { Game, Mark } from "../protocol.js"
+ * @import { Table } from "../model/state.js"
+ * @typedef {{ draft?: Draft }} Choosing `draft` is there while other terms are being chosen.
+ */
+
+/** How long the server takes a rematch after a game, and after a slow one. */
+const OPEN_MS = 5 * 60_000;
+const SLOW_OPEN_MS = 7 * DAY_MS;
+
+/**
+ * @param {Game} game
+ * @param {Table} table
+ * @param {Mark} mine
+ */
+function isOpen(game, table, mine) {
+  if (table.closed || (!game.days && table.presence?.[other(mine)] === "gone")) return false;
+  const age = table.endedAt
+    ? performance.now() - table.endedAt
+    : Date.now() - (game.ended_at_ms ?? Date.now());
+  const left = (game.days ? SLOW_OPEN_MS : OPEN_MS) - age;
+  if (left > 0) redrawIn(Math.min(left, DAY_MS));
+  return left > 0;
+}
+
+/**
+ * Makes a new game against the same opponent, for when this table takes no rematch.
+ * @param {Game} game
+ * @param {Draft} draft
+ */
+function startAfresh(game, draft) {
+  const bot = game.x?.bot ?? game.o?.bot;
+  const against = bot ? { bot } : { opponent: opponentOf(game)?.id };
+  return start({
+    type: "create",
+    ...friendsTerms(draft, bot),
+    mark: "random",
+    starter: game.starter,
+    ...against,
+  });
+}
+
+/**
+ * @param {Game} game
+ * @param {Table} table
+ * @param {Mark} mine
+ * @param {Choosing} choosing
+ */
+export function againButtons(game, table, mine, choosing) {
+  const opponent = game[other(mine)];
+  if (!opponent || game.next || (game.series && !game.series.over)) return [];
+  const look = { class: "primary", icon: /** @type {const} */ ("again"), "data-focus": true };
+  const asker = rematchAsker(game);
+  const otherTerms = state.several && button("Other terms", () => change(choosing, { draft: draftOf(game) }));
+  if (asker) return [otherTerms];
+  if (isOpen(game, table, mine))
+    return [
+      button("Rematch", () => askRematch({ type: "offer", game: game.game, what: "rematch" }), look),
+      otherTerms,
+    ];
+  const label = opponent.bot ? "Play again" : "Challenge again";
+  return state.several ? [button(label, () => startAfresh(game, draftOf(game)), look), otherTerms] : [];
+}
+
+/**
+ * @param {Game} game
+ * @param {Mark} mine
+ */
+export function proposalView(game, mine) {
+  const proposal = proposalOf(game);
+  if (!proposal) return undefined;
+  const turnDown = () => request({ type: "turn_down", game: game.game });
+  if (proposal.by === mine)
+    return prompt(`You have proposed ${terms(proposal)}.`, button("Withdraw", turnDown));
+  const { variant, clock, days, rated, best_of, private: hidden, starter } = proposal;
+  const agree = () =>
+    askRematch({
+      type: "propose",
+      game: game.game,
+      variant,
+      clock,
+      days,
+      rated,
+      best_of,
+      private: hidden,
+      starter,
+    });
+  return prompt(
+    `${namesOf(game)[proposal.by]} proposes ${terms(proposal)}.`,
+    button("Accept", agree, { class: "primary" }),
+    button("Decline", turnDown),
+  );
+}
+
+/**
+ * Takes the table's place while other terms are chosen.
+ * @param {Game} game
+ * @param {Table} table
+ * @param {Mark} mine
+ * @param {Draft} draft
+ * @param {Choosing} choosing
+ */
+export function otherTermsView(game, table, mine, draft, choosing) {
+  const opponent = game[other(mine)] ?? { name: "" };
+  const close = () => change(choosing, { draft: undefined });
+  const propose = async () =>
+    (await askRematch({ type: "propose", game: game.game, ...friendsTerms(draft, hasBot(game)) })) && close();
+  const open = isOpen(game, table, mine);
+  const [label, send] = open ? ["Propose", propose] : ["Send the challenge", () => startAfresh(game, draft)];
+  return h(
+    "section.card.stack.terms",
+    { key: "terms" },
+    h("h1", { tabindex: -1, "data-focus": true }, "Play ", nameView(opponent), " again"),
+    proposalView(game, mine),
+    termsForm(draft, (fields) => change(draft, fields), hasBot(game)),
+    !open &&
+      !hasBot(game) &&
+      h("p.soft", {}, `${nameOf(opponent)} is not at this table, and gets a challenge.`),
+    h(
+      "div.buttons",
+      {},
+      button(hasBot(game) ? "Play" : label, send, { class: "primary" }),
+      button("Back", close),
+    ),
+  );
+}

@@ -1,0 +1,50 @@
+// Reporting a game to the server's operator.
+
+import { h } from "../lib/dom.js";
+import { notify } from "../lib/notices.js";
+import { change } from "../lib/redraw.js";
+import { button, textField, textForm } from "../lib/widgets.js";
+import { request } from "../model/actions.js";
+import { opponentOf } from "../model/agenda.js";
+import { myMark } from "../model/state.js";
+import { blockButton } from "../people/record.js";
+
+/** @import { Game } from "../protocol.js" */
+
+const MOST_CHARACTERS = 1000;
+
+/**
+ * @param {Game} game
+ * @param {{ reporting?: boolean }} open
+ */
+export function reportView(game, open) {
+  const close = () => change(open, { reporting: false });
+  const send = async (/** @type {string} */ text) => {
+    if (!(await request({ type: "report", game: game.game, text: text || undefined }))) return;
+    notify("Your report is with the server’s operator.");
+    close();
+  };
+  const opponent = myMark(game) && opponentOf(game);
+  return textForm(
+    send,
+    { class: "prompt", "aria-label": "Report this game" },
+    h("p", {}, "The server’s operator gets the players’ names and their chat."),
+    h(
+      "label.labelled",
+      {},
+      "What happened? (optional)",
+      textField("What happened? (optional)", {
+        maxlength: MOST_CHARACTERS,
+        spellcheck: "true",
+        mounted: (field) => field.focus(),
+      }),
+    ),
+    h(
+      "div.buttons",
+      {},
+      h("button.danger", {}, "Send the report"),
+      opponent && blockButton(opponent),
+      button("Close", close),
+    ),
+  );
+}

@@ -1,0 +1,103 @@
+// The player's games: which of them need a move or an answer, and which comes next.
+
+import { redrawIn } from "../lib/redraw.js";
+import { route } from "../lib/router.js";
+import { other } from "../lib/words.js";
+import { gameOf, isMyTurn, myMark, state } from "./state.js";
+
+/** @import { Game } from "../protocol.js" */
+
+/** @param {string} id */
+export function isOnScreen(id) {
+  return route.screen === "game" && route.id === id;
+}
+
+/** @param {Game} game */
+export function hasBot(game) {
+  return Boolean(game.x?.bot ?? game.o?.bot);
+}
+
+/**
+ * Whether a person at the other end expects a move within moments.
+ * @param {Game} game
+ */
+export function isLive(game) {
+  return game.status === "playing" && !game.days && !hasBot(game);
+}
+
+/** @param {Game} game */
+export function challengesMe(game) {
+  return game.status === "waiting" && Boolean(state.me && game.for?.id === state.me.id);
+}
+
+/**
+ * Whom the player faces, has challenged, or is challenged by.
+ * @param {Game} game
+ */
+export function opponentOf(game) {
+  const mine = myMark(game);
+  return (mine ? (game[other(mine)] ?? game.for) : (game.x ?? game.o)) ?? undefined;
+}
+
+/**
+ * What is left of a wait that the game's state names.
+ * @param {Game} game
+ * @param {number} ms
+ */
+export function leftOf(game, ms) {
+  return (state.tables.get(game.game)?.readAt ?? 0) + ms - performance.now();
+}
+
+/** @param {Game} game */
+export function proposalOf(game) {
+  const left = game.proposal && !game.next ? leftOf(game, game.proposal.expires_in_ms) : 0;
+  if (left <= 0) return undefined;
+  redrawIn(left);
+  return game.proposal ?? undefined;
+}
+
+/**
+ * The side that waits for an answer about playing again.
+ * @param {Game} game
+ */
+export function rematchAsker(game) {
+  return (game.proposal ? proposalOf(game)?.by : game.offers?.rematch) ?? undefined;
+}
+
+/** @param {Game} game */
+export function asksMeAgain(game) {
+  const mine = myMark(game);
+  return Boolean(mine && rematchAsker(game) === other(mine));
+}
+
+/** @param {Game} game */
+export function needsMe(game) {
+  return isMyTurn(game) || challengesMe(game) || asksMeAgain(game);
+}
+
+/** @param {Iterable<string>} ids */
+export function gamesOf(ids) {
+  return [...ids].flatMap((id) => gameOf(id) ?? []).sort((one, two) => patience(one) - patience(two));
+}
+
+/** The games that need the player, the most pressing first. */
+export function dueGames() {
+  return gamesOf(new Set([...state.mine, ...state.ended])).filter(needsMe);
+}
+
+/** The due game after the one on the screen, so that tapping on goes round them all. */
+export function nextGame() {
+  const due = dueGames();
+  const next = due.at((due.findIndex(({ game }) => isOnScreen(game)) + 1) % due.length);
+  return next && !isOnScreen(next.game) ? next : undefined;
+}
+
+/**
+ * A number to sort by: a person at the table, then a question, then slow games as they fall due, then the bot.
+ * @param {Game} game
+ */
+function patience(game) {
+  if (isLive(game)) return 0;
+  if (game.status !== "playing") return 1;
+  return game.days ? 2 + Math.max(0, leftOf(game, game.due_in_ms ?? 0)) : Number.MAX_VALUE;
+}

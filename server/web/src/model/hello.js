@@ -1,0 +1,156 @@
+// Saying who the visitor is: with each kept key in turn, with a sign-in link's code, or as someone new.
+
+import { load } from "../lib/api.js";
+import { FEATURES, readProfile } from "../lib/lenient.js";
+import { notify } from "../lib/notices.js";
+import { change } from "../lib/redraw.js";
+import { dropWish } from "./actions.js";
+import { readCookie, writeCookie } from "./cookie.js";
+import { dropKey, identity, keptKeys, onIdentityStored, playerOf, preferKey, useKey } from "./identity.js";
+import { ask, drop, reconnect } from "./link.js";
+import { state } from "./state.js";
+
+/**
+ * @import { Answer } from "../lib/api.js"
+ * @import { Profile } from "../protocol.js"
+ * @import { Request, Said } from "./state.js"
+ */
+
+/** @type {Request<"hello">} */
+export const HELLO = { type: "hello", protocol: 1, features: FEATURES };
+
+const CODE_LENGTH = 24;
+
+/** A sign-in link that is being followed. */
+export const signIn = {
+  code: "",
+  /** It may take the place of this browser's player. */
+  agreed: false,
+  /** Whose link it is, while the visitor is asked about that. */
+  asking: /** @type {Answer<Profile> | undefined} */ (undefined),
+};
+
+/** The key of this tab's socket. */
+let token = "";
+let sockets = 0;
+/** The keys that the server refused on this socket. */
+let refused = /** @type {string[]} */ ([]);
+
+export async function hello() {
+  const socket = ++sockets;
+  await readCookie();
+  if (socket !== sockets) return;
+  refused = [];
+  for (const proof of proofs()) {
+    const reply = await ask({ ...HELLO, ...proof });
+    if (reply?.type !== "error") return;
+    if (reply.code !== "bad_token") {
+      notify(reply.message);
+      break;
+    }
+    if (proof.token) refused.push(proof.token);
+    else refuseLink();
+  }
+  drop();
+}
+
+/**
+ * What to try, in order. The last asks for a new player, without a name: the refused one may be deleted.
+ * @returns {{ token?: string, handover?: string }[]}
+ */
+function proofs() {
+  const keys = keptKeys().map((token) => ({ token }));
+  if (!signIn.code) return [...keys, {}];
+  const isLinked = (/** @type {{ token: string }} */ key) => playerOf(key.token) === playerOf(signIn.code);
+  const code = { handover: signIn.code };
+  return signIn.agreed
+    ? [...keys.filter(isLinked), code, ...keys.filter((key) => !isLinked(key)), {}]
+    : [...keys, code, {}];
+}
+
+function refuseLink() {
+  dropLink();
+  notify(
+    "That sign-in link has been used or is too old: it works once, for 10 minutes. " +
+      "Make a new one on your other device, or ask your host for one.",
+    { stays: true },
+  );
+}
+
+/**
+ * Keeps the key that worked, and says so if the player is not the one expected.
+ * @param {Said<"welcome">} welcome
+ */
+export function admit(welcome) {
+  const { id, name } = welcome.player;
+  const expected = identity().token ?? refused[0];
+  const isLinked = playerOf(signIn.code) === id;
+  const isExpected = playerOf(expected ?? "") === id;
+  if (state.me && state.me.id !== id) forgetPlayer();
+  token = welcome.token;
+  (isLinked ? preferKey : useKey)(token);
+  writeCookie();
+
+  if (isLinked) dropLink();
+  if (isExpected) return;
+  if (isLinked) notify(`You are signed in as ${name}.`);
+  else if (expected && refused.includes(expected)) {
+    const kept = "Your key is kept: if it works again, you will be back by yourself.";
+    notify(`This server does not know your player, so you are ${name} for now. ${kept}`, { stays: true });
+  } else if (expected) notify(`The server knows your player again. Welcome back, ${name}.`, { stays: true });
+}
+
+/** @param {string} code From a sign-in link. */
+export function followLink(code) {
+  if (code.length < CODE_LENGTH)
+    return notify("That sign-in link is cut short. Copy all of it.", { stays: true });
+  change(signIn, { code, agreed: false, asking: undefined });
+  if (state.link === "online") weighLink();
+}
+
+/** Goes on with a link that waited to see who is signed in. A player who has games is asked first. */
+export function weighLink() {
+  if (!signIn.code) return;
+  if (playerOf(signIn.code) === state.me?.id || signIn.agreed) dropLink();
+  else if (state.hasPlayed || state.mine.size > 0)
+    change(signIn, { asking: load(`players/${playerOf(signIn.code)}`, readProfile) });
+  else agreeToLink();
+}
+
+export function agreeToLink() {
+  change(signIn, { agreed: true, asking: undefined });
+  changePlayer();
+}
+
+export function dropLink() {
+  change(signIn, { code: "", agreed: false, asking: undefined });
+}
+
+/** Becomes whoever is now stored. */
+export function changePlayer() {
+  forgetPlayer();
+  reconnect();
+  change(state, { link: "connecting" });
+}
+
+/** The server has deleted this tab's player. */
+export function beForgotten() {
+  dropKey(token);
+  writeCookie();
+  changePlayer();
+}
+
+/** All the tabs of a browser are one player. */
+export function followOtherTabs() {
+  onIdentityStored(() => {
+    const stored = identity().token;
+    if (token && stored && playerOf(stored) !== playerOf(token)) changePlayer();
+  });
+}
+
+function forgetPlayer() {
+  token = "";
+  dropWish();
+  for (const held of [state.mine, state.ended, state.tables, state.records]) held.clear();
+  change(state, { me: undefined, seek: undefined, people: undefined, handover: undefined });
+}

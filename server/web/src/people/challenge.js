@@ -1,0 +1,38 @@
+// Choosing the terms of a challenge.
+
+import { load } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { readProfile } from "../lib/lenient.js";
+import { choose, settings } from "../lib/settings.js";
+import { awaited, button, nameView } from "../lib/widgets.js";
+import { friendsTerms, moreOptionsView, termsForm } from "../lobby/setup.js";
+import { start } from "../model/actions.js";
+import { recordView } from "./record.js";
+
+/** @import { Screen } from "../lib/router.js" */
+
+/**
+ * @param {string} id
+ * @returns {Screen}
+ */
+export function challengeScreen(id) {
+  const profile = load(`players/${id}`, readProfile);
+  const send = () => {
+    const { mark, starter } = settings;
+    return start({ type: "create", ...friendsTerms(settings), mark, starter, private: true, opponent: id });
+  };
+  return {
+    title: () => "Challenge",
+    view() {
+      if (!profile.value) return awaited(profile, "No such player");
+      return h(
+        "section.card.stack.terms",
+        {},
+        h("div", {}, h("h1", {}, "Challenge ", nameView(profile.value)), recordView(profile.value)),
+        termsForm(settings, choose),
+        button("Send the challenge", send, { class: "primary large" }),
+        moreOptionsView(),
+      );
+    },
+  };
+}

@@ -1,0 +1,125 @@
+// Who is here, and whom the visitor has played.
+
+import { h } from "../lib/dom.js";
+import { link } from "../lib/router.js";
+import { badge, button, message, nameView, textField, textForm, unreadView } from "../lib/widgets.js";
+import { nameOf } from "../lib/words.js";
+import { request } from "../model/actions.js";
+import { hide } from "../model/people.js";
+import { state } from "../model/state.js";
+import { blockButton, challengeLink } from "./record.js";
+
+/**
+ * @import { Screen } from "../lib/router.js"
+ * @import { Person } from "../protocol.js"
+ */
+
+/** The most that the server lists. */
+const MOST_PEOPLE = 50;
+const LONGEST_NAME = 24;
+const TYPING_MS = 300;
+const REFRESH_MS = 20_000;
+
+/** @returns {Screen} */
+export function peopleScreen() {
+  let [name, timer, isLinked] = ["", 0, false];
+  state.people = undefined;
+
+  function search(wait = 0) {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      const isWanted = state.link === "online" && state.several && !(document.hidden && state.people);
+      if (isWanted) request({ type: "who", name: name || undefined });
+      search(REFRESH_MS);
+    }, wait);
+  }
+  const oninput = (/** @type {Event} */ event) => {
+    // A name may be pasted with its tag.
+    const typed = /** @type {HTMLInputElement} */ (event.target).value.replace(/\s#\w*\s*$/, "");
+    name = [...typed.trim()].slice(0, LONGEST_NAME).join("");
+    search(TYPING_MS);
+  };
+
+  return {
+    title: () => "People",
+    close: () => clearTimeout(timer),
+    view() {
+      if (!isLinked && state.link === "online") search();
+      isLinked = state.link === "online";
+      if (state.me && !state.several) return message("People", "This server is too old to list its players.");
+      const { players = [], unread } = state.people ?? {};
+      const isKnown = (/** @type {Person} */ person) => person.met || person.blocked;
+      const nobody = name
+        ? "Nobody of that name is online or has played you."
+        : "Nobody else is here. Invite a friend from the lobby, and you find them here from then on.";
+      return h(
+        "section.card.stack.people",
+        {},
+        h("h1", {}, "People"),
+        textForm(
+          () => search(),
+          { role: "search" },
+          textField("Search by name", { type: "search", placeholder: "Search by name", oninput }),
+        ),
+        group("People you know", players.filter(isKnown)),
+        group(
+          "Here now",
+          players.filter((person) => !isKnown(person)),
+        ),
+        players.length === 0 && h("p.empty", { role: "status" }, state.people ? nobody : "Loading…"),
+        players.length >= MOST_PEOPLE &&
+          h("p.soft", {}, `These are the first ${MOST_PEOPLE}. Search for others.`),
+        unreadView(unread),
+        h(
+          "footer",
+          {},
+          h(
+            "p.soft",
+            {},
+            state.hidden ? "Only those who have played you see you here." : "Anyone sees you here.",
+          ),
+          button(state.hidden ? "Show me" : "Hide me", () => hide(!state.hidden), {
+            key: "hide",
+            icon: "eye",
+          }),
+        ),
+      );
+    },
+  };
+}
+
+/**
+ * @param {string} title
+ * @param {Person[]} people
+ */
+function group(title, people) {
+  return people.length > 0 && h("div", {}, h("h2", {}, title), h("ul.rows", {}, people.map(personRow)));
+}
+
+/** @param {Person} person */
+function personRow(person) {
+  const isBlocked = state.blocked.has(person.id);
+  return h(
+    "li",
+    { key: person.id },
+    h(
+      "div.what",
+      {},
+      h("strong", {}, link(`player/${person.id}`, { class: "name" }, nameView(person))),
+      h(
+        "span.soft",
+        {},
+        person.online ? h("span.online", {}, person.game ? "Playing" : "Online") : "Away",
+        person.program && badge("program"),
+        isBlocked && badge("blocked"),
+      ),
+    ),
+    person.game &&
+      link(
+        `game/${person.game}`,
+        { class: "button plain", "aria-label": `Watch ${nameOf(person)}` },
+        "Watch",
+      ),
+    isBlocked ? blockButton(person) : challengeLink(person),
+  );
+}
