@@ -4,7 +4,6 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { PHONE, playOut, serve, twoFriends, visit } from "./support/browser.js";
 import { faultyLink } from "./support/proxy.js";
-import { scratchFolder } from "./support/server.js";
 import { friendlyGame, wirePlayer } from "./support/wire.js";
 
 /** The page plays X through a link that can fail; Bob plays O directly. Each has moved once. */
@@ -120,21 +119,6 @@ test("a player whose seat the bot took is told, and their unsent move is taken b
   await page.sees("the bot took your seat");
   await page.shows("c3", "X");
   await page.shows("b3", "empty");
-});
-
-test("a server that has lost the player makes a new one of the same name, with a notice", async (t) => {
-  const server = await serve(t);
-  const page = await visit(t, server.url);
-  await page.sees("1 online");
-  await page.enter("Your name", "Ada");
-  await page.sees("You are now Ada.");
-  const profile = page.getByRole("link", { name: "Ada" });
-  const before = await profile.getAttribute("href");
-  await server.stop();
-  server.data = scratchFolder();
-  await server.start();
-  await page.sees("This server no longer knows your player");
-  assert.notEqual(await profile.getAttribute("href"), before);
 });
 
 test("a player on a phone takes their key from an address that is gone to the server's new one", async (t) => {

@@ -20,7 +20,7 @@ test("a rated game shows its change, and history is paged and keeps private game
   await ratedGames(ada, bob, 12);
   await friendlyGame(ada, bob, [0, 3, 1, 4, 2], { private: true });
   const page = await visit(t, `${server.url}player/${ada.id}`);
-  const games = page.locator(".rows li");
+  const games = page.locator(".rows li:has(.outcome)");
   const countAll = async () => {
     await page.button("Older games").waitFor();
     assert.equal(await games.count(), 10);

@@ -47,7 +47,7 @@ test("a game is joined and played by keys alone, and each move is announced", as
     for (const key of keys.split(" ")) await page.keyboard.press(key);
   };
   await page.heading("Bob invites you to play");
-  await press("Tab Tab Tab Tab Tab Tab K i m Enter");
+  await press("Tab Tab Tab Tab Tab Tab Tab K i m Enter");
   await page.hears("You play X against Bob.");
   await page.getByRole("grid", { name: "Classic board" }).waitFor();
   await press("ArrowUp ArrowUp Home Enter");

@@ -89,7 +89,7 @@ test("back and forward move between the lobby and the game", async (t) => {
   const { ada, bob } = await twoFriends(t, (await serve(t)).url);
   await ada.goBack();
   await ada.heading("Play someone, anywhere");
-  await ada.sees("It is your turn.");
+  await ada.sees("Your turn");
   await ada.goForward();
   await ada.play("b2");
   await bob.shows("b2", "X");

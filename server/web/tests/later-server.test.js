@@ -40,7 +40,8 @@ async function visitStandIn(t, path, { replies = {}, bodies = {} }) {
     await page.routeWebSocket(/\/ws$/, (socket) => socket.onMessage(answer(socket)));
     await page.route("**/api/**", (route) => {
       const url = new URL(route.request().url());
-      const json = url.searchParams.get("features") === "variants" && bodies[url.pathname.slice(5)];
+      const json =
+        url.searchParams.get("features").split(",").includes("variants") && bodies[url.pathname.slice(5)];
       return route.fulfill(
         json ? { json } : { status: 404, json: { code: "mislaid", message: "Not here." } },
       );

@@ -29,10 +29,6 @@ function holding(server, area, keys) {
   };
 }
 
-async function playerOf(page) {
-  return (await page.getByTitle("Your profile").getAttribute("href")).split("/").at(-1);
-}
-
 for (const release of readdirSync(join(TESTS, "compat/releases"))) {
   test(`a browser that last saw ${release} has the same players, game and settings`, async (t) => {
     const fixture = join(TESTS, "release/fixtures", release);
@@ -42,7 +38,7 @@ for (const release of readdirSync(join(TESTS, "compat/releases"))) {
     const prepare = holding(server, "localStorage", kept.localStorage);
     const first = await visit(t, game, { colorScheme: "light", prepare });
     const second = await openTab(first.context(), game, holding(server, "sessionStorage", kept.secondTab));
-    assert.deepEqual([await playerOf(first), await playerOf(second)], kept.players);
+    assert.deepEqual([await first.playerId(), await second.playerId()], kept.players);
     for (const undo of ["Light theme", "Turn sound on", "Unmute"]) await first.button(undo).waitFor();
     await playOut(second, first, "b1 c2 c1");
     await second.heading("You win");

@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import axe from "axe-core";
-import { DESKTOP, PHONE, serve, useKey, visit } from "./support/browser.js";
-import { friendlyGame, ratedGames, wirePlayer } from "./support/wire.js";
+import { DESKTOP, PHONE, serve, useKey, visit, visitAs } from "./support/browser.js";
+import { challenge, friendlyGame, playMoves, ratedGames, wireFriends, wirePlayer } from "./support/wire.js";
 
 const ULTIMATE = [40, 30, 10, 31, 13, 39, 37, 32, 16, 0, 20, 70, 12, 28, 14, 43, 60];
 const GOMOKU = [112, 113, 98, 126, 128, 96, 97, 127, 99, 100, 84, 70, 114, 129, 69, 54];
@@ -30,6 +30,14 @@ async function inspect(page, name, themes) {
   return faults;
 }
 
+/** `look(name)` adds to `faults` what is wrong with the page's screen. */
+function inspector(page, theme) {
+  const faults = [];
+  const look = async (name) =>
+    faults.push(...(await inspect(page, name, photographs ? ["light", "dark"] : [theme])));
+  return { faults, look };
+}
+
 async function tour(t, device, theme) {
   const server = await serve(t, "--bot-after", "10m");
   const names = ["Ada", "Grace", "Grace", "Wolfeschlegelsteinhausen", "Emmy"];
@@ -37,9 +45,7 @@ async function tour(t, device, theme) {
     names.map((name, index) => wirePlayer(server, { name, program: index === 3 })),
   );
   const page = await visit(t, server.url, device);
-  const faults = [];
-  const look = async (name) =>
-    faults.push(...(await inspect(page, name, photographs ? ["light", "dark"] : [theme])));
+  const { faults, look } = inspector(page, theme);
 
   await ratedGames(ada, grace, 24);
   await ratedGames(wolf, namesake, 24);
@@ -115,5 +121,85 @@ async function tour(t, device, theme) {
   assert.deepEqual(faults, []);
 }
 
+async function friendsTour(t, device, theme) {
+  const server = await serve(t, "--grace", "200ms");
+  const names = ["Ada", "Grace", "Grace", "Wolfeschlegelsteinhausen", "Emmy"];
+  const [ada, grace, namesake, wolf, emmy] = await wireFriends(server, ...names);
+  await friendlyGame(ada, wolf, [0, 3, 1, 4, 2], { rated: true });
+  const ended = await friendlyGame(grace, ada, [0, 3, 1, 4, 2], { days: 3 });
+  const slow = await friendlyGame(emmy, ada, ULTIMATE, { variant: "ultimate", days: 3, private: true });
+  await emmy.ask({
+    type: "chat",
+    game: slow,
+    text: "Take your time, I am off to the mountains until Sunday.",
+  });
+  await friendlyGame(wolf, namesake, [4]);
+  const received = await challenge(wolf, ada, { variant: "gomoku", days: 7, best_of: 3, rated: true });
+  const { url } = await emmy.create({ private: true });
+  emmy.close();
+  const page = await visitAs(t, ada, server.url, { ...device, permissions: ["notifications"] });
+  const { faults, look } = inspector(page, theme);
+  const open = async (path, words) => {
+    await page.goto(server.url + path);
+    await page.sees(words);
+  };
+
+  await page.sees("Grace wins.");
+  await page.sees("You against Wolf");
+  await look("your-games");
+  await open(`game/${slow}`, "Be told when it is your turn?");
+  await page.enter("Chat line", "Enjoy!");
+  await page.sees("gets this on return");
+  await page.push("Report");
+  await look("slow-game");
+  await open(`game/${received}`, "You against Wolf");
+  await look("challenged");
+  await open("people", "Here now");
+  await look("people");
+  await open(`player/${wolf.id}`, "1 win");
+  await look("opponent");
+  await page.follow(/^Challenge Wolf/);
+  await page.pick("Days");
+  await look("challenge");
+  await page.push("Send the challenge");
+  await page.sees("Be told when");
+  await look("challenge-sent");
+  await page.follow("Go to the lobby");
+  await page.invite();
+  await page.sees("Be told when");
+  await look("slow-invite");
+  await open(url.slice(server.url.length), "invites you");
+  await page.push("Play");
+  await page.sees("will be called");
+  await look("host-away");
+
+  await open(`game/${ended}`, "Other terms");
+  await look("ended");
+  await page.push("Other terms");
+  await look("other-terms");
+  await page.push("Back");
+  await grace.ask({ type: "propose", game: ended, best_of: 3 });
+  await page.sees("Grace proposes");
+  await look("proposal");
+  await page.push("Accept");
+  await playMoves((await grace.seated()).game, grace, ada, [0, 3, 1, 4, 2]);
+  await page.sees("Game 2, best of 3");
+  await look("match");
+  await open("leaderboard", "Provisional");
+  await look("provisional");
+
+  await page.getByTitle("Your profile").click();
+  await page.push("Get a sign-in link");
+  await page.getByRole("img", { name: /QR code/ }).waitFor();
+  await look("sign-in-link");
+  await grace.ask({ type: "handover" });
+  const { code } = await grace.until(({ type }) => type === "handover");
+  await open(`#handover=${code}`, "Sign in as Grace?");
+  await look("sign-in");
+  assert.deepEqual(faults, []);
+}
+
+test("the screens for friends on a desktop, in the dark theme", (t) => friendsTour(t, DESKTOP, "dark"));
+test("the screens for friends on a phone, in the light theme", (t) => friendsTour(t, PHONE, "light"));
 test("every screen on a desktop, in the light theme", (t) => tour(t, DESKTOP, "light"));
 test("every screen on a phone, in the dark theme", (t) => tour(t, PHONE, "dark"));

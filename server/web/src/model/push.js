@@ -7,7 +7,7 @@ import { address, go } from "../lib/router.js";
 import { stored } from "../lib/storage.js";
 import { DAY_MS } from "../lib/words.js";
 import { isSecondPlayer } from "./identity.js";
-import { ask, send } from "./link.js";
+import { ask } from "./link.js";
 import { state } from "./state.js";
 
 /**
@@ -44,7 +44,7 @@ async function register() {
 }
 
 function sayWhetherLooking() {
-  if (state.link === "online" && state.several) send({ type: "look", on: !document.hidden });
+  if (state.link === "online" && state.several) ask({ type: "look", on: !document.hidden });
   redraw();
 }
 
@@ -97,7 +97,7 @@ export function turnPushOff() {
   // Offline the server is not told, and learns it from the push service.
   return inTurn(async () => {
     const held = await (await registered)?.pushManager?.getSubscription();
-    if (held && state.link === "online") send({ type: "notify", endpoint: held.endpoint });
+    if (held && state.link === "online") ask({ type: "notify", endpoint: held.endpoint });
     await held?.unsubscribe();
     return undefined;
   });

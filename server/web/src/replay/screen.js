@@ -12,7 +12,7 @@ import { announce } from "../lib/notices.js";
 import { change, redraw } from "../lib/redraw.js";
 import { go } from "../lib/router.js";
 import { awaited, iconButton } from "../lib/widgets.js";
-import { cellName, ending, mover, other, terms, variantName, verdictLook } from "../lib/words.js";
+import { cellName, ending, mover, nameOf, other, terms, variantName, verdictLook } from "../lib/words.js";
 import { myMark } from "../model/state.js";
 import { FILE } from "./file.js";
 import { betterMoves, coachView, fetchReview, judgement } from "./review.js";
@@ -148,7 +148,7 @@ function createPositions() {
 
 /** @param {Game | Replay} game */
 function names({ x, o }) {
-  const name = (/** @type {typeof x} */ seat) => (typeof seat === "string" ? seat : seat?.name);
+  const name = (/** @type {typeof x} */ seat) => (typeof seat === "string" ? seat : seat && nameOf(seat));
   return { x: name(x) ?? "X", o: name(o) ?? "O" };
 }
 

@@ -40,8 +40,8 @@ export async function serve(t, ...flags) {
   return server;
 }
 
-/** Someone new opens an address. `prepare` may set their page up first. */
-export async function visit(t, url, { prepare, ...device } = {}) {
+/** Someone new opens an address. `prepare` may set their page up first, and `neighbours` may be visited too. */
+export async function visit(t, url, { prepare, neighbours = [], ...device } = {}) {
   const { faults } = sceneOf(t);
   const context = await browser.newContext({ ...DESKTOP, reducedMotion: "reduce", ...device });
   atEnd(t, () => context.close());
@@ -51,9 +51,10 @@ export async function visit(t, url, { prepare, ...device } = {}) {
     "console",
     (line) => /Content.Security.Policy|Trusted/i.test(line.text()) && faults.push(line.text()),
   );
+  const origins = [url, ...neighbours].map((allowed) => new URL(allowed).origin);
   context.on(
     "request",
-    (request) => new URL(request.url()).origin === new URL(url).origin || faults.push(request.url()),
+    (request) => origins.includes(new URL(request.url()).origin) || faults.push(request.url()),
   );
   return openTab(context, url, prepare);
 }
@@ -80,6 +81,22 @@ export async function openTab(context, url, prepare) {
       await named("textbox", label).fill(text);
       await page.keyboard.press("Enter");
     },
+    /** Waits until the page is signed in, and gives the player's id. */
+    async playerId() {
+      return (await page.getByTitle("Your profile").getAttribute("href")).split("/").at(-1);
+    },
+    async rename(name) {
+      await page.sees("online");
+      await page.enter("Your name", name);
+      await page.sees(`You are now ${name}.`);
+    },
+    /** Has the tab say that it is hidden or shown, which a browser without a window never does. */
+    setHidden: (hidden) =>
+      page.evaluate((hidden) => {
+        Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+      }, hidden),
+    titled: (title) => page.waitForFunction((title) => document.title === title, title),
     async invite() {
       await page.push(/^Invite a friend/);
       return page.getByLabel("Invite link", { exact: true }).inputValue();
@@ -90,15 +107,24 @@ export async function openTab(context, url, prepare) {
 /** Ada invites Bob, who sits down as O. */
 export async function twoFriends(t, url, setUp) {
   const ada = await visit(t, url);
-  await ada.sees("online");
-  await ada.enter("Your name", "Ada");
-  await ada.sees("You are now Ada.");
+  await ada.rename("Ada");
   await setUp?.(ada);
   const invite = await ada.invite();
   const bob = await visit(t, invite);
   await bob.enter("Your name", "Bob");
   await Promise.all([ada.heading("Your turn"), bob.heading("Ada to move")]);
   return { ada, bob, invite };
+}
+
+/** Opens an address in a browser that already has this player's key. */
+export function visitAs(t, player, url, { prepare, ...options } = {}) {
+  async function signIn(page) {
+    await page.addInitScript((token) => {
+      if (location.protocol !== "about:") localStorage["noughts:1:/:player"] ??= JSON.stringify({ token });
+    }, player.token);
+    await prepare?.(page);
+  }
+  return visit(t, url, { ...options, prepare: signIn });
 }
 
 /** Two pages play these cells in turn. */

@@ -7,12 +7,15 @@ import { join } from "node:path";
 import { atEnd } from "./browser.js";
 import { run, scratchFolder } from "./server.js";
 
-async function listen(server) {
+export async function listen(server) {
   await once(server.listen(0, "127.0.0.1"), "listening");
   return server.address().port;
 }
 
-/** `stall` swallows the bytes of the open connections, `cut` closes them and refuses more until `mend`. */
+/**
+ * `stall` swallows the bytes of the open connections, and `deafen` only the server's.
+ * `cut` closes them and refuses more until `mend`.
+ */
 export async function faultyLink(t, server) {
   const sockets = new Set();
   let down = false;
@@ -33,6 +36,7 @@ export async function faultyLink(t, server) {
   const link = {
     url: `http://127.0.0.1:${await listen(proxy)}/`,
     stall: () => sockets.forEach((socket) => socket.unpipe().resume()),
+    deafen: () => sockets.forEach((socket) => socket.remotePort === server.port && socket.unpipe().resume()),
     mend: () => (down = false),
     cut() {
       down = true;

@@ -34,10 +34,25 @@ export async function wirePlayer(server, hello) {
       return game;
     },
     games: [],
+    challenges: [],
   };
   await player.ask({ type: "hello", protocol: 1, ...hello });
   const welcome = await player.until(({ type }) => type === "welcome");
   return Object.assign(player, { id: welcome.player.id, token: welcome.token });
+}
+
+/** Players with these names, who can have several games. */
+export function wireFriends(server, ...names) {
+  return Promise.all(names.map((name) => wirePlayer(server, { name, features: ["games"] })));
+}
+
+/** Gives the id of a new challenge. */
+export async function challenge(from, to, terms) {
+  await from.ask({ type: "create", opponent: to.id, ...terms });
+  const earlier = new Set(from.challenges);
+  const { game } = await from.until((state) => state.for?.id === to.id && !earlier.has(state.game));
+  from.challenges.push(game);
+  return game;
 }
 
 export async function playMoves(game, x, o, cells) {
