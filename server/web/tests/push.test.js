@@ -36,7 +36,7 @@ function equipped(service) {
   return { ...ALLOWED, prepare: (page) => Promise.all([service.equip(page), overhear(page)]) };
 }
 
-/** Hands a push to the page's worker, as the browser's push service would. */
+/** Hands a push to the page's worker, as the browser's push service would, and waits until it is shown. */
 async function deliver(page, data) {
   const scope = await page.evaluate(async () => (await navigator.serviceWorker.ready).scope);
   const session = await page.context().newCDPSession(page);
@@ -46,16 +46,25 @@ async function deliver(page, data) {
   await session.send("ServiceWorker.enable");
   const { registrationId } = await known;
   const { origin } = new URL(scope);
+  const worker = page.context().serviceWorkers()[0] ?? (await page.context().waitForEvent("serviceworker"));
+  // Asking for the notifications while one is on its way makes Chromium forget it.
+  await worker.evaluate(() => {
+    const show = self.ServiceWorkerRegistration.prototype.showNotification.bind(self.registration);
+    self.shown = new Promise(
+      (resolve) => (self.registration.showNotification = (...what) => show(...what).then(resolve)),
+    );
+  });
   await session.send("ServiceWorker.deliverPushMessage", { origin, registrationId, data });
+  await worker.evaluate(() => self.shown);
 }
 
-/** Waits until exactly these notifications are shown, each as its title and body. */
+/** Checks that exactly these notifications are shown, each as its title and body. */
 async function notified(page, ...expected) {
   const read = async () => {
     const shown = await (await navigator.serviceWorker.ready).getNotifications();
     return shown.map(({ title, body }) => `${title}: ${body}`).sort();
   };
-  while (String(await page.evaluate(read)) !== String(expected.sort()));
+  assert.deepEqual(await page.evaluate(read), expected);
 }
 
 /** Taps the one notification. Only a real tap may raise a window, so that is noted instead. */
@@ -72,7 +81,7 @@ function tap(page) {
   });
 }
 
-const PATIENT = { timeout: 120_000 };
+const PATIENT = { timeout: 60_000 };
 
 test("Chromium finds the page fit to install, also from a game under a prefix", PATIENT, async (t) => {
   const root = `http://127.0.0.1:${await nginx(t, await serve(t))}/games/ttt/`;

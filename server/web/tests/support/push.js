@@ -21,7 +21,7 @@ export async function pushService(t) {
   const server = createServer({ key: readFileSync(key), cert: readFileSync(cert) });
   const host = `127.0.0.1:${await listen(server)}`;
   atEnd(t, () => server.close().closeAllConnections());
-  const posts = on(server, "request", { signal: AbortSignal.timeout(120_000) });
+  const posts = on(server, "request", { signal: AbortSignal.timeout(60_000) });
   const [pair, auth] = [createECDH("prime256v1"), randomBytes(16)];
   const keys = { p256dh: pair.generateKeys("base64url"), auth: auth.toString("base64url") };
 
