@@ -11,24 +11,27 @@ const PATIENCE_MS = 15_000;
  * @typedef {{ value?: T, problem?: string, code?: string }} Answer A body, or a sentence that says why not.
  */
 
+/** @typedef {RequestInit & { patienceMs?: number }} Options */
+
 /**
  * @template T
  * @param {string} path Below `api/`.
- * @param {RequestInit & { read?: (body: any) => T | undefined }} [options] `read` makes the body fit for use.
+ * @param {Options & { read?: (body: any) => T | undefined }} [options] `read` makes the body fit for use.
  * @returns {Promise<Answer<T>>}
  */
-export async function api(path, { read = (body) => body, ...init } = {}) {
+export async function api(path, { read = (body) => body, patienceMs = PATIENCE_MS, ...init } = {}) {
+  const giveUp = new AbortController();
+  const timer = setTimeout(() => giveUp.abort(), patienceMs);
   try {
-    const response = await fetch(apiAddress(path), {
-      signal: AbortSignal.timeout(PATIENCE_MS),
-      ...init,
-    });
+    const response = await fetch(apiAddress(path), { signal: giveUp.signal, ...init });
     const body = await response.json();
     if (!response.ok) return { problem: sentence(body), code: body.code };
     const value = read(body);
     return value ? { value } : { problem: "This version of the page cannot read the server’s answer." };
   } catch {
     return { problem: "The server cannot be reached.", code: "unavailable" };
+  } finally {
+    clearTimeout(timer);
   }
 }
 
@@ -36,7 +39,7 @@ export async function api(path, { read = (body) => body, ...init } = {}) {
  * Sends JSON to a route that only this page may use.
  * @param {string} path Below `api/`.
  * @param {object} body
- * @param {RequestInit} [options]
+ * @param {Options} [options]
  * @returns {Promise<Answer<any>>}
  */
 export function post(path, body, options) {

@@ -7,6 +7,9 @@ import { gameOf, isMyTurn, myMark, state } from "./state.js";
 
 /** @import { Game } from "../protocol.js" */
 
+/** How long the server keeps a rematch offer. Its end goes unheard if the link is down. */
+const OFFER_MS = 60_000;
+
 /** @param {string} id */
 export function isOnScreen(id) {
   return route.screen === "game" && route.id === id;
@@ -50,10 +53,18 @@ export function leftOf(game, ms) {
 
 /** @param {Game} game */
 export function proposalOf(game) {
-  const left = game.proposal && !game.next ? leftOf(game, game.proposal.expires_in_ms) : 0;
-  if (left <= 0) return undefined;
-  redrawIn(left);
-  return game.proposal ?? undefined;
+  return game.proposal && stands(game, game.proposal.expires_in_ms) ? game.proposal : undefined;
+}
+
+/**
+ * Whether a wish to play again still stands. The page is drawn anew when it lapses.
+ * @param {Game} game
+ * @param {number} ms
+ */
+function stands(game, ms) {
+  const left = game.next ? 0 : leftOf(game, ms);
+  if (left > 0) redrawIn(left);
+  return left > 0;
 }
 
 /**
@@ -61,7 +72,8 @@ export function proposalOf(game) {
  * @param {Game} game
  */
 export function rematchAsker(game) {
-  return (game.proposal ? proposalOf(game)?.by : game.offers?.rematch) ?? undefined;
+  if (game.proposal) return proposalOf(game)?.by;
+  return game.offers?.rematch && stands(game, OFFER_MS) ? game.offers.rematch : undefined;
 }
 
 /** @param {Game} game */

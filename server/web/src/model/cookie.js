@@ -16,7 +16,7 @@ let writing = /** @type {Promise<unknown>} */ (Promise.resolve());
 export async function readCookie() {
   const { token, keys, cookieUnread } = identity();
   if (isSecondPlayer() || ((token || keys) && !cookieUnread)) return;
-  const { value } = await post(PATH, {}, { signal: AbortSignal.timeout(PATIENCE_MS) });
+  const { value } = await post(PATH, {}, { patienceMs: PATIENCE_MS });
   if (Array.isArray(value?.keys)) restoreKeys(value.keys);
   else remember({ cookieUnread: true });
 }

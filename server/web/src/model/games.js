@@ -66,6 +66,7 @@ export function takeGame(game) {
     Object.assign(table, { movedAt: table.readAt, hint: undefined, closed: false });
   }
   if (game.status === "over" && before?.status === "playing") noteEnd(game, table);
+  if (game.status === "over" && before?.status !== "over" && isOnScreen(id)) holdMatch(game, table);
 
   const mine = myMark(game);
   setMine(id, game.status !== "over" && Boolean(mine || challengesMe(game)));
@@ -98,7 +99,15 @@ function noteEnd(game, table) {
     state.hasPlayed = true;
     state.records.delete(opponentOf(game)?.id ?? "");
   }
-  if (!game.series || game.series.over || !isOnScreen(game.game)) return;
+}
+
+/**
+ * A match's next game follows at once, so its result would never be seen.
+ * @param {Game} game
+ * @param {Table} table
+ */
+function holdMatch(game, table) {
+  if (!game.series || game.series.over) return;
   table.isHeld = true;
   setTimeout(() => {
     change(table, { isHeld: false });
