@@ -45,6 +45,11 @@ pub(crate) enum Admin {
         #[command(flatten)]
         data: LocationArg,
     },
+    /// Show what players have reported, oldest first
+    Reports {
+        #[command(flatten)]
+        data: LocationArg,
+    },
     /// Copy a stopped server's data into an empty PostgreSQL database
     Migrate {
         /// The server's data folder, which stays usable
@@ -80,6 +85,11 @@ impl Admin {
                 let lifted = admin::unban(&data.location()?, who)?;
                 ensure!(lifted, "there is no ban of {who}; `noughts ban --list` shows them all");
                 format!("unbanned {who}\n")
+            }
+            Admin::Reports { data } => {
+                let entry =
+                    |(at, text)| format!("{} {text}\n", humantime::format_rfc3339_seconds(at));
+                admin::reports(&data.location()?)?.into_iter().map(entry).collect()
             }
             Admin::Migrate { from, to } => {
                 let to: DatabaseUrl = to.parse().context("cannot read --to or NOUGHTS_DATABASE")?;

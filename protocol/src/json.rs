@@ -38,21 +38,26 @@ impl ServerMessage {
     /// [`Declined`](Self::Declined) as `Cancelled`.
     pub fn from_json(text: &str) -> serde_json::Result<ServerMessage> {
         #[derive(Deserialize)]
-        struct Extras {
+        struct Date {
             at_ms: Option<u64>,
+        }
+        #[derive(Deserialize)]
+        struct Answer {
             declined: Option<bool>,
         }
 
-        Ok(match (serde_json::from_str(text)?, serde_json::from_str(text)?) {
-            (
-                ServerMessage::Chat { game, from, text, spectator },
-                Extras { at_ms: Some(at_ms), .. },
-            ) => ServerMessage::KeptChat { game, from, text, spectator, at_ms },
-            (
-                ServerMessage::Cancelled { game: Some(game), .. },
-                Extras { declined: Some(true), .. },
-            ) => ServerMessage::declined(game),
-            (other, _) => other,
+        Ok(match serde_json::from_str(text)? {
+            ServerMessage::Chat { game, from, text: line, spectator }
+                if let Date { at_ms: Some(at_ms) } = serde_json::from_str(text)? =>
+            {
+                ServerMessage::KeptChat { game, from, text: line, spectator, at_ms }
+            }
+            ServerMessage::Cancelled { game: Some(game), .. }
+                if let Answer { declined: Some(true) } = serde_json::from_str(text)? =>
+            {
+                ServerMessage::declined(game)
+            }
+            other => other,
         })
     }
 }

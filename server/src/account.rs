@@ -1,28 +1,70 @@
 //! What is stored about a player.
 
+mod conduct;
+mod keys;
+pub(crate) mod name;
 mod rating;
 
 use noughts_bot::Adaptive;
 use noughts_protocol::{Name, PlayerId, Seat, Token};
 use noughts_rules::Variant;
-use sha2::{Digest, Sha256};
 
-pub(crate) use self::rating::Rating;
+pub(crate) use self::conduct::Conduct;
+pub(crate) use self::keys::{Hash, Keys, hash_code, hash_token};
+pub(crate) use self::rating::{Opponents, Rating};
 use crate::base::time::Time;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Identity {
     pub id: PlayerId,
     pub name: Name,
-    pub token_hash: [u8; 32],
+    /// Of their first token.
+    pub token_hash: Hash,
     pub program: bool,
     /// When they were last seen, give or take a day.
     pub seen: Time,
+    /// Strangers do not find them with `who`.
+    pub hidden: bool,
+    pub particulars: Particulars,
 }
 
-/// A fast hash will do, since a token is 120 random bits and not a password.
-pub(crate) fn hash_token(token: &Token) -> [u8; 32] {
-    Sha256::digest(token.expose()).into()
+/// What the store keeps of a player as one value, since nothing is looked up by it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Particulars {
+    pub keys: Keys,
+    pub blocked: Vec<PlayerId>,
+    pub conduct: Conduct,
+}
+
+impl Identity {
+    pub(crate) fn new(token: &Token, name: Name, seen: Time) -> Identity {
+        let (program, hidden, particulars) = Default::default();
+        Identity {
+            id: token.player(),
+            name,
+            token_hash: hash_token(token),
+            program,
+            seen,
+            hidden,
+            particulars,
+        }
+    }
+
+    pub(crate) fn is_proved_by(&self, token: &Token) -> bool {
+        let hash = hash_token(token);
+        hash == self.token_hash || self.particulars.keys.tokens.contains(&hash)
+    }
+
+    pub(crate) fn blocks(&self, other: PlayerId) -> bool {
+        self.particulars.blocked.contains(&other)
+    }
+
+    /// A copy, with this change to its particulars.
+    pub(crate) fn with(&self, change: impl FnOnce(&mut Particulars)) -> Identity {
+        let mut changed = self.clone();
+        change(&mut changed.particulars);
+        changed
+    }
 }
 
 /// How a player does in one variant.
@@ -31,6 +73,13 @@ pub(crate) struct Standing {
     pub variant: Variant,
     pub rating: Rating,
     pub adaptive: Adaptive,
+    pub opponents: Opponents,
+}
+
+impl Standing {
+    pub(crate) fn is_ranked(&self) -> bool {
+        !self.rating.is_provisional() && self.opponents.are_enough()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -46,6 +95,7 @@ impl Account {
             variant,
             rating: Rating::default(),
             adaptive: Adaptive::default(),
+            opponents: Opponents::default(),
         })
     }
 

@@ -8,6 +8,7 @@ mod endings;
 mod moves;
 mod offers;
 mod seating;
+mod series;
 mod terms;
 #[cfg(test)]
 pub(crate) mod testing;
@@ -16,15 +17,19 @@ mod vocabulary;
 
 use std::time::Duration;
 
-use noughts_protocol::{ErrorCode, GameId, Invite, PlayerId, Reason, Refusal, Score, Seat, Status};
+use noughts_protocol::{
+    ErrorCode, GameId, Invite, Name, PlayerId, Reason, Refusal, Score, Seat, Status,
+};
 use noughts_rules::{ByMark, Level, Mark, Position};
 
 pub(crate) use self::change::Change;
 pub(crate) use self::clock::Clock;
 pub(crate) use self::moves::Move;
-pub(crate) use self::seating::Sitter;
+pub(crate) use self::offers::Declined;
+pub(crate) use self::seating::{Role, Sitter};
+pub(crate) use self::series::{Match, Proposal};
 pub(crate) use self::terms::Terms;
-pub(crate) use self::vocabulary::{Addressee, Vocabulary, require_known};
+pub(crate) use self::vocabulary::{Addressee, Needs, Vocabulary, require_known};
 use crate::base::time::{Now, Time};
 
 /// Everything that is stored about a game.
@@ -34,6 +39,7 @@ pub(crate) struct Game {
     pub seq: u64,
     pub terms: Terms,
     pub invite: Option<Invite>,
+    pub challenge: Option<Challenge>,
     pub seats: ByMark<Option<Seat>>,
     /// The strength of an adaptive bot, fixed for the game.
     pub bot_strength: Option<f32>,
@@ -44,8 +50,12 @@ pub(crate) struct Game {
     pub clocks: ByMark<Clock>,
     pub draw_offer: Option<Mark>,
     pub takeback_offer: Option<Mark>,
+    /// Each side's offers that were declined since the last move.
+    pub declined: ByMark<Declined>,
     pub ending: Option<Ending>,
     pub earlier_score: Score,
+    pub best_of_match: Match,
+    pub proposal: Option<Proposal>,
     pub previous: Option<GameId>,
     pub next: Option<GameId>,
     pub displaced: Option<Displaced>,
@@ -58,6 +68,17 @@ pub(crate) struct Ending {
     pub winner: Option<Mark>,
     pub reason: Reason,
     pub unix_ms: u64,
+    /// Of the state that ended the game.
+    pub seq: u64,
+}
+
+/// The one player who may take the empty seat.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Challenge {
+    pub player: PlayerId,
+    /// Dropped if the game ends unplayed, since deleting the player would not find it there.
+    pub name: Option<Name>,
+    pub declined: bool,
 }
 
 /// A player whose seat the bot took over.
@@ -94,6 +115,14 @@ impl Game {
 
     pub(crate) fn is_aborted(&self) -> bool {
         self.ending.is_some_and(|ending| ending.reason == Reason::Aborted)
+    }
+
+    pub(crate) fn is_slow(&self) -> bool {
+        self.terms.days.is_some()
+    }
+
+    pub(crate) fn challenged(&self) -> Option<PlayerId> {
+        self.challenge.as_ref().map(|challenge| challenge.player)
     }
 
     pub(crate) fn ply(&self) -> usize {
@@ -145,7 +174,7 @@ impl Game {
         }
     }
 
-    fn both_have_moved(&self) -> bool {
+    pub(crate) fn both_have_moved(&self) -> bool {
         self.ply() >= 2
     }
 

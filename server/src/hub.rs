@@ -7,6 +7,7 @@
 #![warn(clippy::wildcard_enum_match_arm)]
 
 mod agenda;
+mod calls;
 mod cluster;
 mod commit;
 mod decide;
@@ -48,9 +49,10 @@ use self::parts::Parts;
 use self::pulse::Pulse;
 pub(crate) use self::settings::{FEATURES, Settings};
 use self::view::View;
+use crate::account::Hash;
 use crate::base::metrics::Metrics;
 use crate::base::time::{Now, Time};
-use crate::store::{Batch, Chore, Curiosity, Key, NodeId, Receipt, Restored, Transaction};
+use crate::store::{Answer, Batch, Chore, Curiosity, Key, NodeId, Receipt, Restored, Transaction};
 
 pub(crate) struct Hub {
     parts: Parts,
@@ -136,6 +138,18 @@ impl Hub {
                 self.tell([Event::Table(thought.game, found)]);
             }
         }
+    }
+
+    /// Takes what [`Effect::Inquire`] asked for, and goes on with that socket's request.
+    pub(crate) fn answered(&mut self, socket: SocketId, answer: Result<Answer, Refusal>) {
+        if self.parts.sessions.take_answer(socket, answer) {
+            self.run(Job::Request(socket));
+        }
+    }
+
+    /// Stores a sign-in code that the operator has made for a player. [`Effect::CodeStored`] follows.
+    pub(crate) fn add_guest_code(&mut self, player: PlayerId, code: Hash) {
+        self.run(Job::GuestCode { player, code });
     }
 
     pub(crate) fn has_batch(&self) -> bool {
@@ -306,6 +320,7 @@ impl Hub {
                 self.parts.sessions.conclude(socket, sequel, &mut self.agenda)
             }
             (None, Sequel::Again | Sequel::AgainAs(_)) => true,
+            (None, Sequel::Reply(_) | Sequel::Inquire(_)) => false,
             (None, Sequel::Answer(answer)) => {
                 job.end(answer, &mut self.agenda);
                 false

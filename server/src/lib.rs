@@ -33,12 +33,13 @@ mod store;
 pub use address::{BadNetwork, BadPublicUrl, Network, PublicUrl};
 pub use config::{Config, TlsFiles};
 pub use server::{Server, StartError};
+pub use service::Guests;
 pub use store::{BadDatabaseUrl, DatabaseUrl, running_at};
 
-/// Backups, bans and migration, from a process other than the server's. These functions block.
+/// Backups, bans, reports and migration, from a process other than the server's. These functions block.
 pub mod admin {
     pub use crate::store::admin::{
-        AdminError, Location, backup, ban, bans, migrate, restore, unban,
+        AdminError, Location, backup, ban, bans, migrate, reports, restore, unban,
     };
     pub use crate::store::{BadSubject, Subject};
 }

@@ -14,7 +14,7 @@ use crate::Config;
 use crate::base::metrics::Metrics;
 use crate::base::task::vital;
 use crate::net::{self, Bans, Certificate, Limits, Site};
-use crate::service::Service;
+use crate::service::{Guests, Service};
 use crate::store::Notice;
 use crate::store::OpenError;
 
@@ -138,6 +138,11 @@ impl Server {
     /// Where the server listens, with the real port if it was given 0.
     pub fn local_addr(&self) -> SocketAddr {
         self.public.address
+    }
+
+    /// For a host who signs a friend in again at a new address.
+    pub fn guests(&self) -> Guests {
+        Guests::of(&self.site.0.service)
     }
 
     /// Where `/metrics` is, if it has an address of its own.

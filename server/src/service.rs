@@ -1,6 +1,8 @@
 //! The hub at work: wired to the real clock, the store, the bot's threads and the sockets' outboxes.
 
 mod fan_out;
+mod guests;
+mod inquiries;
 mod link;
 mod outbox;
 mod queries;
@@ -13,14 +15,16 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use dashmap::DashMap;
-use noughts_protocol::PlayerId;
+use noughts_protocol::{PlayerId, Refusal};
 use parking_lot::Mutex;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
-use tokio::sync::{Notify, mpsc};
+use tokio::sync::{Notify, mpsc, oneshot};
 use tokio::task::JoinHandle;
 
 use self::fan_out::FanOut;
+pub use self::guests::Guests;
+use self::inquiries::Inquiry;
 pub(crate) use self::link::Link;
 use self::outbox::Outbox;
 pub(crate) use self::outbox::{Outgoing, Writer};
@@ -28,15 +32,19 @@ pub(crate) use self::reviews::ReviewState;
 use self::reviews::Reviews;
 use self::thinkers::{Answer, Thinkers};
 
+use crate::account::Hash;
 use crate::base::metrics::Metrics;
+use crate::base::refusal::store_unavailable;
 use crate::base::task::vital;
 use crate::base::time::{Time, Timekeeper};
 use crate::hub::{Effect, Hub, Settings, SocketId};
-use crate::store::{DatabaseUrl, Exchange, OpenError, Restored, Store};
+use crate::store::{DatabaseUrl, Exchange, OpenError, Restored, Store, StoreError};
 
 const SERVICE_RESTART: u16 = 1012;
 /// After this an HTTP request is answered from what this node holds.
 const LONGEST_CATCH_UP: Duration = Duration::from_secs(2);
+/// A read that takes longer is refused.
+const LONGEST_READ: Duration = Duration::from_secs(5);
 
 #[derive(Clone)]
 pub(crate) struct Service(Arc<Shared>);
@@ -52,6 +60,10 @@ struct Shared {
     settings: Settings,
     thinkers: Thinkers,
     reviews: Reviews,
+    /// Each socket has one at most.
+    inquiries: mpsc::UnboundedSender<Inquiry>,
+    /// Who waits for each guest's code to be stored.
+    awaited_codes: DashMap<Hash, oneshot::Sender<Result<(), Refusal>>>,
     metrics: Arc<Metrics>,
     batch_ready: Notify,
     deadline_moved: Notify,
@@ -69,7 +81,7 @@ struct Core {
 
 struct Tasks {
     store: JoinHandle<()>,
-    others: [JoinHandle<()>; 4],
+    others: [JoinHandle<()>; 5],
 }
 
 impl Service {
@@ -83,6 +95,7 @@ impl Service {
         let (store, restored) = Store::open(data, database, &clock).await?;
         let hub = new_hub(settings, &metrics, restored, &clock);
         let (answer, answers) = mpsc::unbounded_channel();
+        let (inquiries, questions) = mpsc::unbounded_channel();
         let shared = Arc::new(Shared {
             core: Mutex::new(Core { hub, alarm: Time::MAX, store_is_awake: true }),
             outboxes: DashMap::default(),
@@ -93,6 +106,8 @@ impl Service {
             settings,
             thinkers: Thinkers::new(answer),
             reviews: Reviews::new(settings.bot_think),
+            inquiries,
+            awaited_codes: DashMap::new(),
             metrics,
             batch_ready: Notify::new(),
             deadline_moved: Notify::new(),
@@ -105,6 +120,7 @@ impl Service {
             others: [
                 tokio::spawn(vital("timer", shared.clone().drive_timers())),
                 tokio::spawn(vital("bot", shared.clone().take_answers(answers))),
+                tokio::spawn(vital("inquiry", inquiries::answer(shared.clone(), questions))),
                 tokio::spawn(vital("node", shared.clone().follow_other_nodes())),
                 tokio::spawn(vital("writing", shared.clone().write_frames())),
             ],
@@ -121,6 +137,7 @@ impl Service {
         shared.batch_ready.notify_one();
         let _ = tasks.store.await;
         shared.outboxes.iter().for_each(|outbox| outbox.close_for_restart());
+        shared.awaited_codes.clear();
         shared.store.close(shared.clock.now().time).await;
     }
 
@@ -190,6 +207,16 @@ impl Shared {
             }
             Effect::Resume(socket) => tell(socket, &|outbox| outbox.set_paused(false)),
             Effect::Think(thought) => self.thinkers.ask(*thought),
+            // Nobody takes it once the service is stopping.
+            Effect::Inquire(socket, question) => {
+                _ = self.inquiries.send(Inquiry::new(socket, *question))
+            }
+            Effect::CodeStored(code, outcome) => {
+                _ = self.awaited_codes.remove(&code).map(|(_, waiter)| waiter.send(outcome))
+            }
+            Effect::Call(call) => {
+                tracing::debug!(player = %call.player, game = %call.game, "called")
+            }
         }
     }
 
@@ -220,6 +247,25 @@ impl Shared {
             }
             self.receipt_came.notify_waiters();
         }
+    }
+
+    /// Nothing is queued for a store that hangs.
+    async fn read<T>(
+        &self,
+        query: impl Future<Output = Result<T, StoreError>>,
+        longest: Duration,
+    ) -> Result<T, Refusal> {
+        if longest.is_zero() || self.core.lock().hub.store_hangs() {
+            return Err(store_unavailable());
+        }
+        let answer = tokio::time::timeout(longest, query).await.unwrap_or_else(|_| {
+            self.with_hub(Hub::check_health);
+            Err(StoreError::Unreachable)
+        });
+        answer.map_err(|error| {
+            tracing::error!(%error, "a read failed");
+            store_unavailable()
+        })
     }
 
     async fn write_frames(self: Arc<Self>) {

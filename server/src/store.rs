@@ -4,16 +4,20 @@ pub(crate) mod admin;
 mod batch;
 mod columns;
 mod error;
+mod filing;
 mod game_ids;
 mod handle;
 mod history;
+mod inquiry;
 mod letter;
 mod note;
 mod notice;
 mod numbered;
 mod order;
+mod particulars;
 mod postgres;
 mod record;
+mod rivals;
 mod rows;
 #[cfg(test)]
 pub(crate) mod simulated;
@@ -23,29 +27,34 @@ mod subject;
 use std::time::Duration;
 
 use noughts_protocol::{GameId, Invite, PlayerId};
+use noughts_rules::Variant;
 
 pub(crate) use self::batch::{
     Batch, Curiosity, News, PlayerChange, Rank, Reads, Receipt, Transaction, Verdict, Written,
 };
 pub(crate) use self::error::{OpenError, StoreError};
+pub(crate) use self::filing::{ChatLine, Filing, Report, Said};
 pub(crate) use self::game_ids::GameIds;
 pub(crate) use self::handle::Store;
 pub(crate) use self::history::{Page, PageQuery};
+pub(crate) use self::inquiry::{
+    Acquaintance, Answer, MOST_PEOPLE, MOST_SEARCHED, Question, Search,
+};
 pub(crate) use self::note::{Note, Seek, SeekKind};
 pub use self::notice::running_at;
 pub(crate) use self::notice::{Notice, ring_bell};
 pub use self::postgres::{BadDatabaseUrl, DatabaseUrl};
 pub(crate) use self::rows::{
-    Aside, Census, Chore, FIRST_REVISION, FollowedGame, FollowedPlayer, Listed, MOST_LISTED,
-    Revision,
+    Aside, Census, Chore, FIRST_REVISION, FollowedGame, FollowedPlayer, Listed, MOST_LINGERING,
+    MOST_LISTED, Revision,
 };
 pub use self::subject::{BadSubject, Subject};
 
 use crate::account::Rating;
 use crate::account::{Account, Identity};
 pub(crate) use crate::base::node::NodeId;
-use crate::base::time::{DAY, Time, millis};
-use crate::game::Game;
+use crate::base::time::{DAY, MINUTE, Time, millis};
+use crate::game::{Game, Role};
 
 const ABORTED_GAMES_KEPT: Duration = DAY.saturating_mul(7);
 /// For those who never finished a game; the others are kept for good.
@@ -53,6 +62,8 @@ const UNSEEN_PLAYERS_KEPT: Duration = DAY.saturating_mul(30);
 
 /// Pruning works in steps short enough not to hold up a move.
 const ROWS_A_STEP: usize = 200;
+/// A lone server's store hands over the slow games that are due this soon, at a start and with each housekeeping.
+pub(crate) const SLOW_GAMES_WAKE_AHEAD: Duration = MINUTE.saturating_mul(11);
 
 /// The service times, in milliseconds, up to which things are pruned.
 struct Cutoffs {
@@ -119,10 +130,22 @@ impl Loaded {
 pub(crate) struct StoredPlayer {
     pub account: Account,
     pub last_game: Option<GameId>,
+    /// Their unfinished games, oldest first. A lone server's store leaves out the live ones, which are always in memory.
+    pub games: Vec<(GameId, Role)>,
 }
 
 /// A line of the leaderboard.
 pub(crate) type Ranked = (Identity, Rating);
+
+/// Which lines of a leaderboard are wanted.
+#[derive(Clone, Copy)]
+pub(crate) struct Ladder {
+    pub variant: Variant,
+    pub ranked: bool,
+    /// Whoever has had no rated game since this date is left out.
+    pub active_since_ms: u64,
+    pub limit: usize,
+}
 
 pub(crate) enum Exchange {
     Done(Receipt),
@@ -134,7 +157,7 @@ pub(crate) enum Exchange {
 pub(crate) struct Restored {
     pub time: Time,
     pub game_ids: GameIds,
-    /// The unfinished ones, unless the store is shared.
+    /// The unfinished ones, unless the store is shared. Of the slow ones, only those that are due soon.
     pub games: Vec<Game>,
     /// This node, if other nodes can use the store too.
     pub shared_as: Option<NodeId>,

@@ -1,5 +1,6 @@
 //! Glicko-2 ratings, with each game as its own rating period.
 
+use noughts_protocol::PlayerId;
 use skillratings::Outcomes;
 use skillratings::glicko2::{Glicko2Config, Glicko2Rating, decay_deviation, glicko2_rating_period};
 
@@ -15,6 +16,29 @@ pub(crate) struct Rating {
     pub glicko: Glicko2Rating,
     pub games: u32,
     pub last_game_unix_ms: u64,
+}
+
+/// The different people whom someone has played in rated games, as far as ranking needs them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Opponents {
+    /// Up to three.
+    pub count: u8,
+    /// The bits of the first two ids.
+    pub first: [u64; 2],
+}
+
+impl Opponents {
+    pub(crate) fn are_enough(self) -> bool {
+        usize::from(self.count) > self.first.len()
+    }
+
+    pub(crate) fn meet(&mut self, opponent: PlayerId) {
+        let count = usize::from(self.count);
+        if !self.are_enough() && !self.first[..count].contains(&opponent.bits()) {
+            self.first.get_mut(count).into_iter().for_each(|place| *place = opponent.bits());
+            self.count += 1;
+        }
+    }
 }
 
 impl Rating {

@@ -14,6 +14,10 @@ pub(crate) fn no_such_invite() -> Refusal {
     Refusal::new(ErrorCode::NoSuchGame, "No game on this server has that invite.")
 }
 
+pub(crate) fn no_such_player() -> Refusal {
+    Refusal::new(ErrorCode::NoSuchPlayer, "There is no such player on this server.")
+}
+
 pub(crate) fn bad_token() -> Refusal {
     Refusal::new(ErrorCode::BadToken, "This server does not know that token.")
 }

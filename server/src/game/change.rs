@@ -16,7 +16,7 @@ pub(crate) enum Change {
     /// From this player.
     BotTookOver(PlayerId),
     Ended,
-    /// A finished game points at its rematch.
+    /// A finished game points at its rematch, or its proposal has changed.
     Continued,
     /// Nothing has happened: the state was read from the store.
     Found,
@@ -28,7 +28,7 @@ impl Change {
         let in_play = held.filter(|held| held.status() == Status::Playing);
         match (new.status(), in_play) {
             (Status::Waiting, _) => Change::Opened,
-            (Status::Over, None) if new.next.is_some() => Change::Continued,
+            (Status::Over, None) if !new.has_just_ended() => Change::Continued,
             (Status::Over, _) => Change::Ended,
             (Status::Playing, None) => new
                 .displaced

@@ -12,6 +12,9 @@ const MOST_CREDIT_A_MOVE: Duration = Duration::from_secs(1);
 const LAG_BANK: Duration = Duration::from_secs(3);
 const LAG_BANK_GAIN_A_MOVE: Duration = Duration::from_millis(100);
 
+/// A takeback does not cut a clock below this.
+const LEAST_AFTER_TAKEBACK: Duration = Duration::from_secs(1);
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Clock {
     pub left: Duration,
@@ -57,6 +60,15 @@ impl Game {
         let credit = whole_millis(clock.credit(moment.lag).min(moment.thinking));
         clock.left = clock.left.saturating_sub(whole_millis(moment.thinking) - credit) + increment;
         clock.lag_bank = (clock.lag_bank - credit + LAG_BANK_GAIN_A_MOVE).min(LAG_BANK);
+    }
+
+    /// Takes back what the move that has just been undone had earned.
+    pub(super) fn return_increment(&mut self) {
+        if let Some(mark) = self.running_clock() {
+            let left = self.clocks[mark].left;
+            self.clocks[mark].left =
+                left.saturating_sub(self.increment()).max(left.min(LEAST_AFTER_TAKEBACK));
+        }
     }
 
     /// Charges a turn that ends in any other way.

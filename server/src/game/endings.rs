@@ -9,8 +9,10 @@ use super::{Ending, Game, Moment, game_over};
 use crate::base::time::{DAY, MINUTE, Time};
 
 const UNTOUCHED_LIMIT: Duration = DAY;
+const UNTOUCHED_LIMIT_FOR_FRIENDS: Duration = DAY.saturating_mul(14);
 /// How long a finished game takes chat and rematch offers.
 const AFTERMATH: Duration = MINUTE.saturating_mul(5);
+const SLOW_AFTERMATH: Duration = DAY.saturating_mul(7);
 
 impl Game {
     pub(crate) fn abort(&self, moment: Moment) -> Game {
@@ -21,16 +23,28 @@ impl Game {
         if self.is_over() {
             return Err(game_over());
         }
-        Ok(if self.both_have_moved() {
-            self.end(Some(mark.other()), Reason::Resigned, moment)
+        Ok(self.forfeit(mark, Reason::Resigned, moment))
+    }
+
+    /// Nobody wins a game in which a side has not moved.
+    fn forfeit(&self, loser: Mark, reason: Reason, moment: Moment) -> Game {
+        if self.both_have_moved() {
+            self.end(Some(loser.other()), reason, moment)
         } else {
             self.abort(moment)
-        })
+        }
+    }
+
+    /// Ends a challenge by the word of the one who was challenged.
+    pub(crate) fn turned_down(&self, moment: Moment) -> Game {
+        let mut next = self.abort(moment);
+        next.challenge.iter_mut().for_each(|challenge| challenge.declined = true);
+        next
     }
 
     /// Whether `mark` may claim depends on who is there, which is for the caller to know.
     pub(crate) fn claimed_by(&self, mark: Mark, moment: Moment) -> Game {
-        self.end(Some(mark), Reason::Abandoned, moment)
+        self.forfeit(mark.other(), Reason::Abandoned, moment)
     }
 
     /// How long the current turn may last before the opponent may claim the game.
@@ -52,13 +66,29 @@ impl Game {
         self.status() == Status::Playing && self.is_between_people()
     }
 
+    /// When the side to move in a slow game runs out of days. No outage restarts those.
+    pub(super) fn slow_deadline(&self) -> Option<Time> {
+        let days = self.terms.days.filter(|_| self.status() == Status::Playing)?;
+        Some(self.turn_began + DAY * days.into())
+    }
+
+    /// When it ends if nothing happens, whatever its turn clock says.
     pub(crate) fn expiry(&self) -> Time {
-        self.touched + UNTOUCHED_LIMIT
+        let is_invitation = self.terms.private && self.empty_seat().is_some();
+        let is_unhurried = self.terms.clock.is_none() && !self.terms.quick && self.bot().is_none();
+        let limit = if is_invitation || is_unhurried {
+            UNTOUCHED_LIMIT_FOR_FRIENDS
+        } else {
+            UNTOUCHED_LIMIT
+        };
+        self.slow_deadline().unwrap_or(self.touched + limit)
     }
 
     /// When a finished game stops taking chat and rematch offers.
     pub(crate) fn closes(&self) -> Time {
-        if self.next.is_some() { Time::ZERO } else { self.touched + AFTERMATH }
+        let aftermath =
+            if self.is_slow() && self.is_between_people() { SLOW_AFTERMATH } else { AFTERMATH };
+        if self.next.is_some() { Time::ZERO } else { self.touched + aftermath }
     }
 
     /// The earliest time at which an unfinished game can change without anyone asking.
@@ -72,16 +102,15 @@ impl Game {
 
     /// This state is the one that ended the game.
     pub(crate) fn has_just_ended(&self) -> bool {
-        self.is_over() && self.next.is_none()
+        self.ending.is_some_and(|ending| ending.seq == self.seq)
     }
 
     /// The game as time has ended it, if it has.
     pub(crate) fn overdue(&self, moment: Moment) -> Option<Game> {
-        if self.turn_limit(moment.lag).is_some_and(|limit| moment.thinking >= limit) {
-            return Some(match self.running_clock() {
-                Some(loser) => self.end(Some(loser.other()), Reason::Timeout, moment),
-                None => self.abort(moment),
-            });
+        let is_late = self.turn_limit(moment.lag).is_some_and(|limit| moment.thinking >= limit)
+            || self.slow_deadline().is_some_and(|deadline| moment.now.time >= deadline);
+        if is_late {
+            return Some(self.forfeit(self.position.turn(), Reason::Timeout, moment));
         }
         (!self.is_over() && moment.now.time >= self.expiry()).then(|| self.abort(moment))
     }
@@ -90,7 +119,8 @@ impl Game {
         let mut next = self.successor(moment.now);
         next.stop_clock(moment);
         next.clear_offers();
-        next.ending = Some(Ending { winner, reason, unix_ms: moment.now.unix_ms });
+        next.ending = Some(Ending { winner, reason, unix_ms: moment.now.unix_ms, seq: next.seq });
+        next.challenge.iter_mut().for_each(|challenge| challenge.name = None);
         next
     }
 }

@@ -47,12 +47,17 @@ impl Game {
         let mut next = self.successor(moment.now);
         next.press_clock(moment);
         next.position.play(cell)?;
-        next.clear_offers();
+        // An offer stands until the other side has had a turn in which to answer it.
+        (next.draw_offer, next.takeback_offer) = (self.draw_offer.filter(|&by| by == mark), None);
+        next.declined = Default::default();
         next.turn_began = moment.now.time;
         next.ending = next.position.outcome().map(|outcome| {
             let GameResult { winner, reason, .. } = outcome.into();
-            Ending { winner, reason, unix_ms: moment.now.unix_ms }
+            Ending { winner, reason, unix_ms: moment.now.unix_ms, seq: next.seq }
         });
+        if next.is_over() {
+            next.clear_offers();
+        }
         Ok(next)
     }
 }

@@ -6,6 +6,12 @@ use noughts_rules::Mark;
 use super::{Game, Moment};
 use crate::base::refusal::not_allowed;
 
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Declined {
+    pub draw: bool,
+    pub takeback: bool,
+}
+
 impl Game {
     /// Gives no new state if `mark` has already made this offer.
     pub(crate) fn offer(
@@ -31,6 +37,10 @@ impl Game {
             Err(not_allowed("The bot plays every game out."))
         } else if self.draw_offer.is_some() {
             self.accept(mark, Offer::Draw, moment)
+        } else if self.declined[mark].draw {
+            Err(not_allowed(
+                "Your draw offer was declined. You can offer again after the next move.",
+            ))
         } else {
             Ok(Game { draw_offer: Some(mark), ..self.successor(moment.now) })
         }
@@ -45,6 +55,8 @@ impl Game {
             Ok(self.take_back(mark, moment))
         } else if self.takeback_offer.is_some() {
             Err(not_allowed("Answer your opponent's takeback request first."))
+        } else if self.declined[mark].takeback {
+            Err(not_allowed("Your takeback was declined. You can ask again after the next move."))
         } else {
             Ok(Game { takeback_offer: Some(mark), ..self.successor(moment.now) })
         }
@@ -61,10 +73,16 @@ impl Game {
         })
     }
 
-    pub(crate) fn decline(&self, what: Offer, moment: Moment) -> Result<Game, Refusal> {
-        self.offer_maker(what)?.ok_or_else(|| not_allowed("No such offer is standing."))?;
+    /// Declines the opponent's offer, or withdraws one's own.
+    pub(crate) fn decline(&self, mark: Mark, what: Offer, moment: Moment) -> Result<Game, Refusal> {
+        let maker =
+            self.offer_maker(what)?.ok_or_else(|| not_allowed("No such offer is standing."))?;
         let mut next = self.successor(moment.now);
-        *(if what == Offer::Draw { &mut next.draw_offer } else { &mut next.takeback_offer }) = None;
+        if what == Offer::Draw {
+            (next.draw_offer, next.declined[maker].draw) = (None, maker != mark);
+        } else {
+            (next.takeback_offer, next.declined[maker].takeback) = (None, maker != mark);
+        }
         Ok(next)
     }
 
@@ -88,6 +106,7 @@ impl Game {
         next.stop_clock(moment);
         for _ in self.last_ply_of(asker).unwrap_or(self.ply())..self.ply() {
             next.position.undo();
+            next.return_increment();
         }
         next.clear_offers();
         next.takeback_seq = next.seq;

@@ -1,10 +1,21 @@
-//! Opening a game, filling its seats, and its rematch.
+//! Opening a game and filling its seats.
 
 use noughts_protocol::{ErrorCode, GameId, Invite, PlayerId, Refusal, Score, Seat};
 use noughts_rules::{ByMark, Level, Mark, Position};
 
-use super::{Clock, Displaced, Game, Terms, game_over};
+use super::{Clock, Displaced, Game, Match, Terms, game_over};
+use crate::account::name;
 use crate::base::time::Now;
+
+/// What an unfinished game is to a player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// They have a seat in it, and it is not slow.
+    Live,
+    Slow,
+    /// It waits for their answer.
+    Challenged,
+}
 
 /// Someone about to sit down.
 #[derive(Clone, Debug)]
@@ -20,9 +31,7 @@ impl Sitter {
 
     /// The built-in bot; `adaptive_strength` counts at that level only.
     pub(crate) fn bot(level: Level, adaptive_strength: f32) -> Sitter {
-        let mut name = format!("{level} bot");
-        name[..1].make_ascii_uppercase();
-        let name = name.parse().expect("the bots' names are valid");
+        let name = name::of_bot(level).parse().expect("the bots' names are valid");
         let mut seat = Seat::new(PlayerId::bot(level), name);
         seat.bot = Some(level);
         Sitter { seat, strength: (level == Level::Adaptive).then_some(adaptive_strength) }
@@ -38,9 +47,13 @@ impl Game {
         now: Now,
     ) -> Game {
         let ByMark { x, o } = sitters;
-        Game {
+        let mut game = Game {
             id,
             seq: 1,
+            challenge: None,
+            declined: ByMark::default(),
+            best_of_match: Match::FIRST,
+            proposal: None,
             terms,
             invite,
             bot_strength: x.iter().chain(&o).find_map(|sitter| sitter.strength),
@@ -57,7 +70,25 @@ impl Game {
             displaced: None,
             turn_began: now.time,
             touched: now.time,
+        };
+        game.tag_namesakes();
+        game
+    }
+
+    pub(crate) fn role_of(&self, player: PlayerId) -> Option<Role> {
+        match self.mark_of(player) {
+            _ if self.is_over() => None,
+            Some(_) => Some(if self.is_slow() { Role::Slow } else { Role::Live }),
+            None => (self.challenged() == Some(player)).then_some(Role::Challenged),
         }
+    }
+
+    /// The tags are not stored, since they follow from the names.
+    pub(crate) fn tag_namesakes(&mut self) {
+        let seats = [&mut self.seats.x, &mut self.seats.o].into_iter().flatten();
+        let people = Vec::from_iter(seats.filter(|seat| seat.bot.is_none()));
+        let tags = name::tags(people.iter().map(|seat| (seat.id, &seat.name)));
+        people.into_iter().zip(tags).for_each(|(seat, tag)| seat.tag = tag);
     }
 
     /// Seats someone in the empty seat, or in `abandoned`, the seat of a player who is gone.
@@ -77,41 +108,22 @@ impl Game {
         next.seats[mark] = Some(sitter.seat);
         next.bot_strength = sitter.strength;
         next.clear_offers();
+        next.challenge = None;
+        next.tag_namesakes();
         if next.displaced.is_none() {
             next.turn_began = now.time;
+        } else {
+            (next.earlier_score, next.best_of_match) = (Score::default(), Match::FIRST);
         }
         Ok(next)
-    }
-
-    /// This game pointing at its rematch, and the rematch. The sitters are given by this game's marks.
-    pub(crate) fn rematch(
-        &self,
-        id: GameId,
-        sitters: ByMark<Option<Sitter>>,
-        now: Now,
-    ) -> [Game; 2] {
-        let swaps = self.terms.starter.swaps_marks(self.ending.and_then(|ending| ending.winner));
-        let score = self.score();
-        let (sitters, earlier_score) = if swaps {
-            (sitters.swapped(), Score { x: score.o, o: score.x, ..score })
-        } else {
-            (sitters, score)
-        };
-        [
-            Game { next: Some(id), ..self.successor(now) },
-            Game {
-                earlier_score,
-                previous: Some(self.id),
-                ..Game::open(id, self.terms, None, sitters, now)
-            },
-        ]
     }
 
     /// Takes a deleted player's name and rating off their seat.
     pub(crate) fn anonymise(&mut self, player: PlayerId) {
         if let Some(seat) = self.mark_of(player).and_then(|mark| self.seats[mark].as_mut()) {
-            seat.name = "Deleted player".parse().expect("the name is valid");
+            seat.name = name::OF_DELETED_PLAYER.parse().expect("the name is valid");
             (seat.rating, seat.provisional, seat.rating_change) = (None, false, None);
+            self.tag_namesakes();
         }
     }
 }

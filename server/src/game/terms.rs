@@ -11,6 +11,9 @@ use crate::base::time::MINUTE;
 pub(crate) struct Terms {
     pub variant: Variant,
     pub clock: Option<TimeControl>,
+    /// Days a move, in a slow game.
+    pub days: Option<u8>,
+    pub best_of: Option<u8>,
     pub starter: Starter,
     pub private: bool,
     /// The players met by quick match. It is shown, and decides nothing.
@@ -38,7 +41,21 @@ impl Terms {
     ) -> Terms {
         let stakes =
             &Stakes { rated: false, takebacks: true, first_move_limit: None, stalling_limit: None };
-        Terms { variant, clock, starter, private, quick: false, stakes }
+        Terms { variant, clock, days: None, best_of: None, starter, private, quick: false, stakes }
+    }
+
+    /// What friends may add to their terms.
+    pub(crate) fn with(self, days: Option<u8>, rated: bool, best_of: Option<u8>) -> Terms {
+        let rated_stakes =
+            &Stakes { rated: true, takebacks: false, first_move_limit: None, stalling_limit: None };
+        let stakes = if rated { rated_stakes } else { self.stakes };
+        let starter = best_of.map_or(self.starter, |_| Starter::Alternate);
+        Terms { days, best_of, starter, stakes, ..self }
+    }
+
+    /// Unless the bot plays.
+    pub(crate) fn is_rated(self) -> bool {
+        self.stakes.rated
     }
 
     pub(crate) fn quick_match(variant: Variant, clock: Option<TimeControl>) -> Terms {
@@ -50,6 +67,6 @@ impl Terms {
                 stalling_limit: Some(MINUTE.saturating_mul(2)),
             }
         };
-        Terms { variant, clock, starter: Starter::Alternate, private: false, quick: true, stakes }
+        Terms { quick: true, stakes, ..Terms::friendly(variant, clock, Starter::Alternate, false) }
     }
 }

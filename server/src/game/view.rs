@@ -2,27 +2,15 @@
 
 use std::time::Duration;
 
-use noughts_protocol::{self as wire, Board, ClockState, GameResult, Score, Status};
+use noughts_protocol::{self as wire, Board, ClockState, GameResult, Status};
 use noughts_rules::Mark;
 
-use super::Game;
-use crate::base::time::millis;
+use super::{Game, Proposal};
+use crate::base::time::{Time, millis};
 
 impl Game {
-    /// The series so far, with this game once it has a result.
-    pub(super) fn score(&self) -> Score {
-        let mut score = self.earlier_score;
-        match self.ending.filter(|_| !self.is_aborted()).map(|ending| ending.winner) {
-            Some(Some(Mark::X)) => score.x += 1,
-            Some(Some(Mark::O)) => score.o += 1,
-            Some(None) => score.draws += 1,
-            None => {}
-        }
-        score
-    }
-
     /// `thinking` is how long the current turn has run, or absent while its clock is held.
-    pub(crate) fn view(&self, thinking: Option<Duration>) -> wire::Game {
+    pub(crate) fn view(&self, thinking: Option<Duration>, now: Time) -> wire::Game {
         let status = self.status();
         let mut board = Board::from(&self.position);
         if status != Status::Playing {
@@ -33,15 +21,34 @@ impl Game {
         }
         let mut view = wire::Game::new(self.id, self.seq, board, status, self.terms.starter);
         (view.private, view.quick) = (self.terms.private, self.terms.quick);
-        view.rated = self.is_rated();
+        view.rated = self.terms.is_rated() && self.bot().is_none();
         (view.x, view.o) = (self.seats.x.clone(), self.seats.o.clone());
         view.clock = self.clock_state(thinking);
         view.offers.draw = self.draw_offer;
         view.offers.takeback = self.takeback_offer;
-        view.score = self.score();
+        view.score = self.added_to(self.earlier_score);
+        view.days = self.terms.days;
+        view.due_in_ms = self.slow_deadline().map(|deadline| millis(deadline.saturating_sub(now)));
+        view.challenged = self.challenge.as_ref().and_then(|challenge| {
+            Some(wire::Player::new(challenge.player, challenge.name.clone()?))
+        });
+        view.series = self.terms.best_of.map(|best_of| self.series(best_of));
+        if let Some(proposal) = self.proposal.filter(|_| now < self.closes()) {
+            view.offers.rematch = (proposal.terms == self.terms).then_some(proposal.by);
+            view.proposal = Some(shown(proposal, self.closes() - now));
+        }
         view.next = self.next;
         view.ended_at_ms = self.ending.map(|ending| ending.unix_ms);
         view
+    }
+
+    fn series(&self, best_of: u8) -> wire::Series {
+        let (place, result) = (self.best_of_match, self.match_result());
+        let mut series =
+            wire::Series::new(best_of, place.number, self.added_to(place.earlier_score));
+        series.over = result.is_some();
+        series.winner = result.flatten().and_then(|mark| Some(self.seats[mark].as_ref()?.id));
+        series
     }
 
     fn clock_state(&self, thinking: Option<Duration>) -> Option<ClockState> {
@@ -53,4 +60,11 @@ impl Game {
         };
         Some(ClockState::new(control, left_ms(Mark::X), left_ms(Mark::O), running))
     }
+}
+
+fn shown(Proposal { by, terms }: Proposal, stands_for: Duration) -> wire::Proposal {
+    let mut shown = wire::Proposal::new(by, terms.variant, terms.starter, millis(stands_for));
+    (shown.clock, shown.days, shown.best_of) = (terms.clock, terms.days, terms.best_of);
+    (shown.rated, shown.private) = (terms.is_rated(), terms.private);
+    shown
 }

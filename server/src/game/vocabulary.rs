@@ -70,3 +70,40 @@ pub(crate) fn require_known(known: bool) -> Result<(), Refusal> {
     let sentence = "This game needs a newer client. Upgrade yours, or open it in a browser.";
     if known { Ok(()) } else { Err(not_allowed(sentence)) }
 }
+
+/// The features that a client must have to find a game in its lobby.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Needs(u8);
+
+impl Needs {
+    pub(crate) const ALL: [Needs; 4] = [Needs(0), Needs(1), Needs(2), Needs(3)];
+
+    pub(crate) fn of(game: &Game, vocabulary: &Vocabulary) -> Needs {
+        Needs::new(!vocabulary.of(Features::NONE).knows_game(game), game.is_slow())
+    }
+
+    /// The most that a client with these features meets.
+    pub(crate) fn met_by(features: Features) -> Needs {
+        Needs::new(features.has(Feature::Variants), features.has(Feature::Games))
+    }
+
+    fn new(variants: bool, games: bool) -> Needs {
+        Needs(u8::from(variants) | u8::from(games) << 1)
+    }
+
+    pub(crate) fn features(self) -> Features {
+        let needed = [(1, Feature::Variants), (2, Feature::Games)]
+            .into_iter()
+            .filter(|(bit, _)| self.0 & bit != 0);
+        needed.fold(Features::NONE, |features, (_, feature)| features.with(feature))
+    }
+
+    pub(crate) fn are_within(self, met: Needs) -> bool {
+        self.0 & !met.0 == 0
+    }
+
+    /// Its place in `ALL`, which a shared store keeps.
+    pub(crate) fn number(self) -> u8 {
+        self.0
+    }
+}

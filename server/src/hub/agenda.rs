@@ -5,12 +5,15 @@ mod timers;
 use std::collections::{BTreeSet, VecDeque};
 
 use noughts_protocol::{GameId, Invite, PlayerId, ServerMessage};
+use noughts_rules::Mark;
 
 pub(super) use self::timers::Timer;
 use self::timers::Timers;
-use super::effect::{Effect, Frame, SocketId};
+use super::calls::Occasion;
+use super::effect::{Effect, Frame, SocketId, Topic};
 use super::event::Event;
 use crate::base::time::{Now, Time};
+use crate::game::Game;
 use crate::store::Key;
 
 /// Something to be reviewed, in this order: a player's review touches their games.
@@ -27,22 +30,47 @@ pub(super) enum Mail {
     Message(To, ServerMessage),
     /// Its link depends on how each socket reached the server.
     Invite {
-        creator: PlayerId,
-        game: GameId,
+        creator: Party,
         invite: Invite,
     },
+    /// For a player, unless they are looking. `is_ours` if this node stored what caused it.
+    Call {
+        to: Party,
+        occasion: Occasion,
+        is_ours: bool,
+    },
+}
+
+/// Some of the people whom a game concerns. Of their sockets, those are meant that hear of that game.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Party {
+    pub game: GameId,
+    pub is_slow: bool,
+    pub players: [Option<PlayerId>; 2],
+}
+
+impl Party {
+    /// Whoever is challenged stands for the empty seat.
+    pub(super) fn of(game: &Game) -> Party {
+        let players = Mark::BOTH.map(|mark| match game.seats[mark] {
+            Some(_) => game.person(mark),
+            None => game.challenged(),
+        });
+        Party { game: game.id, is_slow: game.is_slow(), players }
+    }
+
+    pub(super) fn only(self, player: Option<PlayerId>) -> Party {
+        Party { players: [player, None], ..self }
+    }
 }
 
 #[derive(Debug, PartialEq)]
 pub(super) enum To {
     Sockets(Vec<SocketId>),
     Player(PlayerId),
-    /// The game's spectators, and those of the players who have not got up from it.
-    Table {
-        game: GameId,
-        players: [Option<PlayerId>; 2],
-        only: Only,
-    },
+    Party(Party),
+    /// And the game's spectators.
+    Table(Party, Only),
 }
 
 #[derive(Debug, PartialEq)]
@@ -116,6 +144,11 @@ impl Agenda {
     pub(super) fn reply(&mut self, socket: SocketId, messages: &[ServerMessage]) {
         self.effects
             .extend(messages.iter().map(|message| Effect::Send(socket, Frame::of(message))));
+    }
+
+    pub(super) fn recap(&mut self, socket: SocketId, lines: &[ServerMessage]) {
+        let frame = |line| Frame { topic: Topic::Recap, ..Frame::of(line) };
+        self.effects.extend(lines.iter().map(|line| Effect::Send(socket, frame(line))));
     }
 
     pub(super) fn ask(&mut self, effect: Effect) {

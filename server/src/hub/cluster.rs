@@ -61,6 +61,8 @@ fn presence_touched_by(event: &SocketEvent) -> Option<Fact> {
         SocketEvent::Welcomed { player, .. } => Some(Fact::Presence(player)),
         SocketEvent::Closed(player) => player.map(Fact::Presence),
         SocketEvent::CameTo { .. }
+        | SocketEvent::Recapped(_)
+        | SocketEvent::LookedAt(_)
         | SocketEvent::StoppedWatching
         | SocketEvent::Subscribed(_)
         | SocketEvent::Unsubscribed

@@ -188,12 +188,18 @@ impl Commit {
             }
             Err(Stop::Refuse(refusal)) => return refuse(refusal),
             Err(Stop::Locked) if self.is_stuck() => return refuse(store_unavailable()),
-            Err(Stop::Load(_)) if self.hangs() => return refuse(store_unavailable()),
+            Err(Stop::Load(_) | Stop::LoadAll(_)) if self.hangs() => {
+                return refuse(store_unavailable());
+            }
             Err(Stop::Locked) => return self.park(job),
             Err(Stop::Behind(receipt, curiosity)) => {
                 if self.batches_taken < receipt || curiosity == Curiosity::Listing {
                     self.ask(curiosity);
                 }
+                return self.park(job);
+            }
+            Err(Stop::LoadAll(keys)) => {
+                keys.into_iter().for_each(|key| self.load(key, agenda.time()));
                 return self.park(job);
             }
             Err(Stop::Load(key)) => {
@@ -264,7 +270,7 @@ impl Commit {
         self.sent_origins = Some(origins);
         self.batches_taken += 1;
         self.health.batch_left(agenda);
-        Batch { time: now, ..batch }
+        Batch { time: now, unix_ms: agenda.now().unix_ms, ..batch }
     }
 
     pub(super) fn receive(&mut self, receipt: Receipt, agenda: &mut Agenda) -> Round {

@@ -6,27 +6,31 @@ mod chat;
 mod deadline;
 mod hello;
 mod identity;
+mod people;
 mod play;
 mod rematch;
 mod results;
+mod room;
 mod seating;
 mod seek;
 #[cfg(test)]
 mod tests;
 mod watch;
+mod who;
 
 use noughts_protocol::{ClientMessage, ErrorCode, Offer, Refusal};
 
 use self::access::Caller;
 pub(super) use self::access::Luck;
 use self::play::Action;
+use self::seating::Wish;
 use super::effect::SocketId;
 use super::event::{Event, SocketEvent};
 use super::job::{Course, Decided, Decision, Job, Stop};
 use super::view::View;
 use crate::base::refusal::{no_such_game, not_allowed};
 use crate::game::{Move, Terms};
-use crate::store::Curiosity;
+use crate::store::{Answer, Curiosity};
 
 pub(super) fn job(view: &View, job: Job, luck: Luck) -> Decided {
     let mut decided = match job {
@@ -34,6 +38,7 @@ pub(super) fn job(view: &View, job: Job, luck: Luck) -> Decided {
         Job::Deadline(game) => deadline::check(view, game),
         Job::Pairing(player) => seek::pair(view, player, luck),
         Job::BotMove { game, chosen, thinking } => bot::play(view, game, chosen, thinking),
+        Job::GuestCode { player, code } => identity::add_guest_code(view, player, code),
     };
     let transaction = match &mut decided {
         Ok(Decision { course: Course::Store(transaction), .. }) => transaction,
@@ -48,11 +53,19 @@ fn request(view: &View, socket: SocketId, luck: Luck) -> Decided {
     let Some(session) = view.sessions.get(socket) else { return Ok(Decision::NOTHING) };
     let Some(pending) = session.in_hand() else { return Ok(Decision::NOTHING) };
     let decide = || match session.player() {
+        // Its player was deleted while the store was being asked.
+        None if pending.answer.is_some() => Ok(Decision::NOTHING),
         None => hello::hello(view, socket, session, pending.request.as_first()?, luck),
         Some(player) => {
             let (at, features) = (pending.arrived, session.features());
             let caller = Caller { socket, player, features, at, rewrites: pending.rewrites };
-            dispatch(view, caller, pending.request.message.clone()?, luck)
+            let message = pending.request.message.clone()?;
+            match pending.answer.as_deref() {
+                None => dispatch(view, caller, message, luck),
+                Some(answer) => {
+                    resume(view, caller, message, answer.as_ref().map_err(Refusal::clone))
+                }
+            }
         }
     };
     let reads_lists = matches!(
@@ -68,6 +81,29 @@ fn request(view: &View, socket: SocketId, luck: Luck) -> Decided {
     match is_move.then(decide) {
         None | Some(Err(Stop::Refuse(_))) => Err(Stop::Behind(pending.receipt, curiosity)),
         Some(decided) => decided,
+    }
+}
+
+/// The rest of a request that has put a question to the store.
+fn resume(
+    view: &View,
+    caller: Caller,
+    message: ClientMessage,
+    answer: Result<&Answer, Refusal>,
+) -> Decided {
+    match (message, answer) {
+        (ClientMessage::Who { name }, Ok(Answer::People(known))) => {
+            who::compose(view, caller, name, known)
+        }
+        (ClientMessage::Report { game, text }, Ok(Answer::Chat(lines))) => {
+            people::file_report(view, caller, game, text, lines)
+        }
+        (ClientMessage::Who { .. } | ClientMessage::Report { .. }, Err(refusal)) => {
+            Err(refusal.into())
+        }
+        (_, Ok(Answer::Chat(lines))) => Ok(chat::recap(view, caller, lines)),
+        // They have entered the game, and lack only its chat.
+        (_, Ok(Answer::People(_)) | Err(_)) => Ok(Decision::NOTHING),
     }
 }
 
@@ -87,9 +123,48 @@ fn dispatch(view: &View, caller: Caller, message: ClientMessage, luck: Luck) -> 
         Message::Seek { variant, clock, bot, bot_after_ms, .. } => {
             seek::seek(view, caller, (variant, clock), bot, bot_after_ms)
         }
-        Message::Create { variant, clock, mark, private, bot, starter, .. } => {
-            let terms = Terms::friendly(variant, clock, starter, private);
-            seating::create(view, caller, terms, mark, bot, luck)
+        Message::Create {
+            variant,
+            clock,
+            mark,
+            private,
+            bot,
+            starter,
+            days,
+            opponent,
+            rated,
+            best_of,
+            ..
+        } => {
+            let terms = Terms::friendly(variant, clock, starter, private || opponent.is_some())
+                .with(days, rated, best_of);
+            seating::create(view, caller, Wish { terms, mark, bot, opponent }, luck)
+        }
+        Message::Propose {
+            game, variant, clock, days, rated, best_of, private, starter, ..
+        } => {
+            let terms = |old: Terms| {
+                Terms::friendly(
+                    variant,
+                    clock,
+                    starter.unwrap_or(old.starter),
+                    private || old.private,
+                )
+                .with(days, rated, best_of)
+            };
+            rematch::propose(view, caller, game, terms)
+        }
+        Message::TurnDown { game } => rematch::turn_down(view, caller, game),
+        Message::Who { name } => who::ask(view, caller, name),
+        Message::Block { player, on } => people::block(view, caller, player, on),
+        Message::Report { game, .. } => people::report(view, caller, game),
+        Message::Hide { on } => identity::hide(view, caller, on),
+        Message::Handover => identity::hand_over(view, caller, luck),
+        Message::Notify { subscription, endpoint } => {
+            identity::notify(view, caller, subscription, endpoint)
+        }
+        Message::Look { on } => {
+            Ok(Decision::tell(Event::Socket(caller.socket, SocketEvent::LookedAt(on))))
         }
         Message::Join { invite, game } => seating::join(view, caller, invite, game),
         Message::AddBot { game, level } => seating::add_bot(view, caller, game, level),

@@ -3,9 +3,12 @@
 use std::time::Duration;
 
 use noughts_bot::Skill;
-use noughts_protocol::{GameId, ServerMessage};
+use noughts_protocol::{GameId, PlayerId, Refusal, ServerMessage};
 use noughts_rules::Position;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
+
+use crate::account::Hash;
+use crate::store::Question;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct SocketId(pub u64);
@@ -17,6 +20,19 @@ pub(crate) enum Effect {
     /// The socket's backlog of requests is cleared, so it may be read again.
     Resume(SocketId),
     Think(Box<Thought>),
+    /// The socket's request waits until `Hub::answered` is called.
+    Inquire(SocketId, Box<Question>),
+    Call(Call),
+    CodeStored(Hash, Result<(), Refusal>),
+}
+
+/// Something that a player who is not looking should be told by Web Push.
+#[derive(Clone, Debug)]
+pub(crate) struct Call {
+    pub player: PlayerId,
+    pub game: GameId,
+    /// The JSON to send.
+    pub payload: String,
 }
 
 /// A position for the bot to think about. The answer goes to `Hub::thought`.
@@ -58,6 +74,8 @@ pub(crate) enum Topic {
     Presence(GameId),
     Lobby,
     Chat,
+    /// Stored chat, which comes in bulk and is never missed.
+    Recap,
     /// Never missed.
     Answer,
 }
@@ -72,7 +90,7 @@ impl Frame {
             ServerMessage::Game(game) => Topic::Game(game.game),
             ServerMessage::Presence(presence) => Topic::Presence(presence.game),
             ServerMessage::Lobby(_) => Topic::Lobby,
-            ServerMessage::Chat { .. } => Topic::Chat,
+            ServerMessage::Chat { .. } | ServerMessage::KeptChat { .. } => Topic::Chat,
             _ => Topic::Answer,
         };
         let json = message.to_json();

@@ -3,14 +3,17 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use noughts_protocol::{self as wire, ChatText, Features, GameId, ListedGame, PlayerId, Status};
+use noughts_protocol::{
+    self as wire, ChatText, Features, GameId, ListedGame, PlayerId, ServerMessage, Status,
+};
 use noughts_rules::{Cell, Mark, Position};
 
+use super::agenda::Party;
 use super::effect::SocketId;
 use crate::account::{Identity, Standing};
 use crate::base::time::Time;
-use crate::game::{Change, Game, Vocabulary};
-use crate::store::{Aside, Census, FollowedPlayer, NodeId, Seek, StoredPlayer};
+use crate::game::{Change, Game, Needs, Vocabulary};
+use crate::store::{Aside, Census, FollowedPlayer, NodeId, Said, Seek, StoredPlayer};
 
 #[derive(Debug)]
 #[expect(
@@ -30,17 +33,44 @@ pub(super) enum Event {
 pub(super) struct GameEvent {
     pub change: Change,
     pub game: Game,
-    /// It comes of a player asking for a new game, in place of what they had.
+    /// Those who have sat down by it, if it opens or starts a game.
+    pub seated: Vec<PlayerId>,
+    /// They give up their seek and their finished games for it.
+    pub moves_on: bool,
+    /// They asked for it in place of those.
     pub replaces: bool,
+    /// This node stored it.
+    pub is_ours: bool,
+}
+
+impl GameEvent {
+    pub(super) fn of(change: Change, game: Game) -> GameEvent {
+        GameEvent {
+            change,
+            game,
+            seated: Vec::new(),
+            moves_on: false,
+            replaces: false,
+            is_ours: false,
+        }
+    }
 }
 
 /// What happens around a game and is not stored.
 #[derive(Debug)]
 pub(super) enum TableEvent {
+    /// A spectator's line.
     Chat {
         from: wire::Player,
         text: ChatText,
-        spectator: bool,
+    },
+    /// A player's line, which is heard even where the game is not in memory.
+    Said(Box<Said>),
+    /// The waiting game ended unplayed. That too is heard without it.
+    Withdrawn {
+        party: Party,
+        declined: bool,
+        replaced: bool,
     },
     /// With its maker and when it lapses, or declined.
     RematchOffered(Option<(Mark, Time)>),
@@ -86,11 +116,8 @@ pub(super) enum PlayerEvent {
     Forgotten,
     BeganSeeking(Seek),
     StoppedSeeking,
-    /// Their waiting game ended unplayed.
-    Withdrew {
-        game: GameId,
-        replaced: bool,
-    },
+    /// Their seek cannot be paired with that of this player.
+    Shuns(PlayerId),
     GotUp(GameId),
     /// Whether they have a socket on another node.
     ReportedBy {
@@ -111,8 +138,11 @@ pub(super) enum SocketEvent {
         player: PlayerId,
         features: Features,
         lag: Duration,
-        game: Option<GameId>,
+        games: Vec<GameId>,
     },
+    /// It is to be sent this stored chat.
+    Recapped(Vec<ServerMessage>),
+    LookedAt(bool),
     /// It stops watching any other game. A player who sits at this one is no `spectator`.
     CameTo {
         game: GameId,
@@ -165,8 +195,7 @@ pub(super) enum Fact {
 /// A public game's entry in the lobby. The fields are in the order that sorts the lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Billing {
-    /// Only clients with the feature `variants` can be told of it.
-    pub novel: bool,
+    pub needs: Needs,
     pub order: Order,
     pub game: GameId,
     pub watchers: u32,
@@ -177,13 +206,14 @@ impl Billing {
         let order = match game.status() {
             _ if game.terms.private => return None,
             Status::Waiting => Order::Open { since: game.touched },
+            // Nothing happens there for hours.
+            Status::Playing if game.is_slow() => return None,
             Status::Playing => {
                 Order::Live { watchers: Reverse(watchers), against_bot: !game.is_between_people() }
             }
             Status::Over => return None,
         };
-        let novel = !vocabulary.of(Features::NONE).knows_game(game);
-        Some(Billing { novel, order, game: game.id, watchers })
+        Some(Billing { needs: Needs::of(game, vocabulary), order, game: game.id, watchers })
     }
 }
 

@@ -6,11 +6,12 @@ use noughts_protocol::{ClientMessage, ErrorCode, GameId, PlayerId, Refusal, Serv
 use noughts_rules::Cell;
 
 use super::agenda::{Agenda, Dirty, Timer};
-use super::effect::{SocketId, Thought};
+use super::effect::{Effect, SocketId, Thought};
 use super::event::{Event, TableEvent};
+use crate::account::Hash;
 use crate::base::time::Time;
 use crate::game::Move;
-use crate::store::{Curiosity, Key, Transaction};
+use crate::store::{Curiosity, Key, Question, Transaction};
 
 /// How soon a job that nobody waits for is tried again after a refusal.
 const RETRY: Duration = Duration::from_millis(500);
@@ -29,6 +30,11 @@ pub(super) enum Job {
         game: GameId,
         chosen: Move,
         thinking: Duration,
+    },
+    /// The operator has made a sign-in code for this player.
+    GuestCode {
+        player: PlayerId,
+        code: Hash,
     },
 }
 
@@ -56,6 +62,7 @@ impl Job {
                 agenda.emit(Event::Table(game, TableEvent::BotMoveLost));
                 agenda.arm(Timer::GameAgain(game), retry);
             }
+            (Job::GuestCode { code, .. }, answer) => agenda.ask(Effect::CodeStored(code, answer)),
             // A bot's move for a position that has changed is routine.
             (Job::BotMove { .. } | Job::Request(_), _) => {}
         }
@@ -90,6 +97,10 @@ pub(super) enum Sequel {
     Answer(Result<(), Refusal>),
     Again,
     AgainAs(Box<ClientMessage>),
+    /// It succeeds, with this message for the socket that asked.
+    Reply(Box<ServerMessage>),
+    /// It is decided again, with the store's answer to this.
+    Inquire(Box<Question>),
 }
 
 impl Decision {
@@ -111,6 +122,14 @@ impl Decision {
         Decision::of(Course::Tell { replies: vec![message], events: Vec::new() })
     }
 
+    pub(super) fn and_reply(self, message: ServerMessage) -> Decision {
+        Decision { sequel: Sequel::Reply(Box::new(message)), ..self }
+    }
+
+    pub(super) fn and_inquire(self, question: Question) -> Decision {
+        Decision { sequel: Sequel::Inquire(Box::new(question)), ..self }
+    }
+
     pub(super) fn and_then(self, request: ClientMessage) -> Decision {
         Decision { sequel: Sequel::AgainAs(Box::new(request)), ..self }
     }
@@ -125,6 +144,8 @@ pub(super) enum Stop {
     /// Its sender may know of commits that come with this receipt.
     Behind(u64, Curiosity),
     Load(Key),
+    /// As `Load`, for many in one trip.
+    LoadAll(Vec<Key>),
     /// This must be stored first.
     First(Box<Transaction>),
 }

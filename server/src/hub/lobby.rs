@@ -120,17 +120,19 @@ impl Lobby {
 
     fn hear_of_game(
         &mut self,
-        GameEvent { change, game, replaces }: &GameEvent,
+        GameEvent { change, seated, moves_on, replaces, .. }: &GameEvent,
         agenda: &mut Agenda,
     ) {
         match change {
             Change::Opened | Change::Started if *replaces => {
-                game.people().for_each(|person| self.cancel_seek(person, true, agenda))
+                seated.iter().for_each(|&person| self.cancel_seek(person, true, agenda))
             }
-            Change::Opened | Change::Started => {
-                game.people().for_each(|person| _ = self.end_seek(person, agenda))
+            Change::Opened | Change::Started if *moves_on => {
+                seated.iter().for_each(|&person| _ = self.end_seek(person, agenda))
             }
-            Change::Moved
+            Change::Opened
+            | Change::Started
+            | Change::Moved
             | Change::TakenBack
             | Change::Offered
             | Change::BotTookOver(_)
@@ -144,13 +146,13 @@ impl Lobby {
         match *event {
             PlayerEvent::BeganSeeking(seek) => self.begin_seek(seek, agenda),
             PlayerEvent::StoppedSeeking => self.cancel_seek(id, false, agenda),
+            PlayerEvent::Shuns(other) => self.pools.keep_apart(id, other),
             PlayerEvent::Forgotten => _ = self.end_seek(id, agenda),
             PlayerEvent::PresenceChanged => self.listing.changed(agenda),
             PlayerEvent::Loaded(_)
             | PlayerEvent::Followed(_)
             | PlayerEvent::Updated(_)
             | PlayerEvent::Rated(_)
-            | PlayerEvent::Withdrew { .. }
             | PlayerEvent::GotUp(_)
             | PlayerEvent::ReportedBy { .. }
             | PlayerEvent::Excused
@@ -166,6 +168,8 @@ impl Lobby {
             }
             SocketEvent::Welcomed { .. }
             | SocketEvent::CameTo { .. }
+            | SocketEvent::Recapped(_)
+            | SocketEvent::LookedAt(_)
             | SocketEvent::StoppedWatching
             | SocketEvent::LagMeasured { .. } => {}
         }
@@ -212,6 +216,7 @@ impl Lobby {
         agenda.disarm(Timer::Seek(player));
         agenda.touch(Dirty::Player(player));
         self.set_pooled(seek, false, agenda);
+        self.pools.forget_feuds(player);
         true
     }
 
@@ -232,7 +237,7 @@ impl Lobby {
 
     #[cfg(test)]
     pub(super) fn is_empty(&self) -> bool {
-        self.seeks.is_empty() && self.pools.counts().next().is_none() && self.listing.is_empty()
+        self.seeks.is_empty() && self.pools.is_empty() && self.listing.is_empty()
     }
 }
 

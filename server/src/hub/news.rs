@@ -3,6 +3,7 @@
 use noughts_protocol::Status;
 use noughts_rules::Mark;
 
+use super::agenda::Party;
 use super::event::{Billing, Event, Fact, GameEvent, PlayerEvent, ServiceEvent, TableEvent};
 use super::rare::Rare;
 use super::tables::{Whereabouts, listed};
@@ -10,11 +11,14 @@ use super::view::View;
 use crate::account::Account;
 use crate::game::{Change, Game};
 use crate::store::{
-    FollowedGame, Key, Listed, Loaded, NodeId, Note, PlayerChange, StoredPlayer, Transaction,
+    Filing, FollowedGame, Key, Listed, Loaded, NodeId, Note, PlayerChange, StoredPlayer,
+    Transaction,
 };
 
 pub(super) fn of(view: &View, transaction: Transaction, writer: NodeId) -> Vec<Event> {
-    let Transaction { games, players, note, seated, replaces, .. } = transaction;
+    let moves_on = transaction.games.last().is_some_and(|game| transaction.moves_on_to(game));
+    let Transaction { games, players, note, filing, seated, replaces, .. } = transaction;
+    let is_ours = writer == view.cluster.node();
     let mut events = Vec::with_capacity(games.len() + players.len());
     for game in games {
         let held = view.tables.get(game.id).map(|table| table.game());
@@ -24,13 +28,21 @@ pub(super) fn of(view: &View, transaction: Transaction, writer: NodeId) -> Vec<E
             continue;
         }
         let change = Change::between(held, &game);
-        let is_withdrawn = change == Change::Ended && game.empty_seat().is_some();
-        let (id, creator) = (game.id, game.people().next().filter(|_| is_withdrawn));
-        events.push(Event::Game(GameEvent { change, game, replaces }));
-        let withdrew = PlayerEvent::Withdrew { game: id, replaced: replaces };
-        events.extend(creator.map(|creator| Event::Player(creator, withdrew)));
+        let withdrawn = (change == Change::Ended && game.empty_seat().is_some()).then(|| {
+            let declined = game.challenge.as_ref().is_some_and(|challenge| challenge.declined);
+            Event::Table(
+                game.id,
+                TableEvent::Withdrawn { party: Party::of(&game), declined, replaced: replaces },
+            )
+        });
+        let seated = seated.clone();
+        events.push(Event::Game(GameEvent { change, game, seated, moves_on, replaces, is_ours }));
+        events.extend(withdrawn);
     }
     events.extend(players.into_iter().map(of_player));
+    if let Some(Filing::Said(said)) = filing.map(|filing| *filing) {
+        events.push(Event::Table(said.line.game, TableEvent::Said(Box::new(said))));
+    }
     events.extend(note.into_iter().flat_map(|note| of_note(view, note, writer)));
     events
 }
@@ -76,7 +88,7 @@ pub(super) fn restored(game: Game) -> impl Iterator<Item = Event> {
 }
 
 fn found(game: Game) -> Event {
-    Event::Game(GameEvent { change: Change::Found, game, replaces: false })
+    Event::Game(GameEvent::of(Change::Found, game))
 }
 
 fn known(stored: StoredPlayer) -> Event {
@@ -87,7 +99,7 @@ fn of_player(change: PlayerChange) -> Event {
     match change {
         PlayerChange::Enrol(identity) => {
             let account = Account { identity, standings: Vec::new() };
-            known(StoredPlayer { account, last_game: None })
+            known(StoredPlayer { account, last_game: None, games: Vec::new() })
         }
         PlayerChange::Update(identity) => {
             Event::Player(identity.id, PlayerEvent::Updated(identity))
@@ -105,9 +117,7 @@ fn of_note(view: &View, note: Note, node: NodeId) -> Vec<Event> {
         ),
         Note::RematchOffer { game, offer } => Event::Table(game, TableEvent::RematchOffered(offer)),
         Note::GotUp { player, game } => Event::Player(player, PlayerEvent::GotUp(game)),
-        Note::Chat { game, from, text, spectator } => {
-            Event::Table(game, TableEvent::Chat { from, text, spectator })
-        }
+        Note::Chat { game, from, text } => Event::Table(game, TableEvent::Chat { from, text }),
         Note::Presence { player, online, excused } => {
             let excuse = excused.then_some(Event::Player(player, PlayerEvent::Excused));
             let report = Event::Player(player, PlayerEvent::ReportedBy { node, online });

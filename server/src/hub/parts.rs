@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::agenda::Agenda;
+use super::calls;
 use super::cluster::Cluster;
 use super::commit::Commit;
 use super::event::Event;
@@ -54,6 +55,7 @@ impl Parts {
         lobby.hear(&event, agenda);
         commit.hear(&event, agenda);
         cluster.hear(&event);
+        calls::hear(&event, agenda);
         // Last, since it keeps a game's state.
         tables.hear(event, agenda);
     }

@@ -1,6 +1,8 @@
 //! Owns who is present, their accounts, and each player's set of games.
 
+mod directory;
 mod player;
+mod seats;
 #[cfg(test)]
 mod tests;
 
@@ -9,6 +11,7 @@ use std::time::Duration;
 use foldhash::HashMap;
 use noughts_protocol::{self as wire, GameId, PlayerId, ServerMessage};
 
+use self::directory::Directory;
 pub(super) use self::player::Player;
 use super::agenda::{Agenda, Dirty, Timer, To};
 use super::effect::SocketId;
@@ -16,7 +19,7 @@ use super::event::{Event, Fact, GameEvent, PlayerEvent, ServiceEvent, SocketEven
 use super::job::KEEP_LOADED;
 use super::rare::Rare;
 use crate::base::time::Time;
-use crate::game::Change;
+use crate::game::{Change, Game, Role};
 use crate::store::NodeId;
 
 pub(super) struct Players {
@@ -24,13 +27,21 @@ pub(super) struct Players {
     held: HashMap<PlayerId, Player>,
     /// Someone who is on several nodes counts on the oldest.
     online: usize,
+    /// Empty with a shared store, which knows of everyone.
+    directory: Directory,
     shared_as: Option<NodeId>,
     grace: Duration,
 }
 
 impl Players {
     pub(super) fn new(grace: Duration, shared_as: Option<NodeId>) -> Players {
-        Players { held: HashMap::default(), online: 0, shared_as, grace }
+        Players {
+            held: HashMap::default(),
+            online: 0,
+            directory: Directory::default(),
+            shared_as,
+            grace,
+        }
     }
 
     pub(super) fn get(&self, id: PlayerId) -> Option<&Player> {
@@ -50,17 +61,26 @@ impl Players {
         self.held.iter().filter(|(_, player)| !player.sockets().is_empty()).map(|(&id, _)| id)
     }
 
-    /// The latest of the player's unfinished games.
+    /// The latest of the player's unfinished games that is not slow.
     pub(super) fn current_game(&self, id: PlayerId) -> Option<GameId> {
-        self.get(id)?.unfinished_games().next_back()
+        self.get(id)?.seats().current()
+    }
+
+    pub(super) fn games_with_role(&self, id: PlayerId, role: Role) -> impl Iterator<Item = GameId> {
+        self.get(id).into_iter().flat_map(move |player| player.seats().with_role(role))
+    }
+
+    /// Some may come twice.
+    pub(super) fn find_online(&self, part_of_name: &str) -> impl Iterator<Item = PlayerId> {
+        self.directory.find(part_of_name)
     }
 
     /// Passes the change on to the player's games, and drops a player whom nothing needs.
     /// With a shared store, a game that is not in memory does not. Says whether they are still held.
     pub(super) fn review(&mut self, id: PlayerId, is_needed: bool, agenda: &mut Agenda) -> bool {
         let Some(player) = self.held.get(&id) else { return false };
-        player.games().for_each(|game| agenda.touch(Dirty::Game(game)));
-        let is_playing = self.shared_as.is_none() && player.unfinished_games().next().is_some();
+        player.seats().all().for_each(|game| agenda.touch(Dirty::Game(game)));
+        let is_playing = self.shared_as.is_none() && player.seats().current().is_some();
         if let Some(at) = player.next_change(agenda.time()) {
             agenda.arm(Timer::Player(id), at);
         } else if player.sockets().is_empty() && !is_playing && !is_needed {
@@ -81,34 +101,65 @@ impl Players {
         }
     }
 
-    fn hear_of_game(&mut self, GameEvent { change, game, .. }: &GameEvent, agenda: &mut Agenda) {
-        match *change {
-            // A shared store says with each player where they sit.
-            Change::Found if game.is_over() || self.shared_as.is_some() => {}
+    fn hear_of_game(&mut self, event: &GameEvent, agenda: &mut Agenda) {
+        let game = &event.game;
+        match event.change {
+            // The store says with each player where they sit, but for a lone server's live games.
+            Change::Found if game.is_over() || game.is_slow() || self.shared_as.is_some() => {}
             Change::Opened | Change::Started | Change::Found => {
-                for person in game.people() {
-                    let player = self.held.entry(person).or_default();
-                    // They now get up from the finished ones among these.
-                    player.games().for_each(|game| agenda.touch(Dirty::Game(game)));
-                    player.sit_down(game.id);
+                for person in game.people().chain(game.challenged()) {
+                    self.seat(
+                        person,
+                        game,
+                        event.moves_on && event.seated.contains(&person),
+                        agenda,
+                    );
                 }
             }
-            Change::Ended => game.people().for_each(|id| {
-                self.change(id, agenda, |player| player.finish(game.id, game.closes()))
-            }),
-            Change::BotTookOver(displaced) => self.change(displaced, agenda, |player| {
+            Change::Ended => {
+                game.people().for_each(|id| {
+                    self.reseat(id, agenda, |player| player.finish(game.id, game.closes()))
+                });
+                // They stay just long enough to be told.
+                game.challenged().into_iter().for_each(|id| {
+                    self.reseat(id, agenda, |player| player.seats_mut().finish(game.id, Time::ZERO))
+                });
+            }
+            Change::BotTookOver(displaced) => self.reseat(displaced, agenda, |player| {
                 player.finish(game.id, Time::ZERO);
-                player.get_up(game.id);
+                player.seats_mut().get_up(game.id);
             }),
             Change::Moved | Change::TakenBack | Change::Offered | Change::Continued => {}
         }
+    }
+
+    fn seat(&mut self, id: PlayerId, game: &Game, moves_on: bool, agenda: &mut Agenda) {
+        let Some(role) = game.role_of(id) else { return };
+        if role == Role::Live {
+            self.held.entry(id).or_default();
+        }
+        self.reseat(id, agenda, |player| {
+            let seats = player.seats_mut();
+            game.previous.into_iter().for_each(|previous| seats.get_up(previous));
+            if moves_on {
+                seats.move_on();
+            }
+            seats.sit_down(game.id, role);
+        });
+    }
+
+    /// A change by which they may get up from finished games, which are then no longer reached through them.
+    fn reseat(&mut self, id: PlayerId, agenda: &mut Agenda, change: impl FnOnce(&mut Player)) {
+        let finished = self.get(id).into_iter().flat_map(|player| player.seats().finished());
+        finished.for_each(|game| agenda.touch(Dirty::Game(game)));
+        self.change(id, agenda, change);
     }
 
     fn hear_of_player(&mut self, id: PlayerId, event: &PlayerEvent, agenda: &mut Agenda) {
         let (now, gone_from) = (agenda.time(), agenda.time() + self.grace);
         match *event {
             PlayerEvent::Loaded(ref stored) => {
-                self.held.entry(id).or_insert_with(|| Player::sitting_at(stored.last_game));
+                self.held.entry(id).or_default();
                 self.change(id, agenda, |player| player.load(stored, now + KEEP_LOADED));
             }
             PlayerEvent::Followed(ref followed) => {
@@ -118,7 +169,9 @@ impl Players {
                 self.change(id, agenda, |player| player.recall_absence(followed, own, now, grace));
             }
             PlayerEvent::Updated(ref identity) => {
-                if self.held.get_mut(&id).is_some_and(|player| player.update(identity)) {
+                let mut is_renamed = false;
+                self.change(id, agenda, |player| is_renamed = player.update(identity));
+                if is_renamed {
                     let player = wire::Player::new(id, identity.name.clone());
                     agenda.send(To::Player(id), ServerMessage::Renamed { player });
                 }
@@ -126,17 +179,15 @@ impl Players {
             PlayerEvent::Rated(standing) => self.change(id, agenda, |player| player.rate(standing)),
             PlayerEvent::Forgotten => {
                 let player = self.held.entry(id).or_default();
-                player.games().for_each(|game| agenda.touch(Dirty::Game(game)));
+                player.seats().all().for_each(|game| agenda.touch(Dirty::Game(game)));
                 for &socket in player.sockets() {
                     agenda.emit(Event::Socket(socket, SocketEvent::Dismissed(id)));
                 }
                 self.change(id, agenda, |player| *player = Player::forgotten());
             }
-            PlayerEvent::Withdrew { game, replaced } => {
-                agenda.send(To::Player(id), ServerMessage::Cancelled { game: Some(game), replaced })
-            }
+
             PlayerEvent::GotUp(game) => {
-                self.change(id, agenda, |player| player.get_up(game));
+                self.change(id, agenda, |player| player.seats_mut().get_up(game));
                 agenda.touch(Dirty::Game(game));
             }
             PlayerEvent::ReportedBy { node, online } => {
@@ -155,6 +206,7 @@ impl Players {
             }
             PlayerEvent::BeganSeeking(_)
             | PlayerEvent::StoppedSeeking
+            | PlayerEvent::Shuns(_)
             | PlayerEvent::PresenceChanged
             | PlayerEvent::Seen => {}
         }
@@ -175,6 +227,8 @@ impl Players {
             }
             SocketEvent::Closed(None)
             | SocketEvent::CameTo { .. }
+            | SocketEvent::Recapped(_)
+            | SocketEvent::LookedAt(_)
             | SocketEvent::StoppedWatching
             | SocketEvent::Subscribed(_)
             | SocketEvent::Unsubscribed
@@ -224,12 +278,16 @@ impl Players {
         }
     }
 
-    /// Has the player reviewed, and keeps the count and the grace in step with their presence.
+    /// Has the player reviewed, and keeps the count, the directory and the grace in step with their presence.
     fn change(&mut self, id: PlayerId, agenda: &mut Agenda, change: impl FnOnce(&mut Player)) {
         let Some(player) = self.held.get_mut(&id) else { return };
         let own = self.shared_as.unwrap_or_default();
         let (was_online, was_counted) = (player.is_online(), player.counts_on(own));
+        let name = player.public_name();
         change(player);
+        if self.shared_as.is_none() {
+            self.directory.change(id, name, player.public_name());
+        }
         self.online = self.online + usize::from(player.counts_on(own)) - usize::from(was_counted);
         agenda.touch(Dirty::Player(id));
         if player.is_online() != was_online {
@@ -241,7 +299,7 @@ impl Players {
 
     #[cfg(test)]
     pub(super) fn is_empty(&self) -> bool {
-        self.held.is_empty() && self.online == 0
+        self.held.is_empty() && self.online == 0 && self.directory.is_empty()
     }
 }
 

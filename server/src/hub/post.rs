@@ -1,29 +1,38 @@
 //! From mail for people to frames for sockets.
 
-use noughts_protocol::{Features, GameId, PlayerId, ServerMessage};
+use noughts_protocol::{Feature, Features, PlayerId, ServerMessage};
 
-use super::agenda::{Agenda, Mail, Only, To};
-use super::effect::{Effect, Frame, Line, SocketId};
+use super::agenda::{Agenda, Mail, Only, Party, To};
+use super::effect::{Call, Effect, Frame, Line, SocketId};
 use super::parts::Parts;
 use crate::game::Addressee;
 
 pub(super) fn deliver(parts: &Parts, agenda: &mut Agenda) {
+    let first = |socket| (socket, Line::Players);
     while let Some(mail) = agenda.next_mail() {
         match mail {
             Mail::Message(To::Sockets(sockets), message) => {
-                send(
-                    parts,
-                    sockets.into_iter().map(|socket| (socket, Line::Players)),
-                    &message,
-                    agenda,
-                );
+                send(parts, sockets.into_iter().map(first), &message, agenda)
             }
-            Mail::Message(To::Player(player), message) => {
-                let sockets = parts.players.sockets(player).iter();
-                send(parts, sockets.map(|&socket| (socket, Line::Players)), &message, agenda);
+            Mail::Message(To::Player(player), message) => send(
+                parts,
+                parts.players.sockets(player).iter().copied().map(first),
+                &message,
+                agenda,
+            ),
+            Mail::Message(To::Party(party), message) => {
+                send(parts, sockets_of(parts, party).map(first), &message, agenda)
             }
-            Mail::Message(To::Table { game, players, only }, message) => {
-                let sockets = at_table(parts, game, players).filter(|(socket, _)| match &only {
+            Mail::Message(To::Table(party, only), message) => {
+                let watchers = parts
+                    .tables
+                    .get(party.game)
+                    .into_iter()
+                    .flat_map(|table| table.audience().sockets());
+                let sockets = sockets_of(parts, party)
+                    .map(first)
+                    .chain(watchers.map(|socket| (socket, Line::Spectators)));
+                let sockets = sockets.filter(|(socket, _)| match &only {
                     Only::Everyone => true,
                     Only::FeaturedAnd(others) => {
                         !parts.sessions.features(*socket).is_empty() || others.contains(socket)
@@ -31,27 +40,45 @@ pub(super) fn deliver(parts: &Parts, agenda: &mut Agenda) {
                 });
                 send(parts, sockets, &message, agenda);
             }
-            Mail::Invite { creator, game, invite } => {
-                for &socket in parts.players.sockets(creator) {
-                    let created = parts.sessions.get(socket).map(|to| to.invitation(game, invite));
+            Mail::Invite { creator, invite } => {
+                for socket in sockets_of(parts, creator) {
+                    let created =
+                        parts.sessions.get(socket).map(|to| to.invitation(creator.game, invite));
                     agenda.reply(socket, created.as_slice());
                 }
+            }
+            Mail::Call { to, occasion, is_ours } => {
+                let player = to.players[0].filter(|&player| must_call(parts, to, player, is_ours));
+                let call =
+                    |player| Call { player, game: to.game, payload: occasion.payload(to.game) };
+                player.into_iter().for_each(|player| agenda.ask(Effect::Call(call(player))));
             }
         }
     }
 }
 
-/// Players come before spectators.
-fn at_table(
+fn sockets_of(
     parts: &Parts,
-    game: GameId,
-    players: [Option<PlayerId>; 2],
-) -> impl Iterator<Item = (SocketId, Line)> {
-    let players = players.into_iter().flatten().filter_map(|id| parts.players.get(id));
-    let seated = players.filter(move |player| player.sits_at(game));
-    let seated = seated.flat_map(|player| player.sockets()).map(|&socket| (socket, Line::Players));
-    let watchers = parts.tables.get(game).into_iter().flat_map(|table| table.audience().sockets());
-    seated.chain(watchers.map(|socket| (socket, Line::Spectators)))
+    Party { game, is_slow, players }: Party,
+) -> impl Iterator<Item = SocketId> {
+    players.into_iter().flatten().filter_map(|id| parts.players.get(id)).flat_map(move |player| {
+        // Asked first, since it spares most moves a look at the session.
+        let is_known_to_all = !is_slow && player.seats().is_in_focus(game);
+        let sits_there = is_known_to_all || is_slow || player.seats().has(game);
+        let hears = move |&socket: &SocketId| {
+            is_known_to_all || sits_there && parts.sessions.features(socket).has(Feature::Games)
+        };
+        player.sockets().iter().copied().filter(hears)
+    })
+}
+
+/// Only a node that they are connected to knows whether they look. Without one it is for the node that stored the cause.
+fn must_call(parts: &Parts, to: Party, player: PlayerId, is_ours: bool) -> bool {
+    let own = parts.cluster.node();
+    let caller = parts.players.get(player).and_then(|player| player.nodes(own).min());
+    let is_looked_at =
+        |socket| parts.sessions.get(socket).is_some_and(|session| session.is_looked_at());
+    caller.map_or(is_ours, |node| node == own) && !sockets_of(parts, to).any(is_looked_at)
 }
 
 /// Serialises once, and not at all for nobody.
@@ -61,12 +88,42 @@ fn send(
     message: &ServerMessage,
     agenda: &mut Agenda,
 ) {
+    if let ServerMessage::Chat { from, .. } | ServerMessage::KeptChat { from, .. } = message {
+        return send_chat(parts, sockets, from.id, message, agenda);
+    }
     let vocabulary = &parts.settings.vocabulary;
     let is_common = can_read(vocabulary.of(Features::NONE), message);
     let mut frame = None;
     for (socket, line) in sockets {
         if is_common || can_read(vocabulary.of(parts.sessions.features(socket)), message) {
             let frame = frame.get_or_insert_with(|| Frame::of(message));
+            agenda.ask(Effect::Send(socket, Frame { line, ..frame.clone() }));
+        }
+    }
+}
+
+fn send_chat(
+    parts: &Parts,
+    sockets: impl Iterator<Item = (SocketId, Line)>,
+    author: PlayerId,
+    message: &ServerMessage,
+    agenda: &mut Agenda,
+) {
+    let dated = Frame::of(message);
+    let undated =
+        if let ServerMessage::KeptChat { game, from, text, spectator, .. } = message.clone() {
+            Frame::of(&ServerMessage::Chat { game, from, text, spectator })
+        } else {
+            dated.clone()
+        };
+    for (socket, line) in sockets {
+        let reader = parts
+            .sessions
+            .get(socket)
+            .and_then(|session| parts.players.get(session.player()?)?.account());
+        if !reader.is_some_and(|reader| reader.identity.blocks(author)) {
+            let frame =
+                if parts.sessions.features(socket).has(Feature::Games) { &dated } else { &undated };
             agenda.ask(Effect::Send(socket, Frame { line, ..frame.clone() }));
         }
     }

@@ -17,6 +17,7 @@ use super::event::{Event, SocketEvent};
 use super::job::Sequel;
 use crate::base::metrics::Metrics;
 use crate::base::time::Time;
+use crate::store::Answer;
 
 const NORMAL_CLOSURE: u16 = 1000;
 
@@ -82,12 +83,29 @@ impl Sessions {
     ) -> bool {
         match sequel {
             Sequel::Answer(answer) => return self.answer(socket, answer, agenda),
+            Sequel::Reply(message) => {
+                agenda.reply(socket, &[*message]);
+                return self.answer(socket, Ok(()), agenda);
+            }
+            Sequel::Inquire(question) => {
+                agenda.ask(Effect::Inquire(socket, question));
+                return false;
+            }
             Sequel::Again => {}
             Sequel::AgainAs(message) => {
                 self.open.get_mut(&socket).into_iter().for_each(|open| open.rewrite(&message))
             }
         }
         true
+    }
+
+    /// Says whether a request is there to take it.
+    pub(super) fn take_answer(
+        &mut self,
+        socket: SocketId,
+        answer: Result<Answer, Refusal>,
+    ) -> bool {
+        self.open.get_mut(&socket).is_some_and(|session| session.take_answer(answer))
     }
 
     fn answer(
@@ -133,6 +151,8 @@ impl Sessions {
         let Some(session) = self.open.get_mut(socket) else { return };
         match *event {
             SocketEvent::Welcomed { player, features, .. } => session.welcome(player, features),
+            SocketEvent::Recapped(ref lines) => agenda.recap(*socket, lines),
+            SocketEvent::LookedAt(on) => session.set_looked_at(on),
             SocketEvent::Dismissed(_) => {
                 session.dismiss();
                 agenda.reply(*socket, &[ServerMessage::Forgotten]);

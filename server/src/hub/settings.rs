@@ -7,7 +7,7 @@ use noughts_protocol::{Feature, Features};
 use crate::game::Vocabulary;
 
 /// All that this server has.
-pub(crate) const FEATURES: Features = Features::NONE.with(Feature::Variants);
+pub(crate) const FEATURES: Features = Features::NONE.with(Feature::Variants).with(Feature::Games);
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Settings {
@@ -15,7 +15,7 @@ pub(crate) struct Settings {
     pub grace: Duration,
     pub bot_think: Duration,
     pub chat: bool,
-    /// Unfinished games, beyond which only rematches begin.
+    /// Unfinished games that are not slow, beyond which only rematches begin.
     pub max_games: usize,
     /// Unfinished games against the bot, which bounds the work queued for it.
     pub max_bot_games: usize,

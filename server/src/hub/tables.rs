@@ -14,18 +14,19 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use foldhash::HashMap;
-use noughts_protocol::{GameId, Invite, PlayerId};
+use noughts_protocol::{GameId, Invite, PlayerId, ServerMessage};
 
 pub(super) use self::surroundings::{Surroundings, Tenure, Whereabouts};
 pub(super) use self::table::{Table, listed};
 
-use super::agenda::{Agenda, Dirty, Mail, Timer};
+use super::agenda::{Agenda, Dirty, Mail, Only, Party, Timer, To};
 use super::effect::SocketId;
 use super::event::{Event, GameEvent, PlayerEvent, ServiceEvent, SocketEvent, TableEvent};
 use super::rare::Rare;
 use super::settings::Settings;
 use crate::base::time::Time;
 use crate::game::{Change, Game};
+use crate::store::{ChatLine, Said};
 
 /// After a stand-still this long the players may have lost touch, so turns start again.
 const LONG_STAND_STILL: Duration = Duration::from_secs(3);
@@ -46,6 +47,7 @@ struct Index {
     /// By the invite's bits.
     invites: BTreeSet<(u64, GameId)>,
     seats: BTreeSet<(PlayerId, GameId)>,
+    /// Slow games are not counted, here or against any limit of the server's.
     unfinished: usize,
     bot_games: usize,
 }
@@ -64,7 +66,7 @@ impl Index {
     }
 
     fn count(&mut self, game: &Game, change: isize) {
-        if !game.is_over() {
+        if !game.is_over() && !game.is_slow() {
             self.unfinished = self.unfinished.saturating_add_signed(change);
             self.bot_games = self.bot_games.saturating_add_signed(game.bot().map_or(0, |_| change));
         }
@@ -140,6 +142,18 @@ impl Tables {
     pub(super) fn hear(&mut self, event: Event, agenda: &mut Agenda) {
         match event {
             Event::Game(event) => self.take_in(event, agenda),
+            Event::Table(game, TableEvent::Said(said)) => {
+                let Said { line: ChatLine { from, text, at_ms, .. }, players, is_slow, .. } = *said;
+                let line = ServerMessage::KeptChat { game, from, text, spectator: false, at_ms };
+                agenda.send(To::Table(Party { game, is_slow, players }, Only::Everyone), line);
+            }
+            Event::Table(game, TableEvent::Withdrawn { party, declined, replaced }) => {
+                let cancelled = match declined {
+                    true => ServerMessage::declined(game),
+                    false => ServerMessage::Cancelled { game: Some(game), replaced },
+                };
+                agenda.send(To::Party(party), cancelled);
+            }
             Event::Table(id, ref event) => self
                 .held
                 .get_mut(&id)
@@ -189,10 +203,8 @@ impl Tables {
 
     fn add(&mut self, game: Game, change: Change, agenda: &mut Agenda) {
         let (id, finished) = (game.id, game.previous.filter(|_| change == Change::Started));
-        if let (Change::Opened, Some(invite), Some(creator)) =
-            (change, game.invite, game.people().next())
-        {
-            agenda.post(Mail::Invite { creator, game: id, invite });
+        if let (Change::Opened, Some(invite)) = (change, game.invite) {
+            agenda.post(Mail::Invite { creator: Party::of(&game), invite });
         }
         self.index.add(&game);
         if self.is_shared {
@@ -230,9 +242,10 @@ impl Tables {
 
     fn hear_of_socket(&mut self, socket: SocketId, event: &SocketEvent, agenda: &mut Agenda) {
         match *event {
-            SocketEvent::Welcomed { game: Some(game), .. } => {
-                self.greet(socket, game, None, agenda)
+            SocketEvent::Welcomed { ref games, .. } => {
+                games.iter().for_each(|&game| self.greet(socket, game, None, agenda))
             }
+
             SocketEvent::CameTo { game, spectator } => {
                 self.stop_watching(socket, agenda);
                 self.greet(socket, game, spectator, agenda);
@@ -240,7 +253,8 @@ impl Tables {
             SocketEvent::StoppedWatching | SocketEvent::Dismissed(_) | SocketEvent::Closed(_) => {
                 self.stop_watching(socket, agenda)
             }
-            SocketEvent::Welcomed { game: None, .. }
+            SocketEvent::Recapped(_)
+            | SocketEvent::LookedAt(_)
             | SocketEvent::Subscribed(_)
             | SocketEvent::Unsubscribed
             | SocketEvent::LagMeasured { .. } => {}

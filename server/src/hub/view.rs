@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::time::Duration;
 
-use noughts_protocol::{self as wire, GameId, PlayerId};
+use noughts_protocol::{self as wire, Feature, Features, GameId, PlayerId};
 use noughts_rules::{ByMark, Mark};
 
 use super::effect::SocketId;
@@ -39,8 +39,10 @@ impl View<'_> {
         let mover = players[game.position.turn()];
         let seeks = |mark| game.person(mark).is_some_and(|id| self.lobby.seek_of(id).is_some());
         let attends = |player: Option<&Player>| {
-            player.is_some_and(|player| !player.sockets().is_empty() && player.sits_at(game.id))
+            player.is_some_and(|player| !player.sockets().is_empty() && player.seats().has(game.id))
         };
+        let challenged = game.challenged().and_then(|id| self.players.get(id));
+        let is_attended = [players.x, players.o, challenged].into_iter().any(attends);
         Surroundings {
             seats: ByMark::from_fn(|mark| self.whereabouts(game, mark, players[mark])),
             seeking: ByMark::from_fn(|mark| game.is_over() && seeks(mark)),
@@ -49,9 +51,11 @@ impl View<'_> {
                 .map_or(Time::ZERO, |mover| mover.hindered_until(self.now.time)),
             tenure: match self.cluster.is_alone() {
                 true => Tenure::Sole,
-                false if attends(players.x) || attends(players.o) => Tenure::Attended,
+                false if is_attended => Tenure::Attended,
                 false => Tenure::Unattended,
             },
+            is_attended,
+            grace: self.settings.grace,
             is_steward: self.is_steward(game),
             is_locked: self.commit.is_locked(Key::Game(game.id)),
             store_is_down: self.commit.is_down(),
@@ -66,7 +70,8 @@ impl View<'_> {
         if !self.cluster.is_alone() && !player.is_some_and(Player::is_known) {
             return Whereabouts::Unknown;
         }
-        let Some(player) = player.filter(|player| player.sits_at(game.id)) else {
+        let Some(player) = player.filter(|player| game.is_slow() || player.seats().has(game.id))
+        else {
             return Whereabouts::Gone;
         };
         match player.gone_from() {
@@ -83,10 +88,20 @@ impl View<'_> {
         table.state(self.now.time, &self.surroundings(table))
     }
 
-    /// Whether the player has a seat in this game and has not got up from it.
+    /// Whether the player has a seat in this game and has not got up from it. Nobody gets up from a slow game.
     pub(super) fn sits_at(&self, player: PlayerId, game: &Game) -> bool {
         game.mark_of(player).is_some()
-            && self.players.get(player).is_some_and(|player| player.sits_at(game.id))
+            && (game.is_slow()
+                || self.players.get(player).is_some_and(|player| player.seats().has(game.id)))
+    }
+
+    /// Whether a socket of this player is sent the game's states without watching it.
+    pub(super) fn hears(&self, player: PlayerId, features: Features, game: &Game) -> bool {
+        let seats = self.players.get(player).map(Player::seats);
+        match features.has(Feature::Games) {
+            true => self.sits_at(player, game) || game.role_of(player).is_some(),
+            false => !game.is_slow() && seats.is_some_and(|seats| seats.is_in_focus(game.id)),
+        }
     }
 
     pub(super) fn mover(&self, game: &Game) -> Option<&Player> {

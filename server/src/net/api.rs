@@ -35,6 +35,7 @@ pub(super) fn public(site: &Arc<Site>) -> Router {
         .route("/api/invites/{file}", get(invites::invite))
         .route("/api/players/{id}", get(players::profile))
         .route("/api/players/{id}/games", get(players::history))
+        .route("/api/players/{id}/versus/{other}", get(players::versus))
         .route("/api/leaderboard", get(players::leaderboard))
         .route("/api/board", get(records::board))
         .route("/api/records", post(records::upload))
@@ -121,10 +122,10 @@ impl<S: Sync> FromRequestParts<S> for Named {
     }
 }
 
-/// The route's one variable part, refused in the same way.
-struct Segment(String);
+/// The route's variable part, or several as a tuple, refused in the same way.
+struct Segment<T = String>(T);
 
-impl<S: Send + Sync> FromRequestParts<S> for Segment {
+impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for Segment<T> {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {

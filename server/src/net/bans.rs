@@ -16,7 +16,7 @@ use self::list::List;
 use super::roster::Roster;
 use super::{Site, accept};
 use crate::service::Service;
-use crate::store::StoreError;
+use crate::store::{StoreError, Subject};
 
 /// For a command that cannot reach the bell, such as one in another container.
 const REREAD_EVERY: Duration = Duration::from_secs(10);
@@ -30,6 +30,10 @@ impl Bans {
 
     pub(super) fn covers(&self, ip: IpAddr, player: Option<PlayerId>) -> bool {
         self.0.read().covers(ip, player)
+    }
+
+    pub(super) fn covers_player(&self, player: PlayerId) -> bool {
+        self.0.read().has(Subject::Player(player))
     }
 
     /// Puts these bans in force, and calls the sockets that the new ones concern.

@@ -8,7 +8,9 @@ use std::task::{Context, Poll, ready};
 use std::time::{Duration, Instant};
 
 use futures::future::BoxFuture;
-use noughts_protocol::{ClientMessage, ErrorCode, Invite, Offer, Request, ServerMessage, Token};
+use noughts_protocol::{
+    ClientMessage, ErrorCode, HandoverCode, Invite, Offer, Request, ServerMessage, Token,
+};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 use tracing::Span;
 
@@ -103,8 +105,9 @@ impl<'a> Gate<'a> {
     /// Decided anew for each attempt, since a token is only a claim until the service has seen it.
     /// `plays_elsewhere` is absent until the store has been asked.
     fn admit(&mut self, request: Request, plays_elsewhere: Option<bool>) {
-        let Ok(ClientMessage::Hello { token, .. }) = &request.message else { return };
-        let claimed = token.as_ref().map(Token::player);
+        let Ok(ClientMessage::Hello { token, handover, .. }) = &request.message else { return };
+        let claimed =
+            handover.as_ref().map(HandoverCode::player).or(token.as_ref().map(Token::player));
         let (site, address) = (self.site, Network::subscriber(self.listed.ip()));
         if site.bans.covers(self.listed.ip(), claimed) {
             return self.dismiss(Failure::banned(), Some(request));
@@ -145,17 +148,24 @@ impl<'a> Gate<'a> {
         let limits = &self.site.limits;
         limits.socket_message(&mut self.messages, now)?;
         // Nothing that a neighbour does keeps a player from moving, coming back or staying.
-        if let Ok(Move { .. } | Ping | Hello { token: Some(_), .. }) = request.message {
+        if let Ok(Move { .. } | Ping | Look { .. } | Hello { token: Some(_), handover: None, .. }) =
+            request.message
+        {
             return Ok(());
         }
         let (address, player) = (Network::subscriber(self.listed.ip()), self.link.player());
         limits.messages.take(address, now)?;
+        // What is sent right behind the `hello` has no player yet, and must count somewhere.
+        let sender = player.map_or(Subject::Address(address), Subject::Player);
         match &request.message {
-            Ok(Hello { .. }) if player.is_none() => limits.new_players.take(address, now),
-            // Lines sent right behind the `hello` have no player yet, and must count somewhere.
-            Ok(Chat { .. } | Rename { .. }) => {
-                limits.chat.take(player.map_or(Subject::Address(address), Subject::Player), now)
+            Ok(Hello { handover: None, .. }) if player.is_none() => {
+                limits.new_players.take(address, now)
             }
+
+            Ok(Chat { .. } | Rename { .. }) => limits.chat.take(sender, now),
+            Ok(
+                Who { .. } | Block { .. } | Hide { .. } | Report { .. } | Handover | Notify { .. },
+            ) => limits.people.take(sender, now),
             Ok(Hint { .. }) => {
                 player.map_or(Ok(()), |player| limits.hints.take(player, now))?;
                 limits.bot_work.take(address, now)
@@ -193,6 +203,7 @@ fn starts_a_game(message: &ClientMessage) -> bool {
         ClientMessage::Seek { .. }
             | ClientMessage::Create { .. }
             | ClientMessage::Join { .. }
+            | ClientMessage::Propose { .. }
             | ClientMessage::Offer { what: Offer::Rematch, .. }
     )
 }

@@ -24,6 +24,7 @@ const SOCKET_MESSAGES: Rate = Rate::new(200, 50, SECOND);
 const SOCKET_BYTES: Rate = Rate::new(256 * 1024, 32 * 1024, SECOND);
 
 const PLAYER_CHAT: Rate = Rate::new(10, 1, SECOND);
+const PLAYER_PEOPLE: Rate = Rate::new(30, 2, SECOND);
 const PLAYER_GAMES: Rate = Rate::new(30, 30, MINUTE);
 const PLAYER_HINTS: Rate = Rate::new(10, 30, MINUTE);
 
@@ -67,6 +68,7 @@ pub(crate) struct Limits {
     pub(super) player_games: Limit<PlayerId>,
     pub(super) hints: Limit<PlayerId>,
     pub(super) chat: Limit<Subject>,
+    pub(super) people: Limit<Subject>,
 }
 
 impl Limits {
@@ -131,6 +133,7 @@ impl Limits {
             player_games: make.own("player_games", "new games", PLAYER_GAMES),
             hints: make.own("hints", "hints", PLAYER_HINTS),
             chat: make.own("chat", "chat lines and changes of name", PLAYER_CHAT),
+            people: make.own("people", "searches, reports and changes of settings", PLAYER_PEOPLE),
             metrics,
         }
     }
@@ -216,5 +219,6 @@ pub(crate) async fn sweep_limits(site: Arc<Site>) {
         limits.player_games.sweep(now);
         limits.hints.sweep(now);
         limits.chat.sweep(now);
+        limits.people.sweep(now);
     }
 }

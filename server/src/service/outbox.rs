@@ -10,9 +10,11 @@ use tokio_tungstenite::tungstenite::Utf8Bytes;
 use crate::hub::{Frame, Line, Topic};
 
 /// A queue this long is thinned to the newest of each state.
-const MOST_FRAMES: usize = 64;
+const MOST_FRAMES: usize = 256;
+/// Stored chat comes on top of that: a welcome may bring 50 lines for each of 60 games.
+const MOST_RECAP_LINES: usize = 4000;
 /// What thinning keeps: the states and presence of the latest games, and the latest chat.
-const KEPT_STATES: usize = 16;
+const KEPT_STATES: usize = 160;
 const KEPT_CHAT: usize = 8;
 const TRY_AGAIN_LATER: u16 = 1013;
 
@@ -34,6 +36,8 @@ pub(super) struct Outbox(Mutex<Queue>);
 #[derive(Default)]
 struct Queue {
     frames: VecDeque<Frame>,
+    /// How many of them may be stored chat, counted since the queue was last empty.
+    recap_lines: usize,
     close: Option<(u16, &'static str)>,
     paused: bool,
     /// For each [`Line`] of the fan-out, whether it waits there.
@@ -114,11 +118,16 @@ impl Queue {
         if frame.topic == Topic::Lobby {
             self.frames.retain(|queued| queued.topic != Topic::Lobby);
         }
+        if self.frames.is_empty() && std::mem::take(&mut self.recap_lines) > 0 {
+            self.frames.shrink_to_fit();
+        }
+        self.recap_lines +=
+            usize::from(frame.topic == Topic::Recap && self.recap_lines < MOST_RECAP_LINES);
         self.frames.push_back(frame);
-        if self.frames.len() >= MOST_FRAMES {
+        if self.frames.len() >= MOST_FRAMES + self.recap_lines {
             self.thin();
         }
-        if self.frames.len() >= MOST_FRAMES {
+        if self.frames.len() >= MOST_FRAMES + self.recap_lines {
             self.frames.clear();
             self.close = Some((TRY_AGAIN_LATER, "too far behind in reading"));
         }
@@ -128,7 +137,7 @@ impl Queue {
         let (mut states, mut chat) = (Vec::new(), 0);
         for frame in std::mem::take(&mut self.frames).into_iter().rev() {
             match frame.topic {
-                Topic::Answer | Topic::Lobby => {}
+                Topic::Answer | Topic::Recap | Topic::Lobby => {}
                 Topic::Chat if chat < KEPT_CHAT => chat += 1,
                 Topic::Chat => continue,
                 state if states.len() < KEPT_STATES && !states.contains(&state) => {

@@ -1,28 +1,28 @@
 //! What the HTTP routes ask.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use noughts_protocol::{
     self as wire, ErrorCode, Features, GameId, History, Invite, Leaderboard, PlayerId, Profile,
-    Rank, Refusal, Status, Token,
+    Rank, Refusal, Status, Tally, Token, VariantTally, Versus,
 };
 use noughts_rules::{Position, Variant};
 
-use super::{ReviewState, Service};
-use crate::account::{Account, Standing, hash_token};
-use crate::base::refusal::{
-    bad_token, no_such_game, no_such_invite, not_allowed, store_unavailable,
-};
+use super::{LONGEST_READ, ReviewState, Service};
+use crate::account::{Account, Standing, name};
+use crate::base::refusal::{bad_token, no_such_game, no_such_invite, no_such_player, not_allowed};
+use crate::base::time::{DAY, millis};
 use crate::game::{Addressee, Game, require_known};
 use crate::hub::Hub;
-use crate::store::{Key, Loaded, PageQuery, StoreError};
+use crate::store::{Key, Ladder, Loaded, PageQuery, StoreError};
 
 const MOST_GAMES_A_PAGE: usize = 50;
 const LEADERBOARD_LENGTH: usize = 50;
-/// Digits of the id that tell equal names apart.
-const TAG_LENGTH: usize = 4;
-/// A read that takes longer is refused.
-const LONGEST_READ: Duration = Duration::from_secs(5);
+/// Whoever has had no rated game for so long is not listed.
+const LONGEST_IDLE: Duration = DAY.saturating_mul(90);
+/// A leaderboard is read so much longer than it is shown, for the banned to be left out.
+const ROOM_FOR_BANNED: usize = 100;
 
 impl Service {
     pub(crate) async fn game(&self, id: GameId, features: Features) -> Result<wire::Game, Refusal> {
@@ -88,39 +88,88 @@ impl Service {
             Refusal::new(ErrorCode::BadMessage, "`before` must be the `next` of an earlier page.")
         };
         let before = before.map(str::parse).transpose().map_err(bad_cursor)?;
-        let owner = self.account(id).await?.identity;
-        let own_token = token.filter(|token| token.player() == id);
-        if own_token.as_ref().is_some_and(|token| hash_token(token) != owner.token_hash) {
-            return Err(bad_token());
-        }
         let query = PageQuery {
-            with_private: own_token.is_some(),
+            with_private: self.is_proved(id, token.as_ref()).await?,
             before,
             limit: limit.clamp(1, MOST_GAMES_A_PAGE),
         };
         let page = self.read(self.0.store.history(id, query)).await?;
         let known = page.games.iter().filter(|game| self.addressee(features).knows_game(game));
-        let games = known.map(|game| game.view(None)).collect();
+        let games = known.map(|game| game.view(None, self.0.clock.now().time)).collect();
         Ok(History::new(games, page.next.map(|cursor| cursor.to_string())))
+    }
+
+    /// Whether the token is this player's, who must exist. One that only claims to be is refused.
+    async fn is_proved(&self, id: PlayerId, token: Option<&Token>) -> Result<bool, Refusal> {
+        let owner = self.account(id).await?.identity;
+        match token.filter(|token| token.player() == id) {
+            Some(token) if !owner.is_proved_by(token) => Err(bad_token()),
+            own => Ok(own.is_some()),
+        }
+    }
+
+    /// Private games count only with the token of one of the two.
+    pub(crate) async fn versus(
+        &self,
+        id: PlayerId,
+        other: PlayerId,
+        token: Option<Token>,
+        features: Features,
+    ) -> Result<Versus, Refusal> {
+        let with_private = self.is_proved(id, token.as_ref()).await?
+            | self.is_proved(other, token.as_ref()).await?;
+        let (mut versus, mut variants) = (Versus::default(), BTreeMap::<Variant, Tally>::new());
+        for (variant, tally) in self.read(self.0.store.versus(id, other, with_private)).await? {
+            for sum in [&mut versus.total, variants.entry(variant).or_default()] {
+                *sum = Tally {
+                    wins: sum.wins + tally.wins,
+                    draws: sum.draws + tally.draws,
+                    losses: sum.losses + tally.losses,
+                };
+            }
+        }
+        let known = variants
+            .into_iter()
+            .filter(|&(variant, _)| self.addressee(features).knows_variant(variant));
+        versus.variants.extend(known.map(|(variant, tally)| VariantTally { variant, tally }));
+        versus.variants.sort_by_key(|VariantTally { tally, .. }| {
+            std::cmp::Reverse(tally.wins + tally.draws + tally.losses)
+        });
+        Ok(versus)
     }
 
     pub(crate) async fn leaderboard(
         &self,
         variant: Variant,
         features: Features,
+        is_banned: impl Fn(PlayerId) -> bool,
     ) -> Result<Leaderboard, Refusal> {
         require_known(self.addressee(features).knows_variant(variant))?;
-        let ranked = self.read(self.0.store.leaderboard(variant, LEADERBOARD_LENGTH)).await?;
-        let names: Vec<String> =
-            ranked.iter().map(|(identity, _)| identity.name.as_str().to_lowercase()).collect();
-        let players = ranked.into_iter().zip(&names).map(|((identity, rating), name)| {
-            let is_shared = names.iter().filter(|other| *other == name).count() > 1;
-            let mut rank = Rank::new(identity.id, identity.name, rating.rounded(), rating.games);
-            rank.tag = is_shared.then(|| format!("{:.TAG_LENGTH$}", identity.id));
-            rank.program = identity.program;
-            rank
-        });
-        Ok(Leaderboard::new(variant, players.collect()))
+        let active_since_ms = self.0.clock.now().unix_ms.saturating_sub(millis(LONGEST_IDLE));
+        let mut leaderboard = Leaderboard::new(variant, Vec::new());
+        for (ranked, list) in
+            [(true, &mut leaderboard.players), (false, &mut leaderboard.provisional)]
+        {
+            let ladder = Ladder {
+                variant,
+                ranked,
+                active_since_ms,
+                limit: LEADERBOARD_LENGTH + ROOM_FOR_BANNED,
+            };
+            let lines = self.read(self.0.store.leaderboard(ladder)).await?;
+            let lines = lines.into_iter().filter(|(identity, _)| !is_banned(identity.id));
+            list.extend(lines.take(LEADERBOARD_LENGTH).map(|(identity, rating)| {
+                let mut rank =
+                    Rank::new(identity.id, identity.name, rating.rounded(), rating.games);
+                rank.program = identity.program;
+                rank
+            }));
+        }
+        let Leaderboard { players, provisional, .. } = &mut leaderboard;
+        let tags =
+            name::tags(players.iter().chain(&*provisional).map(|rank| (rank.id, &rank.name)));
+        players.iter_mut().chain(provisional).zip(tags).for_each(|(rank, tag)| rank.tag = tag);
+        Ok(leaderboard)
     }
 
     pub(crate) async fn review(
@@ -140,10 +189,7 @@ impl Service {
     async fn account(&self, id: PlayerId) -> Result<Account, Refusal> {
         match self.read(self.0.store.load(Key::Player(id))).await? {
             Some(Loaded::Player(stored)) => Ok(stored.account),
-            _ => Err(Refusal::new(
-                ErrorCode::NoSuchPlayer,
-                "There is no such player on this server.",
-            )),
+            _ => Err(no_such_player()),
         }
     }
 
@@ -171,35 +217,24 @@ impl Service {
 
     /// Another node may hold the game, with a running clock or an offer that only a table can show.
     async fn state_of_stored(&self, game: Game) -> wire::Game {
-        let id = game.id;
-        if !self.is_shared() || game.is_over() && game.closes() <= self.0.clock.now().time {
-            return game.view(None);
+        let (id, now) = (game.id, self.0.clock.now().time);
+        if !self.is_shared() || game.is_over() && game.closes() <= now {
+            return game.view(None, now);
         }
         self.0.await_receipts(|hub| hub.look_at(id)).await;
         let held = self.0.with_hub(|hub| hub.state_of(id)).filter(|held| held.seq >= game.seq);
-        held.unwrap_or_else(|| game.view(None))
+        held.unwrap_or_else(|| game.view(None, now))
     }
 
     fn addressee(&self, features: Features) -> Addressee<'_> {
         self.0.settings.vocabulary.of(features)
     }
 
-    /// Nothing is queued for a store that hangs.
     async fn read<T>(
         &self,
         query: impl Future<Output = Result<T, StoreError>>,
     ) -> Result<T, Refusal> {
-        if self.0.core.lock().hub.store_hangs() {
-            return Err(store_unavailable());
-        }
-        let answer = tokio::time::timeout(LONGEST_READ, query).await.unwrap_or_else(|_| {
-            self.0.with_hub(Hub::check_health);
-            Err(StoreError::Unreachable)
-        });
-        answer.map_err(|error| {
-            tracing::error!(%error, "a read failed");
-            store_unavailable()
-        })
+        self.0.read(query, LONGEST_READ).await
     }
 }
 
@@ -263,7 +298,7 @@ mod tests {
             [(FEATURES, 1, None), (Features::NONE, 0, Some(ErrorCode::NotAllowed))]
         {
             assert_eq!(service.game(id, features).await.err().map(|why| why.code), refusal);
-            let leaderboard = service.leaderboard(Variant::MISERE, features).await;
+            let leaderboard = service.leaderboard(Variant::MISERE, features, |_| false).await;
             assert_eq!(leaderboard.err().map(|why| why.code), refusal);
             assert_eq!(
                 service.history(player, None, None, 9, features).await.unwrap().games.len(),

@@ -146,6 +146,19 @@ pub fn unban(location: &Location, subject: Subject) -> Result<bool, AdminError> 
     }
 }
 
+/// What players have reported, oldest first, each with its date.
+pub fn reports(location: &Location) -> Result<Vec<(SystemTime, String)>, AdminError> {
+    let reports = match location {
+        Location::Database(url) => shared::reports(url)?,
+        Location::Folder(data) => {
+            let (path, database) = open_live(data)?;
+            sqlite::list_reports(&database).map_err(cannot("read the reports in", &path))?
+        }
+    };
+    let date = |unix_ms: i64| SystemTime::UNIX_EPOCH + Duration::from_millis(unix_ms as u64);
+    Ok(reports.into_iter().map(|(at, text)| (date(at), text)).collect())
+}
+
 fn no_such_player(player: PlayerId) -> AdminError {
     AdminError::new(format!("there is no player {player} on this server"))
 }

@@ -2,7 +2,7 @@
 
 use noughts_protocol::{GameId, PlayerId};
 
-use super::{Census, Chore, Key, Listed, Loaded, NodeId, Note, Revision, StoreError};
+use super::{Census, Chore, Filing, Key, Listed, Loaded, NodeId, Note, Revision, StoreError};
 use crate::account::{Identity, Standing};
 use crate::base::time::Time;
 use crate::game::Game;
@@ -14,9 +14,10 @@ pub(crate) struct Transaction {
     pub games: Vec<Game>,
     pub players: Vec<PlayerChange>,
     pub note: Option<Note>,
-    /// Players whose seat this decides.
+    pub filing: Option<Box<Filing>>,
+    /// Players whose seat this decides, and any others who must hear of it wherever they are.
     pub seated: Vec<PlayerId>,
-    /// It comes of a player asking for a new game, in place of what they had.
+    /// It comes of a client without `games` asking for a new game, in place of what it had.
     pub replaces: bool,
     /// In a shared store: its keys as they stood when it was decided, but for those that it makes.
     pub grounds: Vec<(Key, Revision)>,
@@ -63,14 +64,24 @@ impl Transaction {
         Transaction { note: Some(note), ..Transaction::default() }
     }
 
+    pub(crate) fn of_filing(filing: Filing) -> Transaction {
+        Transaction { filing: Some(Box::new(filing)), ..Transaction::default() }
+    }
+
     pub(crate) fn is_durable(&self) -> bool {
-        !self.games.is_empty() || !self.players.is_empty()
+        !self.games.is_empty() || !self.players.is_empty() || self.filing.is_some()
+    }
+
+    /// Whether those whom it seats in this game give up their seek and their finished games for it.
+    pub(crate) fn moves_on_to(&self, game: &Game) -> bool {
+        self.replaces || game.terms.quick && game.seq == 1
     }
 
     /// The games and players that it was decided on. Two transactions conflict if they share one.
     pub(crate) fn keys(&self) -> impl Iterator<Item = Key> {
         let players =
             self.seated.iter().copied().chain(self.players.iter().map(PlayerChange::player));
+        let players = players.chain(self.filing.as_deref().and_then(Filing::owner));
         let games = self.games.iter().map(|game| Key::Game(game.id));
         games.chain(players.map(Key::Player)).chain(self.note.as_ref().and_then(Note::key))
     }
@@ -87,6 +98,7 @@ impl Transaction {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Batch {
     pub time: Time,
+    pub unix_ms: u64,
     pub transactions: Vec<Transaction>,
     pub seen: Vec<PlayerId>,
     /// Finds out whether a failing store can write again.

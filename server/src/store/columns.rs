@@ -1,15 +1,16 @@
-//! Players and standings from their rows, whose columns are alike in both databases.
+//! Values from their rows, whose columns are alike in both databases.
 
 use std::time::Duration;
 
 use noughts_bot::Adaptive;
-use noughts_protocol::PlayerId;
+use noughts_protocol::{GameId, Player, PlayerId, Subscription, SubscriptionKeys, Tally};
+use noughts_rules::Variant;
 use skillratings::glicko2::Glicko2Rating;
 
 use super::record::parse;
-use super::{Ranked, StoreError};
+use super::{Acquaintance, ChatLine, Ranked, StoreError, particulars};
 use crate::account::Rating;
-use crate::account::{Identity, Standing};
+use crate::account::{Identity, Opponents, Standing};
 
 pub(super) trait Columns {
     fn integer(&self, name: &str) -> Result<i64, StoreError>;
@@ -27,6 +28,8 @@ pub(super) fn identity(row: &impl Columns) -> Result<Identity, StoreError> {
         token_hash: token_hash.map_err(|why| StoreError::damaged("a player", why))?,
         program: row.flag("program")?,
         seen: Duration::from_millis(row.integer("seen_time")? as u64),
+        hidden: row.flag("hidden")?,
+        particulars: particulars::decode(&row.bytes("particulars")?)?,
     })
 }
 
@@ -43,6 +46,10 @@ pub(super) fn standing(row: &impl Columns) -> Result<Standing, StoreError> {
             games: row.integer("rated_games")? as u32,
             last_game_unix_ms: row.integer("rated_ms")? as u64,
         },
+        opponents: Opponents {
+            count: row.integer("opponents")? as u8,
+            first: [row.integer("first_opponent")? as u64, row.integer("second_opponent")? as u64],
+        },
         adaptive: Adaptive {
             strength: row.real("bot_strength")? as f32,
             games: row.integer("bot_games")? as u32,
@@ -52,4 +59,31 @@ pub(super) fn standing(row: &impl Columns) -> Result<Standing, StoreError> {
 
 pub(super) fn ranked(row: &impl Columns) -> Result<Ranked, StoreError> {
     Ok((identity(row)?, standing(row)?.rating))
+}
+
+pub(super) fn chat_line(game: GameId, row: &impl Columns) -> Result<ChatLine, StoreError> {
+    let from =
+        Player::new(PlayerId::from_bits(row.integer("player")? as u64), parse(&row.text("name")?)?);
+    Ok(ChatLine {
+        game,
+        from,
+        text: parse(&row.text("text")?)?,
+        at_ms: row.integer("at_ms")? as u64,
+    })
+}
+
+pub(super) fn subscription(row: &impl Columns) -> Result<Subscription, StoreError> {
+    let keys = SubscriptionKeys { p256dh: row.text("p256dh")?, auth: row.text("auth")? };
+    Ok(Subscription { endpoint: row.text("endpoint")?, keys })
+}
+
+pub(super) fn tally(row: &impl Columns) -> Result<(Variant, Tally), StoreError> {
+    let count = |name| row.integer(name).map(|count| count as u32);
+    let tally = Tally { wins: count("wins")?, draws: count("draws")?, losses: count("losses")? };
+    Ok((parse(&row.text("variant")?)?, tally))
+}
+
+pub(super) fn acquaintance(row: &impl Columns, met: bool) -> Result<Acquaintance, StoreError> {
+    let (id, name) = (PlayerId::from_bits(row.integer("id")? as u64), parse(&row.text("name")?)?);
+    Ok(Acquaintance { id, name, program: row.flag("program")?, met, online: false, game: None })
 }

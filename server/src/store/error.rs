@@ -84,9 +84,9 @@ pub(crate) enum OpenError {
     #[error("cannot read {}: {cause}", .file.display())]
     Unreadable { file: PathBuf, cause: io::Error },
     #[error(
-        "{place} is in format 1, and {nodes} still running on it with the older version. Nothing was changed. Stop all of them, then start this one again to upgrade it"
+        "{place} is in format {format}, and {nodes} still running on it with the older version. Nothing was changed. Stop all of them, then start this one again to upgrade it"
     )]
-    OldNodesAlive { place: String, nodes: String },
+    OldNodesAlive { place: String, format: u32, nodes: String },
     #[error("cannot open {place}: {cause}")]
     Database { place: String, cause: StoreError },
     #[error(

@@ -49,6 +49,10 @@ impl GameIds {
         GameIds { key, next }
     }
 
+    pub(super) fn key(&self) -> GameKey {
+        self.key
+    }
+
     pub(crate) fn next(&self) -> GameId {
         self.key.id(self.next)
     }

@@ -4,14 +4,15 @@ use std::future::pending;
 use std::path::Path;
 use std::sync::Arc;
 
-use noughts_protocol::PlayerId;
+use noughts_protocol::{PlayerId, Subscription, Tally};
 use noughts_rules::Variant;
+use sha2::{Digest, Sha256};
 
 use super::postgres::Postgres;
 use super::sqlite::Sqlite;
 use super::{
-    Batch, DatabaseUrl, Exchange, Key, Loaded, OpenError, Page, PageQuery, Ranked, Restored,
-    StoreError,
+    Answer, Batch, DatabaseUrl, Exchange, Key, Ladder, Loaded, OpenError, Page, PageQuery,
+    Question, Ranked, Restored, StoreError,
 };
 use crate::base::time::{Time, Timekeeper};
 
@@ -77,17 +78,66 @@ impl Store {
         }
     }
 
-    pub(crate) async fn leaderboard(
-        &self,
-        variant: Variant,
-        limit: usize,
-    ) -> Result<Vec<Ranked>, StoreError> {
+    pub(crate) async fn leaderboard(&self, ladder: Ladder) -> Result<Vec<Ranked>, StoreError> {
         match self {
             Store::Embedded(store) => {
-                store.call(move |database| database.leaderboard(variant, limit)).await
+                store.call(move |database| database.leaderboard(ladder)).await
             }
-            Store::Shared(store) => store.leaderboard(variant, limit).await,
+            Store::Shared(store) => store.leaderboard(ladder).await,
         }
+    }
+
+    /// From the player's side. A variant may come more than once.
+    pub(crate) async fn versus(
+        &self,
+        player: PlayerId,
+        other: PlayerId,
+        with_private: bool,
+    ) -> Result<Vec<(Variant, Tally)>, StoreError> {
+        match self {
+            Store::Embedded(store) => {
+                store.call(move |database| database.versus(player, other, with_private)).await
+            }
+            Store::Shared(store) => store.versus(player, other, with_private).await,
+        }
+    }
+
+    pub(crate) async fn answer(&self, question: Question) -> Result<Answer, StoreError> {
+        match self {
+            Store::Embedded(store) => store.call(move |database| database.answer(&question)).await,
+            Store::Shared(store) => store.answer(&question).await,
+        }
+    }
+
+    pub(crate) async fn subscriptions(
+        &self,
+        player: PlayerId,
+    ) -> Result<Vec<Subscription>, StoreError> {
+        match self {
+            Store::Embedded(store) => {
+                store.call(move |database| database.subscriptions(player)).await
+            }
+            Store::Shared(store) => store.subscriptions(player).await,
+        }
+    }
+
+    pub(crate) async fn drop_subscription(&self, endpoint: String) -> Result<(), StoreError> {
+        match self {
+            Store::Embedded(store) => {
+                store.call(move |database| database.drop_subscription(&endpoint)).await
+            }
+            Store::Shared(store) => store.drop_subscription(&endpoint).await,
+        }
+    }
+
+    /// The secret behind the key for Web Push. It follows from the one secret that the store already
+    /// has, so every node, backup and migration has it too. Subscriptions depend on every detail of this.
+    pub(crate) fn push_seed(&self) -> [u8; 32] {
+        let key = match self {
+            Store::Embedded(store) => store.key(),
+            Store::Shared(store) => store.key(),
+        };
+        Sha256::new().chain_update("noughts web push").chain_update(key.0).finalize().into()
     }
 
     pub(crate) async fn bans(&self) -> Result<Vec<String>, StoreError> {

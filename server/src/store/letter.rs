@@ -10,9 +10,12 @@ use skillratings::glicko2::Glicko2Rating;
 
 use super::numbered::Numbered;
 use super::record::{self, VariantV1, parse};
-use super::{Key, NodeId, Note, PlayerChange, Rank, Revision, Seek, StoreError, Transaction};
+use super::{
+    ChatLine, Filing, Key, NodeId, Note, PlayerChange, Rank, Revision, Said, Seek, StoreError,
+    Transaction, particulars,
+};
 use crate::account::Rating;
-use crate::account::{Identity, Standing};
+use crate::account::{Identity, Opponents, Standing};
 
 #[derive(Serialize, Deserialize)]
 enum Letter {
@@ -29,6 +32,7 @@ struct TransactionV1 {
     games: Vec<Vec<u8>>,
     players: Vec<(u64, ChangeV1)>,
     note: Option<NoteV1>,
+    said: Option<SaidV1>,
     seated: Vec<u64>,
     replaces: bool,
     grounds: Vec<(KeyV1, Revision)>,
@@ -43,13 +47,15 @@ enum KeyV1 {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum ChangeV1 {
+enum ChangeV1 {
     Identity {
         new: bool,
         name: String,
         token_hash: [u8; 32],
         program: bool,
         seen: Duration,
+        hidden: bool,
+        particulars: Vec<u8>,
     },
     Standing {
         variant: VariantV1,
@@ -57,6 +63,7 @@ pub(super) enum ChangeV1 {
         games: u32,
         last_game_unix_ms: u64,
         adaptive: (f32, u32),
+        opponents: (u8, [u64; 2]),
     },
     Forget,
 }
@@ -66,12 +73,27 @@ enum NoteV1 {
     Seek(u64, Option<SeekV1>),
     RematchOffer(u64, Option<(u8, Duration)>),
     GotUp { player: u64, game: u64 },
-    Chat { game: u64, player: u64, name: String, text: String, spectator: bool },
+    Chat { game: u64, from: AuthorV1, text: String },
     Presence { player: u64, online: bool, excused: bool },
     Watchers { game: u64, count: u32 },
     Turn { game: u64, started: Duration },
     Listed { game: u64, listed: bool },
     NodeUp,
+}
+
+/// Id, name and tag.
+type AuthorV1 = (u64, String, Option<String>);
+
+/// The one filing that other nodes need to hear of.
+#[derive(Serialize, Deserialize)]
+struct SaidV1 {
+    game: u64,
+    from: AuthorV1,
+    text: String,
+    at_ms: u64,
+    kept_until_ms: u64,
+    players: [Option<u64>; 2],
+    is_slow: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -86,12 +108,13 @@ pub(super) struct SeekV1 {
 }
 
 pub(super) fn encode(transaction: &Transaction) -> Vec<u8> {
-    let Transaction { games, players, note, seated, replaces, grounds, rank } = transaction;
+    let Transaction { games, players, note, filing, seated, replaces, grounds, rank } = transaction;
     let change = |change: &PlayerChange| (change.player().bits(), ChangeV1::of(change));
     to_bytes(&Letter::V1(TransactionV1 {
         games: games.iter().map(record::encode).collect(),
         players: players.iter().map(change).collect(),
         note: note.as_ref().map(NoteV1::of),
+        said: filing.as_deref().and_then(SaidV1::of),
         seated: seated.iter().map(|player| player.bits()).collect(),
         replaces: *replaces,
         grounds: grounds.iter().map(|&(key, revision)| (KeyV1::of(key), revision)).collect(),
@@ -109,6 +132,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Transaction, StoreError> {
         games: games.collect::<Result<_, _>>()?,
         players: players.collect::<Result<_, _>>()?,
         note: stored.note.map(NoteV1::read).transpose()?,
+        filing: stored.said.map(SaidV1::read).transpose()?.map(Box::new),
         seated: stored.seated.into_iter().map(PlayerId::from_bits).collect(),
         replaces: stored.replaces,
         grounds: stored.grounds.into_iter().map(|(key, at)| (key.read(), at)).collect(),
@@ -158,22 +182,40 @@ impl ChangeV1 {
                 token_hash: identity.token_hash,
                 program: identity.program,
                 seen: identity.seen,
+                hidden: identity.hidden,
+                particulars: particulars::encode(&identity.particulars),
             },
-            PlayerChange::Rate(_, Standing { variant, rating, adaptive }) => ChangeV1::Standing {
-                variant: VariantV1::of(*variant),
-                glicko: [rating.glicko.rating, rating.glicko.deviation, rating.glicko.volatility],
-                games: rating.games,
-                last_game_unix_ms: rating.last_game_unix_ms,
-                adaptive: (adaptive.strength, adaptive.games),
-            },
+            PlayerChange::Rate(_, Standing { variant, rating, adaptive, opponents }) => {
+                ChangeV1::Standing {
+                    variant: VariantV1::of(*variant),
+                    glicko: [
+                        rating.glicko.rating,
+                        rating.glicko.deviation,
+                        rating.glicko.volatility,
+                    ],
+                    games: rating.games,
+                    last_game_unix_ms: rating.last_game_unix_ms,
+                    adaptive: (adaptive.strength, adaptive.games),
+                    opponents: (opponents.count, opponents.first),
+                }
+            }
             PlayerChange::Forget(_) => ChangeV1::Forget,
         }
     }
 
     fn read(self, id: PlayerId) -> Result<PlayerChange, StoreError> {
         Ok(match self {
-            ChangeV1::Identity { new, name, token_hash, program, seen } => {
-                let identity = Identity { id, name: parse(&name)?, token_hash, program, seen };
+            ChangeV1::Identity { new, name, token_hash, program, seen, hidden, particulars } => {
+                let particulars = particulars::decode(&particulars)?;
+                let identity = Identity {
+                    id,
+                    name: parse(&name)?,
+                    token_hash,
+                    program,
+                    seen,
+                    hidden,
+                    particulars,
+                };
                 if new { PlayerChange::Enrol(identity) } else { PlayerChange::Update(identity) }
             }
             ChangeV1::Standing {
@@ -182,6 +224,7 @@ impl ChangeV1 {
                 games,
                 last_game_unix_ms,
                 adaptive,
+                opponents: (count, first),
             } => {
                 let rating = Rating {
                     glicko: Glicko2Rating { rating, deviation, volatility },
@@ -189,7 +232,15 @@ impl ChangeV1 {
                     last_game_unix_ms,
                 };
                 let adaptive = Adaptive { strength: adaptive.0, games: adaptive.1 };
-                PlayerChange::Rate(id, Standing { variant: variant.read()?, rating, adaptive })
+                PlayerChange::Rate(
+                    id,
+                    Standing {
+                        variant: variant.read()?,
+                        rating,
+                        adaptive,
+                        opponents: Opponents { count, first },
+                    },
+                )
             }
             ChangeV1::Forget => PlayerChange::Forget(id),
         })
@@ -207,13 +258,9 @@ impl NoteV1 {
             Note::GotUp { player, game } => {
                 NoteV1::GotUp { player: player.bits(), game: game.bits() }
             }
-            Note::Chat { game, ref from, ref text, spectator } => NoteV1::Chat {
-                game: game.bits(),
-                player: from.id.bits(),
-                name: from.name.to_string(),
-                text: text.to_string(),
-                spectator,
-            },
+            Note::Chat { game, ref from, ref text } => {
+                NoteV1::Chat { game: game.bits(), from: store_author(from), text: text.to_string() }
+            }
             Note::Presence { player, online, excused } => {
                 NoteV1::Presence { player: player.bits(), online, excused }
             }
@@ -240,9 +287,8 @@ impl NoteV1 {
             NoteV1::GotUp { player, game } => {
                 Note::GotUp { player: player_id(player), game: game_id(game) }
             }
-            NoteV1::Chat { game, player, name, text, spectator } => {
-                let from = Player::new(player_id(player), parse(&name)?);
-                Note::Chat { game: game_id(game), from, text: parse(&text)?, spectator }
+            NoteV1::Chat { game, from, text } => {
+                Note::Chat { game: game_id(game), from: read_author(from)?, text: parse(&text)? }
             }
             NoteV1::Presence { player, online, excused } => {
                 Note::Presence { player: player_id(player), online, excused }
@@ -252,6 +298,40 @@ impl NoteV1 {
             NoteV1::Listed { game, listed } => Note::Listed { game: game_id(game), listed },
             NoteV1::NodeUp => Note::NodeUp,
         })
+    }
+}
+
+fn store_author(from: &Player) -> AuthorV1 {
+    (from.id.bits(), from.name.to_string(), from.tag.clone())
+}
+
+fn read_author((id, name, tag): AuthorV1) -> Result<Player, StoreError> {
+    let mut from = Player::new(PlayerId::from_bits(id), parse(&name)?);
+    from.tag = tag;
+    Ok(from)
+}
+
+impl SaidV1 {
+    fn of(filing: &Filing) -> Option<SaidV1> {
+        let Filing::Said(Said { ref line, kept_until_ms, players, is_slow }) = *filing else {
+            return None;
+        };
+        let (game, from, text) =
+            (line.game.bits(), store_author(&line.from), line.text.to_string());
+        let players = players.map(|player| player.map(PlayerId::bits));
+        Some(SaidV1 { game, from, text, at_ms: line.at_ms, kept_until_ms, players, is_slow })
+    }
+
+    fn read(self) -> Result<Filing, StoreError> {
+        let SaidV1 { game, from, text, at_ms, kept_until_ms, players, is_slow } = self;
+        let line = ChatLine {
+            game: GameId::from_bits(game),
+            from: read_author(from)?,
+            text: parse(&text)?,
+            at_ms,
+        };
+        let players = players.map(|player| player.map(PlayerId::from_bits));
+        Ok(Filing::Said(Said { line, kept_until_ms, players, is_slow }))
     }
 }
 

@@ -22,11 +22,11 @@ pub(crate) enum Note {
         player: PlayerId,
         game: GameId,
     },
+    /// A spectator's line.
     Chat {
         game: GameId,
         from: Player,
         text: ChatText,
-        spectator: bool,
     },
     /// Whether the player has a socket on the writer's node, and if not, whether that is its fault.
     Presence {

@@ -2,8 +2,8 @@
 
 use noughts_protocol::{GameId, PlayerId};
 
-use super::{Batch, Chore, Key, Note, PlayerChange, Rank, Revision, Transaction};
-use crate::game::Game;
+use super::{Batch, Chore, Filing, Key, Note, PlayerChange, Rank, Revision, Transaction};
+use crate::game::{Game, Role};
 
 /// Done whole or not at all. Whoever follows one of its rows is sent its transaction.
 pub(super) struct Order<'a> {
@@ -17,11 +17,14 @@ pub(super) struct Order<'a> {
 pub(super) enum Edit<'a> {
     Game(&'a Game),
     Player(&'a PlayerChange),
-    /// It also ends their seek.
-    Sit(PlayerId, GameId),
-    /// They no longer play in it.
+    /// Ends their seek, and has them get up from their finished games.
+    MoveOn(PlayerId),
+    Sit(PlayerId, GameId, Role),
+    /// They still sit at it.
     Finish(PlayerId, GameId),
+    /// It is nothing to them any more.
     GetUp(PlayerId, GameId),
+    Filing(&'a Filing),
     Note(&'a Note),
     Follow(Key),
     Chore(Chore),
@@ -54,7 +57,8 @@ pub(super) fn invites(batch: &Batch) -> impl Iterator<Item = Key> {
 
 impl Order<'_> {
     fn of(transaction: &Transaction) -> Order<'_> {
-        let Transaction { games, players, note, seated, grounds, rank, replaces: _ } = transaction;
+        let Transaction { games, players, note, filing, seated, grounds, rank, replaces: _ } =
+            transaction;
         let mut rows = Vec::from_iter(grounds.iter().map(|&(key, at)| (key, Some(at))));
         let mut involve = |key| {
             if rows.iter().all(|&(other, _)| other != key) {
@@ -65,17 +69,26 @@ impl Order<'_> {
         for game in games {
             edits.push(Edit::Game(game));
             if game.has_just_ended() {
-                game.people().for_each(|person| involve(Key::Player(person)));
+                game.people()
+                    .chain(game.challenged())
+                    .for_each(|person| involve(Key::Player(person)));
+                edits.extend(game.challenged().map(|person| Edit::GetUp(person, game.id)));
                 edits.extend(game.people().map(|person| Edit::Finish(person, game.id)));
             }
             for &player in seated.iter().filter(|_| !game.is_over()) {
-                match game.mark_of(player) {
-                    Some(_) => edits.push(Edit::Sit(player, game.id)),
-                    None => {
-                        edits.extend([Edit::Finish(player, game.id), Edit::GetUp(player, game.id)])
-                    }
-                }
+                let Some(role) = game.role_of(player) else {
+                    edits.push(Edit::GetUp(player, game.id));
+                    continue;
+                };
+                edits.extend(transaction.moves_on_to(game).then_some(Edit::MoveOn(player)));
+                edits.extend(game.previous.map(|previous| Edit::GetUp(player, previous)));
+                edits.push(Edit::Sit(player, game.id, role));
             }
+        }
+        edits.extend(filing.as_deref().map(Edit::Filing));
+        if let Some(Filing::Said(said)) = filing.as_deref() {
+            involve(Key::Game(said.line.game));
+            said.players.into_iter().flatten().for_each(|player| involve(Key::Player(player)));
         }
         edits.extend(players.iter().map(Edit::Player));
         edits.extend(note.iter().map(Edit::Note));

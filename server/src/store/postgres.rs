@@ -8,6 +8,7 @@ mod adopt;
 mod bans;
 mod connection;
 mod estate;
+mod filings;
 mod format;
 mod import;
 mod join;
@@ -16,6 +17,7 @@ mod liveness;
 mod mail;
 mod orders;
 mod reads;
+mod rivals;
 mod routines;
 mod schema;
 mod side;
@@ -28,13 +30,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use noughts_protocol::PlayerId;
+use noughts_protocol::{PlayerId, Subscription, Tally};
 use noughts_rules::Variant;
 use tokio::sync::{Mutex, Notify};
 
 pub use self::address::{BadDatabaseUrl, DatabaseUrl};
 pub(crate) use self::bans::SharedBans;
 use self::connection::{Connection, Signals};
+pub(crate) use self::filings::list_reports;
 use self::format::{Format, FormatInUse};
 pub(crate) use self::import::import;
 use self::schema::Need;
@@ -42,7 +45,8 @@ use self::side::Side;
 use self::writer::Writer;
 use super::game_ids::GameKey;
 use super::{
-    Batch, Exchange, Key, Loaded, OpenError, Page, PageQuery, Ranked, Restored, StoreError,
+    Answer, Batch, Exchange, Key, Ladder, Loaded, OpenError, Page, PageQuery, Question, Ranked,
+    Restored, StoreError,
 };
 use crate::base::time::Timekeeper;
 
@@ -67,7 +71,7 @@ struct Shared {
     format: FormatInUse,
     signals: Arc<Signals>,
     tidy_wanted: Notify,
-    /// For what HTTP asks.
+    /// For what HTTP asks, and whatever else is read beside the batches.
     reader: Side,
     tidier: Side,
 }
@@ -145,7 +149,7 @@ impl Postgres {
         while tidy::anonymise(&connection, format.get()).await? {}
         if self.housekeeping_wanted.swap(false, Ordering::Relaxed) {
             estate::mark_unattended_games(&connection).await?;
-            while tidy::prune(&connection, clock.now().time).await? {}
+            while tidy::prune(&connection, clock.now()).await? {}
         }
         Ok(())
     }
@@ -178,12 +182,45 @@ impl Postgres {
             .await
     }
 
-    pub(crate) async fn leaderboard(
+    pub(crate) async fn leaderboard(&self, ladder: Ladder) -> Result<Vec<Ranked>, StoreError> {
+        self.read(async |connection| reads::leaderboard(&connection, ladder).await).await
+    }
+
+    pub(crate) async fn versus(
         &self,
-        variant: Variant,
-        limit: usize,
-    ) -> Result<Vec<Ranked>, StoreError> {
-        self.read(async |connection| reads::leaderboard(&connection, variant, limit).await).await
+        player: PlayerId,
+        other: PlayerId,
+        with_private: bool,
+    ) -> Result<Vec<(Variant, Tally)>, StoreError> {
+        self.read(async |connection| rivals::versus(&connection, player, other, with_private).await)
+            .await
+    }
+
+    pub(crate) async fn answer(&self, question: &Question) -> Result<Answer, StoreError> {
+        self.read(async |connection| match question {
+            Question::Chat(games) => {
+                filings::chat(&connection, self.key, games).await.map(Answer::Chat)
+            }
+            Question::People(search) => {
+                rivals::search(&connection, self.key, search).await.map(Answer::People)
+            }
+        })
+        .await
+    }
+
+    pub(crate) async fn subscriptions(
+        &self,
+        player: PlayerId,
+    ) -> Result<Vec<Subscription>, StoreError> {
+        self.read(async |connection| filings::subscriptions(&connection, player).await).await
+    }
+
+    pub(crate) async fn drop_subscription(&self, endpoint: &str) -> Result<(), StoreError> {
+        self.read(async |connection| filings::drop_subscription(&connection, endpoint).await).await
+    }
+
+    pub(super) fn key(&self) -> GameKey {
+        self.key
     }
 
     pub(crate) async fn bans(&self) -> Result<Vec<String>, StoreError> {

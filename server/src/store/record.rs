@@ -3,6 +3,8 @@
 //! Postcard is positional. Never change a released version's fields or the order of any variants;
 //! add a variant to [`Record`] instead.
 
+mod extras;
+
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::str::FromStr;
@@ -12,14 +14,17 @@ use noughts_protocol::{GameId, Invite, PlayerId, Reason, Score, Seat, TimeContro
 use noughts_rules::{ByMark, Cell, Level, Mark, Position, Starter, Variant, VariantKind};
 use serde::{Deserialize, Serialize};
 
+use self::extras::ExtrasV1;
 use super::StoreError;
 use super::numbered::Numbered;
 use crate::base::time::millis;
-use crate::game::{Clock, Displaced, Ending, Game, Terms};
+use crate::game::{Clock, Displaced, Ending, Game, Match, Terms};
 
 #[derive(Serialize, Deserialize)]
 enum Record<'a> {
+    /// Still written for a game that has no extras.
     V1(#[serde(borrow)] GameV1<'a>),
+    V2(#[serde(borrow)] GameV1<'a>, ExtrasV1),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -54,7 +59,7 @@ struct GameV1<'a> {
     touched_ms: u64,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub(super) enum VariantV1 {
     InARow { rows: usize, cols: usize, k: usize },
     Misere,
@@ -78,6 +83,8 @@ pub(super) struct GameRow {
     pub unfinished: bool,
     pub aborted_time: Option<i64>,
     pub invite: Option<Invite>,
+    /// Of an unfinished slow game.
+    pub due_time: Option<i64>,
 }
 
 impl GameRow {
@@ -87,14 +94,14 @@ impl GameRow {
             unfinished: !game.is_over(),
             aborted_time: game.is_aborted().then(|| millis(game.touched) as i64),
             invite: game.invite,
+            due_time: (game.is_slow() && !game.is_over()).then(|| millis(game.due()) as i64),
         }
     }
 }
 
 pub(super) fn encode(game: &Game) -> Vec<u8> {
-    // This version has no room for the stakes: they are those that go with `quick`.
-    let Terms { variant, clock, starter, private, quick, stakes: _ } = game.terms;
-    let record = Record::V1(GameV1 {
+    let Terms { variant, clock, starter, private, quick, .. } = game.terms;
+    let stored = GameV1 {
         id: game.id.bits(),
         seq: game.seq,
         variant: VariantV1::of(variant),
@@ -120,12 +127,24 @@ pub(super) fn encode(game: &Game) -> Vec<u8> {
         displaced: game.displaced.map(|displaced| (displaced.player.bits(), displaced.unix_ms)),
         turn_began_ms: millis(game.turn_began),
         touched_ms: millis(game.touched),
-    });
+    };
+    let record = match ExtrasV1::of(game) {
+        Some(extras) => Record::V2(stored, extras),
+        None => Record::V1(stored),
+    };
     postcard::to_extend(&record, Vec::with_capacity(160)).expect("writing to memory cannot fail")
 }
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Game, StoreError> {
-    let Record::V1(stored) = postcard::from_bytes(bytes).map_err(damaged)?;
+    let mut game = match postcard::from_bytes(bytes).map_err(damaged)? {
+        Record::V1(stored) => read(stored)?,
+        Record::V2(stored, extras) => extras.added_to(read(stored)?)?,
+    };
+    game.tag_namesakes();
+    Ok(game)
+}
+
+fn read(stored: GameV1) -> Result<Game, StoreError> {
     let variant = stored.variant.read()?;
     let mark = |stored: Option<u8>| stored.map(Mark::from_number).transpose();
     let [x_seat, o_seat] = stored.seats.map(|seat| seat.map(SeatV1::into_seat).transpose());
@@ -143,6 +162,10 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Game, StoreError> {
         id: GameId::from_bits(stored.id),
         seq: stored.seq,
         terms,
+        challenge: None,
+        declined: ByMark::default(),
+        best_of_match: Match::FIRST,
+        proposal: None,
         invite: stored.invite.map(Invite::from_bits),
         seats: ByMark { x: x_seat?, o: o_seat? },
         bot_strength: stored.bot_strength,
@@ -156,6 +179,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Game, StoreError> {
                 winner: mark(winner)?,
                 reason: Reason::from_number(reason)?,
                 unix_ms,
+                seq: extras::usual_ending_seq(stored.seq, stored.next.is_some()),
             }),
             None => None,
         },

@@ -36,10 +36,8 @@ pub(crate) struct Aside {
 pub(crate) struct FollowedPlayer {
     pub stored: StoredPlayer,
     pub revision: Revision,
-    /// Their unfinished games, oldest first.
-    pub playing: Vec<GameId>,
-    /// When their last game closes, unless they have got up from it.
-    pub lingers_until: Option<Time>,
+    /// The finished games that they have not got up from, oldest first, with when each closes.
+    pub lingering: Vec<(GameId, Time)>,
     pub seek: Option<Seek>,
     /// The live ones on which they have a socket.
     pub nodes: Vec<NodeId>,
@@ -75,3 +73,5 @@ pub(crate) struct Listed {
 
 /// The length of each list in the lobby.
 pub(crate) const MOST_LISTED: usize = 50;
+/// A player who sits at more finished games gets up from the oldest.
+pub(crate) const MOST_LINGERING: usize = 8;

@@ -7,12 +7,14 @@ mod bans;
 mod database;
 mod draft;
 mod files;
+mod filings;
 mod games;
 mod inspect;
 mod journal;
 mod open;
 mod players;
 mod prune;
+mod rivals;
 mod schema;
 mod wal;
 mod wal_index;
@@ -27,9 +29,11 @@ pub(super) use self::bans::list_bans;
 pub(crate) use self::database::Database;
 pub(super) use self::draft::{Draft, clear_drafts};
 pub(super) use self::files::{FILE_NAME, Files};
+pub(super) use self::filings::list_reports;
 pub(super) use self::inspect::check;
 pub(super) use self::open::{Export, export, make_folder};
 pub(super) use self::schema::{APPLICATION_ID, FORMAT};
+use super::game_ids::GameKey;
 use super::{Batch, OpenError, Receipt, Restored, StoreError, Written};
 use crate::base::time::Time;
 
@@ -43,6 +47,7 @@ enum Order {
 pub(crate) struct Sqlite {
     orders: mpsc::Sender<Order>,
     file: Arc<Path>,
+    key: GameKey,
 }
 
 impl Sqlite {
@@ -62,7 +67,14 @@ impl Sqlite {
         };
         std::thread::Builder::new().name("store".into()).spawn(work).map_err(failed)?;
         let restored = opened.await.map_err(|stopped| failed(std::io::Error::other(stopped)))??;
-        Ok((Sqlite { orders, file: folder.join(FILE_NAME).into() }, restored))
+        Ok((
+            Sqlite { orders, file: folder.join(FILE_NAME).into(), key: restored.game_ids.key() },
+            restored,
+        ))
+    }
+
+    pub(super) fn key(&self) -> GameKey {
+        self.key
     }
 
     pub(crate) async fn call<T: Send + 'static>(

@@ -1,12 +1,12 @@
 //! What a decision has to go on: games and players as last stored, or a reason to stop and come back.
 
-use noughts_protocol::{ErrorCode, Features, GameId, PlayerId, Refusal, ServerMessage};
+use noughts_protocol::{ErrorCode, Feature, Features, GameId, PlayerId, Refusal, ServerMessage};
 use noughts_rules::Mark;
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 
 use crate::account::Account;
-use crate::base::refusal::{bad_token, no_such_game};
+use crate::base::refusal::{bad_token, no_such_game, no_such_player, not_allowed};
 use crate::base::time::Time;
 use crate::game::{Addressee, require_known};
 use crate::hub::effect::SocketId;
@@ -29,6 +29,16 @@ pub(super) struct Caller {
 impl Caller {
     pub(super) fn addressee<'a>(self, view: &'a View) -> Addressee<'a> {
         view.settings.vocabulary.of(self.features)
+    }
+
+    pub(super) fn has_games(self) -> bool {
+        self.features.has(Feature::Games)
+    }
+
+    /// For what its socket could not then be shown.
+    pub(super) fn require_games(self) -> Result<(), Refusal> {
+        let sentence = "Slow games and challenges need a newer client, with the feature `games`. Upgrade yours, or use a browser.";
+        if self.has_games() { Ok(()) } else { Err(not_allowed(sentence)) }
     }
 }
 
@@ -67,6 +77,22 @@ pub(super) fn whole_table<'a>(view: &'a View, id: GameId) -> Result<&'a Table, S
     }
 }
 
+/// As `whole_table`, with whatever is missing read in one trip.
+pub(super) fn whole_tables<'a>(
+    view: &'a View,
+    games: impl Iterator<Item = GameId>,
+) -> Result<Vec<&'a Table>, Stop> {
+    let (mut tables, mut lacking) = (Vec::new(), Vec::new());
+    for game in games {
+        match whole_table(view, game) {
+            Ok(table) => tables.push(table),
+            Err(Stop::Load(key)) => lacking.push(key),
+            Err(stop) => return Err(stop),
+        }
+    }
+    if lacking.is_empty() { Ok(tables) } else { Err(Stop::LoadAll(lacking)) }
+}
+
 /// The caller's side in this game.
 pub(super) fn mark_at(table: &Table, caller: Caller) -> Result<Mark, Refusal> {
     let outsider = || Refusal::new(ErrorCode::NotAPlayer, "You are not playing in this game.");
@@ -78,9 +104,22 @@ pub(super) fn require_unlocked(view: &View, key: Key) -> Result<(), Stop> {
 }
 
 pub(super) fn account<'a>(view: &'a View, id: PlayerId) -> Result<&'a Account, Stop> {
+    find_account(view, id, bad_token)
+}
+
+/// Of someone other than the caller.
+pub(super) fn other_account<'a>(view: &'a View, id: PlayerId) -> Result<&'a Account, Stop> {
+    find_account(view, id, no_such_player)
+}
+
+fn find_account<'a>(
+    view: &'a View,
+    id: PlayerId,
+    missing: fn() -> Refusal,
+) -> Result<&'a Account, Stop> {
     require_unlocked(view, Key::Player(id))?;
     let account = view.players.get(id).and_then(|player| player.account());
-    account.ok_or_else(|| view.commit.fetch(Key::Player(id), bad_token))
+    account.ok_or_else(|| view.commit.fetch(Key::Player(id), missing))
 }
 
 /// The answer to a request that has been carried out already.

@@ -18,7 +18,7 @@ pub(super) fn play(view: &View, id: GameId, chosen: Move, thinking: Duration) ->
     let Some((mark, _)) = table.game().bot() else { return Ok(Decision::NOTHING) };
     require_in_time(view, table, view.now.time, None)?;
     let moment = Moment { now: view.now, thinking, lag: Duration::ZERO };
-    let moved = with_results(view, table.game().play(mark, chosen, moment)?)?;
+    let moved = with_results(view, table.game().play(mark, chosen, moment)?, None)?;
     Ok(Decision { move_arrived: Some(view.now.time), ..Decision::store(moved) })
 }
 

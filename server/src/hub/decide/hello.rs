@@ -1,15 +1,18 @@
 //! Becoming a player, and being that player again.
 
 use noughts_protocol::{
-    self as wire, ClientMessage, ErrorCode, Features, Name, PlayerId, Refusal, ServerMessage,
-    Status, Token,
+    self as wire, ClientMessage, ErrorCode, Feature, Features, HandoverCode, Name, PlayerId,
+    Refusal, ServerMessage, Status, Token,
 };
 use rand::RngExt;
 use rand::rngs::StdRng;
 
-use super::access::{Luck, account, whole_table};
-use crate::account::{Identity, hash_token};
+use super::access::{Luck, account, whole_tables};
+use super::chat::with_recap;
+use crate::account::{Identity, hash_code, name};
 use crate::base::refusal::bad_token;
+use crate::base::time::Time;
+use crate::game::Game;
 use crate::hub::effect::SocketId;
 use crate::hub::event::{Event, SocketEvent};
 use crate::hub::job::{Course, Decided, Decision, Stop};
@@ -35,70 +38,132 @@ pub(super) fn hello(
     message: ClientMessage,
     luck: Luck,
 ) -> Decided {
-    let ClientMessage::Hello { name, token, program, features, .. } = message else {
+    let ClientMessage::Hello { name, token, program, features, hidden, handover, .. } =
+        message.clone()
+    else {
         return Ok(Decision::NOTHING);
     };
-    let Some(token) = token else { return enrol(view, name, program, features, luck.rng()) };
+    let token = match (handover, token) {
+        (Some(code), _) => return redeem(view, &code, message, luck.rng()),
+        (None, Some(token)) => token,
+        (None, None) => {
+            return enrol(view, name, program, hidden == Some(true), message, luck.rng());
+        }
+    };
     let known = &account(view, token.player())?.identity;
-    if known.token_hash != hash_token(&token) {
+    if !known.is_proved_by(&token) {
         return Err(bad_token().into());
     }
-    if view.players.sockets(known.id).len() >= view.settings.max_sockets_a_player {
-        let sentence = "This player has too many connections open. Close one of them first.";
-        return Err(Refusal::new(ErrorCode::RateLimited, sentence).into());
-    }
-    if !view.cluster.is_alone() {
-        let games =
-            view.players.get(known.id).into_iter().flat_map(|own| own.open_games(view.now.time));
-        games.map(|game| whole_table(view, game)).try_for_each(|table| table.map(drop))?;
-    }
-    let name = name.unwrap_or_else(|| known.name.clone());
-    let wanted = Identity { name, program: program || known.program, ..known.clone() };
+    require_free_socket(view, known.id)?;
+    let name = new_name(known, name)?;
+    let own = view.players.get(known.id).into_iter().map(|own| own.seats());
+    // A lone server hears of a finished game without holding it.
+    let games = own.flat_map(|seats| {
+        seats.open(if view.cluster.is_alone() { Time::MAX } else { view.now.time })
+    });
+    whole_tables(view, games)?;
+    let wanted = Identity {
+        name,
+        program: program || known.program,
+        hidden: hidden.unwrap_or(known.hidden),
+        ..known.clone()
+    };
     if wanted != *known {
         return Err(Stop::first(Transaction::of_player(PlayerChange::Update(wanted))));
     }
-    Ok(welcome(view, socket, session, wire::Player::new(known.id, wanted.name), token, features))
+    Ok(welcome(view, socket, session, known, token, features))
+}
+
+fn require_free_socket(view: &View, player: PlayerId) -> Result<(), Refusal> {
+    let sentence = "This player has too many connections open. Close one of them first.";
+    let is_free = view.players.sockets(player).len() < view.settings.max_sockets_a_player;
+    if is_free { Ok(()) } else { Err(Refusal::new(ErrorCode::RateLimited, sentence)) }
+}
+
+/// A name that is already theirs stands, whatever the rules for new ones say.
+fn new_name(known: &Identity, asked: Option<Name>) -> Result<Name, Refusal> {
+    match asked.filter(|asked| *asked != known.name) {
+        Some(name) => name::require_fit(&name).map(|()| name),
+        None => Ok(known.name.clone()),
+    }
 }
 
 fn welcome(
     view: &View,
     socket: SocketId,
     session: &Session,
-    player: wire::Player,
+    identity: &Identity,
     token: Token,
     features: Features,
 ) -> Decision {
-    let (id, addressee) = (player.id, view.settings.vocabulary.of(features));
-    let table = view.players.current_game(id).and_then(|game| view.tables.get(game));
-    let current = table.map(|table| table.game()).filter(|game| addressee.knows_game(game));
-    let (game, last_game) =
-        (current.map(|game| game.id), view.players.get(id).and_then(|own| own.last_game()));
-    let welcome = ServerMessage::welcome(player, token, game, last_game, !view.settings.chat);
-
+    let (id, addressee) = (identity.id, view.settings.vocabulary.of(features));
+    let own = view.players.get(id);
+    let games = own
+        .into_iter()
+        .flat_map(|own| own.seats().unfinished())
+        .filter_map(|game| view.tables.get(game));
+    let is_shown = |game: &&Game| addressee.knows_game(game) && view.hears(id, features, game);
+    let games = Vec::from_iter(games.map(|table| table.game()).filter(is_shown));
+    let ids = Vec::from_iter(games.iter().map(|game| game.id));
+    let current = view.players.current_game(id).filter(|current| ids.contains(current));
+    let (player, last_game) =
+        (wire::Player::new(id, identity.name.clone()), own.and_then(|own| own.last_game()));
+    let mut welcome =
+        ServerMessage::welcome(player, token, current, last_game, !view.settings.chat)
+            .with_features(FEATURES);
+    if let ServerMessage::Welcome { games, hidden, blocked, .. } = &mut welcome {
+        *games = features.has(Feature::Games).then(|| ids.clone());
+        (*hidden, *blocked) = (identity.hidden, identity.particulars.blocked.clone());
+    }
     let seek = view.lobby.seek_of(id).filter(|seek| addressee.knows_variant(seek.kind.0));
-    let waiting = current.filter(|game| game.status() == Status::Waiting);
-    let mut replies = vec![welcome.with_features(FEATURES)];
+    let waiting = games.iter().filter(|game| game.status() == Status::Waiting);
+    let mut replies = vec![welcome];
     replies.extend(seek.map(|seek| seeking(seek, view.now.time)));
-    replies.extend(waiting.and_then(|game| Some(session.invitation(game.id, game.invite?))));
-    let welcomed = SocketEvent::Welcomed { player: id, features, lag: session.lag(), game };
-    Decision::of(Course::Tell { replies, events: vec![Event::Socket(socket, welcomed)] })
+    replies.extend(waiting.filter_map(|game| Some(session.invitation(game.id, game.invite?))));
+    let welcomed = SocketEvent::Welcomed { player: id, features, lag: session.lag(), games: ids };
+    let welcomed =
+        Decision::of(Course::Tell { replies, events: vec![Event::Socket(socket, welcomed)] });
+    with_recap(view, id, features, games, welcomed)
 }
 
-/// Stores a new player, and has the `hello` run again as one that brings their token.
 fn enrol(
     view: &View,
     name: Option<Name>,
     program: bool,
-    features: Features,
+    hidden: bool,
+    hello: ClientMessage,
     mut rng: StdRng,
 ) -> Decided {
-    let id = PlayerId::from_bits(rng.random());
-    let token = Token::new(id, rng.random());
+    let token = Token::new(PlayerId::from_bits(rng.random()), rng.random());
     let name = name.map_or_else(|| invent_name(&mut rng), Ok)?;
-    let identity =
-        Identity { id, name, token_hash: hash_token(&token), program, seen: view.now.time };
-    let again = ClientMessage::hello(None, Some(token), program).with_features(features);
-    Ok(Decision::store(Transaction::of_player(PlayerChange::Enrol(identity))).and_then(again))
+    name::require_fit(&name)?;
+    let identity = Identity { program, hidden, ..Identity::new(&token, name, view.now.time) };
+    Ok(again_with(token, PlayerChange::Enrol(identity), hello))
+}
+
+/// Whatever else could refuse the `hello` is checked first, so that the code is not spent in vain.
+fn redeem(view: &View, code: &HandoverCode, hello: ClientMessage, mut rng: StdRng) -> Decided {
+    let (known, code) = (&account(view, code.player())?.identity, hash_code(code));
+    if !known.particulars.keys.has_code(code, view.now.unix_ms) {
+        let sentence =
+            "That sign-in link has been used, or is too old. Make a new one on your other device.";
+        return Err(Refusal::new(ErrorCode::BadToken, sentence).into());
+    }
+    require_free_socket(view, known.id)?;
+    if let ClientMessage::Hello { name, .. } = &hello {
+        new_name(known, name.clone())?;
+    }
+    let token = Token::new(known.id, rng.random());
+    let change = PlayerChange::Update(known.with(|own| own.keys.trade(code, &token)));
+    Ok(again_with(token, change, hello))
+}
+
+/// Stores the change, and has the `hello` run again as one that brings this token.
+fn again_with(new: Token, change: PlayerChange, mut hello: ClientMessage) -> Decision {
+    if let ClientMessage::Hello { token, handover, .. } = &mut hello {
+        (*token, *handover) = (Some(new), None);
+    }
+    Decision::store(Transaction::of_player(change)).and_then(hello)
 }
 
 fn invent_name(rng: &mut StdRng) -> Result<Name, Refusal> {

@@ -11,7 +11,7 @@ use crate::base::time::Time;
 use crate::game::Move;
 use crate::hub::job::{Decided, Decision};
 use crate::hub::rare::Rare;
-use crate::hub::tables::Table;
+use crate::hub::tables::{Table, Whereabouts};
 use crate::hub::view::View;
 
 #[derive(Clone, Copy)]
@@ -41,13 +41,20 @@ pub(super) fn act(view: &View, caller: Caller, id: GameId, action: Action) -> De
         }
         Action::Offer(what) => game.offer(mark, what, moment)?,
         Action::Accept(what) => Some(game.accept(mark, what, moment)?),
-        Action::Decline(what) => Some(game.decline(what, moment)?),
+        Action::Decline(what) => Some(game.decline(mark, what, moment)?),
     };
     let Some(changed) = changed else { return Ok(state_again(view, table)) };
     tracing::debug!(seq = changed.seq, ply = changed.ply(), "decided");
+    // Nobody is blamed for not waiting for an opponent who has left.
+    let quitter =
+        changed.is_aborted().then(|| match view.surroundings(table).seats[mark.other()] {
+            Whereabouts::Here | Whereabouts::Vacant | Whereabouts::Unknown => Some(mark),
+            Whereabouts::Away { excused: false, .. } | Whereabouts::Gone => Some(mark.other()),
+            Whereabouts::Away { excused: true, .. } => None,
+        });
     Ok(Decision {
         move_arrived: is_move.then_some(at),
-        ..Decision::store(with_results(view, changed)?)
+        ..Decision::store(with_results(view, changed, quitter.flatten())?)
     })
 }
 
@@ -59,6 +66,12 @@ fn require_claimable(view: &View, table: &Table, mark: Mark, at: Time) -> Result
             return Ok(());
         }
         Some(_) => "A game can be claimed only once the countdown has ended.",
+        None if table.game().is_slow() => {
+            "A slow game cannot be claimed. It ends by itself when a move is overdue."
+        }
+        None if table.game().is_rated() && table.game().position.turn() == mark => {
+            "A rated game can be claimed only on your opponent's turn. Make your move first."
+        }
         None => {
             "You can claim the game only once your opponent is gone, or stalls an untimed quick match."
         }

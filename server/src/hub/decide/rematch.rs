@@ -1,18 +1,23 @@
-//! Rematch offers, which live in memory only, and the rematch itself.
+//! Playing again: rematch offers, which live in memory only, and proposals, which are stored.
 
 use std::time::Duration;
 
 use noughts_protocol::{GameId, Offer};
 use noughts_rules::{ByMark, Mark};
 
-use super::access::{Caller, account, require_unlocked};
-use super::deadline::seat_of;
+use super::access::{Caller, mark_at, other_account, require_unlocked, state_again};
+use super::deadline::{current_table, seat_of};
+use super::people::require_unblocked;
 use super::play::{Action, act};
-use super::seating::{already_playing, bot_for};
+use super::room::{Kind, already_playing, has_room, make_way, require_own_room};
+use super::seating::{bot_for, require_playable};
+use crate::account::Account;
 use crate::base::refusal::not_allowed;
 use crate::base::time::{MINUTE, Time};
-use crate::game::{Game, Sitter};
+use crate::game::{Game, Proposal, Role, Sitter, Terms};
 use crate::hub::job::{Decided, Decision, Stop};
+use crate::hub::rare::Rare;
+use crate::hub::tables::Table;
 use crate::hub::view::View;
 use crate::store::{Key, Note, Transaction};
 
@@ -21,25 +26,146 @@ const OFFER_LIFETIME: Duration = MINUTE;
 /// Offers a rematch or, with `accepting`, agrees to one that must stand.
 pub(super) fn offer(view: &View, caller: Caller, id: GameId, accepting: bool) -> Decided {
     let (table, mark) = seat_of(view, caller, id)?;
-    let (game, now) = (table.game(), view.now.time);
+    let game = table.game();
     if !game.is_over() {
         return act(view, caller, id, Action::Offer(Offer::Rematch));
     }
-    game.people().try_for_each(|person| require_unlocked(view, Key::Player(person)))?;
-    if game.next.is_none() && view.players.current_game(caller.player).is_some() {
+    let accounts = require_possible(view, caller, table, mark)?;
+    game.terms.days.map_or(Ok(()), |_| caller.require_games())?;
+    let is_offered = is_offered_by(view, table, mark.other(), game.terms);
+    if accepting && !is_offered {
+        Err(not_allowed("Your opponent has no rematch offer standing.").into())
+    } else if is_offered || game.bot().is_some() {
+        begin(view, caller, game, game.terms, accounts)
+    } else if game.is_slow() {
+        Ok(set_proposal(view, table, Some(Proposal { by: mark, terms: game.terms })))
+    } else {
+        Ok(set_offer(game, Some((mark, game.closes().min(view.now.time + OFFER_LIFETIME)))))
+    }
+}
+
+/// `terms` makes the new ones from the game's own.
+pub(super) fn propose(
+    view: &View,
+    caller: Caller,
+    id: GameId,
+    terms: impl Fn(Terms) -> Terms,
+) -> Decided {
+    let (table, mark) = seat_of(view, caller, id)?;
+    let (game, terms) = (table.game(), terms(table.game().terms));
+    if !game.is_over() {
+        return Err(not_allowed("A rematch can be proposed once the game is over.").into());
+    }
+    let accounts = require_possible(view, caller, table, mark)?;
+    require_playable(view, caller, terms, game.bot().map(|(_, level)| level))?;
+    if is_offered_by(view, table, mark.other(), terms) || game.bot().is_some() {
+        Rare::ProposalAgreed.reached();
+        return begin(view, caller, game, terms, accounts);
+    }
+    Ok(set_proposal(view, table, Some(Proposal { by: mark, terms })))
+}
+
+pub(super) fn decline(view: &View, caller: Caller, id: GameId) -> Decided {
+    let (table, _) = seat_of(view, caller, id)?;
+    let game = table.game();
+    require_people_unlocked(view, game)?;
+    if !game.is_over() {
+        act(view, caller, id, Action::Decline(Offer::Rematch))
+    } else if game.proposal.is_some_and(|proposal| proposal.terms == game.terms) {
+        Ok(set_proposal(view, table, None))
+    } else {
+        table.rematch_offer().ok_or_else(|| not_allowed("No rematch offer is standing."))?;
+        Ok(set_offer(game, None))
+    }
+}
+
+/// Declines or withdraws a challenge or a proposal.
+pub(super) fn turn_down(view: &View, caller: Caller, id: GameId) -> Decided {
+    let table = current_table(view, caller, id)?;
+    let (game, moment) = (table.game(), view.moment(table, caller.at));
+    if game.challenged() != Some(caller.player) {
+        mark_at(table, caller)?;
+    }
+    require_people_unlocked(view, game)?;
+    match game.challenged().and_then(|_| game.role_of(caller.player)) {
+        Some(Role::Challenged) => {
+            Ok(Decision::store(Transaction::of_game(game.turned_down(moment))))
+        }
+        Some(Role::Live | Role::Slow) => {
+            Ok(Decision::store(Transaction::of_game(game.abort(moment))))
+        }
+        None if game.proposal.is_some() && view.now.time < game.closes() => {
+            Ok(set_proposal(view, table, None))
+        }
+        None => Err(not_allowed("No challenge or proposal is standing at this game.").into()),
+    }
+}
+
+/// Gives the players' accounts.
+fn require_possible<'a>(
+    view: &'a View,
+    caller: Caller,
+    table: &Table,
+    mark: Mark,
+) -> Result<ByMark<Option<&'a Account>>, Stop> {
+    let game = table.game();
+    require_people_unlocked(view, game)?;
+    if game.next.is_none()
+        && !caller.has_games()
+        && view.players.current_game(caller.player).is_some()
+    {
         return Err(already_playing().into());
     }
-    table.require_rematch_possible(mark, now, &view.surroundings(table))?;
-    let is_offered =
-        table.rematch_offer().is_some_and(|(maker, lapses)| maker != mark && now < lapses);
-    if accepting && !is_offered {
-        return Err(not_allowed("Your opponent has no rematch offer standing.").into());
+    table.require_rematch_possible(mark, view.now.time, &view.surroundings(table))?;
+    let account = |mark| game.person(mark).map(|person| other_account(view, person)).transpose();
+    let accounts = ByMark { x: account(Mark::X)?, o: account(Mark::O)? };
+    if let Some((own, other)) = accounts[mark].zip(accounts[mark.other()]) {
+        require_unblocked(own, other)?;
     }
-    if !is_offered && game.bot().is_none() {
-        return Ok(set_offer(game, Some((mark, game.closes().min(now + OFFER_LIFETIME)))));
+    Ok(accounts)
+}
+
+fn require_people_unlocked(view: &View, game: &Game) -> Result<(), Stop> {
+    game.people().try_for_each(|person| require_unlocked(view, Key::Player(person)))
+}
+
+fn is_offered_by(view: &View, table: &Table, by: Mark, terms: Terms) -> bool {
+    let offers_rematch =
+        table.rematch_offer().is_some_and(|(maker, lapses)| maker == by && view.now.time < lapses);
+    table.game().proposal == Some(Proposal { by, terms })
+        || offers_rematch && terms == table.game().terms
+}
+
+fn begin(
+    view: &View,
+    caller: Caller,
+    game: &Game,
+    terms: Terms,
+    accounts: ByMark<Option<&Account>>,
+) -> Decided {
+    let mut games = Vec::new();
+    for person in game.people() {
+        let before = games.len();
+        make_way(
+            view,
+            person,
+            Kind { is_quick: terms.quick, has_bot: game.bot().is_some() },
+            &mut games,
+        )?;
+        if person == caller.player {
+            require_own_room(view, caller, games.len() - before)?;
+        } else if !has_room(view, person, games.len() - before) {
+            return Err(
+                not_allowed("Your opponent has 50 unfinished games, which is the most.").into()
+            );
+        }
     }
-    let games =
-        game.rematch(view.commit.next_game_id(), sitters_again(view, game)?, view.now).into();
+    games.extend(game.rematch(
+        view.commit.next_game_id(),
+        terms,
+        sitters_again(game, terms, accounts),
+        view.now,
+    ));
     Ok(Decision::store(Transaction {
         games,
         seated: game.people().collect(),
@@ -47,29 +173,33 @@ pub(super) fn offer(view: &View, caller: Caller, id: GameId, accepting: bool) ->
     }))
 }
 
-pub(super) fn decline(view: &View, caller: Caller, id: GameId) -> Decided {
-    let (table, _) = seat_of(view, caller, id)?;
-    if !table.game().is_over() {
-        return act(view, caller, id, Action::Decline(Offer::Rematch));
-    }
-    table.rematch_offer().ok_or_else(|| not_allowed("No rematch offer is standing."))?;
-    Ok(set_offer(table.game(), None))
-}
-
 fn set_offer(game: &Game, offer: Option<(Mark, Time)>) -> Decision {
     Decision::store(Transaction::of_note(Note::RematchOffer { game: game.id, offer }))
 }
 
-/// The same two, with their names, ratings and the adaptive bot's strength as they are now.
-fn sitters_again(view: &View, game: &Game) -> Result<ByMark<Option<Sitter>>, Stop> {
-    let (mut sitters, variant) = (ByMark::default(), game.terms.variant);
-    for mark in Mark::BOTH {
-        let Some(person) = game.person(mark) else { continue };
-        let account = account(view, person)?;
-        sitters[mark] = Some(Sitter::person(account.seat(variant)));
-        if let Some((bot_mark, level)) = game.bot() {
-            sitters[bot_mark] = Some(bot_for(account, level, variant));
-        }
+fn set_proposal(view: &View, table: &Table, proposal: Option<Proposal>) -> Decision {
+    let game = table.game();
+    if game.proposal == proposal {
+        return state_again(view, table);
     }
-    Ok(sitters)
+    // Only players who exist can be required to hear of it.
+    let exists =
+        |&person: &_| view.players.get(person).is_some_and(|player| player.account().is_some());
+    let seated = game.people().filter(exists).collect();
+    Decision::store(Transaction {
+        seated,
+        ..Transaction::of_game(game.with_proposal(proposal, view.now))
+    })
+}
+
+/// The same two, with their names, ratings and the adaptive bot's strength as they are now.
+pub(super) fn sitters_again(
+    game: &Game,
+    terms: Terms,
+    accounts: ByMark<Option<&Account>>,
+) -> ByMark<Option<Sitter>> {
+    ByMark::from_fn(|mark| match accounts[mark] {
+        Some(account) => Some(Sitter::person(account.seat(terms.variant))),
+        None => Some(bot_for(accounts[mark.other()]?, game.bot()?.1, terms.variant)),
+    })
 }

@@ -1,38 +1,75 @@
 //! Opening a game and taking a seat in one.
 
-use noughts_protocol::{ErrorCode, GameId, Invite, MarkChoice, Refusal};
+use noughts_protocol::{GameId, Invite, MarkChoice, PlayerId, Refusal};
 use noughts_rules::{ByMark, Level, Variant};
 use rand::RngExt;
 use rand::rngs::StdRng;
 
-use super::access::{Caller, Luck, account, require_unlocked, state_again};
+use super::access::{Caller, Luck, account, other_account, require_unlocked, state_again};
+use super::chat::with_recap;
 use super::deadline::{current_table, seat_of};
+use super::people::require_unblocked;
+use super::room::{
+    Kind, give_up_current_game, make_way, require_capacity, require_own_room,
+    require_room_for_challenge,
+};
 use crate::account::Account;
 use crate::base::refusal::{no_such_game, no_such_invite, not_allowed};
-use crate::game::{Game, Sitter, Terms, require_known};
+use crate::game::{Challenge, Game, Sitter, Terms, require_known};
 use crate::hub::job::{Decided, Decision, Stop};
 use crate::hub::rare::Rare;
 use crate::hub::tables::Whereabouts;
 use crate::hub::view::View;
 use crate::store::{Key, Transaction};
 
+/// What a `create` asks for.
+pub(super) struct Wish {
+    pub terms: Terms,
+    pub mark: MarkChoice,
+    pub bot: Option<Level>,
+    pub opponent: Option<PlayerId>,
+}
+
 pub(super) fn create(
     view: &View,
     caller: Caller,
-    terms: Terms,
-    mark: MarkChoice,
-    bot: Option<Level>,
+    Wish { terms, mark, bot, opponent }: Wish,
     luck: Luck,
 ) -> Decided {
-    let abandoned = give_up_casual_game(view, caller)?;
-    require_known_terms(view, caller, terms.variant, bot)?;
-    require_room(view, bot.is_some(), abandoned.is_some())?;
+    let challenged = opponent.map(|opponent| other_account(view, opponent)).transpose()?;
+    let mut ended = give_up_current_game(view, caller)?;
+    require_playable(view, caller, terms, bot)?;
+    let challenge = challenged.map(|other| challenge(view, caller, other, bot)).transpose()?;
+    make_way(view, caller.player, Kind { has_bot: bot.is_some(), ..Kind::default() }, &mut ended)?;
+    require_own_room(view, caller, ended.len())?;
+    require_capacity(view, bot.is_some(), !ended.is_empty() || terms.days.is_some())?;
     let (account, rng) = (account(view, caller.player)?, &mut luck.rng());
-    let opponent = bot.map(|level| bot_for(account, level, terms.variant));
-    let sitters = arrange(Sitter::person(account.seat(terms.variant)), mark, opponent, rng);
-    let invite = bot.is_none().then(|| unused_invite(view, rng));
+    let bot = bot.map(|level| bot_for(account, level, terms.variant));
+    let invite = (bot.is_none() && challenge.is_none()).then(|| unused_invite(view, rng));
+    let sitters = arrange(Sitter::person(account.seat(terms.variant)), mark, bot, rng);
     let game = Game::open(view.commit.next_game_id(), terms, invite, sitters, view.now);
-    Ok(new_seat(caller, abandoned, game))
+    Ok(new_seat(caller, ended, Game { challenge, ..game }))
+}
+
+fn challenge(
+    view: &View,
+    caller: Caller,
+    other: &Account,
+    bot: Option<Level>,
+) -> Result<Challenge, Stop> {
+    let player = other.identity.id;
+    caller.require_games()?;
+    if player == caller.player {
+        return Err(not_allowed("You cannot challenge yourself.").into());
+    }
+    if bot.is_some() {
+        return Err(
+            not_allowed("A game is against the bot or against an `opponent`, not both.").into()
+        );
+    }
+    require_unblocked(account(view, caller.player)?, other)?;
+    require_room_for_challenge(view, player)?;
+    Ok(Challenge { player, name: Some(other.identity.name.clone()), declined: false })
 }
 
 pub(super) fn join(
@@ -51,51 +88,87 @@ pub(super) fn join(
     let table = current_table(view, caller, id)?;
     let game = table.game();
     if game.mark_of(caller.player).is_some() {
-        return Ok(state_again(view, table));
+        game.terms.days.map_or(Ok(()), |_| caller.require_games())?;
+        return Ok(with_recap(
+            view,
+            caller.player,
+            caller.features,
+            [game],
+            state_again(view, table),
+        ));
     }
-    let abandoned = give_up_casual_game(view, caller)?;
-    let guest = Sitter::person(account(view, caller.player)?.seat(game.terms.variant));
-    let started = game.seat(guest, None, view.now)?;
-    if game.terms.private && invite.is_none() {
-        let sentence = "This game is private: its seat is kept for whoever has the invite.";
-        return Err(not_allowed(sentence).into());
+    let ended = give_up_current_game(view, caller)?;
+    let own = account(view, caller.player)?;
+    let started = game.seat(Sitter::person(own.seat(game.terms.variant)), None, view.now)?;
+    match game.challenged() {
+        Some(player) if player == caller.player => {}
+        Some(_) => return Err(not_allowed("This game is a challenge to another player.").into()),
+        None if game.terms.private && invite.is_none() => {
+            let sentence = "This game is private: its seat is kept for whoever has the invite.";
+            return Err(not_allowed(sentence).into());
+        }
+        None => {}
     }
-    Ok(new_seat(caller, abandoned, started))
+    game.terms.days.map_or(Ok(()), |_| caller.require_games())?;
+    for creator in game.people() {
+        require_unblocked(own, other_account(view, creator)?)?;
+    }
+    require_own_room(view, caller, ended.len())?;
+    // The creator may have left a line while they waited.
+    Ok(with_recap(
+        view,
+        caller.player,
+        caller.features,
+        [&started.clone()],
+        new_seat(caller, ended, started),
+    ))
 }
 
 pub(super) fn add_bot(view: &View, caller: Caller, id: GameId, level: Level) -> Decided {
     let (table, mark) = seat_of(view, caller, id)?;
-    let variant = table.game().terms.variant;
-    let bot = bot_for(account(view, caller.player)?, level, variant);
-    let is_gone = view.surroundings(table).seats[mark.other()] == Whereabouts::Gone;
-    let game = table.game().seat(bot, is_gone.then_some(mark.other()), view.now)?;
-    require_known_terms(view, caller, variant, Some(level))?;
-    require_room(view, true, true)?;
+    let (old, around) = (table.game(), view.surroundings(table));
+    let bot = bot_for(account(view, caller.player)?, level, old.terms.variant);
+    let is_gone = around.seats[mark.other()] == Whereabouts::Gone;
+    let game = old.seat(bot, is_gone.then_some(mark.other()), view.now)?;
+    if old.is_slow() || old.challenge.is_some() {
+        return Err(not_allowed("The bot takes no seat in a slow game or a challenge.").into());
+    }
+    require_known_terms(view, caller, old.terms.variant, Some(level))?;
     let displaced = game.displaced.map(|displaced| displaced.player);
     if let Some(player) = displaced {
+        if table.claims(&around)[mark].is_none_or(|from| from > view.now.time) {
+            let sentence =
+                "In a rated game, the bot can take over only once you could claim the win.";
+            return Err(not_allowed(sentence).into());
+        }
         Rare::BotTookOver.reached();
         require_unlocked(view, Key::Player(player))?;
     }
-    Ok(Decision::store(Transaction {
-        seated: displaced.into_iter().collect(),
-        ..Transaction::of_game(game)
-    }))
-}
-
-/// The caller's waiting game or game against the bot, aborted to make room for something new.
-pub(super) fn give_up_casual_game(view: &View, caller: Caller) -> Result<Option<Game>, Stop> {
-    require_unlocked(view, Key::Player(caller.player))?;
-    let Some(id) = view.players.current_game(caller.player) else { return Ok(None) };
-    let table = current_table(view, caller, id)?;
-    if table.game().is_between_people() {
-        return Err(already_playing().into());
-    }
-    Ok(Some(table.game().abort(view.moment(table, caller.at))))
+    let mut games = Vec::new();
+    make_way(view, caller.player, Kind { has_bot: true, ..Kind::default() }, &mut games)?;
+    require_capacity(view, true, true)?;
+    games.push(game);
+    let seated = displaced.into_iter().chain([caller.player]).collect();
+    Ok(Decision::store(Transaction { games, seated, ..Transaction::default() }))
 }
 
 /// The bot at this level as this player's opponent.
 pub(super) fn bot_for(account: &Account, level: Level, variant: Variant) -> Sitter {
     Sitter::bot(level, account.standing(variant).adaptive.strength)
+}
+
+/// Whether the caller can have a game on these terms, with this bot or else a person.
+pub(super) fn require_playable(
+    view: &View,
+    caller: Caller,
+    terms: Terms,
+    bot: Option<Level>,
+) -> Result<(), Refusal> {
+    require_known_terms(view, caller, terms.variant, bot)?;
+    if bot.is_some() && (terms.days.is_some() || terms.is_rated()) {
+        return Err(not_allowed("A game against the bot can be neither slow nor rated."));
+    }
+    terms.days.map_or(Ok(()), |_| caller.require_games())
 }
 
 /// A client could not be shown a game that it has no words for, even one that it asks for itself.
@@ -109,17 +182,6 @@ pub(super) fn require_known_terms(
     require_known(
         addressee.knows_variant(variant) && bot.is_none_or(|level| addressee.knows_level(level)),
     )
-}
-
-pub(super) fn require_room(view: &View, with_bot: bool, has_a_game: bool) -> Result<(), Refusal> {
-    let sentence = if !has_a_game && view.census().games >= view.settings.max_games {
-        "The server has all the games it can hold. Try again soon."
-    } else if with_bot && view.bot_is_busy() {
-        "The bot has all the games it can play. Try again soon."
-    } else {
-        return Ok(());
-    };
-    Err(Refusal::new(ErrorCode::Unavailable, sentence))
 }
 
 pub(super) fn arrange(
@@ -136,10 +198,6 @@ pub(super) fn arrange(
     }
 }
 
-pub(super) fn already_playing() -> Refusal {
-    Refusal::new(ErrorCode::AlreadyPlaying, "You have a game in play. Finish or resign it first.")
-}
-
 fn unused_invite(view: &View, rng: &mut StdRng) -> Invite {
     loop {
         let invite = Invite::from_bits(rng.random());
@@ -149,12 +207,13 @@ fn unused_invite(view: &View, rng: &mut StdRng) -> Invite {
     }
 }
 
-fn new_seat(caller: Caller, abandoned: Option<Game>, game: Game) -> Decision {
-    let games = abandoned.into_iter().chain([game]).collect();
+fn new_seat(caller: Caller, mut games: Vec<Game>, game: Game) -> Decision {
+    let seated = [caller.player].into_iter().chain(game.challenged()).collect();
+    games.push(game);
     Decision::store(Transaction {
         games,
-        seated: vec![caller.player],
-        replaces: true,
+        seated,
+        replaces: !caller.has_games(),
         ..Transaction::default()
     })
 }

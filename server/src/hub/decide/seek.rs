@@ -2,18 +2,23 @@
 
 use std::time::Duration;
 
-use noughts_protocol::{BotChoice, MarkChoice, PlayerId};
+use noughts_protocol::{BotChoice, ErrorCode, MarkChoice, PlayerId, Refusal};
+use noughts_rules::Mark;
 
 use super::access::{Caller, Luck, account, require_unlocked};
 use super::deadline::current_table;
-use super::seating::{arrange, bot_for, give_up_casual_game, require_known_terms, require_room};
+use super::people::require_unblocked;
+use super::room::{Kind, give_up_current_game, make_way, require_capacity, require_own_room};
+use super::seating::{arrange, bot_for, require_known_terms};
+use crate::account::Account;
 use crate::base::refusal::not_allowed;
 use crate::base::time::DAY;
 use crate::game::{Game, Sitter, Terms};
+use crate::hub::event::{Event, PlayerEvent};
 use crate::hub::job::{Decided, Decision};
 use crate::hub::rare::Rare;
 use crate::hub::view::View;
-use crate::store::{Key, Note, Seek, SeekKind, Transaction};
+use crate::store::{Key, Note, PlayerChange, Seek, SeekKind, Transaction};
 
 /// A longer `bot_after_ms` is cut to this.
 const LONGEST_WAIT_FOR_BOT: Duration = DAY;
@@ -30,15 +35,30 @@ pub(super) fn seek(
         BotChoice::None => None,
         BotChoice::Level(level) => Some(level),
     };
-    let abandoned = give_up_casual_game(view, caller)?;
+    let own = account(view, player)?;
+    if let Some(wait) = own.identity.particulars.conduct.wait(since) {
+        let seconds = wait.as_secs() + 1;
+        let sentence =
+            format!("You have aborted several quick matches. You can seek again in {seconds} s.");
+        return Err(Refusal::new(ErrorCode::RateLimited, sentence).into());
+    }
+    let games = give_up_current_game(view, caller)?;
+    // Their game against the bot lasts until the seek has found something.
+    let mut to_be_ended = games.clone();
+    make_way(view, player, Kind { is_quick: true, has_bot: false }, &mut to_be_ended)?;
     require_known_terms(view, caller, kind.0, level)?;
-    require_room(view, false, abandoned.is_some())?;
+    require_own_room(
+        view,
+        caller,
+        to_be_ended.len() + usize::from(view.lobby.seek_of(player).is_some()),
+    )?;
+    require_capacity(view, false, !to_be_ended.is_empty())?;
     let wait = bot_after_ms.map_or(view.settings.bot_after, Duration::from_millis);
     let bot = level.map(|level| (level, since + wait.min(LONGEST_WAIT_FOR_BOT)));
-    let rating = account(view, player)?.standing(kind.0).rating.rounded();
+    let rating = own.standing(kind.0).rating.rounded();
     let node = view.cluster.node();
     let seek = Some(Seek { player, kind, rating, since, bot, node, socket: socket.0 });
-    let (games, note) = (Vec::from_iter(abandoned), Some(Note::Seek { player, seek }));
+    let note = Some(Note::Seek { player, seek });
     Ok(Decision::store(Transaction { games, note, replaces: true, ..Transaction::default() }))
 }
 
@@ -65,22 +85,64 @@ pub(super) fn pair(view: &View, player: PlayerId, luck: Luck) -> Decided {
         return Ok(end_seek(player));
     }
     let (own, (variant, clock), now) = (account(view, player)?, seek.kind, view.now.time);
-    let opponent = match (view.lobby.partner(seek, now), seek.bot) {
+    let partner = view.lobby.partner(seek, now).map(|other| account(view, other)).transpose()?;
+    let opponent = match (partner, seek.bot) {
         _ if prospects.store_is_down => return Ok(Decision::NOTHING),
-        (Some(other), _) => Sitter::person(account(view, other)?.seat(variant)),
+        (Some(other), _) if require_unblocked(own, other).is_err() => {
+            Rare::SeekersWereKeptApart.reached();
+            return Ok(Decision::tell(Event::Player(
+                player,
+                PlayerEvent::Shuns(other.identity.id),
+            )));
+        }
+        (Some(other), _) => Sitter::person(other.seat(variant)),
         (None, Some((level, at))) if at <= now && !prospects.bot_is_busy => {
             bot_for(own, level, variant)
         }
         (None, _) => return Ok(Decision::NOTHING),
     };
-    let seeker = Sitter::person(own.seat(variant));
-    let sitters = arrange(seeker, MarkChoice::Random, Some(opponent), &mut luck.rng());
-    let terms = Terms::quick_match(variant, clock);
-    let game = Game::open(view.commit.next_game_id(), terms, None, sitters, view.now);
-    Ok(Decision::store(Transaction {
-        seated: game.people().collect(),
-        ..Transaction::of_game(game)
-    }))
+    let mark = partner.map_or(MarkChoice::Random, |other| owed_mark(own, other));
+    let sitters = arrange(Sitter::person(own.seat(variant)), mark, Some(opponent), &mut luck.rng());
+    let game = Game::open(
+        view.commit.next_game_id(),
+        Terms::quick_match(variant, clock),
+        None,
+        sitters,
+        view.now,
+    );
+    let mut transaction = Transaction { seated: game.people().collect(), ..Transaction::default() };
+    for person in game.people() {
+        make_way(
+            view,
+            person,
+            Kind { is_quick: true, has_bot: partner.is_none() },
+            &mut transaction.games,
+        )?;
+        let identity = &account(view, person)?.identity;
+        if partner.is_some() && identity.particulars.conduct.owed_mark == game.mark_of(person) {
+            transaction
+                .players
+                .push(PlayerChange::Update(identity.with(|own| own.conduct.owed_mark = None)));
+        }
+    }
+    transaction.games.push(game);
+    Ok(Decision::store(transaction))
+}
+
+/// The mark for `own`. Whoever has aborted keeps theirs; of two who have, the one who did so more.
+fn owed_mark(own: &Account, other: &Account) -> MarkChoice {
+    let [own, other] = [own, other].map(|account| &account.identity.particulars.conduct);
+    let claims =
+        [(other.owed_mark.map(Mark::other), other.aborts.len()), (own.owed_mark, own.aborts.len())];
+    match claims
+        .into_iter()
+        .max_by_key(|&(mark, aborts)| (mark.is_some(), aborts))
+        .and_then(|(mark, _)| mark)
+    {
+        Some(Mark::X) => MarkChoice::X,
+        Some(Mark::O) => MarkChoice::O,
+        None => MarkChoice::Random,
+    }
 }
 
 fn end_seek(player: PlayerId) -> Decision {

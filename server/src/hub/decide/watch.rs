@@ -3,6 +3,7 @@
 use noughts_protocol::{ClientMessage, ErrorCode, GameId, Refusal};
 
 use super::access::{Caller, require_unlocked, shown_table};
+use super::chat::with_recap;
 use super::deadline::current_table;
 use crate::base::refusal::not_allowed;
 use crate::hub::event::{Event, SocketEvent};
@@ -23,10 +24,15 @@ pub(super) fn watch(view: &View, caller: Caller, game: Option<GameId>) -> Decide
         Err(Stop::Refuse(_)) if caller.rewrites > 0 => return Ok(Decision::NOTHING),
         table => table?.game(),
     };
-    let spectator = Some(caller.player).filter(|&player| !view.sits_at(player, game));
+    let spectator =
+        Some(caller.player).filter(|&player| !view.hears(player, caller.features, game));
     let came =
         Decision::tell(Event::Socket(caller.socket, SocketEvent::CameTo { game: id, spectator }));
-    let Some(next) = game.next.filter(|_| caller.rewrites < MOST_HOPS) else { return Ok(came) };
+    // With `games`, a player who looks at a game of their own wants that one, and its chat.
+    let is_own = caller.has_games() && game.mark_of(caller.player).is_some();
+    let Some(next) = game.next.filter(|_| caller.rewrites < MOST_HOPS && !is_own) else {
+        return Ok(with_recap(view, caller.player, caller.features, [game], came));
+    };
     Rare::WatchCaughtUp.reached();
     Ok(came.and_then(ClientMessage::Watch { game: Some(next) }))
 }
@@ -38,6 +44,9 @@ pub(super) fn leave(view: &View, caller: Caller, id: GameId) -> Decided {
     let game = current_table(view, caller, id)?.game();
     require_unlocked(view, Key::Player(caller.player))?;
     if !view.sits_at(caller.player, game) {
+        return Ok(Decision::NOTHING);
+    }
+    if game.is_over() && game.is_slow() {
         return Ok(Decision::NOTHING);
     }
     if !game.is_over() {

@@ -5,15 +5,13 @@ use std::collections::BTreeSet;
 use std::mem::take;
 use std::time::Duration;
 
-use foldhash::{HashMap, HashSet};
-use noughts_protocol::{
-    self as wire, Feature, Features, GameId, ListedGame, ListedSeek, ServerMessage,
-};
+use foldhash::HashMap;
+use noughts_protocol::{self as wire, Features, GameId, ListedGame, ListedSeek, ServerMessage};
 
 use super::pairing::Pools;
 use super::subscribers::Subscribers;
 use crate::base::time::Time;
-use crate::game::Vocabulary;
+use crate::game::{Needs, Vocabulary};
 use crate::hub::agenda::{Agenda, Dirty, Timer};
 use crate::hub::effect::{Effect, Frame, SocketId};
 use crate::hub::event::{Billing, Order};
@@ -27,7 +25,6 @@ const CROWD: usize = 200;
 
 const FIRST_OPEN: Order = Order::Open { since: Time::ZERO };
 const FIRST_LIVE: Order = Order::Live { watchers: Reverse(u32::MAX), against_bot: false };
-const ANY_VARIANT: Features = Features::NONE.with(Feature::Variants);
 
 /// What was last read from a shared store. The count is kept too, so that it is never ahead of the lists.
 #[derive(Default)]
@@ -41,11 +38,11 @@ pub(super) struct Listing {
     /// With a shared store the games are those last read from it, and not those in memory.
     read: Option<Reading>,
     subscribers: Subscribers,
-    /// The subscribers who have the feature `variants`.
-    take_any_variant: HashSet<SocketId>,
+    /// What each subscriber's features meet.
+    met: HashMap<SocketId, Needs>,
     newcomers: Vec<SocketId>,
-    /// For subscribers without that feature, and with it.
-    frames: [Frame; 2],
+    /// One for each of those.
+    frames: [Frame; Needs::ALL.len()],
     edition: u64,
     next_edition: Time,
     is_stale: bool,
@@ -59,9 +56,9 @@ impl Listing {
             games: BTreeSet::new(),
             read: is_shared.then(Reading::default),
             subscribers: Subscribers::default(),
-            take_any_variant: HashSet::default(),
+            met: HashMap::default(),
             newcomers: Vec::new(),
-            frames: [empty.clone(), empty],
+            frames: Needs::ALL.map(|_| empty.clone()),
             edition: 0,
             next_edition: Time::ZERO,
             is_stale: true,
@@ -74,7 +71,7 @@ impl Listing {
     }
 
     pub(super) fn subscribe(&mut self, socket: SocketId, features: Features, agenda: &mut Agenda) {
-        self.take_any_variant.extend(features.has(Feature::Variants).then_some(socket));
+        self.met.insert(socket, Needs::met_by(features));
         self.newcomers.push(socket);
         if self.subscribers.count() < CROWD {
             self.next_edition = Time::ZERO;
@@ -103,7 +100,7 @@ impl Listing {
 
     pub(super) fn unsubscribe(&mut self, socket: SocketId) {
         self.subscribers.remove(socket);
-        self.take_any_variant.remove(&socket);
+        self.met.remove(&socket);
     }
 
     pub(super) fn rebill(
@@ -135,24 +132,30 @@ impl Listing {
     ) {
         let now = agenda.time();
         if self.is_stale && now >= self.next_edition {
-            let [common, all] = [Features::NONE, ANY_VARIANT].map(|features| {
-                ServerMessage::Lobby(self.compose(features, online, pools, &describe))
+            let mut last: Option<(ServerMessage, Frame)> = None;
+            let frames = Needs::ALL.map(|met| {
+                let lists =
+                    ServerMessage::Lobby(self.compose(met.features(), online, pools, &describe));
+                // They are mostly the same, and then serialised once.
+                let same =
+                    last.take().filter(|(earlier, _)| *earlier == lists).map(|(_, frame)| frame);
+                let frame = same.unwrap_or_else(|| Frame::of(&lists));
+                last.insert((lists, frame)).1.clone()
             });
-            let frame = Frame::of(&common);
-            self.publish([frame.clone(), if all == common { frame } else { Frame::of(&all) }], now);
+            self.publish(frames, now);
         }
         let newcomers = take(&mut self.newcomers);
         newcomers
             .iter()
             .for_each(|&socket| self.subscribers.mark_served(socket, self.edition, now));
         for socket in newcomers.into_iter().chain(self.subscribers.take_due(self.edition, now)) {
-            let frame = &self.frames[usize::from(self.take_any_variant.contains(&socket))];
+            let frame = &self.frames[self.met.get(&socket).map_or(0, |met| met.number().into())];
             agenda.ask(Effect::Send(socket, frame.clone()));
         }
         self.arm(agenda);
     }
 
-    fn publish(&mut self, frames: [Frame; 2], now: Time) {
+    fn publish(&mut self, frames: [Frame; Needs::ALL.len()], now: Time) {
         (self.is_stale, self.next_edition) = (false, now + EDITION_INTERVAL);
         if frames.iter().zip(&self.frames).any(|(new, old)| new.text != old.text) {
             (self.frames, self.edition) = (frames, self.edition + 1);
@@ -195,20 +198,21 @@ impl Listing {
     /// The top of the list that begins at `from`, as a client with these features sees it.
     fn first(&self, most: usize, from: Order, features: Features) -> impl Iterator<Item = GameId> {
         let same_list = |order| std::mem::discriminant(&order) == std::mem::discriminant(&from);
-        let top = |novel| {
-            let start = Billing { novel, order: from, game: GameId::from_bits(0), watchers: 0 };
-            let listed = self.games.range(start..);
-            let listed =
-                listed.take_while(move |next| next.novel == novel && same_list(next.order));
+        let top = |needs| {
+            let start = Billing { needs, order: from, game: GameId::from_bits(0), watchers: 0 };
+            let listed = self
+                .games
+                .range(start..)
+                .take_while(move |next| next.needs == needs && same_list(next.order));
             listed.take(most).map(|billing| (billing.order, billing.game))
         };
-        let novel = top(true).filter(|_| features.has(Feature::Variants));
-        BTreeSet::from_iter(top(false).chain(novel)).into_iter().take(most).map(|(_, game)| game)
+        let met = Needs::ALL.into_iter().filter(|needs| needs.are_within(Needs::met_by(features)));
+        BTreeSet::from_iter(met.flat_map(top)).into_iter().take(most).map(|(_, game)| game)
     }
 
     #[cfg(test)]
     pub(super) fn is_empty(&self) -> bool {
         (self.read.is_some() || self.games.is_empty())
-            && self.subscribers.count() + self.take_any_variant.len() == 0
+            && self.subscribers.count() + self.met.len() == 0
     }
 }

@@ -36,6 +36,8 @@ fn accepts_from(seek: &Seek, other: &Seek) -> Time {
 pub(super) struct Pools {
     by_kind: BTreeMap<SeekKind, BTreeMap<PoolKey, Seek>>,
     fullest_first: BTreeSet<(Reverse<usize>, SeekKind)>,
+    /// Seekers of whom one has turned out to block the other, from both sides.
+    feuds: BTreeSet<(PlayerId, PlayerId)>,
 }
 
 impl Pools {
@@ -65,16 +67,29 @@ impl Pools {
         changed
     }
 
-    /// The longest waiting seek of the next rating down or the same, and the seek next up.
+    pub(super) fn keep_apart(&mut self, one: PlayerId, other: PlayerId) {
+        self.feuds.extend([(one, other), (other, one)]);
+    }
+
+    pub(super) fn forget_feuds(&mut self, player: PlayerId) {
+        let own = (player, PlayerId::from_bits(0))..=(player, PlayerId::from_bits(u64::MAX));
+        for (_, other) in Vec::from_iter(self.feuds.extract_if(own, |_| true)) {
+            self.feuds.remove(&(other, player));
+        }
+    }
+
+    /// Of those whom it may meet, the longest waiting seek of the next rating down or the same, and the seek next up.
     pub(super) fn neighbours(&self, seek: &Seek) -> impl Iterator<Item = Seek> + use<> {
+        let may_meet =
+            |(_, other): &(&PoolKey, &Seek)| !self.feuds.contains(&(seek.player, other.player));
         let sides = self.by_kind.get(&seek.kind).map(|pool| {
             let first_rated =
-                |rating| pool.range((rating, Time::ZERO, PlayerId::from_bits(0))..).next();
+                |rating| pool.range((rating, Time::ZERO, PlayerId::from_bits(0))..).find(may_meet);
             let below = pool
                 .range(..key(seek))
-                .next_back()
+                .rfind(may_meet)
                 .and_then(|(_, other)| first_rated(other.rating));
-            let above = pool.range((Excluded(key(seek)), Unbounded)).next();
+            let above = pool.range((Excluded(key(seek)), Unbounded)).find(may_meet);
             [below, above].map(|entry| entry.map(|(_, other)| *other))
         });
         sides.into_iter().flatten().flatten()
@@ -90,5 +105,10 @@ impl Pools {
     /// How many seek each kind, most first.
     pub(super) fn counts(&self) -> impl Iterator<Item = (SeekKind, usize)> {
         self.fullest_first.iter().map(|&(Reverse(count), kind)| (kind, count))
+    }
+
+    #[cfg(test)]
+    pub(super) fn is_empty(&self) -> bool {
+        self.fullest_first.is_empty() && self.feuds.is_empty()
     }
 }

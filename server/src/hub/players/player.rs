@@ -2,15 +2,16 @@
 
 use std::time::Duration;
 
-use noughts_protocol::GameId;
+use noughts_protocol::{GameId, Name};
 use smallvec::SmallVec;
 
+use super::seats::Seats;
 use crate::account::{Account, Identity, Standing};
 use crate::base::time::{DAY, Time};
 use crate::hub::effect::SocketId;
 use crate::store::{FollowedPlayer, NodeId, StoredPlayer};
 
-/// Small, with the usual few sockets and seats inline, since every move reads two from a cold cache.
+/// Small, with the usual few sockets and games inline, since every move reads two from a cold cache.
 #[derive(Default)]
 pub(in crate::hub) struct Player {
     /// Loaded when first needed.
@@ -23,11 +24,8 @@ pub(in crate::hub) struct Player {
     gone_from: Time,
     /// They lost their socket through a server's fault, so their clock waits until they are gone.
     excused: bool,
-    /// In the order in which they sat down.
-    seats: SmallVec<[Seat; 1]>,
+    seats: Seats,
     last_game: Option<GameId>,
-    /// When that game closes.
-    lingers_until: Time,
     /// No turn of theirs counts from before this, for a server's fault that this node has only read of.
     cut_off: Time,
     /// What the store holds, or less.
@@ -36,19 +34,7 @@ pub(in crate::hub) struct Player {
     forgotten: bool,
 }
 
-/// A game that they have not got up from.
-struct Seat {
-    game: GameId,
-    is_over: bool,
-}
-
 impl Player {
-    /// Someone who is new to memory has no unfinished game, but may still sit at their last.
-    pub(super) fn sitting_at(finished: Option<GameId>) -> Player {
-        let seats = finished.map(|game| Seat { game, is_over: true }).into_iter().collect();
-        Player { seats, ..Player::default() }
-    }
-
     pub(super) fn forgotten() -> Player {
         Player { forgotten: true, ..Player::default() }
     }
@@ -84,29 +70,25 @@ impl Player {
         if self.excused && self.gone_from <= now { self.gone_from } else { self.cut_off }
     }
 
-    /// Those of their games in which something can still happen.
-    pub(in crate::hub) fn open_games(&self, now: Time) -> impl Iterator<Item = GameId> {
-        let open = self.seats.iter().filter(move |seat| !seat.is_over || now < self.lingers_until);
-        open.map(|seat| seat.game)
+    pub(in crate::hub) fn seats(&self) -> &Seats {
+        &self.seats
     }
 
-    pub(in crate::hub) fn games(&self) -> impl DoubleEndedIterator<Item = GameId> {
-        self.seats.iter().map(|seat| seat.game)
+    pub(super) fn seats_mut(&mut self) -> &mut Seats {
+        &mut self.seats
     }
 
-    pub(in crate::hub) fn sits_at(&self, game: GameId) -> bool {
-        self.games().any(|own| own == game)
+    /// The name by which strangers can find them on this node.
+    pub(super) fn public_name(&self) -> Option<Name> {
+        let identity = &self.account().filter(|_| !self.sockets.is_empty())?.identity;
+        (!identity.hidden).then(|| identity.name.clone())
     }
 
     pub(in crate::hub) fn last_game(&self) -> Option<GameId> {
         self.last_game
     }
 
-    pub(super) fn unfinished_games(&self) -> impl DoubleEndedIterator<Item = GameId> {
-        self.seats.iter().filter(|seat| !seat.is_over).map(|seat| seat.game)
-    }
-
-    pub(super) fn is_online(&self) -> bool {
+    pub(in crate::hub) fn is_online(&self) -> bool {
         !self.sockets.is_empty() || !self.other_nodes.is_empty()
     }
 
@@ -134,17 +116,17 @@ impl Player {
         self.seen = self.seen.max(stored.account.identity.seen);
         self.keep_until = keep_until;
         self.last_game = self.last_game.or(stored.last_game);
-        self.account.get_or_insert_with(|| Box::new(stored.account.clone()));
+        if self.account.is_none() {
+            self.account = Some(Box::new(stored.account.clone()));
+            self.seats.recall(&stored.games, stored.last_game);
+        }
     }
 
     pub(super) fn follow(&mut self, followed: &FollowedPlayer, own: NodeId, keep_until: Time) {
-        let FollowedPlayer { stored, playing, lingers_until, nodes, cut_off, .. } = followed;
+        let FollowedPlayer { stored, lingering, nodes, cut_off, .. } = followed;
         (self.account, self.last_game) = (None, None);
         self.load(stored, keep_until);
-        let finished = stored.last_game.filter(|_| lingers_until.is_some() && playing.is_empty());
-        self.seats = Player::sitting_at(finished).seats;
-        playing.iter().for_each(|&game| self.sit_down(game));
-        (self.lingers_until, self.cut_off) = (lingers_until.unwrap_or_default(), *cut_off);
+        (self.seats, self.cut_off) = (Seats::new(&stored.games, lingering), *cut_off);
         self.other_nodes = nodes.iter().copied().filter(|&node| node != own).collect();
     }
 
@@ -156,11 +138,11 @@ impl Player {
         now: Time,
         grace: Duration,
     ) {
-        let FollowedPlayer { left, cut_off, ref nodes, ref playing, .. } = *followed;
+        let FollowedPlayer { left, cut_off, ref nodes, .. } = *followed;
         if nodes.contains(&own) {
             // This node has yet to say that they have left it.
             self.begin_grace(now + grace);
-        } else if left <= cut_off && !playing.is_empty() {
+        } else if left <= cut_off && self.seats.current().is_some() {
             self.excuse(cut_off.min(now) + grace);
         } else if left > Time::ZERO {
             self.begin_grace(left.min(now) + grace);
@@ -218,18 +200,8 @@ impl Player {
         self.excused = false;
     }
 
-    /// They get up from their finished games, and keep the others.
-    pub(super) fn sit_down(&mut self, game: GameId) {
-        self.seats.retain(|seat| !seat.is_over && seat.game != game);
-        self.seats.push(Seat { game, is_over: false });
-    }
-
     pub(super) fn finish(&mut self, game: GameId, closes: Time) {
-        self.seats.iter_mut().filter(|seat| seat.game == game).for_each(|seat| seat.is_over = true);
-        (self.last_game, self.lingers_until) = (Some(game), closes);
-    }
-
-    pub(super) fn get_up(&mut self, game: GameId) {
-        self.seats.retain(|seat| seat.game != game);
+        self.seats.finish(game, closes);
+        self.last_game = Some(game);
     }
 }

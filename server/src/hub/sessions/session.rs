@@ -5,12 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use noughts_protocol::{
-    ClientMessage, ErrorCode, Features, GameId, Invite, PlayerId, Ref, Refusal, Request,
-    ServerMessage,
+    ClientMessage, ErrorCode, Features, GameId, HandoverCode, Invite, PlayerId, Ref, Refusal,
+    Request, ServerMessage,
 };
 
 use crate::base::time::Time;
 use crate::hub::rare::Rare;
+use crate::store::Answer;
 
 /// A socket is not read while this many of its requests are unanswered.
 pub(super) const MOST_QUEUED_REQUESTS: usize = 8;
@@ -24,6 +25,7 @@ pub(in crate::hub) struct Session {
     lag: Duration,
     inbox: VecDeque<Pending>,
     reading: Reading,
+    is_looked_at: bool,
     /// The socket is gone.
     closed: bool,
 }
@@ -52,6 +54,8 @@ pub(in crate::hub) struct Pending {
     pub receipt: u64,
     /// How often it has become another request.
     pub rewrites: u8,
+    /// To the question that it has put to the store.
+    pub answer: Option<Box<Result<Answer, Refusal>>>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -73,6 +77,7 @@ impl Session {
             lag: Duration::ZERO,
             inbox: VecDeque::with_capacity(1),
             reading: Reading::Promptly,
+            is_looked_at: true,
             closed: false,
         }
     }
@@ -89,6 +94,10 @@ impl Session {
         self.lag
     }
 
+    pub(in crate::hub) fn is_looked_at(&self) -> bool {
+        self.is_looked_at
+    }
+
     pub(in crate::hub) fn in_hand(&self) -> Option<&Pending> {
         self.inbox.front()
     }
@@ -103,6 +112,11 @@ impl Session {
 
     pub(in crate::hub) fn invitation(&self, game: GameId, invite: Invite) -> ServerMessage {
         ServerMessage::created(game, invite, format!("{}/join/{invite}", self.base_url))
+    }
+
+    /// A browser sends no fragment to any server, so the code reaches no log.
+    pub(in crate::hub) fn sign_in_link(&self, code: &HandoverCode) -> String {
+        format!("{}/#handover={}", self.base_url, code.expose())
     }
 
     /// When the oldest unanswered move in this game arrived, or may have while the socket was not read.
@@ -126,6 +140,7 @@ impl Session {
             arrived: backdated.unwrap_or(now),
             receipt,
             rewrites: 0,
+            answer: None,
         });
         if self.inbox.len() == MOST_QUEUED_REQUESTS {
             self.reading = Reading::Paused { since: now };
@@ -142,6 +157,14 @@ impl Session {
             pending.request.message = Ok(message.clone());
             pending.rewrites = pending.rewrites.saturating_add(1);
         }
+    }
+
+    pub(super) fn take_answer(&mut self, answer: Result<Answer, Refusal>) -> bool {
+        self.inbox.front_mut().map(|pending| pending.answer = Some(Box::new(answer))).is_some()
+    }
+
+    pub(super) fn set_looked_at(&mut self, on: bool) {
+        self.is_looked_at = on;
     }
 
     /// Ends the request in hand with this answer, and gives its `ref`.

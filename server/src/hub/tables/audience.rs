@@ -10,7 +10,7 @@ use noughts_rules::{ByMark, Mark};
 use super::surroundings::Whereabouts;
 use crate::base::time::Time;
 use crate::game::Game;
-use crate::hub::agenda::{Agenda, Only, To};
+use crate::hub::agenda::{Agenda, Only, Party, To};
 use crate::hub::effect::SocketId;
 use crate::store::NodeId;
 
@@ -112,8 +112,7 @@ impl Audience {
         if take(&mut self.is_informed) {
             self.shown = Some(Shown { gist, presence, presence_at });
         }
-        let players = Mark::BOTH.map(|mark| game.person(mark));
-        let table = |only| Some(To::Table { game: game.id, players, only });
+        let table = |only| Some(To::Table(Party::of(game), only));
         let just_newcomers = || (!newcomers.is_empty()).then(|| To::Sockets(newcomers.clone()));
 
         let old = self.shown.map(|shown| shown.gist);

@@ -16,6 +16,9 @@ pub(in crate::hub) struct Surroundings {
     /// No turn of the player to move counts from before this.
     pub mover_hindered_until: Time,
     pub tenure: Tenure,
+    /// One of its players, or whoever is challenged, sits at it on this node.
+    pub is_attended: bool,
+    pub grace: Duration,
     /// This node watches the game's time and runs its bot.
     pub is_steward: bool,
     pub is_locked: bool,
@@ -27,7 +30,6 @@ pub(in crate::hub) struct Surroundings {
 pub(in crate::hub) enum Tenure {
     /// There is no other node.
     Sole,
-    /// One of its players sits at it on this node.
     Attended,
     Unattended,
 }

@@ -13,13 +13,13 @@ use super::turn_clock::TurnClock;
 use crate::base::refusal::not_allowed;
 use crate::base::time::{Time, millis};
 use crate::game::{Change, Game};
-use crate::hub::agenda::{Agenda, Dirty, Only, Timer, To};
+use crate::hub::agenda::{Agenda, Dirty, Only, Party, Timer, To};
 use crate::hub::effect::Effect;
 use crate::hub::event::{Billing, Event, TableEvent};
 use crate::hub::job::KEEP_LOADED;
 use crate::hub::rare::Rare;
 use crate::hub::settings::Settings;
-use crate::store::{Aside, Note};
+use crate::store::{Aside, Note, SLOW_GAMES_WAKE_AHEAD};
 
 /// A game that is due this soon is kept, since it would only be read again.
 const DUE_SOON: Duration = Duration::from_secs(5);
@@ -81,9 +81,16 @@ impl Table {
         let game = &self.game;
         let stalled = game.stalling_limit().and_then(|limit| self.turn_clock.reaches(limit));
         ByMark::from_fn(|mark| {
-            game.person(mark).filter(|_| game.status() == Status::Playing)?;
-            let stalled = stalled.filter(|_| game.position.turn() != mark);
-            around.seats[mark.other()].forfeit_from().into_iter().chain(stalled).min()
+            game.person(mark).filter(|_| game.status() == Status::Playing && !game.is_slow())?;
+            let (is_waiting, mut gone) =
+                (game.position.turn() != mark, around.seats[mark.other()].forfeit_from());
+            if game.is_rated() && game.both_have_moved() {
+                // An absence costs nobody anything until it is that player's turn.
+                gone = gone
+                    .filter(|_| is_waiting)
+                    .map(|from| from.max(game.turn_began + around.grace));
+            }
+            gone.into_iter().chain(stalled.filter(|_| is_waiting)).min()
         })
     }
 
@@ -93,7 +100,11 @@ impl Table {
         now: Time,
         around: &Surroundings,
     ) -> Result<(), Refusal> {
-        let has_moved_on = |mark| around.seats[mark] == Whereabouts::Gone || around.seeking[mark];
+        // A proposal is stored, so once one stands its maker need not stay.
+        let needs_presence = !self.game.is_slow() && self.game.proposal.is_none();
+        let has_moved_on = |mark| {
+            needs_presence && (around.seats[mark] == Whereabouts::Gone || around.seeking[mark])
+        };
         Err(not_allowed(if self.game.next.is_some() {
             "This game already has its rematch."
         } else if self.game.empty_seat().is_some() {
@@ -168,11 +179,14 @@ impl Table {
     pub(super) fn hear(&mut self, event: &TableEvent, settings: &Settings, agenda: &mut Agenda) {
         let (game, now) = (self.game.id, agenda.time());
         match *event {
-            TableEvent::Chat { ref from, ref text, spectator } => {
-                let players = Mark::BOTH.map(|mark| self.game.person(mark).filter(|_| !spectator));
-                let line =
-                    ServerMessage::Chat { game, from: from.clone(), text: text.clone(), spectator };
-                agenda.send(To::Table { game, players, only: Only::Everyone }, line);
+            TableEvent::Chat { ref from, ref text } => {
+                let line = ServerMessage::Chat {
+                    game,
+                    from: from.clone(),
+                    text: text.clone(),
+                    spectator: true,
+                };
+                agenda.send(To::Table(Party::of(&self.game).only(None), Only::Everyone), line);
             }
             TableEvent::RematchOffered(offer) => {
                 (self.rematch_offer, self.told.rematch_offer) = (offer, offer)
@@ -215,7 +229,9 @@ impl Table {
                 self.audience.set_all_elsewhere(watchers);
             }
             TableEvent::WatchersChanged => {}
-            TableEvent::BillingChanged { .. } => return,
+            TableEvent::BillingChanged { .. }
+            | TableEvent::Said(_)
+            | TableEvent::Withdrawn { .. } => return,
         }
         agenda.touch(Dirty::Game(game));
     }
@@ -271,6 +287,13 @@ impl Table {
             |mark| game.person(mark).is_none() || around.seats[mark] == Whereabouts::Gone;
         let has_closed = game.is_over() && now >= game.closes();
         match around.tenure {
+            Tenure::Sole if game.is_slow() && game.is_over() => has_closed || !around.is_attended,
+            // The store hands it back when it is due.
+            Tenure::Sole if game.is_slow() => {
+                !around.is_attended
+                    && Mark::BOTH.into_iter().all(has_left)
+                    && game.due() > now + SLOW_GAMES_WAKE_AHEAD
+            }
             Tenure::Sole => has_closed || game.is_over() && Mark::BOTH.into_iter().all(has_left),
             Tenure::Attended => has_closed,
             Tenure::Unattended if self.untold(now, around).is_some() => false,
@@ -316,7 +339,7 @@ impl Table {
         };
         let lapse = self.rematch_offer.map(|(_, lapses)| lapses);
         let others = [self.turn_clock.held_until().filter(ahead), lapse, self.audience.count_due()];
-        let may_go = game.is_over() || around.tenure == Tenure::Unattended;
+        let may_go = game.is_over() || game.is_slow() || around.tenure == Tenure::Unattended;
         let kept_until = Some(self.keep_until).filter(|at| may_go && ahead(at));
         others.into_iter().flatten().chain(ending).chain(kept_until).min()
     }
@@ -325,13 +348,15 @@ impl Table {
 pub(in crate::hub) fn listed(game: &Game, watchers: u32) -> ListedGame {
     let mut listed = ListedGame::new(game.id, game.terms.variant, watchers);
     (listed.x, listed.o) = (game.seats.x.clone(), game.seats.o.clone());
-    listed.clock = game.terms.clock;
+    (listed.clock, listed.days, listed.best_of) =
+        (game.terms.clock, game.terms.days, game.terms.best_of);
+    listed.rated = game.terms.is_rated() && game.status() == Status::Waiting;
     listed
 }
 
 fn state(game: &Game, turn_clock: TurnClock, gist: Gist, now: Time) -> wire::Game {
-    let mut state = game.view(turn_clock.reading(now));
-    state.offers.rematch = gist.rematch_offer.map(|(maker, _)| maker);
+    let mut state = game.view(turn_clock.reading(now), now);
+    state.offers.rematch = gist.rematch_offer.map(|(maker, _)| maker).or(state.offers.rematch);
     // Rounded up, so that a claim made when the wait is over is never early.
     let wait_ms = |from: Time| millis(from.saturating_sub(now) + Duration::from_nanos(999_999));
     state.claimable_in_ms.x = gist.claims.x.map(wait_ms);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::Json;
 use axum::extract::State;
 use axum::http::{HeaderMap, header};
-use noughts_protocol::{ErrorCode, History, Leaderboard, Profile, Refusal, Token};
+use noughts_protocol::{ErrorCode, History, Leaderboard, Profile, Refusal, Token, Versus};
 use serde::Deserialize;
 
 use super::{Named, Query, Segment, read_variant};
@@ -41,6 +41,16 @@ pub(super) async fn history(
     Ok(Json(site.in_turn(history).await?))
 }
 
+pub(super) async fn versus(
+    State(site): State<Arc<Site>>,
+    Segment((id, other)): Segment<(String, String)>,
+    Named(features): Named,
+    headers: HeaderMap,
+) -> Result<Json<Versus>, Failure> {
+    let versus = site.service.versus(id.parse()?, other.parse()?, bearer(&headers)?, features);
+    Ok(Json(site.in_turn(versus).await?))
+}
+
 /// Another scheme, such as a proxy's Basic, is not meant for us.
 fn bearer(headers: &HeaderMap) -> Result<Option<Token>, Refusal> {
     let Some(value) = headers.get(header::AUTHORIZATION) else { return Ok(None) };
@@ -61,5 +71,6 @@ pub(super) async fn leaderboard(
     Named(features): Named,
 ) -> Result<Json<Leaderboard>, Failure> {
     let variant = read_variant(query.variant.as_deref())?;
-    Ok(Json(site.in_turn(site.service.leaderboard(variant, features)).await?))
+    let is_banned = |player| site.bans.covers_player(player);
+    Ok(Json(site.in_turn(site.service.leaderboard(variant, features, is_banned)).await?))
 }

@@ -40,7 +40,11 @@ impl List {
     pub(super) fn covers(&self, ip: IpAddr, player: Option<PlayerId>) -> bool {
         let ranges = self.prefix_lengths.iter().filter_map(|&length| Network::around(ip, length));
         let mut candidates = ranges.map(Subject::Address).chain(player.map(Subject::Player));
-        candidates.any(|subject| self.subjects.contains(&subject))
+        candidates.any(|subject| self.has(subject))
+    }
+
+    pub(super) fn has(&self, subject: Subject) -> bool {
+        self.subjects.contains(&subject)
     }
 
     pub(super) fn added_since<'a>(&'a self, earlier: &'a List) -> impl Iterator<Item = Subject> {

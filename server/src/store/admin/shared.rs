@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{AdminError, no_such_player, told};
 use crate::store::DatabaseUrl;
 use crate::store::Subject;
-use crate::store::postgres::{SharedBans, import};
+use crate::store::postgres::{SharedBans, import, list_reports};
 
 /// Copies all that a stopped server keeps in the folder `from` into an empty database, in one
 /// transaction. The folder stays usable. Gives each table's name and its number of rows.
@@ -15,6 +15,10 @@ pub fn migrate(from: &Path, to: &DatabaseUrl) -> Result<Vec<(&'static str, u64)>
 
 pub(super) fn bans(url: &DatabaseUrl) -> Result<Vec<String>, AdminError> {
     block_on(async { SharedBans::open(url).await.map_err(told)?.list().await.map_err(told) })
+}
+
+pub(super) fn reports(url: &DatabaseUrl) -> Result<Vec<(i64, String)>, AdminError> {
+    block_on(async { list_reports(url).await.map_err(told) })
 }
 
 pub(super) fn set_ban(

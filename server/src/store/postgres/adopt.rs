@@ -15,14 +15,18 @@ pub(super) async fn games_in_play(connection: &Connection, time: i64) -> Result<
     let adopt = "
         WITH given AS (
             SELECT * FROM jsonb_to_recordset($1::text::jsonb)
-            AS given (game bigint, bot boolean, list int, place bigint, began bigint, due bigint, people bigint[])
+            AS given (game bigint, bot boolean, list int, place bigint, began bigint, due bigint, people bigint[],
+                      is_slow boolean, challenged bigint)
         ), adopted AS (
-            UPDATE games SET against_bot = bot, list = given.list, place = given.place, turn_time = began,
+            UPDATE games SET against_bot = bot, slow = is_slow, list = given.list, place = given.place, turn_time = began,
                 deadline_time = due, due_time = due__build(due, given.list, unlisted)
             FROM given WHERE number = game
         )
-        UPDATE players SET playing = playing || games
-        FROM (SELECT person, array_agg(game) AS games FROM given, unnest(people) AS person GROUP BY 1) AS seats
+        UPDATE players SET playing = playing || live_games, slow = slow || slow_games, challenges = challenges || waiting
+        FROM (SELECT person, array_agg(game ORDER BY game) FILTER (WHERE person = ANY (people) AND NOT is_slow) AS live_games,
+                  array_agg(game ORDER BY game) FILTER (WHERE person = ANY (people) AND is_slow) AS slow_games,
+                  array_agg(game ORDER BY game) FILTER (WHERE person = challenged) AS waiting
+              FROM given, unnest(people || challenged) AS person GROUP BY 1) AS seats
         WHERE id = person";
     let mut after = -1_i64;
     loop {
@@ -34,6 +38,7 @@ pub(super) async fn games_in_play(connection: &Connection, time: i64) -> Result<
             given.push(json!({
                 "game": after, "bot": game.bot().is_some(), "list": list, "place": place,
                 "began": millis(game.turn_began), "due": millis(game.due()),
+                "is_slow": game.is_slow(), "challenged": game.challenged().map(|player| player.bits()),
                 "people": Vec::from_iter(game.people().map(|person| person.bits())),
             }));
         }
@@ -43,6 +48,6 @@ pub(super) async fn games_in_play(connection: &Connection, time: i64) -> Result<
         connection.run(adopt, &[&json!(given).to_string()]).await?;
     }
     let tally = "UPDATE service SET last_time = $1, (games, bot_games) =
-                     (SELECT count(*), count(*) FILTER (WHERE against_bot) FROM games WHERE unfinished)";
+                     (SELECT count(*), count(*) FILTER (WHERE against_bot) FROM games WHERE unfinished AND NOT slow)";
     connection.run(tally, &[&time]).await.map(drop)
 }

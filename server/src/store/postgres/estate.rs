@@ -59,6 +59,13 @@ async fn retire(connection: &Connection, node: i32) -> Result<(), StoreError> {
                  RETURNING game, sockets)
         UPDATE games SET watching = watching - sockets FROM gone WHERE number = game";
     connection.run(unwatch, &[&node]).await?;
+    // So that the index of those online is not crowded by players who never came back.
+    let log_off = "
+        UPDATE players SET online_at = array_remove(online_at, $1),
+            cut_off_time = greatest(cut_off_time, (SELECT trouble_time FROM nodes WHERE id = $1))
+        WHERE id = ANY (ARRAY(SELECT id FROM players WHERE online_at <> '{}' AND $1 = ANY (online_at) LIMIT $2 FOR UPDATE SKIP LOCKED))
+        RETURNING 1";
+    while !connection.run(log_off, &[&node, &GAMES_A_STEP]).await?.is_empty() {}
     let retire = "
         WITH retired AS (
             UPDATE nodes SET stage = 'retired'

@@ -6,11 +6,12 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use crate::game::Game;
 use crate::store::{StoreError, Transaction, letter, record};
 
-/// Never edit one that has been released; add the next. Nodes of the format before it are still
+/// Never edit one that has been released; add the next. Nodes of the format before that are still
 /// running when it is applied, so it must leave their statements working.
-const MIGRATIONS: [&str; 2] = [
+const MIGRATIONS: [&str; 3] = [
     include_str!("../../../migrations/postgres/0001_start.sql"),
     include_str!("../../../migrations/postgres/0002_rows.sql"),
+    include_str!("../../../migrations/postgres/0003_friends.sql"),
 ];
 
 /// A made-up next format, by which the tests roll an upgrade. Only a debug build has it.
@@ -28,8 +29,8 @@ impl Format {
     pub(super) const EMPTY: Format = Format(0);
     /// Its nodes share one journal, and announce nothing.
     pub(super) const JOURNAL: Format = Format(1);
-    /// The oldest that a node can run on.
-    pub(super) const ROWS: Format = Format(2);
+    /// The oldest that a node can run on. Nodes of an older one must all stop before it is applied.
+    pub(super) const OLDEST_RUNNING: Format = Format(3);
 
     pub(super) fn newest() -> Format {
         static HAS_TRIAL: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {

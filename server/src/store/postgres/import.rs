@@ -14,7 +14,18 @@ use crate::store::sqlite::{self, Export};
 use crate::store::{OpenError, StoreError, record};
 
 /// Their columns have the same names in PostgreSQL, which has more. Of those only `seq` has no default.
-const TABLES: [&str; 6] = ["games", "history", "players", "standings", "forgotten", "bans"];
+const TABLES: [&str; 10] = [
+    "games",
+    "history",
+    "players",
+    "standings",
+    "forgotten",
+    "bans",
+    "rivals",
+    "chat",
+    "subscriptions",
+    "reports",
+];
 
 /// Gives the number of rows copied from each table.
 pub(crate) async fn import(

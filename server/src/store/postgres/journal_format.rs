@@ -7,7 +7,8 @@ use serde::Deserialize;
 use super::connection::{ADVISORY_LOCKS, Connection, first};
 use super::{adopt, join};
 use crate::game::Game;
-use crate::store::letter::{ChangeV1, SeekV1};
+use crate::store::letter::SeekV1;
+use crate::store::record::VariantV1;
 use crate::store::{StoreError, record};
 
 const ENTRIES_A_STEP: i64 = 1000;
@@ -18,7 +19,15 @@ enum Entry {
     V1(Vec<Transaction>),
 }
 
-type Transaction = (Vec<Vec<u8>>, Vec<(u64, ChangeV1)>, Option<Note>, Vec<u64>, bool);
+type Transaction = (Vec<Vec<u8>>, Vec<(u64, Change)>, Option<Note>, Vec<u64>, bool);
+
+#[derive(Deserialize)]
+#[expect(dead_code, reason = "the fields say how many bytes to pass over")]
+enum Change {
+    Identity(bool, String, [u8; 32], bool, Duration),
+    Standing(VariantV1, [f64; 3], u32, u64, (f32, u32)),
+    Forget,
+}
 
 #[derive(Deserialize)]
 #[expect(dead_code, reason = "the fields say how many bytes to pass over")]

@@ -1,16 +1,22 @@
 //! A batch's orders as the routine `exchange` takes them: JSON, with the bytes set apart.
 
-use noughts_protocol::{Features, GameId, PlayerId, Status};
+use noughts_protocol::{GameId, PlayerId, Status, Subscription};
 use serde_json::{Value, json};
 
 use super::format::Format;
+use super::rivals;
 use crate::account::{Identity, Standing};
 use crate::base::time::millis;
-use crate::game::{Game, Vocabulary};
+use crate::game::{Game, Needs, Role, Vocabulary};
+use crate::store::filing::{MOST_CHAT_LINES, MOST_SUBSCRIPTIONS};
 use crate::store::game_ids::GameKey;
 use crate::store::numbered::Numbered;
 use crate::store::order::{Edit, Order, orders};
-use crate::store::{Batch, Chore, Key, Note, PlayerChange, history, letter};
+use crate::store::rivals::Additions;
+use crate::store::{
+    Batch, Chore, Filing, Key, MOST_LINGERING, Note, PlayerChange, Report, Said, history, letter,
+    particulars,
+};
 
 /// Puts every game against the bot after all games between people.
 const BOT_GAMES_FROM: i64 = 1 << 60;
@@ -83,15 +89,31 @@ impl Scribe {
         match *edit {
             Edit::Game(game) => {
                 edits.push(self.state(game));
-                let entries = history::entries(game).filter(|_| game.next.is_none());
+                let entries =
+                    history::entries(game).filter(|_| !game.is_over() || game.has_just_ended());
                 edits.extend(entries.map(|(player, shelf, ended)| {
                     json!({"do": "list", "player": player.bits(), "game": self.key.number(game.id),
                            "shelf": shelf as u8, "ended": ended})
                 }));
+                if game.has_just_ended() && game.is_between_people() && !game.is_aborted() {
+                    let mut result = Additions::default();
+                    result.count(game);
+                    edits.push(json!({"do": "meet", "rows": rivals::rows(&result)}));
+                }
             }
             Edit::Player(change) => edits.push(self.player(change)),
-            Edit::Sit(player, game) => edits.push(self.seat("sit", player, game)),
-            Edit::Finish(player, game) => edits.push(self.seat("finish", player, game)),
+            Edit::MoveOn(player) => edits.push(self.row("move_on", Key::Player(player))),
+            Edit::Sit(player, game, Role::Live) => edits.push(self.seat("sit", player, game)),
+            Edit::Sit(player, game, Role::Slow) => edits.push(self.seat("sit_slow", player, game)),
+            Edit::Sit(player, game, Role::Challenged) => {
+                edits.push(self.seat("challenge", player, game))
+            }
+            Edit::Finish(player, game) => {
+                let mut finish = self.seat("finish", player, game);
+                finish["most"] = MOST_LINGERING.into();
+                edits.push(finish);
+            }
+            Edit::Filing(filing) => edits.push(self.filing(filing)),
             Edit::GetUp(player, game) => edits.push(self.seat("get_up", player, game)),
             Edit::Note(note) => edits.extend(self.note(note)),
             Edit::Follow(key) => edits.push(self.row("follow", key)),
@@ -105,7 +127,7 @@ impl Scribe {
         sparse! {
             "do": "state", "game": self.key.number(game.id), "seq": game.seq,
             "blob": self.blob(self.format.record(game)),
-            "unfinished": !game.is_over(), "against_bot": game.bot().is_some(),
+            "unfinished": !game.is_over(), "against_bot": game.bot().is_some(), "slow": game.is_slow(),
             "aborted": game.is_aborted().then(|| millis(game.touched)),
             "invite": game.invite.filter(|_| game.seq == 1).map(|invite| invite.bits()),
             "deadline": millis(if game.is_over() { game.closes() } else { game.due() }),
@@ -125,21 +147,47 @@ impl Scribe {
     fn player(&mut self, change: &PlayerChange) -> Value {
         let player = change.player().bits();
         match change {
-            PlayerChange::Enrol(Identity { name, token_hash, program, seen, .. }) => json!({
-                "do": "enrol", "player": player, "name": name, "program": program,
-                "time": millis(*seen), "blob": self.blob(token_hash.to_vec()),
-            }),
-            PlayerChange::Update(Identity { name, program, .. }) => {
-                json!({"do": "update", "player": player, "name": name, "program": program})
+            PlayerChange::Enrol(Identity { name, token_hash, program, seen, hidden, .. }) => {
+                json!({
+                    "do": "enrol", "player": player, "name": name, "program": program, "hidden": hidden,
+                    "time": millis(*seen), "blob": self.blob(token_hash.to_vec()),
+                })
             }
-            PlayerChange::Rate(_, Standing { variant, rating, adaptive }) => json!({
-                "do": "rate", "player": player, "variant": variant.to_string(),
-                "rating": rating.glicko.rating, "deviation": rating.glicko.deviation,
-                "volatility": rating.glicko.volatility, "rated_games": rating.games,
-                "rated_ms": rating.last_game_unix_ms, "ranked": !rating.is_provisional(),
-                "bot_strength": f64::from(adaptive.strength), "bot_games": adaptive.games,
+            PlayerChange::Update(Identity { name, program, hidden, particulars, .. }) => json!({
+                "do": "update", "player": player, "name": name, "program": program, "hidden": hidden,
+                "blob": self.blob(particulars::encode(particulars)),
             }),
+            PlayerChange::Rate(_, standing @ Standing { variant, rating, adaptive, opponents }) => {
+                json!({
+                    "do": "rate", "player": player, "variant": variant.to_string(),
+                    "rating": rating.glicko.rating, "deviation": rating.glicko.deviation,
+                    "volatility": rating.glicko.volatility, "rated_games": rating.games,
+                    "rated_ms": rating.last_game_unix_ms, "ranked": standing.is_ranked(),
+                    "opponents": opponents.count, "first_opponent": opponents.first[0], "second_opponent": opponents.first[1],
+                    "bot_strength": f64::from(adaptive.strength), "bot_games": adaptive.games,
+                })
+            }
             PlayerChange::Forget(_) => json!({"do": "forget", "player": player}),
+        }
+    }
+
+    fn filing(&self, filing: &Filing) -> Value {
+        match filing {
+            Filing::Said(Said { line, kept_until_ms, .. }) => json!({
+                "do": "say", "game": self.key.number(line.game), "player": line.from.id.bits(), "name": line.from.name,
+                "text": line.text, "at_ms": line.at_ms, "kept_until_ms": kept_until_ms, "most": MOST_CHAT_LINES,
+            }),
+            Filing::Subscribe(player, Subscription { endpoint, keys }) => json!({
+                "do": "subscribe", "player": player.bits(), "endpoint": endpoint,
+                "p256dh": keys.p256dh, "auth": keys.auth, "most": MOST_SUBSCRIPTIONS,
+            }),
+            Filing::Unsubscribe(player, endpoint) => {
+                sparse! {"do": "unsubscribe", "player": player.bits(), "endpoint": endpoint}
+            }
+            Filing::Report(Report { game, reporter, players: [x, o], at_ms, text }) => json!({
+                "do": "report", "game": self.key.number(*game), "reporter": reporter.bits(),
+                "x": x.map(PlayerId::bits), "o": o.map(PlayerId::bits), "at_ms": at_ms, "text": text,
+            }),
         }
     }
 
@@ -184,11 +232,12 @@ impl Billing {
         let (list, place) = match game.status() {
             _ if game.terms.private => return None,
             Status::Over => return None,
+            Status::Playing if game.is_slow() => return None,
             Status::Waiting => (0, touched),
             // Newest first, since the old end of the index is where finished games leave their traces.
             Status::Playing => (1, game.bot().map_or(0, |_| BOT_GAMES_FROM) - touched),
         };
-        let is_novel = !Vocabulary::COMMON.of(Features::NONE).knows_game(game);
-        Some(Billing { list: list + 2 * i32::from(is_novel), place })
+        let needs = Needs::of(game, &Vocabulary::COMMON);
+        Some(Billing { list: list + 2 * i32::from(needs.number()), place })
     }
 }

@@ -7,21 +7,21 @@ use std::time::Duration;
 
 use foldhash::HashMap;
 use futures::try_join;
-use noughts_protocol::PlayerId;
-use noughts_rules::{Mark, Variant};
+use noughts_protocol::{GameId, PlayerId};
+use noughts_rules::Mark;
 use tokio_postgres::Row;
 
 use super::connection::Connection;
 use super::format;
 use crate::account::Account;
-use crate::game::Game;
+use crate::game::{Game, Role};
 use crate::store::columns::{self, Columns};
 use crate::store::game_ids::GameKey;
 use crate::store::history::{PageQuery, Shelf};
 use crate::store::numbered::Numbered;
 use crate::store::{
-    Aside, FollowedGame, FollowedPlayer, Key, Listed, Loaded, MOST_LISTED, NodeId, Page, Ranked,
-    Reads, StoreError, StoredPlayer, letter,
+    Aside, FollowedGame, FollowedPlayer, Key, Ladder, Listed, Loaded, MOST_LISTED, NodeId, Page,
+    Ranked, Reads, StoreError, StoredPlayer, letter,
 };
 
 // Columns are named one by one, since a prepared `*` fails once a migration has added another.
@@ -35,8 +35,9 @@ const GAMES: &str = "
 const INVITED: &str = "SELECT invite, record, ARRAY(TABLE forgotten) AS forgotten FROM games
                        WHERE invite = ANY($1) ORDER BY unfinished DESC, number DESC";
 const PLAYERS: &str = "
-    SELECT id, name, token_hash, program, seen_time, last_game, revision, playing, seek, left_time,
-           (SELECT deadline_time FROM games WHERE number = last_game AND number IS DISTINCT FROM got_up_from) AS lingers_until,
+    SELECT id, name, token_hash, program, seen_time, hidden, particulars, last_game, revision, playing, slow, challenges,
+        seek, left_time, lingering,
+        ARRAY(SELECT coalesce((SELECT deadline_time FROM games WHERE number = game), 0) FROM unnest(lingering) AS game) AS closing,
            ARRAY(SELECT id FROM nodes WHERE id = ANY (online_at) AND stage = 'alive') AS nodes,
            ARRAY(SELECT id FROM nodes WHERE seek IS NOT NULL AND stage = 'alive') AS live_nodes,
            greatest(cut_off_time, (SELECT resumed_time FROM service),
@@ -47,13 +48,14 @@ const PLAYERS: &str = "
         ) AS newest ORDER BY ended_ms DESC, game DESC LIMIT 1
     ) AS latest ON true WHERE id = ANY($1)";
 const STANDINGS: &str = "
-    SELECT player, variant, rating, deviation, volatility, rated_games, rated_ms, bot_strength, bot_games
+    SELECT player, variant, rating, deviation, volatility, rated_games, rated_ms, bot_strength, bot_games,
+        opponents, first_opponent, second_opponent
     FROM standings WHERE player = ANY($1)";
 const LISTING: &str = "
     SELECT record, ARRAY(TABLE forgotten) AS forgotten, CASE watching WHEN 0 THEN 0 ELSE (
         SELECT coalesce(sum(sockets), 0) FROM watchers JOIN nodes ON id = node WHERE game = number AND stage = 'alive'
     ) END AS watchers
-    FROM generate_series(0, 3) AS wanted, LATERAL (
+    FROM generate_series(0, 7) AS wanted, LATERAL (
         SELECT number, record, watching FROM games WHERE list = wanted AND NOT unlisted
         ORDER BY -watching * (list % 2), place LIMIT $1
     ) AS top";
@@ -119,21 +121,35 @@ impl Found {
         let standings = standings.map(columns::standing).collect::<Result<_, _>>()?;
         let last_game =
             row.try_get::<_, Option<i64>>("last_game")?.map(|number| self.key.id(number));
+        let mut games = Vec::new();
+        for (column, role) in
+            [("playing", Role::Live), ("slow", Role::Slow), ("challenges", Role::Challenged)]
+        {
+            games.extend(self.games_in(row, column)?.map(|game| (game, role)));
+        }
         Ok(StoredPlayer {
+            games,
             account: Account { identity: columns::identity(row)?, standings },
             last_game,
         })
+    }
+
+    fn games_in(
+        &self,
+        row: &Row,
+        column: &str,
+    ) -> Result<impl Iterator<Item = GameId>, StoreError> {
+        Ok(row.try_get::<_, Vec<i64>>(column)?.into_iter().map(|number| self.key.id(number)))
     }
 
     fn followed_player(&self, row: &Row) -> Result<FollowedPlayer, StoreError> {
         let (stored, live_nodes) = (self.player(row)?, nodes(row, "live_nodes")?);
         let seek = row.try_get::<_, Option<&[u8]>>("seek")?;
         let seek = seek.map(|bytes| letter::decode_seek(bytes, stored.account.identity.id));
-        let playing = row.try_get::<_, Vec<i64>>("playing")?;
+        let closing = row.try_get::<_, Vec<i64>>("closing")?.into_iter().map(time);
         Ok(FollowedPlayer {
             revision: row.try_get("revision")?,
-            playing: playing.into_iter().map(|number| self.key.id(number)).collect(),
-            lingers_until: row.try_get::<_, Option<i64>>("lingers_until")?.map(time),
+            lingering: self.games_in(row, "lingering")?.zip(closing).collect(),
             seek: seek.transpose()?.filter(|seek| live_nodes.contains(&seek.node)),
             nodes: nodes(row, "nodes")?,
             left: time(row.try_get("left_time")?),
@@ -242,16 +258,17 @@ pub(super) async fn history(
 
 pub(super) async fn leaderboard(
     connection: &Connection,
-    variant: Variant,
-    limit: usize,
+    Ladder { variant, ranked, active_since_ms, limit }: Ladder,
 ) -> Result<Vec<Ranked>, StoreError> {
     let best = "
-        SELECT id, name, token_hash, program, seen_time,
-               variant, rating, deviation, volatility, rated_games, rated_ms, bot_strength, bot_games
-        FROM (SELECT * FROM standings WHERE variant = $1 AND ranked ORDER BY rating DESC LIMIT $2) AS best
+        SELECT id, name, token_hash, program, seen_time, hidden, particulars,
+            variant, rating, deviation, volatility, rated_games, rated_ms, bot_strength, bot_games,
+            opponents, first_opponent, second_opponent
+        FROM (SELECT * FROM standings WHERE variant = $1 AND ranked = $3 AND rated_games > 0 AND rated_ms >= $4
+              ORDER BY rating DESC LIMIT $2) AS best
         JOIN players ON id = player ORDER BY rating DESC, id";
     connection
-        .run(best, &[&variant.to_string(), &(limit as i64)])
+        .run(best, &[&variant.to_string(), &(limit as i64), &ranked, &(active_since_ms as i64)])
         .await?
         .iter()
         .map(columns::ranked)

@@ -85,7 +85,7 @@ BEGIN
             IF item ? 'game' THEN
                 the_key := item -> 'game';
                 SELECT revision, followers, dibs_node, dibs_rank, dibs_time, false AS seeks,
-                       unfinished::int AS games, (unfinished AND against_bot)::int AS bot_games
+                       (unfinished AND NOT slow)::int AS games, (unfinished AND against_bot)::int AS bot_games
                 INTO held FROM games WHERE number = the_key FOR UPDATE SKIP LOCKED;
             ELSE
                 the_key := item -> 'player';
@@ -149,13 +149,13 @@ BEGIN
                 PERFORM edit__build(me, now_time, item, blobs[(item -> 'blob')::int]);
                 CONTINUE;
             END IF;
-            begun := begun + (item ? 'unfinished')::int;
+            begun := begun + (item ? 'unfinished' AND NOT item ? 'slow')::int;
             begun_bot := begun_bot + (item ?& '{unfinished,against_bot}')::int;
             IF item -> 'seq' = '1' THEN
-                INSERT INTO games (number, seq, record, unfinished, invite, against_bot, list, place,
+                INSERT INTO games (number, seq, record, unfinished, invite, against_bot, slow, list, place,
                                    deadline_time, turn_time, revision, followers)
                 VALUES ((item -> 'game')::bigint, 1, blobs[(item -> 'blob')::int], true, (item -> 'invite')::bigint,
-                        item ? 'against_bot', (item -> 'list')::int, (item -> 'place')::bigint,
+                        item ? 'against_bot', item ? 'slow', (item -> 'list')::int, (item -> 'place')::bigint,
                         (item -> 'deadline')::bigint, now_time, 1, ARRAY(SELECT DISTINCT unnest(audience || me)));
             ELSE
                 UPDATE games SET revision = revision + 1, dibs_node = NULL, offer_by = NULL, offer_time = NULL,
@@ -208,14 +208,28 @@ BEGIN
     WHEN 'list' THEN
         INSERT INTO history VALUES (the_player, (item -> 'shelf')::bigint, (item -> 'ended')::bigint, the_game)
         ON CONFLICT DO NOTHING;
+    WHEN 'meet' THEN
+        PERFORM add_rivals__build(item -> 'rows');
+    WHEN 'move_on' THEN
+        UPDATE players SET seek = NULL, lingering = '{}' WHERE id = the_player;
     WHEN 'sit' THEN
-        UPDATE players SET playing = playing || the_game, seek = NULL WHERE id = the_player;
+        UPDATE players SET playing = playing || the_game, challenges = array_remove(challenges, the_game)
+        WHERE id = the_player AND the_game <> ALL (playing);
+    WHEN 'sit_slow' THEN
+        UPDATE players SET slow = slow || the_game, challenges = array_remove(challenges, the_game)
+        WHERE id = the_player AND the_game <> ALL (slow);
+    WHEN 'challenge' THEN
+        UPDATE players SET challenges = challenges || the_game WHERE id = the_player;
     WHEN 'finish' THEN
-        UPDATE players SET playing = array_remove(playing, the_game) WHERE id = the_player;
+        UPDATE players SET playing = array_remove(playing, the_game), slow = array_remove(slow, the_game),
+            lingering = (lingering || the_game)[cardinality(lingering) + 2 - (item -> 'most')::int:]
+        WHERE id = the_player;
     WHEN 'offer' THEN
         UPDATE games SET offer_by = (item -> 'by')::int, offer_time = (item -> 'time')::bigint WHERE number = the_game;
     WHEN 'get_up' THEN
-        UPDATE players SET got_up_from = the_game WHERE id = the_player;
+        UPDATE players SET playing = array_remove(playing, the_game), challenges = array_remove(challenges, the_game),
+            lingering = array_remove(lingering, the_game)
+        WHERE id = the_player AND the_game = ANY (playing || challenges || lingering);
     WHEN 'seek' THEN
         UPDATE players SET seek = blob WHERE id = the_player;
     WHEN 'turn' THEN
@@ -259,21 +273,58 @@ BEGIN
         UPDATE games SET dibs_node = NULL WHERE number = the_game AND dibs_node = me;
         UPDATE players SET dibs_node = NULL WHERE id = the_player AND dibs_node = me;
     WHEN 'enrol' THEN
-        INSERT INTO players (id, name, token_hash, program, seen_time, revision, followers)
-        VALUES (the_player, item ->> 'name', blob, (item -> 'program')::boolean, (item -> 'time')::bigint, 1, ARRAY[me]);
+        INSERT INTO players (id, name, token_hash, program, hidden, seen_time, revision, followers)
+        VALUES (the_player, item ->> 'name', blob, (item -> 'program')::boolean, (item -> 'hidden')::boolean,
+                (item -> 'time')::bigint, 1, ARRAY[me]);
     WHEN 'update' THEN
-        UPDATE players SET name = item ->> 'name', program = (item -> 'program')::boolean WHERE id = the_player;
+        UPDATE players SET name = item ->> 'name', program = (item -> 'program')::boolean,
+            hidden = (item -> 'hidden')::boolean, particulars = blob
+        WHERE id = the_player;
     WHEN 'rate' THEN
         INSERT INTO standings SELECT * FROM jsonb_populate_record(NULL::standings, item)
         ON CONFLICT (player, variant) DO UPDATE SET
             rating = excluded.rating, deviation = excluded.deviation, volatility = excluded.volatility,
             rated_games = excluded.rated_games, rated_ms = excluded.rated_ms, ranked = excluded.ranked,
-            bot_strength = excluded.bot_strength, bot_games = excluded.bot_games;
+            bot_strength = excluded.bot_strength, bot_games = excluded.bot_games, opponents = excluded.opponents,
+            first_opponent = excluded.first_opponent, second_opponent = excluded.second_opponent;
+    WHEN 'say' THEN
+        INSERT INTO chat
+        SELECT the_game, (SELECT coalesce(max(line), 0) + 1 FROM chat WHERE game = the_game), id, item ->> 'name',
+            item ->> 'text', (item -> 'at_ms')::bigint, (item -> 'kept_until_ms')::bigint
+        FROM players WHERE id = the_player;
+        DELETE FROM chat WHERE game = the_game
+            AND line <= (SELECT max(line) FROM chat WHERE game = the_game) - (item -> 'most')::int;
+    WHEN 'subscribe' THEN
+        INSERT INTO subscriptions
+        SELECT item ->> 'endpoint', the_player, item ->> 'p256dh', item ->> 'auth', coalesce(max(serial), 0) + 1
+        FROM subscriptions WHERE player = the_player
+        ON CONFLICT (endpoint) DO UPDATE SET
+            player = excluded.player, p256dh = excluded.p256dh, auth = excluded.auth, serial = excluded.serial;
+        DELETE FROM subscriptions WHERE endpoint = ANY (ARRAY(
+            SELECT endpoint FROM subscriptions WHERE player = the_player ORDER BY serial DESC OFFSET (item -> 'most')::int));
+    WHEN 'unsubscribe' THEN
+        DELETE FROM subscriptions WHERE player = the_player AND endpoint = coalesce(item ->> 'endpoint', endpoint);
+    WHEN 'report' THEN
+        INSERT INTO reports SELECT * FROM jsonb_populate_record(NULL::reports, item)
+        ON CONFLICT (game, reporter) DO UPDATE SET x = excluded.x, o = excluded.o, at_ms = excluded.at_ms, text = excluded.text;
     WHEN 'forget' THEN
         DELETE FROM players WHERE id = the_player;
         DELETE FROM standings WHERE player = the_player;
+        DELETE FROM chat WHERE player = the_player;
+        DELETE FROM subscriptions WHERE player = the_player;
+        DELETE FROM reports WHERE the_player IN (reporter, x, o);
         INSERT INTO forgotten VALUES (the_player) ON CONFLICT DO NOTHING;
     END CASE;
+END $$;
+
+-- Adds results to the records between players. A deleted player gets no row, and is in none.
+CREATE FUNCTION add_rivals__build(given jsonb) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO rivals SELECT * FROM jsonb_populate_recordset(NULL::rivals, given)
+    WHERE (SELECT count(*) FROM players WHERE id IN (player, other)) = 2
+    ON CONFLICT (player, other, variant, private) DO UPDATE SET
+        wins = rivals.wins + excluded.wins, draws = rivals.draws + excluded.draws,
+        losses = rivals.losses + excluded.losses, last_ms = greatest(rivals.last_ms, excluded.last_ms);
 END $$;
 
 -- When a game that has lost its last node needs one again. One that waits in the lobby does at once,

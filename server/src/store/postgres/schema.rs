@@ -2,7 +2,7 @@
 
 use super::connection::{ADVISORY_LOCKS, Connection, first};
 use super::format::Format;
-use super::{DatabaseUrl, journal_format, routines, within_patience};
+use super::{DatabaseUrl, journal_format, rivals, routines, within_patience};
 use crate::store::{OpenError, StoreError};
 
 /// What a process needs of the database.
@@ -22,22 +22,25 @@ pub(super) async fn open(url: &DatabaseUrl, need: Need) -> Result<Connection, Op
     if found > known {
         return Err(OpenError::Newer { place, found: found.0, known: known.0 });
     }
-    let leaves_journal = (found, need) == (Format::JOURNAL, Need::Everything);
-    if leaves_journal {
+    let is_too_old =
+        need == Need::Everything && Format::EMPTY < found && found < Format::OLDEST_RUNNING;
+    if is_too_old {
+        let format = found.0;
         tracing::info!(
-            "the database is in format 1; upgrading it once nothing else uses its tables"
+            "the database is in format {format}; upgrading it once nothing else uses its tables"
         );
-        match journal_format::live_nodes(&connection).await.map_err(failed)? {
-            0 => {}
-            1 => return Err(OpenError::OldNodesAlive { place, nodes: "1 node is".into() }),
-            many => {
-                return Err(OpenError::OldNodesAlive { place, nodes: format!("{many} nodes are") });
-            }
+        let nodes = match journal_format::live_nodes(&connection).await.map_err(failed)? {
+            0 => None,
+            1 => Some("1 node is".into()),
+            many => Some(format!("{many} nodes are")),
+        };
+        if let Some(nodes) = nodes {
+            return Err(OpenError::OldNodesAlive { place, format, nodes });
         }
     }
     make_ready(&connection, found, need).await.map_err(failed)?;
-    if leaves_journal {
-        tracing::info!(format = Format::ROWS.0, "the database is upgraded");
+    if is_too_old {
+        tracing::info!(format = Format::OLDEST_RUNNING.0, "the database is upgraded");
     }
     Ok(connection)
 }
@@ -47,12 +50,16 @@ async fn make_ready(connection: &Connection, found: Format, need: Need) -> Resul
         migrate(connection, found, Format::newest()).await?;
         let game_key = rand::random::<[u8; 16]>();
         connection.run("INSERT INTO service VALUES ($1)", &[&game_key.as_slice()]).await?;
-    } else if (found, need) == (Format::JOURNAL, Need::Everything) {
+    } else if need == Need::Everything && found < Format::OLDEST_RUNNING {
         let migration = async {
-            migrate(connection, found, Format::ROWS).await?;
-            routines::install(connection).await
+            migrate(connection, found, Format::OLDEST_RUNNING).await?;
+            routines::install(connection).await?;
+            rivals::count_stored_games(connection).await
         };
-        journal_format::leave(connection, migration).await?;
+        match found {
+            Format::JOURNAL => journal_format::leave(connection, migration).await?,
+            _ => migration.await?,
+        }
     }
     if need == Need::Everything {
         routines::install(connection).await?;

@@ -4,20 +4,28 @@ use noughts_protocol::PlayerId;
 
 use super::connection::{Connection, first};
 use super::format::{self, Format};
-use crate::base::time::Time;
+use crate::base::time::Now;
+use crate::store::filing::MOST_REPORTS;
 use crate::store::history::{self, Shelf};
-use crate::store::{Cutoffs, ROWS_A_STEP, StoreError};
+use crate::store::{ChatLine, Cutoffs, ROWS_A_STEP, StoreError};
 
 /// Says whether there may be more to do.
-pub(super) async fn prune(connection: &Connection, now: Time) -> Result<bool, StoreError> {
-    let cutoffs = Cutoffs::at(now);
+pub(super) async fn prune(connection: &Connection, now: Now) -> Result<bool, StoreError> {
+    let cutoffs = Cutoffs::at(now.time);
     Ok(prune_aborted_games(connection, cutoffs.aborted_games).await?
-        || prune_players(connection, cutoffs.unseen_players).await?)
+        || prune_players(connection, cutoffs.unseen_players).await?
+        || prune_chat(connection, now.unix_ms).await?
+        || prune_reports(connection).await?)
 }
 
 /// Takes deleted players' names off some of their games, which their opponents keep. Says whether it found any.
 pub(super) async fn anonymise(connection: &Connection, format: Format) -> Result<bool, StoreError> {
-    let finish = "DELETE FROM forgotten WHERE NOT EXISTS (SELECT FROM history WHERE player = forgotten.player)";
+    let part = "
+        WITH pairs AS (SELECT player, other FROM forgotten JOIN rivals USING (player) LIMIT $1)
+        DELETE FROM rivals WHERE (player, other) IN (TABLE pairs UNION SELECT other, player FROM pairs) RETURNING 1";
+    while !connection.run(part, &[&(ROWS_A_STEP as i64)]).await?.is_empty() {}
+    let finish = "DELETE FROM forgotten WHERE NOT EXISTS (SELECT FROM history WHERE player = forgotten.player)
+                  AND NOT EXISTS (SELECT FROM rivals WHERE player = forgotten.player)";
     connection.run(finish, &[]).await?;
     let games = "SELECT player, game, record FROM forgotten JOIN history USING (player) LEFT JOIN games ON number = game LIMIT $1";
     let mut columns: (Vec<i64>, Vec<i64>, Vec<_>, Vec<_>) = Default::default();
@@ -77,10 +85,40 @@ async fn prune_players(connection: &Connection, cutoff: i64) -> Result<bool, Sto
         ), pruned AS (SELECT id FROM unseen WHERE NOT has_finished_a_game),
         keep AS (UPDATE players SET kept = true WHERE id IN (SELECT id FROM unseen WHERE has_finished_a_game)),
         player AS (DELETE FROM players WHERE id IN (TABLE pruned)),
-        lists AS (DELETE FROM history WHERE player IN (TABLE pruned))
+        lists AS (DELETE FROM history WHERE player IN (TABLE pruned)),
+        lines AS (DELETE FROM chat WHERE player IN (TABLE pruned)),
+        pushes AS (DELETE FROM subscriptions WHERE player IN (TABLE pruned)),
+        complaints AS (DELETE FROM reports WHERE reporter IN (TABLE pruned) OR x IN (TABLE pruned) OR o IN (TABLE pruned))
         SELECT FROM unseen";
     Ok(!connection
         .run(prune, &[&cutoff, &(Shelf::Unlisted as i64), &(ROWS_A_STEP as i64)])
         .await?
         .is_empty())
+}
+
+async fn prune_chat(connection: &Connection, unix_ms: u64) -> Result<bool, StoreError> {
+    let due = "SELECT game, record FROM (SELECT DISTINCT game FROM (SELECT game FROM chat WHERE kept_until_ms < $1 LIMIT $2) AS lines) AS due
+               LEFT JOIN games ON number = game";
+    let mut columns: (Vec<i64>, Vec<Option<i64>>) = Default::default();
+    for row in connection.run(due, &[&(unix_ms as i64), &(ROWS_A_STEP as i64)]).await? {
+        let game = row
+            .try_get::<_, Option<&[u8]>>(1)?
+            .map(format::read_record)
+            .and_then(format::unless_damaged);
+        let until =
+            game.map(|game| ChatLine::kept_until(&game, unix_ms)).filter(|&until| until >= unix_ms);
+        columns.extend([(row.try_get::<_, i64>(0)?, until.map(|until| until as i64))]);
+    }
+    let prune = "
+        WITH given AS (SELECT * FROM unnest($1::bigint[], $2::bigint[]) AS given (number, until)),
+        kept AS (UPDATE chat SET kept_until_ms = until FROM given WHERE game = number AND until IS NOT NULL)
+        DELETE FROM chat USING given WHERE game = number AND until IS NULL";
+    connection.run(prune, &[&columns.0, &columns.1]).await?;
+    Ok(!columns.0.is_empty())
+}
+
+async fn prune_reports(connection: &Connection) -> Result<bool, StoreError> {
+    let oldest = "DELETE FROM reports WHERE (game, reporter) IN (SELECT game, reporter FROM reports ORDER BY at_ms DESC LIMIT $1 OFFSET $2)
+                  RETURNING 1";
+    Ok(!connection.run(oldest, &[&(ROWS_A_STEP as i64), &MOST_REPORTS]).await?.is_empty())
 }

@@ -7,12 +7,12 @@ use noughts_protocol::{GameId, PlayerId, Status};
 use noughts_rules::Mark;
 
 use crate::base::time::Time;
-use crate::game::Game;
+use crate::game::{Game, Role};
 use crate::store::order::{Edit, Order};
 use crate::store::sqlite::Database;
 use crate::store::{
-    Aside, Census, Chore, FollowedGame, FollowedPlayer, Key, Listed, Loaded, NodeId, Note,
-    PlayerChange, Rank, Revision, Seek, Verdict,
+    Aside, Census, Chore, FollowedGame, FollowedPlayer, Key, Listed, Loaded, MOST_LINGERING,
+    NodeId, Note, PlayerChange, Rank, Revision, Seek, Verdict,
 };
 
 const DIBS_LAST: Duration = Duration::from_secs(2);
@@ -52,12 +52,19 @@ struct AroundGame {
 
 #[derive(Default)]
 struct AroundPlayer {
-    playing: Vec<GameId>,
-    got_up_from: Option<GameId>,
+    playing: Vec<(GameId, Role)>,
+    lingering: Vec<GameId>,
     seek: Option<Seek>,
     online_at: BTreeSet<NodeId>,
     left: Time,
     cut_off: Time,
+}
+
+impl AroundPlayer {
+    fn get_up(&mut self, game: GameId) {
+        self.playing.retain(|&(own, _)| own != game);
+        self.lingering.retain(|&own| own != game);
+    }
 }
 
 impl Rows {
@@ -121,7 +128,7 @@ impl Rows {
                 .filter(|&(&node, _)| node != own)
                 .map(|(_, online)| online)
                 .sum(),
-            games: self.unfinished.len(),
+            games: self.unfinished.values().filter(|game| !game.is_slow()).count(),
             bot_games: self.unfinished.values().filter(|game| game.bot().is_some()).count(),
         }
     }
@@ -194,14 +201,22 @@ impl Rows {
                 self.guards.remove(&Key::Player(id));
             }
             Edit::Player(PlayerChange::Update(_) | PlayerChange::Rate(..)) => {}
-            Edit::Sit(id, game) => self.player(id, |player| {
-                player.playing.push(game);
-                player.seek = None;
-            }),
-            Edit::Finish(id, game) => {
-                self.player(id, |player| player.playing.retain(|&own| own != game))
+            Edit::MoveOn(id) => {
+                self.player(id, |player| (player.seek, player.lingering) = (None, Vec::new()))
             }
-            Edit::GetUp(id, game) => self.player(id, |player| player.got_up_from = Some(game)),
+            Edit::Sit(id, game, role) => self.player(id, |player| {
+                if !player.playing.contains(&(game, role)) {
+                    player.get_up(game);
+                    player.playing.push((game, role));
+                }
+            }),
+            Edit::Finish(id, game) => self.player(id, |player| {
+                player.get_up(game);
+                player.lingering.push(game);
+                player.lingering.drain(..player.lingering.len().saturating_sub(MOST_LINGERING));
+            }),
+            Edit::GetUp(id, game) => self.player(id, |player| player.get_up(game)),
+            Edit::Filing(_) => {}
             Edit::Note(note) => self.note(note, me, now),
             Edit::Follow(key) => {
                 self.guards.entry(key).and_modify(|guard| _ = guard.followers.insert(me));
@@ -237,9 +252,7 @@ impl Rows {
     fn note(&mut self, note: &Note, me: NodeId, now: Time) {
         match *note {
             Note::Seek { player, seek } => self.player(player, |player| player.seek = seek),
-            Note::GotUp { player, game } => {
-                self.player(player, |player| player.got_up_from = Some(game))
-            }
+            Note::GotUp { player, game } => self.player(player, |player| player.get_up(game)),
             Note::RematchOffer { game, offer } => self.game(game, |game| game.offer = offer),
             Note::Watchers { game, count } => {
                 self.game(game, |game| _ = game.watchers.insert(me, count))
@@ -298,14 +311,17 @@ impl Rows {
                     watchers,
                 }))
             }
-            Loaded::Player(stored) => {
+            Loaded::Player(mut stored) => {
                 let player = &self.players[&stored.account.identity.id];
-                let sits_at = stored.last_game.filter(|&game| Some(game) != player.got_up_from);
+                stored.games.clone_from(&player.playing);
                 let troubles = player.online_at.iter().map(|node| self.troubled[node]);
                 Loaded::FollowedPlayer(Box::new(FollowedPlayer {
                     revision,
-                    playing: player.playing.clone(),
-                    lingers_until: sits_at.map(|game| self.games[&game].closes),
+                    lingering: player
+                        .lingering
+                        .iter()
+                        .map(|&game| (game, self.games[&game].closes))
+                        .collect(),
                     seek: player.seek.filter(|seek| self.alive.contains_key(&seek.node)),
                     nodes: player
                         .online_at

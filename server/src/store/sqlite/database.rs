@@ -1,17 +1,18 @@
 //! One connection with its journal: the order in which they commit, archive and prune.
 
-use noughts_protocol::PlayerId;
+use noughts_protocol::{PlayerId, Subscription, Tally};
 use noughts_rules::Variant;
 use rusqlite::{Connection, TransactionBehavior};
 
 use super::games::Games;
 use super::journal::{Entry, Journal};
-use super::{players, prune, schema};
+use super::rivals::Rivals;
+use super::{filings, players, prune, schema};
 use crate::base::time::Time;
 use crate::store::game_ids::GameKey;
 use crate::store::{
-    Batch, GameIds, Key, Loaded, Page, PageQuery, Ranked, Reads, Restored, StoreError,
-    StoredPlayer, Written,
+    Answer, Batch, GameIds, Key, Ladder, Loaded, Page, PageQuery, Question, Ranked, Reads,
+    Restored, StoreError, StoredPlayer, Written,
 };
 
 pub(crate) struct Database {
@@ -20,6 +21,8 @@ pub(crate) struct Database {
     /// Pruning or anonymising is under way, in small steps whenever nothing else waits.
     pub(super) tidying: bool,
     failing: bool,
+    /// The calendar at the last commit, which chat is pruned by.
+    unix_ms: u64,
 }
 
 /// What a start reads. It needs no connection that can write.
@@ -54,7 +57,7 @@ impl Database {
 
     pub(super) fn resume(connection: Connection, start: Start) -> (Database, Restored) {
         let Start { journal, restored } = start;
-        (Database { connection, journal, tidying: true, failing: false }, restored)
+        (Database { connection, journal, tidying: true, failing: false, unix_ms: 0 }, restored)
     }
 
     pub(crate) fn exchange(&mut self, batch: &Batch) -> (Written, Reads) {
@@ -73,7 +76,18 @@ impl Database {
         }
         let load =
             |key| self.load(key).inspect_err(|error| tracing::error!(%error, "a read failed"));
-        (written, batch.loads.iter().map(|&key| (key, load(key))).collect())
+        let mut reads = Reads::from_iter(batch.loads.iter().map(|&key| (key, load(key))));
+        match batch.housekeeping.then(|| self.games().due_soon(batch.time)) {
+            None => {}
+            Some(Ok(due)) => reads.extend(
+                due.into_iter()
+                    .map(|game| (Key::Game(game.id), Ok(Some(Loaded::Game(Box::new(game)))))),
+            ),
+            Some(Err(error)) => {
+                tracing::error!(%error, "the slow games that are due cannot be read")
+            }
+        }
+        (written, reads)
     }
 
     pub(crate) fn load(&self, key: Key) -> Result<Option<Loaded>, StoreError> {
@@ -87,19 +101,49 @@ impl Database {
 
     pub(crate) fn player(&self, id: PlayerId) -> Result<Option<StoredPlayer>, StoreError> {
         let Some(account) = players::account(&self.connection, id)? else { return Ok(None) };
-        Ok(Some(StoredPlayer { account, last_game: self.games().last_of(id)? }))
+        Ok(Some(StoredPlayer {
+            account,
+            last_game: self.games().last_of(id)?,
+            games: self.games().seats_of(id)?,
+        }))
     }
 
     pub(crate) fn history(&self, player: PlayerId, query: PageQuery) -> Result<Page, StoreError> {
         self.games().history(player, query)
     }
 
-    pub(crate) fn leaderboard(
+    pub(crate) fn leaderboard(&self, ladder: Ladder) -> Result<Vec<Ranked>, StoreError> {
+        players::leaderboard(&self.connection, ladder)
+    }
+
+    pub(crate) fn versus(
         &self,
-        variant: Variant,
-        limit: usize,
-    ) -> Result<Vec<Ranked>, StoreError> {
-        players::leaderboard(&self.connection, variant, limit)
+        player: PlayerId,
+        other: PlayerId,
+        with_private: bool,
+    ) -> Result<Vec<(Variant, Tally)>, StoreError> {
+        self.rivals().versus(player, other, with_private)
+    }
+
+    pub(crate) fn answer(&self, question: &Question) -> Result<Answer, StoreError> {
+        match question {
+            Question::Chat(games) => {
+                filings::chat(&self.connection, self.journal.key(), games).map(Answer::Chat)
+            }
+            Question::People(search) => self.rivals().search(search).map(Answer::People),
+        }
+    }
+
+    pub(crate) fn subscriptions(&self, player: PlayerId) -> Result<Vec<Subscription>, StoreError> {
+        filings::subscriptions(&self.connection, player)
+    }
+
+    pub(crate) fn drop_subscription(&self, endpoint: &str) -> Result<(), StoreError> {
+        Ok(filings::drop_subscription(&self.connection, endpoint)?)
+    }
+
+    fn rivals(&self) -> Rivals<'_> {
+        Rivals { connection: &self.connection, unarchived: self.journal.results() }
     }
 
     fn games(&self) -> Games<'_> {
@@ -112,12 +156,19 @@ impl Database {
         let transaction =
             self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         entry.append(&transaction)?;
+        // Before the players, so that nothing outlasts one who is deleted in the same batch.
+        for filing in
+            batch.transactions.iter().filter_map(|transaction| transaction.filing.as_deref())
+        {
+            filings::write(&transaction, self.journal.key(), filing)?;
+        }
         changes.try_for_each(|change| players::write(&transaction, change))?;
         batch.seen.iter().try_for_each(|&id| players::mark_seen(&transaction, id, batch.time))?;
         transaction.commit()?;
 
         self.journal.remember(entry);
         self.tidying |= batch.housekeeping;
+        self.unix_ms = batch.unix_ms;
         if batch.forgets() {
             // So that their latest games have lost their name by the time that they are told.
             self.tidy();
@@ -151,7 +202,7 @@ impl Database {
         if !self.journal.is_empty() {
             self.journal.archive(&mut self.connection)?;
         }
-        prune::step(&mut self.connection, self.journal.time())
+        prune::step(&mut self.connection, self.journal.time(), self.unix_ms)
     }
 
     pub(super) fn close(mut self, time: Time) {

@@ -1,12 +1,18 @@
 //! Reading games: by id, by invite, and by player.
 
+use std::collections::BTreeMap;
+
 use noughts_protocol::{GameId, Invite, PlayerId};
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::journal::Journal;
-use crate::game::Game;
+use crate::base::time::{Time, millis};
+use crate::game::{Game, Role};
 use crate::store::history::{END, Shelf, SortKey};
-use crate::store::{Page, PageQuery, StoreError, record};
+use crate::store::{Page, PageQuery, SLOW_GAMES_WAKE_AHEAD, StoreError, record};
+
+/// More slow games than this that are due together wait for the next housekeeping.
+const MOST_WOKEN: i64 = 10_000;
 
 pub(super) struct Games<'a> {
     pub connection: &'a Connection,
@@ -42,17 +48,59 @@ impl Games<'_> {
         Ok(newest.first().map(|&(_, number)| self.journal.key().id(number)))
     }
 
+    /// The player's slow games, and the challenges that wait for them.
+    pub(super) fn seats_of(&self, player: PlayerId) -> Result<Vec<(GameId, Role)>, StoreError> {
+        let mut statement = self
+            .connection
+            .prepare_cached("SELECT game, challenged FROM seats WHERE player = ?1")?;
+        let stored = statement.query_map([player.bits() as i64], |row| {
+            Ok((row.get(0)?, Some(if row.get(1)? { Role::Challenged } else { Role::Slow })))
+        })?;
+        let mut seats = stored.collect::<Result<BTreeMap<i64, _>, _>>()?;
+        seats.extend(self.journal.seats(player));
+        Ok(seats
+            .into_iter()
+            .filter_map(|(number, role)| Some((self.journal.key().id(number), role?)))
+            .collect())
+    }
+
+    /// The slow games that will soon end by themselves. A damaged one is left for whoever opens it to find.
+    pub(super) fn due_soon(&self, now: Time) -> Result<Vec<Game>, StoreError> {
+        let horizon = millis(now + SLOW_GAMES_WAKE_AHEAD) as i64;
+        let mut statement = self.connection.prepare_cached(
+            "SELECT number FROM games WHERE due_time <= ?1 ORDER BY due_time LIMIT ?2",
+        )?;
+        let mut numbers = statement
+            .query_map([horizon, MOST_WOKEN], |row| row.get(0))?
+            .collect::<Result<Vec<i64>, _>>()?;
+        numbers.retain(|&number| self.journal.game(number).is_none());
+        let recent = self
+            .journal
+            .games()
+            .into_iter()
+            .filter(|(_, row)| row.due_time.is_some_and(|due| due <= horizon));
+        numbers.extend(recent.map(|&(number, _)| number));
+        Ok(numbers.into_iter().filter_map(|number| self.numbered_game(number).ok()?).collect())
+    }
+
+    /// All that a start must hold.
     pub(super) fn unfinished(&self) -> Result<Vec<Game>, StoreError> {
-        let mut statement =
-            self.connection.prepare("SELECT number, record FROM games WHERE unfinished = 1")?;
-        let mut games = Vec::new();
+        let mut statement = self.connection.prepare(
+            "SELECT number, record FROM games WHERE unfinished = 1 AND due_time IS NULL",
+        )?;
+        let mut games = self.due_soon(self.journal.time())?;
         for row in statement.query_map([], |row| <(i64, Vec<u8>)>::try_from(row))? {
             let (number, bytes) = row?;
             if self.journal.game(number).is_none() {
                 games.push(record::decode(&bytes)?);
             }
         }
-        for (_, row) in self.journal.games().into_iter().filter(|(_, row)| row.unfinished) {
+        for (_, row) in self
+            .journal
+            .games()
+            .into_iter()
+            .filter(|(_, row)| row.unfinished && row.due_time.is_none())
+        {
             games.push(record::decode(&row.record)?);
         }
         Ok(games)

@@ -1,17 +1,19 @@
 //! The journal: one row a commit, mirrored in memory until its games are archived in key order.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use foldhash::HashMap;
 use noughts_protocol::{GameId, Invite, PlayerId};
 use rusqlite::{Connection, TransactionBehavior, params};
 
+use super::rivals;
 use crate::base::time::{Time, millis};
-use crate::game::Game;
+use crate::game::{Game, Role};
 use crate::store::game_ids::GameKey;
 use crate::store::history::{self, Shelf, SortKey};
 use crate::store::record::{self, GameRow};
+use crate::store::rivals::Additions;
 use crate::store::{Batch, StoreError};
 
 /// These bound the journal, the memory that mirrors it, a start's replay, and the pause for archiving.
@@ -59,14 +61,17 @@ pub(super) struct Journal {
     invites: HashMap<Invite, i64>,
     /// Player, shelf, date and game number.
     history: BTreeSet<(PlayerId, Shelf, i64, i64)>,
+    /// By player and game number: the rows of `seats` that are to be written, or else deleted.
+    seats: BTreeMap<(PlayerId, i64), Option<Role>>,
+    results: Additions,
     bytes: usize,
     entries: usize,
 }
 
 impl Journal {
     fn empty(key: GameKey, time: Time) -> Journal {
-        let (games, invites, history) = Default::default();
-        Journal { key, time, games, invites, history, bytes: 0, entries: 0 }
+        let (games, invites, history, seats, results) = Default::default();
+        Journal { key, time, games, invites, history, seats, results, bytes: 0, entries: 0 }
     }
 
     /// Reads the stored journal back. Also gives the first number that no game has had.
@@ -114,6 +119,17 @@ impl Journal {
         );
         self.invites.extend(row.invite.filter(|_| held.is_none()).map(|invite| (invite, number)));
         self.games.insert(game.id, (number, row));
+        if game.has_just_ended() {
+            self.results.count(game);
+        }
+        // A private game without an invite may have been a challenge until this state.
+        let may_end_challenge = game.terms.private && game.invite.is_none() && game.ply() == 0;
+        if game.is_slow() || may_end_challenge {
+            let row = |player| {
+                ((player, number), game.role_of(player).filter(|&role| role != Role::Live))
+            };
+            self.seats.extend(game.people().chain(game.challenged()).map(row));
+        }
     }
 
     fn count_entry(&mut self, bytes: usize) {
@@ -161,6 +177,16 @@ impl Journal {
         own.map(|entry| (entry.2, entry.3))
     }
 
+    pub(super) fn seats(&self, player: PlayerId) -> impl Iterator<Item = (i64, Option<Role>)> {
+        self.seats
+            .range((player, i64::MIN)..=(player, i64::MAX))
+            .map(|(&(_, number), &role)| (number, role))
+    }
+
+    pub(super) fn results(&self) -> &Additions {
+        &self.results
+    }
+
     pub(super) fn next_game(&self) -> i64 {
         self.games.values().map(|(number, _)| number + 1).max().unwrap_or(0)
     }
@@ -182,16 +208,38 @@ impl Journal {
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         {
             let mut put = transaction
-                .prepare_cached("INSERT OR REPLACE INTO games VALUES (?1, ?2, ?3, ?4, ?5)")?;
+                .prepare_cached("INSERT OR REPLACE INTO games VALUES (?1, ?2, ?3, ?4, ?5, ?6)")?;
             for (number, row) in self.games() {
                 let invite = row.invite.map(|invite| invite.bits() as i64);
-                put.execute(params![number, row.unfinished, row.aborted_time, invite, row.record])?;
+                put.execute(params![
+                    number,
+                    row.unfinished,
+                    row.aborted_time,
+                    invite,
+                    row.record,
+                    row.due_time
+                ])?;
             }
             let mut list = transaction
                 .prepare_cached("INSERT OR IGNORE INTO history VALUES (?1, ?2, ?3, ?4)")?;
             for &(player, shelf, ended_ms, number) in &self.history {
                 list.execute(params![player.bits() as i64, shelf as i64, ended_ms, number])?;
             }
+            let mut seat =
+                transaction.prepare_cached("INSERT OR REPLACE INTO seats VALUES (?1, ?2, ?3)")?;
+            let mut unseat =
+                transaction.prepare_cached("DELETE FROM seats WHERE player = ?1 AND game = ?2")?;
+            for (&(player, number), role) in &self.seats {
+                match role {
+                    Some(role) => seat.execute(params![
+                        player.bits() as i64,
+                        number,
+                        *role == Role::Challenged
+                    ]),
+                    None => unseat.execute([player.bits() as i64, number]),
+                }?;
+            }
+            rivals::add(&transaction, &self.results)?;
         }
         transaction.execute(
             "UPDATE service SET next_game = max(next_game, ?1), last_time = max(last_time, ?2)",

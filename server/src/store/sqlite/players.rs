@@ -1,13 +1,13 @@
 //! Reading and writing players and their standings.
 
 use noughts_protocol::PlayerId;
-use noughts_rules::Variant;
+
 use rusqlite::{Connection, Row, params};
 
 use crate::account::{Account, Identity, Standing};
 use crate::base::time::{Time, millis};
 use crate::store::columns::{self, Columns};
-use crate::store::{PlayerChange, Ranked, StoreError};
+use crate::store::{Ladder, PlayerChange, Ranked, StoreError, particulars};
 
 pub(super) fn account(
     connection: &Connection,
@@ -28,15 +28,16 @@ pub(super) fn account(
 
 pub(super) fn leaderboard(
     connection: &Connection,
-    variant: Variant,
-    limit: usize,
+    Ladder { variant, ranked, active_since_ms, limit }: Ladder,
 ) -> Result<Vec<Ranked>, StoreError> {
     let mut statement = connection.prepare_cached(
-        "SELECT * FROM standings INDEXED BY standings_ranked CROSS JOIN players ON id = player
-         WHERE variant = ?1 AND ranked = 1 ORDER BY rating DESC",
+        "SELECT * FROM standings INDEXED BY standings_listed CROSS JOIN players ON id = player
+         WHERE variant = ?1 AND ranked = ?2 AND rated_games > 0 AND rated_ms >= ?3 ORDER BY rating DESC",
     )?;
     statement
-        .query_and_then([variant.to_string()], |row| columns::ranked(row))?
+        .query_and_then(params![variant.to_string(), ranked, active_since_ms as i64], |row| {
+            columns::ranked(row)
+        })?
         .take(limit)
         .collect()
 }
@@ -45,20 +46,21 @@ pub(super) fn write(connection: &Connection, change: &PlayerChange) -> rusqlite:
     let id = change.player().bits() as i64;
     match change {
         PlayerChange::Enrol(identity) | PlayerChange::Update(identity) => {
-            let Identity { name, token_hash, program, seen, .. } = identity;
-            let save = "INSERT INTO players (id, name, token_hash, program, seen_time) VALUES (?1, ?2, ?3, ?4, ?5)
-                        ON CONFLICT (id) DO UPDATE SET name = ?2, program = ?4";
+            let Identity { name, token_hash, program, seen, hidden, particulars, .. } = identity;
+            let save = "INSERT INTO players (id, name, token_hash, program, seen_time, hidden, particulars) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+                        ON CONFLICT (id) DO UPDATE SET name = ?2, program = ?4, hidden = ?6, particulars = ?7";
             connection.prepare_cached(save)?.execute(params![
                 id,
                 name.as_str(),
                 token_hash,
                 program,
-                millis(*seen) as i64
+                millis(*seen) as i64,
+                hidden,
+                particulars::encode(particulars)
             ])?;
         }
-        PlayerChange::Rate(_, Standing { variant, rating, adaptive }) => {
-            let rate =
-                "INSERT OR REPLACE INTO standings VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)";
+        PlayerChange::Rate(_, standing @ Standing { variant, rating, adaptive, opponents }) => {
+            let rate = "INSERT OR REPLACE INTO standings VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13)";
             connection.prepare_cached(rate)?.execute(params![
                 id,
                 variant.to_string(),
@@ -67,9 +69,12 @@ pub(super) fn write(connection: &Connection, change: &PlayerChange) -> rusqlite:
                 rating.glicko.volatility,
                 rating.games,
                 rating.last_game_unix_ms as i64,
-                !rating.is_provisional(),
+                standing.is_ranked(),
                 adaptive.strength,
                 adaptive.games,
+                opponents.count,
+                opponents.first[0] as i64,
+                opponents.first[1] as i64,
             ])?;
         }
         PlayerChange::Forget(_) => {
@@ -81,8 +86,16 @@ pub(super) fn write(connection: &Connection, change: &PlayerChange) -> rusqlite:
 }
 
 pub(super) fn delete(connection: &Connection, id: i64) -> rusqlite::Result<()> {
-    connection.prepare_cached("DELETE FROM players WHERE id = ?1")?.execute([id])?;
-    connection.prepare_cached("DELETE FROM standings WHERE player = ?1")?.execute([id]).map(drop)
+    let deletions = [
+        "DELETE FROM players WHERE id = ?1",
+        "DELETE FROM standings WHERE player = ?1",
+        "DELETE FROM chat WHERE player = ?1",
+        "DELETE FROM subscriptions WHERE player = ?1",
+        "DELETE FROM reports WHERE rowid IN (SELECT rowid FROM reports INDEXED BY reports_by_people WHERE ?1 IN (reporter, x, o))",
+    ];
+    deletions
+        .into_iter()
+        .try_for_each(|sql| connection.prepare_cached(sql)?.execute([id]).map(drop))
 }
 
 pub(super) fn mark_seen(connection: &Connection, id: PlayerId, time: Time) -> rusqlite::Result<()> {

@@ -5,17 +5,31 @@ use rusqlite::{Connection, Params, TransactionBehavior, params};
 
 use super::players;
 use crate::base::time::Time;
+use crate::store::filing::MOST_REPORTS;
 use crate::store::history::{self, Shelf};
-use crate::store::{Cutoffs, ROWS_A_STEP, StoreError, record};
+use crate::store::{ChatLine, Cutoffs, ROWS_A_STEP, StoreError, record};
 
 /// Says whether there may be more to do. The journal must be empty.
-pub(super) fn step(connection: &mut Connection, now: Time) -> Result<bool, StoreError> {
+pub(super) fn step(
+    connection: &mut Connection,
+    now: Time,
+    unix_ms: u64,
+) -> Result<bool, StoreError> {
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let cutoffs = Cutoffs::at(now);
-    let busy = anonymise_games(&transaction)?
+    let anonymised = anonymise_games(&transaction)?;
+    let busy = anonymised
         || prune_aborted_games(&transaction, cutoffs.aborted_games)?
-        || prune_players(&transaction, cutoffs.unseen_players)?;
+        || prune_players(&transaction, cutoffs.unseen_players)?
+        || prune_chat(&transaction, unix_ms)?
+        || prune_reports(&transaction)?;
+    let has_erased =
+        anonymised && !transaction.prepare_cached("SELECT 1 FROM forgotten")?.exists([])?;
     transaction.commit()?;
+    if has_erased {
+        // The log still has the pages as they were, with the name.
+        connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?;
+    }
     Ok(busy)
 }
 
@@ -36,7 +50,7 @@ fn unlist(connection: &Connection, entry: [i64; 4]) -> rusqlite::Result<()> {
     connection.prepare_cached(sql)?.execute(entry).map(drop)
 }
 
-/// Takes a deleted player's name off their games, which their opponents keep.
+/// Takes a deleted player's name off their games, which their opponents keep, and drops their records against others.
 fn anonymise_games(connection: &Connection) -> Result<bool, StoreError> {
     let Some(&(player,)) =
         select::<(i64,)>(connection, "SELECT player FROM forgotten", [])?.first()
@@ -45,7 +59,15 @@ fn anonymise_games(connection: &Connection) -> Result<bool, StoreError> {
     };
     let games = "SELECT shelf, ended_ms, game, record FROM history LEFT JOIN games ON number = game WHERE player = ?1";
     let games: Vec<(i64, i64, i64, Option<Vec<u8>>)> = select(connection, games, [player])?;
-    if games.is_empty() {
+    let rivals: Vec<(i64,)> =
+        select(connection, "SELECT DISTINCT other FROM rivals WHERE player = ?1", [player])?;
+    for &(other,) in &rivals {
+        let mut delete =
+            connection.prepare_cached("DELETE FROM rivals WHERE player = ?1 AND other = ?2")?;
+        delete.execute([player, other])?;
+        delete.execute([other, player])?;
+    }
+    if games.len().max(rivals.len()) < ROWS_A_STEP {
         connection.execute("DELETE FROM forgotten WHERE player = ?1", [player])?;
     }
     for (shelf, ended_ms, number, bytes) in games {
@@ -87,4 +109,30 @@ fn prune_players(connection: &Connection, cutoff: i64) -> Result<bool, StoreErro
         }
     }
     Ok(!unseen.is_empty())
+}
+
+fn prune_chat(connection: &Connection, unix_ms: u64) -> Result<bool, StoreError> {
+    let due =
+        "SELECT game, record FROM chat LEFT JOIN games ON number = game WHERE kept_until_ms < ?1";
+    let games: Vec<(i64, Option<Vec<u8>>)> = select(connection, due, [unix_ms as i64])?;
+    for (number, bytes) in &games {
+        let game = bytes.as_deref().map(record::decode).transpose()?;
+        match game
+            .map(|game| ChatLine::kept_until(&game, unix_ms))
+            .filter(|&until| until >= unix_ms)
+        {
+            Some(until) => connection
+                .prepare_cached("UPDATE chat SET kept_until_ms = ?2 WHERE game = ?1")?
+                .execute([*number, until as i64]),
+            None => {
+                connection.prepare_cached("DELETE FROM chat WHERE game = ?1")?.execute([number])
+            }
+        }?;
+    }
+    Ok(!games.is_empty())
+}
+
+fn prune_reports(connection: &Connection) -> Result<bool, StoreError> {
+    let oldest = "DELETE FROM reports WHERE rowid IN (SELECT rowid FROM reports ORDER BY at_ms DESC LIMIT ?1 OFFSET ?2)";
+    Ok(connection.prepare_cached(oldest)?.execute([ROWS_A_STEP as i64, MOST_REPORTS])? > 0)
 }

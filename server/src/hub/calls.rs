@@ -1,0 +1,110 @@
+//! Which changes of a game are worth calling a player for, and in what words.
+
+use noughts_protocol::{GameId, Name};
+use noughts_rules::{Mark, Variant};
+use serde_json::json;
+
+use super::agenda::{Agenda, Mail, Party};
+use super::event::{Event, GameEvent};
+use crate::game::{Change, Game};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Occasion {
+    kind: Kind,
+    opponent: Name,
+    variant: Variant,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    Turn,
+    InviteTaken,
+    Begun,
+    Challenge,
+    Proposal,
+    Won,
+    Lost,
+    Drawn,
+    Aborted,
+}
+
+pub(super) fn hear(event: &Event, agenda: &mut Agenda) {
+    let Event::Game(event) = event else { return };
+    let (game, party) = (&event.game, Party::of(&event.game));
+    for (mark, player) in Mark::BOTH.into_iter().zip(party.players) {
+        let opponent = game.seats[mark.other()].as_ref().filter(|seat| seat.bot.is_none());
+        if let (Some(_), Some(opponent), Some(kind)) = (player, opponent, kind(event, mark)) {
+            let occasion =
+                Occasion { kind, opponent: opponent.name.clone(), variant: game.terms.variant };
+            agenda.post(Mail::Call { to: party.only(player), occasion, is_ours: event.is_ours });
+        }
+    }
+}
+
+/// What the change is to whoever has this mark, or is challenged to take it.
+fn kind(GameEvent { change, game, seated, .. }: &GameEvent, mark: Mark) -> Option<Kind> {
+    match change {
+        Change::Opened => Some(Kind::Challenge),
+        Change::Started if game.seq == 1 => Some(Kind::Begun),
+        Change::Started => {
+            game.person(mark).filter(|own| !seated.contains(own)).map(|_| Kind::InviteTaken)
+        }
+        Change::Moved | Change::TakenBack => (game.position.turn() == mark).then_some(Kind::Turn),
+        Change::Continued => {
+            game.proposal.filter(|proposal| proposal.by != mark).map(|_| Kind::Proposal)
+        }
+        Change::Ended if game.is_slow() && game.is_between_people() && game.next.is_none() => {
+            result(game, mark)
+        }
+        Change::Ended | Change::Offered | Change::BotTookOver(_) | Change::Found => None,
+    }
+}
+
+fn result(game: &Game, mark: Mark) -> Option<Kind> {
+    Some(match game.ending?.winner {
+        Some(winner) if winner == mark => Kind::Won,
+        Some(_) => Kind::Lost,
+        None if game.is_aborted() => Kind::Aborted,
+        None => Kind::Drawn,
+    })
+}
+
+impl Occasion {
+    pub(super) fn payload(&self, game: GameId) -> String {
+        let Occasion { kind, opponent, variant } = self;
+        let (kind, title, body) = match kind {
+            Kind::Turn => {
+                ("turn", "Your turn", format!("{opponent} is waiting for your move in {variant}."))
+            }
+            Kind::InviteTaken => (
+                "started",
+                "Your invite was taken",
+                format!("{opponent} has joined your game of {variant}."),
+            ),
+            Kind::Begun => (
+                "started",
+                "A game has begun",
+                format!("You are playing {variant} with {opponent}."),
+            ),
+            Kind::Challenge => {
+                ("challenge", "A challenge", format!("{opponent} challenges you to {variant}."))
+            }
+            Kind::Proposal => {
+                ("proposal", "Another game?", format!("{opponent} proposes a rematch."))
+            }
+            Kind::Won => {
+                ("over", "You won", format!("Your game of {variant} with {opponent} is over."))
+            }
+            Kind::Lost => {
+                ("over", "You lost", format!("Your game of {variant} with {opponent} is over."))
+            }
+            Kind::Drawn => {
+                ("over", "A draw", format!("Your game of {variant} with {opponent} is over."))
+            }
+            Kind::Aborted => {
+                ("over", "No game", format!("Your game of {variant} with {opponent} was aborted."))
+            }
+        };
+        json!({"kind": kind, "game": game, "title": title, "body": body}).to_string()
+    }
+}
