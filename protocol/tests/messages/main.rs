@@ -13,25 +13,32 @@ fn seeded() -> Config {
     Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
-/// One request of each type with all its fields, as our clients write it.
+/// One request of each type with all the fields that go together, as our clients write it.
 fn full_requests() -> Vec<Value> {
     let clock = json!({ "initial_ms": 60000, "increment_ms": 1000 });
     let token = GAME.repeat(3);
     let mut requests = vec![
         json!({ "type": "hello", "protocol": 1, "name": "Ada", "token": token, "program": true,
-            "features": ["variants"] }),
-        json!({ "type": "lobby", "on": false }),
+            "features": ["variants", "games"], "hidden": false, "handover": GAME.repeat(2) }),
         json!({ "type": "seek", "variant": "4x5x4", "clock": clock, "bot": "none", "bot_after_ms": 5 }),
         json!({ "type": "create", "variant": "misere", "clock": clock, "mark": "o", "private": true,
-            "bot": "hard", "starter": "alternate" }),
+            "bot": "hard", "starter": "alternate", "opponent": GAME, "rated": true, "best_of": 3 }),
+        json!({ "type": "propose", "game": GAME, "variant": "gomoku", "days": 14, "rated": true,
+            "best_of": 9, "private": true, "starter": "winner" }),
+        json!({ "type": "who", "name": "ad" }),
+        json!({ "type": "block", "player": GAME, "on": false }),
+        json!({ "type": "report", "game": GAME, "text": "Rude." }),
+        json!({ "type": "notify", "endpoint": "https://push.example/1", "subscription":
+            { "endpoint": "https://push.example/2", "keys": { "p256dh": "BA", "auth": "AA" } } }),
         json!({ "type": "join", "invite": "K7M2-QX9A" }),
         json!({ "type": "add_bot", "game": GAME, "level": "adaptive" }),
         json!({ "type": "move", "game": GAME, "ply": 2, "cell": 4, "seq": 9 }),
         json!({ "type": "chat", "game": GAME, "text": "\"gg\"" }),
         json!({ "type": "rename", "name": "Bob" }),
     ];
-    requests.extend(["cancel", "forget", "ping"].map(|kind| json!({ "type": kind })));
-    let about_a_game = ["resign", "claim", "watch", "leave", "hint"];
+    requests.extend(["lobby", "look", "hide"].map(|kind| json!({ "type": kind, "on": false })));
+    requests.extend(["cancel", "forget", "ping", "handover"].map(|kind| json!({ "type": kind })));
+    let about_a_game = ["resign", "claim", "watch", "leave", "hint", "turn_down"];
     requests.extend(about_a_game.map(|kind| json!({ "type": kind, "game": GAME })));
     let deals = [("offer", "draw"), ("accept", "takeback"), ("decline", "rematch")];
     requests.extend(deals.map(|(kind, what)| json!({ "type": kind, "game": GAME, "what": what })));

@@ -30,6 +30,16 @@ fn absent_and_null_fields_get_their_defaults() {
             json!({ "type": "create", "variant": "classic", "mark": "x", "starter": "winner" }),
         ),
         (json!({ "type": "lobby" }), json!({ "type": "lobby", "on": true })),
+        (json!({ "type": "look" }), json!({ "type": "look", "on": true })),
+        (json!({ "type": "hide" }), json!({ "type": "hide", "on": true })),
+        (
+            json!({ "type": "block", "player": GAME }),
+            json!({ "type": "block", "player": GAME, "on": true }),
+        ),
+        (
+            json!({ "type": "propose", "game": GAME, "days": null }),
+            json!({ "type": "propose", "game": GAME, "variant": "classic" }),
+        ),
     ] {
         assert_eq!(read(&request), Ok(expected));
     }
@@ -54,6 +64,20 @@ fn of_several_faults_the_first_in_the_order_of_codes_is_named() {
         (BadMessage, json!({ "type": "offer", "game": "?", "what": "tea" })),
         (BadMessage, json!({ "type": "watch", "game": "?", "ref": "r".repeat(65) })),
         (BadMessage, json!(["ping"])),
+        (BadMessage, json!({ "type": "create", "best_of": 4, "days": 15 })),
+        (BadMessage, json!({ "type": "create", "days": "soon", "variant": "chess" })),
+        (BadMessage, json!({ "type": "report", "game": "?", "text": "é".repeat(1001) })),
+        (BadMessage, json!({ "type": "block", "player": "?", "on": 1 })),
+        (
+            BadMessage,
+            json!({ "type": "notify", "subscription": { "endpoint": "https://a.example" } }),
+        ),
+        (BadToken, json!({ "type": "hello", "protocol": 1, "handover": GAME })),
+        (BadVariant, json!({ "type": "propose", "game": "?", "variant": "chess", "days": 0 })),
+        (BadClock, json!({ "type": "propose", "game": "?", "days": 1.5 })),
+        (BadClock, json!({ "type": "create", "days": 15, "opponent": "?" })),
+        (BadClock, json!({ "type": "create", "days": 1, "clock": { "initial_ms": 5000 } })),
+        (NoSuchPlayer, json!({ "type": "create", "opponent": "?" })),
         (BadName, json!({ "type": "hello", "protocol": 1, "name": "", "token": "?" })),
         (BadToken, json!({ "type": "hello", "protocol": 1, "token": "?" })),
         (BadVariant, json!({ "type": "seek", "variant": "chess", "clock": short, "bot": "?" })),

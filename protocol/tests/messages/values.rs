@@ -1,12 +1,12 @@
 //! Names, ids, invites, tokens and clocks, and reading what servers send.
 
 use noughts_protocol::{
-    ChatText, ErrorCode, Game, GameId, Invite, Name, PlayerId, Replay, ServerMessage, TimeControl,
-    Token,
+    ChatText, ErrorCode, Game, GameId, HandoverCode, Invite, Name, PlayerId, Replay, ServerMessage,
+    TimeControl, Token,
 };
 use noughts_rules::{Cell, IllegalMove, Level, Record};
 use proptest::prelude::*;
-use serde_json::{from_value, json};
+use serde_json::{Value, from_value, json};
 
 use crate::{finished_game, seeded};
 
@@ -78,6 +78,50 @@ fn a_game_reads_back_as_sent() {
 }
 
 #[test]
+fn from_json_keeps_the_fields_that_serde_alone_would_drop() {
+    let (game, ada) = (crate::GAME, json!({ "id": crate::GAME, "name": "Ada" }));
+    let chat =
+        json!({ "type": "chat", "game": game, "from": ada, "text": "gg", "spectator": false });
+    let mut stored_chat = chat.clone();
+    stored_chat["at_ms"] = json!(5);
+    let cancelled = json!({ "type": "cancelled", "game": game });
+    let declined = json!({ "type": "cancelled", "game": game, "declined": true });
+    let read = |message: &Value| ServerMessage::from_json(&message.to_string()).unwrap();
+
+    assert!(matches!(read(&stored_chat), ServerMessage::KeptChat { at_ms: 5, .. }));
+    assert!(matches!(read(&declined), ServerMessage::Declined { .. }));
+    for (new, old) in
+        [(stored_chat, chat), (declined, cancelled), (finished_game(), finished_game())]
+    {
+        assert_eq!([json!(read(&new)), json!(read(&old))], [new.clone(), old.clone()]);
+        assert_eq!(from_value::<ServerMessage>(new).unwrap(), read(&old));
+    }
+    assert_eq!(read(&json!({ "type": "weather", "sky": "blue" })), ServerMessage::Unknown);
+    for broken in ["", "[]", r#"{"type":"chat","at_ms":5}"#] {
+        assert!(ServerMessage::from_json(broken).is_err(), "{broken}");
+    }
+}
+
+#[test]
+fn from_json_ignores_those_fields_in_other_messages_whatever_they_hold() {
+    let newer = r#"{"type":"weather","at_ms":-1.5,"declined":["p4t9w2m6b8d1"]}"#;
+    assert_eq!(ServerMessage::from_json(newer).unwrap(), ServerMessage::Unknown);
+}
+
+#[test]
+fn a_sign_in_code_is_read_however_it_is_typed_and_hides_from_logs() {
+    let code = HandoverCode::new(crate::GAME.parse().unwrap(), u64::MAX);
+    assert_eq!(format!("{code:?}"), "HandoverCode(..)");
+    let text = code.expose();
+    let typed = format!(" {}-{}\n", text[..12].to_uppercase(), &text[12..]);
+    assert_eq!(typed.parse(), Ok(code));
+    for wrong in [&text[1..], &format!("{text}0")] {
+        let refusal = wrong.parse::<HandoverCode>().unwrap_err();
+        assert_eq!(refusal.code, ErrorCode::BadToken);
+    }
+}
+
+#[test]
 fn what_a_newer_server_adds_is_no_error() {
     let read = |message| from_value::<ServerMessage>(message).unwrap();
     assert_eq!(read(json!({ "type": "weather", "sky": "blue" })), ServerMessage::Unknown);
@@ -126,6 +170,10 @@ fn to_json_writes_what_serde_does_with_each_field_present_or_absent() {
             "provisional": true, "rating_change": 7 },
         "clock": { "initial_ms": 1000, "increment_ms": 1, "x_ms": 2, "o_ms": 3, "running": "x" },
         "offers": { "draw": "x" }, "claimable_in_ms": { "o": 0 }, "next": crate::GAME, "ended_at_ms": 1,
+        "days": 3, "due_in_ms": 5, "for": { "id": crate::GAME, "name": "Bob", "tag": "h3n8" },
+        "series": { "best_of": 3, "number": 2, "score": { "x": 2, "o": 0, "draws": 0 }, "over": true,
+            "winner": crate::GAME },
+        "proposal": { "by": "o", "variant": "gomoku", "days": 1, "starter": "winner", "expires_in_ms": 9 },
     });
     full.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
     let described = noughts_protocol::schema()["$defs"]["Game"]["properties"].take();
