@@ -79,8 +79,18 @@ impl Client {
 
     /// A new player, or with a token that player again.
     pub(crate) async fn hello(server: SocketAddr, token: Option<&str>) -> Result<Client> {
+        Client::greet(server, json!({"type": "hello", "protocol": 1, "token": token})).await
+    }
+
+    /// As [`Client::hello`], with the feature `games`.
+    pub(crate) async fn with_games(server: SocketAddr, token: Option<&str>) -> Result<Client> {
+        let hello = json!({"type": "hello", "protocol": 1, "token": token, "features": ["games"]});
+        Client::greet(server, hello).await
+    }
+
+    async fn greet(server: SocketAddr, hello: Value) -> Result<Client> {
         let mut client = Client::connect(server, "/ws").await?;
-        client.send(json!({"type": "hello", "protocol": 1, "token": token}).to_string()).await?;
+        client.send(hello.to_string()).await?;
         let welcome: Value = serde_json::from_str(&client.next("welcome").await?)?;
         let text = |value: &Value| value.as_str().map(str::to_owned).context("a bad welcome");
         (client.id, client.token) = (text(&welcome["player"]["id"])?, text(&welcome["token"])?);

@@ -67,7 +67,7 @@ struct Options {
     /// Where databases go, so the disk that is measured. `stored` keeps its filled ones there
     #[arg(long, default_value = "target/bench")]
     work: PathBuf,
-    /// For `nodes`: the folder of `initdb`, `postgres` and `pg_ctl` [default: the newest of Debian's]
+    /// For `nodes` and `slow`: the folder of `initdb`, `postgres` and `pg_ctl` [default: the newest of Debian's]
     #[arg(long)]
     postgres: Option<PathBuf>,
     /// For `nodes`: measures only these [default: all]

@@ -5,6 +5,7 @@ mod disturbed;
 mod nodes;
 mod peers;
 mod remote;
+mod slow;
 mod sockets;
 mod spectators;
 mod stored;
@@ -49,6 +50,8 @@ pub(crate) enum Scenario {
     Reconnect,
     /// From 100,000 to a million stored games
     Stored,
+    /// Memory and start-up with 100,000 slow games that nobody looks at, on both stores
+    Slow,
     /// Several nodes on PostgreSQL; --part picks among its measures
     Nodes,
     /// Memory, descriptors and the WAL while players come and go
@@ -69,6 +72,7 @@ impl Scenario {
             Scenario::Sockets => sockets::growth(options, report).await,
             Scenario::Reconnect => sockets::reconnect(options, report).await,
             Scenario::Stored => stored::run(options, report).await,
+            Scenario::Slow => slow::run(options, report).await,
             Scenario::Nodes => nodes::run(options, report).await,
             Scenario::Churn => churn::run(options, report).await,
             Scenario::Remote => remote::run(options, report).await,
