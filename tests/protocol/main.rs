@@ -10,6 +10,7 @@ mod clocks;
 mod engine;
 mod example;
 mod features;
+mod friends;
 mod history;
 mod identity;
 mod lobby;
