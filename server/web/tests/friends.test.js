@@ -58,11 +58,15 @@ test("two friends play over days, devices and restarts, and keep score", async (
   await bob.follow(/Ada.*Proposes Misère/);
   await bob.push("Accept");
   await bob.sees("Game 1, best of 3 · Level at 0–0");
-  await ada.goto(bob.url());
-  await playOut(bob, ada, "a1 a2 b1 b2 c1");
+  await ada.sees("Game 1, best of 3");
+  const adaWins = async () =>
+    (await ada.locator(".seat.near.x").count())
+      ? playOut(ada, bob, "a1 a2 b1 b2 c3 c2")
+      : playOut(bob, ada, "a1 a2 b1 b2 c1");
+  await adaWins();
   await ada.sees("You lead 1–0. The next game follows.");
   await Promise.all([ada, bob].map((page) => page.sees("Game 2, best of 3")));
-  await playOut(ada, bob, "a1 a2 b1 b2 c3 c2");
+  await adaWins();
   await Promise.all([ada.heading("You win the match"), bob.heading("Ada wins the match")]);
   await restart();
 
@@ -136,7 +140,7 @@ test("a double tap makes one invite, and one that the link cut off is not made t
   const watcher = await wirePlayer(server, {});
   await watcher.ask({ type: "lobby" });
   link.deafen();
-  await page.push(/^Open a game/);
+  await page.push(/^Open a game Anyone/);
   await watcher.until(({ open }) => open?.length === 1);
   link.cut();
   link.mend();
@@ -261,6 +265,17 @@ test("the loser of a game that ended in their absence is told on any device, unt
   assert.equal(await yourGames(page).count(), 0);
 });
 
+test("an earlier game of a match stays when it is opened, and leads on", async (t) => {
+  const server = await serve(t);
+  const [ada, bob] = await wireFriends(server, "Ada", "Bob");
+  const game = await friendlyGame(bob, ada, X_WINS, { days: 1, best_of: 3 });
+  const page = await visitAs(t, ada, `${server.url}game/${game}`);
+  await page.heading("Bob wins");
+  await page.follow("The game after");
+  await page.sees("Game 2, best of 3 · Bob leads 1–0");
+  await page.heading("Your turn");
+});
+
 test("chat is there after a reload, and once only after a broken link", async (t) => {
   const server = await serve(t);
   const link = await faultyLink(t, server);
@@ -301,7 +316,7 @@ test("people are found by name, told apart by tags, blocked and unblocked", asyn
   await page.push(/^Unblock Bob/);
   await page.sees("is no longer blocked");
   await challenge(twin, ada);
-  await page.follow("See the challenge");
+  await page.locator(".banners").getByRole("link").click();
   await page.push("Accept");
   await twin.seated();
 });

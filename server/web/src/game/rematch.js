@@ -2,6 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { change, redrawIn } from "../lib/redraw.js";
+import { link } from "../lib/router.js";
 import { button, nameView, prompt } from "../lib/widgets.js";
 import { DAY_MS, nameOf, namesOf, other, terms } from "../lib/words.js";
 import { draftOf, friendsTerms, termsForm } from "../lobby/setup.js";
@@ -60,7 +61,9 @@ function startAfresh(game, draft) {
  */
 export function againButtons(game, table, mine, choosing) {
   const opponent = game[other(mine)];
-  if (!opponent || game.next || (game.series && !game.series.over)) return [];
+  if (game.next)
+    return table.isHeld ? [] : [link(`game/${game.next}`, { class: "button primary" }, "The game after")];
+  if (!opponent || (game.series && !game.series.over)) return [];
   const look = { class: "primary", icon: /** @type {const} */ ("again"), "data-focus": true };
   const asker = rematchAsker(game);
   const otherTerms = state.several && button("Other terms", () => change(choosing, { draft: draftOf(game) }));

@@ -9,7 +9,7 @@ import { stored } from "../lib/storage.js";
 import { DAY_MS, nameOf, outcome } from "../lib/words.js";
 import { gamesOf, hasBot, rematchAsker } from "./agenda.js";
 import { asPlayer } from "./identity.js";
-import { myMark, state, tableOf } from "./state.js";
+import { gameOf, myMark, state, tableOf } from "./state.js";
 
 /** @import { Game } from "../protocol.js" */
 
@@ -89,7 +89,8 @@ async function tellHowItEnded(id) {
   const link = { path: `game/${id}`, label: "See the game" };
   if (!mine) notify("While you were away, the bot took your seat.", { stays: true, link });
   else if (game.result && !(game.x && game.o)) {
-    const what = game.for ? `challenge to ${nameOf(game.for)}` : "invite";
+    const challenged = gameOf(id)?.for;
+    const what = challenged ? `challenge to ${nameOf(challenged)}` : "invite or challenge";
     notify(`Your ${what} ended unplayed while you were away.`, { stays: true });
   } else if (game.result && route.id !== id) {
     const { headline, detail } = outcome(game, game.result, mine);

@@ -61,12 +61,14 @@ export function takeGame(game) {
   const goesBack = before && game.seq < before.seq;
   if (goesBack && !table.inDoubt) return;
   const isListed = awaited.delete(id);
+  // The last state of a challenge that was never played does not say whom it was for.
+  if (!(game.x && game.o)) game.for ??= before?.for;
+  if (game.next && before && !before.next && state.attending === id) table.leadsOn = true;
   Object.assign(table, { game, readAt: performance.now(), refusal: undefined, inDoubt: false });
   if (game.moves.length !== before?.moves.length || game.status !== before.status) {
     Object.assign(table, { movedAt: table.readAt, hint: undefined, closed: false });
   }
   if (game.status === "over" && before?.status === "playing") noteEnd(game, table);
-  if (game.status === "over" && before?.status !== "over" && isOnScreen(id)) holdMatch(game, table);
 
   const mine = myMark(game);
   setMine(id, game.status !== "over" && Boolean(mine || challengesMe(game)));
@@ -99,15 +101,8 @@ function noteEnd(game, table) {
     state.hasPlayed = true;
     state.records.delete(opponentOf(game)?.id ?? "");
   }
-}
-
-/**
- * A match's next game follows at once, so its result would never be seen.
- * @param {Game} game
- * @param {Table} table
- */
-function holdMatch(game, table) {
-  if (!game.series || game.series.over) return;
+  // A match's next game follows at once, so the result would never be seen.
+  if (!game.series || game.series.over || !isOnScreen(game.game)) return;
   table.isHeld = true;
   setTimeout(() => {
     change(table, { isHeld: false });
@@ -155,7 +150,10 @@ function followRematch() {
   const shown = state.attending;
   const next = gameOf(gameOf(shown)?.next);
   if (!shown || !next || (isOnScreen(shown) && tableOf(shown).isHeld)) return;
+  // A player who opens an earlier game of theirs has come to see that one.
+  if (state.several && myMark(next) && !tableOf(shown).leadsOn) return;
   if (route.screen === "game" ? route.id !== shown : !myMark(next) || next.days) return;
+  tableOf(shown).leadsOn = false;
   const table = tableOf(next.game);
   const earlier = tableOf(shown).chat;
   table.chat = [...earlier, ...table.chat.filter((line) => !holds(earlier, line))].slice(-MOST_CHAT_LINES);

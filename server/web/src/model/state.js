@@ -29,6 +29,7 @@ import { MARKS } from "../lib/words.js";
  * @property {{ since: number, setback?: string, retry?: number }} passage
  *   When that move was made, and why the server could not take it when last asked.
  * @property {boolean} [calls] It has begun, and the player has not looked yet.
+ * @property {boolean} [leadsOn] Its next game began while this tab was at it.
  * @property {boolean} [isHeld] A match stays on this finished game for a moment.
  * @property {boolean} [closed] The server has refused a rematch.
  * @property {Presence} [presence]
