@@ -1,6 +1,6 @@
 // What surrounds every screen: the top bar, and banners about the link and the player's games.
 
-import { classNames, h } from "./lib/dom.js";
+import { h } from "./lib/dom.js";
 import { icon } from "./lib/icons.js";
 import { link, route } from "./lib/router.js";
 import { choose, settings } from "./lib/settings.js";
@@ -16,24 +16,14 @@ export function topBar() {
   const next = nextLink();
   return h(
     "header.top",
-    {},
-    link("", { class: "brand" }, icon("x"), icon("o"), "Noughts"),
+    { class: next && "crowded" },
+    link("", { class: "brand" }, icon("x"), icon("o"), h("span", {}, "Noughts")),
     h(
       "nav",
       { "aria-label": "Site" },
       next,
-      link(
-        "people",
-        { class: classNames("button plain", next && "spare") },
-        icon("people"),
-        h("span", {}, "People"),
-      ),
-      link(
-        "leaderboard",
-        { class: classNames("button plain", next && "spare") },
-        icon("cup"),
-        h("span", {}, "Leaderboard"),
-      ),
+      link("people", { class: "button plain" }, icon("people"), h("span", {}, "People")),
+      link("leaderboard", { class: "button plain spare" }, icon("cup"), h("span", {}, "Leaderboard")),
       me &&
         link(
           `player/${me.id}`,

@@ -182,7 +182,8 @@ async function friendsTour(t, device, theme) {
   await page.sees("Grace proposes");
   await look("proposal");
   await page.push("Accept");
-  await playMoves((await grace.seated()).game, grace, ada, [0, 3, 1, 4, 2]);
+  const { game: first, x } = await grace.seated();
+  await playMoves(first, ...(x.id === ada.id ? [ada, grace] : [grace, ada]), [0, 3, 1, 4, 2]);
   await page.sees("Game 2, best of 3");
   await look("match");
   await open("leaderboard", "Provisional");

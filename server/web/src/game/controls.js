@@ -9,6 +9,7 @@ import { request, seek, start } from "../model/actions.js";
 import { hasBot } from "../model/agenda.js";
 import { offering } from "../model/commentary.js";
 import { isMyTurn, myMark, state } from "../model/state.js";
+import { pushOffer } from "../player/push.js";
 import { absenceView } from "./absence.js";
 import { againButtons, proposalView } from "./rematch.js";
 
@@ -48,6 +49,7 @@ export function controlsView(game, table, choosing) {
     proposalView(game, mine),
     absenceView(game, table, mine),
     personSeeksView(game),
+    game.days && game.status === "playing" && pushOffer("Be told when it is your turn?"),
     game.status === "playing"
       ? playingView(game, mine)
       : h(

@@ -26,7 +26,6 @@ import { challengesMe, hasBot, leftOf, opponentOf } from "../model/agenda.js";
 import { whereToPlay } from "../model/commentary.js";
 import { actorOf, gameOf, isMyTurn, myMark, state, tableOf } from "../model/state.js";
 import { recordView } from "../people/record.js";
-import { pushOffer } from "../player/push.js";
 import { receivedChallengeView, sentChallengeView } from "./challenge.js";
 import { chatView } from "./chat.js";
 import { askHint, botFilledMySeek, controlsView } from "./controls.js";
@@ -134,7 +133,6 @@ function tableView(game, table, boardView, forms) {
       game.series &&
         h("p.match", {}, matchText(game, game.series, mine), table.isHeld && ". The next game follows."),
       controlsView(game, table, forms),
-      mine && game.days && game.status === "playing" && pushOffer("Be told when it is your turn?"),
       opponent && recordView(opponent),
       moveList(shown),
       forms.reporting && reportView(game, forms),

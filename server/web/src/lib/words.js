@@ -115,7 +115,13 @@ export function roughly(ms) {
  * @param {{ wins: number, draws: number, losses: number }} tally
  */
 export function tallyText({ wins, draws, losses }) {
-  return `${counted(wins, "win")}, ${counted(draws, "draw")}, ${losses} ${losses === 1 ? "loss" : "losses"}`;
+  const counts = [
+    counted(wins, "win"),
+    counted(draws, "draw"),
+    `${losses} ${losses === 1 ? "loss" : "losses"}`,
+  ];
+  // A line must not break between a number and its word.
+  return counts.map((count) => count.replace(" ", "\u00a0")).join(", ");
 }
 
 /** @param {number} col */

@@ -1,6 +1,6 @@
 // The player's own games: first those that need them, then what has ended, then what waits for others.
 
-import { thumbnail } from "../board/samples.js";
+import { thumbnail, variantPicture } from "../board/samples.js";
 import { answersView } from "../game/challenge.js";
 import { h } from "../lib/dom.js";
 import { redrawIn } from "../lib/redraw.js";
@@ -53,7 +53,7 @@ function gameRow(game) {
     link(
       `game/${game.game}`,
       {},
-      thumbnail(game),
+      game.status === "waiting" ? variantPicture(game.variant) : thumbnail(game),
       h(
         "div.what",
         {},

@@ -25,8 +25,6 @@ import { actorOf, gameOf, myMark, state, tableOf } from "./state.js";
 
 /** A bot answers at once; its move is shown and heard a moment later, as `--bot-pause` in the styles. */
 const BOT_PAUSE_SECONDS = 0.3;
-/** An older line of chat is one that the server had stored. */
-const FRESH_MS = 30_000;
 
 /** @type {Record<string, string>} */
 const OFFERS = {
@@ -103,13 +101,12 @@ export function callAbout(before, game) {
 }
 
 /**
- * For a line in a game that is not on the screen.
+ * For a line in a game that is not on the screen. One from before the link was made is in the list of games.
  * @param {Game} game
  * @param {Said<"chat">} line
  */
 export function callAboutChat(game, { from, text, at_ms = 0 }) {
-  if (settings.chatMuted || !myMark(game) || from.id === state.me?.id || Date.now() - at_ms > FRESH_MS)
-    return;
+  if (settings.chatMuted || !myMark(game) || from.id === state.me?.id || at_ms < state.linkedAt) return;
   notify(`${nameOf(from)}: ${text}`, { link: { path: `game/${game.game}`, label: "Reply" } });
 }
 

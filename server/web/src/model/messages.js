@@ -35,6 +35,7 @@ function welcomed(welcome) {
   state.records.clear();
   change(state, {
     link: "online",
+    linkedAt: Date.now(),
     me: welcome.player,
     several: welcome.features?.includes("games") ?? false,
     hasPlayed: Boolean(welcome.last_game),

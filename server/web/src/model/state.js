@@ -44,6 +44,8 @@ const MOST_TABLES = 16;
 
 export const state = {
   link: /** @type {"connecting" | "online" | "offline"} */ ("connecting"),
+  /** When the last welcome came, by the calendar. */
+  linkedAt: 0,
   me: /** @type {Player | undefined} */ (undefined),
   /** The server has the feature `games`. */
   several: false,
