@@ -63,7 +63,8 @@ mod tests {
         let taken = undone.seat(Sitter::bot(Level::Easy, 0.0), Some(Mark::O), INSTANT.now).unwrap();
         let ended = taken.abort(INSTANT);
         let sitters = ByMark { x: Some(sitter(ADA)), o: Some(sitter(BOB)) };
-        let [continued, rematch] = ended.rematch(GameId::from_bits(2), sitters, INSTANT.now);
+        let [continued, rematch] =
+            ended.rematch(GameId::from_bits(2), ended.terms, sitters, INSTANT.now);
 
         let states = [&opened, &started, &moved, &asked, &undone, &taken, &ended, &continued];
         let changes = states.windows(2).map(|pair| Change::between(Some(pair[0]), pair[1]));

@@ -27,16 +27,21 @@ fn asked(request: &str, seconds: u64, game: Option<Game>) -> Parts {
     let game_ids = SimulatedStore::new(false).start_node(Time::ZERO).game_ids;
     let mut parts = Parts::new(Settings::default(), &Default::default(), game_ids, None);
     let (name, seen) = ("Ada".parse().unwrap(), Time::ZERO);
-    let identity = Identity { id: ADA, name, token_hash: [0; 32], program: false, seen };
-    let stored =
-        StoredPlayer { account: Account { identity, standings: Vec::new() }, last_game: None };
+    let identity = Identity::new(&noughts_protocol::Token::new(ADA, [0; 2]), name, seen);
+    let stored = StoredPlayer {
+        account: Account { identity, standings: Vec::new() },
+        last_game: None,
+        games: Vec::new(),
+    };
     let (features, lag) = (Features::NONE, Duration::ZERO);
     let arrival = [
         Event::Player(ADA, PlayerEvent::Loaded(Box::new(stored))),
-        Event::Socket(SOCKET, SocketEvent::Welcomed { player: ADA, features, lag, game: None }),
+        Event::Socket(
+            SOCKET,
+            SocketEvent::Welcomed { player: ADA, features, lag, games: Vec::new() },
+        ),
     ];
-    let start =
-        game.map(|game| Event::Game(GameEvent { change: Change::Started, game, replaces: false }));
+    let start = game.map(|game| Event::Game(GameEvent::of(Change::Started, game)));
     parts.sessions.open(SOCKET, "".into());
     arrival.into_iter().chain(start).for_each(|event| parts.hear(event, &mut Agenda::at_ms(0)));
     parts.sessions.enqueue(SOCKET, Request::parse(request), Time::from_secs(seconds), 0);

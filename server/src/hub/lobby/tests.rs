@@ -51,7 +51,13 @@ fn a_seat_ends_a_seek_with_a_word_only_if_the_player_asked_for_another_game() {
         let (mut lobby, mut agenda) = (Lobby::new(Vocabulary::COMMON, false), Agenda::at_ms(0));
         seek(&mut lobby, ADA, 1500);
         let game = waiting(1, friendly(None));
-        lobby.hear(&Event::Game(GameEvent { change: Change::Opened, game, replaces }), &mut agenda);
+        let seated = GameEvent {
+            seated: vec![ADA],
+            moves_on: true,
+            replaces,
+            ..GameEvent::of(Change::Opened, game)
+        };
+        lobby.hear(&Event::Game(seated), &mut agenda);
         let word =
             Mail::Message(To::Player(ADA), ServerMessage::Cancelled { game: None, replaced: true });
         assert_eq!(agenda.letters(), Vec::from_iter(replaces.then_some(word)));
@@ -65,7 +71,7 @@ fn a_list_looks_at_no_more_games_than_it_shows() {
     for number in 0..10_000 {
         let (game, watchers) = (GameId::from_bits(number), (number % 777) as u32);
         let order = Order::Live { watchers: Reverse(watchers), against_bot: number < 1000 };
-        let new = Some(Billing { novel: false, order, game, watchers });
+        let new = Some(Billing { needs: crate::game::Needs::ALL[0], order, game, watchers });
         lobby.hear(&Event::Table(game, TableEvent::BillingChanged { old: None, new }), &mut agenda);
     }
     assert_eq!(lobby.most_watched(Features::NONE), Some(GameId::from_bits(776 + 777)));

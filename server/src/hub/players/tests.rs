@@ -1,10 +1,10 @@
 //! The players alone.
 
-use noughts_protocol::Features;
+use noughts_protocol::{Features, Token};
 
 use super::*;
 use crate::account::{Account, Identity};
-use crate::game::Game;
+
 use crate::game::testing::*;
 use crate::store::{FollowedPlayer, StoredPlayer};
 
@@ -24,7 +24,7 @@ fn tell(players: &mut Players, at_ms: u64, events: impl IntoIterator<Item = Even
 }
 
 fn changed(change: Change, game: Game) -> Event {
-    Event::Game(GameEvent { change, game, replaces: false })
+    Event::Game(GameEvent::of(change, game))
 }
 
 fn started(number: u64) -> Event {
@@ -37,21 +37,24 @@ fn ended(number: u64) -> Event {
 
 fn welcomed() -> Event {
     let (features, lag) = (Features::NONE, Duration::ZERO);
-    Event::Socket(SocketId(1), SocketEvent::Welcomed { player: ADA, features, lag, game: None })
+    Event::Socket(
+        SocketId(1),
+        SocketEvent::Welcomed { player: ADA, features, lag, games: Vec::new() },
+    )
 }
 
 /// Ada as a shared store has her, in a game.
 fn followed(nodes: &[NodeId], left_s: u64, cut_off_s: u64) -> Event {
     let (name, seen) = ("Ada".parse().unwrap(), Time::ZERO);
-    let identity = Identity { id: ADA, name, token_hash: [0; 32], program: false, seen };
+    let identity = Identity::new(&Token::new(ADA, [0; 2]), name, seen);
     let followed = FollowedPlayer {
         stored: StoredPlayer {
             account: Account { identity, standings: Vec::new() },
             last_game: None,
+            games: vec![(GameId::from_bits(1), Role::Live)],
         },
         revision: 1,
-        playing: vec![GameId::from_bits(1)],
-        lingers_until: None,
+        lingering: Vec::new(),
         seek: None,
         nodes: nodes.to_vec(),
         left: Time::from_secs(left_s),
@@ -63,16 +66,22 @@ fn followed(nodes: &[NodeId], left_s: u64, cut_off_s: u64) -> Event {
 const CLOSED: Event = Event::Socket(SocketId(1), SocketEvent::Closed(Some(ADA)));
 
 #[test]
-fn a_player_keeps_every_unfinished_game_and_gets_up_from_finished_ones() {
+fn a_player_keeps_every_unfinished_game_and_gets_up_from_finished_ones_on_moving_on() {
     let mut players = Players::new(GRACE, None);
-    let games =
-        |players: &Players| Vec::from_iter(players.get(ADA).unwrap().games().map(GameId::bits));
+    let games = |players: &Players| {
+        Vec::from_iter(players.get(ADA).unwrap().seats().all().map(GameId::bits))
+    };
     tell(&mut players, 0, [started(1), started(2), started(3), ended(3)]);
     assert_eq!(
         (games(&players), players.current_game(ADA)),
         (vec![1, 2, 3], Some(GameId::from_bits(2)))
     );
-    let mut agenda = tell(&mut players, 0, [started(4)]);
+    let fourth = GameEvent::of(Change::Started, playing(4, friendly(None), &[]));
+    let mut agenda = tell(
+        &mut players,
+        0,
+        [Event::Game(GameEvent { seated: vec![ADA], moves_on: true, ..fourth })],
+    );
     assert_eq!(
         (games(&players), players.get(ADA).unwrap().last_game()),
         (vec![1, 2, 4], Some(GameId::from_bits(3)))
@@ -140,5 +149,5 @@ fn a_late_report_does_not_bring_a_deleted_player_back() {
         0,
         [started(1), welcomed(), ended(1), forgotten, Event::Player(ADA, REPORT)],
     );
-    assert_eq!((players.online(), players.get(ADA).unwrap().games().count()), (0, 0));
+    assert_eq!((players.online(), players.get(ADA).unwrap().seats().all().count()), (0, 0));
 }

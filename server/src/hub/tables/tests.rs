@@ -16,6 +16,8 @@ const CALM: Surroundings = Surroundings {
     seeking: ByMark { x: false, o: false },
     mover_lag: Duration::ZERO,
     mover_hindered_until: Time::ZERO,
+    is_attended: true,
+    grace: Duration::from_secs(30),
     tenure: Tenure::Sole,
     is_steward: true,
     is_locked: false,
@@ -33,7 +35,7 @@ fn tell(tables: &mut Tables, event: Event, around: Surroundings, at_ms: u64) -> 
 }
 
 fn changed(change: Change, game: Game) -> Event {
-    Event::Game(GameEvent { change, game, replaces: false })
+    Event::Game(GameEvent::of(change, game))
 }
 
 fn holding(game: Game) -> Tables {
@@ -60,9 +62,9 @@ fn sent(mut agenda: Agenda) -> Vec<String> {
     let describe = |mail| {
         let Mail::Message(to, message): Mail = mail else { return "invite".to_owned() };
         let to = match to {
-            To::Table { only: Only::Everyone, .. } => "all",
-            To::Table { only: Only::FeaturedAnd(_), .. } => "featured",
-            To::Sockets(_) | To::Player(_) => "newcomer",
+            To::Table(_, Only::Everyone) => "all",
+            To::Table(_, Only::FeaturedAnd(_)) => "featured",
+            To::Sockets(_) | To::Player(_) | To::Party(_) => "newcomer",
         };
         format!(
             "{} to {to}",
@@ -124,7 +126,7 @@ fn spectators_follow_a_rematch_and_stop_watching_a_game_that_they_join() {
     let mut tables = holding(ended.clone());
     watch(&mut tables, PlayerId::from_bits(3));
     let sitters = ByMark { x: Some(sitter(ADA)), o: Some(sitter(BOB)) };
-    let [_, rematch] = ended.rematch(GameId::from_bits(2), sitters, INSTANT.now);
+    let [_, rematch] = ended.rematch(GameId::from_bits(2), ended.terms, sitters, INSTANT.now);
     tell(&mut tables, changed(Change::Started, rematch), CALM, 0);
     assert_eq!(
         (tables.watched_by(FAN), tables.get(GAME).is_some()),

@@ -31,8 +31,17 @@ pub(super) fn require_agreement(world: &mut World, judge: Judge) {
                 );
             }
         }
+        for player in parts.players.connected_here() {
+            let held = BTreeSet::from_iter(parts.players.get(player).unwrap().seats().unfinished());
+            let stored =
+                unfinished.iter().filter(|game| game.role_of(player).is_some()).map(|game| game.id);
+            judge.require(SeatsAreKept, held == stored.collect(), &(player, held.len()));
+        }
         for game in &unfinished {
-            let is_attended = game.people().any(|person| !parts.players.sockets(person).is_empty());
+            let is_attended = game
+                .people()
+                .chain(game.challenged())
+                .any(|person| !parts.players.sockets(person).is_empty());
             let is_held =
                 parts.tables.get(game.id).is_some() && parts.following.knows(Key::Game(game.id));
             judge.require(NoNodeStaysBehind, is_held || !is_attended, game);

@@ -1,16 +1,16 @@
 //! The promises about what is shown and kept, checked against everything that any client is sent.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use noughts_protocol::{
-    ClientMessage, Features, Game, GameId, PlayerId, Reason, Ref, Request, ServerMessage, Status,
-    Token,
+    ClientMessage, Feature, Features, Game, GameId, PlayerId, Reason, Ref, Request, ServerMessage,
+    Status, Token,
 };
 use noughts_rules::Mark;
 
 use super::promise::{Judge, Promise::*};
-use crate::account::hash_token;
-use crate::game::Vocabulary;
+use crate::base::time::Time;
+use crate::game::{self, Vocabulary};
 use crate::hub::SocketId;
 use crate::store::simulated::SimulatedStore;
 use crate::store::{Key, Loaded};
@@ -21,8 +21,10 @@ pub(super) struct Checker {
     /// Every state shown of each game, by `seq`, with how many of any game were shown before it.
     games: BTreeMap<GameId, BTreeMap<u64, (Game, usize)>>,
     states_shown: usize,
-    /// The unfinished game in which each player was last shown.
-    seats: BTreeMap<PlayerId, GameId>,
+    /// The games in which each player has been shown, until they are found to be over.
+    seats: BTreeMap<PlayerId, BTreeSet<GameId>>,
+    /// Those who have had a socket with the feature `games`.
+    have_several: BTreeSet<PlayerId>,
     tokens: BTreeMap<PlayerId, Token>,
     /// Those who asked to be deleted.
     forgotten: Vec<PlayerId>,
@@ -38,14 +40,26 @@ struct Socket {
     /// How many states had been shown when it first said hello.
     said_hello_after: Option<usize>,
     may_be_behind: bool,
+    has_watched: bool,
     /// The game that its `welcome` named, until that state has come.
     resumes: Option<GameId>,
 }
 
 impl Checker {
     pub(super) fn new(judge: Judge, vocabulary: Vocabulary) -> Checker {
-        let (games, states_shown, seats, tokens, forgotten, sockets) = Default::default();
-        Checker { judge, vocabulary, games, states_shown, seats, tokens, forgotten, sockets }
+        let (games, states_shown, seats, have_several, tokens, forgotten, sockets) =
+            Default::default();
+        Checker {
+            judge,
+            vocabulary,
+            games,
+            states_shown,
+            seats,
+            have_several,
+            tokens,
+            forgotten,
+            sockets,
+        }
     }
 
     pub(super) fn games_shown(&self) -> usize {
@@ -69,6 +83,7 @@ impl Checker {
             socket.features = *features;
             socket.said_hello_after.get_or_insert(self.states_shown);
         }
+        socket.has_watched |= matches!(request.message, Ok(ClientMessage::Watch { .. }));
         if request.message == Ok(ClientMessage::Forget) {
             self.forgotten.extend(socket.player);
         }
@@ -90,7 +105,10 @@ impl Checker {
                 oldest.as_ref() == Some(reference),
                 &(message, &oldest),
             );
-        } else if let ServerMessage::Welcome { player, game, .. } = message {
+        } else if let ServerMessage::Welcome { player, game, games, .. } = message {
+            let has_games = socket.features.has(Feature::Games);
+            judge.require(OlderClientsKeepOneGame, games.is_some() == has_games, message);
+            self.have_several.extend(has_games.then_some(player.id));
             (socket.player, socket.resumes) = (Some(player.id), *game);
         } else if let ServerMessage::Lobby(lobby) = message {
             let games = lobby.open.iter().chain(&lobby.live).map(|game| game.variant);
@@ -102,6 +120,8 @@ impl Checker {
             );
         } else if let ServerMessage::Game(game) = message {
             judge.require(NoUnknownWords, addressee.knows_state(game), game);
+            let may_see_slow = socket.features.has(Feature::Games) || socket.has_watched;
+            judge.require(OlderClientsKeepOneGame, game.days.is_none() || may_see_slow, game);
             let before = socket.seqs.insert(game.game, game.seq);
             judge.require(NoSocketGoesBack, before.is_none_or(|seq| seq <= game.seq), game);
             if socket.resumes.take() == Some(game.game) && !socket.may_be_behind {
@@ -140,7 +160,7 @@ impl Checker {
         let same = stored.as_ref().filter(|stored| stored.seq == game.seq);
         judge.require(
             ShownAsStored,
-            same.is_none_or(|same| lasting(same.view(None)) == game),
+            same.is_none_or(|same| lasting(same.view(None, Time::ZERO)) == game),
             &game,
         );
         if let Some((_, (earlier, _))) = states.range(..game.seq).next_back() {
@@ -156,11 +176,19 @@ impl Checker {
         let [x, o] = Mark::BOTH.map(|mark| stored.person(mark));
         judge.require(OneSeatAPlayer, x.is_none() || x != o, &stored);
         for person in stored.people().filter(|_| !stored.is_over()) {
-            let other = self.seats.insert(person, stored.id).filter(|&other| other != stored.id);
-            let other = other.and_then(|other| store.game(other));
-            let is_free =
-                other.is_none_or(|other| other.is_over() || other.mark_of(person).is_none());
-            judge.require(OneGameAPlayer, is_free, &stored);
+            let seats = self.seats.entry(person).or_default();
+            seats.insert(stored.id);
+            let mut own = Vec::from_iter(seats.iter().filter_map(|&id| store.game(id)));
+            own.retain(|game| !game.is_over() && game.mark_of(person).is_some());
+            *seats = own.iter().map(|game| game.id).collect();
+            judge.require(
+                OneGameAPlayer,
+                own.len() == 1 || self.have_several.contains(&person),
+                &own,
+            );
+            let count = |is_kind: fn(&&game::Game) -> bool| own.iter().filter(is_kind).count();
+            let most = count(|game| game.terms.quick).max(count(|game| game.bot().is_some()));
+            judge.require(OneOfEachKind, most <= 1, &own);
         }
     }
 
@@ -171,27 +199,55 @@ impl Checker {
             self.judge.require(TokensAreKept, self.forgotten.contains(&player), &player);
             return None;
         };
-        let is_same = stored.account.identity.token_hash == hash_token(&self.tokens[&player]);
+        let is_same = stored.account.identity.is_proved_by(&self.tokens[&player]);
         self.judge.require(TokensAreKept, is_same, &player);
         Some(stored.account.standings.iter().map(|standing| standing.rating.games).sum())
     }
 
     pub(super) fn require_everything_kept(&self, store: &mut SimulatedStore) {
         let (judge, mut rated) = (self.judge, BTreeMap::<PlayerId, u32>::new());
+        let mut met = BTreeMap::<[PlayerId; 2], u32>::new();
         for stored in store.database().all_games() {
             judge.require(GamesEnd, stored.is_over(), &stored);
-            let counts = stored.is_rated() && !stored.is_aborted();
+            if let (Some(x), Some(o), false) =
+                (stored.person(Mark::X), stored.person(Mark::O), stored.is_aborted())
+            {
+                [[x, o], [o, x]].into_iter().for_each(|pair| *met.entry(pair).or_default() += 1);
+            }
+            // A deleted player's seat no longer says.
+            let counts = stored
+                .seats
+                .x
+                .iter()
+                .chain(&stored.seats.o)
+                .any(|seat| seat.rating_change.is_some());
+            judge.require(
+                RatedOnceAGame,
+                counts
+                    || !stored.is_rated()
+                    || stored.ply() < 5
+                    || stored.people().all(|person| self.forgotten.contains(&person)),
+                &stored,
+            );
             stored
                 .people()
                 .for_each(|person| *rated.entry(person).or_default() += u32::from(counts));
+        }
+        for ([one, other], games) in
+            met.into_iter().filter(|(pair, _)| !pair.iter().any(|id| self.forgotten.contains(id)))
+        {
+            let tallies = store.database().versus(one, other, true).unwrap();
+            let counted: u32 =
+                tallies.iter().map(|(_, tally)| tally.wins + tally.draws + tally.losses).sum();
+            judge.require(RecordsAddUp, counted == games, &(one, other, counted, games));
         }
         for (&id, states) in &self.games {
             let (last, _) = states.values().next_back().unwrap();
             let stored = store.game(id).filter(|stored| stored.seq >= last.seq);
             judge.require(GamesAreKept, stored.is_some(), last);
-            stored
-                .iter()
-                .for_each(|stored| require_follows(judge, last, &lasting(stored.view(None))));
+            stored.iter().for_each(|stored| {
+                require_follows(judge, last, &lasting(stored.view(None, Time::ZERO)))
+            });
         }
         for &player in self.tokens.keys() {
             let (counted, played) = (self.require_token_kept(player, store), rated.get(&player));
@@ -212,9 +268,10 @@ pub(super) fn answered(message: &ServerMessage) -> Option<&Ref> {
 
 /// The state without what may differ at one `seq`, and without what deleting a player takes away.
 fn lasting(mut game: Game) -> Game {
-    (game.offers.rematch, game.claimable_in_ms) = Default::default();
+    (game.offers.rematch, game.claimable_in_ms, game.due_in_ms, game.proposal) = Default::default();
     game.clock = game.clock.filter(|_| game.status == Status::Over);
     for seat in game.x.iter_mut().chain(&mut game.o) {
+        seat.tag = None;
         (seat.name, seat.rating, seat.provisional, seat.rating_change) =
             ("-".parse().unwrap(), None, false, None);
     }

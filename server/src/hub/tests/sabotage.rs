@@ -42,6 +42,9 @@ pub(super) fn message(
         {
             game.seq = game.seq.saturating_sub(2)
         }
+        (Some(OlderClientsKeepOneGame), ServerMessage::Welcome { games, .. }) => {
+            *games = Some(Vec::new())
+        }
         (Some(TokensAreKept), ServerMessage::Welcome { player, token, .. }) => {
             *token = Token::new(player.id, [0; 2])
         }
@@ -64,8 +67,12 @@ pub(super) fn batch(judge: Judge, batch: &mut Batch) -> Option<Fault> {
                 if let PlayerChange::Rate(_, standing) = change { Some(standing) } else { None }
             });
             again.for_each(|standing| standing.rating.games += 1);
-        } else if planted == OneGameAPlayer && transaction.replaces {
+        } else if planted == OneGameAPlayer && transaction.replaces
+            || planted == OneOfEachKind && transaction.games.len() > 1
+        {
             transaction.games.iter_mut().for_each(|game| game.ending = None);
+        } else if planted == SeatsAreKept {
+            transaction.seated.clear();
         }
         transaction.games.iter_mut().for_each(|game| spoil(judge, game));
     }
@@ -82,11 +89,17 @@ fn spoil(judge: Judge, game: &mut Game) {
         (Some(SeatsStand), 1) => {
             game.seats.x.iter_mut().for_each(|seat| seat.id = PlayerId::from_bits(7))
         }
+        (Some(RecordsAddUp), _) => game.ending.iter_mut().for_each(|ending| ending.seq = 0),
         (Some(MovesStand), 3) => (0..2).for_each(|_| _ = game.position.undo()),
         (Some(ResultsStand), _) if game.next.is_some() => _ = game.position.undo(),
         (Some(NoFlagFallsEarly), 3) if game.running_clock().is_some() => {
             game.position.undo();
-            game.ending = Some(Ending { winner: Some(mover), reason: Reason::Timeout, unix_ms: 0 });
+            game.ending = Some(Ending {
+                winner: Some(mover),
+                reason: Reason::Timeout,
+                unix_ms: 0,
+                seq: game.seq,
+            });
         }
         (Some(AMoveIsChargedToItsArrival | TheBotIsChargedItsThought), 3) if waiter == Mark::X => {
             game.clocks.x.left = game.clocks.x.left.saturating_sub(Duration::from_millis(300))
@@ -112,7 +125,7 @@ pub(super) fn make_panic(hub: &mut Hub, id: GameId, once: bool) {
     let broken = Game { touched: Duration::MAX, ..sound.clone() };
     let states = [broken].into_iter().chain(once.then_some(sound));
     let change = crate::game::Change::Offered;
-    hub.tell(states.map(|game| Event::Game(GameEvent { change, game, replaces: false })));
+    hub.tell(states.map(|game| Event::Game(GameEvent::of(change, game))));
 }
 
 pub(super) fn cuts_the_end_short(judge: Judge) -> bool {

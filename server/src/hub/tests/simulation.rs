@@ -1,6 +1,6 @@
 //! Many erratic players on bad links, while nodes crash or freeze and the store fails or hangs.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use noughts_protocol::{ErrorCode, Game, GameId, Invite, PlayerId, Reason, ServerMessage, Status};
@@ -27,6 +27,8 @@ struct Client {
     socket: Option<SocketId>,
     player: Option<PlayerId>,
     game: Option<Box<Game>>,
+    /// With the feature `games`: the unfinished ones, any of which it may turn to.
+    games: Option<BTreeMap<GameId, Box<Game>>>,
     /// Sent, and still on the way.
     in_flight: VecDeque<String>,
 }
@@ -37,6 +39,7 @@ struct Simulation {
     tokens: Vec<Option<String>>,
     invite: Option<Invite>,
     known_game: Option<GameId>,
+    known_player: Option<PlayerId>,
     unnoticed_dead: Vec<NodeId>,
     requests: u64,
 }
@@ -56,6 +59,7 @@ impl Simulation {
             tokens: vec![None; PLAYERS],
             invite: None,
             known_game: None,
+            known_player: None,
             unnoticed_dead: Vec::new(),
             requests: 0,
         };
@@ -193,7 +197,9 @@ impl Simulation {
 
     fn read(&mut self, index: usize, message: ServerMessage) {
         let client = &mut self.clients[index];
-        if let ServerMessage::Welcome { player, token, game, .. } = message {
+        if let ServerMessage::Welcome { player, token, game, games, .. } = message {
+            client.games = games.map(|_| BTreeMap::new());
+            self.known_player = client.games.as_ref().map(|_| player.id).or(self.known_player);
             client.player = Some(player.id);
             client.game = client.game.take().filter(|held| Some(held.game) == game);
             self.tokens[index % PLAYERS] = Some(token.expose());
@@ -202,28 +208,73 @@ impl Simulation {
         } else if let ServerMessage::Error { refusal, .. } = message {
             self.tokens[index % PLAYERS].take_if(|_| refusal.code == ErrorCode::BadToken);
         } else if let ServerMessage::Game(game) = message
-            && client.player.and_then(|player| game.mark_of(player)).is_some()
+            && client.player.is_some_and(|player| {
+                game.mark_of(player).is_some()
+                    || game.challenged.as_ref().is_some_and(|own| own.id == player)
+            })
         {
+            if let Some(games) = &mut client.games {
+                games.insert(game.game, game.clone());
+                games.retain(|_, game| game.status != Status::Over);
+            }
+            let opponent = game
+                .x
+                .iter()
+                .chain(&game.o)
+                .find(|seat| Some(seat.id) != client.player && seat.bot.is_none());
+            self.known_player = opponent.map(|seat| seat.id).or(self.known_player);
             self.known_game = Some(game.game);
             client.game = Some(game);
         }
     }
 
     fn choose(&mut self, index: usize) -> Option<Value> {
-        let (client, rng) = (&self.clients[index], &mut self.world.rng);
+        let (client, rng) = (&mut self.clients[index], &mut self.world.rng);
         let Some(player) = client.player else {
+            // The first two players have a client of each kind.
+            let has_games = [0, 1, 2, 7, 8, 14].contains(&index);
+            let features = [(index % 5 < 4).then_some("variants"), has_games.then_some("games")];
             let (token, features) =
-                (&self.tokens[index % PLAYERS], (index % 5 < 4).then_some(["variants"]));
+                (&self.tokens[index % PLAYERS], Vec::from_iter(features.into_iter().flatten()));
             return Some(
                 json!({"type": "hello", "protocol": 1, "token": token, "features": features}),
             );
         };
+        if let Some(games) = client.games.as_ref().filter(|_| rng.random_bool(0.3)) {
+            client.game = games.values().choose(rng).cloned().or(client.game.take());
+        }
         let id = client.game.as_ref().map(|game| game.game).or(self.known_game);
         let what = ["draw", "takeback", "rematch"].choose(rng);
         let variant = ["classic", "classic", "classic", "misere", "3x4x3"].choose(rng);
         let clock = rng.random_bool(0.3).then(|| json!({"initial_ms": 2000, "increment_ms": 100}));
         let level = ["easy", "adaptive"].choose(rng);
         let game = client.game.as_deref();
+        if client.games.is_some() && rng.random_bool(0.15) {
+            let (days, best_of) =
+                (rng.random_bool(0.4).then_some(1), rng.random_bool(0.3).then_some(3));
+            let (opponent, rated) =
+                (self.known_player.filter(|_| rng.random()), rng.random_bool(0.2));
+            let standing = game.and_then(|game| game.proposal).filter(|_| rng.random_bool(0.8));
+            let mut proposal = standing
+                .map_or(json!({"days": days, "best_of": best_of, "rated": rated}), |standing| {
+                    json!(standing)
+                });
+            (proposal["type"], proposal["game"]) = ("propose".into(), json!(id));
+            return Some(match rng.random_range(0..24) {
+                0..4 => {
+                    json!({"type": "create", "days": days, "best_of": best_of, "rated": rated, "opponent": opponent})
+                }
+                4..10 => json!({"type": "join", "game": id}),
+                10..18 => proposal,
+                18 => json!({"type": "turn_down", "game": id}),
+                19..21 => {
+                    json!({"type": "block", "player": self.known_player, "on": rng.random_bool(0.3)})
+                }
+                _ => {
+                    json!({"type": (["who", "report", "handover", "chat", "look"].choose(rng)), "game": id, "text": "hi", "on": false})
+                }
+            });
+        }
         Some(match (game.map(|game| game.status), rng.random_range(0..200)) {
             (_, 0) => json!({"type": "resign", "game": id}),
             (_, 1..4) => json!({"type": "offer", "game": id, "what": what}),

@@ -14,11 +14,13 @@ use super::fairness::Fairness;
 use super::promise::{Judge, Promise};
 use super::{at_rest, sabotage};
 use crate::base::metrics::Metrics;
+use crate::base::refusal::store_unavailable;
 use crate::base::time::{DAY, Now, Time};
 use crate::game::Game;
+use crate::hub::effect::Call;
 use crate::hub::{Effect, Hub, Settings, SocketId, Thought};
 use crate::store::simulated::{Fault, SimulatedStore};
-use crate::store::{Batch, Key, Loaded, NodeId, Receipt, Written};
+use crate::store::{Batch, Key, Loaded, NodeId, Question, Receipt, Written};
 
 /// What docs/operating.md promises for a store that does not answer.
 const HANG_NOTICED_WITHIN: Duration = Duration::from_secs(4);
@@ -34,6 +36,7 @@ pub(super) struct Node {
     /// How long the node has waited for it.
     trip_took: Duration,
     thoughts: VecDeque<Thought>,
+    questions: VecDeque<(SocketId, Question)>,
     frozen_since: Option<Time>,
     /// Sockets that closed while it was frozen.
     closed: Vec<SocketId>,
@@ -62,6 +65,7 @@ pub(super) struct World {
     pub nodes: Vec<Option<Node>>,
     pub checker: Checker,
     pub metrics: Arc<Metrics>,
+    pub calls: Vec<Call>,
     /// Those that are open.
     pub sockets: BTreeMap<SocketId, Socket>,
     fairness: Fairness,
@@ -81,6 +85,7 @@ impl World {
             nodes: (0..nodes).map(|_| None).collect(),
             checker: Checker::new(judge, settings.vocabulary),
             metrics: Arc::default(),
+            calls: Vec::new(),
             sockets: BTreeMap::new(),
             fairness: Fairness::new(judge, nodes),
             judge,
@@ -101,7 +106,8 @@ impl World {
         let now = Now { time: self.time - behind, unix_ms: self.unix_ms };
         let rng = StdRng::from_rng(&mut self.rng);
         let hub = Hub::new(self.settings, self.metrics.clone(), rng, restored, now);
-        let (store_hangs, trip, trip_took, thoughts, frozen_since, closed) = Default::default();
+        let (store_hangs, trip, trip_took, thoughts, questions, frozen_since, closed) =
+            Default::default();
         self.nodes[index] = Some(Node {
             hub,
             store_hangs,
@@ -109,6 +115,7 @@ impl World {
             behind,
             trip,
             trip_took,
+            questions,
             thoughts,
             frozen_since,
             closed,
@@ -178,7 +185,7 @@ impl World {
             match effect {
                 Effect::Send(socket, frame) => {
                     if last.as_ref().is_none_or(|(text, _)| *text != frame.text) {
-                        let message = serde_json::from_str(&frame.text).unwrap();
+                        let message = ServerMessage::from_json(&frame.text).unwrap();
                         let message = sabotage::message(self.judge, message, &mut self.rng);
                         message
                             .iter()
@@ -196,6 +203,11 @@ impl World {
                 }
                 Effect::Close(socket, ..) => closed.push(socket),
                 Effect::Resume(socket) => resumed.push(socket),
+                Effect::Inquire(socket, question) => {
+                    self.nodes[index].as_mut().unwrap().questions.push_back((socket, *question))
+                }
+                Effect::Call(call) => self.calls.push(call),
+                Effect::CodeStored(..) => {}
                 Effect::Think(thought) => {
                     self.nodes[index].as_mut().unwrap().thoughts.push_back(*thought)
                 }
@@ -257,6 +269,17 @@ impl World {
     /// Moves a node's trip to the store on by one stage, and says whether there was anything to do.
     pub(super) fn step_store(&mut self, index: usize) -> bool {
         let Some(node) = &mut self.nodes[index] else { return false };
+        // A question goes beside the batches, so either may be answered first.
+        let takes_question =
+            node.frozen_since.is_none() && !node.questions.is_empty() && self.rng.random();
+        if let Some((socket, question)) = node.questions.pop_front_if(|_| takes_question) {
+            let works = self.fault == Fault::None && !node.store_hangs;
+            let answer = works.then(|| self.store.database().answer(&question).unwrap());
+            return self
+                .call(index, |hub| hub.answered(socket, answer.ok_or_else(store_unavailable)))
+                .is_some();
+        }
+        let is_asking = node.frozen_since.is_none() && !node.questions.is_empty();
         let trip = match node.trip.take() {
             Some(Trip::Sent(batch)) if !node.store_hangs => {
                 Trip::Answered(self.exchange(index, batch))
@@ -280,13 +303,15 @@ impl World {
             }
             Some(stuck) => {
                 node.trip = Some(stuck);
-                return false;
+                return is_asking;
             }
             None => {
                 if self.store.next_stir(node.id).is_some_and(|at| at <= self.time) {
                     self.call(index, Hub::catch_up);
                 }
-                let Some(batch) = self.call(index, Hub::take_batch).flatten() else { return false };
+                let Some(batch) = self.call(index, Hub::take_batch).flatten() else {
+                    return is_asking;
+                };
                 Trip::Sent(batch)
             }
         };
@@ -366,7 +391,7 @@ impl World {
         self.nodes.iter_mut().flatten().for_each(|node| node.store_hangs = false);
     }
 
-    /// Everyone leaves. Two days later every game must have ended, and memory must be empty.
+    /// Everyone leaves. Sixteen days later every game must have ended, and memory must be empty.
     pub(super) fn finish(&mut self) {
         self.mend_store();
         (0..self.nodes.len()).for_each(|index| self.thaw(index));
@@ -379,7 +404,7 @@ impl World {
                 .into_iter()
                 .for_each(|id| self.disconnect(id));
             self.settle();
-            self.pass(DAY * 2, true);
+            self.pass(DAY * 16, true);
         }
         for Node { hub: Hub { parts, .. }, id, .. } in self.nodes.iter().flatten() {
             let empty = [
