@@ -10,7 +10,9 @@ use anyhow::Context;
 use clap::Args;
 use clap::builder::BoolishValueParser;
 use noughts_server::admin::Location;
-use noughts_server::{Config, Network, PublicUrl, Server, StartError, TlsFiles};
+use noughts_server::{
+    Config, Network, PublicUrl, PushContact, PushHost, Server, StartError, TlsFiles,
+};
 
 use crate::home;
 use crate::logging::LogArgs;
@@ -116,6 +118,15 @@ pub(crate) struct ServeArgs {
     #[arg(long, env = "NOUGHTS_MAX_BOT_GAMES", value_name = "N")]
     #[arg(default_value_t = defaults().max_bot_games)]
     max_bot_games: usize,
+    /// Post Web Push to this service too, besides the browsers' own; repeat it, or list with commas
+    #[arg(long, env = "NOUGHTS_PUSH_HOST", value_name = "HOST[:PORT]", value_delimiter = ',')]
+    push_host: Vec<PushHost>,
+    /// Trust this PEM certificate for push services, besides the platform's
+    #[arg(long, env = "NOUGHTS_PUSH_CA_CERT", value_name = "FILE")]
+    push_ca_cert: Option<PathBuf>,
+    /// The mail address or https URL at which push services can reach you [default: the public URL]
+    #[arg(long, env = "NOUGHTS_PUSH_CONTACT", value_name = "CONTACT")]
+    push_contact: Option<PushContact>,
 }
 
 fn defaults() -> Config {
@@ -148,6 +159,9 @@ impl ServeArgs {
         config.max_sockets = self.max_sockets;
         config.max_games = self.max_games;
         config.max_bot_games = self.max_bot_games;
+        config.push_hosts = self.push_host.clone();
+        config.push_ca_cert = self.push_ca_cert.clone();
+        config.push_contact = self.push_contact.clone();
         Ok(config)
     }
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::hub::Settings;
-use crate::{DatabaseUrl, Network, PublicUrl};
+use crate::{DatabaseUrl, Network, PublicUrl, PushContact, PushHost};
 
 /// The settings of a [`Server`](crate::Server). Start from [`Config::new`] and change the fields.
 #[derive(Clone, Debug)]
@@ -43,6 +43,12 @@ pub struct Config {
     pub max_games: usize,
     /// Unfinished games against the built-in bots.
     pub max_bot_games: usize,
+    /// The push services that are posted to besides the browsers' own.
+    pub push_hosts: Vec<PushHost>,
+    /// A PEM file of authorities that may vouch for a push service, besides the platform's.
+    pub push_ca_cert: Option<PathBuf>,
+    /// Whom push services may write to. Without it, the public URL if that is on the internet.
+    pub push_contact: Option<PushContact>,
 }
 
 impl Config {
@@ -66,6 +72,9 @@ impl Config {
             max_sockets: 50_000,
             max_games: settings.max_games,
             max_bot_games: settings.max_bot_games,
+            push_hosts: Vec::new(),
+            push_ca_cert: None,
+            push_contact: None,
         }
     }
 

@@ -26,12 +26,14 @@ mod config;
 mod game;
 mod hub;
 mod net;
+mod push;
 mod server;
 mod service;
 mod store;
 
 pub use address::{BadNetwork, BadPublicUrl, Network, PublicUrl};
 pub use config::{Config, TlsFiles};
+pub use push::{BadPushSetting, PushContact, PushHost};
 pub use server::{Server, StartError};
 pub use service::Guests;
 pub use store::{BadDatabaseUrl, DatabaseUrl, running_at};

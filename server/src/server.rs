@@ -14,6 +14,7 @@ use crate::Config;
 use crate::base::metrics::Metrics;
 use crate::base::task::vital;
 use crate::net::{self, Bans, Certificate, Limits, Site};
+use crate::push::PushSettings;
 use crate::service::{Guests, Service};
 use crate::store::Notice;
 use crate::store::OpenError;
@@ -34,7 +35,7 @@ pub enum StartError {
     #[error("cannot listen on {address}")]
     #[non_exhaustive]
     Listen { address: SocketAddr, source: io::Error },
-    /// The certificate or its key is missing or unusable.
+    /// A certificate or its key is missing or unusable.
     #[error(transparent)]
     Tls(Box<dyn Error + Send + Sync>),
     /// The data folder or the database cannot be opened.
@@ -94,11 +95,13 @@ impl Server {
     pub async fn bind(config: Config) -> Result<Server, StartError> {
         let certificate = config.tls.clone().map(Certificate::load).transpose();
         let certificate = certificate.map_err(|error| StartError::Tls(error.into()))?;
+        let push = PushSettings::load(&config).map_err(|error| StartError::Tls(error.into()))?;
         let metrics = Arc::new(Metrics::default());
         let service = Service::open(
             &config.data,
             config.database.as_ref(),
             config.settings(),
+            push,
             metrics.clone(),
         )
         .await;

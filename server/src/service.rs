@@ -38,6 +38,7 @@ use crate::base::refusal::store_unavailable;
 use crate::base::task::vital;
 use crate::base::time::{Time, Timekeeper};
 use crate::hub::{Effect, Hub, Settings, SocketId};
+use crate::push::{Push, PushSettings};
 use crate::store::{DatabaseUrl, Exchange, OpenError, Restored, Store, StoreError};
 
 const SERVICE_RESTART: u16 = 1012;
@@ -60,6 +61,7 @@ struct Shared {
     settings: Settings,
     thinkers: Thinkers,
     reviews: Reviews,
+    push: Push,
     /// Each socket has one at most.
     inquiries: mpsc::UnboundedSender<Inquiry>,
     /// Who waits for each guest's code to be stored.
@@ -81,7 +83,7 @@ struct Core {
 
 struct Tasks {
     store: JoinHandle<()>,
-    others: [JoinHandle<()>; 5],
+    others: [JoinHandle<()>; 6],
 }
 
 impl Service {
@@ -89,6 +91,7 @@ impl Service {
         data: &Path,
         database: Option<&DatabaseUrl>,
         settings: Settings,
+        push: PushSettings,
         metrics: Arc<Metrics>,
     ) -> Result<Service, OpenError> {
         let clock = Arc::new(Timekeeper::new());
@@ -102,6 +105,7 @@ impl Service {
             fan_out: FanOut::default(),
             sockets_opened: AtomicU64::new(1),
             clock,
+            push: Push::new(push, store.push_seed(), metrics.clone()),
             store,
             settings,
             thinkers: Thinkers::new(answer),
@@ -122,6 +126,7 @@ impl Service {
                 tokio::spawn(vital("bot", shared.clone().take_answers(answers))),
                 tokio::spawn(vital("inquiry", inquiries::answer(shared.clone(), questions))),
                 tokio::spawn(vital("node", shared.clone().follow_other_nodes())),
+                tokio::spawn(vital("push", shared.clone().send_pushes())),
                 tokio::spawn(vital("writing", shared.clone().write_frames())),
             ],
         });
@@ -143,6 +148,10 @@ impl Service {
 
     pub(crate) fn healthy(&self) -> bool {
         !self.0.is_stopping() && self.0.with_hub(Hub::check_health)
+    }
+
+    pub(crate) fn push(&self) -> &Push {
+        &self.0.push
     }
 
     pub(crate) fn is_shared(&self) -> bool {
@@ -214,9 +223,7 @@ impl Shared {
             Effect::CodeStored(code, outcome) => {
                 _ = self.awaited_codes.remove(&code).map(|(_, waiter)| waiter.send(outcome))
             }
-            Effect::Call(call) => {
-                tracing::debug!(player = %call.player, game = %call.game, "called")
-            }
+            Effect::Call(call) => self.push.call(call),
         }
     }
 
@@ -266,6 +273,10 @@ impl Shared {
             tracing::error!(%error, "a read failed");
             store_unavailable()
         })
+    }
+
+    async fn send_pushes(self: Arc<Self>) {
+        self.push.run(&self.store).await;
     }
 
     async fn write_frames(self: Arc<Self>) {

@@ -18,6 +18,7 @@ mod moves;
 mod nodes;
 mod offers;
 mod presence;
+mod push;
 mod ratings;
 mod restart;
 mod routes;

@@ -9,6 +9,7 @@ mod http;
 mod kept;
 mod postgres;
 mod proxy;
+mod push;
 pub mod schema;
 mod server;
 mod table;
@@ -21,6 +22,7 @@ pub use http::{Response, request};
 pub use kept::{assert_continues, assert_nothing_is_lost, history};
 pub use postgres::Postgres;
 pub use proxy::Proxy;
+pub use push::{Browser, Post, PushService};
 pub use server::{BINARY, TestServer, noughts, noughts_at};
 pub use table::{Table, move_in};
 

@@ -21,6 +21,9 @@ pub(crate) struct Metrics {
     sockets: Gauge,
     limited: Family<[(&'static str, &'static str); 1], Counter>,
     http_responses: Family<[(&'static str, u16); 1], Counter>,
+    pushes: Family<[(&'static str, &'static str); 1], Counter>,
+    pub push_retries: Counter,
+    pub pushes_waiting: Gauge,
 }
 
 impl Default for Metrics {
@@ -55,6 +58,14 @@ impl Default for Metrics {
             sockets: add(all, "sockets", "WebSockets that have said hello", Gauge::default()),
             limited: add(all, "limited", "Times that a limit was crossed", Family::default()),
             http_responses: add(all, "http_responses", "HTTP responses", Family::default()),
+            pushes: add(all, "pushes", "Web Push messages, by how they ended", Family::default()),
+            push_retries: add(all, "push_retries", "Posts to be tried again", Counter::default()),
+            pushes_waiting: add(
+                all,
+                "pushes_waiting",
+                "Web Push messages on their way",
+                Gauge::default(),
+            ),
             registry,
         }
     }
@@ -79,6 +90,10 @@ impl Metrics {
 
     pub(crate) fn answered(&self, status: u16) {
         self.http_responses.get_or_create(&[("status", status)]).inc();
+    }
+
+    pub(crate) fn count_push(&self, outcome: &'static str) {
+        self.pushes.get_or_create(&[("outcome", outcome)]).inc();
     }
 
     pub(crate) fn count_open(&self, connections: usize, sockets: usize) {

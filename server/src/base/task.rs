@@ -17,6 +17,13 @@ pub(crate) async fn vital(name: &'static str, task: impl Future<Output = ()>) {
     std::process::exit(INTERNAL_ERROR);
 }
 
+/// Lets the calling thread give way to people's moves.
+pub(crate) fn give_way() {
+    // Only on Linux is niceness a thread's own.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(10);
+}
+
 #[cfg(test)]
 mod tests {
     use std::process::Command;

@@ -7,13 +7,13 @@ mod records;
 
 use std::sync::{Arc, LazyLock};
 
-use axum::Router;
 use axum::extract::{self, FromRequestParts, State};
 use axum::http::request::Parts;
 use axum::http::{HeaderName, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use noughts_protocol::{ErrorCode, Features, Refusal};
+use axum::{Json, Router};
+use noughts_protocol::{ErrorCode, Features, PushKey, Refusal};
 use noughts_rules::Variant;
 use serde::de::DeserializeOwned;
 
@@ -37,6 +37,7 @@ pub(super) fn public(site: &Arc<Site>) -> Router {
         .route("/api/players/{id}/games", get(players::history))
         .route("/api/players/{id}/versus/{other}", get(players::versus))
         .route("/api/leaderboard", get(players::leaderboard))
+        .route("/api/push", get(push_key))
         .route("/api/board", get(records::board))
         .route("/api/records", post(records::upload))
         .route("/api/schema", get(async || typed(JSON, SCHEMA.as_str())))
@@ -59,6 +60,10 @@ fn finish(router: Router<Arc<Site>>, site: &Arc<Site>) -> Router {
     let no_method =
         async || Failure::bad(StatusCode::METHOD_NOT_ALLOWED, "This address takes another method.");
     router.fallback(no_route).method_not_allowed_fallback(no_method).with_state(site.clone())
+}
+
+async fn push_key(State(site): State<Arc<Site>>) -> Json<PushKey> {
+    Json(PushKey::new(site.service.push().public_key()))
 }
 
 async fn health(State(site): State<Arc<Site>>) -> Result<&'static str, Failure> {

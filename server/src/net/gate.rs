@@ -140,6 +140,13 @@ impl<'a> Gate<'a> {
             self.span().in_scope(|| tracing::debug!(reason = %failure.refusal, "rate limited"));
             request.message = Err(failure.refusal);
         }
+        if let Ok(ClientMessage::Notify { subscription: Some(subscription), .. }) = &request.message
+            && let Err(refusal) = self.site.service.push().check(subscription)
+            // Otherwise `hello_first` comes before it.
+            && (refusal.code == ErrorCode::BadMessage || self.is_owed_greeting() || self.greeted())
+        {
+            request.message = Err(refusal);
+        }
         self.link.submit(request);
     }
 

@@ -272,7 +272,9 @@ mod tests {
         let vocabulary = Vocabulary { variants: &[VariantKind::InARow], ..Vocabulary::COMMON };
         let (data, settings) =
             (tempfile::tempdir().unwrap(), Settings { vocabulary, ..Settings::default() });
-        let service = Service::open(data.path(), None, settings, Default::default()).await.unwrap();
+        let push = crate::push::PushSettings::load(&crate::Config::new(data.path())).unwrap();
+        let service =
+            Service::open(data.path(), None, settings, push, Default::default()).await.unwrap();
         let (links, mut player) = ([(); 2].map(|()| service.connect("".into())), Value::Null);
         for link in &links {
             let hello = json!({"type": "hello", "protocol": 1, "features": ["variants"]});

@@ -129,9 +129,7 @@ pub(super) fn yielding_bot() -> Bot {
 /// Starts a thread that gives way to people's moves, and says whether that worked.
 pub(super) fn spawn_in_background(name: &str, work: impl FnOnce() + Send + 'static) -> bool {
     let lowered = || {
-        // Only on Linux is niceness a thread's own.
-        #[cfg(target_os = "linux")]
-        let _ = rustix::process::nice(10);
+        crate::base::task::give_way();
         work();
     };
     let spawned = std::thread::Builder::new().name(name.into()).spawn(lowered);

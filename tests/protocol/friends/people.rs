@@ -49,7 +49,7 @@ async fn a_name_keeps_those_who_have_it_anywhere_in_any_case() {
         ("ЛЬГ", &["Ольга"]),
         ("%", &["100% Bob"]),
         ("_", &[]),
-        ("a\0", &[]),
+        ("q\0", &[]),
         ("Ada", &[]),
     ] {
         assert_eq!(names(&who(&mut table.x, Some(typed), |_| true).await), found, "{typed}");
