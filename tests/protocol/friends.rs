@@ -3,6 +3,7 @@
 mod blocks;
 mod challenges;
 mod chat;
+mod expiry;
 mod fair_play;
 mod forget;
 mod handover;
@@ -17,7 +18,7 @@ mod slow;
 
 use serde_json::{Value, json};
 
-use crate::support::{Client, Response, Table, TestServer, eventually, request};
+use crate::support::{Client, Response, Table, TestServer, eventually, noughts, request};
 
 pub(crate) const DAY_MS: u64 = 24 * 3600 * 1000;
 
@@ -141,6 +142,19 @@ pub(crate) async fn who(
         fits(&players).then_some(players)
     })
     .await
+}
+
+/// Runs an operator's command on the server's store, and gives what it prints.
+pub(crate) fn operate(server: &TestServer, command: &[&str]) -> String {
+    let mut run = noughts(&server.data());
+    run.args(command);
+    match server.flags.iter().position(|flag| flag == "--database") {
+        Some(at) => run.args(&server.flags[at..at + 2]),
+        None => run.arg("--data").arg(server.data()),
+    };
+    let output = run.output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
 }
 
 /// Gets a route with a token, or without.

@@ -486,3 +486,13 @@ async fn no_endpoint_is_logged_whatever_the_answer() {
     let log = scene.server.log();
     assert!(log.contains("a push service refused") && !log.contains("secret-of-bob"), "{log}");
 }
+
+#[tokio::test]
+async fn a_slow_game_that_runs_out_while_nobody_is_connected_is_told() {
+    let mut scene = Scene::new().await;
+    let game = scene.challenge().await;
+    scene.tells("challenge", &game).await;
+    scene.visit(&[about("join", &game)]).await;
+    scene.server.skip_minutes(25 * 60);
+    scene.tells("over", &game).await;
+}

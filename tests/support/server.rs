@@ -199,6 +199,27 @@ impl TestServer {
         self.other_nodes.iter_mut().for_each(TestServer::restart);
     }
 
+    /// Restarts on a store in which this statement has run.
+    pub fn restart_after(&mut self, sql: &str) {
+        self.kill();
+        match &self.database {
+            Some(database) => drop(database.query(sql)),
+            None => {
+                let store = rusqlite::Connection::open(self.data().join("noughts.db")).unwrap();
+                store.execute_batch(sql).unwrap();
+            }
+        }
+        self.restart();
+    }
+
+    /// Restarts as if the service had run for about this many minutes more. The calendar stays.
+    pub fn skip_minutes(&mut self, minutes: u64) {
+        self.restart_after(&format!(
+            "UPDATE service SET last_time = last_time + {}",
+            minutes * 60_000
+        ));
+    }
+
     /// Starts the stopped server, or says how it exited instead.
     pub fn try_start(&mut self) -> Result<(), ExitStatus> {
         assert!(self.process.is_none(), "the server already runs");

@@ -4,7 +4,7 @@ use std::time::SystemTime;
 
 use serde_json::{Value, json};
 
-use super::{about, back, friend, pair, say, with};
+use super::{about, back, friend, operate, pair, say, with};
 use crate::support::TestServer;
 use crate::{NOBODY, X_WINS};
 
@@ -76,15 +76,26 @@ async fn a_finished_slow_game_keeps_its_chat_and_takes_more() {
 async fn a_game_s_players_and_spectators_may_report_it() {
     let server = TestServer::start();
     let mut table = pair(&server, json!({})).await;
+    table.o.ok(say(&table.state, "rude words")).await;
     let report = table.message("report");
     let of_length = |length| with(report.clone(), json!({ "text": "é".repeat(length) }));
     table.x.refused("bad_message", of_length(1001)).await;
     table.x.refused("no_such_game", about("report", &json!({ "game": NOBODY }))).await;
-    for request in [of_length(1000), with(report.clone(), json!({ "text": "a\0\n\u{1b}[2J" }))] {
+    for request in [of_length(1000), with(report.clone(), json!({ "text": "second\0\n\u{1b}[2J" }))]
+    {
         table.x.ok(request).await;
     }
     let mut fan = friend(&server, "Fan").await;
     assert_eq!(fan.request(report.clone()).await["type"], "error");
     fan.ok(table.message("watch")).await;
     fan.ok(report).await;
+
+    let kept = operate(&server, &["reports"]);
+    for part in [table.id(), "Ada", "Bob", "rude words", "second", fan.id()] {
+        assert!(kept.contains(part), "{part} is not in {kept}");
+    }
+    assert!(!kept.contains(['é', '\u{1b}']), "{kept}");
+    table.play(&X_WINS).await;
+    table.o.ok(json!({ "type": "forget" })).await;
+    assert!(!operate(&server, &["reports"]).contains(table.id()));
 }

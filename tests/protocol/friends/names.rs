@@ -147,3 +147,19 @@ async fn a_spectator_cannot_pass_for_a_player_in_the_chat() {
     let line = fake.next("chat").await;
     assert!(line["spectator"] == true && line["from"]["tag"].is_string(), "{line}");
 }
+
+#[tokio::test]
+async fn a_player_who_was_stored_under_such_a_name_still_gets_in() {
+    let mut server = TestServer::start();
+    let old = server.player("Ada").await;
+    for name in ["\u{2800}", "Master bot"] {
+        server.restart_after(&format!("UPDATE players SET name = '{name}'"));
+        // A client may send its saved name along.
+        for fields in
+            [json!({ "token": old.token() }), json!({ "token": old.token(), "name": name })]
+        {
+            let again = server.connect().await.hello(fields).await;
+            assert!(again.id() == old.id() && again.welcome["player"]["name"] == name);
+        }
+    }
+}

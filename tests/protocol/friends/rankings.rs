@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{create, friend, pair, start};
-use crate::support::{Client, Table, TestServer, eventually, noughts};
+use super::{create, friend, operate, pair, start};
+use crate::support::{Client, Table, TestServer, eventually};
 use crate::{O_WINS, X_WINS};
 
 /// The ids of the ranked, and of the provisional.
@@ -75,7 +75,7 @@ async fn a_settled_rating_is_ranked_from_the_third_opponent_on() {
     let [ranked, provisional] = board(&server).await;
     assert!(ranked == [&*id] && provisional.len() == 3 && !provisional.contains(&id));
 
-    operator(&server, "ban", &id);
+    operate(&server, &["ban", &id]);
     eventually("the banned is unranked", async || board(&server).await[0].is_empty().then_some(()))
         .await;
     assert_eq!(board(&server).await[1], provisional);
@@ -87,19 +87,7 @@ async fn a_banned_player_is_not_listed_until_the_ban_is_lifted() {
     let table = rated(friend(&server, "Ada").await, friend(&server, "Bob").await, &X_WINS).await;
     let (ada, bob) = (table.x.id(), table.o.id());
     for (command, listed) in [("ban", vec![bob]), ("unban", vec![ada, bob])] {
-        operator(&server, command, ada);
+        operate(&server, &[command, ada]);
         eventually(command, async || (board(&server).await[1] == listed).then_some(())).await;
     }
-}
-
-/// Runs a command on the server's store.
-fn operator(server: &TestServer, command: &str, player: &str) {
-    let mut run = noughts(&server.data());
-    run.args([command, player]);
-    match server.flags.iter().position(|flag| flag == "--database") {
-        Some(at) => run.args(&server.flags[at..at + 2]),
-        None => run.arg("--data").arg(server.data()),
-    };
-    let output = run.output().unwrap();
-    assert!(output.status.success(), "{output:?}");
 }
