@@ -25,7 +25,7 @@ export function absenceView(game, table, mine) {
   const presence = table.presence?.[other(mine)] ?? "here";
   // Until both have moved a claim would only abort the game.
   if (state.several && game.moves.length < 2 && !game.quick) {
-    const words = `${name} is away, and will be called. You need not wait here: it is kept with your games.`;
+    const words = `${name} is away, and will be called. The game waits in your list, so you need not stay.`;
     return presence !== "here" && h("p.away", { key: "called", role: "status" }, words);
   }
   if (game.days) return undefined;

@@ -100,11 +100,13 @@ export function proposalView(game, mine) {
       private: hidden,
       starter,
     });
-  return prompt(
+  const question = prompt(
     `${namesOf(game)[proposal.by]} proposes ${terms(proposal)}.`,
     button("Accept", agree, { class: "primary" }),
     button("Decline", turnDown),
   );
+  // On a phone it lies below the board.
+  return h("div", { mounted: (shown) => shown.scrollIntoView({ block: "nearest" }) }, question);
 }
 
 /**

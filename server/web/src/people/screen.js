@@ -1,6 +1,7 @@
 // Who is here, and whom the visitor has played.
 
 import { h } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
 import { link } from "../lib/router.js";
 import { badge, button, message, nameView, textField, textForm, unreadView } from "../lib/widgets.js";
 import { nameOf } from "../lib/words.js";
@@ -117,8 +118,8 @@ function personRow(person) {
     person.game &&
       link(
         `game/${person.game}`,
-        { class: "button plain", "aria-label": `Watch ${nameOf(person)}` },
-        "Watch",
+        { class: "button plain square", title: "Watch", "aria-label": `Watch ${nameOf(person)}` },
+        icon("eye"),
       ),
     isBlocked ? blockButton(person) : challengeLink(person),
   );
