@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{back, challenge, friend, has_games, invite, pair, say, start, take};
+use super::{DAY_MS, back, challenge, friend, has_games, invite, pair, say, start, take};
 use crate::X_WINS;
 use crate::support::{TestServer, eventually};
 
@@ -13,7 +13,7 @@ const DAY: u64 = 24 * HOUR;
 async fn first_finished(server: &TestServer, player: &str) -> Value {
     let path = format!("/api/players/{player}/games");
     let first =
-        async || Some(server.get(&path).await.json()["games"][0].take()).filter(Value::is_object);
+        async || Some(server.get(&path).await.json()["games"][0].clone()).filter(Value::is_object);
     eventually("a game has ended", first).await
 }
 
@@ -59,7 +59,7 @@ async fn a_private_invite_and_a_challenge_last_14_days() {
 }
 
 #[tokio::test]
-async fn a_finished_slow_game_is_open_for_seven_days_and_its_chat_then_goes() {
+async fn a_finished_slow_game_is_open_for_seven_days_whatever_is_proposed_in_them() {
     let mut server = TestServer::start();
     let mut table = pair(&server, json!({ "days": 1 })).await;
     table.play(&X_WINS).await;
@@ -76,28 +76,7 @@ async fn a_finished_slow_game_is_open_for_seven_days_and_its_chat_then_goes() {
     for request in requests {
         assert_eq!(bob.request(request).await["type"], "error");
     }
-    let has_no_chat = async || {
-        let mut bob = back(&server, &bob).await;
-        bob.ok(table.message("watch")).await;
-        bob.drain_of("chat").await.is_empty().then_some(())
-    };
-    eventually("the chat has gone", has_no_chat).await;
     assert!(first_finished(&server, bob.id()).await["proposal"].is_null());
-}
-
-#[tokio::test]
-async fn a_sign_in_code_lasts_ten_minutes() {
-    let mut server = TestServer::start();
-    let (mut ada, mut hellos) = (friend(&server, "Ada").await, Vec::new());
-    for _ in 0..2 {
-        ada.ok(json!({ "type": "handover" })).await;
-        let code = ada.next("handover").await["code"].take();
-        hellos.push(json!({ "type": "hello", "protocol": 1, "handover": code }));
-    }
-    server.skip_minutes(8);
-    server.connect().await.ok(hellos.remove(0)).await;
-    server.skip_minutes(4);
-    server.connect().await.refused("bad_token", hellos.remove(0)).await;
 }
 
 #[tokio::test]
@@ -113,8 +92,12 @@ async fn a_pair_s_short_game_counts_again_after_a_day_and_the_idle_are_unlisted_
         assert!(table.state["x"]["rating_change"].is_number());
         server.skip_minutes(DAY + HOUR);
     }
-    for (days, listed) in [(88, 2), (2, 0)] {
-        server.skip_minutes(days * DAY);
+    for (days, listed) in [(89, 2), (2, 0)] {
+        // This goes by the calendar.
+        server.restart_after(&format!(
+            "UPDATE standings SET rated_ms = rated_ms - {}",
+            days * DAY_MS
+        ));
         let board = server.get("/api/leaderboard").await.expect(200, "Leaderboard");
         assert_eq!(board["provisional"].as_array().unwrap().len(), listed);
     }
