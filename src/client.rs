@@ -6,7 +6,9 @@ pub(crate) mod own_server;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use noughts_client_cli::{Identity, Options, Pasted, Server, Source, Start, Ticket};
+use noughts_client_cli::{
+    Address, Identity, Options, Pasted, Server, SignIn, Source, Start, Ticket,
+};
 use noughts_protocol::PlayerId;
 use noughts_rules::Variant;
 
@@ -23,7 +25,7 @@ pub(crate) struct Connect {
 
 #[derive(Subcommand)]
 pub(crate) enum Client {
-    /// Show the lobby, or go back to an unfinished game (the default)
+    /// Show your games and the lobby, or go back to your only game (the default)
     Lobby(Connect),
     /// Play a quick match, the bot or a friend; without options, resume an unfinished game
     Play {
@@ -34,9 +36,22 @@ pub(crate) enum Client {
         #[command(flatten)]
         connect: Connect,
     },
-    /// Take the empty seat of a game
+    /// List the games that need your move or answer, for a prompt or a script
+    ///
+    /// Each line has five fields, parted by tabs: the game's id; move, challenge or rematch; the
+    /// opponent; the terms; and the seconds left for the move, or a hyphen. With nothing due there
+    /// is no output. The status is 0 either way, and 1 if the server could not be asked.
+    Games(Connect),
+    /// List your past opponents and whoever is online
+    Who {
+        /// Only those whose name holds this
+        name: Vec<String>,
+        #[command(flatten)]
+        connect: Connect,
+    },
+    /// Take the empty seat of a game, or follow a sign-in link
     Join {
-        /// An invite code, a listed game's id, or a link
+        /// An invite code, the id of a listed game or a challenge, or a link
         #[arg(value_name = "INVITE-GAME-OR-URL", required = true)]
         pasted: Vec<String>,
         /// Let this Gomocup engine make the moves
@@ -106,7 +121,9 @@ pub(crate) struct PastGame {
 pub(crate) enum IdentityTask {
     /// Print the secret key that makes another device your player
     Export(Connect),
-    /// Become the player whose key is on standard input
+    /// Print a link and a QR code that sign you in on another device, once
+    Link(Connect),
+    /// Become the player whose sign-in link or key is on standard input
     Import(Connect),
     /// Delete your player with its ratings and history
     Delete {
@@ -134,8 +151,7 @@ impl Client {
 
     async fn carry_out(self, own: &own_server::OwnServer) -> anyhow::Result<()> {
         let prepare =
-            |connect: Connect, link: Option<&Pasted>| -> anyhow::Result<(Options, Server)> {
-                let linked = link.and_then(|link| link.address.clone());
+            |connect: Connect, linked: Option<Address>| -> anyhow::Result<(Options, Server)> {
                 Ok((connect.client.options()?, connect.server.choose(linked, own)))
             };
         let open = |past: PastGame| -> anyhow::Result<_> {
@@ -145,31 +161,42 @@ impl Client {
                 .filter(|_| !past.game.exists())
                 .and_then(|text| text.parse().ok());
             let (source, link) = match pasted {
-                Some(link @ Pasted { ticket: Ticket::Game(id), .. }) => {
-                    (Source::Game(id), Some(link))
+                Some(Pasted { ticket: Ticket::Game(id), address, .. }) => {
+                    (Source::Game(id), address)
                 }
                 _ => (Source::File(past.game), None),
             };
-            Ok((prepare(past.connect, link.as_ref())?, source))
+            Ok((prepare(past.connect, link)?, source))
         };
         let ((options, server), start) = match self {
             Client::Lobby(connect) => (prepare(connect, None)?, Start::Lobby),
             Client::Play { terms, opponent, connect } => {
                 let (mut options, server) = prepare(connect, None)?;
                 options.engine = terms.engine.clone();
-                ((options, server), Start::Play(terms.play(opponent.choice())))
+                ((options, server), terms.start(&opponent, false))
+            }
+            Client::Games(connect) => {
+                let (options, server) = prepare(connect, None)?;
+                return Ok(noughts_client_cli::list_games(options, server).await?);
+            }
+            Client::Who { name, connect } => {
+                (prepare(connect, None)?, Start::People(Some(name.join(" "))))
             }
             Client::Join { pasted, engine, connect } => {
-                let pasted: Pasted = pasted.join(" ").parse()?;
-                let (mut options, server) = prepare(connect, Some(&pasted))?;
+                let text = pasted.join(" ");
+                let (address, start) = match SignIn::find(&text)? {
+                    Some(link) => (Some(link.address.clone()), Start::SignIn(link)),
+                    None => text.parse().map(|it: Pasted| (it.address, Start::Join(it.ticket)))?,
+                };
+                let (mut options, server) = prepare(connect, address)?;
                 options.engine = engine;
-                ((options, server), Start::Join(pasted.ticket))
+                ((options, server), start)
             }
             Client::Watch { pasted, connect } => {
                 let pasted =
                     (!pasted.is_empty()).then(|| pasted.join(" ").parse::<Pasted>()).transpose()?;
                 (
-                    prepare(connect, pasted.as_ref())?,
+                    prepare(connect, pasted.as_ref().and_then(|pasted| pasted.address.clone()))?,
                     Start::Watch(pasted.map(|pasted| pasted.ticket)),
                 )
             }
@@ -193,6 +220,7 @@ impl Client {
             Client::Identity(task) => {
                 let (connect, task) = match task {
                     IdentityTask::Export(connect) => (connect, Identity::Export),
+                    IdentityTask::Link(connect) => (connect, Identity::Link),
                     IdentityTask::Import(connect) => (connect, Identity::Import),
                     IdentityTask::Delete { yes, connect } => {
                         (connect, Identity::Delete { confirmed: yes })

@@ -11,7 +11,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
 
 use clap::Args;
-use noughts_client_cli::{Address, Opponent, Server, Start, Update};
+use noughts_client_cli::{Address, Server, Update};
 use noughts_server::Config;
 use tokio::sync::{mpsc, oneshot};
 
@@ -65,9 +65,7 @@ impl Host {
     async fn host(self, config: Config, tunnel: Option<Tunnel>) -> anyhow::Result<()> {
         let mut options = self.client.options()?;
         options.engine = self.terms.engine.clone();
-        let choice = self.opponent.choice();
-        let mut play = self.terms.play(choice);
-        (play.opponent, play.hosting) = (choice.unwrap_or(Opponent::Friend), true);
+        let start = self.terms.start(&self.opponent, true);
 
         let Venue { server, config, folder, notice } = Venue::find(config, &self.server).await?;
         self.log.start_in(&folder.join(LOG_FILE))?;
@@ -90,8 +88,7 @@ impl Host {
         let (stop_tunnel, tunnel_stopped) = oneshot::channel();
         let serving = tokio::spawn(server.run(async { server_stopped.await.unwrap_or_default() }));
         let playing = async {
-            let played =
-                noughts_client_cli::run(options, own, Start::Play(play), Some(inbox)).await;
+            let played = noughts_client_cli::run(options, own, start, Some(inbox)).await;
             // The tunnel goes last, so that it carries the server's goodbye to the friend.
             drop(stop_server);
             let served = serving.await;

@@ -31,10 +31,12 @@ use std::io::{IsTerminal, stdin, stdout};
 
 use tokio::sync::mpsc;
 
-pub use commands::{Identity, export, manage};
+pub use commands::{Identity, export, list_games, manage};
 pub use error::Error;
 pub use net::Server;
-pub use options::{Address, Opponent, Options, Pasted, Play, Source, Start, Ticket, Update};
+pub use options::{
+    Address, Opponent, Options, Pasted, Play, SignIn, Source, Start, Ticket, Update,
+};
 
 use driver::{Driver, signals};
 use views::{plain, screen};

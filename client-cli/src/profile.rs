@@ -6,11 +6,11 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use noughts_protocol::{Name, TimeControl, Token};
+use noughts_protocol::{Name, PlayerId, TimeControl, Token};
 use noughts_rules::{Level, Variant};
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
+use crate::{Error, Opponent, Play};
 
 const VERSION: u32 = 1;
 const FILE: &str = "profile.json";
@@ -31,6 +31,15 @@ pub(crate) struct SavedPlayer {
     pub server: String,
     pub name: Name,
     pub token: Token,
+    /// The server did not know the token when it was last tried.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub refused: bool,
+    /// The player whose token was refused when this one was made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stands_in_for: Option<PlayerId>,
+    /// When the latest game ended of which the player has been told here.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub told_ms: Option<u64>,
 }
 
 /// The last choices made in the lobby.
@@ -41,11 +50,41 @@ pub(crate) struct Settings {
     pub clock: Option<TimeControl>,
     pub level: Level,
     pub bell: bool,
+    /// Days a move, in place of the clock.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub days: Option<u8>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub rated: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub best_of: Option<u8>,
+}
+
+impl Settings {
+    /// As much of the choices as a game against this opponent can have.
+    pub(crate) fn play(self, opponent: Opponent) -> Play {
+        let Settings { variant, clock, days, rated, best_of, .. } = self;
+        let play = Play { variant, clock, opponent, ..Play::default() };
+        match opponent {
+            Opponent::Anyone => play,
+            Opponent::Bot(_) => Play { best_of, ..play },
+            Opponent::Listed | Opponent::Friend | Opponent::Player(_) => {
+                Play { days, rated, best_of, ..play }
+            }
+        }
+    }
 }
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { variant: Variant::default(), clock: None, level: Level::default(), bell: true }
+        Settings {
+            variant: Variant::default(),
+            clock: None,
+            level: Level::default(),
+            bell: true,
+            days: None,
+            rated: false,
+            best_of: None,
+        }
     }
 }
 
@@ -91,6 +130,14 @@ impl Folder {
             self.write(&profile).map_err(|why| self.unwritable(why))?;
         }
         Ok(outcome)
+    }
+
+    /// Notes that the player has been told of the games that ended up to this time.
+    pub(crate) fn tell(&self, token: &Token, ended_ms: u64) -> Result<(), Error> {
+        self.change(|profile| {
+            let saved = profile.players.iter_mut().filter(|saved| saved.token == *token);
+            saved.for_each(|saved| saved.told_ms = saved.told_ms.max(Some(ended_ms)));
+        })
     }
 
     fn write(&self, profile: &Profile) -> io::Result<()> {

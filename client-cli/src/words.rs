@@ -3,11 +3,11 @@
 use std::time::{Duration, SystemTime};
 
 use noughts_bot::Verdict;
-use noughts_protocol::{PlayerId, Reason};
+use noughts_protocol::{PlayerId, Reason, Tally};
 use noughts_rules::{Mark, Variant};
 
 use crate::printable::printable;
-use crate::wire::{Game, ListedGame, Named, Rank, Rating, Seat, Terms};
+use crate::wire::{Game, ListedGame, Named, Person, Rank, Rating, Seat, Stakes, Terms, Versus};
 
 /// What a seat without a rating starts from.
 const FIRST_RATING: i32 = 1500;
@@ -36,9 +36,39 @@ pub(crate) fn terms(Terms { variant, clock }: &Terms) -> String {
     clock.map_or_else(|| variant.to_string(), |clock| format!("{variant} {clock}"))
 }
 
+pub(crate) fn all_terms(basic: &Terms, Stakes { days, rated, best_of }: Stakes) -> String {
+    let parts = [
+        Some(terms(basic)),
+        days.map(|days| format!("{} a move", count(days.into(), "day"))),
+        best_of.map(|games| format!("best of {games}")),
+        rated.then(|| "rated".into()),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+/// The terms in few letters, for a list, and in a form that can be typed.
+pub(crate) fn short_terms(basic: &Terms, Stakes { days, rated, best_of }: Stakes) -> String {
+    let parts = [
+        Some(terms(basic)),
+        days.map(|days| format!("{days}d")),
+        best_of.map(|games| format!("bo{games}")),
+        rated.then(|| "rated".into()),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
 pub(crate) fn game_terms(game: &Game) -> String {
-    let terms = terms(&game.terms());
-    if game.rated { format!("{terms}, rated") } else { terms }
+    all_terms(&game.terms(), game.stakes)
+}
+
+/// What is left for a slow move. A fresh turn reads as its whole number of days.
+pub(crate) fn time_to_move(left: Duration) -> String {
+    let minutes = left.as_secs().div_ceil(60);
+    match (minutes, minutes.div_ceil(60)) {
+        (..=120, _) => format!("{minutes} min"),
+        (_, hours @ ..48) => format!("{hours} h"),
+        (_, hours) => format!("{} days", hours / 24),
+    }
 }
 
 pub(crate) fn goal(variant: &Named<Variant>) -> String {
@@ -70,8 +100,8 @@ pub(crate) fn standing(seat: &Seat) -> Vec<String> {
 
 pub(crate) fn seat(seat: &Seat) -> String {
     match standing(seat).join(", ") {
-        details if details.is_empty() => seat.name.to_string(),
-        details => format!("{} ({details})", seat.name),
+        details if details.is_empty() => seat.label(),
+        details => format!("{} ({details})", seat.label()),
     }
 }
 
@@ -80,7 +110,85 @@ pub(crate) fn listed_players(game: &ListedGame) -> String {
 }
 
 pub(crate) fn name(game: &Game, mark: Mark) -> String {
-    game.seat(mark).map_or_else(|| mark.to_string(), |seat| seat.name.to_string())
+    game.seat(mark).map_or_else(|| mark.to_string(), Seat::label)
+}
+
+/// How a game ended, and its match if that ended with it, for whoever sits at `mine`.
+pub(crate) fn result(game: &Game, mine: Option<Mark>) -> String {
+    let outcome = outcome(game, mine);
+    let Some(series) = game.series.filter(|series| series.over) else { return outcome };
+    let Some(winner) = series.winner.and_then(|id| game.mark_of(&id.into())) else {
+        return format!("{outcome} The match ends without a winner.");
+    };
+    let who = if mine == Some(winner) { "You win".into() } else { name(game, winner) + " wins" };
+    let (x, o) = (series.score.x, series.score.o);
+    let (won, lost) = if winner == Mark::X { (x, o) } else { (o, x) };
+    format!("{outcome} {who} the match, {won} to {lost}.")
+}
+
+fn outcome(game: &Game, mine: Option<Mark>) -> String {
+    let Some(result) = &game.board.result else { return "The game is over.".into() };
+    let Some(winner) = result.winner else {
+        return match result.reason {
+            Named::Known(Reason::Aborted) => "The game was aborted.".into(),
+            Named::Known(Reason::Agreed) => "A draw, by agreement.".into(),
+            Named::Known(_) => "A draw.".into(),
+            Named::Unknown(_) => format!("The game is over. Reason: {}.", result.reason),
+        };
+    };
+    let wins = if mine == Some(winner) {
+        "You win!".into()
+    } else {
+        format!("{} wins.", name(game, winner))
+    };
+    let loser =
+        if mine == Some(winner.other()) { "You".into() } else { name(game, winner.other()) };
+    match result.reason.known() {
+        Some(Reason::Resigned) => format!("{wins} {loser} resigned."),
+        Some(Reason::Timeout) => format!("{wins} {loser} ran out of time."),
+        Some(Reason::Abandoned) => format!("{wins} {loser} left the game."),
+        Some(_) if game.board.variant.is(Variant::MISERE) => format!("{wins} {loser} made a line."),
+        Some(_) => wins,
+        None => format!("{wins} Reason: {}.", result.reason),
+    }
+}
+
+fn tally(Tally { wins, draws, losses }: Tally) -> String {
+    format!("{wins} won, {draws} drawn, {losses} lost")
+}
+
+/// The player's own record against another.
+pub(crate) fn record(opponent: &str, total: Tally) -> String {
+    if total == Tally::default() {
+        return format!("You have finished no game with {opponent} yet.");
+    }
+    format!("You against {opponent}: {}.", tally(total))
+}
+
+/// The same, and for each variant if there are several.
+pub(crate) fn full_record(opponent: &str, versus: &Versus) -> Vec<String> {
+    let variants = versus.variants.iter().filter(|_| versus.variants.len() > 1);
+    let variants = variants.map(|(variant, each)| format!("  {variant}: {}", tally(*each)));
+    [record(opponent, versus.total)].into_iter().chain(variants).collect()
+}
+
+/// What is known of a person beside their name.
+pub(crate) fn about(person: &Person, blocked: bool) -> String {
+    let presence = match (person.online, person.playing) {
+        (true, true) => "playing",
+        (true, false) => "online",
+        (false, _) => "offline",
+    };
+    let traits = [(person.met, "played before"), (person.program, "program"), (blocked, "blocked")];
+    let traits = traits.into_iter().filter_map(|(holds, word)| holds.then_some(word));
+    [presence].into_iter().chain(traits).collect::<Vec<_>>().join(", ")
+}
+
+pub(crate) fn nobody(search: Option<&str>) -> String {
+    match search {
+        Some(name) => format!("No past opponent, and nobody online, has \"{name}\" in their name."),
+        None => "Nobody else is online, and you have played nobody yet.".into(),
+    }
 }
 
 pub(crate) fn new_address(base: &str) -> String {
@@ -105,13 +213,23 @@ pub(crate) fn verdict(verdict: Verdict) -> &'static str {
 }
 
 pub(crate) fn rank(rank: &Rank) -> String {
-    let tag = rank.tag.as_ref().map(|tag| format!(" #{tag}")).unwrap_or_default();
-    format!("{}{tag}{}", rank.name, if rank.program { " (program)" } else { "" })
+    format!("{}{}", rank.label, if rank.program { " (program)" } else { "" })
 }
 
 pub(crate) fn rating(rating: &Rating) -> String {
     let doubt = if rating.provisional { "? (provisional)" } else { "" };
     format!("{} {}{doubt} after {}", rating.variant, rating.rating, count(rating.games, "game"))
+}
+
+/// What a finished game came to for one side, in a word.
+pub(crate) fn fate(game: &Game, mine: Option<Mark>) -> &'static str {
+    match game.board.result.as_ref().map(|end| (end.winner, end.reason.known())) {
+        Some((winner @ Some(_), _)) if winner == mine => "won",
+        Some((Some(_), _)) => "lost",
+        Some((None, Some(Reason::Aborted))) => "void",
+        Some((None, Some(_))) => "drew",
+        Some((None, None)) | None => "over",
+    }
 }
 
 /// One finished game from a player's side: the day, the outcome, the terms and the opponent.
@@ -122,13 +240,7 @@ pub(crate) fn past_game(game: &Game, player: &Named<PlayerId>) -> String {
         + Duration::from_millis(game.ended_at_ms.unwrap_or(0).min(LATEST_MS));
     let day = humantime::format_rfc3339_seconds(ended).to_string();
     let mine = game.mark_of(player).unwrap_or(Mark::X);
-    let outcome = match game.board.result.as_ref().map(|end| (end.winner, end.reason.known())) {
-        Some((Some(winner), _)) if winner == mine => "won",
-        Some((Some(_), _)) => "lost",
-        Some((None, Some(Reason::Aborted))) => "void",
-        Some((None, Some(_))) => "drew",
-        Some((None, None)) | None => "over",
-    };
+    let outcome = fate(game, Some(mine));
     let change = game.seat(mine).and_then(|seat| seat.rating_change);
     let change = change.map(|change| format!("{change:+}")).unwrap_or_default();
     let terms = terms(&game.terms());
@@ -138,5 +250,6 @@ pub(crate) fn past_game(game: &Game, player: &Named<PlayerId>) -> String {
 }
 
 pub(crate) const NO_RANKS: &str = "Nobody has played enough rated games yet.";
+pub(crate) const PROVISIONAL: &str = "Provisional: too few games or opponents to be ranked";
 pub(crate) const NO_GAMES: &str = "No finished games yet.";
 pub(crate) const NO_LIVE_GAME: &str = "No game is in play. The next one will appear here.";

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use noughts_client_cli::{Address, Opponent, Options, Play, Server};
+use noughts_client_cli::{Address, Opponent, Options, Play, Server, Start};
 use noughts_protocol::{MarkChoice, Name, TimeControl};
 use noughts_rules::{Level, Starter, Variant};
 
@@ -12,7 +12,7 @@ use crate::home;
 
 #[derive(Args)]
 pub(crate) struct ClientArgs {
-    /// Play under this name; each name is its own player [default: your usual one]
+    /// Play under this name, or a saved player's id; each name is its own player [default: your usual one]
     #[arg(long)]
     name: Option<Name>,
     /// Lines in and out, with no escape codes [default: unless on a terminal]
@@ -68,6 +68,15 @@ pub(crate) struct TermsArgs {
     /// Minutes + seconds a move, such as 1+2 [default: untimed]
     #[arg(long, value_name = "MIN+SEC")]
     clock: Option<TimeControl>,
+    /// A slow game, of 1 to 14 days a move; nobody need be online
+    #[arg(long, value_parser = clap::value_parser!(u8).range(1..=14), conflicts_with_all = ["clock", "bot"])]
+    days: Option<u8>,
+    /// Count the game for ratings, as a quick match always does
+    #[arg(long, conflicts_with = "bot")]
+    rated: bool,
+    /// A match of at most 3, 5, 7 or 9 games
+    #[arg(long, value_name = "GAMES", value_parser = parse_best_of)]
+    best_of: Option<u8>,
     /// Your side: x, o or random [default: x; a quick match draws lots]
     #[arg(long, value_parser = parse_mark)]
     mark: Option<MarkChoice>,
@@ -79,16 +88,21 @@ pub(crate) struct TermsArgs {
 }
 
 impl TermsArgs {
-    /// With no option given, an unfinished game is resumed instead.
-    pub(crate) fn play(&self, opponent: Option<Opponent>) -> Play {
+    /// With no option given, an unfinished game is resumed instead. A host's opponent is a friend.
+    pub(crate) fn start(&self, opponent: &OpponentArgs, hosting: bool) -> Start {
         let (variant, clock, mark, starter) =
             (self.variant, self.clock, self.mark, self.starter.rule);
+        let (choice, is_long) = (opponent.choice(), self.days.is_some() || self.best_of.is_some());
         let mut play = Play::default();
-        play.resume = (variant, clock, mark, starter, opponent) == (None, None, None, None, None);
+        play.resume = (variant, clock, mark, starter, choice) == (None, None, None, None, None)
+            && !(is_long || self.rated);
         (play.variant, play.clock) = (variant.unwrap_or_default(), clock);
         (play.mark, play.starter) = (mark.unwrap_or_default(), starter.unwrap_or_default());
-        play.opponent = opponent.unwrap_or_default();
-        play
+        (play.days, play.rated, play.best_of) = (self.days, self.rated, self.best_of);
+        // A quick match is neither slow nor a match, so those are for whoever gets the invite.
+        let usual = if hosting || is_long { Opponent::Friend } else { Opponent::Anyone };
+        (play.opponent, play.hosting) = (choice.unwrap_or(usual), hosting);
+        opponent.challenge.clone().map_or(Start::Play(play), |name| Start::Challenge(name, play))
     }
 }
 
@@ -111,10 +125,13 @@ pub(crate) struct OpponentArgs {
     /// Keep the seat for the friend who has the invite
     #[arg(long)]
     private: bool,
+    /// Challenge a past opponent or someone online by name, or anyone by id
+    #[arg(long, value_name = "NAME-OR-ID")]
+    challenge: Option<String>,
 }
 
 impl OpponentArgs {
-    pub(crate) fn choice(&self) -> Option<Opponent> {
+    fn choice(&self) -> Option<Opponent> {
         let person =
             self.open.then_some(Opponent::Listed).or(self.private.then_some(Opponent::Friend));
         self.bot.map(Opponent::Bot).or(person)
@@ -128,6 +145,11 @@ fn parse_mark(text: &str) -> Result<MarkChoice, &'static str> {
         "random" => Ok(MarkChoice::Random),
         _ => Err("The marks are x, o and random."),
     }
+}
+
+fn parse_best_of(text: &str) -> Result<u8, &'static str> {
+    let games = text.parse().ok().filter(|games| [3, 5, 7, 9].contains(games));
+    games.ok_or("A match is the best of 3, 5, 7 or 9.")
 }
 
 fn parse_starter(text: &str) -> Result<Starter, &'static str> {

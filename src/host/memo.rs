@@ -8,8 +8,8 @@ use std::time::Duration;
 const FILE: &str = "hosted";
 const VERSION: &str = "1";
 const MAX_BYTES: u64 = 1024;
-/// The server aborts a game that is untouched this long, so an older link leads nowhere.
-const LIFETIME: Duration = Duration::from_secs(24 * 3600);
+/// The server keeps an invite, or an untouched game, no longer than this, so an older link leads nowhere.
+const LIFETIME: Duration = Duration::from_secs(14 * 24 * 3600);
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Memo {
@@ -49,7 +49,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_memo_lasts_a_day_and_a_newer_one_is_left_alone() {
+    fn a_memo_lasts_a_fortnight_and_a_newer_one_is_left_alone() {
         let folder = tempfile::tempdir().unwrap();
         let (folder, path) = (folder.path(), folder.path().join(FILE));
         let memo = Memo { port: 7334, base: String::new() };

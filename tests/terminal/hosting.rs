@@ -38,7 +38,7 @@ fn a_friend_joins_by_the_link_and_the_game_outlives_the_host() {
 }
 
 #[test]
-fn the_same_command_keeps_the_link_even_after_a_crash_and_other_terms_replace_it() {
+fn the_same_command_keeps_the_link_even_after_a_crash_and_other_terms_make_another() {
     let home = Computer::alone();
     let command = format!("{HOST} --variant ultimate --clock 3+2");
     let link = home.start(&command).link();
@@ -65,6 +65,36 @@ fn a_taken_port_is_passed_over_unless_it_was_asked_for() {
     assert_eq!(after, format!("{base}/join/{}", code_in(&before)));
     assert_ne!(address_in(&after), address_in(&before));
     Computer::alone().run(&format!("join {after}"), "").shows(&["Ada (X) to move."]);
+}
+
+#[test]
+fn a_guest_is_signed_in_again_at_a_new_address_and_led_to_their_game() {
+    let (home, away) = (Computer::alone(), Computer::alone());
+    let mut ada = home.start(HOST);
+    let before = ada.link();
+    let mut bob = away.start(&format!("join {before} --name Bob"));
+    ada.send("a1");
+    bob.send("a2");
+    ada.expect("Last move: O a2.");
+    drop((bob, ada));
+    let _taken = TcpListener::bind(address_in(&before)).unwrap();
+
+    let mut ada = home.start(HOST);
+    let base = ada.expect("New address: ");
+    let link = ada.send("link").expect("Sign Bob in again:\n");
+    assert!(link.starts_with(&format!("{base}/game/")), "{link}");
+    let mut bob = away.start(&format!("join {link}"));
+    bob.expect("O: Bob (you)");
+    ada.send("back\nb1\nc1");
+    bob.send("b2").expect("Ada wins.");
+    bob.finish();
+
+    ada.send("who").expect("played before");
+    let link = ada.send("link 1").expect("Sign Bob in again:\n");
+    assert!(link.starts_with(&format!("{base}/#handover=")), "{link}");
+    Computer::alone().run(&format!("join {link}"), "").shows(&["You are Bob"]);
+    let log = std::fs::read_to_string(home.home.path().join("server/host.log")).unwrap();
+    assert!(!log.contains(link.split_once('=').unwrap().1));
 }
 
 #[test]
@@ -100,4 +130,15 @@ fn the_full_screen_shows_the_link_with_its_code_and_asks_before_it_stops() {
     ada.press("y").sees("Hosting has stopped.");
     ada.ends_with(0);
     bob.expect("The server has stopped.");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_wider_than_the_window_is_copied_in_one_piece() {
+    let (home, base) =
+        (Computer::alone(), format!("https://{}.example", "long-".repeat(12) + "name"));
+    let mut ada = crate::pty::Terminal::start(&home, &format!("{HOST} --public-url {base}"));
+    let code = ada.sees("Invite code: ");
+    let link = format!("{base}/join/{}", code.trim());
+    ada.until(&link, |screen| screen.contents().contains(&link).then_some(()));
 }

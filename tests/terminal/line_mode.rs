@@ -100,20 +100,17 @@ fn someone_playing_the_stand_in_bot_can_switch_to_a_person() {
 }
 
 #[test]
-fn a_person_left_waiting_blocks_a_new_game_and_can_claim_the_old_one() {
+fn a_person_left_waiting_can_claim_the_game() {
     let server = TestServer::with(&["--grace", "200ms"]);
     let (one, other) = (Computer::using(&server), Computer::using(&server));
     let (mut ada, mut bob) = pair(&one, &other);
     ada.send("b2");
     bob.send("a1");
     bob.finish().shows(&["Last move: O a1."]);
-    other.run("play --bot easy", "").fails("A person is waiting");
-    ada.send("show").expect("Last move: O a1.");
-    // Bob's second visit may have come between an earlier notice and the claim.
-    while !ada.send("claim\nshow").expect("Last move: O a1. ").contains("You win! Bob left") {
-        std::thread::sleep(std::time::Duration::from_millis(50));
-    }
-    ada.finish().shows(&["Bob is gone. Type `claim`"]);
+    ada.expect("Bob is gone. Type `claim`");
+    ada.send("claim").expect("You win! Bob left");
+    other.run("", "").shows(&["ended while you were away. Ada wins. You left the game."]);
+    assert!(!other.run("", "").out.contains("while you were away"));
 }
 
 #[test]

@@ -5,9 +5,11 @@ mod support;
 
 mod engine;
 mod faults;
+mod friends;
 #[cfg(unix)]
 mod full_screen;
 mod hosting;
+mod keys;
 mod later_server;
 mod line_mode;
 mod lines;

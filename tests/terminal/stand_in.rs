@@ -38,10 +38,14 @@ impl StandIn {
         StandIn { computer: Computer { server, ..Computer::alone() }, sockets }
     }
 
+    pub(crate) fn accept(&self) -> Peer {
+        Peer(self.sockets.recv_timeout(PATIENCE).unwrap())
+    }
+
     /// Welcomes the next client as Ada, who must name `variants`.
     pub(crate) fn welcome(&self) -> Peer {
-        let mut peer = Peer(self.sockets.recv_timeout(PATIENCE).unwrap());
-        assert_eq!(peer.hears("hello")["features"], json!(["variants"]));
+        let mut peer = self.accept();
+        assert_eq!(peer.hears("hello")["features"], json!(["variants", "games"]));
         let (player, token) = (json!({"id": ADA, "name": "Ada"}), format!("{ADA:0<36}"));
         peer.says(json!({"type": "welcome", "protocol": 1, "player": player, "token": token}));
         peer
@@ -53,7 +57,7 @@ fn answer(mut stream: TcpStream, bodies: &[(String, Value)]) {
     let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
     let target = head[0].split(' ').nth(1).unwrap();
     let (path, query) = target.split_once('?').unwrap_or((target, ""));
-    let named = query.split('&').any(|pair| pair == "features=variants");
+    let named = query.split('&').any(|pair| pair == "features=variants%2Cgames");
     let body = bodies.iter().find(|(known, _)| named && path == format!("/api/{known}"));
     let (status, body) = match body {
         Some((_, body)) => ("200 OK", body.to_string()),

@@ -121,12 +121,12 @@ fn a_friend_carries_their_key_to_the_new_address_of_a_resumed_game() {
     let mut ada = site.host();
     let _run = site.next_run();
     ada.expect("New address: https://stand-in-2.trycloudflare.com");
-    ada.expect("Bob must bring their key");
+    ada.expect("Bob needs a sign-in link");
     away.run(&format!("identity import --server {}", site.origin()), key).shows(&["now Bob"]);
     away.run("play", "a1\n").shows(&[]);
     ada.expect("Last move: O a1.");
     ada.expect("Bob is away.");
-    assert_eq!(ada.finish().shows(&[]).out.matches("must bring their key").count(), 1);
+    assert_eq!(ada.finish().shows(&[]).out.matches("needs a sign-in link").count(), 1);
 }
 
 #[cfg(target_os = "linux")]

@@ -2,11 +2,14 @@
 
 use std::io::{self, BufRead, IsTerminal, Read, Write, stderr, stdin, stdout};
 
-use noughts_protocol::ClientMessage;
+use noughts_protocol::{ClientMessage, Token};
 
+use crate::model::SignInLink;
+use crate::net::{Reached, Secret, Socket, adopt};
 use crate::profile::player::Me;
-use crate::wire::Message;
-use crate::{Error, Options, Server};
+use crate::views::qr;
+use crate::wire::{Account, Message};
+use crate::{Error, Options, Server, SignIn};
 
 const MAX_ANSWER: u64 = 1024;
 
@@ -16,78 +19,130 @@ const MAX_ANSWER: u64 = 1024;
 pub enum Identity {
     /// Prints the key that makes another device this player.
     Export,
-    /// Reads such a key from standard input.
+    /// Reads such a key, or a sign-in link, from standard input.
     Import,
     /// Deletes the player, after asking unless `confirmed`.
     Delete { confirmed: bool },
+    /// Prints a link that signs the player in on another device, once.
+    Link,
 }
 
 /// Carries out one identity command on standard input and output.
 pub async fn manage(options: Options, server: Server, task: Identity) -> Result<(), Error> {
-    // Asked before connecting, as the server does not wait for a person to type.
-    let typed = match task {
-        Identity::Import => ask("Paste the key from your other device: ")?,
-        Identity::Delete { confirmed: false } => {
-            ask("Delete your player, with its ratings and history, for good? Type yes: ")?
-        }
-        _ => String::new(),
+    // The fallback would be another player than the one meant.
+    let server = server.meant(&options)?;
+    let done = match task {
+        Identity::Export => export(&options, server).await?,
+        Identity::Import => import(&options, server).await?,
+        Identity::Delete { confirmed } => delete(&options, server, confirmed).await?,
+        Identity::Link => link(&options, server).await?,
     };
-    if task == (Identity::Delete { confirmed: false }) && !typed.eq_ignore_ascii_case("yes") {
-        return Err(Error::new("Nothing was deleted."));
-    }
-    let saved = Me::new(&options, &server.key).usual()?.token;
-    let mut reached = match (server.reach(&options).await, saved) {
+    writeln!(stdout(), "{done}").map_err(Error::new)
+}
+
+async fn export(options: &Options, server: Server) -> Result<String, Error> {
+    let mut me = saved_player(options, &server)?;
+    let mut reached = match (server.reach(options).await, &me.token) {
         // A server that has moved, as one behind a tunnel does, knows the key at its new address.
-        (Err(why), Some(token)) if task == Identity::Export => {
-            let _ = writeln!(stderr(), "{why} This is the key saved for it; keep it secret.");
-            return writeln!(stdout(), "{}", token.expose()).map_err(Error::new);
+        (Err(why), Some(token)) => {
+            advise(&format!("{why} This is the key saved for it; keep it secret."));
+            return Ok(token.expose());
         }
         (reached, _) => reached?,
     };
-    // The fallback would be another player than the one meant.
-    if reached.notice.is_some() {
-        return Err(Error::new("The last server is down. Name the one you mean with --server."));
-    }
-    let address = reached.socket.address.clone();
-    let mut me = Me::new(&options, &reached.key);
-    if task == Identity::Import {
-        me.token =
-            Some(typed.trim_matches(['"', '\'', '`', '\u{feff}']).parse().map_err(Error::new)?);
-    } else {
-        me = me.usual()?;
-    }
-    if me.token.is_none() {
-        return Err(Error::new(format!("You have no such player on {address} yet.")));
-    }
-    let welcome = reached.socket.hello(&me).await?.map_err(Error::new)?;
-    let name = welcome.player.name;
-    let done = match task {
-        Identity::Export => {
-            let _ = writeln!(
-                stderr(),
-                "Whoever has this key is {name} on {address}, so keep it secret. Paste it into \
-                 `noughts identity import` on your other device, or into the web page."
-            );
-            welcome.token.expose()
-        }
-        Identity::Import => {
-            me.remember(name.clone(), welcome.token)?;
-            reached.remember(&options)?;
-            format!("You are now {name} on {address}.")
-        }
-        Identity::Delete { .. } => {
-            reached.socket.send(None, &ClientMessage::Forget.into()).await?;
-            loop {
-                match reached.socket.receive().await? {
-                    Message::Forgotten => break me.forget()?,
-                    Message::Error(refusal, _) => return Err(Error::new(refusal)),
-                    _ => {}
-                }
-            }
-            format!("{name} is deleted from {address}.")
+    let (account, token) = sign_in(&mut reached, &mut me).await?;
+    advise(&format!(
+        "Whoever has this key is {} on {}, so keep it secret. Paste it into \
+         `noughts identity import` on your other device, or into the web page.",
+        account.player.name, reached.socket.address
+    ));
+    Ok(token.expose())
+}
+
+async fn import(options: &Options, server: Server) -> Result<String, Error> {
+    // Asked before connecting, as the server does not wait for a person to type.
+    let typed = ask(&format!("Paste a sign-in link, or a key for {}: ", server.place()))?;
+    let (server, secret) = match SignIn::find(&typed)? {
+        Some(link) => (Server::at(link.address), Secret::Code(link.code)),
+        None => {
+            let key = typed.trim_matches(['"', '\'', '`', '\u{feff}']).parse();
+            (server, Secret::Key(key.map_err(Error::new)?))
         }
     };
-    writeln!(stdout(), "{done}").map_err(Error::new)
+    let mut reached = server.reach(options).await?;
+    let adopted = adopt(options, &mut reached, secret).await?;
+    adopted.warning.iter().for_each(|warning| advise(warning));
+    Ok(format!("You are now {} on {}.", adopted.name, reached.socket.address))
+}
+
+async fn delete(options: &Options, server: Server, confirmed: bool) -> Result<String, Error> {
+    let question = "Delete your player, with its ratings and history, for good? Type yes: ";
+    if !confirmed && !ask(question)?.eq_ignore_ascii_case("yes") {
+        return Err(Error::new("Nothing was deleted."));
+    }
+    let mut me = saved_player(options, &server)?;
+    let mut reached = server.reach(options).await?;
+    let (account, _) = sign_in(&mut reached, &mut me).await?;
+    let is_done = |message| matches!(message, Message::Forgotten).then_some(());
+    request(&mut reached.socket, ClientMessage::Forget, is_done).await?;
+    me.forget()?;
+    Ok(format!("{} is deleted from {}.", account.player.name, reached.socket.address))
+}
+
+async fn link(options: &Options, server: Server) -> Result<String, Error> {
+    let mut me = saved_player(options, &server)?;
+    let mut reached = server.reach(options).await?;
+    if !sign_in(&mut reached, &mut me).await?.0.several {
+        return Err(Error::new(
+            "This server's Noughts is too old for sign-in links. Use `noughts identity export`.",
+        ));
+    }
+    let url = |message| if let Message::Handover { url, .. } = message { Some(url) } else { None };
+    let link = SignInLink::own(request(&mut reached.socket, ClientMessage::Handover, url).await?);
+    link.advice.iter().for_each(|advice| advise(advice));
+    Ok([link.url.clone()]
+        .into_iter()
+        .chain(qr::for_terminal(&link.url))
+        .collect::<Vec<_>>()
+        .join("\n"))
+}
+
+fn saved_player(options: &Options, server: &Server) -> Result<Me, Error> {
+    let me = Me::new(options, &server.key).usual()?;
+    if me.token.is_none() {
+        return Err(Error::new(format!("You have no such player on {} yet.", server.place())));
+    }
+    Ok(me)
+}
+
+/// Says hello with the first of the player's keys that works, and never makes a player.
+async fn sign_in(reached: &mut Reached, me: &mut Me) -> Result<(Account, Token), Error> {
+    let welcome = reached.socket.hello(me.known_hellos()).await?.map_err(Error::new)?;
+    me.token = Some(welcome.token.clone());
+    Ok((welcome.account, welcome.token))
+}
+
+/// Sends a request, and waits for the message that is its `answer`, or for a refusal.
+async fn request<T>(
+    socket: &mut Socket,
+    request: ClientMessage,
+    answer: impl Fn(Message) -> Option<T>,
+) -> Result<T, Error> {
+    socket.send(None, &request.into()).await?;
+    loop {
+        let message = socket.receive().await?;
+        if let Message::Error(refusal, _) = message {
+            return Err(Error::new(refusal));
+        }
+        if let Some(answer) = answer(message) {
+            return Ok(answer);
+        }
+    }
+}
+
+/// Advice goes beside the output, which a script may be reading.
+fn advise(text: &str) {
+    let _ = writeln!(stderr(), "{text}");
 }
 
 fn ask(question: &str) -> Result<String, Error> {

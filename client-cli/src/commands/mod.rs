@@ -1,7 +1,9 @@
 //! The commands that do one thing and end, with no model or view.
 
 mod export;
+mod games;
 mod identity;
 
 pub use export::export;
+pub use games::list_games;
 pub use identity::{Identity, manage};

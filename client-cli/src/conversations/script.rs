@@ -22,6 +22,7 @@ pub(super) struct Step {
     pub user: Option<String>,
     #[serde(default)]
     pub drop: bool,
+    pub hellos: Option<Vec<Option<String>>>,
     pub connect: Option<Value>,
     pub server: Option<Value>,
     pub state: Option<Value>,

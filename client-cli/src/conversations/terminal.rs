@@ -5,11 +5,14 @@ use serde_json::{Value, json};
 use super::script::{Client, Step, changed, conversations};
 use crate::model::samples::read;
 use crate::model::testing::Rig;
-use crate::model::{Action, Answer, Deed, Effect, Event, Prompt, Scene, Square, Table};
+use crate::model::{
+    Action, Answer, Deed, Effect, Event, Need, Note, Prompt, Query, Scene, Square, Table, Tone,
+};
+use crate::profile::player::Me;
 use crate::views::plain::command::{self, Command};
 use crate::views::plain::printer::Printer;
-use crate::wire::Message;
-use crate::{Error, Start};
+use crate::wire::{History, Message, Versus};
+use crate::{Error, Opponent, Options, Play, Start};
 
 #[test]
 fn the_terminal_holds_every_conversation() {
@@ -21,6 +24,8 @@ fn the_terminal_holds_every_conversation() {
 
 struct Talk {
     rig: Rig,
+    me: Me,
+    _home: tempfile::TempDir,
     http: Option<Value>,
     subscribed: bool,
     latest_reference: i64,
@@ -32,7 +37,17 @@ impl Talk {
     fn new() -> Talk {
         let mut rig = Rig::offline();
         rig.apply(Event::Connecting(Start::Lobby));
-        Talk { rig, http: None, subscribed: false, latest_reference: 0, sent: Vec::new() }
+        let home = tempfile::tempdir().unwrap();
+        let me = Me::new(&Options::new(home.path()), "noughts.example");
+        Talk {
+            rig,
+            me,
+            _home: home,
+            http: None,
+            subscribed: false,
+            latest_reference: 0,
+            sent: Vec::new(),
+        }
     }
 
     fn run(&mut self, step: &Step) {
@@ -43,6 +58,15 @@ impl Talk {
         if step.drop {
             self.subscribed = false;
             self.apply(Event::Down(Error::new("Lost.")));
+        }
+        if let Some(tokens) = &step.hellos {
+            let said = self.me.hellos().into_iter().map(|hello| json!(hello)["token"].take());
+            assert_eq!(
+                json!(said.take(tokens.len()).collect::<Vec<_>>()),
+                json!(tokens),
+                "{}",
+                step.place
+            );
         }
         for frame in [&step.connect, &step.server, &step.state].into_iter().flatten() {
             self.hear(frame);
@@ -82,6 +106,11 @@ impl Talk {
                     .unwrap()
                     .action;
             }
+            ("open", game) => return Action::Open(game.parse().unwrap()),
+            ("challenge", player) => {
+                let opponent = Opponent::Player(player.parse().unwrap());
+                return Action::Play(Play { opponent, ..Play::default() });
+            }
             ("seek", _) => "play",
             ("bot", _) => "bot",
             ("keep", _) => "wait",
@@ -96,13 +125,17 @@ impl Talk {
     }
 
     fn hear(&mut self, frame: &Value) {
-        self.apply(match Message::parse(&frame.to_string()) {
-            Message::Welcome(welcome) => {
-                let address = "noughts.example".parse().unwrap();
-                Event::Up { address, player: welcome.player, games: welcome.games }
-            }
-            message => Event::Message(message),
-        });
+        let welcome = match Message::parse(&frame.to_string()) {
+            Message::Welcome(welcome) => welcome,
+            message => return self.apply(Event::Message(message)),
+        };
+        let greeting =
+            self.me.remember(welcome.account.player.name.clone(), welcome.token).unwrap();
+        let address = "noughts.example".parse().unwrap();
+        self.apply(Event::Up { address, account: welcome.account, told_ms: greeting.told_ms });
+        self.rig
+            .effects
+            .extend(greeting.notice.map(|notice| Effect::Say(Note::new(Tone::News, notice))));
     }
 
     fn apply(&mut self, event: Event) {
@@ -115,12 +148,20 @@ impl Talk {
         let outward = |effect: &mut Effect| matches!(effect, Effect::Send(..) | Effect::Fetch(_));
         for effect in self.rig.effects.extract_if(.., outward).collect::<Vec<_>>() {
             if let Effect::Fetch(query) = effect {
-                let answer = Answer::Game(read(self.http.clone().unwrap()));
+                let answer = match query {
+                    Query::Missed(_) => {
+                        Answer::History(History::read(&json!({"games": []})).unwrap())
+                    }
+                    Query::Versus(_) => Answer::Versus(Versus::default()),
+                    _ => Answer::Game(read(self.http.clone().unwrap())),
+                };
                 self.apply(Event::Answered(query, Ok(answer)));
             } else if let Effect::Send(reference, request) = effect {
                 let request = json!(request);
                 if request["type"] == "lobby" {
                     self.subscribed = request["on"] == true;
+                }
+                if request["type"] == "lobby" || request["type"] == "look" {
                     self.hear(&json!({"type": "ok", "ref": reference}));
                 } else {
                     self.latest_reference = reference;
@@ -140,6 +181,15 @@ impl Talk {
             }),
             "subscribed" => json!(self.subscribed),
             "game" => json!(table.map(|table| table.game().game)),
+            "games" | "due" => {
+                let mut tables = model.agenda();
+                tables.retain(|table| {
+                    !table.game().is_over()
+                        && (key == "games" || Need::of(table, model.now()).is_due())
+                });
+                tables.sort_by_key(|table| table.game().game.to_string());
+                tables.iter().map(|table| json!(table.game().game)).collect()
+            }
             "mark" => json!(table.and_then(Table::mark)),
             "my_turn" => json!(table.is_some_and(Table::is_my_turn)),
             "board" => json!(table.map(cells)),
@@ -165,10 +215,10 @@ fn cells(table: &Table) -> String {
 
 fn answer_to(prompt: Prompt) -> &'static str {
     match prompt {
-        Prompt::Offered(_) => "accept",
-        Prompt::Offering(_) => "withdraw",
+        Prompt::Challenged | Prompt::Offered(_) | Prompt::Proposed(_) => "accept",
+        Prompt::Offering(_) | Prompt::Proposing(_) => "withdraw",
         Prompt::Gone | Prompt::Stalled => "claim",
         Prompt::Rival => "switch",
-        Prompt::Over => "rematch",
+        Prompt::Over | Prompt::Parted => "rematch",
     }
 }

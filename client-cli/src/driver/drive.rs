@@ -13,7 +13,7 @@ use super::happening::Happening;
 use super::opening::{self, Arrival, Opening, Reader};
 use super::{fetch, files, judge};
 use crate::model::{Action, Board, Deed, Effect, Event, Model, Note, Tone};
-use crate::net::{Connection, Http, Report};
+use crate::net::{Connection, Http, Report, SignGuestIn};
 use crate::profile::Folder;
 use crate::{Error, Options, Server, Start, Update};
 
@@ -30,6 +30,7 @@ pub(crate) struct Driver {
     options: Options,
     connection: Option<Connection>,
     http: Option<Http>,
+    guests: Option<SignGuestIn>,
     /// Absent without `--engine`, and while it thinks.
     engine: Option<Box<Engine>>,
     /// The game and state that the engine was last asked about.
@@ -61,6 +62,7 @@ impl Driver {
             options,
             connection: None,
             http: None,
+            guests: None,
             engine,
             consulted: None,
             judge: None,
@@ -102,13 +104,13 @@ impl Driver {
     pub(crate) fn take_in(&mut self, happening: Happening) {
         match happening {
             Happening::Event(event) => self.apply(event),
-            Happening::Report(Report::Up(address, welcome)) => {
+            Happening::Report(Report::Up(address, welcome, told_ms)) => {
                 if let Some(http) = &mut self.http {
                     http.token = Some(welcome.token);
                 }
                 // A server that was restored from a backup uses the same `seq` again.
                 self.consulted = None;
-                self.apply(Event::Up { address, player: welcome.player, games: welcome.games });
+                self.apply(Event::Up { address, account: welcome.account, told_ms });
             }
             Happening::Report(Report::Message(message)) => self.apply(Event::Message(message)),
             Happening::Report(Report::Down(why)) => self.apply(Event::Down(why)),
@@ -134,6 +136,11 @@ impl Driver {
 
     pub(crate) fn act(&mut self, action: Action) {
         self.apply(Event::Action(action));
+    }
+
+    /// Notes that someone is at the keyboard.
+    pub(crate) fn touch(&mut self) {
+        self.apply(Event::Input);
     }
 
     /// Brings the model's time up to date.
@@ -171,7 +178,7 @@ impl Driver {
     }
 
     fn read_through(&mut self, reader: Reader) {
-        self.http = Some(reader.http);
+        (self.http, self.guests) = (Some(reader.http), reader.guests);
         if let Some(notice) = reader.notice {
             self.note(Tone::News, notice);
         }
@@ -193,8 +200,9 @@ impl Driver {
             }
             Effect::Fetch(query) => {
                 let http = self.http.clone().ok_or_else(|| Error::new("That needs a server."));
+                let guests = self.guests.clone();
                 self.spawn(async move {
-                    let answer = async { fetch::answer(&http?, &query).await }.await;
+                    let answer = async { fetch::answer(&http?, guests, &query).await }.await;
                     Happening::Event(Event::Answered(query, answer))
                 });
             }
@@ -214,10 +222,16 @@ impl Driver {
                     self.note(Tone::Refusal, why);
                 }
             }
+            Effect::Told(ended_ms) => {
+                if let Some(token) = self.http.as_ref().and_then(|http| http.token.as_ref()) {
+                    // At worst the player is told of a game twice.
+                    let _ = Folder(self.options.folder.clone()).tell(token, ended_ms);
+                }
+            }
             Effect::Travel(address, start) => {
                 let options = self.options.clone();
                 self.spawn(async move {
-                    let arrival = opening::arrive(&options, Server::at(address)).await;
+                    let arrival = opening::arrive(&options, Server::at(address), &start).await;
                     Happening::Arrived(arrival.map(Box::new), start)
                 });
             }

@@ -2,7 +2,7 @@
 
 use super::files;
 use crate::model::{Action, Query};
-use crate::net::{Connection, Http};
+use crate::net::{Connection, Http, Secret, SignGuestIn, adopt};
 use crate::profile::player::Me;
 use crate::{Error, Options, Server, Source, Start, Ticket};
 
@@ -16,7 +16,8 @@ pub(super) enum Opening {
 
 pub(super) struct Reader {
     pub http: Http,
-    /// Says that the last server is down, if it is.
+    pub guests: Option<SignGuestIn>,
+    /// What the user must know of how the server was reached.
     pub notice: Option<String>,
 }
 
@@ -51,27 +52,49 @@ pub(super) async fn open(
             reading(reader, Query::Player { id: id.into(), trail: Vec::new() })
         }
         Start::Watch(Some(Ticket::Invite(invite))) => {
-            let arrival = arrive(options, server).await?;
+            let arrival = arrive(options, server, &start).await?;
             let game = arrival.reader.http.invited_game(invite).await?;
             Opening::Playing(arrival, Start::Watch(Some(Ticket::Game(game.game))))
         }
-        Start::Lobby | Start::Play(_) | Start::Join(_) | Start::Watch(_) => {
-            Opening::Playing(arrive(options, server).await?, start)
-        }
+        Start::Lobby
+        | Start::Play(_)
+        | Start::Join(_)
+        | Start::Watch(_)
+        | Start::People(_)
+        | Start::Challenge(..)
+        | Start::SignIn(_) => Opening::Playing(arrive(options, server, &start).await?, start),
     })
 }
 
-pub(super) async fn arrive(options: &Options, server: Server) -> Result<Arrival, Error> {
-    let reached = server.reach(options).await?;
-    let me = Me::new(options, &reached.key).claim()?;
-    reached.remember(options)?;
+pub(super) async fn arrive(
+    options: &Options,
+    server: Server,
+    start: &Start,
+) -> Result<Arrival, Error> {
+    let (reached, me) = if let Start::SignIn(link) = start {
+        let mut reached = server.meant(options)?.reach(options).await?;
+        let adopted = adopt(options, &mut reached, Secret::Code(link.code.clone())).await?;
+        let warning = adopted.warning.map(|warning| format!(" {warning}")).unwrap_or_default();
+        reached.notice = Some(format!("You are signed in as {}.{warning}", adopted.name));
+        let used = std::mem::replace(&mut reached.socket, reached.dialer.socket().await?);
+        used.close().await;
+        (reached, adopted.me)
+    } else {
+        let reached = server.reach(options).await?;
+        let me = Me::new(options, &reached.key).claim()?;
+        reached.remember(options)?;
+        (reached, me)
+    };
     let connection = Connection::open(reached.dialer.clone(), reached.socket, me).await?;
-    let reader = Reader { http: Http::new(reached.dialer, None), notice: reached.notice };
-    Ok(Arrival { connection, reader })
+    let http = Http::new(reached.dialer, None);
+    Ok(Arrival {
+        connection,
+        reader: Reader { http, guests: reached.guests, notice: reached.notice },
+    })
 }
 
 async fn browse(options: &Options, server: Server) -> Result<Reader, Error> {
     let reached = server.reach(options).await?;
     let me = Me::new(options, &reached.key).usual()?;
-    Ok(Reader { http: Http::new(reached.dialer, me.token), notice: reached.notice })
+    Ok(Reader { http: Http::new(reached.dialer, me.token), guests: None, notice: reached.notice })
 }

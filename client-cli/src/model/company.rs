@@ -13,6 +13,8 @@ use crate::wire::{ChatLine, Game, Named, Presence};
 pub(crate) struct Company {
     presence: Option<Presence>,
     chat: Recent<ChatLine>,
+    /// A line has come since the table was last on screen.
+    unread: bool,
 }
 
 impl Company {
@@ -28,27 +30,45 @@ impl Company {
         self.presence.as_ref()?.seats[mark].as_ref()
     }
 
-    /// The chat carries on. Presence goes by marks, which may have been swapped.
-    pub(super) fn at_rematch(self) -> Company {
-        Company { presence: None, ..self }
+    pub(super) fn unread_line(&self) -> Option<&ChatLine> {
+        self.chat.back().filter(|_| self.unread)
     }
 
-    pub(super) fn hear_chat(&mut self, line: ChatLine, facts: Facts, out: &mut Cues) {
-        if !facts.muted {
-            out.say(Tone::Chat, &line);
-            self.chat.push(line);
+    pub(super) fn read(&mut self) {
+        self.unread = false;
+    }
+
+    /// The chat of the game before carries on, ahead of what has been said here.
+    pub(super) fn inherit(&mut self, before: &Company) {
+        let since = std::mem::take(&mut self.chat);
+        before.chat.iter().chain(since.iter()).for_each(|line| _ = self.keep(line));
+    }
+
+    pub(super) fn hear_chat(&mut self, line: &ChatLine, facts: Facts, out: &mut Cues) {
+        if !facts.muted && self.keep(line) {
+            out.say(Tone::Chat, line);
+            self.unread = true;
         }
+    }
+
+    /// Says whether the line is new. A stored one comes again each time that its game is entered.
+    fn keep(&mut self, line: &ChatLine) -> bool {
+        let is_new = !self.chat.iter().any(|held| line.repeats(held));
+        if is_new {
+            self.chat.push(line.clone());
+        }
+        is_new
     }
 
     /// Tells a player, whose side is `mine`, of their opponent's comings and goings.
     pub(super) fn hear_presence(
         &mut self,
-        presence: Presence,
+        presence: &Presence,
         game: &Game,
         mine: Option<Mark>,
         out: &mut Cues,
     ) {
-        let before = self.presence.replace(presence);
+        let before = self.presence.replace(presence.clone());
         let Some(theirs) = mine.map(Mark::other) else { return };
         let Some((opponent, is)) = game.seat(theirs).zip(self.attendance(theirs)) else { return };
         let was = before.as_ref().and_then(|before| before.seats[theirs].as_ref());
@@ -56,13 +76,14 @@ impl Company {
             out.push(Cue::OpponentHere);
         }
         let news = match is {
-            _ if was == Some(is) => return,
+            // Nobody is expected to stay at a slow game.
+            _ if was == Some(is) || game.is_slow() => return,
             Named::Known(Attendance::Here) if was.is_some() && opponent.bot.is_none() => "is back",
             Named::Known(Attendance::Gone) if game.is_over() => "has left",
             Named::Known(Attendance::Here | Attendance::Gone) => return,
             Named::Known(Attendance::Away) | Named::Unknown(_) => &format!("is {is}"),
         };
-        out.say(Tone::News, format!("{} {news}.", opponent.name));
+        out.say(Tone::News, format!("{} {news}.", opponent.label()));
     }
 }
 
@@ -79,7 +100,7 @@ fn an_opponents_changes_are_told_once_and_their_first_arrival_is_not() {
     for o in [here.clone(), away.clone(), away, Named::Unknown("asleep".into()), here] {
         let presence =
             Presence { game: game.game, seats: ByMark { x: None, o: Some(o) }, watchers: 0 };
-        company.hear_presence(presence, &game, Some(Mark::X), out);
+        company.hear_presence(&presence, &game, Some(Mark::X), out);
     }
     assert_eq!(said(out), "Bob is away.\nBob is asleep.\nBob is back.");
 }

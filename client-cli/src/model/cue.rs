@@ -2,9 +2,11 @@
 
 use std::fmt::Display;
 
-use noughts_protocol::{GameId, Refusal};
+use noughts_protocol::{GameId, PlayerId, Refusal};
 
 use super::event::{Action, Effect, Note, Tone};
+use super::hosting::SignInLink;
+use super::people::Roster;
 use crate::Error;
 use crate::wire::{Game, Request};
 
@@ -26,12 +28,18 @@ pub(super) enum Cue {
     Stranger,
     /// Since the welcome, the state of each unfinished game has come.
     CaughtUp(Vec<State>),
-    /// The same, in a run that was already under way.
-    Returned(Vec<State>),
+    /// The same, in a run that was already under way, with the game that was asked for if it came.
+    Returned(Vec<State>, Option<GameId>),
     /// The socket is new, so a wish must be made again, or else this request.
     Renew(Option<Request>),
     /// How a game ended while the link was down.
     Ended(GameId, Result<Box<Game>, Error>),
+    /// A finished game of the player's, and whether its result is news to them.
+    Missed(Box<Game>, bool),
+    ShowPeople(Roster),
+    ShowLink(SignInLink),
+    /// A link is wanted for the guest with this id and name.
+    Guest(PlayerId, String),
     /// The player has sat down to play.
     Seated,
     /// The scene must be seen, so no page may lie over it.
@@ -60,6 +68,14 @@ pub(super) enum Change {
     Begun,
     /// One that is or was in the set goes on as before, or has left it.
     Familiar,
+    /// One in the set has come again with nothing stored meanwhile, as it does on being asked for.
+    Repeated,
+}
+
+impl Change {
+    pub(super) fn is_arrival(self) -> bool {
+        matches!(self, Change::New | Change::Begun)
+    }
 }
 
 /// The cues of one call, in order.
@@ -81,6 +97,12 @@ impl Cues {
 
     pub(super) fn say(&mut self, tone: Tone, text: impl Display) {
         self.effect(Effect::Say(Note::new(tone, text)));
+    }
+
+    /// Tells of another game, with the bell.
+    pub(super) fn call(&mut self, text: impl Display) {
+        self.say(Tone::Call, text);
+        self.push(Cue::Ring);
     }
 
     pub(super) fn fail(&mut self, why: impl Display) {

@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 
 use noughts_bot::Review;
-use noughts_protocol::{ChatText, GameId, Invite, Name, Offer, Player, PlayerId};
+use noughts_protocol::{ChatText, GameId, HandoverCode, Invite, Name, Offer, PlayerId};
 use noughts_rules::{Cell, Position, Record, Starter, Variant};
 
 use crate::printable::printable;
 use crate::profile::Settings;
-use crate::wire::{Game, History, Leaderboard, Message, Named, Profile, Request, Terms};
-use crate::{Address, Error, Pasted, Play, Start, Update};
+use crate::wire::{
+    Account, Game, History, Leaderboard, Message, Named, Profile, Request, Terms, Versus,
+};
+use crate::{Address, Error, Pasted, Play, SignIn, Start, Update};
 
 /// Why an action cannot be carried out, in a sentence.
 pub(crate) type Refused = String;
@@ -19,8 +21,9 @@ pub(crate) enum Event {
     Connecting(Start),
     Up {
         address: Address,
-        player: Player,
-        games: Vec<GameId>,
+        account: Account,
+        /// When the latest game ended of which this computer has told the player.
+        told_ms: Option<u64>,
     },
     Down(Error),
     Message(Message),
@@ -28,6 +31,8 @@ pub(crate) enum Event {
     Answered(Query, Result<Answer, Error>),
     Verdicts(Position, Verdicts),
     Host(Update),
+    /// The user has touched the keyboard or the mouse.
+    Input,
     /// Time has passed.
     Tick,
 }
@@ -42,7 +47,23 @@ pub(crate) enum Action {
     /// One game, or the channel.
     Watch(Option<Pasted>),
     Local(Variant, Starter),
+    SignIn(SignIn),
+    /// The game that most needs the player, or else any unfinished one.
     Resume,
+    /// The next game that needs the player.
+    Next,
+    /// One of the player's own games.
+    Open(GameId),
+    /// Closes everything that lies over the list of the player's games.
+    Home,
+    /// Ends the seek, or the game that waits on the table. With neither it goes back.
+    Withdraw,
+    /// Lists people, or those whose name holds this text.
+    Who(Option<String>),
+    About(Whom, Errand),
+    Hide(bool),
+    /// Asks for a link that signs the player in on another device.
+    Handover,
     Deed(Deed),
     Mute,
     ToggleBell,
@@ -70,6 +91,24 @@ pub(crate) enum Action {
     Quit,
 }
 
+/// A person, as the user has named them.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Whom {
+    /// A name, perhaps with its tag, or an id, for the server to find.
+    Typed(String),
+    Known(PlayerId, String),
+}
+
+/// What to do about a person.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Errand {
+    Challenge(Play),
+    Profile,
+    Block(bool),
+    /// Shows the link that signs a host's guest in again.
+    Link,
+}
+
 /// An action on the game at the table, or on the seek for one.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Deed {
@@ -88,6 +127,9 @@ pub(crate) enum Deed {
     Decline,
     Hint,
     Chat(ChatText),
+    /// A rematch on these terms.
+    Propose(Play),
+    Report(Option<String>),
 }
 
 #[derive(Clone, PartialEq)]
@@ -107,6 +149,12 @@ pub(crate) enum Query {
     /// The game that an invite names, to watch it.
     Invited(Invite),
     Leaderboard(Variant),
+    /// The player's latest finished games, for those that ended in their absence.
+    Missed(PlayerId),
+    /// The player's record against this opponent.
+    Versus(PlayerId),
+    /// A sign-in code for a guest, from the server that this client hosts.
+    Guest(PlayerId),
     /// `trail` holds the cursor of each page turned so far.
     Player {
         id: Named<PlayerId>,
@@ -117,7 +165,11 @@ pub(crate) enum Query {
 pub(crate) enum Answer {
     Game(Box<Game>),
     Leaderboard(Leaderboard),
-    Player(Profile, History),
+    /// With the user's record against them, where that can be had.
+    Player(Profile, History, Option<Versus>),
+    History(History),
+    Versus(Versus),
+    Code(HandoverCode),
 }
 
 #[derive(Debug, PartialEq)]
@@ -127,6 +179,8 @@ pub(crate) enum Effect {
     Judge(Position),
     Save(PathBuf, Box<Record>),
     Remember(Settings),
+    /// The player has been told of the games that ended up to this time.
+    Told(u64),
     /// Goes to another server.
     Travel(Address, Start),
     Say(Note),
@@ -151,6 +205,8 @@ impl Note {
 pub(crate) enum Tone {
     News,
     Refusal,
+    /// News of a game that is not on the table.
+    Call,
     /// A line that the table's chat holds too.
     Chat,
 }

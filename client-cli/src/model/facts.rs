@@ -27,17 +27,23 @@ pub(super) struct Facts {
     pub now: Instant,
     pub link: LinkState,
     pub me: Option<PlayerId>,
+    /// The server lets a player have several games, and knows people.
+    pub several: bool,
     pub level: Level,
     pub muted: bool,
     /// The bot's reply waits a moment, so that the eye can follow.
     pub paced: bool,
+    /// The player's games have yet to be known for the first time.
+    pub starting: bool,
+    /// The table is on screen, and the keyboard was touched not long ago.
+    pub attentive: bool,
     /// A game has been asked for, and has not come.
     pub arriving: bool,
     /// The game on the table.
     pub shown: Option<GameId>,
     /// When that game ended, if it has.
     pub ended: Option<Instant>,
-    /// The player owes a person their attention at that game.
+    /// The server allows one game, and the player owes a person their attention at it.
     pub bound: bool,
 }
 
@@ -56,6 +62,15 @@ impl Facts {
         }
     }
 
+    /// An older server would pass over what it does not know, and make another game than was meant.
+    pub(super) fn check_several(&self, what: &str) -> Result<(), Refused> {
+        self.check_online()?;
+        if !self.several {
+            return Err(format!("This server's Noughts is too old for {what}."));
+        }
+        Ok(())
+    }
+
     pub(super) fn check_free(&self) -> Result<(), Refused> {
         if self.bound {
             return Err("Your opponent is waiting. Finish or resign this game first.".into());
@@ -65,6 +80,11 @@ impl Facts {
 
     pub(super) fn mark_in(&self, game: &Game) -> Option<Mark> {
         game.mark_of(&self.me?.into())
+    }
+
+    /// Whether the player sits at this game, or is challenged to.
+    pub(super) fn is_party_to(&self, game: &Game) -> bool {
+        self.mark_in(game).is_some() || self.me.is_some_and(|me| game.challenges(me))
     }
 
     /// The end of a wait that the server has just named.

@@ -1,4 +1,4 @@
-//! The player's unfinished games, each with its newest state, whether or not it is on screen.
+//! Which unfinished games the player has, and what each state means for that set.
 
 use noughts_protocol::GameId;
 
@@ -13,7 +13,7 @@ const MAX_GAMES: usize = 64;
 #[derive(Default)]
 pub(super) struct Games {
     /// The latest to be heard of comes last.
-    unfinished: Recent<Game>,
+    unfinished: Recent<Held>,
     /// Games whose late states must not bring them back.
     ended: Recent<GameId>,
     /// Those that `welcome` named and whose states have yet to come, and the states that have.
@@ -21,10 +21,19 @@ pub(super) struct Games {
     gathered: Vec<State>,
 }
 
+struct Held {
+    game: GameId,
+    seq: u64,
+    waiting: bool,
+}
+
 impl Games {
-    /// The unfinished games other than the one on the table, latest first.
-    pub(super) fn parked(&self, shown: Option<GameId>) -> impl Iterator<Item = &Game> {
-        self.unfinished.iter().rev().filter(move |game| Some(game.game) != shown)
+    pub(super) fn has(&self, game: GameId) -> bool {
+        self.unfinished.iter().any(|held| held.game == game)
+    }
+
+    pub(super) fn awaits(&self, game: GameId) -> bool {
+        self.awaited.contains(&game)
     }
 
     pub(super) fn is_settled(&self) -> bool {
@@ -49,7 +58,7 @@ impl Games {
         out: &mut Cues,
     ) -> Option<State> {
         let awaited = self.awaited.extract_if(.., |id| *id == game.game).count() > 0;
-        let change = self.file(&game, facts.mark_in(&game).is_some(), awaited);
+        let change = self.file(&game, facts.is_party_to(&game), awaited);
         if !awaited {
             return Some(State { game, change });
         }
@@ -62,29 +71,26 @@ impl Games {
         self.unfinished.take(|held| Some(held.game) == game);
     }
 
-    /// Without the `games` feature a player does one thing, so a seek or a new game ends the rest.
-    pub(super) fn end_all(&mut self) {
-        self.unfinished = Recent::default();
-    }
-
     fn file(&mut self, game: &Game, mine: bool, awaited: bool) -> Change {
-        let is_newer = |held: &Game| held.game == game.game && held.seq > game.seq;
+        let is_newer = |held: &Held| held.game == game.game && held.seq > game.seq;
         let outdated = !game.is_over() && self.ended.contains(&game.game);
         if !awaited && (outdated || self.unfinished.iter().any(is_newer)) {
             return Change::Familiar;
         }
         let before = self.unfinished.take(|held| held.game == game.game);
         if mine && !game.is_over() {
-            if before.is_none() && !awaited {
-                self.end_all();
-            }
-            self.unfinished.push(game.clone());
+            self.unfinished.push(Held {
+                game: game.game,
+                seq: game.seq,
+                waiting: game.is_waiting(),
+            });
         } else if before.is_some() {
             self.ended.push(game.game);
         }
         match before {
             None => Change::New,
-            Some(before) if before.is_waiting() && game.is_playing() => Change::Begun,
+            Some(before) if before.waiting && game.is_playing() => Change::Begun,
+            Some(before) if before.seq == game.seq => Change::Repeated,
             Some(_) => Change::Familiar,
         }
     }
@@ -107,8 +113,8 @@ mod tests {
         games.receive(read(state), facts(), &mut Cues::default()).map(|state| state.change)
     }
 
-    fn held(games: &Games) -> Vec<(GameId, usize)> {
-        games.parked(None).map(|game| (game.game, game.board.moves.len())).collect()
+    fn held(games: &Games) -> Vec<(GameId, u64)> {
+        games.unfinished.iter().rev().map(|held| (held.game, held.seq - 1)).collect()
     }
 
     #[test]
@@ -134,7 +140,6 @@ mod tests {
         games.receive(read(classic(2, "", json!({}))), facts(), out);
         assert!(matches!(&out.take()[..], [Cue::CaughtUp(states)] if states.len() == 2));
         assert_eq!(held(games), [(id(2), 0), (id(3), 1)]);
-        assert_eq!(games.parked(Some(id(2))).count(), 1);
     }
 
     #[test]

@@ -1,17 +1,20 @@
-//! How a friend reaches the game: the invitation, and the way back when the host's address moves.
+//! The links that lead here: an invitation, and those that sign in a guest or another device.
 
-use noughts_protocol::{GameId, Invite, Name};
+use noughts_protocol::{ClientMessage, GameId, HandoverCode, Invite, PlayerId};
 
-use super::cue::Cues;
-use super::event::Tone;
+use super::cue::{Cue, Cues};
+use super::event::{Answer, Effect, Query, Refused, Tone};
+use super::facts::Facts;
 use super::recent::Recent;
 use crate::printable::printable;
 use crate::wire::Game;
 use crate::words::new_address;
-use crate::{Address, Update};
+use crate::{Address, Error, SignIn, Update};
 
 const LOOPBACK: &str =
     "This link works on this computer only. For a friend somewhere else, run `noughts host`.";
+const ONE_COMPUTER: &str =
+    "This address works on this computer only. For another device, run `noughts host`.";
 
 #[derive(Default)]
 pub(super) struct Hosting {
@@ -21,6 +24,29 @@ pub(super) struct Hosting {
     link: Option<Update>,
     /// The host's address has changed since the opponent was last seen.
     stranded: bool,
+    /// The guest whose code is on its way, with their name and the game to lead them to.
+    guest: Option<(PlayerId, String, Option<GameId>)>,
+}
+
+/// A link that signs someone in, as a page.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct SignInLink {
+    pub title: String,
+    pub url: String,
+    pub advice: Vec<String>,
+}
+
+impl SignInLink {
+    /// For the player's own other device.
+    pub(crate) fn own(url: String) -> SignInLink {
+        let local = url.parse::<Address>().is_ok_and(|address| address.is_loopback());
+        let advice = [
+            "Open it there in a browser, or with `noughts join LINK`.",
+            "It works once, for 10 minutes. Whoever opens it is you, so show it to nobody else.",
+        ];
+        let advice = advice.into_iter().chain(local.then_some(ONE_COMPUTER)).map(str::to_owned);
+        SignInLink { title: "Sign in on another device".into(), url, advice: advice.collect() }
+    }
 }
 
 /// How a friend can take the empty seat.
@@ -33,6 +59,7 @@ pub(crate) struct Invitation {
 
 impl Hosting {
     pub(super) fn created(&mut self, game: GameId, invite: Invite, url: String) {
+        self.invites.take(|(id, ..)| *id == game);
         self.invites.push((game, invite, url));
     }
 
@@ -54,6 +81,67 @@ impl Hosting {
 
     pub(super) fn is_hosting(&self) -> bool {
         self.link.is_some()
+    }
+
+    pub(super) fn is_settled(&self) -> bool {
+        self.guest.is_none()
+    }
+
+    pub(super) fn hand_over(&self, facts: Facts, out: &mut Cues) -> Result<(), Refused> {
+        facts.check_up()?;
+        facts.check_several("sign-in links").map(|()| out.ask(ClientMessage::Handover))
+    }
+
+    /// A host's own client reaches the server by an address that no other device can use.
+    pub(super) fn handed_over(&self, code: &HandoverCode, url: String, out: &mut Cues) {
+        let url = self.base().map_or(url, |base| SignIn::link(base, None, code));
+        out.push(Cue::ShowLink(SignInLink::own(url)));
+    }
+
+    pub(super) fn ask_for_guest(
+        &mut self,
+        guest: PlayerId,
+        name: String,
+        game: Option<GameId>,
+        out: &mut Cues,
+    ) {
+        if let Err(why) = self.base() {
+            return out.say(Tone::Refusal, why);
+        }
+        self.guest = Some((guest, name, game));
+        out.effect(Effect::Fetch(Query::Guest(guest)));
+    }
+
+    pub(super) fn answered(
+        &mut self,
+        guest: PlayerId,
+        answer: Result<Answer, Error>,
+        out: &mut Cues,
+    ) {
+        let Some((_, name, game)) = self.guest.take_if(|(id, ..)| *id == guest) else { return };
+        match (self.base(), answer.map_err(|why| why.to_string())) {
+            (Ok(base), Ok(Answer::Code(code))) => out.push(Cue::ShowLink(SignInLink {
+                title: format!("Sign {name} in again"),
+                url: SignIn::link(base, game, &code),
+                advice: vec![
+                    "It opens in a browser, or with `noughts join LINK`.".into(),
+                    format!("It works once, for 7 days. Whoever opens it is {name}, so send it to them alone."),
+                ],
+            })),
+            (Err(why), _) | (_, Err(why)) => out.say(Tone::Refusal, why),
+            (Ok(_), Ok(_)) => {}
+        }
+    }
+
+    /// What the host's links start with.
+    fn base(&self) -> Result<&str, Refused> {
+        match &self.link {
+            Some(Update::Link { base, .. }) => Ok(base),
+            Some(Update::NoLink(why)) => Err(printable(why)),
+            Some(Update::Notice(_)) | None => {
+                Err("Only `noughts host` can sign a guest in.".into())
+            }
+        }
     }
 
     pub(super) fn invitation(&self, game: &Game) -> Option<Invitation> {
@@ -79,12 +167,12 @@ impl Hosting {
     }
 
     /// What keeps an absent opponent from a hosted game, where the cause is on the host's side.
-    pub(super) fn obstacle(&self, absent: &Name) -> Option<String> {
+    pub(super) fn obstacle(&self, absent: &str) -> Option<String> {
         if let Some(Update::NoLink(why)) = &self.link {
             return Some(printable(why));
         }
         // Browsers and clients keep a key for each address, so the friend is a stranger there.
-        self.new_address().map(|_| format!("{absent} must bring their key to the new address."))
+        self.new_address().map(|_| format!("{absent} needs a sign-in link for the new address."))
     }
 }
 
@@ -93,7 +181,7 @@ impl Hosting {
 fn each_game_keeps_its_invite_and_a_move_is_an_obstacle_until_the_opponent_is_back() {
     use super::samples::{classic, id, read};
 
-    let (mut hosting, bob) = (Hosting::default(), "Bob".parse().unwrap());
+    let (mut hosting, bob) = (Hosting::default(), "Bob");
     hosting.created(id(1), "K7M2QX9A".parse().unwrap(), "https://a.example/1".into());
     hosting.created(id(2), "22222222".parse().unwrap(), "https://a.example/2".into());
     let waiting = read(classic(1, "", serde_json::json!({"status": "waiting"})));
@@ -101,7 +189,7 @@ fn each_game_keeps_its_invite_and_a_move_is_an_obstacle_until_the_opponent_is_ba
     let moved =
         Update::Link { base: "https://b.example".into(), advice: String::new(), moved: true };
     hosting.hear(moved, &mut Cues::default());
-    assert_eq!(hosting.obstacle(&bob).unwrap(), "Bob must bring their key to the new address.");
+    assert_eq!(hosting.obstacle(bob).unwrap(), "Bob needs a sign-in link for the new address.");
     hosting.opponent_here();
-    assert_eq!(hosting.obstacle(&bob), None);
+    assert_eq!(hosting.obstacle(bob), None);
 }

@@ -8,7 +8,7 @@ use super::cue::{Cue, Cues};
 use super::event::{Effect, Refused, Tone};
 use super::facts::{Facts, LinkState};
 use super::recent::Recent;
-use crate::wire::Request;
+use crate::wire::{Account, Request};
 use crate::{Address, Error};
 
 #[derive(Default)]
@@ -16,6 +16,7 @@ pub(crate) struct Link {
     state: LinkState,
     address: Option<Address>,
     me: Option<Player>,
+    several: bool,
     asked: Recent<(i64, Request)>,
     last_reference: i64,
     /// The request that came from the command line, whose refusal ends the run.
@@ -35,6 +36,11 @@ impl Link {
         self.me.as_ref()
     }
 
+    /// Whether the server lets a player have several games.
+    pub(crate) fn has_several(&self) -> bool {
+        self.several
+    }
+
     /// Whether it was up once and is down now.
     pub(crate) fn is_lost(&self) -> bool {
         matches!(self.state, LinkState::Down { .. }) && self.me.is_some()
@@ -52,7 +58,9 @@ impl Link {
         self.state = LinkState::Down { since: now };
     }
 
-    pub(super) fn welcomed(&mut self, address: Address, player: Player, out: &mut Cues) {
+    pub(super) fn welcomed(&mut self, address: Address, account: &Account, out: &mut Cues) {
+        let player = account.player.clone();
+        self.several = account.several;
         if let Some(before) = &self.me {
             out.say(Tone::News, "Connected again.");
             if before.id != player.id {
@@ -90,7 +98,7 @@ impl Link {
             return out.say(Tone::Refusal, refusal);
         };
         match (&request, refusal.code, reference == self.vital) {
-            (Request::Plain(ClientMessage::Leave { .. }), ..)
+            (Request::Plain(ClientMessage::Leave { .. } | ClientMessage::Look { .. }), ..)
             | (Request::Plain(ClientMessage::Watch { game: None }), ErrorCode::NoSuchGame, _) => {}
             (_, ErrorCode::AlreadyPlaying, true) => out.fail(
                 "A person is waiting for you in an unfinished game. \
@@ -125,13 +133,13 @@ mod tests {
     use noughts_protocol::PlayerId;
 
     use super::*;
-    use crate::model::samples::{ADA, BOB, said};
+    use crate::model::samples::{ADA, BOB, account, said};
 
     const CANCEL: Request = Request::Plain(ClientMessage::Cancel);
 
     fn welcome(link: &mut Link, id: PlayerId) -> Vec<Cue> {
-        let (out, player) = (&mut Cues::default(), Player::new(id, "Ada".parse().unwrap()));
-        link.welcomed("noughts.example".parse().unwrap(), player, out);
+        let out = &mut Cues::default();
+        link.welcomed("noughts.example".parse().unwrap(), &account(id, &[], false), out);
         out.take()
     }
 

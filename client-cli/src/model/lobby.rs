@@ -18,11 +18,17 @@ pub(super) struct Lobby {
 }
 
 pub(crate) struct Entry {
-    /// `play`, `join` or `watch`.
+    /// `play`, `join` or `watch`; for a game of the player's own, what it needs.
     pub verb: &'static str,
     pub terms: String,
     pub who: String,
     pub action: Action,
+}
+
+impl Entry {
+    pub(crate) fn is_own(&self) -> bool {
+        matches!(self.action, Action::Open(_))
+    }
 }
 
 impl Lobby {
@@ -75,7 +81,7 @@ impl Lobby {
                     ("watch", format!("{who}, {count} watching"), Action::Watch(Some(pasted)))
                 }
             };
-            Entry { verb, terms: words::terms(&game.terms), who, action }
+            Entry { verb, terms: words::short_terms(&game.terms, game.stakes), who, action }
         });
         seeks.chain(games).collect()
     }

@@ -38,6 +38,8 @@ pub(super) fn next(game: &Game, position: &Position, deed: Deed) -> Result<Game,
             | Deed::Claim
             | Deed::Hint
             | Deed::Chat(_)
+            | Deed::Propose(_)
+            | Deed::Report(_)
             | Deed::BotNow
             | Deed::KeepWaiting
             | Deed::Switch,

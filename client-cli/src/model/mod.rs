@@ -3,6 +3,10 @@
 //! A part is handed the [`Facts`](facts::Facts) and answers with [`Cue`](cue::Cue)s, which
 //! [`Model`] passes to whichever parts they concern.
 
+mod absence;
+mod agenda;
+mod aside;
+mod attention;
 mod board;
 mod company;
 mod cue;
@@ -17,8 +21,11 @@ mod link;
 mod lobby;
 mod local;
 mod pages;
+mod people;
 mod preferences;
+mod prompt;
 mod recent;
+mod records;
 mod replay;
 mod router;
 #[cfg(test)]
@@ -31,15 +38,21 @@ pub(crate) mod testing;
 mod tests;
 mod wishes;
 
+pub(crate) use agenda::Need;
 pub(crate) use board::{Board, Square};
-pub(crate) use event::{Action, Answer, Deed, Effect, Event, Note, Query, Tone, Verdicts};
+pub(crate) use event::{
+    Action, Answer, Deed, Effect, Errand, Event, Note, Query, Tone, Verdicts, Whom,
+};
 pub(crate) use exhibit::Exhibit;
 pub(crate) use facts::LinkState;
 pub(crate) use grid::Grid;
 pub(crate) use hand::Passage;
-pub(crate) use hosting::Invitation;
+pub(crate) use hosting::{Invitation, SignInLink};
+pub(crate) use lobby::Entry;
 pub(crate) use pages::{Page, PlayerPage};
+pub(crate) use people::Roster;
+pub(crate) use prompt::Prompt;
 pub(crate) use replay::Replay;
 pub(crate) use router::Model;
 pub(crate) use stage::{Scene, Seek};
-pub(crate) use table::{Prompt, Role, Table};
+pub(crate) use table::{Role, Table};

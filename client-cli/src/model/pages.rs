@@ -1,4 +1,4 @@
-//! Pages that lie over the scene: the leaderboard, a player's games, a replay.
+//! Pages that lie over the scene: the leaderboard, people, a player's games, a replay, a link.
 
 use std::path::PathBuf;
 
@@ -9,9 +9,11 @@ use super::cue::{Cue, Cues};
 use super::event::{Answer, Effect, Query, Refused, Tone, Verdicts};
 use super::exhibit::Exhibit;
 use super::facts::{Facts, LinkState};
+use super::hosting::SignInLink;
+use super::people::Roster;
 use super::replay::Replay;
 use crate::Error;
-use crate::wire::{History, Leaderboard, Profile};
+use crate::wire::{History, Leaderboard, Profile, Versus};
 
 /// The deepest pile of pages; the bottom one makes way.
 const MAX_PAGES: usize = 16;
@@ -29,12 +31,16 @@ pub(crate) enum Page {
     Leaderboard(Leaderboard),
     Player(PlayerPage),
     Replay(Box<Replay>),
+    People(Roster),
+    Link(SignInLink),
 }
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct PlayerPage {
     pub profile: Profile,
     pub history: History,
+    /// The user's record against them.
+    pub versus: Option<Versus>,
     /// The cursor of each page turned to get here.
     pub trail: Vec<String>,
 }
@@ -152,7 +158,7 @@ impl Pages {
     ) -> Result<(), Refused> {
         match self.pile.last_mut() {
             Some(Page::Replay(replay)) => replay.judge(out),
-            Some(Page::Leaderboard(_) | Page::Player(_)) | None => self.replay(table?, true, out),
+            Some(_) | None => self.replay(table?, true, out),
         }
     }
 
@@ -185,7 +191,7 @@ impl Pages {
         let exhibit = match (self.pile.last(), &table) {
             (Some(Page::Replay(replay)), _) => replay.exhibit(),
             (None, Ok(exhibit)) => exhibit,
-            (Some(Page::Leaderboard(_) | Page::Player(_)), _) | (None, Err(_)) => {
+            (Some(_), _) | (None, Err(_)) => {
                 return Err("There is no game here to save.".into());
             }
         };
@@ -202,17 +208,17 @@ impl Pages {
             (_, Answer::Game(game)) => {
                 out.push(Cue::Wish(ClientMessage::Watch { game: Some(game.game) }.into()));
             }
-            (Query::Player { trail, .. }, Answer::Player(profile, history)) => {
-                self.open(Page::Player(PlayerPage { profile, history, trail }));
+            (Query::Player { trail, .. }, Answer::Player(profile, history, versus)) => {
+                self.open(Page::Player(PlayerPage { profile, history, versus, trail }));
             }
             (_, Answer::Leaderboard(leaderboard)) => self.open(Page::Leaderboard(leaderboard)),
-            (_, Answer::Player(..)) => {}
+            (_, Answer::Player(..) | Answer::History(_) | Answer::Versus(_) | Answer::Code(_)) => {}
         }
         Ok(())
     }
 
     /// A page replaces one of its own kind, and lies over any other.
-    fn open(&mut self, page: Page) {
+    pub(super) fn open(&mut self, page: Page) {
         self.pile.pop_if(|top| std::mem::discriminant(top) == std::mem::discriminant(&page));
         if self.pile.len() == MAX_PAGES {
             self.pile.remove(0);

@@ -2,8 +2,13 @@
 
 use std::time::Instant;
 
+use noughts_protocol::{PlayerId, Tally};
+
+use super::absence::Absence;
+use super::agenda::{self, Need};
+use super::attention::Attention;
 use super::cue::{Cue, Cues};
-use super::event::{Action, Effect, Event, Refused, Tone};
+use super::event::{Action, Effect, Event, Query, Refused, Tone};
 use super::exhibit::Exhibit;
 use super::facts::Facts;
 use super::games::Games;
@@ -11,12 +16,14 @@ use super::hosting::{Hosting, Invitation};
 use super::link::Link;
 use super::lobby::{Entry, Lobby};
 use super::pages::{Page, Pages};
+use super::people::People;
 use super::preferences::Preferences;
+use super::records::Records;
 use super::stage::{Scene, Stage};
 use super::table::Table;
 use super::wishes::Wishes;
 use crate::profile::Settings;
-use crate::wire::{Game, Listing, Message};
+use crate::wire::{Listing, Message, Seat};
 
 pub(crate) struct Model {
     now: Instant,
@@ -27,6 +34,10 @@ pub(crate) struct Model {
     stage: Stage,
     pages: Pages,
     hosting: Hosting,
+    people: People,
+    records: Records,
+    absence: Absence,
+    attention: Attention,
     preferences: Preferences,
 }
 
@@ -41,6 +52,10 @@ impl Model {
             stage: Stage::default(),
             pages: Pages::default(),
             hosting: Hosting::default(),
+            people: People::default(),
+            records: Records::default(),
+            absence: Absence::default(),
+            attention: Attention::new(now),
             preferences: Preferences::new(settings),
         }
     }
@@ -61,6 +76,8 @@ impl Model {
         let (out, mut effects) = (&mut Cues::default(), Vec::new());
         self.route_event(event, out);
         self.drain(out, &mut effects);
+        self.stage.prune(|game| self.games.has(game));
+        self.records.follow(self.stage.table().map(Table::game), self.facts(), out);
         self.lobby.follow(self.stage.needs_lobby(), self.facts(), out);
         self.drain(out, &mut effects);
         effects
@@ -80,13 +97,16 @@ impl Model {
             now: self.now,
             link: self.link.state(),
             me: self.link.me().map(|me| me.id),
+            several: self.link.has_several(),
+            starting: self.wishes.is_starting(),
+            attentive: self.attention.is_looking() && self.pages().is_empty(),
             level: self.settings().level,
             muted: self.is_muted(),
             paced: self.preferences.is_paced(),
             arriving: self.is_arriving(),
             shown: self.table().map(|table| table.game().game),
             ended: self.table().and_then(Table::ended),
-            bound: self.table().is_some_and(Table::is_binding),
+            bound: !self.link.has_several() && self.table().is_some_and(Table::is_binding),
         }
     }
 
@@ -97,23 +117,32 @@ impl Model {
                 self.link.connecting(facts.now);
                 self.wishes.start_with(start);
             }
-            Event::Up { address, player, games } => {
-                self.link.welcomed(address, player, out);
-                self.games.expect(games, out);
+            Event::Up { address, account, told_ms } => {
+                self.link.welcomed(address, &account, out);
+                self.attention.report(self.facts(), out);
+                self.people.welcomed(&account, out);
+                self.absence.welcomed(told_ms);
+                self.wishes.welcomed(account.current);
+                self.games.expect(account.games, out);
             }
             Event::Down(why) => {
                 self.link.dropped(facts.now, &why, out);
                 self.lobby.dropped();
-                self.stage.dropped();
+                self.stage.dropped(out);
             }
             Event::Message(message) => self.route_message(message, facts, out),
             Event::Action(action) => out.push(Cue::Act(action)),
+            Event::Input => self.attention.input(facts, out),
+            Event::Answered(Query::Missed(_), answer) => self.absence.answered(answer, facts, out),
+            Event::Answered(Query::Versus(id), answer) => self.records.answered(id, answer),
+            Event::Answered(Query::Guest(id), answer) => self.hosting.answered(id, answer, out),
             Event::Answered(query, answer) => self.pages.answered(query, answer, facts, out),
             Event::Verdicts(game, verdicts) => self.pages.judged(&game, verdicts),
             Event::Host(update) => self.hosting.hear(update, out),
             Event::Tick => {
                 self.stage.tick(facts, out);
                 self.wishes.tick(facts, out);
+                self.attention.tick(facts, out);
             }
         }
     }
@@ -121,6 +150,10 @@ impl Model {
     fn route_message(&mut self, message: Message, facts: Facts, out: &mut Cues) {
         match message {
             Message::Game(game) => {
+                self.absence.hear(&game, facts, out);
+                if self.games.awaits(game.game) {
+                    self.stage.refresh(game.clone(), facts, out);
+                }
                 if let Some(state) = self.games.receive(game, facts, out) {
                     let wished = self.wishes.settle(&state, facts);
                     self.stage.receive(state, wished, self.facts(), out);
@@ -132,17 +165,19 @@ impl Model {
             }
             Message::Seeking { terms, bot_in_ms } => {
                 self.stage.seeking(terms, bot_in_ms, facts, out);
-                self.games.end_all();
                 self.wishes.seeking();
             }
-            Message::Cancelled { game, replaced } => {
+            Message::Cancelled { game, replaced, declined } => {
                 self.stage.cancelled(game, replaced, facts, out);
+                game.into_iter().for_each(|id| self.stage.tell_of_challenge(id, declined, out));
                 self.games.cancelled(game);
             }
             Message::Created { game, invite, url } => self.hosting.created(game, invite, url),
-            Message::Presence(presence) => self.stage.hear_presence(presence, out),
-            Message::Chat(game, line) => self.stage.hear_chat(game, line, facts, out),
+            Message::Presence(presence) => self.stage.hear_presence(&presence, out),
+            Message::Chat(game, line) => self.stage.hear_chat(game, &line, facts, out),
             Message::Hint { game, ply, cell } => self.stage.hear_hint(game, ply, cell, out),
+            Message::Players(people) => self.people.found(people, out),
+            Message::Handover { code, url } => self.hosting.handed_over(&code, url, out),
             Message::Renamed(player) => self.link.renamed(player, out),
             Message::Forgotten => out.fail("Your player has been deleted."),
             Message::Ok(reference) => self.link.confirmed(reference, out),
@@ -161,9 +196,20 @@ impl Model {
             Action::Local(variant, starter) => {
                 self.stage.sit_locally(variant, starter, facts, out)?
             }
-            Action::Resume => {
-                self.stage.resume(self.games.parked(facts.shown).next(), facts, out)?
+            Action::SignIn(link) => self.wishes.sign_in(link, facts, out)?,
+            Action::Resume => self.stage.resume(facts, out)?,
+            Action::Next => self.stage.next(facts, out)?,
+            Action::Open(game) => self.stage.open(game, facts, out)?,
+            Action::Home => {
+                facts.check_online()?;
+                self.pages.close();
+                out.push(Cue::LeaveScene);
             }
+            Action::Withdraw => self.stage.withdraw(facts, out)?,
+            Action::Who(name) => self.people.search(name, None, facts, out)?,
+            Action::About(whom, errand) => self.people.run(whom, errand, facts, out)?,
+            Action::Hide(on) => self.people.hide(on, facts, out)?,
+            Action::Handover => self.hosting.hand_over(facts, out)?,
             Action::Deed(deed) => self.stage.act(deed, facts, out)?,
             Action::Quit => self.stage.quit(out),
             Action::Rename(name) => self.link.rename(name, facts, out)?,
@@ -201,20 +247,37 @@ impl Model {
                 self.stage.back(facts, out).unwrap_or_else(|why| out.say(Tone::Refusal, why))
             }
             Cue::Ask(request) => self.link.send(request, out),
-            Cue::Vital => self.link.make_vital(),
-            Cue::Confirmed(request) => self.stage.confirmed(&request),
+            Cue::Vital => {
+                self.link.make_vital();
+                self.people.make_vital();
+            }
+            Cue::Confirmed(request) => {
+                self.stage.confirmed(&request, out);
+                self.people.confirmed(&request, out);
+            }
             Cue::Refused(request, refusal) => {
                 self.wishes.refused(&request);
                 self.lobby.refused(&request);
+                self.people.refused(&request);
                 self.stage.refused(&request, refusal.code, self.facts(), out);
             }
             Cue::Wish(request) => self.wishes.make(request, out),
-            Cue::CaughtUp(states) => self.wishes.caught_up(states, out),
+            Cue::CaughtUp(states) => {
+                self.wishes.caught_up(states, facts, out);
+                self.absence.look_back(facts, out);
+            }
             Cue::Renew(request) => self.wishes.renew(request, out),
             Cue::GaveUp => self.wishes.give_up(),
-            Cue::Returned(states) => self.stage.catch_up(states, facts, out),
+            Cue::Returned(states, wished) => self.stage.catch_up(&states, wished, facts, out),
+            Cue::Missed(game, news) => self.stage.recall(game, news, facts, out),
+            Cue::ShowPeople(roster) => self.pages.open(Page::People(roster)),
+            Cue::ShowLink(link) => self.pages.open(Page::Link(link)),
+            Cue::Guest(guest, name) => {
+                let game = self.stage.game_with(guest, facts.now);
+                self.hosting.ask_for_guest(guest, name, game, out);
+            }
             Cue::Ended(id, end) => self.stage.ended(id, end, facts, out),
-            Cue::Stranger => self.stage.clear(),
+            Cue::Stranger => self.stage.clear_all(),
             Cue::Seated => {
                 self.wishes.seated();
                 self.pages.close();
@@ -236,8 +299,11 @@ impl Model {
 
     /// When the model next needs an `Event::Tick`. An idle client has no deadline.
     pub(crate) fn deadline(&self) -> Option<Instant> {
-        let table = self.table().and_then(|table| table.deadline(self.now));
-        table.into_iter().chain(self.wishes.deadline(self.facts())).min()
+        let facts = self.facts();
+        [self.stage.deadline(self.now), self.wishes.deadline(facts), self.attention.deadline(facts)]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
     /// Whether everything asked for has been answered.
@@ -248,16 +314,20 @@ impl Model {
             && self.lobby.is_settled()
             && self.table().is_none_or(Table::is_settled)
             && self.pages.is_settled()
+            && !self.people.is_searching()
+            && self.records.is_settled()
+            && self.absence.is_settled()
+            && self.hosting.is_settled()
     }
 
     /// Whether what the command line asked for has yet to come.
     pub(crate) fn is_starting(&self) -> bool {
-        self.wishes.is_starting() || self.link.awaits_vital()
+        self.wishes.is_starting() || self.link.awaits_vital() || self.people.awaits_vital()
     }
 
     /// Whether the scene is about to give way to a game that was asked for.
     pub(crate) fn is_arriving(&self) -> bool {
-        self.wishes.is_arriving()
+        self.wishes.is_arriving() || self.people.awaits_vital()
     }
 
     pub(crate) fn is_channel(&self) -> bool {
@@ -289,20 +359,48 @@ impl Model {
     }
 
     pub(crate) fn is_loading(&self) -> bool {
-        self.pages.is_loading()
+        self.pages.is_loading() || self.people.is_searching()
     }
 
-    /// The player's unfinished games that are not on the table, latest first.
-    pub(crate) fn parked(&self) -> impl Iterator<Item = &Game> {
-        self.games.parked(self.facts().shown)
+    /// The player's own games, with the one on the table, the most pressing first.
+    pub(crate) fn agenda(&self) -> Vec<&Table> {
+        self.stage.agenda(self.now)
+    }
+
+    /// Whether the list of the player's games is whole.
+    pub(crate) fn knows_agenda(&self) -> bool {
+        self.games.is_settled() && self.absence.is_settled()
+    }
+
+    /// How many games need the player, beside the one on the table.
+    pub(crate) fn due_elsewhere(&self) -> usize {
+        let shown = self.facts().shown;
+        let others = self.agenda().into_iter().filter(|table| Some(table.game().game) != shown);
+        others.filter(|table| Need::of(table, self.now).is_due()).count()
+    }
+
+    /// The player's record against the person at the table.
+    pub(crate) fn record(&self) -> Option<Tally> {
+        self.records.tally()
+    }
+
+    pub(crate) fn is_hidden(&self) -> bool {
+        self.people.is_hidden()
+    }
+
+    pub(crate) fn has_blocked(&self, player: PlayerId) -> bool {
+        self.people.has_blocked(player)
     }
 
     pub(crate) fn listing(&self) -> Option<&Listing> {
         self.lobby.listing()
     }
 
+    /// The player's own games, then the lobby's.
     pub(crate) fn entries(&self) -> Vec<Entry> {
-        self.lobby.entries(&self.parked().map(|game| game.game).collect::<Vec<_>>())
+        let own = self.agenda();
+        let listed = self.lobby.entries(&Vec::from_iter(own.iter().map(|table| table.game().game)));
+        own.into_iter().map(|table| agenda::entry(table, self.now)).chain(listed).collect()
     }
 
     /// Whether the server ends with this client, and others reach it by a link.
@@ -318,7 +416,12 @@ impl Model {
         self.table()?.absent_opponent().and(self.hosting.new_address())
     }
 
+    /// The opponent at the table, while they are away from a server that this client hosts.
+    pub(crate) fn absent_guest(&self) -> Option<&Seat> {
+        self.table()?.absent_opponent().filter(|_| self.is_hosting())
+    }
+
     pub(crate) fn obstacle(&self) -> Option<String> {
-        self.hosting.obstacle(self.table()?.absent_opponent()?)
+        self.hosting.obstacle(&self.table()?.absent_opponent()?.label())
     }
 }

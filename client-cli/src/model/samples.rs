@@ -2,14 +2,14 @@
 
 use std::time::Instant;
 
-use noughts_protocol::{Board, GameId, PlayerId};
+use noughts_protocol::{Board, GameId, Player, PlayerId};
 use noughts_rules::{Level, Position, Variant};
 use serde_json::{Value, json};
 
 use super::cue::{Change, Cue, Cues, State};
 use super::event::Effect;
 use super::facts::{Facts, LinkState};
-use crate::wire::Game;
+use crate::wire::{Account, Game};
 
 pub(crate) const ADA: PlayerId = PlayerId::from_bits(0xada);
 pub(crate) const BOB: PlayerId = PlayerId::from_bits(0xb0b);
@@ -43,6 +43,13 @@ pub(crate) fn classic(number: u64, moves: &str, changes: Value) -> Value {
     game(number, Variant::CLASSIC, moves, changes)
 }
 
+/// The welcome of a player called Ada, who has these games.
+pub(super) fn account(id: PlayerId, games: &[Value], several: bool) -> Account {
+    let games = games.iter().map(|game| read(game.clone()).game).collect();
+    let player = Player::new(id, "Ada".parse().unwrap());
+    Account { player, several, games, current: None, hidden: false, blocked: Vec::new() }
+}
+
 pub(crate) fn read(state: Value) -> Box<Game> {
     Box::new(Game::read(&state).unwrap())
 }
@@ -57,6 +64,9 @@ pub(super) fn facts() -> Facts {
         now: Instant::now(),
         link: LinkState::Up,
         me: Some(ADA),
+        several: false,
+        starting: false,
+        attentive: true,
         level: Level::default(),
         muted: false,
         paced: false,

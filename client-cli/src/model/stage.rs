@@ -1,10 +1,12 @@
-//! What is on screen: the lobby, a seek or a game, and which state may take the table.
+//! What is on screen: the lobby, a seek or a game, and which of the games may take the table.
 
 use std::time::{Duration, Instant};
 
-use noughts_protocol::{ClientMessage, ErrorCode, GameId};
+use noughts_protocol::{ClientMessage, ErrorCode, GameId, Offer, PlayerId};
 use noughts_rules::{Cell, Starter, Variant};
 
+use super::agenda::{self, Need};
+use super::aside::Aside;
 use super::cue::{Change, Cue, Cues, State};
 use super::event::{Action, Deed, Effect, Query, Refused, Tone};
 use super::exhibit::Exhibit;
@@ -20,6 +22,7 @@ const NO_GAME: &str = "There is no game on the table.";
 #[derive(Default)]
 pub(super) struct Stage {
     scene: Scene,
+    aside: Aside,
     /// Games whose late states must not bring them back.
     left: Recent<GameId>,
 }
@@ -60,51 +63,136 @@ impl Stage {
         Exhibit::of_game(table.game(), table.role() == Role::Local)
     }
 
+    /// The player's own games, with the one on the table, the most pressing first.
+    pub(super) fn agenda(&self, now: Instant) -> Vec<&Table> {
+        agenda::listed(self.table().into_iter().chain(self.aside.iter()), now)
+    }
+
+    /// The unfinished game with this person: the one on the table, else the most pressing.
+    pub(super) fn game_with(&self, person: PlayerId, now: Instant) -> Option<GameId> {
+        let mut games = self.table().into_iter().chain(self.agenda(now)).map(Table::game);
+        let seats = |game: &&Game| game.is_playing() && game.mark_of(&person.into()).is_some();
+        games.find(seats).map(|game| game.game)
+    }
+
+    pub(super) fn deadline(&self, now: Instant) -> Option<Instant> {
+        let tables = self.table().into_iter().chain(self.aside.iter());
+        tables.filter_map(|table| table.deadline(now)).min()
+    }
+
+    /// Lets go of the games put aside that are neither the player's any longer, nor seen to end.
+    pub(super) fn prune(&mut self, is_unfinished: impl Fn(GameId) -> bool) {
+        let next = self.table().and_then(|table| table.game().next);
+        self.aside.retain(|table| {
+            let (game, is_party) = (table.game(), table.role() != Role::Watcher);
+            (game.is_over() && is_party) || is_unfinished(game.game) || next == Some(game.game)
+        });
+    }
+
     /// Decides what a state means for the screen. `wished` says that it is the game asked for.
     pub(super) fn receive(&mut self, state: State, wished: bool, facts: Facts, out: &mut Cues) {
-        let State { game, change } = state;
-        let mine = facts.mark_in(&game).is_some();
-        let follows = self.table().is_some_and(|table| {
-            table.game().next == Some(game.game) || (table.role() == Role::Watcher && !mine)
-        });
-        let calls = (mine && !game.is_over()) || (follows && !self.left.contains(&game.game));
-        if self.table_of(game.game).is_some() {
+        let (id, mine) = (state.game.game, facts.mark_in(&state.game).is_some());
+        let follows = self.table().and_then(Table::successor).is_some_and(|(next, _)| next == id);
+        if self.table_of(id).is_some() {
             // The game that a new wish puts an end to is not worth showing.
-            if !(game.is_aborted() && facts.arriving) {
-                self.advance(game, facts, out);
+            if !(state.game.is_aborted() && facts.arriving) {
+                self.advance(state.game, facts, out);
             }
-        } else if wished || (calls && change != Change::Familiar) {
-            if mine && game.is_playing() && (game.quick || !wished) {
+        } else if follows && !wished {
+            self.aside
+                .file(state.game, facts)
+                .err()
+                .into_iter()
+                .for_each(|why| out.say(Tone::Refusal, why));
+        } else if wished || self.is_taken_by(&state, facts) {
+            if mine && state.game.is_playing() && (state.game.quick || !wished) {
                 out.push(Cue::Ring);
             }
-            self.sit(game, facts, out);
+            self.sit(state.game, facts, out);
+        } else {
+            let game = &state.game;
+            let stands = !game.is_over() || game.has_offer(Offer::Rematch);
+            let is_new = state.change == Change::New && facts.is_party_to(game) && stands;
+            if is_new || self.aside.get(id).is_some() {
+                self.refresh(state.game, facts, out);
+            }
+        }
+        self.follow_rematch(facts, out);
+    }
+
+    /// Whether a game that was not asked for comes on screen all the same.
+    fn is_taken_by(&self, State { game, change }: &State, facts: Facts) -> bool {
+        let is_fresh = change.is_arrival() && !game.is_over();
+        match (&self.scene, facts.is_party_to(game)) {
+            (Scene::Table(table), false) => {
+                let follows = table.game().next == Some(game.game) || table.role() == Role::Watcher;
+                follows && change.is_arrival() && !self.left.contains(&game.game)
+            }
+            (_, false) => false,
+            // Where a player has one game, a new one is always that one.
+            (_, true) if !facts.several => is_fresh,
+            (scene, true) => is_fresh && game.quick && matches!(scene, Scene::Seeking(_)),
         }
     }
 
-    /// Carries on as before the link was lost, given the states of the player's unfinished games.
-    pub(super) fn catch_up(&mut self, mut states: Vec<State>, facts: Facts, out: &mut Cues) {
-        let seated = self.table().filter(|table| table.mark().is_some() && !table.game().is_over());
-        let seated = seated.map(|table| table.game().game);
-        let shown = states.extract_if(.., |state| Some(state.game.game) == seated).next();
-        match (shown, states.into_iter().rfind(|state| state.change != Change::Familiar), seated) {
-            (Some(State { game, .. }), ..) => {
-                self.advance(game, facts, out);
-                self.table_mut().into_iter().for_each(|table| table.send_pending(out));
+    /// Brings a game of the player's up to date where it is, and calls them if that is elsewhere.
+    pub(super) fn refresh(&mut self, game: Box<Game>, facts: Facts, out: &mut Cues) {
+        if self.table_of(game.game).is_some() {
+            return self.advance(game, facts, out);
+        }
+        match self.aside.file(game, facts) {
+            Ok(Some(call)) if facts.several && !facts.starting => out.call(call),
+            Ok(_) => {}
+            Err(why) => out.say(Tone::Refusal, why),
+        }
+    }
+
+    pub(super) fn recall(&mut self, game: Box<Game>, news: bool, facts: Facts, out: &mut Cues) {
+        if self.table_of(game.game).is_none() {
+            self.aside.recall(game, news, facts, out);
+        }
+    }
+
+    /// Carries on as before the link was lost, once the player's unfinished games are refreshed.
+    pub(super) fn catch_up(
+        &mut self,
+        states: &[State],
+        wished: Option<GameId>,
+        facts: Facts,
+        out: &mut Cues,
+    ) {
+        let stands =
+            |table: &Table| states.iter().any(|state| state.game.game == table.game().game);
+        let resend = |table: &mut Table, out: &mut Cues| {
+            if stands(table) {
+                table.send_pending(out);
             }
-            (None, Some(State { game, .. }), _) => {
-                out.push(Cue::GaveUp);
-                out.push(Cue::Ring);
-                return self.sit(game, Facts { arriving: false, ..facts }, out);
-            }
-            (None, None, Some(ended)) => out.push(Cue::Act(Action::Fetch(Query::Ending(ended)))),
-            (None, None, None) => {}
+        };
+        self.table_mut().into_iter().for_each(|table| resend(table, out));
+        self.aside.each(out, resend);
+
+        let is_another = |id: &GameId| facts.shown != Some(*id);
+        let unasked = states.iter().rfind(|state| self.is_taken_by(state, facts));
+        if let Some(arrived) = wished.or(unasked.map(|state| state.game.game)).filter(is_another) {
+            out.push(Cue::GaveUp);
+            out.push(Cue::Ring);
+            return self.bring(arrived, Facts { arriving: false, ..facts }, out);
+        }
+        let own =
+            self.table().filter(|table| matches!(table.role(), Role::Player(_) | Role::Challenged));
+        if let Some(ended) = own.filter(|table| !table.game().is_over() && !stands(table)) {
+            out.push(Cue::Act(Action::Fetch(Query::Ending(ended.game().game))));
         }
         out.push(Cue::Renew(match &self.scene {
             Scene::Seeking(seek) => {
                 let left = seek.bot_at.map(|at| at.saturating_duration_since(facts.now));
                 Some(facts.seek(seek.terms.clone(), left.map_or(StepsIn::Never, StepsIn::After)))
             }
-            Scene::Table(table) if table.role() == Role::Watcher => {
+            // A welcome enters no finished game, and its rematch offers would go unheard.
+            Scene::Table(table)
+                if table.role() == Role::Watcher
+                    || (facts.several && table.mark().is_some() && table.game().is_over()) =>
+            {
                 Some(ClientMessage::Watch { game: Some(table.game().game) }.into())
             }
             Scene::Table(_) | Scene::Lobby | Scene::BetweenGames => None,
@@ -119,7 +207,10 @@ impl Stage {
         out: &mut Cues,
     ) {
         match (self.table_of(id), end) {
-            (Some(_), Ok(game)) => self.advance(game, facts, out),
+            (Some(_), Ok(game)) => {
+                self.advance(game, facts, out);
+                self.follow_rematch(facts, out);
+            }
             (Some(_), Err(why)) => {
                 self.clear();
                 out.say(Tone::News, format!("Your game ended while you were away. {why}"));
@@ -129,25 +220,59 @@ impl Stage {
     }
 
     /// Goes to the lobby from something that the server no longer knows of.
-    pub(super) fn clear(&mut self) {
+    fn clear(&mut self) {
         self.scene = Scene::Lobby;
     }
 
-    pub(super) fn resume(
+    /// Forgets every table, since they were another player's.
+    pub(super) fn clear_all(&mut self) {
+        *self = Stage::default();
+    }
+
+    pub(super) fn open(
         &mut self,
-        game: Option<&Game>,
+        game: GameId,
         facts: Facts,
         out: &mut Cues,
     ) -> Result<(), Refused> {
-        let game = game.ok_or("You have no unfinished game.")?;
-        // Only the server knows how the clocks and the waits stand by now.
-        let timed = game.clock.is_some() || game.claimable_in_ms != Default::default();
-        let stale = timed && self.left.contains(&game.game);
-        self.sit(Box::new(game.clone()), facts, out);
-        if stale {
-            out.ask(ClientMessage::Join { invite: None, game: Some(game.game) });
+        if self.table_of(game).is_some() {
+            out.push(Cue::Uncover);
+            return Ok(());
         }
+        self.aside.get(game).ok_or("That game is no longer among yours.")?;
+        if self
+            .table()
+            .is_some_and(|table| table.role() == Role::Local && table.game().is_playing())
+        {
+            return Err("The game at this keyboard is not kept. Finish or leave it first.".into());
+        }
+        if matches!(self.scene, Scene::Seeking(_)) {
+            out.ask(ClientMessage::Cancel);
+        }
+        out.push(Cue::GaveUp);
+        self.bring(game, Facts { arriving: false, ..facts }, out);
         Ok(())
+    }
+
+    /// Goes round the games that need the player, and from the last of them back to the bot.
+    pub(super) fn next(&mut self, facts: Facts, out: &mut Cues) -> Result<(), Refused> {
+        let agenda = self.agenda(facts.now);
+        let needs = agenda.iter().map(|table| (Need::of(table, facts.now), table.game().game));
+        let due: Vec<_> = needs.clone().filter(|(need, _)| need.is_due()).collect();
+        let after = due.iter().position(|(_, id)| facts.shown == Some(*id)).map_or(0, |at| at + 1);
+        let round = due[after..].iter().chain(&due).copied();
+        let mut round = round.chain(needs.filter(|(need, _)| *need == Need::Practice));
+        let Some((_, game)) = round.find(|(_, id)| facts.shown != Some(*id)) else {
+            out.push(Cue::Uncover);
+            return Err(format!("No {}game needs you.", if after > 0 { "other " } else { "" }));
+        };
+        self.open(game, facts, out)
+    }
+
+    pub(super) fn resume(&mut self, facts: Facts, out: &mut Cues) -> Result<(), Refused> {
+        let mut games = self.agenda(facts.now).into_iter().map(|table| table.game().game);
+        let game = games.find(|&id| facts.shown != Some(id));
+        self.open(game.ok_or("You have no unfinished game.")?, facts, out)
     }
 
     pub(super) fn sit_locally(
@@ -180,16 +305,29 @@ impl Stage {
         Ok(())
     }
 
+    /// A seek ends with its screen. A waiting game does so only where a player has one game.
     pub(super) fn back(&mut self, facts: Facts, out: &mut Cues) -> Result<(), Refused> {
         facts.check_free()?;
-        let waiting =
-            self.table().is_some_and(|table| table.game().is_waiting() && table.mark().is_some());
-        if waiting || matches!(self.scene, Scene::Seeking(_)) {
+        if matches!(self.scene, Scene::Seeking(_)) || (self.waiting().is_some() && !facts.several) {
             return facts.check_up().map(|()| out.ask(ClientMessage::Cancel));
         }
         out.push(Cue::GaveUp);
         self.change(Scene::Lobby, Facts { arriving: false, ..facts }, out);
         Ok(())
+    }
+
+    pub(super) fn withdraw(&mut self, facts: Facts, out: &mut Cues) -> Result<(), Refused> {
+        match self.waiting().filter(|_| facts.several) {
+            Some(game) => facts.check_up().map(|()| out.ask(ClientMessage::Resign { game })),
+            None => self.back(facts, out),
+        }
+    }
+
+    /// The game on the table, if the player sits there waiting for an opponent.
+    fn waiting(&self) -> Option<GameId> {
+        let table =
+            self.table().filter(|table| table.game().is_waiting() && table.mark().is_some());
+        table.map(|table| table.game().game)
     }
 
     pub(super) fn quit(&self, out: &mut Cues) {
@@ -228,8 +366,27 @@ impl Stage {
         }
     }
 
-    pub(super) fn confirmed(&mut self, request: &Request) {
-        self.table_mut().into_iter().for_each(|table| table.confirmed(request));
+    /// Says what became of a challenge, whose last state has come already.
+    pub(super) fn tell_of_challenge(&self, game: GameId, declined: bool, out: &mut Cues) {
+        let Some(table) = self.aside.get(game).filter(|table| table.game().challenged.is_some())
+        else {
+            return;
+        };
+        let name = table.other_name();
+        match (table.role(), declined) {
+            (Role::Challenged, true) => {
+                out.say(Tone::News, format!("You declined to play {name}."))
+            }
+            (Role::Challenged, false) => {
+                out.say(Tone::News, format!("The challenge from {name} no longer stands."));
+            }
+            (_, true) => out.say(Tone::News, format!("{name} declined your challenge.")),
+            (_, false) => {}
+        }
+    }
+
+    pub(super) fn confirmed(&mut self, request: &Request, out: &mut Cues) {
+        self.table_mut().into_iter().for_each(|table| table.confirmed(request, out));
     }
 
     pub(super) fn refused(
@@ -239,6 +396,7 @@ impl Stage {
         facts: Facts,
         out: &mut Cues,
     ) {
+        self.aside.each(out, |table, _| table.refused(request, code, facts.now));
         match (request, &mut self.scene) {
             (Request::Plain(ClientMessage::Watch { game: None }), _)
                 if code == ErrorCode::NoSuchGame =>
@@ -256,7 +414,8 @@ impl Stage {
         }
     }
 
-    pub(super) fn dropped(&mut self) {
+    pub(super) fn dropped(&mut self, out: &mut Cues) {
+        self.aside.each(out, |table, _| table.dropped());
         match &mut self.scene {
             Scene::Table(table) => table.dropped(),
             Scene::Seeking(seek) => seek.lapsed = true,
@@ -274,16 +433,18 @@ impl Stage {
         }
     }
 
-    pub(super) fn hear_presence(&mut self, presence: Presence, out: &mut Cues) {
-        if let Some(table) = self.table_of(presence.game) {
-            table.hear_presence(presence, out);
-        }
+    pub(super) fn hear_presence(&mut self, presence: &Presence, out: &mut Cues) {
+        self.at(presence.game, out, |table, out| table.hear_presence(presence, out));
     }
 
-    pub(super) fn hear_chat(&mut self, game: GameId, line: ChatLine, facts: Facts, out: &mut Cues) {
-        if let Some(table) = self.table_of(game) {
-            table.hear_chat(line, facts, out);
-        }
+    pub(super) fn hear_chat(
+        &mut self,
+        game: GameId,
+        line: &ChatLine,
+        facts: Facts,
+        out: &mut Cues,
+    ) {
+        self.at(game, out, |table, out| table.hear_chat(line, facts, out));
     }
 
     pub(super) fn hear_hint(&mut self, game: GameId, ply: usize, cell: Cell, out: &mut Cues) {
@@ -294,6 +455,18 @@ impl Stage {
 
     pub(super) fn tick(&mut self, facts: Facts, out: &mut Cues) {
         self.table_mut().into_iter().for_each(|table| table.tick(facts, out));
+        self.aside.each(out, |table, out| table.tick(facts, out));
+        self.follow_rematch(facts, out);
+    }
+
+    /// Works on a game's table, whether it is on screen or not.
+    fn at(&mut self, game: GameId, out: &mut Cues, work: impl Fn(&mut Table, &mut Cues)) {
+        self.table_of(game).into_iter().for_each(|table| work(table, out));
+        self.aside.each(out, |table, out| {
+            if table.game().game == game {
+                work(table, out);
+            }
+        });
     }
 
     fn table_mut(&mut self) -> Option<&mut Table> {
@@ -314,16 +487,33 @@ impl Stage {
         }
     }
 
+    fn follow_rematch(&mut self, facts: Facts, out: &mut Cues) {
+        let due = self.table().and_then(Table::successor).filter(|&(_, from)| from <= facts.now);
+        if let Some(next) = due.and_then(|(next, _)| self.aside.get(next)) {
+            if next.mark().is_some() {
+                out.push(Cue::Ring);
+            }
+            self.bring(next.game().game, facts, out);
+        }
+    }
+
     /// Puts a game on the table in place of whatever was there.
     fn sit(&mut self, game: Box<Game>, facts: Facts, out: &mut Cues) {
-        let (id, role) = (game.game, Role::of(&game, facts));
-        let mut table = match Table::new(game, role, facts) {
-            Ok(table) => Box::new(table),
-            Err(why) => return out.say(Tone::Refusal, why),
-        };
-        self.table_mut().into_iter().for_each(|old| table.inherit(old));
-        self.change(Scene::Table(table), facts, out);
-        while self.left.take(|&left| left == id).is_some() {}
+        let id = game.game;
+        match self.aside.file(game, facts) {
+            Ok(_) => self.bring(id, facts, out),
+            Err(why) => out.say(Tone::Refusal, why),
+        }
+    }
+
+    /// The same, for one that lies aside.
+    fn bring(&mut self, game: GameId, facts: Facts, out: &mut Cues) {
+        let Some(mut table) = self.aside.take(game) else { return };
+        self.table().into_iter().for_each(|old| table.inherit(old));
+        let role = table.role();
+        self.change(Scene::Table(Box::new(table)), facts, out);
+        self.table_mut().into_iter().for_each(|table| table.come_on_screen(out));
+        while self.left.take(|&left| left == game).is_some() {}
         if role != Role::Watcher {
             out.push(Cue::Seated);
         }
@@ -331,15 +521,29 @@ impl Stage {
 
     /// Gets up from the table, if there is one, and tells the server where it must know.
     fn change(&mut self, scene: Scene, facts: Facts, out: &mut Cues) {
-        let Scene::Table(old) = std::mem::replace(&mut self.scene, scene) else { return };
-        let game = old.game().game;
+        let Scene::Table(mut old) = std::mem::replace(&mut self.scene, scene) else { return };
+        let (game, role) = (old.game().game, old.role());
         self.left.push(game);
-        match (old.role(), self.table().map(Table::role)) {
-            (Role::Local, _)
+        let unplayed = old.game().x.is_none() || old.game().o.is_none();
+        let leaves = match (role, self.table().map(Table::role)) {
+            (Role::Local | Role::Challenged, _)
             | (Role::Watcher, Some(Role::Watcher))
-            | (Role::Player(_), Some(Role::Player(_))) => {}
-            (Role::Player(_), _) if !old.game().is_over() && !facts.arriving => {}
-            (Role::Player(_) | Role::Watcher, _) => out.ask(ClientMessage::Leave { game }),
+            | (Role::Player(_), Some(Role::Player(_) | Role::Challenged)) => false,
+            (Role::Watcher, _) => true,
+            // To get up would end the player's own offer of a rematch.
+            (Role::Player(_), _) if facts.several => {
+                old.game().is_over() && !unplayed && !old.is_asking(facts.now)
+            }
+            (Role::Player(_), _) => old.game().is_over() || facts.arriving,
+        };
+        if leaves {
+            out.ask(ClientMessage::Leave { game });
+        }
+        // Nothing more is heard of a game that was left, but a slow one's proposal stands.
+        let is_done = old.game().is_over() && (!facts.several || (leaves && !old.game().is_slow()));
+        if matches!(role, Role::Player(_) | Role::Challenged) && !is_done {
+            old.leave_screen();
+            self.aside.put(*old);
         }
     }
 }
@@ -349,7 +553,7 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::model::samples::{asked, bot, classic, facts, id, read, state};
+    use crate::model::samples::{asked, classic, facts, id, state};
 
     fn shown(stage: &Stage) -> Option<GameId> {
         stage.table().map(|table| table.game().game)
@@ -384,26 +588,5 @@ mod tests {
         assert_eq!(shown(&stage), Some(id(2)));
         stage.back(facts(), out).unwrap();
         assert_eq!(asked(out), [json!({"type": "leave", "game": id(2)})]);
-    }
-
-    #[test]
-    fn among_several_games_the_one_on_the_table_stays_there_after_a_drop() {
-        let (mut stage, out) = (Stage::default(), &mut Cues::default());
-        stage.resume(Some(&read(classic(1, "", json!({})))), facts(), out).unwrap();
-        let moved = state(classic(1, "a1", json!({})), Change::Familiar);
-        stage.catch_up(vec![moved, state(classic(2, "", json!({})), Change::New)], facts(), out);
-        assert_eq!((shown(&stage), stage.table().unwrap().board().moves().len()), (Some(id(1)), 1));
-    }
-
-    #[test]
-    fn a_timed_game_is_asked_for_again_when_the_player_comes_back_to_it() {
-        let (mut stage, out) = (Stage::default(), &mut Cues::default());
-        let clock = json!({"initial_ms": 60_000, "x_ms": 5000, "o_ms": 7000});
-        let game = read(classic(1, "", json!({"o": bot(), "clock": clock})));
-        stage.resume(Some(&game), facts(), out).unwrap();
-        stage.back(facts(), out).unwrap();
-        assert!(asked(out).is_empty());
-        stage.resume(Some(&game), facts(), out).unwrap();
-        assert_eq!(asked(out), [json!({"type": "join", "game": id(1)})]);
     }
 }

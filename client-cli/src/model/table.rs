@@ -1,23 +1,29 @@
-//! The game on screen, with all that is known about it beside its state.
+//! A game, on screen or put aside, with all that is known about it beside its state.
 
 use std::time::{Duration, Instant};
 
-use noughts_protocol::{Attendance, ClientMessage, ErrorCode, Name, Offer};
+use noughts_protocol::{Attendance, ClientMessage, ErrorCode, GameId, MarkChoice, Offer};
 use noughts_rules::{Cell, Mark};
 
 use super::board::Board;
 use super::company::Company;
 use super::cue::{Cue, Cues};
 use super::event::{Action, Deed, Refused, Tone};
-use super::facts::Facts;
+use super::facts::{Facts, StepsIn};
 use super::hand::{Hand, Passage};
 use super::local;
-use crate::wire::{ChatLine, Game, Listing, Named, Presence, Request, Seat};
+use super::prompt::Prompt;
+use crate::wire::{ChatLine, Game, Listing, Presence, Proposal, Request, Seat, Stakes};
+use crate::{Opponent, Play};
 
 /// A lobby sent about the time the bot sat down may still list one's own seek.
 const RIVAL_DELAY: Duration = Duration::from_millis(1200);
 /// The moves that are made before any clock runs.
 const FREE_MOVES: usize = 2;
+/// How long a match's finished game stays on screen before the next.
+const RESULT_TIME: Duration = Duration::from_secs(3);
+/// How long the server keeps a finished game open for a rematch, unless it was slow.
+const OPEN_TIME: Duration = Duration::from_secs(300);
 
 pub(crate) struct Table {
     game: Box<Game>,
@@ -39,11 +45,23 @@ pub(crate) struct Table {
     offered: Option<Offer>,
     /// The state is from an earlier socket. The next one stands even if it is older, as after a restore.
     is_in_doubt: bool,
+    /// The server has challenges, and makes a claim before both have moved an abort.
+    several: bool,
+    /// From when the rematch takes this game's place, if it was made under the player's eyes.
+    gives_way: Option<Instant>,
+    /// From when the game is too long over for a rematch.
+    closes: Option<Instant>,
+    /// It ended while it was not on screen.
+    unread: bool,
+    /// The state is from the player's history, so the socket has not entered the game.
+    recalled: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     Player(Mark),
+    /// The empty seat waits for the player's answer.
+    Challenged,
     Watcher,
     /// Both sides are at this keyboard.
     Local,
@@ -51,21 +69,9 @@ pub(crate) enum Role {
 
 impl Role {
     pub(super) fn of(game: &Game, facts: Facts) -> Role {
-        facts.mark_in(game).map_or(Role::Watcher, Role::Player)
+        let unseated = if facts.is_party_to(game) { Role::Challenged } else { Role::Watcher };
+        facts.mark_in(game).map_or(unseated, Role::Player)
     }
-}
-
-/// Something that stands and that the player can answer.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Prompt {
-    Offered(Named<Offer>),
-    Offering(Named<Offer>),
-    Gone,
-    /// The wait that the server named for a claim is over.
-    Stalled,
-    /// A person seeks the game that the bot stood in for.
-    Rival,
-    Over,
 }
 
 /// What the views read.
@@ -108,8 +114,25 @@ impl Table {
         &self.company
     }
 
+    /// Whoever is in the other seat, challenges the player, or is challenged by them.
     pub(crate) fn opponent(&self) -> Option<&Seat> {
-        self.game.seat(self.mark()?.other())
+        match self.role {
+            Role::Player(mark) => self.game.seat(mark.other()).or(self.game.challenged.as_ref()),
+            Role::Challenged => self.game.x.as_ref().or(self.game.o.as_ref()),
+            Role::Watcher | Role::Local => None,
+        }
+    }
+
+    pub(crate) fn other_name(&self) -> String {
+        self.opponent().map_or("Your opponent".into(), Seat::label)
+    }
+
+    /// This game's terms, for another like it.
+    pub(crate) fn terms(&self) -> Result<Play, Refused> {
+        let (variant, clock) = (&self.game.board.variant, self.game.terms().clock);
+        let unknown = || format!("This version of Noughts cannot start a game of {variant}.");
+        let play = Play { variant: variant.known().ok_or_else(unknown)?, clock, ..Play::default() };
+        Ok(play.with_stakes(self.game.stakes))
     }
 
     pub(crate) fn is_against_bot(&self) -> bool {
@@ -149,6 +172,22 @@ impl Table {
         Some(read.saturating_sub(spent))
     }
 
+    /// When the side to move in a slow game runs out of time.
+    pub(crate) fn due_at(&self) -> Option<Instant> {
+        let left = self.game.due_in_ms.filter(|_| self.game.is_playing())?;
+        self.received.checked_add(Duration::from_millis(left))
+    }
+
+    /// Whether the game's result is being shown before the next game of its match.
+    pub(crate) fn is_between_games(&self) -> bool {
+        self.gives_way.is_some() && self.game.series.is_some_and(|series| !series.over)
+    }
+
+    /// Whether the opponent is away from a game that, with a side yet to move, cannot be won so.
+    pub(crate) fn awaits_opponent(&self) -> bool {
+        self.absent_opponent().is_some() && !self.can_be_claimed() && !self.game.is_slow()
+    }
+
     /// The server holds the clocks while it, or the player to move, gets over a fault of its own.
     pub(crate) fn clocks_are_held(&self) -> bool {
         let is_timed = self.game.is_playing() && self.board.moves().len() >= FREE_MOVES;
@@ -157,22 +196,49 @@ impl Table {
 
     /// When the player will be able to claim, if that is still to come.
     pub(crate) fn claim_at(&self, now: Instant) -> Option<Instant> {
-        self.claimable.filter(|&at| at > now && !self.opponent_is(Attendance::Gone))
+        let counts = self.can_be_claimed() && !self.opponent_is(Attendance::Gone);
+        self.claimable.filter(|&at| at > now && counts)
     }
 
     pub(crate) fn prompt(&self, now: Instant) -> Option<Prompt> {
         let (game, due) = (&self.game, |time: Option<Instant>| time.is_some_and(|at| at <= now));
-        let Some(mine) = self.mark() else {
-            return (self.role == Role::Local && game.is_over()).then_some(Prompt::Over);
+        let mine = match self.role {
+            Role::Player(mark) => mark,
+            Role::Challenged => return game.is_waiting().then_some(Prompt::Challenged),
+            Role::Local => return game.is_over().then_some(Prompt::Over),
+            Role::Watcher => return None,
         };
-        let gone = self.opponent_is(Attendance::Gone);
+        let (gone, claims) = (self.opponent_is(Attendance::Gone), self.can_be_claimed());
+        let proposal = |by| game.proposal.clone().filter(|proposal| proposal.by == by);
+        let parted = self.is_parted(now) && game.next.is_none();
         let offered = game.offer_by(mine.other()).cloned().map(Prompt::Offered);
         offered
-            .or((gone && game.is_playing()).then_some(Prompt::Gone))
-            .or(due(self.claimable).then_some(Prompt::Stalled))
+            .or(proposal(mine.other()).map(Prompt::Proposed))
+            .or((gone && claims && !self.must_move_first()).then_some(Prompt::Gone))
+            .or((due(self.claimable) && claims).then_some(Prompt::Stalled))
             .or(game.offer_by(mine).cloned().map(Prompt::Offering))
+            .or(proposal(mine).map(Prompt::Proposing))
             .or(due(self.rival).then_some(Prompt::Rival))
-            .or((game.is_over() && !gone && !self.awaits_rematch()).then_some(Prompt::Over))
+            .or(parted.then_some(Prompt::Parted))
+            .or((game.is_over() && (!gone || game.is_slow()) && !self.awaits_rematch())
+                .then_some(Prompt::Over))
+    }
+
+    fn can_be_claimed(&self) -> bool {
+        let unplayed = self.several && self.board.moves().len() < FREE_MOVES;
+        self.game.is_playing() && !self.game.is_slow() && !unplayed
+    }
+
+    /// In a rated game an absence counts only on the absent player's turn.
+    fn must_move_first(&self) -> bool {
+        self.several && self.game.stakes.rated && self.is_my_turn()
+    }
+
+    /// Whether only a challenge can bring about another game with this person.
+    fn is_parted(&self, now: Instant) -> bool {
+        let gone = self.opponent_is(Attendance::Gone) && !self.game.is_slow();
+        let finished = self.several && self.game.is_over() && !self.is_against_bot();
+        finished && (gone || self.closes.is_some_and(|at| at <= now))
     }
 
     fn opponent_is(&self, attendance: Attendance) -> bool {
@@ -187,6 +253,7 @@ impl Table {
         Ok(Table {
             board: Board::read(&game.board)?,
             claimable: claimable(&game, facts),
+            closes: closes(&game, facts),
             game,
             role,
             hand: Hand::default(),
@@ -197,15 +264,63 @@ impl Table {
             rival: None,
             offered: None,
             is_in_doubt: false,
+            several: facts.several,
+            gives_way: None,
+            unread: false,
+            recalled: false,
         })
     }
 
+    /// A finished game from the player's history, whose result may be `unread`.
+    pub(super) fn recalled(game: Box<Game>, unread: bool, facts: Facts) -> Result<Table, Refused> {
+        let (role, closes) = (Role::of(&game, facts), (!game.is_slow()).then_some(facts.now));
+        Ok(Table { closes, unread, recalled: true, ..Table::new(game, role, facts)? })
+    }
+
+    /// Entering a recalled game brings its chat.
+    pub(super) fn come_on_screen(&mut self, out: &mut Cues) {
+        (self.unread, self.gives_way) = (false, None);
+        if self.recalled {
+            out.ask(ClientMessage::Watch { game: Some(self.game.game) });
+        }
+    }
+
+    pub(super) fn leave_screen(&mut self) {
+        self.company.read();
+    }
+
+    pub(super) fn is_unread(&self) -> bool {
+        self.unread
+    }
+
+    pub(super) fn has_unread_chat(&self) -> bool {
+        let line = self.company.unread_line().zip(self.opponent());
+        line.is_some_and(|(line, opponent)| line.is_by(&opponent.id))
+    }
+
+    pub(super) fn has_standing_offer(&self) -> bool {
+        self.game.has_offer(Offer::Rematch)
+    }
+
+    /// Whether the player waits for the answer to a rematch of their own.
+    pub(super) fn is_asking(&self, now: Instant) -> bool {
+        matches!(self.prompt(now), Some(Prompt::Offering(_) | Prompt::Proposing(_)))
+    }
+
+    /// The rematch that is to take this game's place, and from when.
+    pub(super) fn successor(&self) -> Option<(GameId, Instant)> {
+        self.game.next.zip(self.gives_way)
+    }
+
     /// The same two people carry on where they were.
-    pub(super) fn inherit(&mut self, old: &mut Table) {
+    pub(super) fn inherit(&mut self, old: &Table) {
         let seats =
             |game: &Game| Mark::BOTH.map(|mark| game.seat(mark).map(|seat| seat.id.clone()));
-        if seats(&old.game).iter().all(|id| seats(&self.game).contains(id)) {
-            (self.company, self.rival) = (std::mem::take(&mut old.company).at_rematch(), old.rival);
+        let same = seats(&old.game).iter().all(|id| seats(&self.game).contains(id));
+        // Among several games, the same two may have others that are no rematch.
+        if old.game.next == Some(self.game.game) || (same && !self.several) {
+            self.company.inherit(&old.company);
+            self.rival = old.rival;
         }
     }
 
@@ -222,13 +337,17 @@ impl Table {
         self.game.is_over().then_some(self.changed)
     }
 
-    pub(super) fn absent_opponent(&self) -> Option<&Name> {
-        let absent = self.opponent_is(Attendance::Away) || self.opponent_is(Attendance::Gone);
-        self.opponent().filter(|_| absent && self.is_binding()).map(|seat| &seat.name)
+    pub(super) fn absent_opponent(&self) -> Option<&Seat> {
+        self.opponent().filter(|_| self.is_alone() && self.is_binding())
+    }
+
+    fn is_alone(&self) -> bool {
+        self.opponent_is(Attendance::Away) || self.opponent_is(Attendance::Gone)
     }
 
     pub(super) fn deadline(&self, now: Instant) -> Option<Instant> {
-        let prompts = [self.rival, self.claimable].map(|at| at.filter(|&at| at > now));
+        let prompts = [self.rival, self.claimable, self.closes, self.gives_way]
+            .map(|at| at.filter(|&at| at > now));
         let held = self.held.as_ref().map(|(until, _)| *until);
         [held, self.hand.deadline()].into_iter().chain(prompts).flatten().min()
     }
@@ -238,6 +357,13 @@ impl Table {
             self.advance(game, facts, out);
         }
         self.hand.tick(&self.game, facts.now, out);
+    }
+
+    /// Takes in a newer state of a game that is not on screen.
+    pub(super) fn advance_unseen(&mut self, game: Box<Game>, facts: Facts) {
+        let was_playing = self.game.is_playing();
+        self.advance(game, Facts { paced: false, ..facts }, &mut Cues::default());
+        self.unread |= was_playing && self.game.is_over() && !self.is_against_bot();
     }
 
     /// Shows a newer state of this game.
@@ -259,6 +385,7 @@ impl Table {
             return;
         }
 
+        let was_my_turn = self.is_my_turn();
         let before = std::mem::replace(&mut self.game, game);
         let (new_status, role) = (before.status != self.game.status, Role::of(&self.game, facts));
         let changed = new_status || board != self.board;
@@ -273,7 +400,15 @@ impl Table {
         }
         let unseated = role == Role::Watcher && self.role != role;
         (self.board, self.role, self.received, self.held) = (board, role, facts.now, None);
-        self.claimable = claimable(&self.game, facts);
+        (self.claimable, self.several) = (claimable(&self.game, facts), facts.several);
+        if new_status {
+            self.closes = closes(&self.game, facts);
+        }
+        if before.next != self.game.next {
+            let goes_on = self.game.series.is_some_and(|series| !series.over);
+            let wait = if goes_on { RESULT_TIME } else { Duration::ZERO };
+            self.gives_way = self.game.next.map(|_| facts.now + wait);
+        }
         let dropped = self.offered.take_if(|&mut what| {
             (before.has_offer(what) && !self.game.has_offer(what))
                 || (what != Offer::Rematch && changed)
@@ -282,6 +417,9 @@ impl Table {
         let unplayed = before.is_waiting() && self.game.is_over();
         if new_status && role != Role::Watcher && !unplayed {
             out.push(Cue::Uncover);
+            out.push(Cue::Ring);
+        } else if self.is_binding() && self.is_my_turn() && !was_my_turn && !facts.attentive {
+            out.say(Tone::News, format!("It is your move against {}.", self.other_name()));
             out.push(Cue::Ring);
         }
         if goes_back {
@@ -300,16 +438,33 @@ impl Table {
     pub(super) fn act(&mut self, deed: Deed, facts: Facts, out: &mut Cues) -> Result<(), Refused> {
         let (game, mine) = (self.game.game, self.mark());
         let theirs = mine.and_then(|mine| self.game.offer_by(mine.other())).cloned();
+        let proposal = self.game.proposal.clone();
+        let proposed = proposal.clone().filter(|proposal| Some(proposal.by) != mine);
+        let parted = self.is_parted(facts.now);
         let request = match (deed, theirs) {
             (deed, _) if self.role == Role::Local => return self.act_locally(deed),
+            (Deed::Report(text), _) => {
+                facts.check_several("reports")?;
+                ClientMessage::Report { game, text }.into()
+            }
+            (deed, _) if self.role == Role::Challenged => match deed {
+                Deed::Accept => ClientMessage::Join { invite: None, game: Some(game) }.into(),
+                Deed::Decline => ClientMessage::TurnDown { game }.into(),
+                _ => return Err("Accept or decline the challenge first.".into()),
+            },
             (Deed::Chat(text), _) => {
                 out.push(Cue::Spoke);
                 ClientMessage::Chat { game, text }.into()
             }
             _ if mine.is_none() => return Err("You are watching this game.".into()),
+            _ if self.is_between_games() => {
+                return Err("The next game of the match follows in a moment.".into());
+            }
             (Deed::Move(cell), _) => return self.play(cell, facts, out),
             (Deed::Switch, _) if self.is_stand_in() => {
-                out.push(Cue::Act(Action::Seek(self.game.terms())));
+                // A bot that stepped in for this seek would end the game that it leaves standing.
+                let bot = if facts.several { StepsIn::Never } else { StepsIn::AsUsual };
+                out.push(Cue::Wish(facts.seek(self.game.terms(), bot)));
                 return Ok(());
             }
             (Deed::Switch | Deed::KeepWaiting, _) => {
@@ -317,15 +472,34 @@ impl Table {
             }
             (Deed::Resign, _) => ClientMessage::Resign { game }.into(),
             (Deed::Claim, _) => ClientMessage::Claim { game }.into(),
+            (Deed::BotNow, _) if facts.several && self.game.is_waiting() => {
+                return self.play_bot_meanwhile(facts, out);
+            }
             (Deed::BotNow, _) => ClientMessage::AddBot { game, level: facts.level }.into(),
             (Deed::Hint, _) => ClientMessage::Hint { game }.into(),
             (Deed::Offer(ours), Some(what)) if what.is(ours) => Request::Accept { game, what },
             (Deed::Offer(what), _) => ClientMessage::Offer { game, what }.into(),
             (Deed::Accept, Some(what)) => Request::Accept { game, what },
+            (Deed::Accept, None)
+                if let Some(Proposal { terms, stakes, private, starter, .. }) = proposed =>
+            {
+                Request::Propose { game, terms, stakes, private, starter }
+            }
+            (Deed::Accept, None) if parted => return self.challenge(self.terms()?, out),
+            (Deed::Propose(_), _) if !self.game.is_over() => {
+                return Err("Finish this game first.".into());
+            }
+            (Deed::Propose(play), _) if parted => return self.challenge(play, out),
+            (Deed::Propose(play), _) => {
+                facts.check_several("a rematch on other terms")?;
+                let (terms, stakes) = (play.terms(), play.stakes());
+                Request::Propose { game, terms, stakes, private: false, starter: None }
+            }
             (Deed::Accept, None) if self.game.is_over() => {
                 ClientMessage::Offer { game, what: Offer::Rematch }.into()
             }
             (Deed::Accept, None) => return Err("Nothing is on offer.".into()),
+            (Deed::Decline, None) if proposal.is_some() => ClientMessage::TurnDown { game }.into(),
             (Deed::Decline, theirs) => {
                 let what = theirs.or(mine.and_then(|mine| self.game.offer_by(mine)).cloned());
                 Request::Decline { game, what: what.ok_or("Nothing is on offer.")? }
@@ -335,12 +509,31 @@ impl Table {
         match &request {
             Request::Plain(ClientMessage::Hint { .. }) => self.hand.set_hint(None),
             Request::Plain(ClientMessage::Offer { what, .. }) => self.offered = Some(*what),
+            Request::Propose { .. } => self.offered = Some(Offer::Rematch),
+            Request::Plain(ClientMessage::TurnDown { .. }) => self.offered = None,
             Request::Decline { what, .. } => {
                 self.offered = self.offered.filter(|&ours| !what.is(ours))
             }
             Request::Plain(_) | Request::Accept { .. } | Request::Seek { .. } => {}
         }
         out.ask(request);
+        Ok(())
+    }
+
+    /// The seat stays free for a person, and the bot gets a game of its own on the same board.
+    fn play_bot_meanwhile(&self, facts: Facts, out: &mut Cues) -> Result<(), Refused> {
+        let mark = if self.mark() == Some(Mark::O) { MarkChoice::O } else { MarkChoice::X };
+        let (opponent, starter) =
+            (Opponent::Bot(facts.level), self.game.starter.unwrap_or_default());
+        let play = Play { opponent, mark, starter, ..self.terms()?.with_stakes(Stakes::default()) };
+        out.push(Cue::Act(Action::Play(play)));
+        Ok(())
+    }
+
+    fn challenge(&self, play: Play, out: &mut Cues) -> Result<(), Refused> {
+        let opponent = self.opponent().and_then(|seat| seat.id.known());
+        let opponent = Opponent::Player(opponent.ok_or("There is nobody here to challenge.")?);
+        out.push(Cue::Act(Action::Play(Play { opponent, ..play })));
         Ok(())
     }
 
@@ -363,9 +556,25 @@ impl Table {
         Ok(())
     }
 
-    pub(super) fn confirmed(&mut self, request: &Request) {
-        if matches!(request, Request::Plain(ClientMessage::Hint { .. })) {
-            self.hand.await_hint(self.is_my_turn());
+    pub(super) fn confirmed(&mut self, request: &Request, out: &mut Cues) {
+        match *request {
+            Request::Plain(ClientMessage::Hint { game }) if game == self.game.game => {
+                self.hand.await_hint(self.is_my_turn());
+            }
+            Request::Plain(ClientMessage::Chat { game, .. })
+                if game == self.game.game && self.is_alone() =>
+            {
+                let fate = match (self.several, self.game.is_over()) {
+                    (true, false) => "gets that line on return",
+                    (true, true) => "gets that line on opening this game again",
+                    (false, _) => "will not see that line",
+                };
+                out.say(Tone::News, format!("{} is not here, and {fate}.", self.other_name()));
+            }
+            Request::Plain(ClientMessage::Report { .. }) => {
+                out.say(Tone::News, "Reported. The server's operator gets the names and the chat.");
+            }
+            _ => {}
         }
     }
 
@@ -375,7 +584,14 @@ impl Table {
             Request::Plain(ClientMessage::Move { game, ply, .. }) if (game, ply) == next_move => {
                 self.hand.refused(code, now);
             }
-            Request::Plain(ClientMessage::Offer { .. }) => self.offered = None,
+            Request::Plain(ClientMessage::Offer { game, .. }) | Request::Propose { game, .. }
+                if game == self.game.game =>
+            {
+                self.offered = None;
+                if code == ErrorCode::NotAllowed && self.game.is_over() {
+                    self.closes = Some(now);
+                }
+            }
             _ => {}
         }
     }
@@ -383,6 +599,7 @@ impl Table {
     pub(super) fn dropped(&mut self) {
         self.hand.await_hint(false);
         (self.is_in_doubt, self.held) = (true, None);
+        self.recalled = self.several && self.game.is_over();
     }
 
     pub(super) fn hear_hint(&mut self, ply: usize, cell: Cell, out: &mut Cues) {
@@ -396,7 +613,7 @@ impl Table {
         }
     }
 
-    pub(super) fn hear_chat(&mut self, line: ChatLine, facts: Facts, out: &mut Cues) {
+    pub(super) fn hear_chat(&mut self, line: &ChatLine, facts: Facts, out: &mut Cues) {
         self.company.hear_chat(line, facts, out);
     }
 
@@ -407,9 +624,13 @@ impl Table {
         }
     }
 
-    pub(super) fn hear_presence(&mut self, presence: Presence, out: &mut Cues) {
+    pub(super) fn hear_presence(&mut self, presence: &Presence, out: &mut Cues) {
         self.company.hear_presence(presence, &self.game, self.mark(), out);
     }
+}
+
+fn closes(game: &Game, facts: Facts) -> Option<Instant> {
+    (facts.several && game.is_over() && !game.is_slow()).then(|| facts.now + OPEN_TIME)
 }
 
 fn claimable(game: &Game, facts: Facts) -> Option<Instant> {

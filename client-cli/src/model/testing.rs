@@ -2,14 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use noughts_protocol::{GameId, Player};
+use noughts_protocol::GameId;
 use serde_json::{Value, json};
 
-use super::event::{Action, Effect, Event};
+use super::event::{Action, Answer, Effect, Event, Query};
 use super::router::Model;
-use super::samples::{ADA, sentences};
+use super::samples::{ADA, account, sentences};
 use crate::profile::Settings;
-use crate::wire::Message;
+use crate::wire::{History, Message};
 use crate::{Error, Start};
 
 pub(crate) struct Rig {
@@ -43,6 +43,21 @@ impl Rig {
         rig
     }
 
+    /// Ada, just connected to a server that has several games, with these and no finished ones.
+    pub(crate) fn among(start: Start, own: &[Value]) -> Rig {
+        let mut rig = Rig::offline();
+        rig.apply(Event::Connecting(start));
+        rig.welcome_to(own, true, Some(0));
+        rig.recall(&[]);
+        rig
+    }
+
+    /// Answers the question for Ada's finished games.
+    pub(crate) fn recall(&mut self, finished: &[Value]) {
+        let history = History::read(&json!({"games": finished})).unwrap();
+        self.apply(Event::Answered(Query::Missed(ADA), Ok(Answer::History(history))));
+    }
+
     pub(crate) fn apply(&mut self, event: Event) {
         self.apply_at(self.model.now(), event);
     }
@@ -65,12 +80,13 @@ impl Rig {
     }
 
     pub(crate) fn welcome(&mut self, own: Option<Value>) {
-        self.apply(Event::Up {
-            address: "noughts.example".parse().unwrap(),
-            player: Player::new(ADA, "Ada".parse().unwrap()),
-            games: own.iter().map(|game| game["game"].as_str().unwrap().parse().unwrap()).collect(),
-        });
-        own.into_iter().for_each(|game| self.hear(game));
+        self.welcome_to(&Vec::from_iter(own), false, None);
+    }
+
+    pub(crate) fn welcome_to(&mut self, own: &[Value], several: bool, told_ms: Option<u64>) {
+        let address = "noughts.example".parse().unwrap();
+        self.apply(Event::Up { address, account: account(ADA, own, several), told_ms });
+        own.iter().for_each(|game| self.hear(game.clone()));
     }
 
     /// Loses the link and all that was sent on it, and connects again.

@@ -2,14 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use noughts_protocol::{ClientMessage, MarkChoice};
+use noughts_protocol::{ClientMessage, GameId, MarkChoice};
 use noughts_rules::Starter;
 
 use super::cue::{Change, Cue, Cues, State};
-use super::event::{Action, Effect, Query, Refused, Tone};
+use super::event::{Action, Effect, Errand, Query, Refused, Tone, Whom};
 use super::facts::{Facts, LinkState, StepsIn};
-use crate::wire::{Game, Named, Request, Terms};
-use crate::{Address, Opponent, Pasted, Play, Start, Ticket};
+use crate::wire::{Game, Named, Request, Stakes, Terms};
+use crate::{Address, Opponent, Pasted, Play, SignIn, Start, Ticket};
 
 /// How long the channel stays on a finished game, which also leaves time for a rematch.
 const LINGER: Duration = Duration::from_secs(5);
@@ -19,6 +19,8 @@ const ANY_GAME: Request = Request::Plain(ClientMessage::Watch { game: None });
 pub(super) struct Wishes {
     /// What to do once the server has said who the player is.
     start: Option<Start>,
+    /// The game that a client without several would be shown.
+    current: Option<GameId>,
     /// The `seek`, `create`, `join` or `watch` whose game has not come yet.
     wish: Option<Request>,
     /// The watcher moves on to another game when this one ends.
@@ -54,17 +56,31 @@ impl Wishes {
         let (private, bot) = match opponent {
             Opponent::Bot(level) => (false, Some(level)),
             Opponent::Listed => (false, None),
-            Opponent::Friend => (true, None),
+            Opponent::Friend | Opponent::Player(_) => (true, None),
+            Opponent::Anyone if play.days.is_some() || play.best_of.is_some() => {
+                return Err(
+                    "A quick match is one game, played now. Invite or challenge someone.".into()
+                );
+            }
             Opponent::Anyone => {
                 if (mark, starter) != (MarkChoice::X, Starter::Winner) {
                     let news = "A quick match draws the marks at random, then alternates them.";
                     out.say(Tone::News, news);
                 }
-                return self.seek(Terms { variant: variant.into(), clock }, facts, out);
+                return self.seek(play.terms(), facts, out);
             }
         };
+        let challenged = if let Opponent::Player(id) = opponent { Some(id) } else { None };
+        if play.stakes() != Stakes::default() || challenged.is_some() {
+            facts.check_several("challenges, slow games, matches or a choice of rating")?;
+        }
+        let mut create = ClientMessage::create(variant, clock, mark, private, bot, starter);
+        if let ClientMessage::Create { days, opponent, rated, best_of, .. } = &mut create {
+            (*days, *opponent, *rated, *best_of) =
+                (play.days, challenged, play.rated, play.best_of);
+        }
         out.push(Cue::Uncover);
-        self.make(ClientMessage::create(variant, clock, mark, private, bot, starter), out);
+        self.make(create, out);
         Ok(())
     }
 
@@ -117,19 +133,62 @@ impl Wishes {
         Ok(())
     }
 
+    /// Signing in takes a new socket, even on the same server.
+    pub(super) fn sign_in(
+        &self,
+        link: SignIn,
+        facts: Facts,
+        out: &mut Cues,
+    ) -> Result<(), Refused> {
+        facts.check_online()?;
+        facts.check_free()?;
+        out.say(Tone::News, format!("Signing in at {}...", link.address));
+        out.effect(Effect::Travel(link.address.clone(), Start::SignIn(link)));
+        Ok(())
+    }
+
+    pub(super) fn welcomed(&mut self, current: Option<GameId>) {
+        self.current = current;
+    }
+
     /// Does what the command line asked for, the first time that the player's games are known.
-    pub(super) fn caught_up(&mut self, states: Vec<State>, out: &mut Cues) {
-        let Some(start) = self.start.take() else { return out.push(Cue::Returned(states)) };
-        let own = states.iter().map(|state| &*state.game).rfind(|game| !game.is_over());
+    pub(super) fn caught_up(&mut self, states: Vec<State>, facts: Facts, out: &mut Cues) {
+        let Some(start) = self.start.take() else {
+            let mut arrivals = states.iter().filter(|state| state.change.is_arrival());
+            let wished =
+                arrivals.find(|state| self.settle(state, facts)).map(|state| state.game.game);
+            return out.push(Cue::Returned(states, wished));
+        };
+        let games = states.iter().map(|state| &*state.game).filter(|game| !game.is_over());
+        let mut seated: Vec<_> = games.filter(|game| facts.mark_in(game).is_some()).collect();
+        seated.sort_by_key(|game| {
+            (!game.is_slow(), game.is_playing(), self.current == Some(game.game))
+        });
+        let find = |fits: &dyn Fn(&Game) -> bool| seated.iter().rfind(|game| fits(game));
+        let own = match &start {
+            Start::Lobby => find(&|game| states.len() == 1 && !game.is_slow()),
+            Start::Play(play) => find(&|game| goes_back(*play, game)),
+            Start::SignIn(link) => find(&|game| link.game == Some(game.game)),
+            _ => None,
+        };
         let here = |ticket| Pasted { address: None, ticket };
-        out.push(Cue::Begin(match start {
-            Start::Play(play) if !own.is_some_and(|own| goes_back(play, own)) => Action::Play(play),
-            Start::Join(ticket) => Action::Join(here(ticket)),
-            Start::Watch(ticket) => Action::Watch(ticket.map(here)),
-            _ if own.is_some() => Action::Resume,
+        out.push(Cue::Begin(match (own, start) {
+            (Some(game), _) => Action::Open(game.game),
+            (_, Start::Play(play)) => Action::Play(play),
+            (_, Start::Join(ticket)) => Action::Join(here(ticket)),
+            (_, Start::Watch(ticket)) => Action::Watch(ticket.map(here)),
+            (_, Start::SignIn(SignIn { game: Some(game), .. })) => {
+                Action::Watch(Some(here(Ticket::Game(game))))
+            }
+            (_, Start::People(name)) => Action::Who(name),
+            (_, Start::Challenge(name, play)) => {
+                Action::About(Whom::Typed(name), Errand::Challenge(play))
+            }
             _ => return,
         }));
-        out.push(Cue::Vital);
+        if own.is_none() {
+            out.push(Cue::Vital);
+        }
     }
 
     pub(super) fn renew(&mut self, otherwise: Option<Request>, out: &mut Cues) {
@@ -141,11 +200,26 @@ impl Wishes {
     /// Whether this is the game that was asked for. If so, the wish is over.
     pub(super) fn settle(&mut self, State { game, change }: &State, facts: Facts) -> bool {
         let (mine, shown) = (facts.mark_in(game).is_some(), facts.shown == Some(game.game));
+        let is_new = mine && !game.is_over() && !shown && *change == Change::New;
         let granted = |wish: &mut Request| match wish {
-            Request::Plain(ClientMessage::Watch { game: Some(id) }) => *id == game.game || shown,
-            Request::Plain(ClientMessage::Watch { game: None }) => !game.is_over(),
-            Request::Plain(ClientMessage::Join { .. }) => mine && !game.is_aborted(),
-            _ => mine && !game.is_over() && !shown && *change == Change::New,
+            Request::Plain(ClientMessage::Watch { game: Some(id) }) => {
+                *id == game.game || (shown && !mine)
+            }
+            Request::Plain(ClientMessage::Watch { game: None }) => {
+                // A move in one of the player's own games may come in between.
+                !game.is_over() && (!facts.is_party_to(game) || *change == Change::Repeated)
+            }
+            Request::Plain(ClientMessage::Join { game: Some(id), .. }) => mine && *id == game.game,
+            Request::Plain(ClientMessage::Join { .. }) => {
+                mine && !game.is_aborted() && matches!(change, Change::New | Change::Repeated)
+            }
+            _ if !facts.several => is_new,
+            Request::Plain(ClientMessage::Create { variant, bot, .. }) => {
+                is_new
+                    && game.board.variant.is(*variant)
+                    && bot.is_none_or(|_| game.bot().is_some())
+            }
+            _ => is_new && game.quick,
         };
         self.wish.take_if(granted).is_some()
     }
@@ -185,19 +259,20 @@ impl Wishes {
 /// Whether the unfinished game is taken up in place of the one asked for.
 fn goes_back(play: Play, game: &Game) -> bool {
     if !play.hosting {
-        return play.resume;
+        // A script's moves were never meant for a slow game.
+        return play.resume && !game.is_slow();
     }
     let opponent = match game.bot() {
         Some(Named::Known(level)) => Opponent::Bot(*level),
         Some(Named::Unknown(_)) => return false,
-        None if !game.is_waiting() || play.resume => return true,
+        None if (game.is_playing() && !game.is_slow()) || play.resume => return true,
         None if game.private => Opponent::Friend,
         None => Opponent::Listed,
     };
     let other_side = if game.x.is_some() { MarkChoice::O } else { MarkChoice::X };
-    let terms = Terms { variant: play.variant.into(), clock: play.clock };
-    (game.bot().is_some() || play.mark != other_side)
-        && (opponent, game.terms(), game.starter) == (play.opponent, terms, Some(play.starter))
+    let made = (opponent, game.terms(), game.stakes, game.starter);
+    (!game.is_waiting() || play.mark != other_side)
+        && made == (play.opponent, play.terms(), play.stakes(), Some(play.starter))
 }
 
 #[cfg(test)]
@@ -205,7 +280,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::model::samples::{asked, bot, classic, facts, state};
+    use crate::model::samples::{asked, bot, classic, facts, id, state};
 
     #[test]
     fn a_wish_is_made_again_until_a_new_game_of_the_players_grants_it() {
@@ -231,8 +306,8 @@ mod tests {
         ] {
             let (mut wishes, out) = (Wishes::default(), &mut Cues::default());
             wishes.start_with(Start::Play(Play { opponent, hosting: true, ..Play::default() }));
-            wishes.caught_up(vec![state(classic(1, "", changes), Change::New)], out);
-            assert_eq!(out.take()[0] == Cue::Begin(Action::Resume), resumes, "{opponent:?}");
+            wishes.caught_up(vec![state(classic(1, "", changes), Change::New)], facts(), out);
+            assert_eq!(out.take()[0] == Cue::Begin(Action::Open(id(1))), resumes, "{opponent:?}");
         }
     }
 

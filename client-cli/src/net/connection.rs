@@ -9,7 +9,7 @@ use tokio::time::{Instant, sleep, timeout};
 
 use super::dial::Dialer;
 use super::socket::Socket;
-use crate::profile::player::Me;
+use crate::profile::player::{Greeting, Me};
 use crate::wire::{Message, Request, Welcome};
 use crate::{Address, Error};
 
@@ -20,7 +20,8 @@ const GOODBYE_TIME: Duration = Duration::from_millis(500);
 const QUEUE: usize = 64;
 
 pub(crate) enum Report {
-    Up(Address, Welcome),
+    /// With the time up to which the player has been told of finished games.
+    Up(Address, Box<Welcome>, Option<u64>),
     Message(Message),
     /// The link is lost and is being made again; what was sent meanwhile is dropped.
     Down(Error),
@@ -135,30 +136,25 @@ impl Keeper {
     }
 
     async fn greet(&mut self, socket: &mut Socket) -> Result<Result<(), Refusal>, Error> {
-        let mut answer = socket.hello(&self.me).await?;
-        if answer.as_ref().is_err_and(|refusal| refusal.code == ErrorCode::BadToken) {
-            let unknown = self.me.token.take();
-            let again = socket.hello(&self.me).await;
-            self.me.token = unknown;
-            answer = again?;
-            if answer.is_ok() {
-                let notice = "This server no longer knows you, so you are a new player here.";
-                self.report(Report::Notice(notice.into())).await;
-            }
-        }
-        let welcome = match answer {
-            Ok(welcome) => welcome,
+        let welcome = match socket.hello(self.me.hellos()).await? {
+            Ok(welcome) => Box::new(welcome),
             Err(refusal) => return Ok(Err(refusal)),
         };
-        let saved = self.me.remember(welcome.player.name.clone(), welcome.token.clone());
-        self.report(Report::Up(socket.address.clone(), welcome)).await;
-        self.report_unsaved(saved).await;
+        let saved = self.me.remember(welcome.account.player.name.clone(), welcome.token.clone());
+        let told_ms = saved.as_ref().ok().and_then(|greeting| greeting.told_ms);
+        self.report(Report::Up(socket.address.clone(), welcome, told_ms)).await;
+        if let Ok(Greeting { notice: Some(notice), .. }) = saved {
+            self.report(Report::Notice(notice.into())).await;
+        }
+        self.report_unsaved(saved.map(drop)).await;
         Ok(Ok(()))
     }
 
     async fn note_identity(&mut self, message: &Message) {
         let saved = match (message, self.me.token.clone()) {
-            (Message::Renamed(player), Some(token)) => self.me.remember(player.name.clone(), token),
+            (Message::Renamed(player), Some(token)) => {
+                self.me.remember(player.name.clone(), token).map(drop)
+            }
             (Message::Forgotten, _) => self.me.forget(),
             _ => Ok(()),
         };

@@ -13,13 +13,14 @@ use url::form_urlencoded::{Serializer, byte_serialize};
 
 use super::dial::Dialer;
 use super::stream::Stream;
-use crate::wire::{FEATURES, Game, History, Leaderboard, Named, Profile, refusal};
+use crate::wire::{FEATURES, Game, History, Leaderboard, Named, Profile, Versus, refusal};
 use crate::{Address, Error};
 
 const MAX_BODY: usize = 1 << 20;
 const ANSWER_TIME: Duration = Duration::from_secs(15);
 /// As many games as the smallest window lists.
 const HISTORY_PAGE: &str = "10";
+const LONGEST_PAGE: &str = "50";
 
 #[derive(Clone)]
 pub(crate) struct Http {
@@ -50,6 +51,20 @@ impl Http {
         query.extend(before.map(|before| ("before", before.as_str())));
         let token = self.token.as_ref().filter(|token| id.is(token.player()));
         self.get(&route(&["players", &id.to_string(), "games"], &query), token, History::read).await
+    }
+
+    /// As many of the player's own latest games as the server gives at once.
+    pub(crate) async fn latest_games(&self, me: PlayerId) -> Result<History, Error> {
+        let route = route(&["players", &me.to_string(), "games"], &[("limit", LONGEST_PAGE)]);
+        self.get(&route, self.token.as_ref(), History::read).await
+    }
+
+    /// The player's own record against another, private games included.
+    pub(crate) async fn versus(&self, other: PlayerId) -> Result<Versus, Error> {
+        let token = self.token.as_ref().filter(|token| token.player() != other);
+        let me = token.ok_or_else(|| Error::new("A record takes two players."))?.player();
+        let route = route(&["players", &me.to_string(), "versus", &other.to_string()], &[]);
+        self.get(&route, token, Versus::read).await
     }
 
     pub(crate) async fn game(&self, id: GameId) -> Result<Box<Game>, Error> {

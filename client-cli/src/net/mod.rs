@@ -1,5 +1,6 @@
 //! Talking to a server: one way to connect, a socket that heals itself, and HTTP.
 
+mod adoption;
 mod connection;
 mod dial;
 mod http;
@@ -8,6 +9,9 @@ mod socket;
 mod stream;
 mod tls;
 
+pub(crate) use adoption::{Secret, adopt};
 pub(crate) use connection::{Connection, Report};
 pub(crate) use http::Http;
 pub use server::Server;
+pub(crate) use server::{Reached, SignGuestIn};
+pub(crate) use socket::Socket;

@@ -4,6 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::FutureExt;
+use futures::future::BoxFuture;
+use noughts_protocol::{HandoverCode, PlayerId};
 
 use super::dial::{Dialer, Locate};
 use super::socket::Socket;
@@ -13,6 +15,9 @@ use crate::{Address, Error, Options};
 /// How long the last server gets to answer before this machine's own is used.
 const PATIENCE: Duration = Duration::from_secs(4);
 
+pub(crate) type SignGuestIn =
+    Arc<dyn Fn(PlayerId) -> BoxFuture<'static, Result<HandoverCode, Error>> + Send + Sync>;
+
 /// Which server to use, and what its tokens are filed under.
 #[derive(Clone)]
 pub struct Server {
@@ -21,6 +26,7 @@ pub struct Server {
     /// What becomes the last server; nothing for one on this machine.
     remembered: Option<Address>,
     prefers_last: bool,
+    guests: Option<SignGuestIn>,
 }
 
 pub(crate) struct Reached {
@@ -31,6 +37,7 @@ pub(crate) struct Reached {
     remembered: Option<Address>,
     /// Says that the last server is down, if it is.
     pub notice: Option<String>,
+    pub guests: Option<SignGuestIn>,
 }
 
 impl Reached {
@@ -58,7 +65,7 @@ impl Server {
         F: Future<Output = Result<Address, Error>> + Send + 'static,
     {
         let locate = Arc::new(move || locate().boxed());
-        Server { key, locate, remembered: None, prefers_last: false }
+        Server { key, locate, remembered: None, prefers_last: false, guests: None }
     }
 
     /// The last server used if there is one and it answers, else `fallback`.
@@ -66,12 +73,32 @@ impl Server {
         Server { prefers_last: true, ..fallback }
     }
 
-    pub(crate) async fn reach(self, options: &Options) -> Result<Reached, Error> {
+    /// A server that this program runs, and for whose guests `code` makes a sign-in code.
+    #[must_use]
+    pub fn with_guests<F>(self, code: impl Fn(PlayerId) -> F + Send + Sync + 'static) -> Server
+    where
+        F: Future<Output = Result<HandoverCode, Error>> + Send + 'static,
+    {
+        Server { guests: Some(Arc::new(move |guest| code(guest).boxed())), ..self }
+    }
+
+    /// The server that is meant, with no fallback, where another would be another player.
+    pub(crate) fn meant(self, options: &Options) -> Result<Server, Error> {
+        Ok(self.last(options)?.map_or(self, Server::at))
+    }
+
+    fn last(&self, options: &Options) -> Result<Option<Address>, Error> {
         let last = Folder(options.folder.clone()).read()?.last_server;
-        let last = last.and_then(|last| last.parse::<Address>().ok());
-        let Some(last) = last.filter(|_| self.prefers_last) else {
-            return self.connect(options).await;
-        };
+        Ok(last.filter(|_| self.prefers_last).and_then(|last| last.parse().ok()))
+    }
+
+    /// Where it is, in words.
+    pub(crate) fn place(&self) -> String {
+        self.remembered.as_ref().map_or("this computer's server".into(), Address::to_string)
+    }
+
+    pub(crate) async fn reach(self, options: &Options) -> Result<Reached, Error> {
+        let Some(last) = self.last(options)? else { return self.connect(options).await };
         let attempt = tokio::time::timeout(PATIENCE, Server::at(last.clone()).connect(options));
         let why = match attempt.await {
             Ok(Ok(reached)) => return Ok(reached),
@@ -86,6 +113,13 @@ impl Server {
     async fn connect(self, options: &Options) -> Result<Reached, Error> {
         let dialer = Dialer::new(self.locate, options.ca_cert.as_deref())?;
         let socket = dialer.socket().await?;
-        Ok(Reached { dialer, socket, key: self.key, remembered: self.remembered, notice: None })
+        Ok(Reached {
+            dialer,
+            socket,
+            key: self.key,
+            remembered: self.remembered,
+            notice: None,
+            guests: self.guests,
+        })
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures::{SinkExt, StreamExt};
-use noughts_protocol::{ClientMessage, MAX_SERVER_MESSAGE, Refusal};
+use noughts_protocol::{ClientMessage, ErrorCode, MAX_SERVER_MESSAGE, Refusal};
 use serde::Serialize;
 use tokio::time::{Instant, timeout, timeout_at};
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
@@ -12,8 +12,7 @@ use tokio_tungstenite::tungstenite::{self, Message as Frame};
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
 use super::stream::Stream;
-use crate::profile::player::Me;
-use crate::wire::{self, FEATURES, Message, Request, Welcome};
+use crate::wire::{self, Message, Request, Welcome};
 use crate::{Address, Error};
 
 /// The server pings every 5 s, so a link this quiet has missed two pings.
@@ -46,20 +45,27 @@ impl Socket {
         }
     }
 
+    /// Says each `hello` until one has a token that the server knows, or fails for another reason.
     /// The outer error is the link's, the inner one the server's.
-    pub(crate) async fn hello(&mut self, me: &Me) -> Result<Result<Welcome, Refusal>, Error> {
-        // With a token the name is left out, so that a change made on another device stands.
-        let name = me.name.clone().filter(|_| me.token.is_none());
-        let (token, program) = (me.token.clone(), me.program);
-        self.send(None, &ClientMessage::hello(name, token, program).with_features(FEATURES).into())
-            .await?;
-        loop {
-            match self.receive().await? {
-                Message::Welcome(welcome) => return Ok(Ok(welcome)),
-                Message::Error(refusal, _) => return Ok(Err(refusal)),
-                _ => {}
+    pub(crate) async fn hello(
+        &mut self,
+        hellos: Vec<ClientMessage>,
+    ) -> Result<Result<Welcome, Refusal>, Error> {
+        let mut last = Refusal::new(ErrorCode::BadToken, "There is no key to sign in with.");
+        for hello in hellos {
+            self.send(None, &hello.into()).await?;
+            last = loop {
+                match self.receive().await? {
+                    Message::Welcome(welcome) => return Ok(Ok(welcome)),
+                    Message::Error(refusal, _) => break refusal,
+                    _ => {}
+                }
+            };
+            if last.code != ErrorCode::BadToken {
+                break;
             }
         }
+        Ok(Err(last))
     }
 
     pub(crate) async fn send(
@@ -98,7 +104,7 @@ impl Socket {
         }
     }
 
-    pub(super) async fn close(mut self) {
+    pub(crate) async fn close(mut self) {
         // Leaving does not depend on the server hearing the goodbye.
         let _ = self.stream.close(None).await;
     }

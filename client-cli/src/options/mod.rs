@@ -5,5 +5,5 @@ mod pasted;
 mod run;
 
 pub use address::Address;
-pub use pasted::{Pasted, Ticket};
+pub use pasted::{Pasted, SignIn, Ticket};
 pub use run::{Opponent, Options, Play, Source, Start, Update};

@@ -1,8 +1,8 @@
-//! Invites, game ids and links, with whatever a messenger put around them.
+//! Invites, game ids, and links to games or for signing in, with whatever a messenger put around them.
 
 use std::str::FromStr;
 
-use noughts_protocol::{GameId, Invite};
+use noughts_protocol::{GameId, HandoverCode, Invite};
 
 use crate::{Address, Error};
 
@@ -34,6 +34,44 @@ impl FromStr for Pasted {
     }
 }
 
+/// A link that signs its holder in as a player, once.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SignIn {
+    pub address: Address,
+    pub(crate) code: HandoverCode,
+    /// The game that it leads to.
+    pub(crate) game: Option<GameId>,
+}
+
+const HANDOVER: &str = "#handover=";
+
+impl SignIn {
+    /// The sign-in link in this text, if there is one. One that is damaged is an error.
+    pub fn find(text: &str) -> Result<Option<SignIn>, Error> {
+        let split = |word| {
+            let at = str::to_ascii_lowercase(word).rfind(HANDOVER)?;
+            Some((&word[..at], &word[at + HANDOVER.len()..]))
+        };
+        let Some((page, code)) = text.split_whitespace().find_map(split) else { return Ok(None) };
+        let damaged = || Error::new("That sign-in link is not whole. Copy all of it again.");
+        let code = code.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').next();
+        let code = code.and_then(|code| code.parse().ok()).ok_or_else(damaged)?;
+        let (address, game) = match link(page) {
+            Some(Pasted { address, ticket: Ticket::Game(game) }) => (address, Some(game)),
+            Some(Pasted { address, ticket: Ticket::Invite(_) }) => (address, None),
+            None => (start_of_link(page).and_then(|start| page[start..].parse().ok()), None),
+        };
+        Ok(Some(SignIn { address: address.ok_or_else(damaged)?, code, game }))
+    }
+
+    /// The link to a server's page, or to one game's.
+    pub(crate) fn link(base: &str, game: Option<GameId>, code: &HandoverCode) -> String {
+        let page = game.map(|game| format!("game/{game}")).unwrap_or_default();
+        format!("{}/{page}{HANDOVER}{}", base.trim_end_matches('/'), code.expose())
+    }
+}
+
 /// Every link and code begins and ends with a letter or digit, but for `[::1]`.
 fn unwrapped(text: &str) -> &str {
     text.trim_matches(|c: char| !c.is_ascii_alphanumeric())
@@ -43,13 +81,17 @@ fn ticket(text: &str) -> Option<Ticket> {
     text.parse().map(Ticket::Invite).or_else(|_| text.parse().map(Ticket::Game)).ok()
 }
 
-fn link(word: &str) -> Option<Pasted> {
+fn start_of_link(word: &str) -> Option<usize> {
     let lower = word.to_ascii_lowercase();
-    let start = ["https://", "http://", "wss://", "ws://"]
+    ["https://", "http://", "wss://", "ws://"]
         .iter()
         .filter_map(|scheme| lower.find(scheme))
         .min()
-        .or_else(|| word.find(|c: char| c.is_ascii_alphanumeric() || c == '['))?;
+        .or_else(|| word.find(|c: char| c.is_ascii_alphanumeric() || c == '['))
+}
+
+fn link(word: &str) -> Option<Pasted> {
+    let (lower, start) = (word.to_ascii_lowercase(), start_of_link(word)?);
     let end = word[start..].find(['?', '#', '|']).map_or(word.len(), |at| start + at);
     let (at, route) = ["/join/", "/game/", "/replay/", "/api/games/"]
         .iter()
@@ -78,6 +120,23 @@ mod tests {
         ] {
             assert_eq!(pasted.parse::<Pasted>().as_ref(), Ok(&clean), "{pasted}");
         }
+    }
+
+    #[test]
+    fn a_sign_in_link_reads_the_same_however_it_was_passed_on() {
+        let code = HandoverCode::new(noughts_protocol::PlayerId::from_bits(0xada), 77);
+        for game in [None, Some(GameId::from_bits(9))] {
+            let address: Address = "https://example.org/Games".parse().unwrap();
+            let link = SignIn::link("https://example.org/Games/", game, &code);
+            let shouted = link.replace(&code.expose(), &code.expose().to_uppercase());
+            let tracked = link.replace('#', "?from=chat#");
+            for pasted in [format!("Use (<{link}>)."), format!("“{shouted}”\r\n"), tracked] {
+                let clean = SignIn { address: address.clone(), code: code.clone(), game };
+                assert_eq!(SignIn::find(&pasted), Ok(Some(clean)), "{pasted}");
+            }
+            assert!(SignIn::find(&link[..link.len() - 1]).is_err());
+        }
+        assert_eq!(SignIn::find("https://example.org/join/K7M2-QX9A#top"), Ok(None));
     }
 
     #[test]

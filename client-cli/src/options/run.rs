@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use noughts_protocol::{GameId, MarkChoice, Name, PlayerId, TimeControl};
 use noughts_rules::{Level, Starter, Variant};
 
-use crate::Ticket;
+use crate::wire::{Stakes, Terms};
+use crate::{SignIn, Ticket};
 
 /// What holds for a whole run of the client.
 #[derive(Clone, Debug, Default)]
@@ -33,7 +34,7 @@ impl Options {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Start {
-    /// The lobby, or the player's unfinished game.
+    /// The lobby with the player's games, or their only game unless it is slow.
     Lobby,
     Play(Play),
     Join(Ticket),
@@ -46,6 +47,12 @@ pub enum Start {
     Leaderboard(Variant),
     /// A player's ratings and games; one's own if none is named.
     Profile(Option<PlayerId>),
+    /// Past opponents and whoever is online, or those of them whose name holds this text.
+    People(Option<String>),
+    /// A challenge to the player with this name or id, whatever opponent the terms name.
+    Challenge(String, Play),
+    /// Becomes the player whom the link is for, and opens its game or else the lobby.
+    SignIn(SignIn),
 }
 
 /// The game to start.
@@ -62,6 +69,25 @@ pub struct Play {
     /// The same command, run again, goes back to its game: to any in play with a person, and to
     /// one on these terms. `resume` then never leads to a game against the bot.
     pub hosting: bool,
+    /// Days a move, in place of the clock.
+    pub days: Option<u8>,
+    pub rated: bool,
+    /// The most games of a match.
+    pub best_of: Option<u8>,
+}
+
+impl Play {
+    pub(crate) fn terms(self) -> Terms {
+        Terms { variant: self.variant.into(), clock: self.clock }
+    }
+
+    pub(crate) fn stakes(self) -> Stakes {
+        Stakes { days: self.days, rated: self.rated, best_of: self.best_of }
+    }
+
+    pub(crate) fn with_stakes(self, Stakes { days, rated, best_of }: Stakes) -> Play {
+        Play { days, rated, best_of, ..self }
+    }
 }
 
 /// Who gets the other seat.
@@ -76,6 +102,8 @@ pub enum Opponent {
     Listed,
     /// Whoever has the invite.
     Friend,
+    /// This player alone, who is challenged.
+    Player(PlayerId),
 }
 
 /// Where a game to replay or review comes from.

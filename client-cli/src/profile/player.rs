@@ -1,25 +1,46 @@
 //! Which saved player this client is. One that another client is using is passed over.
+//!
+//! A key that the server refuses is kept, since the server may only have been started on the wrong
+//! data. A new player stands in, and the refused key is tried first on every connection.
 
 use std::fs::{File, TryLockError};
 
-use noughts_protocol::{Name, PlayerId, Token};
+use noughts_protocol::{ClientMessage, Name, PlayerId, Token};
 
 use crate::profile::{Folder, Profile, SavedPlayer};
+use crate::wire::FEATURES;
 use crate::{Error, Options};
 
 /// The most players kept for one server; the least usual one makes way.
 const MAX_PLAYERS: usize = 100;
+/// The most stand-ins that are tried. An earlier one becomes a saved player like any other.
+const MAX_STAND_INS: usize = 3;
+
+const REFUSED: &str = "This server no longer knows you, so you are a new player for now. \
+                       Your key is kept, and is tried first each time.";
+const RETURNED: &str = "This server knows your key again, so you are back as yourself.";
 
 pub(crate) struct Me {
     folder: Folder,
     server: String,
-    pub name: Option<Name>,
+    /// The name asked for. It is given only to a player who is made as the run begins.
+    name: Option<Name>,
+    program: bool,
+    /// The player's own key, then those of their stand-ins.
+    keys: Vec<Token>,
+    /// The key that last worked.
     pub token: Option<Token>,
-    pub program: bool,
     /// Held while the client runs, and freed by the system however it ends.
     lock: Option<File>,
     /// Whether this run has given the player their place in the profile's order.
     placed: bool,
+}
+
+/// What the profile has to say of a player who has just been welcomed.
+#[derive(Default)]
+pub(crate) struct Greeting {
+    pub notice: Option<&'static str>,
+    pub told_ms: Option<u64>,
 }
 
 impl Me {
@@ -29,82 +50,183 @@ impl Me {
         // The server marks a program for good, so an engine never plays as a person.
         let server = if program { format!("{server} engine") } else { server.to_owned() };
         let (folder, name) = (Folder(options.folder.clone()), options.name.clone());
-        Me { folder, server, name, token: None, program, lock: None, placed: false }
+        Me {
+            folder,
+            server,
+            name,
+            program,
+            keys: Vec::new(),
+            token: None,
+            lock: None,
+            placed: false,
+        }
     }
 
     /// The usual player, whether or not another client is using it.
     pub(crate) fn usual(mut self) -> Result<Me, Error> {
-        let saved = self.folder.read()?.players.into_iter().find(|saved| self.could_be(saved));
-        self.token = saved.map(|saved| saved.token);
+        let profile = self.folder.read()?;
+        if let Some(saved) = profile.players.iter().find(|saved| self.could_be(saved)) {
+            self.take_keys(saved, &profile);
+        }
         Ok(self)
     }
 
     /// The first fitting player that is free, or nobody yet.
     pub(crate) fn claim(mut self) -> Result<Me, Error> {
         self.folder.clone().change(|profile| {
-            let fitting = profile.players.iter().filter(|saved| self.could_be(saved));
-            for token in fitting.map(|saved| &saved.token).collect::<Vec<_>>() {
-                if let Ok(lock) = self.try_lock(token.player()) {
-                    (self.token, self.lock) = (Some(token.clone()), lock);
-                    break;
-                }
+            let mut fitting = profile.players.iter().filter(|saved| self.could_be(saved));
+            let free =
+                fitting.find_map(|saved| Some((saved, self.try_lock(saved.token.player()).ok()?)));
+            if let Some((saved, lock)) = free {
+                self.take_keys(saved, profile);
+                self.lock = lock;
             }
         })?;
         Ok(self)
     }
 
-    /// Saves who the server says this is, in place of who the client was.
-    pub(crate) fn remember(&mut self, name: Name, token: Token) -> Result<(), Error> {
-        if self.token.as_ref() != Some(&token) {
-            self.remove_lock(self.token.as_ref());
+    /// A `hello` for each key, in the order to try them.
+    pub(crate) fn known_hellos(&self) -> Vec<ClientMessage> {
+        self.keys.iter().map(|key| self.hello(Some(key.clone()))).collect()
+    }
+
+    /// The same, and last the one that makes a new player.
+    pub(crate) fn hellos(&self) -> Vec<ClientMessage> {
+        self.known_hellos().into_iter().chain([self.hello(None)]).collect()
+    }
+
+    /// With a token the name is left out, so that a change made on another device stands.
+    pub(crate) fn hello(&self, token: Option<Token>) -> ClientMessage {
+        let name = self.name.clone().filter(|_| token.is_none());
+        ClientMessage::hello(name, token, self.program).with_features(FEATURES)
+    }
+
+    /// Saves who the server says this is, and that it refused the keys tried before this one.
+    pub(crate) fn remember(&mut self, name: Name, token: Token) -> Result<Greeting, Error> {
+        let is_new = !self.keys.contains(&token);
+        if is_new {
+            self.keys.push(token.clone());
+        }
+        if self.keys.len() == 1 && is_new {
             self.lock = self.try_lock(token.player()).ok().flatten();
         }
-        let before = self.token.replace(token.clone());
-        self.name = Some(name.clone());
+        let retired = (self.keys.len() > 1 + MAX_STAND_INS).then(|| self.keys.remove(1));
+        let refused: Vec<_> = self.keys.iter().take_while(|key| **key != token).cloned().collect();
+        let own = refused.first().unwrap_or(&token).player();
+        // The player may have been deleted elsewhere, and their name must not come back with a stand-in.
+        (self.token, self.name) = (Some(token.clone()), None);
         let placed = std::mem::replace(&mut self.placed, true);
         self.folder.change(|profile| {
-            let is_me = |saved: &SavedPlayer| {
-                saved.server == self.server
-                    && (saved.token == token || Some(&saved.token) == before.as_ref())
-            };
-            let place = profile.players.iter().position(is_me);
-            profile.players.retain(|saved| !is_me(saved));
-            let here = |saved: &SavedPlayer| saved.server == self.server;
-            if profile.players.iter().filter(|saved| here(saved)).count() >= MAX_PLAYERS {
-                profile.players.iter().rposition(here).map(|last| profile.players.remove(last));
+            for saved in profile.players.iter_mut().filter(|saved| saved.server == self.server) {
+                saved.refused |= refused.contains(&saved.token);
+                saved.stands_in_for.take_if(|_| retired.as_ref() == Some(&saved.token));
             }
+            let stands_in = is_new && !refused.is_empty();
+            let saved = self.save(profile, name, token);
+            saved.stands_in_for = saved.stands_in_for.or(stands_in.then_some(own));
+            let notice = if std::mem::take(&mut saved.refused) {
+                Some(RETURNED)
+            } else {
+                stands_in.then_some(REFUSED)
+            };
+            let greeting = Greeting { notice, told_ms: saved.told_ms };
             // Trying the other side in a second window must not change who one usually is.
-            let end = profile.players.len();
-            let stays = placed || (self.lock.is_some() && self.has_company(profile));
-            let place = if stays { place.unwrap_or(end).min(end) } else { 0 };
-            let saved = SavedPlayer { server: self.server.clone(), name, token: token.clone() };
-            profile.players.insert(place, saved);
+            if !placed && (self.lock.is_none() || !self.has_company(profile, own)) {
+                self.make_usual(profile, own);
+            }
+            greeting
         })
     }
 
-    /// Removes the player from the profile.
-    pub(crate) fn forget(&mut self) -> Result<(), Error> {
-        let token = self.token.take();
-        self.remove_lock(token.as_ref());
+    /// Becomes a player from another device, and makes them the usual one. No other key is dropped.
+    pub(crate) fn adopt(&mut self, name: Name, token: Token) -> Result<(), Error> {
+        self.lock = self.try_lock(token.player()).ok().flatten();
+        (self.keys, self.token, self.placed) = (vec![token.clone()], Some(token.clone()), true);
+        self.name = None;
         self.folder.change(|profile| {
-            profile.players.retain(|saved| Some(&saved.token) != token.as_ref());
+            let saved = self.save(profile, name, token.clone());
+            (saved.refused, saved.stands_in_for) = (false, None);
+            self.make_usual(profile, token.player());
         })
     }
 
-    fn remove_lock(&self, token: Option<&Token>) {
-        if let Some(token) = token {
-            // An empty file left behind does no harm.
-            let _ = std::fs::remove_file(self.folder.0.join(lock_name(token.player())));
+    /// The key that the profile holds for this player on this server.
+    pub(crate) fn key_of(&self, player: PlayerId) -> Result<Option<Token>, Error> {
+        let saved = self.folder.read()?.players.into_iter().find(|saved| self.is(saved, player));
+        Ok(saved.map(|saved| saved.token))
+    }
+
+    /// Removes the player from the profile. Their stand-ins become players of their own.
+    pub(crate) fn forget(&mut self) -> Result<(), Error> {
+        let Some(token) = self.token.take() else { return Ok(()) };
+        self.keys.retain(|key| *key != token);
+        self.remove_lock(token.player());
+        self.folder.change(|profile| {
+            profile.players.retain(|saved| saved.token != token && !self.is(saved, token.player()));
+            for saved in &mut profile.players {
+                saved.stands_in_for.take_if(|own| *own == token.player());
+            }
+        })
+    }
+
+    fn take_keys(&mut self, own: &SavedPlayer, profile: &Profile) {
+        let stand_ins = profile.players.iter().filter(|saved| {
+            saved.server == self.server && saved.stands_in_for == Some(own.token.player())
+        });
+        let all: Vec<_> = [own].into_iter().chain(stand_ins).collect();
+        self.token = Some(all.iter().find(|saved| !saved.refused).unwrap_or(&own).token.clone());
+        self.keys = all.into_iter().map(|saved| saved.token.clone()).collect();
+    }
+
+    /// Writes the player's entry, which is the last if it is new.
+    fn save<'a>(&self, profile: &'a mut Profile, name: Name, token: Token) -> &'a mut SavedPlayer {
+        let players = &mut profile.players;
+        if let Some(at) = players.iter().position(|saved| self.is(saved, token.player())) {
+            (players[at].name, players[at].token) = (name, token);
+            return &mut players[at];
+        }
+        let here = |saved: &SavedPlayer| saved.server == self.server;
+        if players.iter().filter(|saved| here(saved)).count() >= MAX_PLAYERS {
+            players.iter().rposition(here).map(|last| players.remove(last));
+        }
+        let server = self.server.clone();
+        players.push_mut(SavedPlayer {
+            server,
+            name,
+            token,
+            refused: false,
+            stands_in_for: None,
+            told_ms: None,
+        })
+    }
+
+    fn make_usual(&self, profile: &mut Profile, player: PlayerId) {
+        if let Some(at) = profile.players.iter().position(|saved| self.is(saved, player)) {
+            profile.players[..=at].rotate_right(1);
         }
     }
 
-    fn could_be(&self, saved: &SavedPlayer) -> bool {
-        saved.server == self.server && self.name.as_ref().is_none_or(|name| *name == saved.name)
+    fn is(&self, saved: &SavedPlayer, player: PlayerId) -> bool {
+        saved.server == self.server && saved.token.player() == player
     }
 
-    fn has_company(&self, profile: &Profile) -> bool {
-        let mut others = profile.players.iter().filter(|saved| saved.server == self.server);
-        others.any(|saved| self.try_lock(saved.token.player()).is_err())
+    fn remove_lock(&self, player: PlayerId) {
+        // An empty file left behind does no harm.
+        let _ = std::fs::remove_file(self.folder.0.join(lock_name(player)));
+    }
+
+    /// An id serves as a name, since two saved players may share one.
+    fn could_be(&self, saved: &SavedPlayer) -> bool {
+        let fits = match &self.name {
+            Some(name) => *name == saved.name || name.as_str() == saved.token.player().to_string(),
+            None => saved.stands_in_for.is_none(),
+        };
+        saved.server == self.server && fits
+    }
+
+    fn has_company(&self, profile: &Profile, own: PlayerId) -> bool {
+        let here = profile.players.iter().filter(|saved| saved.server == self.server);
+        here.map(|saved| saved.token.player()).any(|id| id != own && self.try_lock(id).is_err())
     }
 
     /// Fails only if another client holds the lock: without locks, every player counts as free.
@@ -145,5 +267,26 @@ mod tests {
         assert_eq!(claim("here", Some("Bob")).token, Some(token(2)));
         assert_eq!(claim("here", Some("Cy")).token, None);
         assert_eq!(claim("there", Some("Ada")).token, None);
+    }
+
+    #[test]
+    fn no_number_of_refusals_drops_a_key_or_passes_a_name_on() {
+        let dir = tempfile::tempdir().unwrap();
+        let claim = || Me::new(&Options::new(dir.path()), "here").claim().unwrap();
+        let token = |id| Token::new(PlayerId::from_bits(id), [1, 2]);
+        let named = Options { name: Some("Ada".parse().unwrap()), ..Options::new(dir.path()) };
+        let mut first = Me::new(&named, "here");
+        first.remember("Ada".parse().unwrap(), token(1)).unwrap();
+        assert!(!serde_json::to_string(&first.hellos()).unwrap().contains("Ada"));
+        drop(first);
+
+        for id in 2..=6 {
+            let greeting = claim().remember("Guest".parse().unwrap(), token(id)).unwrap();
+            assert_eq!((greeting.notice, claim().token), (Some(REFUSED), Some(token(id))));
+        }
+        assert_eq!(claim().keys, [1, 4, 5, 6].map(token));
+        assert_eq!(Folder(dir.path().into()).read().unwrap().players.len(), 6);
+        let greeting = claim().remember("Ada".parse().unwrap(), token(1)).unwrap();
+        assert_eq!((greeting.notice, claim().token), (Some(RETURNED), Some(token(1))));
     }
 }

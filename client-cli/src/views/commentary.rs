@@ -3,12 +3,11 @@
 use std::time::Instant;
 
 use noughts_bot::Verdict;
-use noughts_protocol::{Offer, Reason, Status};
-use noughts_rules::{Mark, Variant};
+use noughts_protocol::Status;
 
-use crate::model::{Board, Passage, Prompt, Replay, Table};
-use crate::wire::{Game, Named};
-use crate::words::{name, small_board, verdict};
+use crate::model::{Board, Model, Passage, Prompt, Replay, Role, Table};
+use crate::wire::Named;
+use crate::words::{self, name, result, small_board, verdict};
 
 /// The most better moves that a verdict names.
 const MAX_BETTER: usize = 3;
@@ -18,7 +17,11 @@ const CLOCKS_HELD: &str = " The server was interrupted, so the clocks wait.";
 pub(crate) fn status(table: &Table) -> String {
     let game = table.game();
     match &game.status {
-        Named::Known(Status::Waiting) => "Waiting for an opponent.".into(),
+        Named::Known(Status::Waiting) => match (table.role(), &game.challenged) {
+            (Role::Challenged, _) => "The game begins when you accept.".into(),
+            (_, Some(seat)) => format!("Waiting for {} to answer.", seat.label()),
+            (_, None) => "Waiting for an opponent.".into(),
+        },
         Named::Known(Status::Over) => result(game, table.mark()),
         Named::Known(Status::Playing) => {
             let held = if table.clocks_are_held() { CLOCKS_HELD } else { "" };
@@ -56,33 +59,6 @@ fn turn(table: &Table) -> Option<String> {
     })
 }
 
-fn result(game: &Game, mine: Option<Mark>) -> String {
-    let Some(result) = &game.board.result else { return "The game is over.".into() };
-    let Some(winner) = result.winner else {
-        return match result.reason {
-            Named::Known(Reason::Aborted) => "The game was aborted.".into(),
-            Named::Known(Reason::Agreed) => "A draw, by agreement.".into(),
-            Named::Known(_) => "A draw.".into(),
-            Named::Unknown(_) => format!("The game is over. Reason: {}.", result.reason),
-        };
-    };
-    let wins = if mine == Some(winner) {
-        "You win!".into()
-    } else {
-        format!("{} wins.", name(game, winner))
-    };
-    let loser =
-        if mine == Some(winner.other()) { "You".into() } else { name(game, winner.other()) };
-    match result.reason.known() {
-        Some(Reason::Resigned) => format!("{wins} {loser} resigned."),
-        Some(Reason::Timeout) => format!("{wins} {loser} ran out of time."),
-        Some(Reason::Abandoned) => format!("{wins} {loser} left the game."),
-        Some(_) if game.board.variant.is(Variant::MISERE) => format!("{wins} {loser} made a line."),
-        Some(_) => wins,
-        None => format!("{wins} Reason: {}.", result.reason),
-    }
-}
-
 pub(crate) fn last_move(board: &Board) -> Option<String> {
     board.last_move().map(|(cell, mark)| format!("{mark} {}", board.grid().cell_name(cell)))
 }
@@ -90,26 +66,47 @@ pub(crate) fn last_move(board: &Board) -> Option<String> {
 /// When the player will be able to claim, while that is still to come.
 pub(crate) fn countdown(table: &Table, now: Instant) -> Option<String> {
     let seconds = (table.claim_at(now)? - now).as_secs_f64().ceil() as u64;
-    let (left, name) = (format!("{}:{:02}", seconds / 60, seconds % 60), &table.opponent()?.name);
+    let (left, name) = (format!("{}:{:02}", seconds / 60, seconds % 60), table.opponent()?.label());
     Some(format!("You can claim the win in {left} if nothing comes from {name}."))
 }
 
 pub(crate) fn prompt(table: &Table, prompt: &Prompt) -> String {
-    let opponent = table.opponent().map_or("Your opponent", |seat| seat.name.as_str());
-    let thing = |what: &Named<Offer>| match what {
-        Named::Known(_) => format!("a {what}"),
-        Named::Unknown(_) => format!("\"{what}\", which this version does not know"),
-    };
-    match prompt {
-        Prompt::Offered(Named::Known(Offer::Takeback)) => {
-            format!("{opponent} asks to take a move back.")
-        }
-        Prompt::Offered(what) => format!("{opponent} offers {}.", thing(what)),
-        Prompt::Offering(what) => format!("You have asked for {}.", thing(what)),
-        Prompt::Gone => format!("{opponent} is gone."),
-        Prompt::Stalled => format!("{opponent} has kept you waiting too long."),
-        Prompt::Rival => "A person is looking for this same game.".into(),
-        Prompt::Over => "Another game?".into(),
+    prompt.in_words(table.game(), &table.other_name())
+}
+
+/// What the side to move has left in a slow game.
+pub(crate) fn due(table: &Table, now: Instant) -> Option<String> {
+    let left = table.due_at()?.saturating_duration_since(now);
+    Some(format!("Time for the move: {}.", words::time_to_move(left)))
+}
+
+/// Where a match stands.
+pub(crate) fn series(table: &Table) -> Option<String> {
+    let series = table.game().series.filter(|_| !table.game().is_waiting())?;
+    let (number, best_of, score) = (series.number, series.best_of, series.score);
+    Some(format!("Game {number}, best of {best_of}: X {}, O {}.", score.x, score.o))
+}
+
+/// What the player waits for, where there is nothing for them to do about it.
+pub(crate) fn wait(table: &Table) -> Option<String> {
+    if table.is_between_games() {
+        return Some("The next game follows in a moment.".into());
+    }
+    let name = table.other_name();
+    table.awaits_opponent().then(|| format!("{name} is away, and will be called. The game waits."))
+}
+
+/// The player's record against the person at the table. Only a challenger's empty one is news.
+pub(crate) fn record(model: &Model, table: &Table) -> Option<String> {
+    let is_news = |tally: &_| *tally != Default::default() || table.role() == Role::Challenged;
+    model.record().filter(is_news).map(|tally| words::record(&table.other_name(), tally))
+}
+
+pub(crate) fn elsewhere(model: &Model) -> Option<String> {
+    match model.due_elsewhere() {
+        0 => None,
+        1 => Some("Another game needs you.".into()),
+        count => Some(format!("{count} other games need you.")),
     }
 }
 

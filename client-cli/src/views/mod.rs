@@ -2,5 +2,6 @@
 
 pub(crate) mod commentary;
 pub(crate) mod plain;
-mod qr;
+pub(crate) mod qr;
 pub(crate) mod screen;
+mod terms;

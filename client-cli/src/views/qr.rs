@@ -1,6 +1,13 @@
 //! A link as a QR code in half blocks, two modules to a character.
 
+use std::io::{IsTerminal, stdout};
+
 use qrcode::{Color, EcLevel, QrCode};
+
+/// The code among lines of output, where a person reads those.
+pub(crate) fn for_terminal(link: &str) -> Vec<String> {
+    stdout().is_terminal().then(|| rows(link, 80, 24)).flatten().unwrap_or_default()
+}
 
 /// The code's rows with the widest margin that fits, or nothing if it does not fit.
 /// The blocks are the light modules.

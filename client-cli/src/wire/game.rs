@@ -1,13 +1,14 @@
 //! A game's state.
 
 use noughts_protocol::{
-    Claimable, ClockState, GameId, Name, Offer, PlayerId, Reason, Score, Status, TimeControl,
+    Claimable, ClockState, GameId, Name, Offer, PlayerId, Reason, Score, Series, Status,
+    TimeControl,
 };
 use noughts_rules::{Cell, Level, Mark, Position, Starter, Variant};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::value::{Named, flag, name, read};
+use super::value::{Named, flag, name, read, tag, tagged};
 
 /// Stands for a move that names no cell, so that the moves still count up to the right `ply`.
 const NOWHERE: Cell = Cell(u16::MAX);
@@ -24,7 +25,7 @@ pub(crate) struct Game {
     pub starter: Option<Starter>,
     pub private: bool,
     pub quick: bool,
-    pub rated: bool,
+    pub stakes: Stakes,
     pub x: Option<Seat>,
     pub o: Option<Seat>,
     pub clock: Option<ClockState>,
@@ -35,6 +36,12 @@ pub(crate) struct Game {
     pub score: Score,
     pub next: Option<GameId>,
     pub ended_at_ms: Option<u64>,
+    /// What the side to move has left in a slow game.
+    pub due_in_ms: Option<u64>,
+    /// Whom a challenge waits for.
+    pub challenged: Option<Seat>,
+    pub series: Option<Series>,
+    pub proposal: Option<Proposal>,
 }
 
 impl Game {
@@ -48,7 +55,7 @@ impl Game {
             starter: None,
             private: true,
             quick: false,
-            rated: false,
+            stakes: Stakes::default(),
             x: None,
             o: None,
             clock: None,
@@ -58,6 +65,10 @@ impl Game {
             score: Score::default(),
             next: None,
             ended_at_ms: None,
+            due_in_ms: None,
+            challenged: None,
+            series: None,
+            proposal: None,
         }
     }
 
@@ -74,7 +85,7 @@ impl Game {
             starter: read(&value["starter"]),
             private: flag(&value["private"]),
             quick: flag(&value["quick"]),
-            rated: flag(&value["rated"]),
+            stakes: Stakes { best_of: read(&value["series"]["best_of"]), ..Stakes::read(value) },
             x: Seat::read(&value["x"]),
             o: Seat::read(&value["o"]),
             clock: read(&value["clock"]),
@@ -84,6 +95,10 @@ impl Game {
             score: read(&value["score"]).unwrap_or_default(),
             next: read(&value["next"]),
             ended_at_ms: read(&value["ended_at_ms"]),
+            due_in_ms: read(&value["due_in_ms"]),
+            challenged: Seat::read(&value["for"]),
+            series: read(&value["series"]),
+            proposal: Proposal::read(&value["proposal"]),
         })
     }
 
@@ -102,6 +117,22 @@ impl Game {
 
     pub(crate) fn is_aborted(&self) -> bool {
         self.board.result.as_ref().is_some_and(|result| result.reason.is(Reason::Aborted))
+    }
+
+    pub(crate) fn is_slow(&self) -> bool {
+        self.stakes.days.is_some()
+    }
+
+    pub(crate) fn challenges(&self, player: PlayerId) -> bool {
+        self.challenged.as_ref().is_some_and(|seat| seat.id.is(player))
+            && self.mark_of(&player.into()).is_none()
+    }
+
+    /// The other person in a game of the player's, whether seated or challenged.
+    pub(crate) fn person_facing(&self, player: PlayerId) -> Option<&Seat> {
+        let mut seats = [&self.x, &self.o, &self.challenged].into_iter().flatten();
+        let is_party = seats.clone().any(|seat| seat.id.is(player));
+        seats.find(|seat| is_party && !seat.id.is(player) && seat.bot.is_none())
     }
 
     pub(crate) fn seat(&self, mark: Mark) -> Option<&Seat> {
@@ -128,8 +159,10 @@ impl Game {
         self.offers.iter().find(|(_, mark)| *mark == maker).map(|(what, _)| what)
     }
 
+    /// A proposal counts as the offer of a rematch.
     pub(crate) fn has_offer(&self, offer: Offer) -> bool {
         self.offers.iter().any(|(what, _)| what.is(offer))
+            || (offer == Offer::Rematch && self.proposal.is_some())
     }
 
     pub(crate) fn terms(&self) -> Terms {
@@ -157,6 +190,46 @@ impl Terms {
     /// Nothing if the time control cannot be read, since to seek without it is to seek another game.
     pub(super) fn read(value: &Value) -> Option<Terms> {
         Some(Terms { variant: Named::read(&value["variant"])?, clock: read(&value["clock"])? })
+    }
+}
+
+/// The terms that bind two people, which a seek cannot have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub(crate) struct Stakes {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub days: Option<u8>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub rated: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub best_of: Option<u8>,
+}
+
+impl Stakes {
+    pub(super) fn read(value: &Value) -> Stakes {
+        let (days, best_of) = (read(&value["days"]), read(&value["best_of"]));
+        Stakes { days, rated: flag(&value["rated"]), best_of }
+    }
+}
+
+/// A rematch on other terms, which waits for an answer.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Proposal {
+    pub by: Mark,
+    pub terms: Terms,
+    pub stakes: Stakes,
+    pub private: bool,
+    pub starter: Option<Named<Starter>>,
+}
+
+impl Proposal {
+    fn read(value: &Value) -> Option<Proposal> {
+        Some(Proposal {
+            by: read(&value["by"])?,
+            terms: Terms::read(value)?,
+            stakes: Stakes::read(value),
+            private: flag(&value["private"]),
+            starter: Named::read(&value["starter"]),
+        })
     }
 }
 
@@ -240,6 +313,7 @@ impl Opening {
 pub(crate) struct Seat {
     pub id: Named<PlayerId>,
     pub name: Name,
+    tag: Option<String>,
     pub bot: Option<Named<Level>>,
     pub program: bool,
     pub rating: Option<i32>,
@@ -250,6 +324,7 @@ pub(crate) struct Seat {
 impl Seat {
     pub(super) fn read(value: &Value) -> Option<Seat> {
         Some(Seat {
+            tag: tag(value),
             bot: Named::read(&value["bot"]),
             program: flag(&value["program"]),
             rating: read(&value["rating"]),
@@ -261,6 +336,20 @@ impl Seat {
 
     pub(crate) fn new(id: Named<PlayerId>, name: Name) -> Seat {
         let (program, provisional) = (false, false);
-        Seat { id, name, bot: None, program, rating: None, provisional, rating_change: None }
+        Seat {
+            id,
+            name,
+            tag: None,
+            bot: None,
+            program,
+            rating: None,
+            provisional,
+            rating_change: None,
+        }
+    }
+
+    /// The name as it is shown.
+    pub(crate) fn label(&self) -> String {
+        tagged(&self.name, self.tag.as_deref())
     }
 }

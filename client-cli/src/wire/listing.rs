@@ -3,7 +3,7 @@
 use noughts_protocol::GameId;
 use serde_json::Value;
 
-use super::game::{Seat, Terms};
+use super::game::{Seat, Stakes, Terms};
 use super::value::{List, Named, read};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -37,6 +37,7 @@ impl Listing {
 pub(crate) struct ListedGame {
     pub game: GameId,
     pub terms: Terms,
+    pub stakes: Stakes,
     pub x: Option<Seat>,
     pub o: Option<Seat>,
     pub watchers: u32,
@@ -47,6 +48,7 @@ impl ListedGame {
         Some(ListedGame {
             game: read(&value["game"])?,
             terms: Terms { variant: Named::read(&value["variant"])?, clock: read(&value["clock"]) },
+            stakes: Stakes::read(value),
             x: Seat::read(&value["x"]),
             o: Seat::read(&value["o"]),
             watchers: read(&value["watchers"]).unwrap_or(0),

@@ -2,13 +2,17 @@
 
 use std::fmt;
 
-use noughts_protocol::{Attendance, ErrorCode, GameId, Invite, Name, Player, Refusal, Token};
+use noughts_protocol::{
+    Attendance, ErrorCode, Feature, Features, GameId, HandoverCode, Invite, Player, PlayerId,
+    Refusal, Token,
+};
 use noughts_rules::{ByMark, Cell};
 use serde_json::Value;
 
 use super::game::{Game, Terms};
 use super::listing::Listing;
-use super::value::{Named, flag, name, read, text};
+use super::players::Person;
+use super::value::{List, Named, flag, label, name, read, text};
 
 const UNREADABLE: &str = "The server sent something that this version of Noughts cannot read.";
 
@@ -22,6 +26,7 @@ pub(crate) enum Message {
     Cancelled {
         game: Option<GameId>,
         replaced: bool,
+        declined: bool,
     },
     Created {
         game: GameId,
@@ -35,6 +40,11 @@ pub(crate) enum Message {
         game: GameId,
         ply: usize,
         cell: Cell,
+    },
+    Players(List<Person>),
+    Handover {
+        code: HandoverCode,
+        url: String,
     },
     Renamed(Player),
     Forgotten,
@@ -55,16 +65,19 @@ impl Message {
         let game = read(&value["game"]);
         Some(match value["type"].as_str()? {
             "welcome" => Message::Welcome(Welcome {
-                player: player(&value["player"])?,
+                account: Account::read(value)?,
                 token: read(&value["token"])?,
-                games: Vec::from_iter(game),
             }),
             "lobby" => Message::Lobby(Listing::read(value)),
             "seeking" => Message::Seeking {
                 terms: Terms::read(value)?,
                 bot_in_ms: read(&value["bot_in_ms"]),
             },
-            "cancelled" => Message::Cancelled { game, replaced: flag(&value["replaced"]) },
+            "cancelled" => Message::Cancelled {
+                game,
+                replaced: flag(&value["replaced"]),
+                declined: flag(&value["declined"]),
+            },
             "created" => Message::Created {
                 game: game?,
                 invite: read(&value["invite"])?,
@@ -82,6 +95,10 @@ impl Message {
                 ply: read(&value["ply"])?,
                 cell: read(&value["cell"])?,
             },
+            "players" => Message::Players(List::read(&value["players"], |it, _| Person::read(it))),
+            "handover" => {
+                Message::Handover { code: read(&value["code"])?, url: text(&value["url"])? }
+            }
             "renamed" => Message::Renamed(player(&value["player"])?),
             "forgotten" => Message::Forgotten,
             "ok" => Message::Ok(read(&value["ref"])?),
@@ -104,28 +121,75 @@ fn player(value: &Value) -> Option<Player> {
 
 /// The server's answer to `hello`.
 pub(crate) struct Welcome {
-    pub player: Player,
+    pub account: Account,
     pub token: Token,
-    /// The player's unfinished games, whose states follow.
-    pub games: Vec<GameId>,
 }
 
+/// All of a welcome that is no secret.
+pub(crate) struct Account {
+    pub player: Player,
+    /// The server has the feature `games`.
+    pub several: bool,
+    /// The player's unfinished games and challenges, whose states follow.
+    pub games: Vec<GameId>,
+    /// The latest of them that is not slow.
+    pub current: Option<GameId>,
+    pub hidden: bool,
+    pub blocked: Vec<PlayerId>,
+}
+
+impl Account {
+    fn read(value: &Value) -> Option<Account> {
+        let several =
+            read::<Features>(&value["features"]).is_some_and(|all| all.has(Feature::Games));
+        let current = read(&value["game"]);
+        let games = List::read(&value["games"], |id, _| read(id)).items;
+        Some(Account {
+            player: player(&value["player"])?,
+            several,
+            games: if several { games } else { Vec::from_iter(current) },
+            current,
+            hidden: flag(&value["hidden"]),
+            blocked: List::read(&value["blocked"], |id, _| read(id)).items,
+        })
+    }
+}
+
+#[derive(Clone)]
 pub(crate) struct Presence {
     pub game: GameId,
     pub seats: ByMark<Option<Named<Attendance>>>,
     pub watchers: u32,
 }
 
+#[derive(Clone)]
 pub(crate) struct ChatLine {
-    from: Name,
+    author: Option<Named<PlayerId>>,
+    from: String,
     text: String,
     spectator: bool,
+    /// Present on a line that the server stores, and so may send again.
+    at_ms: Option<u64>,
 }
 
 impl ChatLine {
     fn read(value: &Value) -> Option<ChatLine> {
-        let (from, text) = (name(&value["from"]["name"])?, text(&value["text"])?);
-        Some(ChatLine { from, text, spectator: flag(&value["spectator"]) })
+        Some(ChatLine {
+            author: Named::read(&value["from"]["id"]),
+            from: label(&value["from"])?,
+            text: text(&value["text"])?,
+            spectator: flag(&value["spectator"]),
+            at_ms: read(&value["at_ms"]),
+        })
+    }
+
+    pub(crate) fn is_by(&self, player: &Named<PlayerId>) -> bool {
+        self.author.as_ref() == Some(player)
+    }
+
+    pub(crate) fn repeats(&self, other: &ChatLine) -> bool {
+        self.at_ms.is_some()
+            && (self.at_ms, &self.author, &self.text) == (other.at_ms, &other.author, &other.text)
     }
 }
 

@@ -10,9 +10,9 @@ mod request;
 mod tests;
 mod value;
 
-pub(crate) use game::{Game, GameResult, Seat, StatedBoard, Terms};
+pub(crate) use game::{Game, GameResult, Proposal, Seat, Stakes, StatedBoard, Terms};
 pub(crate) use listing::{ListedGame, Listing};
-pub(crate) use message::{ChatLine, Message, Presence, Welcome, refusal};
-pub(crate) use players::{History, Leaderboard, Profile, Rank, Rating};
+pub(crate) use message::{Account, ChatLine, Message, Presence, Welcome, refusal};
+pub(crate) use players::{History, Leaderboard, Person, Profile, Rank, Rating, Versus};
 pub(crate) use request::{FEATURES, Request};
-pub(crate) use value::Named;
+pub(crate) use value::{List, Named};

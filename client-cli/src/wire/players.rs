@@ -1,11 +1,55 @@
-//! What HTTP says about players: their ratings, their games, and the leaderboard.
+//! What the server says about players: who is around, their ratings and games, and the leaderboard.
 
-use noughts_protocol::{Name, PlayerId};
+use noughts_protocol::{Name, PlayerId, Tally};
 use noughts_rules::Variant;
 use serde_json::Value;
 
 use super::game::Game;
-use super::value::{List, Named, flag, name, read, text};
+use super::value::{List, Named, flag, label, name, read};
+
+/// One line of the answer to `who`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Person {
+    pub id: PlayerId,
+    pub name: Name,
+    /// The name with its tag.
+    pub label: String,
+    pub online: bool,
+    pub met: bool,
+    pub program: bool,
+    pub playing: bool,
+}
+
+impl Person {
+    pub(super) fn read(value: &Value) -> Option<Person> {
+        Some(Person {
+            id: read(&value["id"])?,
+            name: name(&value["name"])?,
+            label: label(value)?,
+            online: flag(&value["online"]),
+            met: flag(&value["met"]),
+            program: flag(&value["program"]),
+            playing: !value["game"].is_null(),
+        })
+    }
+}
+
+/// The record between two players, from the side of the first.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Versus {
+    pub total: Tally,
+    pub variants: Vec<(Named<Variant>, Tally)>,
+}
+
+impl Versus {
+    pub(crate) fn read(value: &Value) -> Option<Versus> {
+        let variant = |it: &Value, _| Some((Named::read(&it["variant"])?, read(it)?));
+        Some(Versus {
+            total: read(value)?,
+            variants: List::read(&value["variants"], variant).items,
+        })
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Profile {
@@ -63,12 +107,20 @@ impl History {
 pub(crate) struct Leaderboard {
     pub variant: Named<Variant>,
     pub players: List<Rank>,
+    /// Those who are not yet ranked. Their places go on from the others'.
+    pub provisional: List<Rank>,
 }
 
 impl Leaderboard {
     pub(crate) fn read(value: &Value) -> Option<Leaderboard> {
         let players = List::read(&value["players"], Rank::read);
-        Some(Leaderboard { variant: Named::read(&value["variant"])?, players })
+        let ranked = players.items.len() + players.unread;
+        let provisional = List::read(&value["provisional"], |it, at| Rank::read(it, ranked + at));
+        Some(Leaderboard { variant: Named::read(&value["variant"])?, players, provisional })
+    }
+
+    pub(crate) fn everyone(&self) -> impl Iterator<Item = &Rank> {
+        self.players.items.iter().chain(&self.provisional.items)
     }
 }
 
@@ -77,8 +129,8 @@ pub(crate) struct Rank {
     /// Counted in the server's list, so that a row which cannot be read promotes nobody.
     pub place: usize,
     pub id: Named<PlayerId>,
-    pub name: Name,
-    pub tag: Option<String>,
+    /// The name with its tag.
+    pub label: String,
     pub program: bool,
     pub rating: i32,
     pub games: u32,
@@ -89,8 +141,7 @@ impl Rank {
         Some(Rank {
             place,
             id: Named::read(&value["id"])?,
-            name: name(&value["name"])?,
-            tag: text(&value["tag"]),
+            label: label(value)?,
             program: flag(&value["program"]),
             rating: read(&value["rating"])?,
             games: read(&value["games"])?,

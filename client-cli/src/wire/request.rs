@@ -1,15 +1,16 @@
 //! What the client says on the socket.
 
 use noughts_protocol::{BotChoice, ClientMessage, Feature, Features, GameId, Offer};
+use noughts_rules::Starter;
 use serde::Serialize;
 
-use super::game::Terms;
+use super::game::{Stakes, Terms};
 use super::value::Named;
 
 /// What this client understands beyond the first release, for `hello` and for HTTP.
-pub(crate) const FEATURES: Features = Features::NONE.with(Feature::Variants);
+pub(crate) const FEATURES: Features = Features::NONE.with(Feature::Variants).with(Feature::Games);
 
-/// The first three hand a name back to the server, which may be one that only it knows.
+/// All but the last hand a name back to the server, which may be one that only it knows.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(crate) enum Request {
@@ -27,6 +28,17 @@ pub(crate) enum Request {
     Decline {
         game: GameId,
         what: Named<Offer>,
+    },
+    Propose {
+        game: GameId,
+        #[serde(flatten)]
+        terms: Terms,
+        #[serde(flatten)]
+        stakes: Stakes,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        private: bool,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        starter: Option<Named<Starter>>,
     },
     #[serde(untagged)]
     Plain(ClientMessage),

@@ -11,6 +11,8 @@ use crate::printable::printable;
 
 /// The most characters shown of a value that this version does not know.
 const MAX_UNKNOWN: usize = 32;
+/// A tag is the start of an id, and so no longer than one.
+const MAX_TAG: usize = 12;
 
 /// One of a set of values that a later server may have added to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -101,6 +103,20 @@ pub(super) fn text(value: &Value) -> Option<String> {
 pub(super) fn name(value: &Value) -> Option<Name> {
     let fitted = shortened(value.as_str().unwrap_or_default(), Name::MAX_CHARS);
     fitted.parse().or_else(|_| "(unnamed)".parse()).ok()
+}
+
+/// What tells a player from another of the same name.
+pub(super) fn tag(player: &Value) -> Option<String> {
+    player["tag"].as_str().map(|tag| shortened(tag, MAX_TAG))
+}
+
+pub(super) fn tagged(name: &Name, tag: Option<&str>) -> String {
+    tag.map_or_else(|| name.to_string(), |tag| format!("{name} #{tag}"))
+}
+
+/// A player's name with their tag, if they have one.
+pub(super) fn label(player: &Value) -> Option<String> {
+    Some(tagged(&name(&player["name"])?, tag(player).as_deref()))
 }
 
 fn shortened(text: &str, longest: usize) -> String {

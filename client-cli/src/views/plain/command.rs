@@ -1,10 +1,11 @@
 //! Reading a typed line.
 
-use noughts_protocol::{MarkChoice, Offer, Refusal};
-use noughts_rules::{Cell, Starter, Variant};
+use noughts_protocol::{Offer, Refusal};
+use noughts_rules::Cell;
 
-use crate::model::{Action, Deed, Model, Page, Query, Scene};
-use crate::{Opponent, Pasted, Play, Ticket};
+use crate::model::{Action, Deed, Errand, Model, Page, Prompt, Query, Scene, Table, Whom};
+use crate::views::terms;
+use crate::{Opponent, Pasted, SignIn, Ticket};
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Command {
@@ -16,6 +17,8 @@ pub(crate) enum Command {
     Help,
     /// Prints the current screen again.
     Again,
+    /// Goes to the list of the player's games, and prints it even if it is there already.
+    Games,
 }
 
 /// `list` holds what each number of the printed lobby stands for.
@@ -29,13 +32,24 @@ pub(crate) fn parse(
     if let Some(action) = model.pages().last().and_then(|page| on_page(page, &word)) {
         return Ok(Command::Act(action));
     }
-    let play = |opponent| terms(rest, model, opponent).map(Action::Play);
+    let is_a_way_in = word == "join" || word.contains("#handover=");
+    if let Some(link) =
+        SignIn::find(if is_a_way_in { line } else { "" }).map_err(|why| why.to_string())?
+    {
+        return Ok(Command::Act(Action::SignIn(link)));
+    }
+    let terms = |opponent| terms::read(rest, model.settings().play(opponent));
+    let play = |opponent| terms(opponent).map(Action::Play);
+    let about = |errand| whom(rest, model).map(|whom| Action::About(whom, errand));
     let pasted = || rest.parse::<Pasted>().map_err(|why| why.to_string());
     let sentence = |refusal: Refusal| refusal.to_string();
     let seat_is_free = match model.scene() {
         Scene::Seeking(_) => true,
         Scene::Table(table) => {
-            table.is_binding() || (table.game().is_waiting() && table.mark().is_some())
+            // Among several games, `bot` starts one more unless an opponent has deserted this one.
+            let is_deserted = table.prompt(model.now()) == Some(Prompt::Gone);
+            let is_waiting = table.game().is_waiting() && table.mark().is_some();
+            is_deserted || is_waiting || (table.is_binding() && !model.link().has_several())
         }
         _ => false,
     };
@@ -49,21 +63,34 @@ pub(crate) fn parse(
         "bot" => play(Opponent::Bot(model.settings().level))?,
         "open" => play(Opponent::Listed)?,
         "invite" | "private" => play(Opponent::Friend)?,
-        "local" => terms(rest, model, Opponent::Anyone)
-            .map(|play| Action::Local(play.variant, play.starter))?,
+        "local" => terms(Opponent::Anyone).map(|play| Action::Local(play.variant, play.starter))?,
         "join" | "watch" if rest.len() < 8 && rest.parse::<usize>().is_ok() => listed(rest, list)?,
         "join" => Action::Join(pasted()?),
         "watch" if rest.is_empty() => Action::Watch(None),
         "watch" => Action::Watch(Some(pasted()?)),
         "resume" => Action::Resume,
+        "next" => Action::Next,
+        "games" => return Ok(Command::Games),
+        "who" | "people" => Action::Who(Some(rest.to_owned())),
+        "challenge" => challenge(rest, model)?,
+        "block" | "unblock" => about(Errand::Block(word == "block"))?,
+        "hide" | "unhide" => Action::Hide(word == "hide"),
+        "report" => Action::Deed(Deed::Report((!rest.is_empty()).then(|| rest.to_owned()))),
+        "device" => Action::Handover,
+        "link" => about(Errand::Link)?,
         "wait" => Action::Deed(Deed::KeepWaiting),
+        "cancel" if model.pages().is_empty() => Action::Withdraw,
         "cancel" | "back" | "lobby" | "leave" => Action::Back,
         "switch" => Action::Deed(Deed::Switch),
         "resign" => Action::Deed(Deed::Resign),
         "claim" => Action::Deed(Deed::Claim),
         "draw" => Action::Deed(Deed::Offer(Offer::Draw)),
         "takeback" | "undo" => Action::Deed(Deed::Offer(Offer::Takeback)),
-        "again" | "rematch" => Action::Deed(Deed::Offer(Offer::Rematch)),
+        "again" | "rematch" if rest.is_empty() => Action::Deed(Deed::Offer(Offer::Rematch)),
+        "again" | "rematch" | "propose" => {
+            let before = model.table().ok_or("There is no game on the table.")?.terms()?;
+            Action::Deed(Deed::Propose(terms::read(rest, before)?))
+        }
         "yes" | "accept" => Action::Deed(Deed::Accept),
         "y" if rest.is_empty() => Action::Deed(Deed::Accept),
         "no" | "decline" => decline(model),
@@ -73,8 +100,9 @@ pub(crate) fn parse(
         "mute" => Action::Mute,
         "name" => Action::Rename(rest.parse().map_err(sentence)?),
         "top" | "leaderboard" => {
-            Action::Fetch(Query::Leaderboard(terms(rest, model, Opponent::Anyone)?.variant))
+            Action::Fetch(Query::Leaderboard(terms(Opponent::Anyone)?.variant))
         }
+        "profile" if !rest.is_empty() => about(Errand::Profile)?,
         "profile" | "history" => {
             let id = model.link().me().ok_or("That needs the lobby: run `noughts`.")?.id;
             Action::Fetch(Query::Player { id: id.into(), trail: Vec::new() })
@@ -95,12 +123,45 @@ pub(crate) fn parse(
 
 /// "No" to another game is the way out.
 fn decline(model: &Model) -> Action {
-    let asked = model.table().and_then(|table| table.prompt(model.now()));
-    if asked == Some(crate::model::Prompt::Over) {
-        Action::Quit
-    } else {
-        Action::Deed(Deed::Decline)
+    match model.table().and_then(|table| table.prompt(model.now())) {
+        Some(Prompt::Over | Prompt::Parted) => Action::Quit,
+        _ => Action::Deed(Deed::Decline),
     }
+}
+
+/// The person named or numbered, or with neither the one whose profile or game is on show.
+fn whom(text: &str, model: &Model) -> Result<Whom, String> {
+    let shown = match (model.pages().last(), text) {
+        (Some(Page::People(roster)), _) if let Ok(number) = text.parse::<usize>() => {
+            let person = roster.people.items.get(number.wrapping_sub(1));
+            let person = person.ok_or(format!("The list has no line {number}."))?;
+            Some((person.id, person.label.clone()))
+        }
+        (Some(Page::Player(page)), "") => {
+            page.profile.id.known().map(|id| (id, page.profile.name.to_string()))
+        }
+        (_, "") => model
+            .table()
+            .and_then(Table::opponent)
+            .and_then(|seat| Some((seat.id.known()?, seat.label()))),
+        _ => None,
+    };
+    match shown {
+        Some((id, name)) => Ok(Whom::Known(id, name)),
+        None if text.is_empty() => {
+            Err("Say whom you mean, by name or id. `who` lists people.".into())
+        }
+        None => Ok(Whom::Typed(text.to_owned())),
+    }
+}
+
+fn challenge(text: &str, model: &Model) -> Result<Action, String> {
+    let usual = model.settings().play(Opponent::Friend);
+    let (name, play) = match (whom("", model), terms::read(text, usual)) {
+        (Ok(_), Ok(play)) => ("", play),
+        _ => terms::after_name(text, usual)?,
+    };
+    Ok(Action::About(whom(name, model)?, Errand::Challenge(play)))
 }
 
 fn on_page(page: &Page, word: &str) -> Option<Action> {
@@ -118,9 +179,14 @@ fn on_page(page: &Page, word: &str) -> Option<Action> {
             Some(Action::Fetch(Query::Replay { game, review: false }))
         }
         Page::Leaderboard(top) => Some(Action::Fetch(Query::Player {
-            id: top.players.items.iter().find(|rank| word.parse() == Ok(rank.place))?.id.clone(),
+            id: top.everyone().find(|rank| word.parse() == Ok(rank.place))?.id.clone(),
             trail: Vec::new(),
         })),
+        Page::People(roster) => {
+            let id = roster.people.items.get(index()?)?.id.into();
+            Some(Action::Fetch(Query::Player { id, trail: Vec::new() }))
+        }
+        Page::Link(_) => None,
     }
 }
 
@@ -156,31 +222,4 @@ pub(crate) fn cell(text: &str, model: &Model) -> Result<Cell, String> {
 fn listed(number: &str, list: &[(usize, Action)]) -> Result<Action, String> {
     let entry = list.iter().find(|(listed, _)| number.parse() == Ok(*listed));
     entry.map(|(_, action)| action.clone()).ok_or(format!("The lobby has no line {number} now."))
-}
-
-/// The words after `play` and its like, in any order.
-fn terms(words: &str, model: &Model, opponent: Opponent) -> Result<Play, String> {
-    let settings = model.settings();
-    let mut play =
-        Play { variant: settings.variant, clock: settings.clock, opponent, ..Play::default() };
-    for word in words.to_lowercase().split_whitespace() {
-        match (word, word.parse(), opponent) {
-            (_, Ok(level), Opponent::Bot(_)) => play.opponent = Opponent::Bot(level),
-            ("x", ..) => play.mark = MarkChoice::X,
-            ("o", ..) => play.mark = MarkChoice::O,
-            ("random", ..) => play.mark = MarkChoice::Random,
-            ("winner", ..) => play.starter = Starter::Winner,
-            ("alternate", ..) => play.starter = Starter::Alternate,
-            ("untimed", ..) => play.clock = None,
-            (_, Ok(_), _) => return Err(format!("A level goes with the bot: `bot {word}`.")),
-            _ if word.contains('+') => {
-                play.clock = Some(word.parse().map_err(|why: Refusal| why.to_string())?)
-            }
-            _ => {
-                play.variant =
-                    word.parse::<Variant>().map_err(|why| format!("{word:.40}: {why}"))?
-            }
-        }
-    }
-    Ok(play)
 }

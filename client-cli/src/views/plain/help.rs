@@ -1,21 +1,32 @@
 //! What `help` prints.
 
 pub(super) const TEXT: &str = "\
-Starting a game (each may name a variant, a clock such as 1+2, a level, x or o):
+Starting a game (each may name a variant, a clock such as 1+2, a level, x or o;
+days a move such as 3d, a match such as bo3, or rated):
   play              quick match; the bot steps in if nobody comes
   bot               the bot, now; also while you wait, or for an opponent who is gone
   open, invite      a game listed in the lobby, or one for a friend
+  challenge NAME    a game for that player, online or not
   local             two people at this keyboard
-  NUMBER            sit down at, or watch, that line of the lobby
-  join CODE-OR-LINK, watch [GAME-OR-LINK], resume
+  NUMBER            open, sit down at, or watch that line of the lobby
+  join CODE-OR-LINK, watch [GAME-OR-LINK]
   wait, cancel      keep waiting for a person, or stop waiting
+Your games:
+  games, next       list them, or go to the next that needs you
+  back, resume      leave one standing, or go back to one
 Playing:
   b2                a move: column letter and row number; on 3x3 also 1 to 9
   draw, takeback, again     offer a draw, a takeback or a rematch
-  yes, no           answer an offer
+  again TERMS       propose a rematch on other terms
+  yes, no           answer an offer, a proposal or a challenge
   resign, claim     give up, or win against an opponent who is gone or stalls
   hint, switch      ask the bot for a move, or leave it for a person
   say TEXT, mute    chat
+People (without a NAME, the one whose game or profile is on show):
+  who [TEXT]        past opponents and whoever is online
+  profile NAME, block [NAME], unblock [NAME], report [TEXT], hide, unhide
+  device            a link that signs you in on another device
+  link [NAME]       as a host, a link that signs a guest in again
 Looking back:
   top [VARIANT], profile, older, newer, replay [GAME], review [GAME]
   next, prev, first, last, NUMBER     step through a replay

@@ -80,16 +80,17 @@ impl Lines {
                 continue;
             }
             tokio::select! {
-                biased;
-                happening = driver.next(give_up) => driver.take_in(happening),
-                line = input.recv(), if !self.ended && self.queue.len() < MAX_QUEUED => match line {
-                    Some(line) => {
-                        self.any_input = true;
-                        self.queue.push_back(line);
-                    }
-                    None => self.ended = true,
-                },
-            }
+                            biased;
+                            happening = driver.next(give_up) => driver.take_in(happening),
+                            line = input.recv(), if !self.ended && self.queue.len() < MAX_QUEUED => match line {
+                                Some(line) => {
+                                    self.any_input = true;
+            driver.touch();
+                                    self.queue.push_back(line);
+                                }
+                                None => self.ended = true,
+                            },
+                        }
         }
     }
 
@@ -126,6 +127,10 @@ impl Lines {
             }
             Ok(Command::Help) => self.printer.print(help::TEXT)?,
             Ok(Command::Again) => self.printer.forget(),
+            Ok(Command::Games) => {
+                self.printer.forget();
+                driver.act(Action::Home);
+            }
             Err(why) => driver.note(Tone::Refusal, why),
         }
         Ok(true)
@@ -139,7 +144,9 @@ impl Lines {
         }
         let more_to_see = match model.scene() {
             Scene::Table(table) if table.game().is_over() => {
-                table.is_against_bot() && table.awaits_rematch()
+                let stays = table.role() == Role::Watcher || driver.has_engine();
+                (table.is_against_bot() && table.awaits_rematch())
+                    || (stays && table.is_between_games())
             }
             Scene::Table(table) => {
                 let reply_due = table.is_against_bot() && !table.is_my_turn();
@@ -168,6 +175,7 @@ fn is_early(command: &Command, model: &Model) -> bool {
         | Command::Act(Action::Deed(Deed::Offer(Offer::Rematch)) | Action::Deed(Deed::Hint)) => {
             not_begun || their_turn
         }
+        Command::Act(Action::Deed(Deed::Propose(_))) => their_turn,
         Command::Act(Action::Deed(Deed::Resign) | Action::Deed(Deed::Offer(_))) => {
             not_begun || bot_thinks
         }

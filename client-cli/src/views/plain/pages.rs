@@ -1,18 +1,21 @@
-//! The leaderboard, a player's games, and replays, as lines.
+//! The leaderboard, people, a player's games, links and replays, as lines.
 
 use noughts_rules::Mark;
 
 use super::board;
-use crate::model::{Page, PlayerPage, Replay, Verdicts};
-use crate::views::commentary;
-use crate::wire::Leaderboard;
+use crate::model::{Model, Page, PlayerPage, Replay, Roster, SignInLink, Verdicts};
+use crate::printable::printable;
+use crate::views::{commentary, qr};
+use crate::wire::{Leaderboard, Rank};
 use crate::words;
 
 /// What to print for `page`, given the page printed `before` it.
-pub(super) fn news(page: &Page, before: Option<&Page>) -> Vec<String> {
+pub(super) fn news(model: &Model, page: &Page, before: Option<&Page>) -> Vec<String> {
     match (page, before) {
         (Page::Leaderboard(top), _) => leaderboard(top),
         (Page::Player(player), _) => profile(player),
+        (Page::People(roster), _) => people(model, roster),
+        (Page::Link(link), _) => sign_in(link),
         (Page::Replay(now), Some(Page::Replay(before))) if now.exhibit() == before.exhibit() => {
             replay_news(now, before)
         }
@@ -65,23 +68,54 @@ pub(super) fn step(replay: &Replay, ply: usize) -> String {
 
 fn leaderboard(top: &Leaderboard) -> Vec<String> {
     let mut lines = vec![format!("Leaderboard, {}:", top.variant)];
-    lines.extend(top.players.items.iter().map(|rank| {
+    let line = |rank: &Rank, doubt| {
         let games = words::count(rank.games, "game");
-        format!("{:>3}  {:>4}  {}, {games}", rank.place, rank.rating, words::rank(rank))
-    }));
-    lines.extend(words::unread(top.players.unread));
+        format!("{:>3}  {:>4}{doubt} {}, {games}", rank.place, rank.rating, words::rank(rank))
+    };
+    lines.extend(top.players.items.iter().map(|rank| line(rank, ' ')));
     if top.players.is_empty() {
         lines.push(words::NO_RANKS.into());
     }
+    if !top.provisional.is_empty() {
+        lines.push(format!("{}:", words::PROVISIONAL));
+        lines.extend(top.provisional.items.iter().map(|rank| line(rank, '?')));
+    }
+    lines.extend(words::unread(top.players.unread + top.provisional.unread));
     lines
 }
 
+fn people(model: &Model, Roster { search, people }: &Roster) -> Vec<String> {
+    let mut lines = vec!["People:".to_owned()];
+    lines.extend(people.items.iter().zip(1..).map(|(person, number)| {
+        let about = words::about(person, model.has_blocked(person.id));
+        format!("{number:>3}  {}  {} ({about})", person.id, person.label)
+    }));
+    lines.extend(words::unread(people.unread));
+    let link = if model.is_hosting() { ", `link NUMBER`" } else { "" };
+    lines.push(if people.is_empty() {
+        words::nobody(search.as_deref())
+    } else {
+        format!("Type a number for a profile, `challenge NUMBER`, `block NUMBER`{link} or `back`.")
+    });
+    lines
+        .extend(model.is_hidden().then(|| "You are hidden from strangers, until `unhide`.".into()));
+    lines
+}
+
+fn sign_in(SignInLink { title, url, advice }: &SignInLink) -> Vec<String> {
+    let heading = format!("{title}:\n{}", printable(url));
+    let foot = advice.iter().cloned().chain(["Type `back` to go on.".into()]);
+    [heading].into_iter().chain(qr::for_terminal(url)).chain(foot).collect()
+}
+
 fn profile(page: &PlayerPage) -> Vec<String> {
-    let PlayerPage { profile, history, .. } = page;
+    let PlayerPage { profile, history, versus, .. } = page;
     let program = if profile.program { ", a program" } else { "" };
     let mut lines = vec![format!("{} ({}{program})", profile.name, profile.id)];
     lines.extend(profile.ratings.items.iter().map(|rating| format!("  {}", words::rating(rating))));
     lines.extend(words::unread(profile.ratings.unread));
+    lines
+        .extend(versus.iter().flat_map(|versus| words::full_record(profile.name.as_str(), versus)));
     lines.extend(history.games.items.iter().zip(1..).map(|(game, number)| {
         format!("{number:>3}  {}  {}", game.game, words::past_game(game, &profile.id))
     }));

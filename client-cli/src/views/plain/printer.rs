@@ -9,15 +9,16 @@ use noughts_rules::Mark;
 use super::{board, pages};
 use crate::driver::Driver;
 use crate::model::{
-    Action, Board, Invitation, LinkState, Model, Page, Prompt, Replay, Role, Scene, Seek, Table,
-    Tone,
+    Action, Board, Entry, Invitation, LinkState, Model, Page, Prompt, Replay, Role, Scene, Seek,
+    Table, Tone,
 };
 use crate::printable::printable;
 use crate::views::{commentary, qr};
 use crate::wire::{Game, Named};
 use crate::words;
 
-const QR_ROOM: (usize, usize) = (80, 24);
+/// The most lines of a game's earlier chat that are printed on coming to it.
+const EARLIER_CHAT: usize = 10;
 /// Two states name the same time for a claim no more exactly than this.
 const SAME_WAIT: Duration = Duration::from_secs(2);
 
@@ -43,10 +44,12 @@ enum Shown {
 
 struct Seen {
     game: GameId,
+    next: Option<GameId>,
     heading: String,
     board: Option<(Board, Named<Status>, Option<Mark>)>,
     invitation: Option<Invitation>,
-    obstacle: Option<String>,
+    /// Sentences that are printed when they first hold.
+    remarks: Vec<String>,
     prompt: Option<Prompt>,
     claim_at: Option<Instant>,
 }
@@ -81,7 +84,12 @@ impl Printer {
             match note.tone {
                 Tone::Refusal => writeln!(stderr(), "{}", note.text)?,
                 Tone::News | Tone::Chat => self.print(&note.text)?,
+                Tone::Call => self.print(&format!("{} Type `next`.", note.text))?,
             }
+        }
+        // Only a person at a terminal can hear it, and a script must not read it.
+        if std::mem::take(&mut driver.bell) && stdout().is_terminal() {
+            write!(stdout(), "\x07").and_then(|()| stdout().flush())?;
         }
         self.news(model).iter().try_for_each(|line| self.print(line))
     }
@@ -89,14 +97,15 @@ impl Printer {
     pub(crate) fn news(&mut self, model: &Model) -> Vec<String> {
         if let Some(page) = model.pages().last() {
             let before = if let Shown::Page(before) = &self.shown { Some(before) } else { None };
-            let lines = if before == Some(page) { Vec::new() } else { pages::news(page, before) };
+            let lines =
+                if before == Some(page) { Vec::new() } else { pages::news(model, page, before) };
             self.shown = Shown::Page(page.clone());
             return lines;
         }
         match model.scene() {
             Scene::Table(table) => self.table(model, table),
             _ if model.is_arriving() || model.link().state() != LinkState::Up => Vec::new(),
-            Scene::Lobby if model.listing().is_none() => Vec::new(),
+            Scene::Lobby if model.listing().is_none() || !model.knows_agenda() => Vec::new(),
             Scene::Lobby => self.lobby(model),
             Scene::BetweenGames => {
                 self.once(words::NO_LIVE_GAME.into(), words::NO_LIVE_GAME.into())
@@ -131,29 +140,36 @@ impl Printer {
     fn lobby(&mut self, model: &Model) -> Vec<String> {
         let fresh = !matches!(std::mem::replace(&mut self.shown, Shown::Lobby), Shown::Lobby);
         let before = std::mem::take(&mut self.list);
+        let (own, listed): (Vec<_>, Vec<_>) = model.entries().into_iter().partition(Entry::is_own);
         let mut lines = Vec::new();
-        if let (true, Some(lobby)) = (fresh, model.listing()) {
-            lines.push(format!("\nLobby: {} online.", words::count(lobby.online, "player")));
-        }
-        for entry in model.entries() {
-            let known = before.iter().find(|(_, action)| *action == entry.action);
-            self.last_number += usize::from(known.is_none());
-            let number = known.map_or(self.last_number, |(number, _)| *number);
-            if fresh || known.is_none() {
-                lines.push(format!(
-                    "{number:>3}  {:<5}  {:<13} {}",
-                    entry.verb, entry.terms, entry.who
-                ));
+        let online = model.listing().map_or(0, |lobby| lobby.online);
+        let headings = [
+            (!own.is_empty()).then(|| "\nYour games:".to_owned()),
+            Some(format!("\nLobby: {} online.", words::count(online, "player"))),
+        ];
+        let has_games = !own.is_empty();
+        for (heading, entries) in headings.into_iter().zip([own, listed]) {
+            lines.extend(heading.filter(|_| fresh));
+            for Entry { verb, terms, who, action } in entries {
+                let known = before.iter().find(|(_, listed)| *listed == action);
+                self.last_number += usize::from(known.is_none());
+                let number = known.map_or(self.last_number, |(number, _)| *number);
+                if fresh || known.is_none() {
+                    lines.push(format!("{number:>3}  {verb:<5}  {terms:<13} {who}"));
+                }
+                self.list.push((number, action));
             }
-            self.list.push((number, entry.action));
         }
         if fresh {
             lines.extend(model.listing().and_then(|listing| words::unread(listing.unread)));
             lines.push(
-                "Type `play` for a quick match, `bot`, `open`, `invite`, or a line's number."
+                "Type `play` for a quick match, `bot`, `open`, `invite`, `who`, or a line's number."
                     .into(),
             );
-            lines.extend(model.parked().next().map(|_| "`resume` goes back to your game.".into()));
+            lines.extend(match model.due_elsewhere() {
+                0 => has_games.then(|| "`resume` goes back to your game.".into()),
+                _ => Some("`next` goes to the next game that needs you.".into()),
+            });
         } else {
             let gone = before.iter().filter(|entry| !self.list.contains(entry));
             lines.extend(gone.map(|(number, _)| format!("{number:>3}  is no longer listed")));
@@ -164,12 +180,13 @@ impl Printer {
     fn table(&mut self, model: &Model, table: &Table) -> Vec<String> {
         let now = Seen {
             game: table.game().game,
+            next: table.game().next,
             heading: heading(table),
             board: (!table.game().is_waiting()).then(|| {
                 (table.board().clone(), table.game().status.clone(), table.game().actor())
             }),
             invitation: model.invitation(),
-            obstacle: model.obstacle(),
+            remarks: remarks(model, table),
             prompt: table.prompt(model.now()),
             claim_at: table.claim_at(model.now()),
         };
@@ -183,15 +200,22 @@ impl Printer {
             let series = table.game().score != Score::default() && !table.game().is_over();
             lines.extend(series.then(|| score(table.game())));
         }
+        let is_rematch = matches!(&self.shown, Shown::Table(last) if last.next == Some(now.game));
+        if before.is_none() && !is_rematch && !model.is_muted() {
+            let chat = table.company().chat();
+            lines.extend(
+                chat.iter().skip(chat.len().saturating_sub(EARLIER_CHAT)).map(ToString::to_string),
+            );
+        }
         if before.is_none_or(|before| before.invitation != now.invitation) {
             lines.extend(now.invitation.iter().flat_map(invitation));
         }
         if now.board.is_some() && before.is_none_or(|before| before.board != now.board) {
             lines.push(state(model, table));
         }
-        if before.is_none_or(|before| before.obstacle != now.obstacle) {
-            lines.extend(now.obstacle.clone());
-        }
+        let is_new =
+            |remark: &&String| before.is_none_or(|before| !before.remarks.contains(remark));
+        lines.extend(now.remarks.iter().filter(is_new).cloned());
         if before.is_none_or(|before| before.prompt != now.prompt) {
             lines.extend(
                 now.prompt.as_ref().map(|asked| {
@@ -208,6 +232,24 @@ impl Printer {
     }
 }
 
+fn remarks(model: &Model, table: &Table) -> Vec<String> {
+    let is_challenge = table.game().is_waiting() && table.game().challenged.is_some();
+    let is_idle = !table.is_my_turn() && !table.is_between_games();
+    let remarks = [
+        (is_challenge && table.role() != Role::Challenged).then(|| {
+            format!("{} Type `back` to leave it standing, or `cancel`.", commentary::status(table))
+        }),
+        commentary::record(model, table),
+        commentary::wait(table),
+        model.obstacle(),
+        model
+            .absent_guest()
+            .map(|guest| format!("`link` shows a link that signs {} in again.", guest.label())),
+        commentary::elsewhere(model).filter(|_| is_idle).map(|news| format!("{news} Type `next`.")),
+    ];
+    remarks.into_iter().flatten().collect()
+}
+
 fn heading(table: &Table) -> String {
     let game = table.game();
     let seat = |mark| {
@@ -215,7 +257,7 @@ fn heading(table: &Table) -> String {
         format!("{mark}: {}{you}", game.seat(mark).map_or("nobody yet".into(), words::seat))
     };
     let title = match table.role() {
-        Role::Player(_) => format!("Game {}", game.game),
+        Role::Player(_) | Role::Challenged => format!("Game {}", game.game),
         Role::Watcher => format!("Watching game {}", game.game),
         Role::Local => "At one keyboard".into(),
     };
@@ -228,9 +270,7 @@ fn invitation(invitation: &Invitation) -> Vec<String> {
     if let Some(link) = &invitation.link {
         lines
             .push(format!("Send this link; it opens in a browser or with `noughts join`:\n{link}"));
-        if stdout().is_terminal() {
-            lines.extend(qr::rows(link, QR_ROOM.0, QR_ROOM.1).unwrap_or_default());
-        }
+        lines.extend(qr::for_terminal(link));
     }
     lines.extend(invitation.advice.as_deref().map(printable));
     lines
@@ -245,6 +285,8 @@ fn state(model: &Model, table: &Table) -> String {
         text += &format!("Clocks: X {}, O {}. ", words::clock(x), words::clock(o));
     }
     text += &commentary::status(table);
+    let notes = [commentary::due(table, model.now()), commentary::series(table)];
+    text.extend(notes.into_iter().flatten().map(|note| format!("\n{note}")));
     if table.game().is_over() { format!("{text}\n{}", score(table.game())) } else { text }
 }
 
@@ -255,12 +297,15 @@ fn score(game: &Game) -> String {
 
 fn answers(prompt: &Prompt) -> &'static str {
     match prompt {
-        Prompt::Offered(_) => "Type `yes` or `no`.",
-        Prompt::Offering(Named::Known(Offer::Rematch)) => "Type `no` to withdraw, or `lobby`.",
+        Prompt::Challenged | Prompt::Offered(_) | Prompt::Proposed(_) => "Type `yes` or `no`.",
+        Prompt::Offering(Named::Known(Offer::Rematch)) | Prompt::Proposing(_) => {
+            "Type `no` to withdraw, or `lobby`."
+        }
         Prompt::Offering(_) => "Type `no` to withdraw.",
         Prompt::Gone => "Type `claim` to win, or `bot` to play on against the bot.",
         Prompt::Stalled => "Type `claim` to win.",
         Prompt::Rival => "Type `switch` to play them.",
-        Prompt::Over => "Type `again`, `review`, `back` or `quit`.",
+        Prompt::Over => "Type `again`, `again TERMS`, `review`, `back` or `quit`.",
+        Prompt::Parted => "Type `yes`, `again TERMS`, `back` or `quit`.",
     }
 }

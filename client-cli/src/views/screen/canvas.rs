@@ -43,6 +43,8 @@ pub(super) const fn key(letter: char, does: &'static str) -> Hint {
 pub(super) struct Canvas<'a> {
     pub buffer: &'a mut Buffer,
     pub clicks: Vec<(Rect, Click)>,
+    /// A link that runs over the window's edge, with its first row.
+    pub long_link: Option<(u16, String)>,
 }
 
 /// The columns and rows that a screen needs, when the window has fewer.
@@ -69,6 +71,17 @@ impl Canvas<'_> {
         for row in wrap(text, area.width) {
             self.line(area, Span::styled(row, style));
         }
+    }
+
+    /// Writes a link on rows of its own. One that needs several fills them from edge to edge.
+    pub(super) fn link(&mut self, area: &mut Rect, link: &str) {
+        if link.len() <= area.width.into() || !link.is_ascii() {
+            return self.text(area, link, ACCENT);
+        }
+        let whole = &mut Rect { x: 0, width: self.buffer.area.width, ..*area };
+        self.long_link = Some((whole.y, link.to_owned()));
+        self.text(whole, link, PLAIN);
+        (area.y, area.height) = (whole.y, whole.height);
     }
 
     pub(super) fn heading(&mut self, area: &mut Rect, title: &str) {
@@ -139,6 +152,17 @@ pub(super) fn fitted(text: &str, width: usize) -> String {
     }
     let padding = " ".repeat(width.saturating_sub(kept.width()));
     kept + &padding
+}
+
+/// The same for a name, which is cut sooner than the tag that tells it from another.
+pub(super) fn fitted_name(label: &str, width: usize) -> String {
+    match label.rsplit_once(" #").filter(|_| label.width() > width) {
+        Some((name, tag)) => {
+            let name = fitted(name, width.saturating_sub(tag.width() + 2));
+            fitted(&format!("{name} #{tag}"), width)
+        }
+        None => fitted(label, width),
+    }
 }
 
 /// Breaks at spaces, and inside a word that is longer than a row.

@@ -55,6 +55,9 @@ pub(super) fn draw(
 ) -> Option<Position> {
     let mut row = Rect { y: area.bottom() - 1, height: 1, ..area };
     let mut caret = None;
+    if model.due_elsewhere() > 0 {
+        hints.insert(0, key('a', "next game"));
+    }
     let asked = question.map(Question::shown);
     match asked {
         Some((_, Some(_))) => hints = vec![(KeyCode::Enter, "done"), (KeyCode::Esc, "cancel")],
@@ -76,7 +79,12 @@ pub(super) fn draw(
     let moved = model.new_address().map(words::new_address);
     let (text, style) = match &message.0 {
         Some((note, _)) => {
-            (note.text.as_str(), if note.tone == Tone::Refusal { ALARM } else { STRONG })
+            let style = match note.tone {
+                Tone::Refusal => ALARM,
+                Tone::Call => ASKING,
+                Tone::News | Tone::Chat => STRONG,
+            };
+            (note.text.as_str(), style)
         }
         None if model.link().is_lost() => ("Not connected. Reconnecting...", ALARM),
         None if let Some(moved) = &moved => (moved.as_str(), STRONG),

@@ -9,7 +9,7 @@ use ratatui::text::Span;
 
 use super::board::Picture;
 use super::canvas::{
-    ACCENT, ALARM, ASKING, Canvas, FAINT, PLAIN, STRONG, TooSmall, fitted, mark_style, wrap,
+    ACCENT, ALARM, ASKING, Canvas, FAINT, PLAIN, STRONG, TooSmall, fitted_name, mark_style, wrap,
 };
 use super::geometry::Geometry;
 use crate::model::{Model, Role, Table};
@@ -44,7 +44,10 @@ pub(super) fn draw(
 
     let panel = &mut panel;
     let watching = if table.role() == Role::Watcher { "Watching " } else { "" };
-    canvas.heading(panel, &format!("{watching}{}", words::game_terms(table.game())));
+    let terms = format!("{watching}{}", words::game_terms(table.game()));
+    let short =
+        format!("{watching}{}", words::short_terms(&table.game().terms(), table.game().stakes));
+    canvas.heading(panel, if terms.len() < panel.width.into() { &terms } else { &short });
     canvas.text(panel, &words::goal(board.variant()), FAINT);
     canvas.line(panel, "");
     for mark in Mark::BOTH {
@@ -70,15 +73,22 @@ pub(super) fn draw(
     if let Some(last) = commentary::last_move(&board) {
         canvas.line(panel, format!("Last move: {last}"));
     }
+    commentary::due(table, model.now()).iter().for_each(|due| canvas.text(panel, due, PLAIN));
     let score = table.game().score;
     let drawn = if score.draws > 0 { format!(", {} drawn", score.draws) } else { String::new() };
-    canvas.line(panel, format!("Score: X {}, O {}{drawn}", score.x, score.o));
+    let score = format!("Score: X {}, O {}{drawn}", score.x, score.o);
+    if !table.game().is_waiting() {
+        canvas.text(panel, &commentary::series(table).unwrap_or(score), PLAIN);
+    }
+    commentary::record(model, table).iter().for_each(|record| canvas.text(panel, record, FAINT));
     if table.company().watchers() > 0 {
         canvas.line(panel, format!("{} watching", table.company().watchers()));
     }
     if let Some(prompt) = table.prompt(model.now()) {
         canvas.line(panel, "");
         canvas.text(panel, &commentary::prompt(table, &prompt), ASKING);
+    } else if let Some(wait) = commentary::wait(table) {
+        canvas.text(panel, &wait, ASKING.not_bold());
     } else if model.is_channel() && table.game().is_over() {
         canvas.text(panel, "The next game follows shortly.", FAINT);
     }
@@ -108,7 +118,12 @@ fn player(
         clock_style = clock_style.reversed();
     }
     let room = usize::from(panel.width).saturating_sub(4 + clock.len());
-    let name = fitted(seat.map_or("(empty seat)", |seat| seat.name.as_str()), room);
+    let name = match (seat, &table.game().challenged) {
+        (Some(seat), _) => seat.label(),
+        (None, Some(challenged)) => format!("{}?", challenged.label()),
+        (None, None) => "(empty seat)".into(),
+    };
+    let name = fitted_name(&name, room);
     canvas.line(
         panel,
         vec![
@@ -123,12 +138,19 @@ fn player(
         you.into_iter().chain(seat.into_iter().flat_map(words::standing)).collect();
     let absence = match table.company().attendance(mark) {
         Some(here) if here.is(Attendance::Here) => String::new(),
+        Some(_) if table.game().is_slow() => "offline".into(),
         Some(gone) if gone.is(Attendance::Gone) && table.game().is_over() => "has left".into(),
         other => other.map(ToString::to_string).unwrap_or_default(),
     };
     let details =
         format!("    {}{}", details.join(", "), if details.is_empty() { "" } else { " " });
-    canvas.line(panel, vec![Span::styled(details, FAINT), Span::styled(absence, ALARM)]);
+    canvas.line(
+        panel,
+        vec![
+            Span::styled(details, FAINT),
+            Span::styled(absence, if table.game().is_slow() { FAINT } else { ALARM }),
+        ],
+    );
 }
 
 fn chat(canvas: &mut Canvas, panel: &mut Rect, model: &Model, table: &Table) {

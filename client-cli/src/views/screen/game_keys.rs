@@ -8,7 +8,7 @@ use super::canvas::{Hint, key};
 use super::cursor::Cursor;
 use super::keys::{Response, direction, record_key};
 use super::question::{Question, Wanted};
-use crate::model::{Action, Deed, Model, Prompt, Role, Table};
+use crate::model::{Action, Deed, Errand, Model, Prompt, Role, Table, Whom};
 use crate::wire::Named;
 
 pub(super) fn respond(
@@ -24,6 +24,10 @@ pub(super) fn respond(
         return Response::Nothing;
     }
     let prompt = table.prompt(model.now());
+    let about = |errand| {
+        let seat = table.opponent()?;
+        Some(Action::About(Whom::Known(seat.id.known()?, seat.label()), errand))
+    };
     Response::Ask(match code {
         Char(digit @ '1'..='9') if plays && grid.takes_digits() => {
             cursor.point_at(Cell(digit as u16 - '1' as u16));
@@ -37,11 +41,24 @@ pub(super) fn respond(
         Char(':' | '/') if plays => Question::text(Wanted::Cell, ""),
         Char('t') if table.role() != Role::Local => Question::text(Wanted::Chat, ""),
         Char('x') if plays => Question::Confirm("Resign this game?", Action::Deed(Deed::Resign)),
+        Char('x') if table.game().is_waiting() && table.mark().is_some() => {
+            Question::Confirm("Cancel this game?", Action::Withdraw)
+        }
+        Char('o') if table.game().is_over() && table.mark().is_some() => match table.terms() {
+            Ok(play) => Question::terms(Wanted::Proposal, play),
+            Err(_) => Question::text(Wanted::Proposal, ""),
+        },
+        Char('!') if table.role() != Role::Local => Question::text(Wanted::Report, ""),
+        Char('f') => return about(Errand::Profile).into(),
+        Char('g') if model.is_hosting() => return about(Errand::Link).into(),
+        Char('r') if prompt == Some(Prompt::Parted) => {
+            return Response::Act(Action::Deed(Deed::Accept));
+        }
         Char('q') if table.is_binding() && model.is_hosting() => Question::Confirm(
             "Stop hosting? The game waits until you run the same command again.",
             Action::Quit,
         ),
-        Char('q') if table.is_binding() => Question::Confirm(
+        Char('q') if table.is_binding() && !table.game().is_slow() => Question::Confirm(
             "Quit? The game goes on, and `noughts` brings you back.",
             Action::Quit,
         ),
@@ -82,14 +99,20 @@ pub(super) fn hints(model: &Model, table: &Table) -> Vec<Hint> {
         Some(Prompt::Offered(Named::Known(Offer::Rematch))) => {
             vec![key('r', "rematch"), key('n', "decline")]
         }
-        Some(Prompt::Offered(_)) => vec![key('y', "accept"), key('n', "decline")],
-        Some(Prompt::Offering(_)) => vec![key('n', "withdraw")],
+        Some(Prompt::Challenged | Prompt::Offered(_) | Prompt::Proposed(_)) => {
+            vec![key('y', "accept"), key('n', "decline")]
+        }
+        Some(Prompt::Offering(_) | Prompt::Proposing(_)) => vec![key('n', "withdraw")],
         Some(Prompt::Gone) => vec![key('c', "claim the win"), key('b', "let the bot play on")],
         Some(Prompt::Stalled) => vec![key('c', "claim the win")],
         Some(Prompt::Rival) => vec![key('y', "play them")],
         Some(Prompt::Over) => vec![key('r', "rematch")],
+        Some(Prompt::Parted) => vec![key('r', "challenge")],
         None => Vec::new(),
     };
+    let goes_on = table.game().is_over() && table.mark().is_some() && table.game().next.is_none();
+    hints.extend((goes_on && model.link().has_several()).then_some(key('o', "other terms")));
+    hints.extend(model.absent_guest().map(|_| key('g', "sign-in link")));
     let (chat, mute) =
         (key('t', "chat"), key('m', if model.is_muted() { "unmute" } else { "mute" }));
     let (play, undo, resign, back) =
@@ -99,9 +122,14 @@ pub(super) fn hints(model: &Model, table: &Table) -> Vec<Hint> {
             vec![key('v', "review"), key('p', "replay"), key('w', "save"), back]
         }
         Role::Watcher => vec![chat, mute, key('p', "replay"), back],
+        Role::Challenged => vec![key('f', "profile"), back],
+        Role::Player(_) if table.game().is_waiting() => {
+            vec![(Esc, "leave it standing"), key('x', "cancel it")]
+        }
         Role::Local => vec![play, undo, key('d', "draw"), resign, back],
         _ if table.is_against_bot() => vec![play, key('i', "hint"), undo, resign, back],
-        _ if table.game().rated => vec![play, key('d', "draw"), resign, chat, mute],
+        _ if table.game().is_slow() => vec![play, chat, back, key('d', "draw"), resign],
+        _ if table.game().stakes.rated => vec![play, key('d', "draw"), resign, chat, mute],
         _ => vec![play, key('d', "draw"), undo, resign, chat, mute],
     });
     if table.game().is_over() && table.role() != Role::Local && !table.is_against_bot() {

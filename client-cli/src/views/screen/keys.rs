@@ -53,6 +53,7 @@ pub(super) fn record_key(code: KeyCode) -> Response {
 pub(super) fn common_key(code: KeyCode) -> Response {
     match code {
         KeyCode::Esc => Response::Act(Action::Back),
+        KeyCode::Char('a') => Response::Act(Action::Next),
         KeyCode::Char('q') => Response::Act(Action::Quit),
         KeyCode::Char('s') => Response::Act(Action::ToggleBell),
         KeyCode::Char('?') | KeyCode::F(1) => Response::Help,

@@ -1,4 +1,4 @@
-//! The lobby screen: the menu, and beside it the games to join or watch.
+//! The lobby screen: the menu, and beside it the player's games and those to join or watch.
 
 use crossterm::event::KeyCode;
 use noughts_rules::Mark;
@@ -6,14 +6,21 @@ use ratatui::layout::Rect;
 use ratatui::text::Span;
 
 use super::canvas::{
-    ACCENT, Canvas, Click, FAINT, Hint, STRONG, centred, fitted, key, mark_style, scroll,
+    ACCENT, Canvas, Click, FAINT, Hint, STRONG, centred, fitted, key, mark_style, scroll, wrap,
 };
 use super::menu::{self, Focus};
-use crate::model::Model;
+use crate::model::{Entry, Model};
 use crate::words;
 
 const MENU_WIDTH: u16 = 26;
 const LARGEST: (u16, u16) = (110, 34);
+/// The rows from which the menu has room for gaps.
+const ROOMY: u16 = 26;
+const TERMS_WIDTH: usize = 11;
+const QUIET: [&str; 2] = [
+    "Nobody else is waiting or playing just now.",
+    "In a quick match the bot steps in if no one comes.",
+];
 
 pub(super) fn draw(canvas: &mut Canvas, area: Rect, model: &Model, focus: &Focus) {
     let mut area = centred(area, LARGEST.0, LARGEST.1);
@@ -29,65 +36,101 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, model: &Model, focus: &Focus
             Span::styled(who.unwrap_or_default() + &online.unwrap_or_default(), FAINT),
         ],
     );
-    let roomy = area.height >= 20;
+    let roomy = area.height >= ROOMY;
     if roomy {
         canvas.line(&mut area, "");
     }
     let list = Rect { x: area.x + MENU_WIDTH + 2, width: area.width - MENU_WIDTH - 2, ..area };
     draw_list(canvas, list, model, focus);
+    draw_menu(canvas, Rect { width: MENU_WIDTH, ..area }, model, focus, roomy);
+}
 
-    let area = &mut Rect { width: MENU_WIDTH, ..area };
-    for (title, group) in ["Play", "Choose", "You"].into_iter().zip(menu::groups(model)) {
-        canvas.heading(area, title);
-        for (letter, label) in group {
-            let label = menu::picked(model, letter)
-                .map_or(label.into(), |value| format!("{label:<6}‹ {value} ›"));
-            let spans = vec![Span::styled(format!("{letter}  "), ACCENT), Span::raw(label)];
-            canvas.choice(
-                area,
-                spans,
-                *focus == Focus::Menu(letter),
-                Click::Key(KeyCode::Char(letter)),
-            );
+/// One row of the menu or of the list.
+enum Row<T> {
+    Heading(&'static str),
+    Remark(String),
+    Choice(T),
+}
+
+fn draw_menu(canvas: &mut Canvas, mut area: Rect, model: &Model, focus: &Focus, roomy: bool) {
+    let mut rows = Vec::new();
+    let groups = menu::groups(model);
+    let has_spare_row =
+        groups.iter().map(|group| group.len() + 1).sum::<usize>() < area.height.into();
+    for (title, group) in ["Play", "Choose", "You"].into_iter().zip(groups) {
+        rows.push(Row::Heading(title));
+        rows.extend(group.into_iter().map(Row::Choice));
+        if title == "Choose" && has_spare_row {
+            rows.push(Row::Remark(words::goal(&model.settings().variant.into())));
         }
-        if title == "Choose" && roomy {
-            canvas.text(area, &words::goal(&model.settings().variant.into()), FAINT);
-        }
-        if roomy {
-            canvas.line(area, "");
-        }
+        rows.extend(roomy.then(|| Row::Remark(String::new())));
     }
+    let is_chosen = |&(letter, _): &(char, &str)| *focus == Focus::Menu(letter);
+    draw_rows(canvas, &mut area, rows, is_chosen, |(letter, label)| {
+        let label = menu::picked(model, letter)
+            .map_or(label.into(), |value| format!("{label:<6}‹ {value} ›"));
+        (
+            vec![Span::styled(format!("{letter}  "), ACCENT), Span::raw(label)],
+            Click::Key(KeyCode::Char(letter)),
+        )
+    });
 }
 
 fn draw_list(canvas: &mut Canvas, mut area: Rect, model: &Model, focus: &Focus) {
-    let area = &mut area;
     let entries = model.entries();
-    canvas.heading(area, "Games");
-    if entries.is_empty() && model.listing().is_some_and(|listing| listing.unread == 0) {
-        canvas.text(area, "Nobody else is waiting or playing just now.", FAINT);
-        canvas.text(area, "In a quick match the bot steps in if no one comes.", FAINT);
+    let widest = entries.iter().map(|entry| entry.terms.len()).max().unwrap_or(0);
+    let (own, listed): (Vec<_>, Vec<_>) = entries.into_iter().partition(Entry::is_own);
+    let is_quiet = listed.is_empty() && model.listing().is_some_and(|listing| listing.unread == 0);
+    let mut rows = Vec::new();
+    if !own.is_empty() {
+        rows.push(Row::Heading("Your games"));
+        rows.extend(own.into_iter().map(Row::Choice));
+        rows.push(Row::Remark(String::new()));
     }
-    area.height = area.height.saturating_sub(2);
-    let chosen = entries.iter().position(|entry| *focus == Focus::List(entry.action.clone()));
-    let first = scroll(chosen.unwrap_or(0), entries.len(), area.height);
-    let terms_width = entries.iter().map(|entry| entry.terms.len()).max().unwrap_or(0);
-    let room = usize::from(area.width).saturating_sub(terms_width + 10);
-    let hidden = entries.len().saturating_sub(first + usize::from(area.height));
-    for (index, entry) in entries.into_iter().enumerate().skip(first).take(area.height.into()) {
-        let spans = vec![
-            Span::styled(format!("{:<6}", entry.verb), ACCENT),
-            Span::styled(format!("{:<terms_width$}  ", entry.terms), STRONG),
-            Span::raw(fitted(&entry.who, room)),
-        ];
-        canvas.choice(area, spans, chosen == Some(index), Click::Act(entry.action));
-    }
-    area.height = 2;
+    rows.push(Row::Heading("Games"));
+    rows.extend(listed.into_iter().map(Row::Choice));
+    let quiet = QUIET.iter().filter(|_| is_quiet).map(|text| text.to_string());
+    let remarks = quiet.chain(model.listing().and_then(|listing| words::unread(listing.unread)));
+    rows.extend(remarks.flat_map(|text| wrap(&text, area.width)).map(Row::Remark));
+
+    // Long terms push their own row along, so that they cost the other rows nothing.
+    let (terms_width, room) = (widest.min(TERMS_WIDTH), usize::from(area.width) - 8);
+    let is_chosen = |entry: &Entry| *focus == Focus::List(entry.action.clone());
+    area.height = area.height.saturating_sub(1);
+    let hidden = draw_rows(canvas, &mut area, rows, is_chosen, |entry| {
+        let terms = format!("{:<terms_width$}  ", entry.terms);
+        let who = fitted(&entry.who, room.saturating_sub(terms.len()));
+        let style = if entry.verb == "wait" { FAINT } else { ACCENT };
+        let verb = Span::styled(format!("{:<6}", entry.verb), style);
+        (vec![verb, Span::styled(terms, STRONG), Span::raw(who)], Click::Act(entry.action))
+    });
     if hidden > 0 {
-        canvas.text(area, &format!("and {hidden} more"), FAINT);
+        canvas.text(&mut Rect { height: 1, ..area }, &format!("and {hidden} more"), FAINT);
     }
-    if let Some(unread) = model.listing().and_then(|listing| words::unread(listing.unread)) {
-        canvas.text(area, &unread, FAINT);
+}
+
+/// Draws the rows around the chosen one, and gives the number of choices left below them.
+fn draw_rows<T>(
+    canvas: &mut Canvas,
+    area: &mut Rect,
+    rows: Vec<Row<T>>,
+    is_chosen: impl Fn(&T) -> bool,
+    look: impl Fn(T) -> (Vec<Span<'static>>, Click),
+) -> usize {
+    let chosen = rows.iter().position(|row| matches!(row, Row::Choice(it) if is_chosen(it)));
+    let first = scroll(chosen.unwrap_or(0), rows.len(), area.height);
+    let mut rows = rows.into_iter().enumerate().skip(first);
+    for (index, row) in rows.by_ref().take(area.height.into()) {
+        match row {
+            Row::Heading(title) => canvas.heading(area, title),
+            Row::Remark(text) => _ = canvas.line(area, Span::styled(text, FAINT)),
+            Row::Choice(it) => {
+                let (spans, click) = look(it);
+                canvas.choice(area, spans, chosen == Some(index), click);
+            }
+        }
     }
+    rows.filter(|(_, row)| matches!(row, Row::Choice(_))).count()
 }
 
 pub(super) fn hints(model: &Model, focus: &Focus) -> Vec<Hint> {

@@ -7,23 +7,30 @@ use noughts_rules::{Level, Starter, Variant};
 use super::keys::{Response, common_key, direction};
 use super::question::{Question, Wanted};
 use crate::model::{Action, Model, Query};
-use crate::{Opponent, Play};
+use crate::{Opponent, words};
 
-const RESUME: (char, &str) = ('a', "Back to your game");
-const GAMES: [(char, &str); 7] = [
+const GAMES: [(char, &str); 8] = [
     ('p', "Quick match"),
     ('b', "Play the bot"),
     ('o', "Open a game"),
     ('i', "Invite a friend"),
+    ('f', "Find and challenge"),
     ('c', "Join by code"),
     ('t', "Two at one keyboard"),
     ('w', "Watch games"),
 ];
-const PICKERS: [(char, &str); 3] = [('v', "Game"), ('m', "Clock"), ('d', "Bot")];
-const YOURS: [(char, &str); 3] =
-    [('r', "Leaderboard"), ('g', "Your games"), ('n', "Change your name")];
+const PICKERS: [(char, &str); 5] =
+    [('v', "Game"), ('m', "Clock"), ('e', "Match"), ('u', "Rated"), ('d', "Bot")];
+const YOURS: [(char, &str); 4] = [
+    ('r', "Leaderboard"),
+    ('g', "Your profile"),
+    ('n', "Change your name"),
+    ('y', "Use another device"),
+];
 /// The web page offers the same, since a quick match pairs equal time controls only.
 const TIME_CONTROLS: [&str; 5] = ["untimed", "0.5+1", "1+2", "3+2", "10+5"];
+const DAYS: [u8; 3] = [1, 3, 7];
+const MATCHES: [Option<u8>; 5] = [None, Some(3), Some(5), Some(7), Some(9)];
 const VARIANTS: [&str; 6] = ["classic", "ultimate", "gomoku", "misere", "4x4x4", "6x6x4"];
 
 /// What the lobby's highlight is on. It names a listed game, not a row, as rows come and go.
@@ -35,20 +42,23 @@ pub(super) enum Focus {
 
 /// The menu's keys and labels, in groups.
 pub(super) fn groups(model: &Model) -> [Vec<(char, &'static str)>; 3] {
-    let resume = model.parked().next().map(|_| RESUME);
+    let label = if model.due_elsewhere() > 0 { "Your next game" } else { "Back to your game" };
+    let resume = model.agenda().first().map(|_| ('a', label));
     [resume.into_iter().chain(GAMES).collect(), PICKERS.to_vec(), YOURS.to_vec()]
 }
 
 /// What the picker with this key is set to.
 pub(super) fn picked(model: &Model, key: char) -> Option<String> {
-    match key {
-        'v' => Some(model.settings().variant.to_string()),
-        'm' => {
-            Some(model.settings().clock.map_or(TIME_CONTROLS[0].into(), |clock| clock.to_string()))
-        }
-        'd' => Some(model.settings().level.to_string()),
-        _ => None,
-    }
+    let settings = model.settings();
+    Some(match key {
+        'v' => settings.variant.to_string(),
+        'm' if let Some(days) = settings.days => words::count(days.into(), "day"),
+        'm' => settings.clock.map_or(TIME_CONTROLS[0].into(), |clock| clock.to_string()),
+        'e' => settings.best_of.map_or("one game".into(), |games| format!("best of {games}")),
+        'u' => if settings.rated { "yes" } else { "no" }.into(),
+        'd' => settings.level.to_string(),
+        _ => return None,
+    })
 }
 
 /// The neighbour of `current`, going round; the first if `current` is not among them.
@@ -67,12 +77,12 @@ fn turn_picker(model: &Model, key: char, step: isize) -> Option<Action> {
     match key {
         'v' => settings.variant = next_variant(settings.variant, step),
         'm' => {
-            settings.clock = cycle(
-                &TIME_CONTROLS.map(|clock| clock.parse::<TimeControl>().ok()),
-                settings.clock,
-                step,
-            )
+            let clocks = TIME_CONTROLS.map(|clock| (clock.parse::<TimeControl>().ok(), None));
+            let paces = [&clocks[..], &DAYS.map(|days| (None, Some(days)))].concat();
+            (settings.clock, settings.days) = cycle(&paces, (settings.clock, settings.days), step);
         }
+        'e' => settings.best_of = cycle(&MATCHES, settings.best_of, step),
+        'u' => settings.rated = !settings.rated,
         'd' => settings.level = cycle(Level::ALL, settings.level, step),
         _ => return None,
     }
@@ -121,8 +131,8 @@ fn ask(wanted: Wanted) -> Response {
 }
 
 fn choose(model: &Model, key: char) -> Response {
-    let (variant, clock) = (model.settings().variant, model.settings().clock);
-    let play = |opponent| Action::Play(Play { variant, clock, opponent, ..Play::default() });
+    let variant = model.settings().variant;
+    let play = |opponent| Action::Play(model.settings().play(opponent));
     let games_of = |id| Action::Fetch(Query::Player { id, trail: Vec::new() });
     Response::Act(match key {
         'a' => Action::Resume,
@@ -130,6 +140,8 @@ fn choose(model: &Model, key: char) -> Response {
         'b' => play(Opponent::Bot(model.settings().level)),
         'o' => play(Opponent::Listed),
         'i' => play(Opponent::Friend),
+        'f' => Action::Who(None),
+        'y' => Action::Handover,
         't' => Action::Local(variant, Starter::default()),
         'w' => Action::Watch(None),
         'r' => Action::Fetch(Query::Leaderboard(variant)),

@@ -12,6 +12,7 @@ mod keys;
 mod lobby;
 mod menu;
 mod pages;
+mod people;
 mod question;
 mod terminal;
 #[cfg(test)]
@@ -49,10 +50,16 @@ async fn show(driver: &mut Driver) -> io::Result<()> {
                 }
             },
         )?;
+        if let Some((row, link)) = &view.long_link {
+            screen.run_on(*row, link)?;
+        }
         tokio::select! {
             happening = driver.next(view.wake(&driver.model)) => driver.take_in(happening),
             event = input.recv() => {
                 driver.tick();
+                if event.as_ref().is_some_and(|event| event.is_key() || event.is_mouse() || event.is_paste()) {
+                    driver.touch();
+                }
                 if event.as_ref().is_some_and(keys::asks_for_redraw) {
                     screen.clear()?;
                 }

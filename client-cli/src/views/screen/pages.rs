@@ -12,23 +12,24 @@ use super::canvas::{
     mark_style, scroll,
 };
 use super::geometry::Geometry;
-use super::keys::{Response, common_key, direction, record_key};
+use super::keys::{Response, direction, record_key};
 use super::menu::next_variant;
-use crate::model::{Action, Page, PlayerPage, Query, Replay, Verdicts};
+use super::{people, waiting};
+use crate::model::{Action, Model, Page, PlayerPage, Query, Replay, Verdicts};
 use crate::views::commentary;
-use crate::wire::Leaderboard;
+use crate::wire::{Leaderboard, Rank};
 use crate::words;
 
 /// Ratings listed above a player's games.
 const MAX_RATINGS: usize = 6;
+/// Lines of the record against them: the total, and the variants most played.
+const MAX_RECORDS: usize = 4;
 
 /// What choosing each row of a page does.
 fn choices(page: &Page) -> Vec<Action> {
     match page {
         Page::Leaderboard(top) => top
-            .players
-            .items
-            .iter()
+            .everyone()
             .map(|rank| Action::Fetch(Query::Player { id: rank.id.clone(), trail: Vec::new() }))
             .collect(),
         Page::Player(page) => {
@@ -37,12 +38,16 @@ fn choices(page: &Page) -> Vec<Action> {
                 .map(|game| Action::Fetch(Query::Replay { game: game.game, review: false }))
                 .collect()
         }
-        Page::Replay(_) => Vec::new(),
+        Page::People(roster) => {
+            let profile = |id| Action::Fetch(Query::Player { id, trail: Vec::new() });
+            roster.people.items.iter().map(|person| profile(person.id.into())).collect()
+        }
+        Page::Replay(_) | Page::Link(_) => Vec::new(),
     }
 }
 
 /// `row` is the chosen row of the page.
-pub(super) fn respond(page: &Page, row: &mut usize, code: KeyCode) -> Response {
+pub(super) fn respond(model: &Model, page: &Page, row: &mut usize, code: KeyCode) -> Response {
     let choices = choices(page);
     Response::Act(match (page, direction(code), code) {
         (Page::Replay(replay), Some((down, right)), _) => {
@@ -68,13 +73,14 @@ pub(super) fn respond(page: &Page, row: &mut usize, code: KeyCode) -> Response {
             return Response::Nothing;
         }
         (_, _, Enter) => return choices.get(*row).cloned().into(),
-        _ => return common_key(code),
+        _ => return people::respond(model, page, *row, code),
     })
 }
 
 pub(super) fn draw(
     canvas: &mut Canvas,
     area: Rect,
+    model: &Model,
     page: &Page,
     row: usize,
 ) -> Result<Vec<Hint>, TooSmall> {
@@ -83,13 +89,21 @@ pub(super) fn draw(
         Page::Replay(replay) => return draw_replay(canvas, area, replay),
         Page::Leaderboard(top) => leaderboard(canvas, list, top),
         Page::Player(page) => player(canvas, list, page),
+        Page::People(roster) => people::list(canvas, list, model, roster),
+        Page::Link(link) => return Ok(waiting::sign_in(canvas, area, link)),
     };
     hints.retain(|(code, _)| *code != Enter || !rows.is_empty());
-    let (first, width) = (scroll(row, rows.len(), list.height), usize::from(list.width) - 2);
+    let apart =
+        if let Page::Leaderboard(top) = page { Some(top.players.items.len()) } else { None };
+    let room = list.height.saturating_sub(apart.is_some().into());
+    let (first, width) = (scroll(row, rows.len(), room), usize::from(list.width) - 2);
     for (index, (text, action)) in rows.iter().zip(choices(page)).enumerate().skip(first) {
+        if apart == Some(index) {
+            canvas.heading(list, words::PROVISIONAL);
+        }
         canvas.choice(list, vec![Span::raw(fitted(text, width))], index == row, Click::Act(action));
     }
-    Ok(hints)
+    Ok([people::hints(model, page, row), hints].concat())
 }
 
 fn unread(canvas: &mut Canvas, area: &mut Rect, number: usize) {
@@ -106,18 +120,21 @@ fn leaderboard(
     canvas.heading(area, &format!("Leaderboard: {}", top.variant));
     if top.players.is_empty() {
         canvas.text(area, words::NO_RANKS, FAINT);
-    } else {
+    }
+    if top.everyone().next().is_some() {
         canvas.line(area, Span::styled("       Rating  Games  Player", FAINT));
     }
-    unread(canvas, area, top.players.unread);
-    let rows = top.players.items.iter().map(|rank| {
-        format!("{:>3}  {:>6}  {:>5}  {}", rank.place, rank.rating, rank.games, words::rank(rank))
-    });
+    unread(canvas, area, top.players.unread + top.provisional.unread);
+    let row = |place: &str, rank: &Rank, doubt| {
+        format!("{place:>3}  {:>6}{doubt} {:>5}  {}", rank.rating, rank.games, words::rank(rank))
+    };
+    let ranked = top.players.items.iter().map(|rank| row(&rank.place.to_string(), rank, ' '));
+    let rows = ranked.chain(top.provisional.items.iter().map(|rank| row("", rank, '?')));
     (rows.collect(), vec![(Enter, "their games"), (Right, "next variant"), (Esc, "back")])
 }
 
 fn player(canvas: &mut Canvas, area: &mut Rect, page: &PlayerPage) -> (Vec<String>, Vec<Hint>) {
-    let PlayerPage { profile, history, trail } = page;
+    let PlayerPage { profile, history, versus, trail } = page;
     canvas.heading(
         area,
         &format!("{}{}", profile.name, if profile.program { " (program)" } else { "" }),
@@ -131,6 +148,8 @@ fn player(canvas: &mut Canvas, area: &mut Rect, page: &PlayerPage) -> (Vec<Strin
     if profile.ratings.is_empty() {
         canvas.text(area, "No rating yet. Quick matches between two players are rated.", FAINT);
     }
+    let record = versus.iter().flat_map(|versus| words::full_record(profile.name.as_str(), versus));
+    record.take(MAX_RECORDS).for_each(|line| _ = canvas.line(area, line));
     canvas.line(area, "");
     canvas.heading(area, &format!("Games, page {}", trail.len() + 1));
     if history.games.is_empty() {

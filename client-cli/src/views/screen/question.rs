@@ -1,14 +1,18 @@
 //! A question on the message row: a line to type, or something to confirm.
 
 use crossterm::event::KeyCode;
-use noughts_protocol::{ChatText, Name};
+use noughts_protocol::{ChatText, Name, PlayerId};
 
 use crate::model::{Action, Deed, Model};
 use crate::printable::printable;
 use crate::profile::Settings;
+use crate::views::terms;
+use crate::{Opponent, Play, SignIn, words};
 
 /// Enough for a link inside a short message.
 const MAX_PASTED: usize = 500;
+const MAX_TERMS: usize = 80;
+const MAX_REPORT: usize = 1000;
 
 pub(super) enum Question {
     Text(Wanted, String),
@@ -24,6 +28,11 @@ pub(super) enum Wanted {
     Name,
     Variant,
     TimeControl,
+    Search,
+    /// The terms of a challenge to this player.
+    Challenge(PlayerId),
+    Proposal,
+    Report,
 }
 
 pub(super) enum Reply {
@@ -36,6 +45,11 @@ pub(super) enum Reply {
 impl Question {
     pub(super) fn text(wanted: Wanted, start: impl Into<String>) -> Question {
         Question::Text(wanted, start.into())
+    }
+
+    /// Asks for terms, starting from these.
+    pub(super) fn terms(wanted: Wanted, play: Play) -> Question {
+        Question::text(wanted, words::short_terms(&play.terms(), play.stakes()) + " ")
     }
 
     /// Whether it still makes sense once another game is on the table.
@@ -88,7 +102,11 @@ impl Wanted {
             Wanted::Invite => "Invite code or link:",
             Wanted::Name => "Your name:",
             Wanted::Variant => "Rows x columns x line, such as 6x7x4:",
-            Wanted::TimeControl => "Minutes + seconds a move, such as 5+3:",
+            Wanted::TimeControl => "Minutes + seconds, or days: 5+3 or 2d:",
+            Wanted::Search => "Part of a name:",
+            Wanted::Challenge(_) => "Challenge to (gomoku 3+2 2d bo3 rated):",
+            Wanted::Proposal => "Rematch as (gomoku 3+2 2d bo3 rated):",
+            Wanted::Report => "Report this game. What happened?",
         }
     }
 
@@ -96,6 +114,8 @@ impl Wanted {
         match self {
             Wanted::Chat => ChatText::MAX_CHARS,
             Wanted::Invite => MAX_PASTED,
+            Wanted::Challenge(_) | Wanted::Proposal => MAX_TERMS,
+            Wanted::Report => MAX_REPORT,
             _ => Name::MAX_CHARS,
         }
     }
@@ -104,11 +124,25 @@ impl Wanted {
         let settings = model.settings();
         Ok(match self {
             Wanted::Chat => Action::Deed(Deed::Chat(typed.parse()?)),
-            Wanted::Invite => Action::Join(typed.parse()?),
+            Wanted::Invite => match SignIn::find(typed)? {
+                Some(link) => Action::SignIn(link),
+                None => Action::Join(typed.parse()?),
+            },
+            Wanted::Search => Action::Who(Some(typed.to_owned())),
+            Wanted::Challenge(player) => Action::Play(terms::read(
+                typed,
+                Play { opponent: Opponent::Player(player), ..Play::default() },
+            )?),
+            Wanted::Proposal => Action::Deed(Deed::Propose(terms::read(typed, Play::default())?)),
+            Wanted::Report => Action::Deed(Deed::Report(Some(typed.to_owned()))),
             Wanted::Name => Action::Rename(typed.parse()?),
             Wanted::Variant => Action::Configure(Settings { variant: typed.parse()?, ..settings }),
+            Wanted::TimeControl if typed.contains(['d', 'D']) => {
+                let Play { clock, days, .. } = terms::read(typed, Play::default())?;
+                Action::Configure(Settings { clock, days, ..settings })
+            }
             Wanted::TimeControl => {
-                Action::Configure(Settings { clock: Some(typed.parse()?), ..settings })
+                Action::Configure(Settings { clock: Some(typed.parse()?), days: None, ..settings })
             }
             Wanted::Cell => Action::Deed(Deed::Move(
                 model.table().ok_or("The game is over.")?.board().grid().parse_cell(typed)?,

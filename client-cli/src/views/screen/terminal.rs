@@ -8,6 +8,7 @@ use std::time::Duration;
 use crossterm::event::{
     self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
 };
+use crossterm::style::Print;
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
 use ratatui::backend::CrosstermBackend;
@@ -62,6 +63,11 @@ impl Screen {
             self.terminal.backend_mut().write_all(b"\x07")?;
         }
         self.terminal.draw(draw).map(drop)
+    }
+
+    /// Writes text that is on screen once more in one piece, so that copying it brings no line break.
+    pub(super) fn run_on(&mut self, row: u16, text: &str) -> io::Result<()> {
+        execute!(self.terminal.backend_mut(), cursor::MoveTo(0, row), Print(text))
     }
 
     /// Makes the next frame draw everything.

@@ -1,5 +1,6 @@
 //! The full screen on a buffer: what it shows, and what keys and clicks do.
 
+mod friends;
 mod input;
 mod looks;
 

@@ -15,15 +15,19 @@ use super::keys::{Response, common_key, with_control};
 use super::menu::Focus;
 use super::question::{Question, Reply, Wanted};
 use super::{game, game_keys, help, lobby, pages, waiting};
-use crate::model::{Action, Deed, LinkState, Model, Note, Page, Scene, Tone};
+use crate::model::{Action, Deed, LinkState, Model, Need, Note, Page, Scene, Table, Tone};
 use crate::words;
 
 const SMALLEST: (u16, u16) = (60, 20);
 /// The columns of margin, and the rows for messages and hints.
 const FRAME: (u16, u16) = (2, 2);
+/// How long after a match has moved on by itself a key is taken to be meant for the board before.
+const STRAY_TIME: Duration = Duration::from_millis(500);
 
 pub(super) struct View {
     pub cursor: Cursor,
+    /// The link of the last frame that ran over the window's edge, with its first row.
+    pub long_link: Option<(u16, String)>,
     focus: Focus,
     /// The chosen row of each open page.
     rows: Vec<usize>,
@@ -34,12 +38,19 @@ pub(super) struct View {
     /// The window is too small to show what a key would do.
     blind: bool,
     colour: bool,
+    /// The last frame showed a match's finished game.
+    between_games: bool,
+    /// Until when the board takes no keys or clicks.
+    deaf_until: Option<Instant>,
+    /// The lobby's highlight is where the user has put it.
+    steered: bool,
 }
 
 impl View {
     pub(super) fn new(colour: bool) -> View {
         View {
             cursor: Cursor::default(),
+            long_link: None,
             focus: Focus::Menu('p'),
             rows: Vec::new(),
             question: None,
@@ -48,6 +59,9 @@ impl View {
             clicks: Vec::new(),
             blind: false,
             colour,
+            between_games: false,
+            deaf_until: None,
+            steered: false,
         }
     }
 
@@ -57,7 +71,9 @@ impl View {
 
     /// The terminal keeps the mouse while there is a link to select.
     pub(super) fn wants_mouse(model: &Model) -> bool {
-        model.invitation().is_none() && model.new_address().is_none()
+        !matches!(model.pages().last(), Some(Page::Link(_)))
+            && model.invitation().is_none()
+            && model.new_address().is_none()
     }
 
     /// When the screen next changes by itself.
@@ -85,7 +101,7 @@ impl View {
     pub(super) fn draw(&mut self, model: &Model, buffer: &mut Buffer) -> Option<Position> {
         self.catch_up(model);
         let window = buffer.area;
-        let mut canvas = Canvas { buffer, clicks: Vec::new() };
+        let mut canvas = Canvas { buffer, clicks: Vec::new(), long_link: None };
         let inside = window.inner(Margin::new(1, 0));
         let body = Rect { height: inside.height.saturating_sub(FRAME.1), ..inside };
         let fits = window.width >= SMALLEST.0 && window.height >= SMALLEST.1;
@@ -107,6 +123,7 @@ impl View {
             }
         };
         self.clicks = canvas.clicks;
+        self.long_link = canvas.long_link.filter(|_| !self.help && self.question.is_none());
         if !self.colour {
             buffer
                 .content
@@ -121,27 +138,37 @@ impl View {
             self.message.clear();
         }
         self.rows.resize(model.pages().len(), 0);
+        if let Some((Page::People(roster), row)) = model.pages().last().zip(self.rows.last_mut()) {
+            *row = (*row).min(roster.people.items.len().saturating_sub(1));
+        }
         if self.cursor.follow(model.table()) {
             self.question.take_if(|question| !question.outlasts_game());
+            self.deaf_until = self.between_games.then(|| model.now() + STRAY_TIME);
         }
-        if !matches!(model.scene(), Scene::Lobby)
-            || (self.focus == Focus::Menu('a') && model.parked().next().is_none())
-        {
+        self.between_games = model.table().is_some_and(Table::is_between_games);
+        let agenda = model.agenda();
+        self.steered &= matches!(model.scene(), Scene::Lobby)
+            && (self.focus != Focus::Menu('a') || !agenda.is_empty());
+        if !self.steered {
             // Enter must not end a game that was only left for a moment.
-            let unfinished = model
-                .table()
-                .is_some_and(|table| table.mark().is_some() && !table.game().is_over());
-            self.focus = Focus::Menu(if unfinished { 'a' } else { 'p' });
+            let waits = |table: &&Table| {
+                Need::of(table, model.now()) != Need::Nothing || table.is_against_bot()
+            };
+            self.focus = Focus::Menu(if agenda.iter().any(waits) { 'a' } else { 'p' });
         }
+    }
+
+    fn is_deaf(&self, model: &Model) -> bool {
+        self.deaf_until.is_some_and(|until| model.now() < until)
     }
 
     fn body(&self, canvas: &mut Canvas, area: Rect, model: &Model) -> Result<Vec<Hint>, TooSmall> {
         if let Some((page, &row)) = model.pages().last().zip(self.rows.last()) {
-            return pages::draw(canvas, area, page, row);
+            return pages::draw(canvas, area, model, page, row);
         }
         let text = match (model.scene(), model.invitation()) {
             (Scene::Table(table), Some(invitation)) => {
-                return Ok(waiting::inviting(canvas, area, table, &invitation));
+                return Ok(waiting::inviting(canvas, area, model, table, &invitation));
             }
             (Scene::Table(table), None) => {
                 game::draw(canvas, area, model, table, self.cursor.cell())?;
@@ -209,9 +236,14 @@ impl View {
             return None;
         }
         let code = code.as_char().map_or(code, |letter| KeyCode::Char(letter.to_ascii_lowercase()));
+        let is_deaf = self.is_deaf(model);
         let response = match (model.pages().last().zip(self.rows.last_mut()), model.scene()) {
-            (Some((page, row)), _) => pages::respond(page, row, code),
-            (None, Scene::Lobby) => self.focus.respond(model, code),
+            (Some((page, row)), _) => pages::respond(model, page, row, code),
+            (None, Scene::Lobby) => {
+                self.steered = true;
+                self.focus.respond(model, code)
+            }
+            (None, Scene::Table(_)) if is_deaf => Response::Nothing,
             (None, Scene::Seeking(_)) => waiting::respond(code),
             (None, Scene::Table(table)) => game_keys::respond(&mut self.cursor, model, table, code),
             (None, Scene::BetweenGames) => common_key(code),
@@ -237,7 +269,7 @@ impl View {
             .iter()
             .rfind(|(area, _)| area.contains(place))
             .map(|(_, click)| click.clone());
-        let on_board = model.pages().is_empty() && model.table().is_some();
+        let on_board = model.pages().is_empty() && model.table().is_some() && !self.is_deaf(model);
         let free = !self.help && self.question.is_none();
         match (mouse.kind, click) {
             (MouseEventKind::Down(MouseButton::Left), Some(Click::Key(code))) => {

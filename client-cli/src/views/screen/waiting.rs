@@ -1,4 +1,4 @@
-//! The screens before a game: seeking a quick match, and waiting for a friend.
+//! The screens without a board: seeking a quick match, waiting for a friend, and a sign-in link.
 
 use crossterm::event::KeyCode::{self, Esc};
 use ratatui::layout::Rect;
@@ -6,7 +6,7 @@ use ratatui::style::{Color, Style};
 
 use super::canvas::{ACCENT, ASKING, Canvas, FAINT, Hint, PLAIN, STRONG, centred, key, wrap};
 use super::keys::{Response, common_key};
-use crate::model::{Action, Deed, Invitation, Model, Seek, Table};
+use crate::model::{Action, Deed, Invitation, Model, Seek, SignInLink, Table};
 use crate::printable::printable;
 use crate::views::qr;
 use crate::words;
@@ -55,14 +55,10 @@ pub(super) fn seeking(canvas: &mut Canvas, area: Rect, model: &Model, seek: &See
     hints
 }
 
-pub(super) fn inviting(
-    canvas: &mut Canvas,
-    area: Rect,
-    table: &Table,
-    invitation: &Invitation,
-) -> Vec<Hint> {
+/// Draws a link with its QR code, and gives the room that is left beside them.
+fn link_with_code(canvas: &mut Canvas, area: Rect, lead: &str, link: Option<&str>) -> Rect {
     // The link has rows to itself, so that selecting it picks up nothing else.
-    let link = invitation.link.as_deref().map(printable);
+    let link = link.map(printable);
     let link_rows = link.as_deref().map_or(0, |link| wrap(link, area.width).len() as u16);
     let room = (area.width.saturating_sub(TEXT_WIDTH + 2), area.height.saturating_sub(link_rows));
     let code = link
@@ -74,9 +70,9 @@ pub(super) fn inviting(
     let area = &mut centred(area, widest, (code.len() as u16).max(17) + link_rows + 2);
     if let Some(link) = &link {
         if spare >= 1 {
-            canvas.text(area, "Send this link to your opponent:", PLAIN);
+            canvas.text(area, lead, PLAIN);
         }
-        canvas.text(area, link, ACCENT);
+        canvas.link(area, link);
         if spare >= 2 {
             canvas.line(area, "");
         }
@@ -85,7 +81,28 @@ pub(super) fn inviting(
         canvas.put(area.x, y, row, QR);
     }
     let taken = code.first().map_or(0, |row| row.chars().count() as u16 + 2);
-    let area = &mut Rect { x: area.x + taken, width: area.width.saturating_sub(taken), ..*area };
+    Rect { x: area.x + taken, width: area.width.saturating_sub(taken), ..*area }
+}
+
+pub(super) fn sign_in(canvas: &mut Canvas, area: Rect, link: &SignInLink) -> Vec<Hint> {
+    let area = &mut link_with_code(canvas, area, "Keep this link secret:", Some(&link.url));
+    canvas.text(area, &link.title, STRONG);
+    for advice in &link.advice {
+        canvas.line(area, "");
+        canvas.text(area, advice, PLAIN);
+    }
+    vec![(Esc, "back")]
+}
+
+pub(super) fn inviting(
+    canvas: &mut Canvas,
+    area: Rect,
+    model: &Model,
+    table: &Table,
+    invitation: &Invitation,
+) -> Vec<Hint> {
+    let link = invitation.link.as_deref();
+    let area = &mut link_with_code(canvas, area, "Send this link to your opponent:", link);
     canvas.heading(
         area,
         if table.game().private { "Waiting for your friend" } else { "Listed in the lobby" },
@@ -101,5 +118,14 @@ pub(super) fn inviting(
     if let Some(advice) = &invitation.advice {
         canvas.text(area, &printable(advice), ASKING.not_bold());
     }
-    vec![key('b', "play the bot instead"), (Esc, "cancel the game")]
+    if !model.link().has_several() {
+        return vec![key('b', "play the bot instead"), (Esc, "cancel the game")];
+    }
+    canvas.line(area, "");
+    canvas.text(
+        area,
+        "It stands while you do other things. You are called when it is taken.",
+        FAINT,
+    );
+    vec![key('b', "bot meanwhile"), (Esc, "lobby"), key('x', "cancel the game")]
 }

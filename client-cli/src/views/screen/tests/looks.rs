@@ -8,7 +8,7 @@ use noughts_rules::{Record, Variant};
 use ratatui::style::Color;
 use serde_json::json;
 
-use super::{View, Window};
+use super::{View, Window, friends};
 use crate::model::samples::{ADA, BOB, bot, classic, game, id};
 use crate::model::testing::Rig;
 use crate::model::{Action, Answer, Event, Query, Verdicts};
@@ -86,7 +86,7 @@ fn leaderboard() -> Window {
     let top = Leaderboard::read(&json!({"variant": "classic", "players": [
         {"id": ADA, "name": "Ada", "tag": "p4t9", "rating": 1710, "games": 31},
         {"id": BOB, "name": "Ada", "tag": "h3n8", "program": true, "rating": 1655, "games": 204},
-    ]}));
+    ], "provisional": [{"id": id(7), "name": "Cy", "rating": 1662, "games": 1}]}));
     window.rig.apply(Event::Answered(query, Ok(Answer::Leaderboard(top.unwrap()))));
     window
 }
@@ -108,6 +108,7 @@ fn profile() -> Window {
     let answer = Answer::Player(
         profile.unwrap(),
         History::read(&json!({"games": games, "next": "2"})).unwrap(),
+        None,
     );
     window.rig.apply(Event::Answered(query, Ok(answer)));
     window
@@ -130,7 +131,7 @@ fn help() -> Window {
 
 type Screen = (&'static str, fn() -> Window);
 
-const SCREENS: [Screen; 11] = [
+const SCREENS: [Screen; 16] = [
     ("lobby", lobby),
     ("seeking", seeking),
     ("inviting", inviting),
@@ -142,6 +143,11 @@ const SCREENS: [Screen; 11] = [
     ("profile", profile),
     ("review", review),
     ("help", help),
+    ("own_games", friends::own_games),
+    ("challenged", friends::challenged),
+    ("people", friends::people),
+    ("guest_link", friends::guest_link),
+    ("between_games", friends::between_games),
 ];
 
 #[test]

@@ -1,0 +1,87 @@
+//! Listing what needs the player, for a prompt or a script.
+
+use std::io::{ErrorKind, Write, stdout};
+use std::time::Duration;
+
+use noughts_protocol::{ClientMessage, Offer, PlayerId};
+
+use crate::net::Http;
+use crate::profile::player::Me;
+use crate::wire::{Account, Game, Message, Welcome};
+use crate::{Error, Options, Server, words};
+
+/// A prompt must not hang on a server that is away.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+/// Prints a line for each game in which a person waits for the player's move or answer.
+/// It makes no player, and prints nothing for someone who has none.
+pub async fn list_games(options: Options, server: Server) -> Result<(), Error> {
+    let server = server.meant(&options)?;
+    let me = Me::new(&options, &server.key).usual()?;
+    if me.token.is_none() {
+        return Ok(());
+    }
+    let silent = Error::new(format!("No answer from {} in 5 s.", server.place()));
+    let asked = tokio::time::timeout(PATIENCE, games_of(&options, server, &me));
+    let (player, mut games) = asked.await.map_err(|_| silent)??;
+    games.sort_by_key(|game| (!game.is_playing(), game.due_in_ms));
+    let lines: String = games.iter().filter_map(|game| line(game, player)).collect();
+    match stdout().write_all(lines.as_bytes()) {
+        Err(why) if why.kind() != ErrorKind::BrokenPipe => Err(Error::new(why)),
+        _ => Ok(()),
+    }
+}
+
+/// The player's unfinished games, and their latest finished ones, on which a proposal may stand.
+async fn games_of(
+    options: &Options,
+    server: Server,
+    me: &Me,
+) -> Result<(PlayerId, Vec<Game>), Error> {
+    let mut reached = server.reach(options).await?;
+    let Welcome { account, token } =
+        reached.socket.hello(me.known_hellos()).await?.map_err(Error::new)?;
+    let Account { player, several, games: mut awaited, .. } = account;
+    if several {
+        reached.socket.send(None, &ClientMessage::Look { on: false }.into()).await?;
+    }
+    let mut games = Vec::new();
+    while !awaited.is_empty() {
+        match reached.socket.receive().await? {
+            Message::Game(game) if awaited.contains(&game.game) => {
+                awaited.retain(|id| *id != game.game);
+                games.push(*game);
+            }
+            Message::Error(refusal, _) => return Err(Error::new(refusal)),
+            _ => {}
+        }
+    }
+    reached.socket.close().await;
+    if several {
+        games.extend(
+            Http::new(reached.dialer, Some(token)).latest_games(player.id).await?.games.items,
+        );
+    }
+    Ok((player.id, games))
+}
+
+/// The id, what is needed, the opponent, the terms and the seconds left, parted by tabs.
+fn line(game: &Game, me: PlayerId) -> Option<String> {
+    let (opponent, mine) = (game.person_facing(me)?, game.mark_of(&me.into()));
+    let proposer = game.proposal.as_ref().map(|proposal| proposal.by);
+    let offers = |mark| game.offer_by(mark).is_some_and(|what| what.is(Offer::Rematch));
+    let need = match mine {
+        None if game.is_waiting() => "challenge",
+        Some(_) if game.is_playing() && game.actor() == mine => "move",
+        Some(mark) if proposer == Some(mark.other()) || offers(mark.other()) => "rematch",
+        _ => return None,
+    };
+    let terms = match &game.proposal {
+        Some(proposal) => words::short_terms(&proposal.terms, proposal.stakes),
+        None => words::short_terms(&game.terms(), game.stakes),
+    };
+    let clock = game.clock.zip(mine).map(|(clock, mark)| clock.left_ms(mark).into());
+    let left = game.due_in_ms.or(clock).filter(|_| game.is_playing());
+    let left = left.map_or("-".into(), |ms: u64| (ms / 1000).to_string());
+    Some(format!("{}\t{need}\t{}\t{terms}\t{left}\n", game.game, opponent.label()))
+}

@@ -1,0 +1,82 @@
+//! The tables that are not on screen. Each keeps its clocks, its chat and its pending move.
+
+use noughts_protocol::GameId;
+
+use super::agenda::{self, Standing};
+use super::cue::{Cue, Cues};
+use super::event::Tone;
+use super::facts::Facts;
+use super::table::{Role, Table};
+use crate::wire::Game;
+use crate::words;
+
+/// The most finished games that are kept. The server limits the unfinished ones.
+const MAX_FINISHED: usize = 32;
+
+/// The one that was put aside last comes last.
+#[derive(Default)]
+pub(super) struct Aside(Vec<Table>);
+
+impl Aside {
+    pub(super) fn iter(&self) -> impl DoubleEndedIterator<Item = &Table> {
+        self.0.iter()
+    }
+
+    pub(super) fn get(&self, game: GameId) -> Option<&Table> {
+        self.0.iter().find(|table| table.game().game == game)
+    }
+
+    pub(super) fn take(&mut self, game: GameId) -> Option<Table> {
+        self.0.extract_if(.., |table| table.game().game == game).next()
+    }
+
+    pub(super) fn put(&mut self, table: Table) {
+        self.0.push(table);
+        let is_over = |table: &Table| table.game().is_over();
+        if self.0.iter().filter(|table| is_over(table)).count() > MAX_FINISHED {
+            self.0.iter().position(is_over).map(|oldest| self.0.remove(oldest));
+        }
+    }
+
+    pub(super) fn retain(&mut self, stays: impl Fn(&Table) -> bool) {
+        self.0.retain(stays);
+    }
+
+    /// Works on each table, and lets through its requests but nothing meant for the screen.
+    pub(super) fn each(&mut self, out: &mut Cues, mut work: impl FnMut(&mut Table, &mut Cues)) {
+        let cues = &mut Cues::default();
+        self.0.iter_mut().for_each(|table| work(table, cues));
+        let requests = cues.take().into_iter().filter(|cue| matches!(cue, Cue::Ask(_)));
+        requests.for_each(|request| out.push(request));
+    }
+
+    /// Takes in a state, and gives what the player would want to hear of it.
+    pub(super) fn file(&mut self, game: Box<Game>, facts: Facts) -> Result<Option<String>, String> {
+        let Some(table) = self.0.iter_mut().find(|table| table.game().game == game.game) else {
+            let role = Role::of(&game, facts);
+            let table = Table::new(game, role, facts)?;
+            let call = agenda::call(None, &table, facts.now);
+            self.put(table);
+            return Ok(call);
+        };
+        let before = Standing::of(table, facts.now);
+        table.advance_unseen(game, facts);
+        Ok(agenda::call(Some(&before), table, facts.now))
+    }
+
+    /// Brings back a game from the player's history, and tells of it if its result is `news`.
+    pub(super) fn recall(&mut self, game: Box<Game>, news: bool, facts: Facts, out: &mut Cues) {
+        if self.get(game.game).is_some() {
+            return self.file(game, facts).into_iter().flatten().for_each(|call| out.call(call));
+        }
+        let Ok(table) = Table::recalled(game, news, facts) else { return };
+        if news {
+            let (name, result) = (table.other_name(), words::result(table.game(), table.mark()));
+            out.say(
+                Tone::Call,
+                format!("Your game with {name} ended while you were away. {result}"),
+            );
+        }
+        self.put(table);
+    }
+}
