@@ -45,7 +45,7 @@ pub(crate) enum Client {
     /// List your past opponents and whoever is online
     Who {
         /// Only those whose name holds this
-        name: Vec<String>,
+        text: Vec<String>,
         #[command(flatten)]
         connect: Connect,
     },
@@ -179,8 +179,8 @@ impl Client {
                 let (options, server) = prepare(connect, None)?;
                 return Ok(noughts_client_cli::list_games(options, server).await?);
             }
-            Client::Who { name, connect } => {
-                (prepare(connect, None)?, Start::People(Some(name.join(" "))))
+            Client::Who { text, connect } => {
+                (prepare(connect, None)?, Start::People(Some(text.join(" "))))
             }
             Client::Join { pasted, engine, connect } => {
                 let text = pasted.join(" ");

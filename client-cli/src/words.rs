@@ -7,7 +7,9 @@ use noughts_protocol::{PlayerId, Reason, Tally};
 use noughts_rules::{Mark, Variant};
 
 use crate::printable::printable;
-use crate::wire::{Game, ListedGame, Named, Person, Rank, Rating, Seat, Stakes, Terms, Versus};
+use crate::wire::{
+    Game, ListedGame, Named, Person, Profile, Rank, Rating, Seat, Stakes, Terms, Versus,
+};
 
 /// What a seat without a rating starts from.
 const FIRST_RATING: i32 = 1500;
@@ -214,6 +216,11 @@ pub(crate) fn verdict(verdict: Verdict) -> &'static str {
 
 pub(crate) fn rank(rank: &Rank) -> String {
     format!("{}{}", rank.label, if rank.program { " (program)" } else { "" })
+}
+
+/// A player's name with their id, by which anyone can challenge them.
+pub(crate) fn profile(profile: &Profile) -> String {
+    format!("{} ({}{})", profile.name, profile.id, if profile.program { ", a program" } else { "" })
 }
 
 pub(crate) fn rating(rating: &Rating) -> String {

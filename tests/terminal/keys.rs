@@ -28,6 +28,7 @@ fn a_player_is_back_by_themselves_after_a_start_on_the_wrong_data() {
     drop(right);
     let (_, wrong) = serve(&address, "wrong");
     ada.expect("Your key is kept");
+    ada.expect("Lobby:");
     drop(wrong);
     let (_, _right) = serve(&address, "right");
     ada.expect("you are back as yourself");

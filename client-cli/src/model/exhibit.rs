@@ -5,7 +5,7 @@ use noughts_rules::{ByMark, Ending, Position, Record};
 
 use super::board::Board;
 use super::event::Refused;
-use crate::wire::{Game, GameResult, Named};
+use crate::wire::{Game, GameResult, Named, Seat};
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Exhibit {
@@ -27,7 +27,7 @@ impl Exhibit {
         let names = ByMark::from_fn(|mark| game.seat(mark).map(|seat| seat.name.to_string()));
         let record = board.position_to("save it").and_then(|position| {
             let mut record = Record::new(position.clone());
-            (record.names, record.ending) = (names.clone(), ending(game)?);
+            (record.names, record.ending) = (names, ending(game)?);
             Ok(record)
         });
         let result = match (&record, &game.board.result) {
@@ -38,6 +38,7 @@ impl Exhibit {
             (Err(_), None) => if game.is_over() { "Over" } else { "Unfinished" }.into(),
         };
         let contested = !game.is_over() && game.bot().is_none();
+        let names = ByMark::from_fn(|mark| game.seat(mark).map(Seat::label));
         Ok(Exhibit { board, names, result, record, id: (!local).then_some(game.game), contested })
     }
 

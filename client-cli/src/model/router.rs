@@ -201,7 +201,7 @@ impl Model {
             Action::Next => self.stage.next(facts, out)?,
             Action::Open(game) => self.stage.open(game, facts, out)?,
             Action::Home => {
-                facts.check_online()?;
+                facts.check_several("several games at once")?;
                 self.pages.close();
                 out.push(Cue::LeaveScene);
             }
@@ -377,6 +377,11 @@ impl Model {
         let shown = self.facts().shown;
         let others = self.agenda().into_iter().filter(|table| Some(table.game().game) != shown);
         others.filter(|table| Need::of(table, self.now).is_due()).count()
+    }
+
+    /// Whether the bot's game stands while a person is sought in its place.
+    pub(crate) fn has_stand_in(&self) -> bool {
+        self.stage.stand_in().is_some()
     }
 
     /// The player's record against the person at the table.

@@ -270,8 +270,8 @@ impl Stage {
     }
 
     pub(super) fn resume(&mut self, facts: Facts, out: &mut Cues) -> Result<(), Refused> {
-        let mut games = self.agenda(facts.now).into_iter().map(|table| table.game().game);
-        let game = games.find(|&id| facts.shown != Some(id));
+        let games = self.agenda(facts.now).into_iter().map(|table| table.game().game);
+        let game = games.min_by_key(|&id| facts.shown == Some(id));
         self.open(game.ok_or("You have no unfinished game.")?, facts, out)
     }
 
@@ -290,6 +290,9 @@ impl Stage {
     }
 
     pub(super) fn act(&mut self, deed: Deed, facts: Facts, out: &mut Cues) -> Result<(), Refused> {
+        if let Some(game) = self.stand_in().filter(|_| deed == Deed::BotNow) {
+            return self.open(game, facts, out);
+        }
         let (seek, bot) = match (&mut self.scene, deed) {
             (Scene::Table(table), deed) => return table.act(deed, facts, out),
             (Scene::Seeking(seek), Deed::BotNow) => (seek, StepsIn::After(Duration::ZERO)),
@@ -323,6 +326,16 @@ impl Stage {
         }
     }
 
+    /// The bot's game that was left standing for the seek on screen. Another would end it.
+    pub(super) fn stand_in(&self) -> Option<GameId> {
+        let Scene::Seeking(seek) = &self.scene else { return None };
+        let games = self.aside.iter().filter(|table| table.is_stand_in()).map(Table::game);
+        games
+            .filter(|game| game.is_playing() && game.terms() == seek.terms)
+            .map(|game| game.game)
+            .next()
+    }
+
     /// The game on the table, if the player sits there waiting for an opponent.
     fn waiting(&self) -> Option<GameId> {
         let table =
@@ -345,6 +358,10 @@ impl Stage {
         facts: Facts,
         out: &mut Cues,
     ) {
+        // A seek that was made on another device takes nobody away from a game here.
+        if facts.several && !facts.arriving && self.table().is_some() {
+            return;
+        }
         let bot_at = bot_in_ms.map(|ms| facts.after_ms(ms));
         self.change(Scene::Seeking(Seek { terms, bot_at, lapsed: false }), facts, out);
     }

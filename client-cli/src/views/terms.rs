@@ -12,10 +12,6 @@ pub(super) fn read(text: &str, mut play: Play) -> Result<Play, String> {
     let joined = [("best of ", "bo"), ("best-of-", "bo"), (" a move", ""), (" day", "day")];
     let text = joined.iter().fold(text, |text, (spelt, short)| text.replace(spelt, short));
     for word in text.split_whitespace() {
-        let days = ["d", "day", "days"]
-            .iter()
-            .find_map(|unit| word.strip_suffix(unit)?.parse::<u64>().ok());
-        let games = word.strip_prefix("bo").and_then(|games| games.parse::<u64>().ok());
         match (word, word.parse(), play.opponent) {
             (_, Ok(level), Opponent::Bot(_)) => play.opponent = Opponent::Bot(level),
             ("x", ..) => play.mark = MarkChoice::X,
@@ -28,12 +24,12 @@ pub(super) fn read(text: &str, mut play: Play) -> Result<Play, String> {
             ("unrated", ..) => play.rated = false,
             ("single", ..) => play.best_of = None,
             (_, Ok(_), _) => return Err(format!("A level goes with the bot: `bot {word}`.")),
-            _ if let Some(days) = days => {
+            _ if let Some(days) = days_in(word) => {
                 let days = (1..=14).find(|&allowed| days == u64::from(allowed));
                 (play.days, play.clock) =
                     (Some(days.ok_or("A slow game has 1 to 14 days a move.")?), None);
             }
-            _ if let Some(games) = games => {
+            _ if let Some(games) = games_in(word) => {
                 let games = [3, 5, 7, 9].into_iter().find(|&allowed| games == u64::from(allowed));
                 play.best_of = Some(games.ok_or("A match is the best of 3, 5, 7 or 9.")?);
             }
@@ -50,6 +46,14 @@ pub(super) fn read(text: &str, mut play: Play) -> Result<Play, String> {
     Ok(play)
 }
 
+fn days_in(word: &str) -> Option<u64> {
+    ["d", "day", "days"].iter().find_map(|unit| word.strip_suffix(unit)?.parse().ok())
+}
+
+fn games_in(word: &str) -> Option<u64> {
+    word.strip_prefix("bo")?.parse().ok()
+}
+
 /// Parts a name from the terms after it. A name that ends like terms goes in double quotes.
 pub(super) fn after_name(text: &str, play: Play) -> Result<(&str, Play), String> {
     if let Some((name, terms)) = text.strip_prefix('"').and_then(|rest| rest.split_once('"')) {
@@ -57,6 +61,10 @@ pub(super) fn after_name(text: &str, play: Play) -> Result<(&str, Play), String>
     }
     let mut splits = text.match_indices(char::is_whitespace).map(|(at, _)| text.split_at(at));
     let split = splits.find_map(|(name, terms)| Some((name, read(terms, play).ok()?)));
+    // A number that is out of range is a mistake in the terms, and no part of the name.
+    let mut numbers =
+        text.split_whitespace().skip(1).filter(|word| days_in(word).or(games_in(word)).is_some());
+    numbers.try_for_each(|word| read(word, play).map(drop))?;
     Ok(split.unwrap_or((text, play)))
 }
 
@@ -94,5 +102,6 @@ mod tests {
             let (read, play) = after_name(typed, Play::default()).unwrap();
             assert_eq!((read, play.days), (name, days));
         }
+        assert!(after_name("Ada 20d", Play::default()).unwrap_err().contains("1 to 14"));
     }
 }

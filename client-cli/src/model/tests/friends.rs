@@ -125,6 +125,20 @@ fn the_bot_gets_a_game_of_its_own_while_an_invite_waits() {
 }
 
 #[test]
+fn the_bots_game_outlasts_a_seek_from_elsewhere_and_a_switch_that_came_too_late() {
+    let seeking = || json!({"type": "seeking", "variant": "classic"});
+    let mut rig =
+        Rig::among(Start::Lobby, &[classic(1, "b2 a1", json!({"o": bot(), "quick": true}))]);
+    rig.hear(seeking());
+    assert_eq!(shown(&rig), Some(1));
+    deed(&mut rig, Deed::Switch);
+    rig.hear(seeking());
+    assert_eq!(shown(&rig), None);
+    assert_eq!(deed(&mut rig, Deed::BotNow), [json!({"type": "cancel"})]);
+    assert_eq!(rig.shown(), Some((id(1), 2)));
+}
+
+#[test]
 fn the_server_hears_when_the_keyboard_is_left_alone_and_a_turn_then_rings() {
     let look = |on| [json!({"type": "look", "on": on})];
     let mut rig = Rig::among(Start::Lobby, &[classic(1, "b2", json!({}))]);

@@ -110,8 +110,7 @@ fn sign_in(SignInLink { title, url, advice }: &SignInLink) -> Vec<String> {
 
 fn profile(page: &PlayerPage) -> Vec<String> {
     let PlayerPage { profile, history, versus, .. } = page;
-    let program = if profile.program { ", a program" } else { "" };
-    let mut lines = vec![format!("{} ({}{program})", profile.name, profile.id)];
+    let mut lines = vec![words::profile(profile)];
     lines.extend(profile.ratings.items.iter().map(|rating| format!("  {}", words::rating(rating))));
     lines.extend(words::unread(profile.ratings.unread));
     lines

@@ -129,6 +129,7 @@ impl Printer {
             Some(wait) => format!(
                 "The bot steps in after {wait} s; type `bot` for now, `wait` for never, or `cancel`."
             ),
+            None if model.has_stand_in() => "Type `bot` to go back to your game against it.".into(),
             None => "Type `bot` to play the bot, or `cancel`.".into(),
         };
         self.once(

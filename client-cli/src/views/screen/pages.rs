@@ -135,10 +135,7 @@ fn leaderboard(
 
 fn player(canvas: &mut Canvas, area: &mut Rect, page: &PlayerPage) -> (Vec<String>, Vec<Hint>) {
     let PlayerPage { profile, history, versus, trail } = page;
-    canvas.heading(
-        area,
-        &format!("{}{}", profile.name, if profile.program { " (program)" } else { "" }),
-    );
+    canvas.heading(area, &words::profile(profile));
     let mut ratings: Vec<_> = profile.ratings.items.iter().collect();
     ratings.sort_by_key(|rating| std::cmp::Reverse(rating.games));
     for rating in ratings.iter().take(MAX_RATINGS) {

@@ -36,7 +36,10 @@ pub(super) fn seeking(canvas: &mut Canvas, area: Rect, model: &Model, seek: &See
     canvas.line(area, words::terms(&seek.terms));
     canvas.text(area, &words::goal(&seek.terms.variant), FAINT);
     canvas.line(area, "");
-    let mut hints = vec![key('b', "bot now"), (Esc, "cancel")];
+    let mut hints = vec![
+        key('b', if model.has_stand_in() { "back to the bot's game" } else { "bot now" }),
+        (Esc, "cancel"),
+    ];
     match seek.bot_at {
         Some(at) => {
             let seconds = at.saturating_duration_since(model.now()).as_secs_f64().ceil();
