@@ -11,7 +11,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
 
 use clap::Args;
-use noughts_client_cli::{Address, Server, Update};
+use noughts_client_cli::{Address, Error, Server, Update};
 use noughts_server::Config;
 use tokio::sync::{mpsc, oneshot};
 
@@ -71,7 +71,11 @@ impl Host {
         self.log.start_in(&folder.join(LOG_FILE))?;
         let listener = server.local_addr();
         tracing::info!(version = env!("CARGO_PKG_VERSION"), address = %listener, "hosting");
-        let own = own_server(&config, listener, &folder)?;
+        let guests = server.guests();
+        let own = own_server(&config, listener, &folder)?.with_guests(move |guest| {
+            let guests = guests.clone();
+            async move { guests.sign_in_code(guest).await.map_err(Error::new) }
+        });
         let tunnel = tunnel.map(|tunnel| tunnel.start(listener)).transpose()?;
 
         let (updates, inbox) = mpsc::channel(QUEUE);
