@@ -10,6 +10,7 @@ use noughts_protocol::{Name, PlayerId, TimeControl, Token};
 use noughts_rules::{Level, Variant};
 use serde::{Deserialize, Serialize};
 
+use crate::wire::Stakes;
 use crate::{Error, Opponent, Play};
 
 const VERSION: u32 = 1;
@@ -50,26 +51,19 @@ pub(crate) struct Settings {
     pub clock: Option<TimeControl>,
     pub level: Level,
     pub bell: bool,
-    /// Days a move, in place of the clock.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub days: Option<u8>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub rated: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub best_of: Option<u8>,
+    #[serde(flatten)]
+    pub stakes: Stakes,
 }
 
 impl Settings {
     /// As much of the choices as a game against this opponent can have.
     pub(crate) fn play(self, opponent: Opponent) -> Play {
-        let Settings { variant, clock, days, rated, best_of, .. } = self;
+        let Settings { variant, clock, stakes, .. } = self;
         let play = Play { variant, clock, opponent, ..Play::default() };
         match opponent {
             Opponent::Anyone => play,
-            Opponent::Bot(_) => Play { best_of, ..play },
-            Opponent::Listed | Opponent::Friend | Opponent::Player(_) => {
-                Play { days, rated, best_of, ..play }
-            }
+            Opponent::Bot(_) => Play { best_of: stakes.best_of, ..play },
+            Opponent::Listed | Opponent::Friend | Opponent::Player(_) => play.with_stakes(stakes),
         }
     }
 }
@@ -81,9 +75,7 @@ impl Default for Settings {
             clock: None,
             level: Level::default(),
             bell: true,
-            days: None,
-            rated: false,
-            best_of: None,
+            stakes: Stakes::default(),
         }
     }
 }

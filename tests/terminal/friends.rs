@@ -53,10 +53,13 @@ fn a_slow_invite_leads_to_a_match_and_a_challenge_across_restarts_and_devices() 
     bob.expect("Ada proposes a rematch: 4x4x3, best of 3.");
     bob.send("yes").expect("Game 1, best of 3");
     ada.expect("Game 1, best of 3");
-    win(&mut ada, &mut bob);
+    win(&mut bob, &mut ada);
     bob.expect("The next game follows in a moment.");
     bob.send("a4\nresign");
-    ada.send("d4").expect("You win the match, 2 to 0.");
+    ada.send("d4").expect("Game 2, best of 3: X 1, O 1.");
+    ada.send("a2\nb2\nc2");
+    bob.send("a1\nb1\nd4").expect("Ada wins the match, 2 to 1.");
+    ada.expect("You win the match, 2 to 1.");
     assert_eq!(ada.finish().shows(&[]).out.matches("<Bob> your go").count(), 1);
     bob.finish();
 
@@ -65,9 +68,9 @@ fn a_slow_invite_leads_to_a_match_and_a_challenge_across_restarts_and_devices() 
     assert_eq!(due(&phone)[0][1..], ["challenge", "Bob", "classic 1d rated", "-"]);
     phone
         .run("", "next\nyes\n")
-        .shows(&["You against Bob: 3 won, 0 drawn, 0 lost.", "Bob (X) to move."]);
+        .shows(&["You against Bob: 3 won, 0 drawn, 1 lost.", "Bob (X) to move."]);
     away.run("who", "1\n")
-        .shows(&["Ada (offline, played before)", "You against Ada: 0 won, 0 drawn, 3 lost."]);
+        .shows(&["Ada (offline, played before)", "You against Ada: 1 won, 0 drawn, 3 lost."]);
 }
 
 #[test]

@@ -78,5 +78,5 @@ impl Absence {
 }
 
 fn is_between_people(game: &Game, facts: Facts) -> bool {
-    game.x.is_some() && game.o.is_some() && game.bot().is_none() && facts.mark_in(game).is_some()
+    !game.has_empty_seat() && game.bot().is_none() && facts.mark_in(game).is_some()
 }

@@ -541,7 +541,7 @@ impl Stage {
         let Scene::Table(mut old) = std::mem::replace(&mut self.scene, scene) else { return };
         let (game, role) = (old.game().game, old.role());
         self.left.push(game);
-        let unplayed = old.game().x.is_none() || old.game().o.is_none();
+        let unplayed = old.game().has_empty_seat();
         let leaves = match (role, self.table().map(Table::role)) {
             (Role::Local | Role::Challenged, _)
             | (Role::Watcher, Some(Role::Watcher))

@@ -367,7 +367,7 @@ impl Table {
     }
 
     /// Shows a newer state of this game.
-    pub(super) fn advance(&mut self, game: Box<Game>, facts: Facts, out: &mut Cues) {
+    pub(super) fn advance(&mut self, mut game: Box<Game>, facts: Facts, out: &mut Cues) {
         let was_in_doubt = std::mem::take(&mut self.is_in_doubt);
         let goes_back = game.seq < self.game.seq;
         if goes_back && !was_in_doubt {
@@ -385,6 +385,10 @@ impl Table {
             return;
         }
 
+        // The last state of a challenge that ended unplayed no longer says whom it was for.
+        if game.is_over() && game.has_empty_seat() {
+            game.challenged = self.game.challenged.clone();
+        }
         let was_my_turn = self.is_my_turn();
         let before = std::mem::replace(&mut self.game, game);
         let (new_status, role) = (before.status != self.game.status, Role::of(&self.game, facts));

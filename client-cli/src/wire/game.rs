@@ -5,7 +5,7 @@ use noughts_protocol::{
     TimeControl,
 };
 use noughts_rules::{Cell, Level, Mark, Position, Starter, Variant};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::value::{Named, flag, name, read, tag, tagged};
@@ -123,6 +123,10 @@ impl Game {
         self.stakes.days.is_some()
     }
 
+    pub(crate) fn has_empty_seat(&self) -> bool {
+        self.x.is_none() || self.o.is_none()
+    }
+
     pub(crate) fn challenges(&self, player: PlayerId) -> bool {
         self.challenged.as_ref().is_some_and(|seat| seat.id.is(player))
             && self.mark_of(&player.into()).is_none()
@@ -194,7 +198,8 @@ impl Terms {
 }
 
 /// The terms that bind two people, which a seek cannot have.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Stakes {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub days: Option<u8>,

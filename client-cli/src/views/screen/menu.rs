@@ -52,10 +52,12 @@ pub(super) fn picked(model: &Model, key: char) -> Option<String> {
     let settings = model.settings();
     Some(match key {
         'v' => settings.variant.to_string(),
-        'm' if let Some(days) = settings.days => words::count(days.into(), "day"),
+        'm' if let Some(days) = settings.stakes.days => words::count(days.into(), "day"),
         'm' => settings.clock.map_or(TIME_CONTROLS[0].into(), |clock| clock.to_string()),
-        'e' => settings.best_of.map_or("one game".into(), |games| format!("best of {games}")),
-        'u' => if settings.rated { "yes" } else { "no" }.into(),
+        'e' => {
+            settings.stakes.best_of.map_or("one game".into(), |games| format!("best of {games}"))
+        }
+        'u' => if settings.stakes.rated { "yes" } else { "no" }.into(),
         'd' => settings.level.to_string(),
         _ => return None,
     })
@@ -79,10 +81,11 @@ fn turn_picker(model: &Model, key: char, step: isize) -> Option<Action> {
         'm' => {
             let clocks = TIME_CONTROLS.map(|clock| (clock.parse::<TimeControl>().ok(), None));
             let paces = [&clocks[..], &DAYS.map(|days| (None, Some(days)))].concat();
-            (settings.clock, settings.days) = cycle(&paces, (settings.clock, settings.days), step);
+            (settings.clock, settings.stakes.days) =
+                cycle(&paces, (settings.clock, settings.stakes.days), step);
         }
-        'e' => settings.best_of = cycle(&MATCHES, settings.best_of, step),
-        'u' => settings.rated = !settings.rated,
+        'e' => settings.stakes.best_of = cycle(&MATCHES, settings.stakes.best_of, step),
+        'u' => settings.stakes.rated = !settings.stakes.rated,
         'd' => settings.level = cycle(Level::ALL, settings.level, step),
         _ => return None,
     }

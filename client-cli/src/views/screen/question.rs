@@ -7,6 +7,7 @@ use crate::model::{Action, Deed, Model};
 use crate::printable::printable;
 use crate::profile::Settings;
 use crate::views::terms;
+use crate::wire::Stakes;
 use crate::{Opponent, Play, SignIn, words};
 
 /// Enough for a link inside a short message.
@@ -137,12 +138,14 @@ impl Wanted {
             Wanted::Report => Action::Deed(Deed::Report(Some(typed.to_owned()))),
             Wanted::Name => Action::Rename(typed.parse()?),
             Wanted::Variant => Action::Configure(Settings { variant: typed.parse()?, ..settings }),
-            Wanted::TimeControl if typed.contains(['d', 'D']) => {
-                let Play { clock, days, .. } = terms::read(typed, Play::default())?;
-                Action::Configure(Settings { clock, days, ..settings })
-            }
             Wanted::TimeControl => {
-                Action::Configure(Settings { clock: Some(typed.parse()?), days: None, ..settings })
+                let (clock, days) = if typed.contains(['d', 'D']) {
+                    (None, terms::read(typed, Play::default())?.days)
+                } else {
+                    (Some(typed.parse()?), None)
+                };
+                let stakes = Stakes { days, ..settings.stakes };
+                Action::Configure(Settings { clock, stakes, ..settings })
             }
             Wanted::Cell => Action::Deed(Deed::Move(
                 model.table().ok_or("The game is over.")?.board().grid().parse_cell(typed)?,
