@@ -256,7 +256,11 @@ pub(crate) fn past_game(game: &Game, player: &Named<PlayerId>) -> String {
     format!("{day:.10}  {outcome:<4} {change:>4}  {terms:<13} as {mine} v {opponent}{private}")
 }
 
+/// Another player's private games count in the record against them, but are not listed.
+pub(crate) fn no_games(versus: Option<&Versus>) -> &'static str {
+    if versus.is_some() { "No finished games in public yet." } else { "No finished games yet." }
+}
+
 pub(crate) const NO_RANKS: &str = "Nobody has played enough rated games yet.";
 pub(crate) const PROVISIONAL: &str = "Provisional: too few games or opponents to be ranked";
-pub(crate) const NO_GAMES: &str = "No finished games yet.";
 pub(crate) const NO_LIVE_GAME: &str = "No game is in play. The next one will appear here.";

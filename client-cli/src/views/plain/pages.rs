@@ -120,7 +120,7 @@ fn profile(page: &PlayerPage) -> Vec<String> {
     }));
     lines.extend(words::unread(history.games.unread));
     lines.push(match (history.games.is_empty(), &history.next) {
-        (true, _) => words::NO_GAMES.into(),
+        (true, _) => words::no_games(versus.as_ref()).into(),
         (false, Some(_)) => "Type a number to replay that game, or `older` for more.".into(),
         (false, None) => "Type a number to replay that game.".into(),
     });

@@ -128,9 +128,20 @@ pub(super) fn hints(model: &Model, table: &Table) -> Vec<Hint> {
         }
         Role::Local => vec![play, undo, key('d', "draw"), resign, back],
         _ if table.is_against_bot() => vec![play, key('i', "hint"), undo, resign, back],
-        _ if table.game().is_slow() => vec![play, chat, back, key('d', "draw"), resign],
-        _ if table.game().stakes.rated => vec![play, key('d', "draw"), resign, chat, mute],
-        _ => vec![play, key('d', "draw"), undo, resign, chat, mute],
+        _ => {
+            let back = model.link().has_several().then_some(back);
+            let undo = (!table.game().stakes.rated).then_some(undo);
+            let all = [
+                Some(play),
+                back,
+                Some(key('d', "draw")),
+                undo,
+                Some(resign),
+                Some(chat),
+                Some(mute),
+            ];
+            all.into_iter().flatten().collect()
+        }
     });
     if table.game().is_over() && table.role() != Role::Local && !table.is_against_bot() {
         hints.push(chat);

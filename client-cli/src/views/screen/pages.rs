@@ -143,14 +143,18 @@ fn player(canvas: &mut Canvas, area: &mut Rect, page: &PlayerPage) -> (Vec<Strin
     }
     unread(canvas, area, profile.ratings.unread);
     if profile.ratings.is_empty() {
-        canvas.text(area, "No rating yet. Quick matches between two players are rated.", FAINT);
+        canvas.text(
+            area,
+            "No rating yet. Quick matches between people are rated, and any game on request.",
+            FAINT,
+        );
     }
     let record = versus.iter().flat_map(|versus| words::full_record(profile.name.as_str(), versus));
     record.take(MAX_RECORDS).for_each(|line| _ = canvas.line(area, line));
     canvas.line(area, "");
     canvas.heading(area, &format!("Games, page {}", trail.len() + 1));
     if history.games.is_empty() {
-        canvas.text(area, words::NO_GAMES, FAINT);
+        canvas.text(area, words::no_games(versus.as_ref()), FAINT);
     }
     unread(canvas, area, history.games.unread);
     let newer = (!trail.is_empty()).then_some((Left, "newer"));

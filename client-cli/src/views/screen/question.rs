@@ -105,8 +105,8 @@ impl Wanted {
             Wanted::Variant => "Rows x columns x line, such as 6x7x4:",
             Wanted::TimeControl => "Minutes + seconds, or days: 5+3 or 2d:",
             Wanted::Search => "Part of a name:",
-            Wanted::Challenge(_) => "Challenge to (gomoku 3+2 2d bo3 rated):",
-            Wanted::Proposal => "Rematch as (gomoku 3+2 2d bo3 rated):",
+            Wanted::Challenge(_) => "Challenge, such as gomoku 2d bo3 rated:",
+            Wanted::Proposal => "Rematch, such as gomoku 3+2 bo3 rated:",
             Wanted::Report => "Report this game. What happened?",
         }
     }
