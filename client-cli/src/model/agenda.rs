@@ -14,7 +14,7 @@ pub(crate) enum Need {
     Move,
     /// A challenge, an offer or a proposal.
     Answer,
-    /// The player has not seen how it ended.
+    /// The player has not seen it begin, or how it ended.
     Look,
     /// A move against the bot, which keeps nobody waiting.
     Practice,
@@ -61,7 +61,9 @@ pub(super) fn entry(table: &Table, now: Instant) -> Entry {
         (Need::Answer, Some(Prompt::Challenged), _) => ("reply", format!("challenge by {name}")),
         (Need::Answer, ..) if game.is_over() => ("reply", format!("rematch with {name}")),
         (Need::Answer, ..) => ("reply", format!("offer by {name}")),
-        (Need::Look, ..) => ("over", format!("{} against {name}", words::fate(game, table.mark()))),
+        (Need::Look, ..) if game.is_over() => {
+            ("over", format!("{} against {name}", words::fate(game, table.mark())))
+        }
         _ if game.is_over() || game.challenged.is_some() => ("wait", format!("{name} to answer")),
         _ if game.is_waiting() => ("wait", "nobody has come yet".into()),
         (.., Some(left)) => ("wait", format!("{name} has {left}")),

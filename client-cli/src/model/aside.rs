@@ -54,7 +54,10 @@ impl Aside {
     pub(super) fn file(&mut self, game: Box<Game>, facts: Facts) -> Result<Option<String>, String> {
         let Some(table) = self.0.iter_mut().find(|table| table.game().game == game.game) else {
             let role = Role::of(&game, facts);
-            let table = Table::new(game, role, facts)?;
+            let mut table = Table::new(game, role, facts)?;
+            if table.game().is_playing() && !facts.starting {
+                table.mark_unread();
+            }
             let call = agenda::call(None, &table, facts.now);
             self.put(table);
             return Ok(call);

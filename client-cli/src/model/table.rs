@@ -51,7 +51,7 @@ pub(crate) struct Table {
     gives_way: Option<Instant>,
     /// From when the game is too long over for a rematch.
     closes: Option<Instant>,
-    /// It ended while it was not on screen.
+    /// It began or ended while it was not on screen.
     unread: bool,
     /// The state is from the player's history, so the socket has not entered the game.
     recalled: bool,
@@ -361,9 +361,17 @@ impl Table {
 
     /// Takes in a newer state of a game that is not on screen.
     pub(super) fn advance_unseen(&mut self, game: Box<Game>, facts: Facts) {
-        let was_playing = self.game.is_playing();
+        let (status, seq) = (self.game.status.clone(), self.game.seq);
         self.advance(game, Facts { paced: false, ..facts }, &mut Cues::default());
-        self.unread |= was_playing && self.game.is_over() && !self.is_against_bot();
+        if self.game.status != status {
+            self.mark_unread();
+        } else if self.game.is_playing() && self.game.seq > seq {
+            self.unread = false;
+        }
+    }
+
+    pub(super) fn mark_unread(&mut self) {
+        self.unread = !self.game.has_empty_seat() && !self.is_against_bot();
     }
 
     /// Shows a newer state of this game.

@@ -87,6 +87,18 @@ fn each_call_rings_once_and_leaves_the_table_alone() {
 }
 
 #[test]
+fn next_leads_to_a_game_that_has_begun_though_the_first_move_is_the_friends() {
+    let mut rig = Rig::among(Start::Lobby, &[invite(1), slow(2, "b2")]);
+    let swapped = json!({"x": {"id": BOB, "name": "Bob"}, "o": {"id": ADA, "name": "Ada"}});
+    rig.hear(classic(1, "", swapped));
+    assert_eq!(rig.said(), "Bob has joined your game.");
+    rig.act(Action::Next);
+    assert_eq!(shown(&rig), Some(1));
+    rig.act(Action::Back);
+    assert_eq!(rig.model.due_elsewhere(), 0);
+}
+
+#[test]
 fn a_move_in_another_game_is_not_taken_for_the_game_that_was_asked_for() {
     let others = json!({"x": {"id": id(7), "name": "Cy"}});
     for (start, answer) in [
