@@ -6,11 +6,12 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use noughts_protocol::{Name, TimeControl, Token};
+use noughts_protocol::{Name, PlayerId, TimeControl, Token};
 use noughts_rules::{Level, Variant};
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
+use crate::wire::Stakes;
+use crate::{Error, Opponent, Play};
 
 const VERSION: u32 = 1;
 const FILE: &str = "profile.json";
@@ -31,6 +32,15 @@ pub(crate) struct SavedPlayer {
     pub server: String,
     pub name: Name,
     pub token: Token,
+    /// The server did not know the token when it was last tried.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub refused: bool,
+    /// The player whose token was refused when this one was made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stands_in_for: Option<PlayerId>,
+    /// When the latest game ended of which the player has been told here.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub told_ms: Option<u64>,
 }
 
 /// The last choices made in the lobby.
@@ -41,11 +51,32 @@ pub(crate) struct Settings {
     pub clock: Option<TimeControl>,
     pub level: Level,
     pub bell: bool,
+    #[serde(flatten)]
+    pub stakes: Stakes,
+}
+
+impl Settings {
+    /// As much of the choices as a game against this opponent can have.
+    pub(crate) fn play(self, opponent: Opponent) -> Play {
+        let Settings { variant, clock, stakes, .. } = self;
+        let play = Play { variant, clock, opponent, ..Play::default() };
+        match opponent {
+            Opponent::Anyone => play,
+            Opponent::Bot(_) => Play { best_of: stakes.best_of, ..play },
+            Opponent::Listed | Opponent::Friend | Opponent::Player(_) => play.with_stakes(stakes),
+        }
+    }
 }
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { variant: Variant::default(), clock: None, level: Level::default(), bell: true }
+        Settings {
+            variant: Variant::default(),
+            clock: None,
+            level: Level::default(),
+            bell: true,
+            stakes: Stakes::default(),
+        }
     }
 }
 
@@ -91,6 +122,14 @@ impl Folder {
             self.write(&profile).map_err(|why| self.unwritable(why))?;
         }
         Ok(outcome)
+    }
+
+    /// Notes that the player has been told of the games that ended up to this time.
+    pub(crate) fn tell(&self, token: &Token, ended_ms: u64) -> Result<(), Error> {
+        self.change(|profile| {
+            let saved = profile.players.iter_mut().filter(|saved| saved.token == *token);
+            saved.for_each(|saved| saved.told_ms = saved.told_ms.max(Some(ended_ms)));
+        })
     }
 
     fn write(&self, profile: &Profile) -> io::Result<()> {
