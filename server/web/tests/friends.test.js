@@ -106,6 +106,20 @@ test("the list puts what is due first, and one tap leads from each such game to 
   assert.equal(await page.getByRole("link", { name: /^Next/ }).count(), 0);
 });
 
+test("fifty games are all held, and one more is refused in the server's words", async (t) => {
+  const server = await serve(t);
+  const [ada, bob] = await wireFriends(server, "Ada", "Bob");
+  for (let made = 0; made < 50; made++) await friendlyGame(ada, bob, [], { days: 1 });
+  const page = await visitAs(t, ada, server.url, PHONE);
+  await page.titled("(50) Your turn · Noughts");
+  assert.equal(await yourGames(page).count(), 50);
+  await page.push(/^Invite a friend/);
+  await page.locator(".notice").getByText("50").waitFor();
+  await page.follow("Next game (50)");
+  await page.getByRole("link", { name: /^Next \(49\)/ }).waitFor();
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+});
+
 test("an invite stands while its sender plays the bot, and calls without moving the board", async (t) => {
   const server = await serve(t);
   const [bob] = await wireFriends(server, "Bob");

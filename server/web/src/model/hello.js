@@ -71,7 +71,7 @@ function proofs() {
 function refuseLink() {
   dropLink();
   notify(
-    "That sign-in link has been used or is too old: it works once, for 10 minutes. " +
+    "That sign-in link has been used or is too old: each works only once, and not for long. " +
       "Make a new one on your other device, or ask your host for one.",
     { stays: true },
   );

@@ -45,7 +45,7 @@ export async function visit(t, url, { prepare, neighbours = [], ...device } = {}
   const { faults } = sceneOf(t);
   const context = await browser.newContext({ ...DESKTOP, reducedMotion: "reduce", ...device });
   atEnd(t, () => context.close());
-  context.setDefaultTimeout(Number(process.env.QUICK ?? 30_000));
+  context.setDefaultTimeout(30_000);
   context.on("weberror", (error) => faults.push(error.error().stack));
   context.on(
     "console",
