@@ -110,7 +110,7 @@ async fn a_database_that_is_gone_in_any_way_is_no_fresh_start() {
     fs::remove_file(&crash.database).unwrap();
     crash.assert_refused("it is missing, but its log");
     fs::write(&crash.database, [&sound[..8192], &vec![0xa5; sound.len() - 8192]].concat()).unwrap();
-    crash.assert_refused("page");
+    crash.assert_refused("malformed");
 
     fs::write(&crash.database, sound).unwrap();
     assert_eq!(crash.moves_after_a_restart().await, MOVES);

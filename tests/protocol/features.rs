@@ -9,7 +9,7 @@ async fn the_server_names_all_its_features_and_ignores_unknown_ones() {
     let server = TestServer::start();
     for named in [json!(null), json!([]), json!(["telepathy", "variants"])] {
         let client = server.connect().await.hello(json!({ "features": named })).await;
-        assert_eq!(client.welcome["features"], json!(["variants"]));
+        assert_eq!(client.welcome["features"], json!(["variants", "games"]));
     }
     let hello = json!({ "type": "hello", "protocol": 1, "features": "variants" });
     server.connect().await.refused("bad_message", hello).await;

@@ -14,7 +14,8 @@ async fn leaders(server: &TestServer, variant: &str) -> Value {
     let response = server.get(&format!("/api/leaderboard?variant={variant}")).await;
     let mut board = response.expect(200, "Leaderboard");
     assert_eq!(board["variant"], variant);
-    board["players"].take()
+    assert_eq!(board["players"], json!([]), "one opponent ranks nobody");
+    board["provisional"].take()
 }
 
 async fn strangers(server: &TestServer) -> Table {
@@ -70,7 +71,7 @@ async fn aborted_and_invited_games_do_not_count() {
 }
 
 #[tokio::test]
-async fn the_leaderboard_ranks_settled_ratings_marks_programs_and_tells_equal_names_apart() {
+async fn the_leaderboard_orders_ratings_marks_programs_and_tells_equal_names_apart() {
     let server = TestServer::start();
     let program = server.connect().await.hello(json!({ "name": "Sam", "program": true })).await;
     let program_id = program.id().to_owned();

@@ -16,5 +16,6 @@ mod rows;
 mod sabotage;
 mod script;
 mod simulation;
+mod slow;
 mod troubles;
 mod world;

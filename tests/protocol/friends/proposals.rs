@@ -39,14 +39,14 @@ async fn the_same_terms_from_both_begin_a_game_that_keeps_the_score_privacy_and_
 }
 
 #[tokio::test]
-async fn privacy_and_starter_change_when_they_are_given() {
+async fn the_starter_changes_when_it_is_given_and_a_private_series_stays_private() {
     let server = TestServer::start();
     let mut table = finished(&server, json!({ "private": true, "starter": "alternate" })).await;
     let request = propose(&table, json!({ "private": false, "starter": "winner" }));
     table.x.ok(request.clone()).await;
     table.o.ok(request).await;
     let state = follow(table).await.state;
-    assert!(state["starter"] == "winner" && state["private"].is_null(), "{state}");
+    assert!(state["starter"] == "winner" && state["private"] == true, "{state}");
 }
 
 #[tokio::test]

@@ -37,7 +37,7 @@ impl Caller {
 
     /// For what its socket could not then be shown.
     pub(super) fn require_games(self) -> Result<(), Refusal> {
-        let sentence = "Slow games and challenges need a newer client, with the feature `games`. Upgrade yours, or use a browser.";
+        let sentence = "Slow games, challenges and proposals need a newer client, with the feature `games`. Upgrade yours, or use a browser.";
         if self.has_games() { Ok(()) } else { Err(not_allowed(sentence)) }
     }
 }

@@ -30,7 +30,7 @@ pub(super) fn offer(view: &View, caller: Caller, id: GameId, accepting: bool) ->
     if !game.is_over() {
         return act(view, caller, id, Action::Offer(Offer::Rematch));
     }
-    let accounts = require_possible(view, caller, table, mark)?;
+    let accounts = require_possible(view, caller, table, mark, game.terms)?;
     game.terms.days.map_or(Ok(()), |_| caller.require_games())?;
     let is_offered = is_offered_by(view, table, mark.other(), game.terms);
     if accepting && !is_offered {
@@ -56,12 +56,14 @@ pub(super) fn propose(
     if !game.is_over() {
         return Err(not_allowed("A rematch can be proposed once the game is over.").into());
     }
-    let accounts = require_possible(view, caller, table, mark)?;
+    let accounts = require_possible(view, caller, table, mark, terms)?;
     require_playable(view, caller, terms, game.bot().map(|(_, level)| level))?;
     if is_offered_by(view, table, mark.other(), terms) || game.bot().is_some() {
         Rare::ProposalAgreed.reached();
         return begin(view, caller, game, terms, accounts);
     }
+    // Else it could be agreed to while its maker is in the one game that their client can show.
+    caller.require_games()?;
     Ok(set_proposal(view, table, Some(Proposal { by: mark, terms })))
 }
 
@@ -107,6 +109,7 @@ fn require_possible<'a>(
     caller: Caller,
     table: &Table,
     mark: Mark,
+    terms: Terms,
 ) -> Result<ByMark<Option<&'a Account>>, Stop> {
     let game = table.game();
     require_people_unlocked(view, game)?;
@@ -116,7 +119,14 @@ fn require_possible<'a>(
     {
         return Err(already_playing().into());
     }
-    table.require_rematch_possible(mark, view.now.time, &view.surroundings(table))?;
+    // A proposal is stored, so its maker need not stay for the answer.
+    let is_answer = game.proposal == Some(Proposal { by: mark.other(), terms });
+    let needed: &[Mark] = match (game.is_slow() || is_answer, caller.has_games()) {
+        (true, true) => &[],
+        (true, false) => &[mark],
+        (false, _) => &Mark::BOTH,
+    };
+    table.require_rematch_possible(mark, needed, view.now.time, &view.surroundings(table))?;
     let account = |mark| game.person(mark).map(|person| other_account(view, person)).transpose();
     let accounts = ByMark { x: account(Mark::X)?, o: account(Mark::O)? };
     if let Some((own, other)) = accounts[mark].zip(accounts[mark.other()]) {

@@ -101,7 +101,7 @@ pub(super) fn join(
     let own = account(view, caller.player)?;
     let started = game.seat(Sitter::person(own.seat(game.terms.variant)), None, view.now)?;
     match game.challenged() {
-        Some(player) if player == caller.player => {}
+        Some(player) if player == caller.player => caller.require_games()?,
         Some(_) => return Err(not_allowed("This game is a challenge to another player.").into()),
         None if game.terms.private && invite.is_none() => {
             let sentence = "This game is private: its seat is kept for whoever has the invite.";

@@ -53,5 +53,8 @@ pub(super) fn leave(view: &View, caller: Caller, id: GameId) -> Decided {
         let sentence = "You cannot leave a game that is not over. Resign or cancel it first.";
         return Err(not_allowed(sentence).into());
     }
+    if game.proposal.is_some_and(|proposal| game.person(proposal.by) == Some(caller.player)) {
+        return Err(Stop::first(Transaction::of_game(game.with_proposal(None, view.now))));
+    }
     Ok(Decision::store(Transaction::of_note(Note::GotUp { player: caller.player, game: id })))
 }

@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use noughts_rules::{Level, Variant};
 
 use super::*;
+use crate::game::Needs;
 use crate::game::testing::*;
 use crate::hub::agenda::Mail;
 use crate::hub::event::{Billing, Order};
@@ -71,7 +72,7 @@ fn a_list_looks_at_no_more_games_than_it_shows() {
     for number in 0..10_000 {
         let (game, watchers) = (GameId::from_bits(number), (number % 777) as u32);
         let order = Order::Live { watchers: Reverse(watchers), against_bot: number < 1000 };
-        let new = Some(Billing { needs: crate::game::Needs::ALL[0], order, game, watchers });
+        let new = Some(Billing { needs: Needs::ALL[0], order, game, watchers });
         lobby.hear(&Event::Table(game, TableEvent::BillingChanged { old: None, new }), &mut agenda);
     }
     assert_eq!(lobby.most_watched(Features::NONE), Some(GameId::from_bits(776 + 777)));
@@ -85,5 +86,5 @@ fn a_list_looks_at_no_more_games_than_it_shows() {
     lobby.review_listing(0, describe, &mut agenda);
     let [(_, ServerMessage::Lobby(list))] = &agenda.replies()[..] else { panic!("no list") };
     assert_eq!((list.open.len(), list.live.len()), (0, 50));
-    assert!(described.get() <= 100, "{described:?}");
+    assert!(described.get() <= 50 * Needs::ALL.len(), "{described:?}");
 }

@@ -251,7 +251,7 @@ impl Table {
         self.turn_clock.postpone(around.mover_hindered_until.min(now), now);
         self.turn_clock.keep_up(now, around.store_is_down || is_excused);
         self.rematch_offer = self.rematch_offer.filter(|&(maker, lapses)| {
-            now < lapses && self.require_rematch_possible(maker, now, around).is_ok()
+            now < lapses && self.require_rematch_possible(maker, &Mark::BOTH, now, around).is_ok()
         });
 
         let (gist, game, turn_clock) = (self.gist(around), &self.game, self.turn_clock);

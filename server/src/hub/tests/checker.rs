@@ -225,6 +225,7 @@ impl Checker {
                 RatedOnceAGame,
                 counts
                     || !stored.is_rated()
+                    || stored.is_aborted()
                     || stored.ply() < 5
                     || stored.people().all(|person| self.forgotten.contains(&person)),
                 &stored,

@@ -110,10 +110,10 @@ fn stalling_an_untimed_quick_match_for_two_minutes_loses_it_to_a_claim() {
 }
 
 #[test]
-fn a_game_untouched_for_a_day_of_uptime_is_aborted() {
+fn a_game_without_a_clock_is_aborted_when_untouched_for_14_days_of_uptime() {
     let mut world = world(1);
     let (x, _, _) = world.running_game(Value::Null);
-    world.wait(23 * 3_600_000);
+    world.wait((14 * 24 - 1) * 3_600_000);
     world.crash(0);
     world.wait(100 * 3_600_000);
     world.start(0);

@@ -64,5 +64,5 @@ fn it_hears_nothing_of_such_a_game_of_its_own_player() {
     world.play(&modern, 4).unwrap();
     assert_eq!((world.seen(&before), world.seen(&after)), (None, None));
     let welcome = &world.drain(&after)[0];
-    assert!(welcome["game"].is_null() && welcome["features"] == json!(["variants"]), "{welcome}");
+    assert!(welcome["game"].is_null() && welcome["features"][0] == "variants", "{welcome}");
 }
