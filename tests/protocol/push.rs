@@ -179,21 +179,39 @@ async fn an_absent_player_is_told_of_each_step_of_a_slow_game() {
 }
 
 #[tokio::test]
-async fn nobody_is_told_while_a_socket_is_looked_at_nor_of_the_bot_s_move() {
+async fn nobody_is_told_while_any_of_their_sockets_is_looked_at() {
     let mut scene = Scene::new().await;
-    let look_away = json!({ "type": "look", "on": false });
-    let (mut one, mut other) =
-        (back(&scene.server, &scene.bob).await, back(&scene.server, &scene.bob).await);
-    one.ok(look_away.clone()).await;
+    let look = |on: bool| json!({ "type": "look", "on": on });
+    let mut sockets = Vec::new();
+    for _each_node in 0..3 {
+        let mut socket = back(&scene.server, &scene.bob).await;
+        socket.ok(look(false)).await;
+        sockets.push(socket);
+    }
+    for socket in &mut sockets {
+        socket.ok(look(true)).await;
+        let seen = scene.challenge().await;
+        sees(socket, &seen, "waiting").await;
+        socket.ok(look(false)).await;
+    }
+    let unseen = scene.challenge().await;
+    scene.tells("challenge", &unseen).await;
+    scene.counts("sent", 1).await;
+}
+
+#[tokio::test]
+async fn a_new_socket_counts_as_looked_at_and_the_bot_s_move_is_never_told() {
+    let mut scene = Scene::new().await;
+    let mut bob = back(&scene.server, &scene.bob).await;
     who(&mut scene.ada, None, |all| all.len() == 1).await;
     let seen = scene.challenge().await;
-    sees(&mut other, &seen, "waiting").await;
+    sees(&mut bob, &seen, "waiting").await;
 
-    other.ok(look_away).await;
-    one.ok(json!({ "type": "create", "bot": "easy" })).await;
-    let against_bot = one.game("playing").await;
-    one.ok(move_in(&against_bot, 4)).await;
-    one.until("game", |game| game["moves"][1].is_number()).await;
+    bob.ok(json!({ "type": "look", "on": false })).await;
+    bob.ok(json!({ "type": "create", "bot": "easy" })).await;
+    let against_bot = bob.game("playing").await;
+    bob.ok(move_in(&against_bot, 4)).await;
+    bob.until("game", |game| game["moves"][1].is_number()).await;
     let unseen = scene.challenge().await;
     scene.tells("challenge", &unseen).await;
     scene.counts("sent", 1).await;
