@@ -52,6 +52,7 @@ use self::view::View;
 use crate::account::Hash;
 use crate::base::metrics::Metrics;
 use crate::base::time::{Now, Time};
+use crate::game::Role;
 use crate::store::{Answer, Batch, Chore, Curiosity, Key, NodeId, Receipt, Restored, Transaction};
 
 pub(crate) struct Hub {
@@ -214,6 +215,11 @@ impl Hub {
 
     pub(crate) fn is_playing(&self, player: PlayerId) -> bool {
         self.parts.players.current_game(player).is_some()
+    }
+
+    /// On a lone server these are always in memory, and its store does not list them.
+    pub(crate) fn live_games(&self, player: PlayerId) -> Vec<GameId> {
+        self.parts.players.games_with_role(player, Role::Live).collect()
     }
 
     /// The game as it would be sent now, if all that it takes is in memory.

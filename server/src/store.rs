@@ -110,7 +110,7 @@ impl PartialOrd for Key {
 #[derive(Debug)]
 pub(crate) enum Loaded {
     Game(Box<Game>),
-    Player(StoredPlayer),
+    Player(Box<StoredPlayer>),
     FollowedGame(Box<FollowedGame>),
     FollowedPlayer(Box<FollowedPlayer>),
 }

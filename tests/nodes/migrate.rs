@@ -48,7 +48,7 @@ async fn everything_moves_over_and_goes_on() {
     let created = host.next("created").await;
     command(&["ban", "192.0.2.7", "--data", old.data().to_str().unwrap()]).await.unwrap();
     let before = answers(&old, &[&rated, &private, &unfinished]).await;
-    assert_eq!(before[0]["players"].as_array().unwrap().len(), 2);
+    assert_eq!(before[0]["provisional"].as_array().unwrap().len(), 2);
     old.kill();
 
     let database = Database::empty();
@@ -67,6 +67,47 @@ async fn everything_moves_over_and_goes_on() {
 
     old.restart();
     assert_eq!(old.game(&private.state["game"]).await, private.state);
+}
+
+#[tokio::test]
+async fn slow_games_challenges_chat_records_and_reports_move_over_too() {
+    let mut old = TestServer::start();
+    let greet = async |server: &TestServer, fields: Value| {
+        let mut hello = json!({ "features": ["games"] });
+        hello.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        server.connect().await.hello(hello).await
+    };
+    let (ada, bob) = (
+        greet(&old, json!({ "name": "Ada", "hidden": true })).await,
+        greet(&old, json!({ "name": "Bob" })).await,
+    );
+    let mut table = Table::invite(ada, bob, json!({ "days": 3 })).await;
+    table.play(&X_WINS).await;
+    table = table.rematch().await;
+    table.o.ok(json!({ "type": "chat", "game": table.id(), "text": "Good night" })).await;
+    table.x.ok(table.message("report")).await;
+    table.o.ok(json!({ "type": "create", "opponent": table.x.id() })).await;
+    let challenge = table.o.game("waiting").await;
+    table.x.ok(json!({ "type": "handover" })).await;
+    let (code, key) =
+        (table.x.next("handover").await["code"].take(), old.get("/api/push").await.json());
+    old.kill();
+    let database = Database::empty();
+    migrate(&old, &database).await.unwrap();
+
+    let new = node(&database.url(), &[]);
+    let mut ada = greet(&new, json!({ "handover": code })).await;
+    assert_eq!(ada.welcome["games"], json!([table.id(), challenge["game"]]));
+    assert!(ada.welcome["hidden"] == true && ada.next("chat").await["text"] == "Good night");
+    ada.ok(json!({ "type": "join", "game": challenge["game"] })).await;
+    assert_eq!(
+        new.get(&format!("/api/players/{}/versus/{}", ada.id(), table.o.id())).await.json()["wins"],
+        1
+    );
+    assert_eq!(new.get("/api/push").await.json(), key);
+    assert!(
+        command(&["reports", "--database", &database.url()]).await.unwrap().contains("Good night")
+    );
 }
 
 #[tokio::test]

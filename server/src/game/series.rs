@@ -56,8 +56,10 @@ impl Game {
         self.terms.best_of.is_some() && self.is_over() && self.match_result().is_none()
     }
 
+    /// It keeps a game open for as long again, unless that is slow: its days are those for which its chat is kept.
     pub(crate) fn with_proposal(&self, proposal: Option<Proposal>, now: Now) -> Game {
-        Game { proposal, ..self.successor(now) }
+        let touched = if self.is_slow() { self.touched } else { now.time };
+        Game { proposal, touched, ..self.successor(now) }
     }
 
     /// This game pointing at its rematch, and the rematch. The sitters are given by this game's marks.

@@ -50,7 +50,7 @@ pub(super) fn of(view: &View, transaction: Transaction, writer: NodeId) -> Vec<E
 /// What is already in memory is at least as new, unless a shared store has yet to be followed for it.
 pub(super) fn loaded(view: &View, loaded: Loaded) -> Vec<Event> {
     match loaded {
-        Loaded::Player(stored) => vec![known(stored)],
+        Loaded::Player(stored) => vec![known(*stored)],
         Loaded::Game(game) => {
             Vec::from_iter(view.tables.get(game.id).is_none().then(|| found(*game)))
         }

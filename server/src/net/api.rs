@@ -35,6 +35,7 @@ pub(super) fn public(site: &Arc<Site>) -> Router {
         .route("/api/invites/{file}", get(invites::invite))
         .route("/api/players/{id}", get(players::profile))
         .route("/api/players/{id}/games", get(players::history))
+        .route("/api/players/{id}/unfinished", get(players::unfinished))
         .route("/api/players/{id}/versus/{other}", get(players::versus))
         .route("/api/leaderboard", get(players::leaderboard))
         .route("/api/push", get(push_key))

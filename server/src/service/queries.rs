@@ -15,7 +15,7 @@ use crate::base::refusal::{bad_token, no_such_game, no_such_invite, no_such_play
 use crate::base::time::{DAY, millis};
 use crate::game::{Addressee, Game, require_known};
 use crate::hub::Hub;
-use crate::store::{Key, Ladder, Loaded, PageQuery, StoreError};
+use crate::store::{Key, Ladder, Loaded, PageQuery, StoreError, StoredPlayer};
 
 const MOST_GAMES_A_PAGE: usize = 50;
 const LEADERBOARD_LENGTH: usize = 50;
@@ -97,6 +97,39 @@ impl Service {
         let known = page.games.iter().filter(|game| self.addressee(features).knows_game(game));
         let games = known.map(|game| game.view(None, self.0.clock.now().time)).collect();
         Ok(History::new(games, page.next.map(|cursor| cursor.to_string())))
+    }
+
+    /// For the player's own eyes. Unlike a socket, asking does not make them present.
+    pub(crate) async fn unfinished(
+        &self,
+        id: PlayerId,
+        token: Option<Token>,
+        features: Features,
+    ) -> Result<History, Refusal> {
+        let stored = self.stored_player(id).await?;
+        if !token.is_some_and(|token| stored.account.identity.is_proved_by(&token)) {
+            return Err(Refusal::new(
+                ErrorCode::BadToken,
+                "This needs the player's own token in `Authorization: Bearer`.",
+            ));
+        }
+        let live =
+            if self.is_shared() { Vec::new() } else { self.0.with_hub(|hub| hub.live_games(id)) };
+        let mut games = Vec::new();
+        for game in live.into_iter().chain(stored.games.into_iter().map(|(game, _)| game)) {
+            let held = self.0.with_hub(|hub| hub.state_of(game)).filter(|_| !self.is_shared());
+            if held.is_none()
+                && let Some(Loaded::Game(game)) =
+                    self.read(self.0.store.load(Key::Game(game))).await?
+            {
+                games.push(game.view(None, self.0.clock.now().time));
+            }
+            games.extend(held);
+        }
+        games.retain(|game| {
+            game.status != Status::Over && self.addressee(features).knows_state(game)
+        });
+        Ok(History::new(games, None))
     }
 
     /// Whether the token is this player's, who must exist. One that only claims to be is refused.
@@ -187,8 +220,12 @@ impl Service {
     }
 
     async fn account(&self, id: PlayerId) -> Result<Account, Refusal> {
+        Ok(self.stored_player(id).await?.account)
+    }
+
+    async fn stored_player(&self, id: PlayerId) -> Result<StoredPlayer, Refusal> {
         match self.read(self.0.store.load(Key::Player(id))).await? {
-            Some(Loaded::Player(stored)) => Ok(stored.account),
+            Some(Loaded::Player(stored)) => Ok(*stored),
             _ => Err(no_such_player()),
         }
     }

@@ -113,7 +113,7 @@ async fn it_is_never_drawn_into_a_second_game_or_a_slow_one_by_a_rematch() {
 }
 
 #[tokio::test]
-async fn it_may_use_all_that_is_new_but_days_and_opponent() {
+async fn it_may_use_all_that_is_new_but_days_opponent_and_proposals() {
     let server = TestServer::start();
     let mut table = Table::open(&server, json!({ "rated": true, "best_of": 3 })).await;
     assert!(table.state["rated"] == true && table.state["series"]["best_of"] == 3);

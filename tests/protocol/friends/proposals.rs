@@ -130,3 +130,13 @@ async fn a_slow_game_s_rematch_offer_is_a_stored_proposal_of_the_same_terms() {
     ada.ok(table.deal("accept", "rematch")).await;
     assert_eq!(ada.game("playing").await["days"], 5);
 }
+
+#[tokio::test]
+async fn its_maker_withdraws_it_by_getting_up() {
+    let server = TestServer::start();
+    let mut table = finished(&server, json!({})).await;
+    let request = propose(&table, json!({ "variant": "gomoku" }));
+    table.x.ok(request.clone()).await;
+    table.x.ok(table.message("leave")).await;
+    table.o.refused("not_allowed", request).await;
+}

@@ -217,3 +217,23 @@ async fn a_rematch_offer_stands_while_its_maker_does_other_things() {
     table.o.ok(table.deal("accept", "rematch")).await;
     super::follow(table).await.play(&[4]).await;
 }
+
+#[tokio::test]
+async fn a_player_can_read_their_unfinished_games_without_being_there() {
+    let server = TestServer::start();
+    let (mut ada, mut bob) = (friend(&server, "Ada").await, friend(&server, "Bob").await);
+    let (live, slow) =
+        (invite(&mut ada, json!({})).await, invite(&mut ada, json!({ "days": 1 })).await);
+    let waiting = super::challenge(&mut bob, ada.id(), json!({})).await;
+    let (path, token) = (format!("/api/players/{}/unfinished", ada.id()), ada.token().to_owned());
+    drop(ada);
+    let listed = super::get_as(&server, Some(&token), &path).await.expect(200, "History");
+    let ids = listed["games"].as_array().unwrap().iter().map(|game| &game["game"]);
+    assert_eq!(
+        super::sorted(ids),
+        super::sorted([&live, &slow, &waiting].map(|game| &game["game"]))
+    );
+    for stranger in [None, Some(bob.token())] {
+        assert_eq!(super::get_as(&server, stranger, &path).await.status, 401);
+    }
+}

@@ -15,6 +15,7 @@ pub(super) async fn assert_whole(mut server: TestServer, location: [&str; 2], sh
     server.restart();
     assert_same_pages(&server, shown).await;
 
+    assert_records_follow_from_the_games(&server, shown).await;
     for player in items(&shown["players"]) {
         let client = sign_in(&server, shown, player).await;
         assert_eq!(client.welcome["player"]["name"], player["name"]);
@@ -48,6 +49,34 @@ async fn assert_same_pages(server: &TestServer, shown: &Value) {
         let response = get_as(server, path, page["token"].as_str()).await;
         assert_holds(path, &response.json(), &page["body"]);
     }
+}
+
+/// The first release kept no record between players, so the upgrade must have counted their games.
+async fn assert_records_follow_from_the_games(server: &TestServer, shown: &Value) {
+    let mut counted = 0;
+    for (own, other) in items(&shown["players"])
+        .iter()
+        .flat_map(|own| items(&shown["players"]).iter().map(move |other| (own, other)))
+    {
+        let (id, token) = (text(&own["id"]), own["token"].as_str());
+        let games =
+            get_as(server, &format!("/api/players/{id}/games?limit=50"), token).await.json();
+        let mut expected = json!({ "wins": 0, "draws": 0, "losses": 0 });
+        for (game, (mine, theirs)) in
+            items(&games["games"]).iter().flat_map(|game| [(game, ("x", "o")), (game, ("o", "x"))])
+        {
+            if game[mine]["id"] == id && game[theirs]["id"] == other["id"] {
+                let kind = game["result"]["winner"]
+                    .as_str()
+                    .map_or("draws", |winner| if winner == mine { "wins" } else { "losses" });
+                expected[kind] = json!(expected[kind].as_u64().unwrap() + 1);
+                counted += 1;
+            }
+        }
+        let path = format!("/api/players/{id}/versus/{}", text(&other["id"]));
+        assert_holds(&path, &get_as(server, &path, token).await.json(), &expected);
+    }
+    assert!(counted > 0, "the release's players never met");
 }
 
 pub(crate) async fn get_as(server: &TestServer, path: &str, token: Option<&str>) -> Response {

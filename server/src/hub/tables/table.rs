@@ -94,16 +94,17 @@ impl Table {
         })
     }
 
+    /// Only those who are `needed` must still be at the table.
     pub(in crate::hub) fn require_rematch_possible(
         &self,
         asker: Mark,
+        needed: &[Mark],
         now: Time,
         around: &Surroundings,
     ) -> Result<(), Refusal> {
-        // A proposal is stored, so once one stands its maker need not stay.
-        let needs_presence = !self.game.is_slow() && self.game.proposal.is_none();
         let has_moved_on = |mark| {
-            needs_presence && (around.seats[mark] == Whereabouts::Gone || around.seeking[mark])
+            needed.contains(&mark)
+                && (around.seats[mark] == Whereabouts::Gone || around.seeking[mark])
         };
         Err(not_allowed(if self.game.next.is_some() {
             "This game already has its rematch."

@@ -41,6 +41,15 @@ pub(super) async fn history(
     Ok(Json(site.in_turn(history).await?))
 }
 
+pub(super) async fn unfinished(
+    State(site): State<Arc<Site>>,
+    Segment(id): Segment,
+    Named(features): Named,
+    headers: HeaderMap,
+) -> Result<Json<History>, Failure> {
+    Ok(Json(site.in_turn(site.service.unfinished(id.parse()?, bearer(&headers)?, features)).await?))
+}
+
 pub(super) async fn versus(
     State(site): State<Arc<Site>>,
     Segment((id, other)): Segment<(String, String)>,

@@ -168,7 +168,7 @@ pub(super) async fn load(
     let found = Found::read(connection, key, keys).await?;
     Ok(found.each(keys, |key, row| match key {
         Key::Game(_) | Key::Invite(_) => Ok(Loaded::Game(Box::new(game(row)?))),
-        Key::Player(_) => found.player(row).map(Loaded::Player),
+        Key::Player(_) => found.player(row).map(Box::new).map(Loaded::Player),
     }))
 }
 

@@ -331,7 +331,7 @@ impl Rows {
                         .collect(),
                     left: player.left,
                     cut_off: troubles.chain([self.resumed]).fold(player.cut_off, Time::max),
-                    stored,
+                    stored: *stored,
                 }))
             }
             followed @ (Loaded::FollowedGame(_) | Loaded::FollowedPlayer(_)) => followed,

@@ -95,7 +95,9 @@ impl Database {
         match key {
             Key::Game(id) => self.games().by_id(id).map(|game| game.map(boxed)),
             Key::Invite(invite) => self.games().by_invite(invite).map(|game| game.map(boxed)),
-            Key::Player(id) => self.player(id).map(|player| player.map(Loaded::Player)),
+            Key::Player(id) => {
+                self.player(id).map(|player| player.map(Box::new).map(Loaded::Player))
+            }
         }
     }
 
