@@ -94,16 +94,17 @@ impl Table {
         })
     }
 
+    /// Only those who are `needed` must still be at the table.
     pub(in crate::hub) fn require_rematch_possible(
         &self,
         asker: Mark,
+        needed: &[Mark],
         now: Time,
         around: &Surroundings,
     ) -> Result<(), Refusal> {
-        // A proposal is stored, so once one stands its maker need not stay.
-        let needs_presence = !self.game.is_slow() && self.game.proposal.is_none();
         let has_moved_on = |mark| {
-            needs_presence && (around.seats[mark] == Whereabouts::Gone || around.seeking[mark])
+            needed.contains(&mark)
+                && (around.seats[mark] == Whereabouts::Gone || around.seeking[mark])
         };
         Err(not_allowed(if self.game.next.is_some() {
             "This game already has its rematch."
@@ -251,7 +252,7 @@ impl Table {
         self.turn_clock.postpone(around.mover_hindered_until.min(now), now);
         self.turn_clock.keep_up(now, around.store_is_down || is_excused);
         self.rematch_offer = self.rematch_offer.filter(|&(maker, lapses)| {
-            now < lapses && self.require_rematch_possible(maker, now, around).is_ok()
+            now < lapses && self.require_rematch_possible(maker, &Mark::BOTH, now, around).is_ok()
         });
 
         let (gist, game, turn_clock) = (self.gist(around), &self.game, self.turn_clock);
