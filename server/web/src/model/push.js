@@ -22,7 +22,8 @@ import { state } from "./state.js";
 const ASK_AGAIN_MS = 14 * DAY_MS;
 
 const choice = stored("localStorage", "push", /** @type {Choice} */ ({}));
-const push = { key: "", busy: false };
+/** `asked` says that the server's key has been asked for since the last welcome. */
+const push = { key: "", asked: false, busy: false };
 /** @type {Promise<ServiceWorkerRegistration | undefined>} */
 let registered = Promise.resolve(undefined);
 /** The latest change of the subscription. They go one by one. */
@@ -54,6 +55,7 @@ function isSupported() {
 
 /** `install` is an iPhone's browser, which gives push only to a page on the Home Screen. */
 export function pushStatus() {
+  if (!push.asked && state.link === "online") fetchKey();
   if (!push.key || isSecondPlayer()) return "absent";
   if (!isSupported()) {
     const standalone = Reflect.get(navigator, "standalone");
@@ -73,12 +75,20 @@ export function mayAskAboutPush() {
 /** After each welcome, since the server may have lost the subscription or changed its key. */
 export async function renewPush() {
   if (document.hidden) sayWhetherLooking();
-  if (!state.several || !globalThis.isSecureContext) return change(push, { key: "" });
+  push.asked = false;
+  if (!choice.get().on) return;
+  await fetchKey();
+  // A failure here is tried again at the next welcome.
+  if (pushStatus() === "on") await inTurn(subscribe);
+}
+
+/** Only once it is needed, since an address may make only so many requests. */
+async function fetchKey() {
+  push.asked = true;
+  if (!state.several || !globalThis.isSecureContext) return;
   /** @type {Answer<PushKey>} */
   const { value } = await api("push");
   change(push, { key: value?.key ?? "" });
-  // A failure here is tried again at the next welcome.
-  if (pushStatus() === "on") await inTurn(subscribe);
 }
 
 /** Browsers ask for permission only in answer to a tap. */
