@@ -43,7 +43,7 @@ use self::agenda::{Agenda, Dirty, Timer};
 use self::commit::{MOST_A_BATCH, Read, Round, Step};
 use self::decide::Luck;
 pub(crate) use self::effect::{Call, Effect, Frame, Line, Purpose, SocketId, Thought, Topic};
-use self::event::{Event, PlayerEvent, ServiceEvent, TableEvent};
+use self::event::{Event, PlayerEvent, ServiceEvent, SocketEvent, TableEvent};
 use self::job::{Course, Job, Sequel};
 use self::parts::Parts;
 use self::pulse::Pulse;
@@ -123,6 +123,14 @@ impl Hub {
     pub(crate) fn disconnect(&mut self, socket: SocketId) {
         self.parts.sessions.close(socket, &mut self.agenda);
         self.work_off();
+    }
+
+    /// The socket is about to be closed, since nothing has been heard of it.
+    pub(crate) fn went_silent(&mut self, socket: SocketId) {
+        let session = self.parts.sessions.get(socket).filter(|session| session.is_looked_at());
+        let Some(player) = session.and_then(|session| session.player()) else { return };
+        calls::missed(&self.view(), player).into_iter().for_each(|call| self.agenda.post(call));
+        self.tell([Event::Socket(socket, SocketEvent::LookedAt { player, on: false })]);
     }
 
     pub(crate) fn report_lag(&mut self, socket: SocketId, round_trip: Duration) {

@@ -57,7 +57,7 @@ use crate::base::time::{DAY, MINUTE, Time, millis};
 use crate::game::{Game, Role};
 
 const ABORTED_GAMES_KEPT: Duration = DAY.saturating_mul(7);
-/// For those who never finished a game; the others are kept for good.
+/// For those who never finished a game and have none; the others are kept for good.
 const UNSEEN_PLAYERS_KEPT: Duration = DAY.saturating_mul(30);
 
 /// Pruning works in steps short enough not to hold up a move.

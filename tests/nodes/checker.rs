@@ -66,7 +66,12 @@ fn check_answers(diary: &Diary, player: &str, own: &[&Value], stored: &Games) {
                 && may_stand
                     .iter()
                     .any(|&(game, ply, _)| request["game"] == *game && request["ply"] == ply);
-            assert!(was_overtaken || FAIR_REFUSALS.contains(&code), "{request} got {answer}");
+            // The crowd aborts many quick matches.
+            let must_wait = code == "rate_limited" && request["type"] == "seek";
+            assert!(
+                was_overtaken || must_wait || FAIR_REFUSALS.contains(&code),
+                "{request} got {answer}"
+            );
         } else if request["type"] == "move" {
             let ply = request["ply"].as_u64().unwrap() as usize;
             let game = &stored[request["game"].as_str().unwrap()];

@@ -37,7 +37,7 @@ async fn a_first_win_moves_both_ratings_once_as_glicko_2_says() {
             let expected = json!([{ "variant": "classic", "rating": rating, "deviation": 290, "provisional": true, "games": 1 }]);
             assert_eq!(ratings(&server, player).await, expected);
         }
-        assert_eq!(leaders(&server, "classic").await, json!([]));
+        assert_eq!(leaders(&server, "classic").await[0]["rating"], 1662);
         server.restart();
     }
 }

@@ -46,14 +46,16 @@ CREATE INDEX chat_by_player ON chat (player);
 CREATE INDEX chat_to_prune ON chat (kept_until_ms);
 
 CREATE TABLE subscriptions (
-    endpoint text PRIMARY KEY,
+    -- Not unique, or two nodes that save the same one would wait for each other.
+    endpoint text NOT NULL,
     player bigint NOT NULL,
     p256dh text NOT NULL,
     auth text NOT NULL,
     -- Rises with each that its player saves.
-    serial bigint NOT NULL
+    serial bigint NOT NULL,
+    PRIMARY KEY (player, serial)
 );
-CREATE INDEX subscriptions_by_player ON subscriptions (player);
+CREATE INDEX subscriptions_by_endpoint ON subscriptions USING hash (endpoint);
 
 CREATE TABLE reports (
     game bigint NOT NULL,

@@ -26,13 +26,14 @@ impl Game {
         Ok(self.forfeit(mark, Reason::Resigned, moment))
     }
 
-    /// Nobody wins a game in which a side has not moved.
+    /// Nobody wins a game in which a side has not moved, but a match that has begun is lost by leaving it.
     fn forfeit(&self, loser: Mark, reason: Reason, moment: Moment) -> Game {
         if self.both_have_moved() {
-            self.end(Some(loser.other()), reason, moment)
-        } else {
-            self.abort(moment)
+            return self.end(Some(loser.other()), reason, moment);
         }
+        let mut next = self.abort(moment);
+        next.best_of_match.left_by = (self.best_of_match.number > 1).then_some(loser);
+        next
     }
 
     /// Ends a challenge by the word of the one who was challenged.
@@ -66,10 +67,15 @@ impl Game {
         self.status() == Status::Playing && self.is_between_people()
     }
 
-    /// When the side to move in a slow game runs out of days. No outage restarts those.
-    pub(super) fn slow_deadline(&self) -> Option<Time> {
-        let days = self.terms.days.filter(|_| self.status() == Status::Playing)?;
-        Some(self.turn_began + DAY * days.into())
+    /// When the side to move runs out of days, in a slow game or in a rated one that has no other limit. No outage restarts those.
+    pub(super) fn turn_deadline(&self) -> Option<Time> {
+        let is_unlimited = self.is_rated() && self.terms.clock.is_none() && !self.terms.quick;
+        let days = self
+            .terms
+            .days
+            .map(|days| DAY * days.into())
+            .or(is_unlimited.then_some(UNTOUCHED_LIMIT_FOR_FRIENDS));
+        days.filter(|_| self.status() == Status::Playing).map(|days| self.turn_began + days)
     }
 
     /// When it ends if nothing happens, whatever its turn clock says.
@@ -81,7 +87,7 @@ impl Game {
         } else {
             UNTOUCHED_LIMIT
         };
-        self.slow_deadline().unwrap_or(self.touched + limit)
+        self.turn_deadline().unwrap_or(self.touched + limit)
     }
 
     /// When a finished game stops taking chat and rematch offers.
@@ -108,7 +114,7 @@ impl Game {
     /// The game as time has ended it, if it has.
     pub(crate) fn overdue(&self, moment: Moment) -> Option<Game> {
         let is_late = self.turn_limit(moment.lag).is_some_and(|limit| moment.thinking >= limit)
-            || self.slow_deadline().is_some_and(|deadline| moment.now.time >= deadline);
+            || self.turn_deadline().is_some_and(|deadline| moment.now.time >= deadline);
         if is_late {
             return Some(self.forfeit(self.position.turn(), Reason::Timeout, moment));
         }

@@ -11,11 +11,13 @@ use crate::base::time::Now;
 pub(crate) struct Match {
     pub number: u8,
     pub earlier_score: Score,
+    /// Who aborted this game, and so lost the match.
+    pub left_by: Option<Mark>,
 }
 
 impl Match {
     pub(crate) const FIRST: Match =
-        Match { number: 1, earlier_score: Score { x: 0, o: 0, draws: 0 } };
+        Match { number: 1, earlier_score: Score { x: 0, o: 0, draws: 0 }, left_by: None };
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,7 +43,7 @@ impl Game {
         let (best_of, ending) = self.terms.best_of.zip(self.ending)?;
         // Someone has left, and would only leave the next game too.
         if [Reason::Aborted, Reason::Abandoned].contains(&ending.reason) {
-            return Some(ending.winner);
+            return Some(ending.winner.or(self.best_of_match.left_by.map(Mark::other)));
         }
         let Score { x, o, .. } = self.added_to(self.best_of_match.earlier_score);
         let games_left = u32::from(best_of.saturating_sub(self.best_of_match.number));
@@ -86,9 +88,11 @@ impl Game {
             let score = self.added_to(earlier);
             if swaps { Score { x: score.o, o: score.x, ..score } } else { score }
         };
-        let Match { number, earlier_score } = self.best_of_match;
+        let Match { number, earlier_score, .. } = self.best_of_match;
         let best_of_match = match self.match_goes_on() {
-            true => Match { number: number + 1, earlier_score: carried(earlier_score) },
+            true => {
+                Match { number: number + 1, earlier_score: carried(earlier_score), left_by: None }
+            }
             false => Match::FIRST,
         };
         let sitters = if swaps { sitters.swapped() } else { sitters };

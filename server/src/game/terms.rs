@@ -16,7 +16,7 @@ pub(crate) struct Terms {
     pub best_of: Option<u8>,
     pub starter: Starter,
     pub private: bool,
-    /// The players met by quick match. It is shown, and decides nothing.
+    /// The players met by quick match. A player has one such game at a time, and is blamed for aborting it.
     pub quick: bool,
     pub stakes: &'static Stakes,
 }

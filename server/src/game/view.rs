@@ -28,7 +28,10 @@ impl Game {
         view.offers.takeback = self.takeback_offer;
         view.score = self.added_to(self.earlier_score);
         view.days = self.terms.days;
-        view.due_in_ms = self.slow_deadline().map(|deadline| millis(deadline.saturating_sub(now)));
+        view.due_in_ms = self
+            .turn_deadline()
+            .filter(|_| self.is_slow())
+            .map(|deadline| millis(deadline.saturating_sub(now)));
         view.challenged = self.challenge.as_ref().and_then(|challenge| {
             Some(wire::Player::new(challenge.player, challenge.name.clone()?))
         });

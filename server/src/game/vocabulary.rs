@@ -79,7 +79,8 @@ impl Needs {
     pub(crate) const ALL: [Needs; 4] = [Needs(0), Needs(1), Needs(2), Needs(3)];
 
     pub(crate) fn of(game: &Game, vocabulary: &Vocabulary) -> Needs {
-        Needs::new(!vocabulary.of(Features::NONE).knows_game(game), game.is_slow())
+        let is_open_match = game.terms.best_of.is_some() && game.empty_seat().is_some();
+        Needs::new(!vocabulary.of(Features::NONE).knows_game(game), game.is_slow() || is_open_match)
     }
 
     /// The most that a client with these features meets.

@@ -1,12 +1,18 @@
 //! Which changes of a game are worth calling a player for, and in what words.
 
-use noughts_protocol::{GameId, Name};
+use std::time::Duration;
+
+use noughts_protocol::{GameId, Name, PlayerId, Status};
 use noughts_rules::{Mark, Variant};
 use serde_json::json;
 
 use super::agenda::{Agenda, Mail, Party};
 use super::event::{Event, GameEvent};
+use super::view::View;
 use crate::game::{Change, Game};
+
+/// A socket is closed after 15 s of silence, and may have been deaf for a ping or two before that.
+const DEAF_FOR: Duration = Duration::from_secs(25);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Occasion {
@@ -30,15 +36,42 @@ enum Kind {
 
 pub(super) fn hear(event: &Event, agenda: &mut Agenda) {
     let Event::Game(event) = event else { return };
-    let (game, party) = (&event.game, Party::of(&event.game));
-    for (mark, player) in Mark::BOTH.into_iter().zip(party.players) {
-        let opponent = game.seats[mark.other()].as_ref().filter(|seat| seat.bot.is_none());
-        if let (Some(_), Some(opponent), Some(kind)) = (player, opponent, kind(event, mark)) {
-            let occasion =
-                Occasion { kind, opponent: opponent.name.clone(), variant: game.terms.variant };
-            agenda.post(Mail::Call { to: party.only(player), occasion, is_ours: event.is_ours });
-        }
+    for mark in Mark::BOTH {
+        kind(event, mark)
+            .and_then(|kind| call(&event.game, mark, kind, event.is_ours))
+            .into_iter()
+            .for_each(|call| agenda.post(call));
     }
+}
+
+/// The calls that were left out while a socket of this player only seemed to be there.
+pub(super) fn missed(view: &View, player: PlayerId) -> Vec<Mail> {
+    let games = view.players.get(player).into_iter().flat_map(|own| own.seats().unfinished());
+    let games = games.filter_map(|game| view.tables.get(game)).map(|table| table.game());
+    let call = |game: &Game| {
+        let mark = game.mark_of(player).or(game.empty_seat())?;
+        let kind = match game.status() {
+            Status::Waiting => Kind::Challenge,
+            Status::Playing if game.position.turn() == mark => Kind::Turn,
+            Status::Playing if game.ply() == 0 => Kind::Begun,
+            Status::Playing | Status::Over => return None,
+        };
+        call(game, mark, kind, true)
+    };
+    games.filter(|game| view.now.time < game.turn_began + DEAF_FOR).filter_map(call).collect()
+}
+
+/// For whoever has this mark or is challenged to take it, if a person is their opponent.
+fn call(game: &Game, mark: Mark, kind: Kind, is_ours: bool) -> Option<Mail> {
+    let party = Party::of(game);
+    let player = party.players[usize::from(mark == Mark::O)]?;
+    let opponent =
+        game.seats[mark.other()].as_ref().filter(|seat| seat.bot.is_none())?.name.clone();
+    Some(Mail::Call {
+        to: party.only(Some(player)),
+        occasion: Occasion { kind, opponent, variant: game.terms.variant },
+        is_ours,
+    })
 }
 
 /// What the change is to whoever has this mark, or is challenged to take it.

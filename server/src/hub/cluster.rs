@@ -58,11 +58,12 @@ impl Cluster {
 
 fn presence_touched_by(event: &SocketEvent) -> Option<Fact> {
     match *event {
-        SocketEvent::Welcomed { player, .. } => Some(Fact::Presence(player)),
+        SocketEvent::Welcomed { player, .. } | SocketEvent::LookedAt { player, .. } => {
+            Some(Fact::Presence(player))
+        }
         SocketEvent::Closed(player) => player.map(Fact::Presence),
         SocketEvent::CameTo { .. }
         | SocketEvent::Recapped(_)
-        | SocketEvent::LookedAt(_)
         | SocketEvent::StoppedWatching
         | SocketEvent::Subscribed(_)
         | SocketEvent::Unsubscribed

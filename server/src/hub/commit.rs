@@ -141,6 +141,11 @@ impl Commit {
         self.loads.stop_for(key, missing)
     }
 
+    /// It has just been asked for, and asking again would not help.
+    pub(super) fn is_lost(&self, key: Key) -> bool {
+        self.loads.is_lost(key)
+    }
+
     pub(super) fn load(&mut self, key: Key, now: Time) {
         self.queue.next.loads.extend(self.loads.ask(key, now).then_some(key));
     }

@@ -2,6 +2,7 @@
 
 mod access;
 mod bot;
+mod challenge;
 mod chat;
 mod deadline;
 mod hello;
@@ -154,7 +155,7 @@ fn dispatch(view: &View, caller: Caller, message: ClientMessage, luck: Luck) -> 
             };
             rematch::propose(view, caller, game, terms)
         }
-        Message::TurnDown { game } => rematch::turn_down(view, caller, game),
+        Message::TurnDown { game } => challenge::turn_down(view, caller, game),
         Message::Who { name } => who::ask(view, caller, name),
         Message::Block { player, on } => people::block(view, caller, player, on),
         Message::Report { game, .. } => people::report(view, caller, game),
@@ -163,9 +164,10 @@ fn dispatch(view: &View, caller: Caller, message: ClientMessage, luck: Luck) -> 
         Message::Notify { subscription, endpoint } => {
             identity::notify(view, caller, subscription, endpoint)
         }
-        Message::Look { on } => {
-            Ok(Decision::tell(Event::Socket(caller.socket, SocketEvent::LookedAt(on))))
-        }
+        Message::Look { on } => Ok(Decision::tell(Event::Socket(
+            caller.socket,
+            SocketEvent::LookedAt { player: caller.player, on },
+        ))),
         Message::Join { invite, game } => seating::join(view, caller, invite, game),
         Message::AddBot { game, level } => seating::add_bot(view, caller, game, level),
         Message::Cancel => seek::cancel(view, caller),

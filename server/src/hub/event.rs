@@ -119,10 +119,11 @@ pub(super) enum PlayerEvent {
     /// Their seek cannot be paired with that of this player.
     Shuns(PlayerId),
     GotUp(GameId),
-    /// Whether they have a socket on another node.
+    /// Whether they have a socket on another node, and look at one there.
     ReportedBy {
         node: NodeId,
         online: bool,
+        is_looking: bool,
     },
     /// If they have no socket, that is a server's fault.
     Excused,
@@ -142,7 +143,10 @@ pub(super) enum SocketEvent {
     },
     /// It is to be sent this stored chat.
     Recapped(Vec<ServerMessage>),
-    LookedAt(bool),
+    LookedAt {
+        player: PlayerId,
+        on: bool,
+    },
     /// It stops watching any other game. A player who sits at this one is no `spectator`.
     CameTo {
         game: GameId,

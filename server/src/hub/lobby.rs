@@ -169,7 +169,7 @@ impl Lobby {
             SocketEvent::Welcomed { .. }
             | SocketEvent::CameTo { .. }
             | SocketEvent::Recapped(_)
-            | SocketEvent::LookedAt(_)
+            | SocketEvent::LookedAt { .. }
             | SocketEvent::StoppedWatching
             | SocketEvent::LagMeasured { .. } => {}
         }

@@ -35,9 +35,14 @@ pub(super) fn of(view: &View, transaction: Transaction, writer: NodeId) -> Vec<E
                 TableEvent::Withdrawn { party: Party::of(&game), declined, replaced: replaces },
             )
         });
+        // Whoever was challenged stays just long enough to be told.
+        let got_up = game
+            .challenged()
+            .filter(|_| withdrawn.is_some())
+            .map(|player| Event::Player(player, PlayerEvent::GotUp(game.id)));
         let seated = seated.clone();
         events.push(Event::Game(GameEvent { change, game, seated, moves_on, replaces, is_ours }));
-        events.extend(withdrawn);
+        events.extend(withdrawn.into_iter().chain(got_up));
     }
     events.extend(players.into_iter().map(of_player));
     if let Some(Filing::Said(said)) = filing.map(|filing| *filing) {
@@ -118,9 +123,10 @@ fn of_note(view: &View, note: Note, node: NodeId) -> Vec<Event> {
         Note::RematchOffer { game, offer } => Event::Table(game, TableEvent::RematchOffered(offer)),
         Note::GotUp { player, game } => Event::Player(player, PlayerEvent::GotUp(game)),
         Note::Chat { game, from, text } => Event::Table(game, TableEvent::Chat { from, text }),
-        Note::Presence { player, online, excused } => {
+        Note::Presence { player, online, is_looking, excused } => {
             let excuse = excused.then_some(Event::Player(player, PlayerEvent::Excused));
-            let report = Event::Player(player, PlayerEvent::ReportedBy { node, online });
+            let report =
+                Event::Player(player, PlayerEvent::ReportedBy { node, online, is_looking });
             return [report].into_iter().chain(excuse).collect();
         }
         Note::Watchers { game, count } => {

@@ -21,6 +21,12 @@ fn note(view: &View, fact: Fact) -> Option<Note> {
         Fact::Presence(player) => Some(Note::Presence {
             player,
             online: !view.players.sockets(player).is_empty(),
+            is_looking: view
+                .players
+                .sockets(player)
+                .iter()
+                .filter_map(|&socket| view.sessions.get(socket))
+                .any(|session| session.is_looked_at()),
             excused: view.players.get(player).is_some_and(|player| player.is_excused()),
         }),
         Fact::Seek(player) => {

@@ -120,10 +120,6 @@ impl Players {
                 game.people().for_each(|id| {
                     self.reseat(id, agenda, |player| player.finish(game.id, game.closes()))
                 });
-                // They stay just long enough to be told.
-                game.challenged().into_iter().for_each(|id| {
-                    self.reseat(id, agenda, |player| player.seats_mut().finish(game.id, Time::ZERO))
-                });
             }
             Change::BotTookOver(displaced) => self.reseat(displaced, agenda, |player| {
                 player.finish(game.id, Time::ZERO);
@@ -190,12 +186,17 @@ impl Players {
                 self.change(id, agenda, |player| player.seats_mut().get_up(game));
                 agenda.touch(Dirty::Game(game));
             }
-            PlayerEvent::ReportedBy { node, online } => {
+            PlayerEvent::ReportedBy { node, online, is_looking } => {
                 // Anyone else is either deleted, or about to be read with their presence.
                 if self.get(id).is_some_and(|player| player.account().is_some()) {
+                    // A node that they have just come to does not know whether they look here.
+                    let is_news = online
+                        && self.get(id).is_some_and(|player| {
+                            !player.is_on(node) && !player.sockets().is_empty()
+                        });
                     let counted = self.online;
-                    self.change(id, agenda, |player| player.set_node(node, online));
-                    if self.online != counted {
+                    self.change(id, agenda, |player| player.set_node(node, online, is_looking));
+                    if self.online != counted || is_news {
                         agenda.emit(Event::Service(ServiceEvent::Untold(Fact::Presence(id))));
                     }
                 }
@@ -228,7 +229,7 @@ impl Players {
             SocketEvent::Closed(None)
             | SocketEvent::CameTo { .. }
             | SocketEvent::Recapped(_)
-            | SocketEvent::LookedAt(_)
+            | SocketEvent::LookedAt { .. }
             | SocketEvent::StoppedWatching
             | SocketEvent::Subscribed(_)
             | SocketEvent::Unsubscribed
@@ -273,7 +274,7 @@ impl Players {
         // So that a simulation repeats exactly.
         there.sort_unstable();
         for id in there {
-            self.change(id, agenda, |player| player.set_node(node, false));
+            self.change(id, agenda, |player| player.set_node(node, false, false));
             agenda.emit(Event::Player(id, PlayerEvent::Excused));
         }
     }

@@ -72,13 +72,15 @@ fn sockets_of(
     })
 }
 
-/// Only a node that they are connected to knows whether they look. Without one it is for the node that stored the cause.
+/// It is for the oldest node that they are connected to, or else for the one that stored the cause.
 fn must_call(parts: &Parts, to: Party, player: PlayerId, is_ours: bool) -> bool {
-    let own = parts.cluster.node();
-    let caller = parts.players.get(player).and_then(|player| player.nodes(own).min());
+    let (own, player) = (parts.cluster.node(), parts.players.get(player));
+    let caller = player.and_then(|player| player.nodes(own).min());
     let is_looked_at =
         |socket| parts.sessions.get(socket).is_some_and(|session| session.is_looked_at());
-    caller.map_or(is_ours, |node| node == own) && !sockets_of(parts, to).any(is_looked_at)
+    caller.map_or(is_ours, |node| node == own)
+        && !player.is_some_and(|player| player.is_looking_elsewhere())
+        && !sockets_of(parts, to).any(is_looked_at)
 }
 
 /// Serialises once, and not at all for nobody.

@@ -152,7 +152,7 @@ impl Sessions {
         match *event {
             SocketEvent::Welcomed { player, features, .. } => session.welcome(player, features),
             SocketEvent::Recapped(ref lines) => agenda.recap(*socket, lines),
-            SocketEvent::LookedAt(on) => session.set_looked_at(on),
+            SocketEvent::LookedAt { on, .. } => session.set_looked_at(on),
             SocketEvent::Dismissed(_) => {
                 session.dismiss();
                 agenda.reply(*socket, &[ServerMessage::Forgotten]);

@@ -2,6 +2,8 @@
 
 mod audience;
 mod bot_seat;
+mod claims;
+mod leaving;
 mod surroundings;
 mod table;
 #[cfg(test)]
@@ -254,7 +256,7 @@ impl Tables {
                 self.stop_watching(socket, agenda)
             }
             SocketEvent::Recapped(_)
-            | SocketEvent::LookedAt(_)
+            | SocketEvent::LookedAt { .. }
             | SocketEvent::Subscribed(_)
             | SocketEvent::Unsubscribed
             | SocketEvent::LagMeasured { .. } => {}

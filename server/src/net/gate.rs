@@ -19,7 +19,7 @@ use super::census::Permit;
 use super::failure::Failure;
 use super::rate::Bucket;
 use super::roster::Listed;
-use super::socket::{Ending, Handler};
+use super::socket::{Ending, Handler, SILENT};
 use crate::Network;
 use crate::hub::FEATURES;
 use crate::service::{Link, Outgoing, Writer};
@@ -64,6 +64,9 @@ impl<'a> Gate<'a> {
 
     pub(super) fn leave(self, ending: Ending) {
         let _span = self.span().entered();
+        if ending == SILENT {
+            self.link.went_silent();
+        }
         match ending {
             Ending::Left => tracing::debug!("left"),
             Ending::Closed(code, reason) => tracing::debug!(code, reason, "closed"),

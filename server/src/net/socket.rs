@@ -55,7 +55,7 @@ pub(super) enum Ending {
     Limited(&'static str, u16, &'static str),
 }
 
-const SILENT: Ending = Ending::Limited("silence", 1008, "Nothing was heard for 15 s.");
+pub(super) const SILENT: Ending = Ending::Limited("silence", 1008, "Nothing was heard for 15 s.");
 const STUCK: Ending = Ending::Limited("slow_reader", 1008, "Nothing was read for 15 s.");
 const NO_HELLO: Ending = Ending::Limited("no_hello", 1008, "No hello within 10 s.");
 const NO_WELCOME: Ending = Ending::Closed(1013, "The server cannot take you now. Try again later.");

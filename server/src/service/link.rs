@@ -73,6 +73,10 @@ impl Link {
         self.outbox.set_writer(writer);
     }
 
+    pub(crate) fn went_silent(&self) {
+        self.shared.with_hub(|hub| hub.went_silent(self.socket));
+    }
+
     pub(crate) fn report_lag(&self, round_trip: Duration) {
         self.shared.with_hub(|hub| hub.report_lag(self.socket, round_trip));
     }

@@ -22,7 +22,7 @@ pub(crate) enum Filing {
 }
 
 impl Filing {
-    /// Who must not have been deleted meanwhile. A line of chat claims no row, so that it makes no move wait.
+    /// Who must not have been deleted meanwhile. A line of chat is decided on no revision, so no move can conflict with it.
     pub(super) fn owner(&self) -> Option<PlayerId> {
         match *self {
             Filing::Said(_) => None,

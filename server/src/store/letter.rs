@@ -74,7 +74,7 @@ enum NoteV1 {
     RematchOffer(u64, Option<(u8, Duration)>),
     GotUp { player: u64, game: u64 },
     Chat { game: u64, from: AuthorV1, text: String },
-    Presence { player: u64, online: bool, excused: bool },
+    Presence { player: u64, online: bool, is_looking: bool, excused: bool },
     Watchers { game: u64, count: u32 },
     Turn { game: u64, started: Duration },
     Listed { game: u64, listed: bool },
@@ -261,8 +261,8 @@ impl NoteV1 {
             Note::Chat { game, ref from, ref text } => {
                 NoteV1::Chat { game: game.bits(), from: store_author(from), text: text.to_string() }
             }
-            Note::Presence { player, online, excused } => {
-                NoteV1::Presence { player: player.bits(), online, excused }
+            Note::Presence { player, online, is_looking, excused } => {
+                NoteV1::Presence { player: player.bits(), online, is_looking, excused }
             }
             Note::Watchers { game, count } => NoteV1::Watchers { game: game.bits(), count },
             Note::Turn { game, started } => NoteV1::Turn { game: game.bits(), started },
@@ -290,8 +290,8 @@ impl NoteV1 {
             NoteV1::Chat { game, from, text } => {
                 Note::Chat { game: game_id(game), from: read_author(from)?, text: parse(&text)? }
             }
-            NoteV1::Presence { player, online, excused } => {
-                Note::Presence { player: player_id(player), online, excused }
+            NoteV1::Presence { player, online, is_looking, excused } => {
+                Note::Presence { player: player_id(player), online, is_looking, excused }
             }
             NoteV1::Watchers { game, count } => Note::Watchers { game: game_id(game), count },
             NoteV1::Turn { game, started } => Note::Turn { game: game_id(game), started },

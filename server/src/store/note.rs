@@ -28,10 +28,11 @@ pub(crate) enum Note {
         from: Player,
         text: ChatText,
     },
-    /// Whether the player has a socket on the writer's node, and if not, whether that is its fault.
+    /// Whether the player has a socket on the writer's node and looks at it, and if they have none, whether that is its fault.
     Presence {
         player: PlayerId,
         online: bool,
+        is_looking: bool,
         excused: bool,
     },
     /// How many watch on the writer's node.

@@ -6,6 +6,7 @@
 mod bans;
 mod database;
 mod draft;
+mod erase;
 mod files;
 mod filings;
 mod games;

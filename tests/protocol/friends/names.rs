@@ -163,3 +163,19 @@ async fn a_player_who_was_stored_under_such_a_name_still_gets_in() {
         }
     }
 }
+
+#[tokio::test]
+async fn two_who_look_alike_among_the_open_games_get_tags() {
+    let server = TestServer::start();
+    let mut hosts = Vec::new();
+    for name in ["Alice", "AIice", "Bob"] {
+        let mut host = super::friend(&server, name).await;
+        super::invite(&mut host, json!({})).await;
+        hosts.push(host);
+    }
+    hosts[0].ok(json!({ "type": "lobby" })).await;
+    let lobby = hosts[0].until("lobby", |lobby| lobby["open"][2].is_object()).await;
+    for seat in lobby["open"].as_array().unwrap().iter().map(|game| &game["x"]) {
+        assert_eq!(seat["tag"].is_string(), seat["name"] != "Bob", "{lobby}");
+    }
+}

@@ -154,3 +154,14 @@ async fn the_record_between_two_counts_private_games_only_for_them() {
     let forged = format!("{}{NOBODY}{NOBODY}", ada.id());
     get_as(&server, Some(&forged), &path(ada.id(), bob.id())).await.expect(401, "error");
 }
+
+#[tokio::test]
+async fn blocking_a_hidden_stranger_does_not_show_where_they_are() {
+    let server = TestServer::start();
+    let hidden = super::greet(&server, json!({ "hidden": true })).await;
+    let mut curious = super::friend(&server, "Cy").await;
+    curious.ok(super::block(&hidden)).await;
+    curious.ok(json!({ "type": "who" })).await;
+    let listed = curious.next("players").await["players"][0].take();
+    assert!(listed["blocked"] == true && listed["online"] == false, "{listed}");
+}

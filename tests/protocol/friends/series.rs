@@ -49,7 +49,7 @@ async fn draws_count_as_games_so_a_match_may_be_won_by_one_or_end_level() {
 }
 
 #[tokio::test]
-async fn a_resignation_loses_one_game_and_an_abort_ends_the_match_without_a_winner() {
+async fn a_resignation_loses_one_game_and_aborting_a_later_one_loses_the_match() {
     let server = TestServer::start();
     let mut table = pair(&server, json!({ "best_of": 5 })).await;
     table.play(&[4, 0]).await;
@@ -58,7 +58,14 @@ async fn a_resignation_loses_one_game_and_an_abort_ends_the_match_without_a_winn
     table.x.ok(table.message("resign")).await;
     assert_eq!(table.result().await["reason"], "aborted");
     let series = &table.state["series"];
-    assert!(series["over"] == true && series["winner"].is_null() && table.state["next"].is_null());
+    assert!(
+        series["over"] == true && series["winner"] == table.o.id() && table.state["next"].is_null()
+    );
+
+    let mut unbegun = pair(&server, json!({ "best_of": 5 })).await;
+    unbegun.x.ok(unbegun.message("resign")).await;
+    unbegun.result().await;
+    assert!(unbegun.state["series"]["over"] == true && unbegun.state["series"]["winner"].is_null());
 }
 
 #[tokio::test]

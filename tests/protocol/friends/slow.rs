@@ -128,3 +128,15 @@ async fn it_can_be_watched_and_read_while_neither_player_is_there() {
     back(&server, &table.o).await.ok(table.step(0)).await;
     fan.until("game", |game| game["moves"] == json!([4, 0])).await;
 }
+
+#[tokio::test]
+async fn a_damaged_one_does_not_lock_its_players_out() {
+    let mut server = TestServer::start();
+    let mut table = pair(&server, json!({ "days": 1 })).await;
+    let sound = super::invite(&mut table.x, json!({ "days": 1 })).await;
+    // A clean stop moves the games into their rows.
+    server.terminate();
+    server.wait_for_exit();
+    server.restart_after("UPDATE games SET record = substr(record, 1, 9) WHERE number = (SELECT min(number) FROM games)");
+    super::has_games(&server, &table.x, &[&sound]).await;
+}

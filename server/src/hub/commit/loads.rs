@@ -19,6 +19,7 @@ pub(super) struct Loads {
 enum Absence {
     Missing,
     Unreadable,
+    Damaged,
 }
 
 #[derive(Debug)]
@@ -33,9 +34,13 @@ impl Loads {
     pub(super) fn stop_for(&self, key: Key, missing: fn() -> Refusal) -> Stop {
         match self.absent.get(&key) {
             Some(Absence::Missing) => missing().into(),
-            Some(Absence::Unreadable) => store_unavailable().into(),
+            Some(Absence::Unreadable | Absence::Damaged) => store_unavailable().into(),
             None => Stop::Load(key),
         }
+    }
+
+    pub(super) fn is_lost(&self, key: Key) -> bool {
+        matches!(self.absent.get(&key), Some(Absence::Missing | Absence::Damaged))
     }
 
     /// Says whether nobody has asked for it yet.
@@ -56,6 +61,7 @@ impl Loads {
             Err(StoreError::Busy) if !gives_up(since, now) => return Err(since),
             Ok(Some(loaded)) => (Read::Found(loaded), None),
             Ok(None) => (Read::Missing, Some(Absence::Missing)),
+            Err(StoreError::Damaged(_)) => (Read::Failed, Some(Absence::Damaged)),
             Err(_) => (Read::Failed, Some(Absence::Unreadable)),
         };
         self.asked.remove(&key);

@@ -77,13 +77,13 @@ pub(super) fn whole_table<'a>(view: &'a View, id: GameId) -> Result<&'a Table, S
     }
 }
 
-/// As `whole_table`, with whatever is missing read in one trip.
+/// As `whole_table`, with whatever is missing read in one trip. A damaged game is passed over, or it would lock its players out.
 pub(super) fn whole_tables<'a>(
     view: &'a View,
     games: impl Iterator<Item = GameId>,
 ) -> Result<Vec<&'a Table>, Stop> {
     let (mut tables, mut lacking) = (Vec::new(), Vec::new());
-    for game in games {
+    for game in games.filter(|&game| !view.commit.is_lost(Key::Game(game))) {
         match whole_table(view, game) {
             Ok(table) => tables.push(table),
             Err(Stop::Load(key)) => lacking.push(key),

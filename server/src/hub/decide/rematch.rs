@@ -6,7 +6,7 @@ use noughts_protocol::{GameId, Offer};
 use noughts_rules::{ByMark, Mark};
 
 use super::access::{Caller, mark_at, other_account, require_unlocked, state_again};
-use super::deadline::{current_table, seat_of};
+use super::deadline::seat_of;
 use super::people::require_unblocked;
 use super::play::{Action, act};
 use super::room::{Kind, already_playing, has_room, make_way, require_own_room};
@@ -14,7 +14,7 @@ use super::seating::{bot_for, require_playable};
 use crate::account::Account;
 use crate::base::refusal::not_allowed;
 use crate::base::time::{MINUTE, Time};
-use crate::game::{Game, Proposal, Role, Sitter, Terms};
+use crate::game::{Game, Proposal, Sitter, Terms};
 use crate::hub::job::{Decided, Decision, Stop};
 use crate::hub::rare::Rare;
 use crate::hub::tables::Table;
@@ -81,26 +81,14 @@ pub(super) fn decline(view: &View, caller: Caller, id: GameId) -> Decided {
     }
 }
 
-/// Declines or withdraws a challenge or a proposal.
-pub(super) fn turn_down(view: &View, caller: Caller, id: GameId) -> Decided {
-    let table = current_table(view, caller, id)?;
-    let (game, moment) = (table.game(), view.moment(table, caller.at));
-    if game.challenged() != Some(caller.player) {
-        mark_at(table, caller)?;
+pub(super) fn turn_down_proposal(view: &View, caller: Caller, table: &Table) -> Decided {
+    mark_at(table, caller)?;
+    let game = table.game();
+    if game.proposal.is_none() || view.now.time >= game.closes() {
+        return Err(not_allowed("No challenge or proposal is standing at this game.").into());
     }
     require_people_unlocked(view, game)?;
-    match game.challenged().and_then(|_| game.role_of(caller.player)) {
-        Some(Role::Challenged) => {
-            Ok(Decision::store(Transaction::of_game(game.turned_down(moment))))
-        }
-        Some(Role::Live | Role::Slow) => {
-            Ok(Decision::store(Transaction::of_game(game.abort(moment))))
-        }
-        None if game.proposal.is_some() && view.now.time < game.closes() => {
-            Ok(set_proposal(view, table, None))
-        }
-        None => Err(not_allowed("No challenge or proposal is standing at this game.").into()),
-    }
+    Ok(set_proposal(view, table, None))
 }
 
 /// Gives the players' accounts.

@@ -94,6 +94,21 @@ pub(super) fn require_capacity(
     Err(Refusal::new(ErrorCode::Unavailable, sentence))
 }
 
+/// Invites cost their makers nothing and last for days, so further ones may not take the room that first games need.
+pub(super) fn require_spare_capacity(
+    view: &View,
+    player: PlayerId,
+    ended: usize,
+) -> Result<(), Refusal> {
+    let has_another = view.players.games_with_role(player, Role::Live).count() > ended;
+    if has_another && view.census().games >= view.settings.max_games.div_ceil(2) {
+        let sentence =
+            "The server is busy, and takes a further invite from you only if it has days a move.";
+        return Err(Refusal::new(ErrorCode::Unavailable, sentence));
+    }
+    Ok(())
+}
+
 pub(super) fn already_playing() -> Refusal {
     Refusal::new(ErrorCode::AlreadyPlaying, "You have a game in play. Finish or resign it first.")
 }

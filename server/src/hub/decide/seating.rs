@@ -6,17 +6,18 @@ use rand::RngExt;
 use rand::rngs::StdRng;
 
 use super::access::{Caller, Luck, account, other_account, require_unlocked, state_again};
+use super::challenge::challenge;
 use super::chat::with_recap;
 use super::deadline::{current_table, seat_of};
 use super::people::require_unblocked;
 use super::room::{
     Kind, give_up_current_game, make_way, require_capacity, require_own_room,
-    require_room_for_challenge,
+    require_spare_capacity,
 };
 use crate::account::Account;
 use crate::base::refusal::{no_such_game, no_such_invite, not_allowed};
-use crate::game::{Challenge, Game, Sitter, Terms, require_known};
-use crate::hub::job::{Decided, Decision, Stop};
+use crate::game::{Game, Sitter, Terms, require_known};
+use crate::hub::job::{Decided, Decision};
 use crate::hub::rare::Rare;
 use crate::hub::tables::Whereabouts;
 use crate::hub::view::View;
@@ -43,33 +44,15 @@ pub(super) fn create(
     make_way(view, caller.player, Kind { has_bot: bot.is_some(), ..Kind::default() }, &mut ended)?;
     require_own_room(view, caller, ended.len())?;
     require_capacity(view, bot.is_some(), !ended.is_empty() || terms.days.is_some())?;
+    if bot.is_none() && terms.days.is_none() {
+        require_spare_capacity(view, caller.player, ended.len())?;
+    }
     let (account, rng) = (account(view, caller.player)?, &mut luck.rng());
     let bot = bot.map(|level| bot_for(account, level, terms.variant));
     let invite = (bot.is_none() && challenge.is_none()).then(|| unused_invite(view, rng));
     let sitters = arrange(Sitter::person(account.seat(terms.variant)), mark, bot, rng);
     let game = Game::open(view.commit.next_game_id(), terms, invite, sitters, view.now);
     Ok(new_seat(caller, ended, Game { challenge, ..game }))
-}
-
-fn challenge(
-    view: &View,
-    caller: Caller,
-    other: &Account,
-    bot: Option<Level>,
-) -> Result<Challenge, Stop> {
-    let player = other.identity.id;
-    caller.require_games()?;
-    if player == caller.player {
-        return Err(not_allowed("You cannot challenge yourself.").into());
-    }
-    if bot.is_some() {
-        return Err(
-            not_allowed("A game is against the bot or against an `opponent`, not both.").into()
-        );
-    }
-    require_unblocked(account(view, caller.player)?, other)?;
-    require_room_for_challenge(view, player)?;
-    Ok(Challenge { player, name: Some(other.identity.name.clone()), declined: false })
 }
 
 pub(super) fn join(

@@ -45,6 +45,10 @@ pub(super) fn compose(
         (person.tag, person.met, person.blocked) = (tag, found.met, own.blocks(found.id));
         (person.program, person.game) =
             (found.program, found.game.or_else(|| public_game(view, found.id)));
+        // Anyone can be blocked, so that must not be a way to follow someone who is hidden.
+        if person.blocked && !person.met {
+            (person.online, person.game) = (false, None);
+        }
         person
     });
     Ok(Decision::reply(ServerMessage::Players { players: players.collect() }))

@@ -10,6 +10,7 @@ use noughts_protocol::{self as wire, Features, GameId, ListedGame, ListedSeek, S
 
 use super::pairing::Pools;
 use super::subscribers::Subscribers;
+use crate::account::name;
 use crate::base::time::Time;
 use crate::game::{Needs, Vocabulary};
 use crate::hub::agenda::{Agenda, Dirty, Timer};
@@ -132,14 +133,14 @@ impl Listing {
     ) {
         let now = agenda.time();
         if self.is_stale && now >= self.next_edition {
-            let mut last: Option<(ServerMessage, Frame)> = None;
+            let mut last: Option<(wire::Lobby, Frame)> = None;
             let frames = Needs::ALL.map(|met| {
-                let lists =
-                    ServerMessage::Lobby(self.compose(met.features(), online, pools, &describe));
+                let lists = self.compose(met.features(), online, pools, &describe);
                 // They are mostly the same, and then serialised once.
                 let same =
                     last.take().filter(|(earlier, _)| *earlier == lists).map(|(_, frame)| frame);
-                let frame = same.unwrap_or_else(|| Frame::of(&lists));
+                let frame = same
+                    .unwrap_or_else(|| Frame::of(&ServerMessage::Lobby(with_tags(lists.clone()))));
                 last.insert((lists, frame)).1.clone()
             });
             self.publish(frames, now);
@@ -215,4 +216,14 @@ impl Listing {
         (self.read.is_some() || self.games.is_empty())
             && self.subscribers.count() + self.met.len() == 0
     }
+}
+
+/// Among the open games one chooses whom to play, so there no name may pass for another.
+fn with_tags(mut lobby: wire::Lobby) -> wire::Lobby {
+    let hosts = Vec::from_iter(
+        lobby.open.iter_mut().filter_map(|game| game.x.as_mut().or(game.o.as_mut())),
+    );
+    let tags = name::tags(hosts.iter().map(|seat| (seat.id, &seat.name)));
+    hosts.into_iter().zip(tags).for_each(|(seat, tag)| seat.tag = tag);
+    lobby
 }

@@ -19,6 +19,8 @@ pub(in crate::hub) struct Player {
     sockets: SmallVec<[SocketId; 2]>,
     /// Where else they have a socket.
     other_nodes: Vec<NodeId>,
+    /// Those of them that have said that nobody looks.
+    unwatched_nodes: Vec<NodeId>,
     lag: Duration,
     /// When their grace period ends, if they have no socket.
     gone_from: Time,
@@ -90,6 +92,10 @@ impl Player {
 
     pub(in crate::hub) fn is_online(&self) -> bool {
         !self.sockets.is_empty() || !self.other_nodes.is_empty()
+    }
+
+    pub(in crate::hub) fn is_looking_elsewhere(&self) -> bool {
+        self.other_nodes.iter().any(|node| !self.unwatched_nodes.contains(node))
     }
 
     pub(super) fn is_on(&self, other_node: NodeId) -> bool {
@@ -177,7 +183,9 @@ impl Player {
         self.sockets.retain(|other| *other != socket);
     }
 
-    pub(super) fn set_node(&mut self, node: NodeId, online: bool) {
+    pub(super) fn set_node(&mut self, node: NodeId, online: bool, is_looking: bool) {
+        self.unwatched_nodes.retain(|&other| other != node);
+        self.unwatched_nodes.extend((online && !is_looking).then_some(node));
         self.other_nodes.retain(|&other| other != node);
         self.other_nodes.extend(online.then_some(node));
     }

@@ -10,7 +10,7 @@ use crate::store::{FollowedPlayer, StoredPlayer};
 
 const GRACE: Duration = Duration::from_secs(30);
 const NODE: NodeId = NodeId(2);
-const REPORT: PlayerEvent = PlayerEvent::ReportedBy { node: NODE, online: true };
+const REPORT: PlayerEvent = PlayerEvent::ReportedBy { node: NODE, online: true, is_looking: true };
 
 fn tell(players: &mut Players, at_ms: u64, events: impl IntoIterator<Item = Event>) -> Agenda {
     let mut agenda = Agenda::at_ms(at_ms);

@@ -7,6 +7,8 @@ use noughts_rules::{ByMark, Mark};
 
 use super::audience::{Audience, Gist};
 use super::bot_seat::BotSeat;
+use super::claims::claims;
+use super::leaving::is_dispensable;
 use super::surroundings::{Surroundings, Tenure, Whereabouts};
 use super::told::{self, Held, SAME_INSTANT};
 use super::turn_clock::TurnClock;
@@ -19,10 +21,7 @@ use crate::hub::event::{Billing, Event, TableEvent};
 use crate::hub::job::KEEP_LOADED;
 use crate::hub::rare::Rare;
 use crate::hub::settings::Settings;
-use crate::store::{Aside, Note, SLOW_GAMES_WAKE_AHEAD};
-
-/// A game that is due this soon is kept, since it would only be read again.
-const DUE_SOON: Duration = Duration::from_secs(5);
+use crate::store::{Aside, Note};
 
 pub(in crate::hub) struct Table {
     game: Game,
@@ -76,22 +75,8 @@ impl Table {
         self.bot.owes_hint()
     }
 
-    /// From when each side may claim the game, as things stand: its opponent is gone by then, or has stalled.
     pub(in crate::hub) fn claims(&self, around: &Surroundings) -> ByMark<Option<Time>> {
-        let game = &self.game;
-        let stalled = game.stalling_limit().and_then(|limit| self.turn_clock.reaches(limit));
-        ByMark::from_fn(|mark| {
-            game.person(mark).filter(|_| game.status() == Status::Playing && !game.is_slow())?;
-            let (is_waiting, mut gone) =
-                (game.position.turn() != mark, around.seats[mark.other()].forfeit_from());
-            if game.is_rated() && game.both_have_moved() {
-                // An absence costs nobody anything until it is that player's turn.
-                gone = gone
-                    .filter(|_| is_waiting)
-                    .map(|from| from.max(game.turn_began + around.grace));
-            }
-            gone.into_iter().chain(stalled.filter(|_| is_waiting)).min()
-        })
+        claims(&self.game, self.turn_clock, around)
     }
 
     /// Only those who are `needed` must still be at the table.
@@ -280,31 +265,10 @@ impl Table {
     }
 
     pub(super) fn is_deserted(&self, now: Time, around: &Surroundings) -> bool {
-        let (game, seats) = (&self.game, [around.seats.x, around.seats.o]);
         if around.is_locked || now < self.keep_until || self.audience.sockets().len() > 0 {
             return false;
         }
-        let has_left =
-            |mark| game.person(mark).is_none() || around.seats[mark] == Whereabouts::Gone;
-        let has_closed = game.is_over() && now >= game.closes();
-        match around.tenure {
-            Tenure::Sole if game.is_slow() && game.is_over() => has_closed || !around.is_attended,
-            // The store hands it back when it is due.
-            Tenure::Sole if game.is_slow() => {
-                !around.is_attended
-                    && Mark::BOTH.into_iter().all(has_left)
-                    && game.due() > now + SLOW_GAMES_WAKE_AHEAD
-            }
-            Tenure::Sole => has_closed || game.is_over() && Mark::BOTH.into_iter().all(has_left),
-            Tenure::Attended => has_closed,
-            Tenure::Unattended if self.untold(now, around).is_some() => false,
-            Tenure::Unattended if game.is_over() => true,
-            // Whoever is away may well be back, and a waiting game leaves the lobby if they are not.
-            Tenure::Unattended => {
-                let is_awaited = seats.iter().any(|seat| matches!(seat, Whereabouts::Away { .. }));
-                !(is_awaited || around.is_steward && game.due() <= now + DUE_SOON)
-            }
-        }
+        is_dispensable(&self.game, now, around, || self.untold(now, around).is_some())
     }
 
     fn gist(&self, around: &Surroundings) -> Gist {

@@ -4,8 +4,9 @@ use noughts_protocol::{ErrorCode, GameId, Reason, ServerMessage};
 use noughts_rules::Mark;
 use serde_json::{Value, json};
 
-use super::script::{Person, clock, world};
+use super::script::{Person, clock, world, world_with};
 use super::world::World;
+use crate::hub::Settings;
 use crate::hub::parts::Parts;
 use crate::store::{Answer, Question};
 
@@ -127,6 +128,61 @@ fn only_someone_who_is_not_looking_is_called_and_only_once() {
         world.play(&o, 4).unwrap();
         assert_eq!(calls(&mut world, &x), [(true, "turn".into())]);
     }
+}
+
+#[test]
+fn a_socket_that_was_already_dead_does_not_cost_its_player_the_call() {
+    let mut world = world(1);
+    let (x, o, _) = slow_game(&mut world, &[0]);
+    world.wait(15_000);
+    [&x, &o].into_iter().for_each(|person| _ = world.call(0, |hub| hub.went_silent(person.socket)));
+    assert_eq!(calls(&mut world, &o), [(true, "turn".into())]);
+}
+
+#[test]
+fn stalling_a_rated_game_without_a_clock_loses_it_whatever_is_offered_meanwhile() {
+    let mut world = world(1);
+    let (x, o) = (arrive(&mut world, 0, None), arrive(&mut world, 0, None));
+    world.ask(&x, json!({"type": "create", "rated": true})).unwrap();
+    let game = world.game(&x).game;
+    world.ask(&o, json!({"type": "join", "game": game})).unwrap();
+    [(&x, 0), (&o, 3)].into_iter().for_each(|(person, cell)| world.play(person, cell).unwrap());
+    world.wait(13 * DAY);
+    world.ask(&x, json!({"type": "offer", "game": game, "what": "draw"})).unwrap();
+    world.wait(DAY);
+    assert_eq!(world.ending(&o), Some(Reason::Timeout));
+}
+
+#[test]
+fn a_newcomer_who_is_away_for_a_month_of_a_slow_game_is_not_pruned() {
+    let mut world = world(1);
+    let host = arrive(&mut world, 0, None);
+    world.ask(&host, json!({"type": "create", "days": 14, "mark": "o"})).unwrap();
+    let game = world.game(&host).game;
+    leave(&mut world, &[&host]);
+    world.wait(13 * DAY);
+    let guest = arrive(&mut world, 0, None);
+    world.ask(&guest, json!({"type": "join", "game": game})).unwrap();
+    world.wait(13 * DAY);
+    world.play(&guest, 4).unwrap();
+    world.wait(7 * DAY);
+    (0..10).for_each(|_| world.store.database().tidy());
+    let host = arrive(&mut world, 0, Some(&host));
+    world.play(&host, 0).unwrap();
+}
+
+#[test]
+fn further_invites_leave_half_of_the_server_s_room_to_first_games() {
+    let mut world = world_with(1, Settings { max_games: 4, ..Settings::default() });
+    let (greedy, other) = (arrive(&mut world, 0, None), arrive(&mut world, 0, None));
+    let mut create =
+        |person, days: Option<u8>| world.ask(person, json!({"type": "create", "days": days}));
+    let answers =
+        [(&greedy, None), (&greedy, None), (&greedy, None), (&greedy, Some(1)), (&other, None)];
+    assert_eq!(
+        answers.map(|(person, days)| create(person, days)),
+        [Ok(()), Ok(()), Err(ErrorCode::Unavailable), Ok(()), Ok(())]
+    );
 }
 
 #[test]

@@ -203,7 +203,7 @@ impl Scribe {
                 sparse! {"do": "offer", "game": number(game), "by": by, "time": time}
             }
             Note::GotUp { player, game } => self.seat("get_up", player, game),
-            Note::Presence { player, online, excused } => {
+            Note::Presence { player, online, excused, .. } => {
                 json!({"do": "presence", "player": player.bits(), "online": online, "excused": excused})
             }
             Note::Watchers { game, count } => {

@@ -203,6 +203,7 @@ CREATE FUNCTION edit__build(me int, now_time bigint, item jsonb, blob bytea) RET
 DECLARE
     the_game constant bigint := item -> 'game';
     the_player constant bigint := item -> 'player';
+    newest bigint;
 BEGIN
     CASE item ->> 'do'
     WHEN 'list' THEN
@@ -297,13 +298,17 @@ BEGIN
     WHEN 'subscribe' THEN
         INSERT INTO subscriptions
         SELECT item ->> 'endpoint', the_player, item ->> 'p256dh', item ->> 'auth', coalesce(max(serial), 0) + 1
-        FROM subscriptions WHERE player = the_player
-        ON CONFLICT (endpoint) DO UPDATE SET
-            player = excluded.player, p256dh = excluded.p256dh, auth = excluded.auth, serial = excluded.serial;
-        DELETE FROM subscriptions WHERE endpoint = ANY (ARRAY(
-            SELECT endpoint FROM subscriptions WHERE player = the_player ORDER BY serial DESC OFFSET (item -> 'most')::int));
+        FROM subscriptions WHERE player = the_player RETURNING serial INTO newest;
+        DELETE FROM subscriptions WHERE ctid = ANY (ARRAY(
+            SELECT ctid FROM subscriptions WHERE endpoint = item ->> 'endpoint' AND (player, serial) <> (the_player, newest)
+            FOR UPDATE SKIP LOCKED));
+        DELETE FROM subscriptions WHERE ctid = ANY (ARRAY(
+            SELECT ctid FROM subscriptions WHERE player = the_player ORDER BY serial DESC OFFSET (item -> 'most')::int
+            FOR UPDATE SKIP LOCKED));
     WHEN 'unsubscribe' THEN
-        DELETE FROM subscriptions WHERE player = the_player AND endpoint = coalesce(item ->> 'endpoint', endpoint);
+        DELETE FROM subscriptions WHERE ctid = ANY (ARRAY(
+            SELECT ctid FROM subscriptions WHERE player = the_player AND endpoint = coalesce(item ->> 'endpoint', endpoint)
+            FOR UPDATE SKIP LOCKED));
     WHEN 'report' THEN
         INSERT INTO reports SELECT * FROM jsonb_populate_record(NULL::reports, item)
         ON CONFLICT (game, reporter) DO UPDATE SET x = excluded.x, o = excluded.o, at_ms = excluded.at_ms, text = excluded.text;

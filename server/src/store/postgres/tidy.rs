@@ -80,10 +80,10 @@ async fn prune_aborted_games(connection: &Connection, cutoff: i64) -> Result<boo
 async fn prune_players(connection: &Connection, cutoff: i64) -> Result<bool, StoreError> {
     let prune = "
         WITH unseen AS (
-            SELECT id, EXISTS (SELECT FROM history WHERE player = id AND shelf < $2) AS has_finished_a_game
+            SELECT id, EXISTS (SELECT FROM history WHERE player = id AND shelf < $2) OR playing || slow <> '{}' AS has_played
             FROM players WHERE NOT kept AND seen_time <= $1 LIMIT $3 FOR UPDATE SKIP LOCKED
-        ), pruned AS (SELECT id FROM unseen WHERE NOT has_finished_a_game),
-        keep AS (UPDATE players SET kept = true WHERE id IN (SELECT id FROM unseen WHERE has_finished_a_game)),
+        ), pruned AS (SELECT id FROM unseen WHERE NOT has_played),
+        keep AS (UPDATE players SET kept = true WHERE id IN (SELECT id FROM unseen WHERE has_played)),
         player AS (DELETE FROM players WHERE id IN (TABLE pruned)),
         lists AS (DELETE FROM history WHERE player IN (TABLE pruned)),
         lines AS (DELETE FROM chat WHERE player IN (TABLE pruned)),

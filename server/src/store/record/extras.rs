@@ -16,8 +16,8 @@ pub(super) struct ExtrasV1 {
     challenge: Option<(u64, Option<String>, bool)>,
     /// For each side, its draw and its takeback.
     declined: [(bool, bool); 2],
-    /// The game's number in its match and the earlier score, unless it is the first.
-    best_of_match: Option<(u8, [u32; 3])>,
+    /// The game's number in its match, the earlier score and who left it, unless it is the first.
+    best_of_match: Option<(u8, [u32; 3], Option<u8>)>,
     proposal: Option<ProposalV1>,
     /// Unless it is the usual one.
     ending_seq: Option<u64>,
@@ -48,7 +48,7 @@ pub(super) fn usual_ending_seq(seq: u64, has_rematch: bool) -> u64 {
 
 impl ExtrasV1 {
     pub(super) fn of(game: &Game) -> Option<ExtrasV1> {
-        let Match { number, earlier_score: Score { x, o, draws } } = game.best_of_match;
+        let Match { number, earlier_score: Score { x, o, draws }, left_by } = game.best_of_match;
         let usual_seq = usual_ending_seq(game.seq, game.next.is_some());
         let extras = ExtrasV1 {
             additions: AdditionsV1::of(game.terms),
@@ -57,7 +57,11 @@ impl ExtrasV1 {
             }),
             declined: Mark::BOTH
                 .map(|mark| (game.declined[mark].draw, game.declined[mark].takeback)),
-            best_of_match: (number > 1).then_some((number, [x, o, draws])),
+            best_of_match: (number > 1).then_some((
+                number,
+                [x, o, draws],
+                left_by.map(Mark::number),
+            )),
             proposal: game.proposal.map(ProposalV1::of),
             ending_seq: game.ending.map(|ending| ending.seq).filter(|&seq| seq != usual_seq),
         };
@@ -73,8 +77,9 @@ impl ExtrasV1 {
         }
         let [x, o] = self.declined.map(|(draw, takeback)| Declined { draw, takeback });
         game.declined = ByMark { x, o };
-        if let Some((number, [x, o, draws])) = self.best_of_match {
-            game.best_of_match = Match { number, earlier_score: Score { x, o, draws } };
+        if let Some((number, [x, o, draws], left_by)) = self.best_of_match {
+            let left_by = left_by.map(Mark::from_number).transpose()?;
+            game.best_of_match = Match { number, earlier_score: Score { x, o, draws }, left_by };
         }
         game.proposal = self.proposal.map(ProposalV1::read).transpose()?;
         if let Some((ending, seq)) = game.ending.as_mut().zip(self.ending_seq) {

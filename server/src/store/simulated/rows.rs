@@ -261,7 +261,7 @@ impl Rows {
             Note::Turn { game, started } => {
                 self.game(game, |game| game.turn_started = game.turn_started.max(started))
             }
-            Note::Presence { player, online, excused } => {
+            Note::Presence { player, online, excused, .. } => {
                 let Some(player) = self.players.get_mut(&player) else { return };
                 let troubles = player.online_at.iter().map(|node| self.troubled[node]);
                 player.cut_off =

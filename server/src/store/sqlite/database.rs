@@ -7,7 +7,7 @@ use rusqlite::{Connection, TransactionBehavior};
 use super::games::Games;
 use super::journal::{Entry, Journal};
 use super::rivals::Rivals;
-use super::{filings, players, prune, schema};
+use super::{erase, filings, players, prune, schema};
 use crate::base::time::Time;
 use crate::store::game_ids::GameKey;
 use crate::store::{
@@ -21,6 +21,8 @@ pub(crate) struct Database {
     /// Pruning or anonymising is under way, in small steps whenever nothing else waits.
     pub(super) tidying: bool,
     failing: bool,
+    /// The log may have a deleted player's name.
+    log_is_stale: bool,
     /// The calendar at the last commit, which chat is pruned by.
     unix_ms: u64,
 }
@@ -57,7 +59,17 @@ impl Database {
 
     pub(super) fn resume(connection: Connection, start: Start) -> (Database, Restored) {
         let Start { journal, restored } = start;
-        (Database { connection, journal, tidying: true, failing: false, unix_ms: 0 }, restored)
+        (
+            Database {
+                connection,
+                journal,
+                tidying: true,
+                failing: false,
+                log_is_stale: false,
+                unix_ms: 0,
+            },
+            restored,
+        )
     }
 
     pub(crate) fn exchange(&mut self, batch: &Batch) -> (Written, Reads) {
@@ -172,7 +184,7 @@ impl Database {
         self.tidying |= batch.housekeeping;
         self.unix_ms = batch.unix_ms;
         if batch.forgets() {
-            // So that their latest games have lost their name by the time that they are told.
+            // So that their games have lost their name by the time that they are told, unless they are very many.
             self.tidy();
         }
         Ok(())
@@ -204,7 +216,10 @@ impl Database {
         if !self.journal.is_empty() {
             self.journal.archive(&mut self.connection)?;
         }
-        prune::step(&mut self.connection, self.journal.time(), self.unix_ms)
+        let has_erased = erase::step(&mut self.connection)?;
+        self.log_is_stale =
+            (self.log_is_stale || has_erased) && !erase::empty_log(&self.connection)?;
+        Ok(has_erased || prune::step(&mut self.connection, self.journal.time(), self.unix_ms)?)
     }
 
     pub(super) fn close(mut self, time: Time) {

@@ -103,6 +103,8 @@ impl Games<'_> {
         {
             games.push(record::decode(&row.record)?);
         }
+        // The latest is a player's current one.
+        games.sort_by_cached_key(|game| self.journal.key().number(game.id));
         Ok(games)
     }
 

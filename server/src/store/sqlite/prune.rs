@@ -1,7 +1,6 @@
 //! Removing what is no longer wanted, in steps short enough not to hold up a move.
 
-use noughts_protocol::PlayerId;
-use rusqlite::{Connection, Params, TransactionBehavior, params};
+use rusqlite::{Connection, Params, TransactionBehavior};
 
 use super::players;
 use crate::base::time::Time;
@@ -17,23 +16,19 @@ pub(super) fn step(
 ) -> Result<bool, StoreError> {
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let cutoffs = Cutoffs::at(now);
-    let anonymised = anonymise_games(&transaction)?;
-    let busy = anonymised
-        || prune_aborted_games(&transaction, cutoffs.aborted_games)?
+    let busy = prune_aborted_games(&transaction, cutoffs.aborted_games)?
         || prune_players(&transaction, cutoffs.unseen_players)?
         || prune_chat(&transaction, unix_ms)?
         || prune_reports(&transaction)?;
-    let has_erased =
-        anonymised && !transaction.prepare_cached("SELECT 1 FROM forgotten")?.exists([])?;
     transaction.commit()?;
-    if has_erased {
-        // The log still has the pages as they were, with the name.
-        connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?;
-    }
     Ok(busy)
 }
 
-fn select<T>(connection: &Connection, sql: &str, params: impl Params) -> rusqlite::Result<Vec<T>>
+pub(super) fn select<T>(
+    connection: &Connection,
+    sql: &str,
+    params: impl Params,
+) -> rusqlite::Result<Vec<T>>
 where
     T: for<'a> TryFrom<&'a rusqlite::Row<'a>, Error = rusqlite::Error>,
 {
@@ -44,42 +39,10 @@ where
         .collect()
 }
 
-fn unlist(connection: &Connection, entry: [i64; 4]) -> rusqlite::Result<()> {
+pub(super) fn unlist(connection: &Connection, entry: [i64; 4]) -> rusqlite::Result<()> {
     let sql =
         "DELETE FROM history WHERE player = ?1 AND shelf = ?2 AND ended_ms = ?3 AND game = ?4";
     connection.prepare_cached(sql)?.execute(entry).map(drop)
-}
-
-/// Takes a deleted player's name off their games, which their opponents keep, and drops their records against others.
-fn anonymise_games(connection: &Connection) -> Result<bool, StoreError> {
-    let Some(&(player,)) =
-        select::<(i64,)>(connection, "SELECT player FROM forgotten", [])?.first()
-    else {
-        return Ok(false);
-    };
-    let games = "SELECT shelf, ended_ms, game, record FROM history LEFT JOIN games ON number = game WHERE player = ?1";
-    let games: Vec<(i64, i64, i64, Option<Vec<u8>>)> = select(connection, games, [player])?;
-    let rivals: Vec<(i64,)> =
-        select(connection, "SELECT DISTINCT other FROM rivals WHERE player = ?1", [player])?;
-    for &(other,) in &rivals {
-        let mut delete =
-            connection.prepare_cached("DELETE FROM rivals WHERE player = ?1 AND other = ?2")?;
-        delete.execute([player, other])?;
-        delete.execute([other, player])?;
-    }
-    if games.len().max(rivals.len()) < ROWS_A_STEP {
-        connection.execute("DELETE FROM forgotten WHERE player = ?1", [player])?;
-    }
-    for (shelf, ended_ms, number, bytes) in games {
-        if let Some(mut game) = bytes.map(|bytes| record::decode(&bytes)).transpose()? {
-            game.anonymise(PlayerId::from_bits(player as u64));
-            let mut rewrite =
-                connection.prepare_cached("UPDATE games SET record = ?2 WHERE number = ?1")?;
-            rewrite.execute(params![number, record::encode(&game)])?;
-        }
-        unlist(connection, [player, shelf, ended_ms, number])?;
-    }
-    Ok(true)
 }
 
 fn prune_aborted_games(connection: &Connection, cutoff: i64) -> Result<bool, StoreError> {
@@ -96,10 +59,11 @@ fn prune_aborted_games(connection: &Connection, cutoff: i64) -> Result<bool, Sto
 
 fn prune_players(connection: &Connection, cutoff: i64) -> Result<bool, StoreError> {
     let unseen = "SELECT id, EXISTS (SELECT 1 FROM history WHERE player = id AND shelf < ?2)
+                      OR EXISTS (SELECT 1 FROM seats WHERE player = id AND NOT challenged)
                   FROM players WHERE kept = 0 AND seen_time <= ?1";
     let unseen: Vec<(i64, bool)> = select(connection, unseen, [cutoff, Shelf::Unlisted as i64])?;
-    for &(id, has_finished_a_game) in &unseen {
-        if has_finished_a_game {
+    for &(id, has_played) in &unseen {
+        if has_played {
             connection
                 .prepare_cached("UPDATE players SET kept = 1 WHERE id = ?1")?
                 .execute([id])?;
