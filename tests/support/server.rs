@@ -125,7 +125,13 @@ impl TestServer {
     pub fn stored(&self) -> Vec<u8> {
         let folder = self.database.as_ref().map_or_else(|| self.data(), Database::folder);
         let files = std::fs::read_dir(folder).unwrap();
-        files.flat_map(|file| std::fs::read(file.unwrap().path()).unwrap()).collect()
+        // PostgreSQL makes and removes files as it runs.
+        let read =
+            |file: std::io::Result<std::fs::DirEntry>| match std::fs::read(file.unwrap().path()) {
+                Err(why) if why.kind() == std::io::ErrorKind::NotFound => Vec::new(),
+                bytes => bytes.unwrap(),
+            };
+        files.flat_map(read).collect()
     }
 
     /// `http://ADDR`
