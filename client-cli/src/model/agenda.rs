@@ -2,10 +2,13 @@
 
 use std::time::Instant;
 
-use super::event::Action;
+use noughts_protocol::{GameId, Offer};
+
+use super::event::{Action, Refused};
 use super::lobby::Entry;
 use super::prompt::Prompt;
-use super::table::{Role, Table};
+use super::role::Role;
+use super::table::Table;
 use crate::words;
 
 /// The most pressing comes first.
@@ -44,12 +47,28 @@ impl Need {
 
 /// The tables that belong in the list of the player's games, the most pressing first.
 pub(super) fn listed<'a>(tables: impl Iterator<Item = &'a Table>, now: Instant) -> Vec<&'a Table> {
-    let stands =
-        |table: &&Table| !table.game().is_over() || table.is_unread() || table.has_standing_offer();
+    let stands = |table: &&Table| {
+        !table.game().is_over() || table.is_unread() || table.game().has_offer(Offer::Rematch)
+    };
     let own = tables.filter(|table| matches!(table.role(), Role::Player(_) | Role::Challenged));
     let mut listed: Vec<_> = own.filter(stands).collect();
     listed.sort_by_key(|table| (Need::of(table, now), table.due_at(), table.game().game.bits()));
     listed
+}
+
+/// Goes round the games that need the player, and from the last of them back to the bot.
+pub(super) fn next(
+    listed: &[&Table],
+    shown: Option<GameId>,
+    now: Instant,
+) -> Result<GameId, Refused> {
+    let needs = listed.iter().map(|table| (Need::of(table, now), table.game().game));
+    let due: Vec<_> = needs.clone().filter(|(need, _)| need.is_due()).collect();
+    let after = due.iter().position(|(_, id)| shown == Some(*id)).map_or(0, |at| at + 1);
+    let round = due[after..].iter().chain(&due).copied();
+    let round = round.chain(needs.filter(|(need, _)| *need == Need::Practice));
+    let next = round.map(|(_, id)| id).find(|id| shown != Some(*id));
+    next.ok_or_else(|| format!("No {}game needs you.", if after > 0 { "other " } else { "" }))
 }
 
 pub(super) fn entry(table: &Table, now: Instant) -> Entry {

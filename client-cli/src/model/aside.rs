@@ -6,8 +6,9 @@ use super::agenda::{self, Standing};
 use super::cue::{Cue, Cues};
 use super::event::Tone;
 use super::facts::Facts;
-use super::table::{Role, Table};
-use crate::wire::Game;
+use super::role::Role;
+use super::table::Table;
+use crate::wire::{Game, Terms};
 use crate::words;
 
 /// The most finished games that are kept. The server limits the unfinished ones.
@@ -24,6 +25,12 @@ impl Aside {
 
     pub(super) fn get(&self, game: GameId) -> Option<&Table> {
         self.0.iter().find(|table| table.game().game == game)
+    }
+
+    /// The bot's game in play, where it stood in for a person on these terms.
+    pub(super) fn stand_in(&self, terms: &Terms) -> Option<GameId> {
+        let mut games = self.iter().filter(|table| table.is_stand_in()).map(Table::game);
+        games.find(|game| game.is_playing() && game.terms() == *terms).map(|game| game.game)
     }
 
     pub(super) fn take(&mut self, game: GameId) -> Option<Table> {
@@ -81,5 +88,23 @@ impl Aside {
             );
         }
         self.put(table);
+    }
+
+    /// Says what became of a challenge, whose last state has come already.
+    pub(super) fn tell_of_challenge(&self, game: GameId, declined: bool, out: &mut Cues) {
+        let Some(table) = self.get(game).filter(|table| table.game().challenged.is_some()) else {
+            return;
+        };
+        let name = table.other_name();
+        match (table.role(), declined) {
+            (Role::Challenged, true) => {
+                out.say(Tone::News, format!("You declined to play {name}."))
+            }
+            (Role::Challenged, false) => {
+                out.say(Tone::News, format!("The challenge from {name} no longer stands."));
+            }
+            (_, true) => out.say(Tone::News, format!("{name} declined your challenge.")),
+            (_, false) => {}
+        }
     }
 }

@@ -30,6 +30,21 @@ impl Company {
         self.presence.as_ref()?.seats[mark].as_ref()
     }
 
+    /// Whether the opponent of a player, whose side is `mine`, is gone.
+    pub(super) fn is_deserted(&self, mine: Option<Mark>) -> bool {
+        self.opponent_is(mine, Attendance::Gone)
+    }
+
+    /// The same, or only away.
+    pub(super) fn is_alone(&self, mine: Option<Mark>) -> bool {
+        self.is_deserted(mine) || self.opponent_is(mine, Attendance::Away)
+    }
+
+    fn opponent_is(&self, mine: Option<Mark>, attendance: Attendance) -> bool {
+        mine.and_then(|mine| self.attendance(mine.other()))
+            .is_some_and(|theirs| theirs.is(attendance))
+    }
+
     pub(super) fn unread_line(&self) -> Option<&ChatLine> {
         self.chat.back().filter(|_| self.unread)
     }

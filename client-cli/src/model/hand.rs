@@ -3,9 +3,11 @@
 use std::time::{Duration, Instant};
 
 use noughts_protocol::{ClientMessage, ErrorCode};
-use noughts_rules::Cell;
+use noughts_rules::{Cell, Mark};
 
+use super::board::Board;
 use super::cue::Cues;
+use super::event::Tone;
 use crate::wire::Game;
 
 /// How long after `unavailable` or `rate_limited` a move is sent again.
@@ -69,8 +71,20 @@ impl Hand {
         }
     }
 
-    pub(super) fn pause_ends(&self) -> Option<Instant> {
-        self.played.map(|played| played + BOT_PAUSE)
+    pub(super) fn actor(&self, game: &Game, board: &Board) -> Option<Mark> {
+        match self.pending {
+            _ if !game.is_playing() => None,
+            Some(_) if game.opening.is_some() || self.passage != Passage::Prompt => None,
+            Some(cell) => board.with(cell).and(board.turn()).map(Mark::other),
+            None => game.actor(),
+        }
+    }
+
+    /// Until when to hold back a state of an untimed game, if it has a reply that came too fast.
+    pub(super) fn pause_before(&self, game: &Game, shown: &Board, now: Instant) -> Option<Instant> {
+        let own = shown.moves().len() + usize::from(self.pending.is_some());
+        let is_reply = game.board.moves.len() > own && game.clock.is_none();
+        self.played.map(|played| played + BOT_PAUSE).filter(|&until| is_reply && now < until)
     }
 
     pub(super) fn play(&mut self, cell: Cell, game: &Game, now: Instant, out: &mut Cues) {
@@ -96,12 +110,28 @@ impl Hand {
     }
 
     /// The board has changed, so nothing that was meant for the last one stands.
-    pub(super) fn clear(&mut self) {
+    pub(super) fn clear(&mut self, board: &Board, out: &mut Cues) {
+        let landed = self.pending.is_some_and(|cell| board.moves().contains(&cell));
+        if landed && self.passage == Passage::Deferred {
+            // It takes the place of the refusal, which would otherwise stay on show.
+            out.say(Tone::News, "Your move has gone through.");
+        }
         *self = Hand { played: self.played, ..Hand::default() };
     }
 
-    pub(super) fn set_hint(&mut self, hint: Option<Cell>) {
-        (self.hint, self.hint_due) = (hint, false);
+    pub(super) fn drop_hint(&mut self) {
+        (self.hint, self.hint_due) = (None, false);
+    }
+
+    pub(super) fn hear_hint(&mut self, board: &Board, ply: usize, cell: Cell, out: &mut Cues) {
+        let grid = board.grid();
+        if ply == board.moves().len()
+            && cell.index() < grid.cells().len()
+            && board.check(cell).is_ok()
+        {
+            (self.hint, self.hint_due) = (Some(cell), false);
+            out.say(Tone::News, format!("Hint: try {}.", grid.cell_name(cell)));
+        }
     }
 
     pub(super) fn await_hint(&mut self, awaited: bool) {

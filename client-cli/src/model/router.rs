@@ -1,49 +1,45 @@
-//! The model as a whole: it hands each event and cue to the parts, and has no rule of its own.
+//! Hands each event and cue to the parts that it concerns, and has no rule of its own.
 
 use std::time::Instant;
 
-use noughts_protocol::{PlayerId, Tally};
-
 use super::absence::Absence;
-use super::agenda::{self, Need};
 use super::attention::Attention;
 use super::cue::{Cue, Cues};
 use super::event::{Action, Effect, Event, Query, Refused, Tone};
 use super::exhibit::Exhibit;
 use super::facts::Facts;
 use super::games::Games;
-use super::hosting::{Hosting, Invitation};
+use super::hosting::Hosting;
 use super::link::Link;
-use super::lobby::{Entry, Lobby};
+use super::lobby::Lobby;
 use super::pages::{Page, Pages};
 use super::people::People;
 use super::preferences::Preferences;
 use super::records::Records;
-use super::stage::{Scene, Stage};
+use super::stage::Stage;
 use super::table::Table;
 use super::wishes::Wishes;
-use crate::profile::Settings;
-use crate::wire::{Listing, Message, Seat};
+use crate::wire::Message;
 
-pub(crate) struct Model {
-    now: Instant,
-    link: Link,
-    games: Games,
-    wishes: Wishes,
-    lobby: Lobby,
-    stage: Stage,
-    pages: Pages,
-    hosting: Hosting,
-    people: People,
-    records: Records,
-    absence: Absence,
-    attention: Attention,
-    preferences: Preferences,
+pub(super) struct Parts {
+    pub now: Instant,
+    pub link: Link,
+    pub games: Games,
+    pub wishes: Wishes,
+    pub lobby: Lobby,
+    pub stage: Stage,
+    pub pages: Pages,
+    pub hosting: Hosting,
+    pub people: People,
+    pub records: Records,
+    pub absence: Absence,
+    pub attention: Attention,
+    pub preferences: Preferences,
 }
 
-impl Model {
-    pub(crate) fn new(now: Instant, settings: Settings) -> Model {
-        Model {
+impl Parts {
+    pub(super) fn new(now: Instant, preferences: Preferences) -> Parts {
+        Parts {
             now,
             link: Link::default(),
             games: Games::default(),
@@ -56,29 +52,18 @@ impl Model {
             records: Records::default(),
             absence: Absence::default(),
             attention: Attention::new(now),
-            preferences: Preferences::new(settings),
+            preferences,
         }
     }
 
-    /// A model for another server, with the preferences that outlast one.
-    pub(crate) fn afresh(&self) -> Model {
-        Model { preferences: self.preferences.afresh(), ..Model::new(self.now, self.settings()) }
-    }
-
-    /// From now on the bot's reply waits a moment, so that the eye can follow.
-    pub(crate) fn pace(&mut self) {
-        self.preferences.pace();
-    }
-
-    /// Takes in one event, and says what must be done about it.
-    pub(crate) fn update(&mut self, now: Instant, event: Event) -> Vec<Effect> {
+    pub(super) fn update(&mut self, now: Instant, event: Event) -> Vec<Effect> {
         self.now = now;
         let (out, mut effects) = (&mut Cues::default(), Vec::new());
         self.route_event(event, out);
         self.drain(out, &mut effects);
         self.stage.prune(|game| self.games.has(game));
         self.records.follow(self.stage.table().map(Table::game), self.facts(), out);
-        self.lobby.follow(self.stage.needs_lobby(), self.facts(), out);
+        self.lobby.follow(self.stage.scene().needs_lobby(), self.facts(), out);
         self.drain(out, &mut effects);
         effects
     }
@@ -92,21 +77,26 @@ impl Model {
         }
     }
 
-    fn facts(&self) -> Facts {
+    pub(super) fn is_arriving(&self) -> bool {
+        self.wishes.is_arriving() || self.people.awaits_vital()
+    }
+
+    pub(super) fn facts(&self) -> Facts {
+        let table = self.stage.table();
         Facts {
             now: self.now,
             link: self.link.state(),
             me: self.link.me().map(|me| me.id),
             several: self.link.has_several(),
             starting: self.wishes.is_starting(),
-            attentive: self.attention.is_looking() && self.pages().is_empty(),
-            level: self.settings().level,
-            muted: self.is_muted(),
+            attentive: self.attention.is_looking() && self.pages.pile().is_empty(),
+            level: self.preferences.settings().level,
+            muted: self.preferences.is_muted(),
             paced: self.preferences.is_paced(),
             arriving: self.is_arriving(),
-            shown: self.table().map(|table| table.game().game),
-            ended: self.table().and_then(Table::ended),
-            bound: !self.link.has_several() && self.table().is_some_and(Table::is_binding),
+            shown: table.map(|table| table.game().game),
+            ended: table.and_then(Table::ended),
+            bound: !self.link.has_several() && table.is_some_and(Table::is_binding),
         }
     }
 
@@ -169,7 +159,8 @@ impl Model {
             }
             Message::Cancelled { game, replaced, declined } => {
                 self.stage.cancelled(game, replaced, facts, out);
-                game.into_iter().for_each(|id| self.stage.tell_of_challenge(id, declined, out));
+                game.into_iter()
+                    .for_each(|id| self.stage.aside().tell_of_challenge(id, declined, out));
                 self.games.cancelled(game);
             }
             Message::Created { game, invite, url } => self.hosting.created(game, invite, url),
@@ -211,7 +202,7 @@ impl Model {
             Action::Hide(on) => self.people.hide(on, facts, out)?,
             Action::Handover => self.hosting.hand_over(facts, out)?,
             Action::Deed(deed) => self.stage.act(deed, facts, out)?,
-            Action::Quit => self.stage.quit(out),
+            Action::Quit => self.stage.scene().quit(out),
             Action::Rename(name) => self.link.rename(name, facts, out)?,
             Action::Mute => self.preferences.toggle_mute(out),
             Action::ToggleBell => self.preferences.toggle_bell(out),
@@ -220,10 +211,10 @@ impl Model {
             Action::Show { record, review } => {
                 self.pages.replay(Exhibit::of_record(*record), review, out)?
             }
-            Action::Replay => self.pages.replay(self.stage.exhibit()?, false, out)?,
-            Action::Review => self.pages.review(self.stage.exhibit(), out)?,
+            Action::Replay => self.pages.replay(self.stage.scene().exhibit()?, false, out)?,
+            Action::Review => self.pages.review(self.stage.scene().exhibit(), out)?,
             Action::Save { name, ending } => {
-                self.pages.save(name, ending, self.stage.exhibit(), out)?
+                self.pages.save(name, ending, self.stage.scene().exhibit(), out)?
             }
             Action::Step(ply) => self.pages.step(ply)?,
             Action::OlderGames => self.pages.turn(true, facts, out)?,
@@ -288,145 +279,5 @@ impl Model {
             Cue::Ring => self.preferences.ring(out),
         }
         None
-    }
-}
-
-/// What the driver and the views read.
-impl Model {
-    pub(crate) fn now(&self) -> Instant {
-        self.now
-    }
-
-    /// When the model next needs an `Event::Tick`. An idle client has no deadline.
-    pub(crate) fn deadline(&self) -> Option<Instant> {
-        let facts = self.facts();
-        [self.stage.deadline(self.now), self.wishes.deadline(facts), self.attention.deadline(facts)]
-            .into_iter()
-            .flatten()
-            .min()
-    }
-
-    /// Whether everything asked for has been answered.
-    pub(crate) fn is_settled(&self) -> bool {
-        self.link.is_settled()
-            && self.games.is_settled()
-            && !self.wishes.is_arriving()
-            && self.lobby.is_settled()
-            && self.table().is_none_or(Table::is_settled)
-            && self.pages.is_settled()
-            && !self.people.is_searching()
-            && self.records.is_settled()
-            && self.absence.is_settled()
-            && self.hosting.is_settled()
-    }
-
-    /// Whether what the command line asked for has yet to come.
-    pub(crate) fn is_starting(&self) -> bool {
-        self.wishes.is_starting() || self.link.awaits_vital() || self.people.awaits_vital()
-    }
-
-    /// Whether the scene is about to give way to a game that was asked for.
-    pub(crate) fn is_arriving(&self) -> bool {
-        self.wishes.is_arriving() || self.people.awaits_vital()
-    }
-
-    pub(crate) fn is_channel(&self) -> bool {
-        self.wishes.is_channel()
-    }
-
-    pub(crate) fn link(&self) -> &Link {
-        &self.link
-    }
-
-    pub(crate) fn settings(&self) -> Settings {
-        self.preferences.settings()
-    }
-
-    pub(crate) fn is_muted(&self) -> bool {
-        self.preferences.is_muted()
-    }
-
-    pub(crate) fn scene(&self) -> &Scene {
-        self.stage.scene()
-    }
-
-    pub(crate) fn table(&self) -> Option<&Table> {
-        self.stage.table()
-    }
-
-    pub(crate) fn pages(&self) -> &[Page] {
-        self.pages.pile()
-    }
-
-    pub(crate) fn is_loading(&self) -> bool {
-        self.pages.is_loading() || self.people.is_searching()
-    }
-
-    /// The player's own games, with the one on the table, the most pressing first.
-    pub(crate) fn agenda(&self) -> Vec<&Table> {
-        self.stage.agenda(self.now)
-    }
-
-    /// Whether the list of the player's games is whole.
-    pub(crate) fn knows_agenda(&self) -> bool {
-        self.games.is_settled() && self.absence.is_settled()
-    }
-
-    /// How many games need the player, beside the one on the table.
-    pub(crate) fn due_elsewhere(&self) -> usize {
-        let shown = self.facts().shown;
-        let others = self.agenda().into_iter().filter(|table| Some(table.game().game) != shown);
-        others.filter(|table| Need::of(table, self.now).is_due()).count()
-    }
-
-    /// Whether the bot's game stands while a person is sought in its place.
-    pub(crate) fn has_stand_in(&self) -> bool {
-        self.stage.stand_in().is_some()
-    }
-
-    /// The player's record against the person at the table.
-    pub(crate) fn record(&self) -> Option<Tally> {
-        self.records.tally()
-    }
-
-    pub(crate) fn is_hidden(&self) -> bool {
-        self.people.is_hidden()
-    }
-
-    pub(crate) fn has_blocked(&self, player: PlayerId) -> bool {
-        self.people.has_blocked(player)
-    }
-
-    pub(crate) fn listing(&self) -> Option<&Listing> {
-        self.lobby.listing()
-    }
-
-    /// The player's own games, then the lobby's.
-    pub(crate) fn entries(&self) -> Vec<Entry> {
-        let own = self.agenda();
-        let listed = self.lobby.entries(&Vec::from_iter(own.iter().map(|table| table.game().game)));
-        own.into_iter().map(|table| agenda::entry(table, self.now)).chain(listed).collect()
-    }
-
-    /// Whether the server ends with this client, and others reach it by a link.
-    pub(crate) fn is_hosting(&self) -> bool {
-        self.hosting.is_hosting()
-    }
-
-    pub(crate) fn invitation(&self) -> Option<Invitation> {
-        self.hosting.invitation(self.table()?.game())
-    }
-
-    pub(crate) fn new_address(&self) -> Option<&str> {
-        self.table()?.absent_opponent().and(self.hosting.new_address())
-    }
-
-    /// The opponent at the table, while they are away from a server that this client hosts.
-    pub(crate) fn absent_guest(&self) -> Option<&Seat> {
-        self.table()?.absent_opponent().filter(|_| self.is_hosting())
-    }
-
-    pub(crate) fn obstacle(&self) -> Option<String> {
-        self.hosting.obstacle(&self.table()?.absent_opponent()?.label())
     }
 }

@@ -1,47 +1,29 @@
-//! What is on screen: the lobby, a seek or a game, and which of the games may take the table.
+//! Moves tables between the screen and the side, as states come and the player asks.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use noughts_protocol::{ClientMessage, ErrorCode, GameId, Offer, PlayerId};
 use noughts_rules::{Cell, Starter, Variant};
 
-use super::agenda::{self, Need};
+use super::agenda;
 use super::aside::Aside;
 use super::cue::{Change, Cue, Cues, State};
-use super::event::{Action, Deed, Effect, Query, Refused, Tone};
-use super::exhibit::Exhibit;
-use super::facts::{Facts, StepsIn};
+use super::departures::Departures;
+use super::event::{Action, Deed, Query, Refused, Tone};
+use super::facts::Facts;
 use super::local;
-use super::recent::Recent;
-use super::table::{Role, Table};
+use super::role::Role;
+use super::scene::Scene;
+use super::seek::Seek;
+use super::table::Table;
 use crate::Error;
 use crate::wire::{ChatLine, Game, Listing, Presence, Request, Terms};
-
-const NO_GAME: &str = "There is no game on the table.";
 
 #[derive(Default)]
 pub(super) struct Stage {
     scene: Scene,
     aside: Aside,
-    /// Games whose late states must not bring them back.
-    left: Recent<GameId>,
-}
-
-#[derive(Default)]
-pub(crate) enum Scene {
-    #[default]
-    Lobby,
-    Seeking(Seek),
-    /// The channel, while no game is in play.
-    BetweenGames,
-    Table(Box<Table>),
-}
-
-pub(crate) struct Seek {
-    pub terms: Terms,
-    pub bot_at: Option<Instant>,
-    /// It ended with its socket, and the server has not taken it again yet.
-    lapsed: bool,
+    departures: Departures,
 }
 
 impl Stage {
@@ -49,18 +31,12 @@ impl Stage {
         &self.scene
     }
 
+    pub(super) fn aside(&self) -> &Aside {
+        &self.aside
+    }
+
     pub(super) fn table(&self) -> Option<&Table> {
-        if let Scene::Table(table) = &self.scene { Some(table) } else { None }
-    }
-
-    pub(super) fn needs_lobby(&self) -> bool {
-        self.table().is_none_or(Table::is_stand_in)
-    }
-
-    /// The game on the table, to look back on.
-    pub(super) fn exhibit(&self) -> Result<Exhibit, Refused> {
-        let table = self.table().ok_or(NO_GAME)?;
-        Exhibit::of_game(table.game(), table.role() == Role::Local)
+        self.scene.table()
     }
 
     /// The player's own games, with the one on the table, the most pressing first.
@@ -93,7 +69,7 @@ impl Stage {
     pub(super) fn receive(&mut self, state: State, wished: bool, facts: Facts, out: &mut Cues) {
         let (id, mine) = (state.game.game, facts.mark_in(&state.game).is_some());
         let follows = self.table().and_then(Table::successor).is_some_and(|(next, _)| next == id);
-        if self.table_of(id).is_some() {
+        if self.scene.table_of(id).is_some() {
             // The game that a new wish puts an end to is not worth showing.
             if !(state.game.is_aborted() && facts.arriving) {
                 self.advance(state.game, facts, out);
@@ -104,7 +80,7 @@ impl Stage {
                 .err()
                 .into_iter()
                 .for_each(|why| out.say(Tone::Refusal, why));
-        } else if wished || self.is_taken_by(&state, facts) {
+        } else if wished || self.scene.is_taken_by(&state, &self.departures, facts) {
             if mine && state.game.is_playing() && (state.game.quick || !wished) {
                 out.push(Cue::Ring);
             }
@@ -120,24 +96,9 @@ impl Stage {
         self.follow_rematch(facts, out);
     }
 
-    /// Whether a game that was not asked for comes on screen all the same.
-    fn is_taken_by(&self, State { game, change }: &State, facts: Facts) -> bool {
-        let is_fresh = change.is_arrival() && !game.is_over();
-        match (&self.scene, facts.is_party_to(game)) {
-            (Scene::Table(table), false) => {
-                let follows = table.game().next == Some(game.game) || table.role() == Role::Watcher;
-                follows && change.is_arrival() && !self.left.contains(&game.game)
-            }
-            (_, false) => false,
-            // Where a player has one game, a new one is always that one.
-            (_, true) if !facts.several => is_fresh,
-            (scene, true) => is_fresh && game.quick && matches!(scene, Scene::Seeking(_)),
-        }
-    }
-
     /// Brings a game of the player's up to date where it is, and calls them if that is elsewhere.
     pub(super) fn refresh(&mut self, game: Box<Game>, facts: Facts, out: &mut Cues) {
-        if self.table_of(game.game).is_some() {
+        if self.scene.table_of(game.game).is_some() {
             return self.advance(game, facts, out);
         }
         match self.aside.file(game, facts) {
@@ -148,7 +109,7 @@ impl Stage {
     }
 
     pub(super) fn recall(&mut self, game: Box<Game>, news: bool, facts: Facts, out: &mut Cues) {
-        if self.table_of(game.game).is_none() {
+        if self.scene.table_of(game.game).is_none() {
             self.aside.recall(game, news, facts, out);
         }
     }
@@ -168,11 +129,12 @@ impl Stage {
                 table.send_pending(out);
             }
         };
-        self.table_mut().into_iter().for_each(|table| resend(table, out));
+        self.scene.table_mut().into_iter().for_each(|table| resend(table, out));
         self.aside.each(out, resend);
 
         let is_another = |id: &GameId| facts.shown != Some(*id);
-        let unasked = states.iter().rfind(|state| self.is_taken_by(state, facts));
+        let unasked =
+            states.iter().rfind(|state| self.scene.is_taken_by(state, &self.departures, facts));
         if let Some(arrived) = wished.or(unasked.map(|state| state.game.game)).filter(is_another) {
             out.push(Cue::GaveUp);
             out.push(Cue::Ring);
@@ -183,20 +145,7 @@ impl Stage {
         if let Some(ended) = own.filter(|table| !table.game().is_over() && !stands(table)) {
             out.push(Cue::Act(Action::Fetch(Query::Ending(ended.game().game))));
         }
-        out.push(Cue::Renew(match &self.scene {
-            Scene::Seeking(seek) => {
-                let left = seek.bot_at.map(|at| at.saturating_duration_since(facts.now));
-                Some(facts.seek(seek.terms.clone(), left.map_or(StepsIn::Never, StepsIn::After)))
-            }
-            // A welcome enters no finished game, and its rematch offers would go unheard.
-            Scene::Table(table)
-                if table.role() == Role::Watcher
-                    || (facts.several && table.mark().is_some() && table.game().is_over()) =>
-            {
-                Some(ClientMessage::Watch { game: Some(table.game().game) }.into())
-            }
-            Scene::Table(_) | Scene::Lobby | Scene::BetweenGames => None,
-        }));
+        out.push(Cue::Renew(self.scene.renewal(facts)));
     }
 
     pub(super) fn ended(
@@ -206,7 +155,7 @@ impl Stage {
         facts: Facts,
         out: &mut Cues,
     ) {
-        match (self.table_of(id), end) {
+        match (self.scene.table_of(id), end) {
             (Some(_), Ok(game)) => {
                 self.advance(game, facts, out);
                 self.follow_rematch(facts, out);
@@ -235,7 +184,7 @@ impl Stage {
         facts: Facts,
         out: &mut Cues,
     ) -> Result<(), Refused> {
-        if self.table_of(game).is_some() {
+        if self.scene.table_of(game).is_some() {
             out.push(Cue::Uncover);
             return Ok(());
         }
@@ -254,19 +203,9 @@ impl Stage {
         Ok(())
     }
 
-    /// Goes round the games that need the player, and from the last of them back to the bot.
     pub(super) fn next(&mut self, facts: Facts, out: &mut Cues) -> Result<(), Refused> {
-        let agenda = self.agenda(facts.now);
-        let needs = agenda.iter().map(|table| (Need::of(table, facts.now), table.game().game));
-        let due: Vec<_> = needs.clone().filter(|(need, _)| need.is_due()).collect();
-        let after = due.iter().position(|(_, id)| facts.shown == Some(*id)).map_or(0, |at| at + 1);
-        let round = due[after..].iter().chain(&due).copied();
-        let mut round = round.chain(needs.filter(|(need, _)| *need == Need::Practice));
-        let Some((_, game)) = round.find(|(_, id)| facts.shown != Some(*id)) else {
-            out.push(Cue::Uncover);
-            return Err(format!("No {}game needs you.", if after > 0 { "other " } else { "" }));
-        };
-        self.open(game, facts, out)
+        let next = agenda::next(&self.agenda(facts.now), facts.shown, facts.now);
+        self.open(next.inspect_err(|_| out.push(Cue::Uncover))?, facts, out)
     }
 
     pub(super) fn resume(&mut self, facts: Facts, out: &mut Cues) -> Result<(), Refused> {
@@ -290,28 +229,18 @@ impl Stage {
     }
 
     pub(super) fn act(&mut self, deed: Deed, facts: Facts, out: &mut Cues) -> Result<(), Refused> {
-        if let Some(game) = self.stand_in().filter(|_| deed == Deed::BotNow) {
-            return self.open(game, facts, out);
+        match self.stand_in().filter(|_| deed == Deed::BotNow) {
+            Some(game) => self.open(game, facts, out),
+            None => self.scene.act(deed, facts, out),
         }
-        let (seek, bot) = match (&mut self.scene, deed) {
-            (Scene::Table(table), deed) => return table.act(deed, facts, out),
-            (Scene::Seeking(seek), Deed::BotNow) => (seek, StepsIn::After(Duration::ZERO)),
-            (Scene::Seeking(seek), Deed::KeepWaiting) => (seek, StepsIn::Never),
-            (_, Deed::BotNow | Deed::KeepWaiting) => {
-                return Err("You are not waiting for an opponent.".into());
-            }
-            (Scene::Lobby | Scene::Seeking(_) | Scene::BetweenGames, _) => {
-                return Err(NO_GAME.into());
-            }
-        };
-        out.push(Cue::Wish(facts.seek(seek.terms.clone(), bot)));
-        Ok(())
     }
 
     /// A seek ends with its screen. A waiting game does so only where a player has one game.
     pub(super) fn back(&mut self, facts: Facts, out: &mut Cues) -> Result<(), Refused> {
         facts.check_free()?;
-        if matches!(self.scene, Scene::Seeking(_)) || (self.waiting().is_some() && !facts.several) {
+        if matches!(self.scene, Scene::Seeking(_))
+            || (self.scene.waiting().is_some() && !facts.several)
+        {
             return facts.check_up().map(|()| out.ask(ClientMessage::Cancel));
         }
         out.push(Cue::GaveUp);
@@ -320,7 +249,7 @@ impl Stage {
     }
 
     pub(super) fn withdraw(&mut self, facts: Facts, out: &mut Cues) -> Result<(), Refused> {
-        match self.waiting().filter(|_| facts.several) {
+        match self.scene.waiting().filter(|_| facts.several) {
             Some(game) => facts.check_up().map(|()| out.ask(ClientMessage::Resign { game })),
             None => self.back(facts, out),
         }
@@ -329,26 +258,7 @@ impl Stage {
     /// The bot's game that was left standing for the seek on screen. Another would end it.
     pub(super) fn stand_in(&self) -> Option<GameId> {
         let Scene::Seeking(seek) = &self.scene else { return None };
-        let games = self.aside.iter().filter(|table| table.is_stand_in()).map(Table::game);
-        games
-            .filter(|game| game.is_playing() && game.terms() == seek.terms)
-            .map(|game| game.game)
-            .next()
-    }
-
-    /// The game on the table, if the player sits there waiting for an opponent.
-    fn waiting(&self) -> Option<GameId> {
-        let table =
-            self.table().filter(|table| table.game().is_waiting() && table.mark().is_some());
-        table.map(|table| table.game().game)
-    }
-
-    pub(super) fn quit(&self, out: &mut Cues) {
-        // The opponent then need not wait for a rematch that will not come.
-        if let Some(game) = self.table().map(Table::game).filter(|game| game.is_over()) {
-            out.ask(ClientMessage::Leave { game: game.game });
-        }
-        out.effect(Effect::Exit(Ok(())));
+        self.aside.stand_in(&seek.terms)
     }
 
     pub(super) fn seeking(
@@ -362,8 +272,7 @@ impl Stage {
         if facts.several && !facts.arriving && self.table().is_some() {
             return;
         }
-        let bot_at = bot_in_ms.map(|ms| facts.after_ms(ms));
-        self.change(Scene::Seeking(Seek { terms, bot_at, lapsed: false }), facts, out);
+        self.change(Scene::Seeking(Seek::new(terms, bot_in_ms, facts)), facts, out);
     }
 
     pub(super) fn cancelled(
@@ -373,37 +282,13 @@ impl Stage {
         facts: Facts,
         out: &mut Cues,
     ) {
-        let shown = match &self.scene {
-            Scene::Seeking(_) => game.is_none(),
-            Scene::Table(table) => table.game().is_waiting() && game == Some(table.game().game),
-            Scene::Lobby | Scene::BetweenGames => false,
-        };
-        if shown && !replaced {
+        if self.scene.ends_with(game) && !replaced {
             self.change(Scene::Lobby, facts, out);
         }
     }
 
-    /// Says what became of a challenge, whose last state has come already.
-    pub(super) fn tell_of_challenge(&self, game: GameId, declined: bool, out: &mut Cues) {
-        let Some(table) = self.aside.get(game).filter(|table| table.game().challenged.is_some())
-        else {
-            return;
-        };
-        let name = table.other_name();
-        match (table.role(), declined) {
-            (Role::Challenged, true) => {
-                out.say(Tone::News, format!("You declined to play {name}."))
-            }
-            (Role::Challenged, false) => {
-                out.say(Tone::News, format!("The challenge from {name} no longer stands."));
-            }
-            (_, true) => out.say(Tone::News, format!("{name} declined your challenge.")),
-            (_, false) => {}
-        }
-    }
-
     pub(super) fn confirmed(&mut self, request: &Request, out: &mut Cues) {
-        self.table_mut().into_iter().for_each(|table| table.confirmed(request, out));
+        self.scene.table_mut().into_iter().for_each(|table| table.confirmed(request, out));
     }
 
     pub(super) fn refused(
@@ -425,7 +310,7 @@ impl Stage {
             {
                 self.clear();
             }
-            (Request::Seek { .. }, Scene::Seeking(seek)) if seek.lapsed => self.clear(),
+            (Request::Seek { .. }, Scene::Seeking(seek)) if seek.has_lapsed() => self.clear(),
             (_, Scene::Table(table)) => table.refused(request, code, facts.now),
             (_, Scene::Lobby | Scene::Seeking(_) | Scene::BetweenGames) => {}
         }
@@ -433,21 +318,11 @@ impl Stage {
 
     pub(super) fn dropped(&mut self, out: &mut Cues) {
         self.aside.each(out, |table, _| table.dropped());
-        match &mut self.scene {
-            Scene::Table(table) => table.dropped(),
-            Scene::Seeking(seek) => seek.lapsed = true,
-            Scene::Lobby | Scene::BetweenGames => {}
-        }
+        self.scene.dropped();
     }
 
     pub(super) fn hear_lobby(&mut self, listing: &Listing, facts: Facts, out: &mut Cues) {
-        match &mut self.scene {
-            Scene::Table(table) => table.hear_lobby(listing, facts.now),
-            Scene::BetweenGames if !listing.live.is_empty() && !facts.arriving => {
-                out.push(Cue::Wish(ClientMessage::Watch { game: None }.into()));
-            }
-            Scene::BetweenGames | Scene::Lobby | Scene::Seeking(_) => {}
-        }
+        self.scene.hear_lobby(listing, facts, out);
     }
 
     pub(super) fn hear_presence(&mut self, presence: &Presence, out: &mut Cues) {
@@ -465,20 +340,20 @@ impl Stage {
     }
 
     pub(super) fn hear_hint(&mut self, game: GameId, ply: usize, cell: Cell, out: &mut Cues) {
-        if let Some(table) = self.table_of(game) {
+        if let Some(table) = self.scene.table_of(game) {
             table.hear_hint(ply, cell, out);
         }
     }
 
     pub(super) fn tick(&mut self, facts: Facts, out: &mut Cues) {
-        self.table_mut().into_iter().for_each(|table| table.tick(facts, out));
+        self.scene.table_mut().into_iter().for_each(|table| table.tick(facts, out));
         self.aside.each(out, |table, out| table.tick(facts, out));
         self.follow_rematch(facts, out);
     }
 
     /// Works on a game's table, whether it is on screen or not.
     fn at(&mut self, game: GameId, out: &mut Cues, work: impl Fn(&mut Table, &mut Cues)) {
-        self.table_of(game).into_iter().for_each(|table| work(table, out));
+        self.scene.table_of(game).into_iter().for_each(|table| work(table, out));
         self.aside.each(out, |table, out| {
             if table.game().game == game {
                 work(table, out);
@@ -486,16 +361,8 @@ impl Stage {
         });
     }
 
-    fn table_mut(&mut self) -> Option<&mut Table> {
-        if let Scene::Table(table) = &mut self.scene { Some(table) } else { None }
-    }
-
-    fn table_of(&mut self, game: GameId) -> Option<&mut Table> {
-        self.table_mut().filter(|table| table.game().game == game)
-    }
-
     fn advance(&mut self, game: Box<Game>, facts: Facts, out: &mut Cues) {
-        let Some(table) = self.table_mut() else { return };
+        let Some(table) = self.scene.table_mut() else { return };
         let waited = table.game().is_waiting();
         table.advance(game, facts, out);
         if waited && table.game().is_over() && table.board().moves().is_empty() {
@@ -529,8 +396,8 @@ impl Stage {
         self.table().into_iter().for_each(|old| table.inherit(old));
         let role = table.role();
         self.change(Scene::Table(Box::new(table)), facts, out);
-        self.table_mut().into_iter().for_each(|table| table.come_on_screen(out));
-        while self.left.take(|&left| left == game).is_some() {}
+        self.scene.table_mut().into_iter().for_each(|table| table.come_on_screen(out));
+        self.departures.returned(game);
         if role != Role::Watcher {
             out.push(Cue::Seated);
         }
@@ -539,26 +406,7 @@ impl Stage {
     /// Gets up from the table, if there is one, and tells the server where it must know.
     fn change(&mut self, scene: Scene, facts: Facts, out: &mut Cues) {
         let Scene::Table(mut old) = std::mem::replace(&mut self.scene, scene) else { return };
-        let (game, role) = (old.game().game, old.role());
-        self.left.push(game);
-        let unplayed = old.game().has_empty_seat();
-        let leaves = match (role, self.table().map(Table::role)) {
-            (Role::Local | Role::Challenged, _)
-            | (Role::Watcher, Some(Role::Watcher))
-            | (Role::Player(_), Some(Role::Player(_) | Role::Challenged)) => false,
-            (Role::Watcher, _) => true,
-            // To get up would end the player's own offer of a rematch.
-            (Role::Player(_), _) if facts.several => {
-                old.game().is_over() && !unplayed && !old.is_asking(facts.now)
-            }
-            (Role::Player(_), _) => old.game().is_over() || facts.arriving,
-        };
-        if leaves {
-            out.ask(ClientMessage::Leave { game });
-        }
-        // Nothing more is heard of a game that was left, but a slow one's proposal stands.
-        let is_done = old.game().is_over() && (!facts.several || (leaves && !old.game().is_slow()));
-        if matches!(role, Role::Player(_) | Role::Challenged) && !is_done {
+        if self.departures.get_up(&old, self.scene.table().map(Table::role), facts, out) {
             old.leave_screen();
             self.aside.put(*old);
         }

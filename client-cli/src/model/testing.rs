@@ -6,7 +6,7 @@ use noughts_protocol::GameId;
 use serde_json::{Value, json};
 
 use super::event::{Action, Answer, Effect, Event, Query};
-use super::router::Model;
+use super::facade::Model;
 use super::samples::{ADA, account, sentences};
 use crate::profile::Settings;
 use crate::wire::{History, Message};

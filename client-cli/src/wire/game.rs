@@ -2,16 +2,14 @@
 
 use noughts_protocol::{
     Claimable, ClockState, GameId, Name, Offer, PlayerId, Reason, Score, Series, Status,
-    TimeControl,
 };
-use noughts_rules::{Cell, Level, Mark, Position, Starter, Variant};
-use serde::{Deserialize, Serialize};
+use noughts_rules::{Level, Mark, Starter};
 use serde_json::Value;
 
+use super::board::StatedBoard;
+use super::terms::{Proposal, Stakes, Terms};
 use super::value::{Named, flag, name, read, tag, tagged};
 
-/// Stands for a move that names no cell, so that the moves still count up to the right `ply`.
-const NOWHERE: Cell = Cell(u16::MAX);
 /// Of several offers by one side, the first of these is asked about first.
 const OFFERS: [Offer; 3] = [Offer::Rematch, Offer::Draw, Offer::Takeback];
 
@@ -180,125 +178,6 @@ fn offers(value: &Value) -> Vec<(Named<Offer>, Mark)> {
     let mut offers: Vec<_> = value.as_object().into_iter().flatten().filter_map(offer).collect();
     offers.sort_by_key(|(what, _)| OFFERS.iter().take_while(|&&known| !what.is(known)).count());
     offers
-}
-
-/// What two seeks must share to be paired.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct Terms {
-    pub variant: Named<Variant>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub clock: Option<TimeControl>,
-}
-
-impl Terms {
-    /// Nothing if the time control cannot be read, since to seek without it is to seek another game.
-    pub(super) fn read(value: &Value) -> Option<Terms> {
-        Some(Terms { variant: Named::read(&value["variant"])?, clock: read(&value["clock"])? })
-    }
-}
-
-/// The terms that bind two people, which a seek cannot have.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Stakes {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub days: Option<u8>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub rated: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub best_of: Option<u8>,
-}
-
-impl Stakes {
-    pub(super) fn read(value: &Value) -> Stakes {
-        let (days, best_of) = (read(&value["days"]), read(&value["best_of"]));
-        Stakes { days, rated: flag(&value["rated"]), best_of }
-    }
-}
-
-/// A rematch on other terms, which waits for an answer.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Proposal {
-    pub by: Mark,
-    pub terms: Terms,
-    pub stakes: Stakes,
-    pub private: bool,
-    pub starter: Option<Named<Starter>>,
-}
-
-impl Proposal {
-    fn read(value: &Value) -> Option<Proposal> {
-        Some(Proposal {
-            by: read(&value["by"])?,
-            terms: Terms::read(value)?,
-            stakes: Stakes::read(value),
-            private: flag(&value["private"]),
-            starter: Named::read(&value["starter"]),
-        })
-    }
-}
-
-/// The board as the server describes it, unchecked.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct StatedBoard {
-    pub variant: Named<Variant>,
-    pub rows: usize,
-    pub cols: usize,
-    /// One character a cell.
-    pub cells: String,
-    pub moves: Vec<Cell>,
-    pub turn: Option<Mark>,
-    /// The cells of the completed lines. Empty where those are lines of small boards.
-    pub line: Vec<Cell>,
-    pub result: Option<GameResult>,
-}
-
-impl StatedBoard {
-    fn read(value: &Value) -> Option<StatedBoard> {
-        let moves = value["moves"].as_array().into_iter().flatten();
-        let line = read(&value["result"]["line"]).filter(|_| value["boards"].is_null());
-        Some(StatedBoard {
-            variant: Named::read(&value["variant"])?,
-            rows: read(&value["rows"]).unwrap_or(0),
-            cols: read(&value["cols"]).unwrap_or(0),
-            cells: read(&value["board"]).unwrap_or_default(),
-            moves: moves.map(|cell| read(cell).unwrap_or(NOWHERE)).collect(),
-            turn: read(&value["turn"]),
-            line: line.unwrap_or_default(),
-            result: GameResult::read(&value["result"]),
-        })
-    }
-}
-
-impl From<&Position> for StatedBoard {
-    fn from(position: &Position) -> StatedBoard {
-        let board = noughts_protocol::Board::from(position);
-        let result = board.result.as_ref();
-        let line = result.filter(|_| board.boards.is_none()).map(|result| result.line.clone());
-        StatedBoard {
-            variant: board.variant.into(),
-            rows: board.rows,
-            cols: board.cols,
-            line: line.unwrap_or_default(),
-            result: result.map(|end| GameResult { winner: end.winner, reason: end.reason.into() }),
-            cells: board.cells,
-            moves: board.moves,
-            turn: board.turn,
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct GameResult {
-    pub winner: Option<Mark>,
-    pub reason: Named<Reason>,
-}
-
-impl GameResult {
-    /// Nothing if the winner cannot be read, since no winner would mean a draw.
-    fn read(value: &Value) -> Option<GameResult> {
-        Some(GameResult { winner: read(&value["winner"])?, reason: Named::read(&value["reason"])? })
-    }
 }
 
 /// A stage before ordinary play. This version knows none of them.

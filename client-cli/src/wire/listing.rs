@@ -3,7 +3,8 @@
 use noughts_protocol::GameId;
 use serde_json::Value;
 
-use super::game::{Seat, Stakes, Terms};
+use super::game::Seat;
+use super::terms::{Stakes, Terms};
 use super::value::{List, Named, read};
 
 #[derive(Clone, Debug, Default, PartialEq)]

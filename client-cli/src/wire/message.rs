@@ -9,9 +9,10 @@ use noughts_protocol::{
 use noughts_rules::{ByMark, Cell};
 use serde_json::Value;
 
-use super::game::{Game, Terms};
+use super::game::Game;
 use super::listing::Listing;
 use super::players::Person;
+use super::terms::Terms;
 use super::value::{List, Named, flag, label, name, read, text};
 
 const UNREADABLE: &str = "The server sent something that this version of Noughts cannot read.";

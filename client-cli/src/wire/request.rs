@@ -4,7 +4,7 @@ use noughts_protocol::{BotChoice, ClientMessage, Feature, Features, GameId, Offe
 use noughts_rules::Starter;
 use serde::Serialize;
 
-use super::game::{Stakes, Terms};
+use super::terms::{Stakes, Terms};
 use super::value::Named;
 
 /// What this client understands beyond the first release, for `hello` and for HTTP.

@@ -1,0 +1,190 @@
+//! The model as the driver and the views know it. Its parts stay out of their reach.
+
+use std::time::Instant;
+
+use noughts_protocol::{PlayerId, Tally};
+
+use super::agenda::{self, Need};
+use super::event::{Effect, Event};
+use super::hosting::Invitation;
+use super::link::Link;
+use super::lobby::Entry;
+use super::pages::Page;
+use super::preferences::Preferences;
+use super::router::Parts;
+use super::scene::Scene;
+use super::table::Table;
+use crate::profile::Settings;
+use crate::wire::{Listing, Seat};
+
+pub(crate) struct Model {
+    parts: Parts,
+}
+
+impl Model {
+    pub(crate) fn new(now: Instant, settings: Settings) -> Model {
+        Model { parts: Parts::new(now, Preferences::new(settings)) }
+    }
+
+    /// A model for another server, with the preferences that outlast one.
+    pub(crate) fn afresh(&self) -> Model {
+        Model { parts: Parts::new(self.now(), self.parts.preferences.afresh()) }
+    }
+
+    /// From now on the bot's reply waits a moment, so that the eye can follow.
+    pub(crate) fn pace(&mut self) {
+        self.parts.preferences.pace();
+    }
+
+    /// Takes in one event, and says what must be done about it.
+    pub(crate) fn update(&mut self, now: Instant, event: Event) -> Vec<Effect> {
+        self.parts.update(now, event)
+    }
+}
+
+/// What the driver and the views read.
+impl Model {
+    pub(crate) fn now(&self) -> Instant {
+        self.parts.now
+    }
+
+    /// When the model next needs an `Event::Tick`. An idle client has no deadline.
+    pub(crate) fn deadline(&self) -> Option<Instant> {
+        let facts = self.parts.facts();
+        [
+            self.parts.stage.deadline(self.parts.now),
+            self.parts.wishes.deadline(facts),
+            self.parts.attention.deadline(facts),
+        ]
+        .into_iter()
+        .flatten()
+        .min()
+    }
+
+    /// Whether everything asked for has been answered.
+    pub(crate) fn is_settled(&self) -> bool {
+        self.parts.link.is_settled()
+            && self.parts.games.is_settled()
+            && !self.parts.wishes.is_arriving()
+            && self.parts.lobby.is_settled()
+            && self.table().is_none_or(Table::is_settled)
+            && self.parts.pages.is_settled()
+            && !self.parts.people.is_searching()
+            && self.parts.records.is_settled()
+            && self.parts.absence.is_settled()
+            && self.parts.hosting.is_settled()
+    }
+
+    /// Whether what the command line asked for has yet to come.
+    pub(crate) fn is_starting(&self) -> bool {
+        self.parts.wishes.is_starting()
+            || self.parts.link.awaits_vital()
+            || self.parts.people.awaits_vital()
+    }
+
+    /// Whether the scene is about to give way to a game that was asked for.
+    pub(crate) fn is_arriving(&self) -> bool {
+        self.parts.is_arriving()
+    }
+
+    pub(crate) fn is_channel(&self) -> bool {
+        self.parts.wishes.is_channel()
+    }
+
+    pub(crate) fn link(&self) -> &Link {
+        &self.parts.link
+    }
+
+    pub(crate) fn settings(&self) -> Settings {
+        self.parts.preferences.settings()
+    }
+
+    pub(crate) fn is_muted(&self) -> bool {
+        self.parts.preferences.is_muted()
+    }
+
+    pub(crate) fn scene(&self) -> &Scene {
+        self.parts.stage.scene()
+    }
+
+    pub(crate) fn table(&self) -> Option<&Table> {
+        self.parts.stage.table()
+    }
+
+    pub(crate) fn pages(&self) -> &[Page] {
+        self.parts.pages.pile()
+    }
+
+    pub(crate) fn is_loading(&self) -> bool {
+        self.parts.pages.is_loading() || self.parts.people.is_searching()
+    }
+
+    /// The player's own games, with the one on the table, the most pressing first.
+    pub(crate) fn agenda(&self) -> Vec<&Table> {
+        self.parts.stage.agenda(self.parts.now)
+    }
+
+    /// Whether the list of the player's games is whole.
+    pub(crate) fn knows_agenda(&self) -> bool {
+        self.parts.games.is_settled() && self.parts.absence.is_settled()
+    }
+
+    /// How many games need the player, beside the one on the table.
+    pub(crate) fn due_elsewhere(&self) -> usize {
+        let shown = self.parts.facts().shown;
+        let others = self.agenda().into_iter().filter(|table| Some(table.game().game) != shown);
+        others.filter(|table| Need::of(table, self.parts.now).is_due()).count()
+    }
+
+    /// Whether the bot's game stands while a person is sought in its place.
+    pub(crate) fn has_stand_in(&self) -> bool {
+        self.parts.stage.stand_in().is_some()
+    }
+
+    /// The player's record against the person at the table.
+    pub(crate) fn record(&self) -> Option<Tally> {
+        self.parts.records.tally()
+    }
+
+    pub(crate) fn is_hidden(&self) -> bool {
+        self.parts.people.is_hidden()
+    }
+
+    pub(crate) fn has_blocked(&self, player: PlayerId) -> bool {
+        self.parts.people.has_blocked(player)
+    }
+
+    pub(crate) fn listing(&self) -> Option<&Listing> {
+        self.parts.lobby.listing()
+    }
+
+    /// The player's own games, then the lobby's.
+    pub(crate) fn entries(&self) -> Vec<Entry> {
+        let own = self.agenda();
+        let listed =
+            self.parts.lobby.entries(&Vec::from_iter(own.iter().map(|table| table.game().game)));
+        own.into_iter().map(|table| agenda::entry(table, self.parts.now)).chain(listed).collect()
+    }
+
+    /// Whether the server ends with this client, and others reach it by a link.
+    pub(crate) fn is_hosting(&self) -> bool {
+        self.parts.hosting.is_hosting()
+    }
+
+    pub(crate) fn invitation(&self) -> Option<Invitation> {
+        self.parts.hosting.invitation(self.table()?.game())
+    }
+
+    pub(crate) fn new_address(&self) -> Option<&str> {
+        self.table()?.absent_opponent().and(self.parts.hosting.new_address())
+    }
+
+    /// The opponent at the table, while they are away from a server that this client hosts.
+    pub(crate) fn absent_guest(&self) -> Option<&Seat> {
+        self.table()?.absent_opponent().filter(|_| self.is_hosting())
+    }
+
+    pub(crate) fn obstacle(&self) -> Option<String> {
+        self.parts.hosting.obstacle(&self.table()?.absent_opponent()?.label())
+    }
+}

@@ -1,0 +1,79 @@
+//! How a table's states come: when, which are too old, and which must wait to be shown.
+
+use std::time::{Duration, Instant};
+
+use noughts_rules::Mark;
+
+use crate::wire::Game;
+
+pub(super) struct Feed {
+    /// When the state came, which is when its clocks were read.
+    received: Instant,
+    /// When the board or the status last changed.
+    changed: Instant,
+    /// The bot's reply, and when to show it.
+    held: Option<(Instant, Box<Game>)>,
+    /// The state is from an earlier socket. The next one stands even if it is older, as after a restore.
+    is_in_doubt: bool,
+    /// The socket has not entered the game, which is over.
+    is_cut_off: bool,
+}
+
+impl Feed {
+    pub(super) fn new(now: Instant) -> Feed {
+        Feed { received: now, changed: now, held: None, is_in_doubt: false, is_cut_off: false }
+    }
+
+    /// For a state from the player's history.
+    pub(super) fn recalled(now: Instant) -> Feed {
+        Feed { is_cut_off: true, ..Feed::new(now) }
+    }
+
+    pub(super) fn is_cut_off(&self) -> bool {
+        self.is_cut_off
+    }
+
+    pub(super) fn changed(&self) -> Instant {
+        self.changed
+    }
+
+    pub(super) fn time_left(&self, game: &Game, mark: Mark, now: Instant) -> Option<Duration> {
+        let clock = game.clock?;
+        let read = Duration::from_millis(clock.left_ms(mark).into());
+        let spent = if clock.running == Some(mark) { now - self.received } else { Duration::ZERO };
+        Some(read.saturating_sub(spent))
+    }
+
+    pub(super) fn due_at(&self, game: &Game) -> Option<Instant> {
+        let left = game.due_in_ms.filter(|_| game.is_playing())?;
+        self.received.checked_add(Duration::from_millis(left))
+    }
+
+    pub(super) fn deadline(&self) -> Option<Instant> {
+        self.held.as_ref().map(|(until, _)| *until)
+    }
+
+    /// Whether a state that has just come may replace the one that is `shown`.
+    pub(super) fn admits(&mut self, game: &Game, shown: &Game) -> bool {
+        std::mem::take(&mut self.is_in_doubt) || game.seq >= shown.seq
+    }
+
+    pub(super) fn hold(&mut self, game: Box<Game>, until: Instant) {
+        self.held = Some((until, game));
+    }
+
+    pub(super) fn release(&mut self, now: Instant) -> Option<Box<Game>> {
+        self.held.take_if(|(until, _)| *until <= now).map(|(_, game)| game)
+    }
+
+    pub(super) fn shown(&mut self, changed: bool, now: Instant) {
+        (self.received, self.held) = (now, None);
+        if changed {
+            self.changed = now;
+        }
+    }
+
+    pub(super) fn dropped(&mut self, for_good: bool) {
+        (self.is_in_doubt, self.held, self.is_cut_off) = (true, None, for_good);
+    }
+}
