@@ -1,6 +1,9 @@
 //! Friends who are not there at the same time.
 
+use serde_json::json;
+
 use crate::lines::{Computer, Lines, pair};
+use crate::stand_in::{ADA, StandIn};
 use crate::support::TestServer;
 
 /// The fields of each line of `noughts games`.
@@ -159,6 +162,63 @@ fn games_makes_no_player_starts_no_server_and_fails_only_if_it_cannot_ask() {
     {
         assert_eq!(computer.run(&format!("play {usage}"), "").code, Some(2), "{usage}");
     }
+}
+
+#[test]
+fn games_does_not_show_the_player_to_their_opponent() {
+    let server = TestServer::start();
+    let (one, other) = (Computer::using(&server), Computer::using(&server));
+    let code = one.run("play --private --name Ada", "").word_after("Invite code: ");
+    let mut bob = other.start(&format!("join {code} --name Bob"));
+    bob.expect("Ada is away, and will be called.");
+    assert_eq!(due(&one)[0][1..], ["move", "Bob", "classic", "-"]);
+    bob.send("say there?").expect("<Bob> there?");
+    // A real visit shows that a change of presence is told.
+    let mut ada = one.start("");
+    ada.send("b2");
+    bob.expect("Last move: X b2.");
+    let seen = bob.finish().shows(&[]).out;
+    let (before, after) = seen.split_once("<Bob> there?").unwrap();
+    assert_eq!([before, after].map(|it| it.matches("Ada is back.").count()), [0, 1], "{seen}");
+}
+
+#[test]
+fn games_asks_an_older_server_over_a_socket() {
+    let server = StandIn::start(Vec::new());
+    let mut first = server.computer.start("");
+    let _visit = server.welcome();
+    first.expect("You are Ada");
+    drop(first);
+
+    let listing = server.computer.start("games");
+    let mut peer = server.accept();
+    let (token, game) = (peer.hears("hello")["token"].take(), "game00000001");
+    let (ada, bob) =
+        (json!({"id": ADA, "name": "Ada"}), json!({"id": "b0b000000000", "name": "Bob"}));
+    peer.says(
+        json!({"type": "welcome", "protocol": 1, "player": ada, "token": token, "game": game}),
+    );
+    peer.says(json!({
+        "type": "game", "game": game, "seq": 1, "variant": "classic", "status": "playing",
+        "turn": "x", "x": ada, "o": bob,
+    }));
+    assert_eq!(listing.finish().shows(&[]).out, format!("{game}\tmove\tBob\tclassic\t-\n"));
+}
+
+#[test]
+fn a_proposal_outlasts_its_makers_visit_and_chat_reaches_the_lobby() {
+    let server = TestServer::start();
+    let (one, other) = (Computer::using(&server), Computer::using(&server));
+    let (mut ada, mut bob) = pair(&one, &other);
+    win(&mut ada, &mut bob);
+    ada.send("again gomoku 3d").expect("You have proposed");
+    ada.send("lobby").expect("Lobby:");
+    bob.send("say one moment");
+    ada.expect("Bob says in your game: one moment");
+    ada.send("resume").expect("You have proposed");
+    ada.finish().shows(&[]);
+    bob.expect("Ada is away.");
+    bob.send("yes").expect("gomoku, 3 days a move. Five in a row");
 }
 
 #[cfg(unix)]

@@ -38,6 +38,24 @@ fn a_player_is_back_by_themselves_after_a_start_on_the_wrong_data() {
 }
 
 #[test]
+fn games_tries_the_kept_key_and_then_its_stand_in() {
+    let server = TestServer::start();
+    let (desk, laptop, friend) =
+        (Computer::using(&server), Computer::using(&server), Computer::using(&server));
+    desk.run("--name Ada", "").shows(&[]);
+    laptop.run("identity import", desk.run("identity export", "").out).shows(&["now Ada"]);
+    laptop.run("identity delete --yes", "").shows(&["Ada is deleted"]);
+    desk.run("games", "").fails("Your key is not known to");
+
+    let code =
+        desk.run("play --days 1", "").shows(&["Your key is kept"]).word_after("Invite code: ");
+    friend.run(&format!("join {code} --name Bob"), "").shows(&[]);
+    let saved = profile(&desk);
+    desk.run("games", "").shows(&["\tmove\tBob\t"]);
+    assert_eq!(profile(&desk), saved);
+}
+
+#[test]
 fn a_deleted_players_name_does_not_come_back_from_a_client_that_was_cut_off() {
     let server = TestServer::start();
     let proxy = Proxy::to(server.addr);

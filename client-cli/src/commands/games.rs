@@ -3,11 +3,11 @@
 use std::io::{ErrorKind, Write, stdout};
 use std::time::Duration;
 
-use noughts_protocol::{ClientMessage, Offer, PlayerId};
+use noughts_protocol::{Offer, PlayerId};
 
-use crate::net::Http;
+use crate::net::{Http, Socket, Unfinished};
 use crate::profile::player::Me;
-use crate::wire::{Account, Game, Message, Welcome};
+use crate::wire::{Account, Game, Message};
 use crate::{Error, Options, Server, words};
 
 /// A prompt must not hang on a server that is away.
@@ -38,16 +38,28 @@ async fn games_of(
     server: Server,
     me: &Me,
 ) -> Result<(PlayerId, Vec<Game>), Error> {
-    let mut reached = server.reach(options).await?;
-    let Welcome { account, token } =
-        reached.socket.hello(me.known_hellos()).await?.map_err(Error::new)?;
-    let Account { player, several, games: mut awaited, .. } = account;
-    if several {
-        reached.socket.send(None, &ClientMessage::Look { on: false }.into()).await?;
+    let dialer = server.dialer(options)?;
+    for key in me.keys() {
+        let (player, http) = (key.player(), Http::new(dialer.clone(), Some(key.clone())));
+        match http.unfinished(player).await? {
+            Unfinished::Listed(unfinished) => {
+                let finished = http.latest_games(player).await?;
+                return Ok((player, [unfinished.games.items, finished.games.items].concat()));
+            }
+            Unfinished::UnknownKey => {}
+            Unfinished::NoRoute => return welcomed_games(dialer.socket().await?, me).await,
+        }
     }
+    Err(Error::new(format!("Your key is not known to {}.", server.place())))
+}
+
+/// An older server names a player's game only in its welcome, and has no proposals.
+async fn welcomed_games(mut socket: Socket, me: &Me) -> Result<(PlayerId, Vec<Game>), Error> {
+    let welcome = socket.hello(me.known_hellos()).await?.map_err(Error::new)?;
+    let Account { player, games: mut awaited, .. } = welcome.account;
     let mut games = Vec::new();
     while !awaited.is_empty() {
-        match reached.socket.receive().await? {
+        match socket.receive().await? {
             Message::Game(game) if awaited.contains(&game.game) => {
                 awaited.retain(|id| *id != game.game);
                 games.push(*game);
@@ -56,12 +68,7 @@ async fn games_of(
             _ => {}
         }
     }
-    reached.socket.close().await;
-    if several {
-        games.extend(
-            Http::new(reached.dialer, Some(token)).latest_games(player.id).await?.games.items,
-        );
-    }
+    socket.close().await;
     Ok((player.id, games))
 }
 

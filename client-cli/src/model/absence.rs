@@ -14,6 +14,7 @@ pub(super) struct Absence {
     /// When the latest game ended of which the player has been told on this computer.
     told_ms: Option<u64>,
     history: Progress,
+    is_over: bool,
 }
 
 #[derive(Default, PartialEq)]
@@ -29,8 +30,14 @@ impl Absence {
         self.history != Progress::Coming
     }
 
+    /// Whether this run has caught up once. The stored chat follows a welcome at once, and so
+    /// comes before the history, which is asked for only then.
+    pub(super) fn is_over(&self) -> bool {
+        self.is_over
+    }
+
     pub(super) fn welcomed(&mut self, told_ms: Option<u64>) {
-        *self = Absence { told_ms, history: Progress::Unread };
+        (self.told_ms, self.history) = (told_ms, Progress::Unread);
     }
 
     pub(super) fn look_back(&mut self, facts: Facts, out: &mut Cues) {
@@ -42,6 +49,7 @@ impl Absence {
 
     /// After a failure nothing counts as told, so the next connection brings it all.
     pub(super) fn answered(&mut self, answer: Result<Answer, Error>, facts: Facts, out: &mut Cues) {
+        self.is_over = true;
         let Ok(Answer::History(history)) = answer else {
             self.history = Progress::Unread;
             return;

@@ -8,7 +8,7 @@ use super::event::Tone;
 use super::facts::Facts;
 use super::role::Role;
 use super::table::Table;
-use crate::wire::{Game, Terms};
+use crate::wire::{ChatLine, Game, Presence, Terms};
 use crate::words;
 
 /// The most finished games that are kept. The server limits the unfinished ones.
@@ -25,6 +25,10 @@ impl Aside {
 
     pub(super) fn get(&self, game: GameId) -> Option<&Table> {
         self.0.iter().find(|table| table.game().game == game)
+    }
+
+    fn get_mut(&mut self, game: GameId) -> Option<&mut Table> {
+        self.0.iter_mut().find(|table| table.game().game == game)
     }
 
     /// The bot's game in play, where it stood in for a person on these terms.
@@ -59,7 +63,7 @@ impl Aside {
 
     /// Takes in a state, and gives what the player would want to hear of it.
     pub(super) fn file(&mut self, game: Box<Game>, facts: Facts) -> Result<Option<String>, String> {
-        let Some(table) = self.0.iter_mut().find(|table| table.game().game == game.game) else {
+        let Some(table) = self.get_mut(game.game) else {
             let role = Role::of(&game, facts);
             let mut table = Table::new(game, role, facts)?;
             if table.game().is_playing() && !facts.starting {
@@ -88,6 +92,25 @@ impl Aside {
             );
         }
         self.put(table);
+    }
+
+    pub(super) fn hear_presence(&mut self, presence: &Presence) {
+        if let Some(table) = self.get_mut(presence.game) {
+            table.hear_presence(presence, &mut Cues::default());
+        }
+    }
+
+    /// Keeps a line with its game, and gives a notice of it if it is a new one of the opponent's.
+    pub(super) fn hear_chat(
+        &mut self,
+        game: GameId,
+        line: &ChatLine,
+        facts: Facts,
+    ) -> Option<String> {
+        let table = self.get_mut(game)?;
+        let is_news = table.hear_chat(line, facts, &mut Cues::default()) && table.has_unread_chat();
+        let place = if facts.shown.is_some() { "another game" } else { "your game" };
+        is_news.then(|| format!("{} says in {place}: {}", table.other_name(), line.text()))
     }
 
     /// Says what became of a challenge, whose last state has come already.

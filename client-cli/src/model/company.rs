@@ -59,11 +59,13 @@ impl Company {
         before.chat.iter().chain(since.iter()).for_each(|line| _ = self.keep(line));
     }
 
-    pub(super) fn hear_chat(&mut self, line: &ChatLine, facts: Facts, out: &mut Cues) {
-        if !facts.muted && self.keep(line) {
+    pub(super) fn hear_chat(&mut self, line: &ChatLine, facts: Facts, out: &mut Cues) -> bool {
+        let is_new = !facts.muted && self.keep(line);
+        if is_new {
             out.say(Tone::Chat, line);
             self.unread = true;
         }
+        is_new
     }
 
     /// Says whether the line is new. A stored one comes again each time that its game is entered.

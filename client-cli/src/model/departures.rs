@@ -36,9 +36,9 @@ impl Departures {
             | (Role::Watcher, Some(Role::Watcher))
             | (Role::Player(_), Some(Role::Player(_) | Role::Challenged)) => false,
             (Role::Watcher, _) => true,
-            // To get up would end the player's own offer of a rematch.
+            // To get up would end the player's own offer or proposal of a rematch.
             (Role::Player(_), _) if facts.several => {
-                game.is_over() && !game.has_empty_seat() && !table.is_asking(facts.now)
+                game.is_over() && !game.has_empty_seat() && !table.is_asking()
             }
             (Role::Player(_), _) => game.is_over() || facts.arriving,
         };

@@ -1,6 +1,7 @@
 //! What the player has offered at a table, from the request until it is answered or lapses.
 
 use noughts_protocol::{ClientMessage, Offer};
+use noughts_rules::Mark;
 
 use crate::wire::{Game, Request};
 
@@ -8,6 +9,8 @@ use crate::wire::{Game, Request};
 pub(super) struct Offers {
     /// The last offer that one made and did not take back.
     made: Option<Offer>,
+    /// It was made as a proposal.
+    has_terms: bool,
 }
 
 impl Offers {
@@ -15,14 +18,29 @@ impl Offers {
         self.made == Some(Offer::Rematch)
     }
 
+    /// Whether a rematch that the player asked for stands, or is on its way to the server.
+    pub(super) fn is_asking(&self, game: &Game, mine: Option<Mark>) -> bool {
+        let offer = mine.and_then(|mine| game.offer_by(mine));
+        let offers = self.seeks_rematch() || offer.is_some_and(|what| what.is(Offer::Rematch));
+        (offers && game.next.is_none()) || self.is_proposing(game, mine)
+    }
+
+    /// The same, for one on terms of their own.
+    pub(super) fn is_proposing(&self, game: &Game, mine: Option<Mark>) -> bool {
+        let stands = game.proposal.as_ref().is_some_and(|proposal| Some(proposal.by) == mine);
+        (stands || (self.seeks_rematch() && self.has_terms)) && game.next.is_none()
+    }
+
     pub(super) fn sent(&mut self, request: &Request) {
-        self.made = match request {
-            Request::Plain(ClientMessage::Offer { what, .. }) => Some(*what),
-            Request::Propose { .. } => Some(Offer::Rematch),
-            Request::Plain(ClientMessage::TurnDown { .. }) => None,
-            Request::Decline { what, .. } => self.made.filter(|&ours| !what.is(ours)),
-            Request::Plain(_) | Request::Accept { .. } | Request::Seek { .. } => return,
-        };
+        match request {
+            Request::Plain(ClientMessage::Offer { what, .. }) => {
+                (self.made, self.has_terms) = (Some(*what), false);
+            }
+            Request::Propose { .. } => (self.made, self.has_terms) = (Some(Offer::Rematch), true),
+            Request::Plain(ClientMessage::TurnDown { .. }) => self.made = None,
+            Request::Decline { what, .. } => self.made = self.made.filter(|&ours| !what.is(ours)),
+            Request::Plain(_) | Request::Accept { .. } | Request::Seek { .. } => {}
+        }
     }
 
     pub(super) fn refused(&mut self) {

@@ -165,7 +165,9 @@ impl Parts {
             }
             Message::Created { game, invite, url } => self.hosting.created(game, invite, url),
             Message::Presence(presence) => self.stage.hear_presence(&presence, out),
-            Message::Chat(game, line) => self.stage.hear_chat(game, &line, facts, out),
+            Message::Chat(game, line) => {
+                self.stage.hear_chat(game, &line, self.absence.is_over(), facts, out)
+            }
             Message::Hint { game, ply, cell } => self.stage.hear_hint(game, ply, cell, out),
             Message::Players(people) => self.people.found(people, out),
             Message::Handover { code, url } => self.hosting.handed_over(&code, url, out),

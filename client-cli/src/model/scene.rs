@@ -115,8 +115,10 @@ impl Scene {
     }
 
     pub(super) fn quit(&self, out: &mut Cues) {
-        // The opponent then need not wait for a rematch that will not come.
-        if let Some(game) = self.table().map(Table::game).filter(|game| game.is_over()) {
+        // The opponent then need not wait for a rematch that will not come. A proposal is made to
+        // outlast its maker's visit, and getting up would withdraw it.
+        let table = self.table().filter(|table| !table.is_proposing());
+        if let Some(game) = table.map(Table::game).filter(|game| game.is_over()) {
             out.ask(ClientMessage::Leave { game: game.game });
         }
         out.effect(Effect::Exit(Ok(())));

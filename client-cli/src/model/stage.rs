@@ -326,17 +326,26 @@ impl Stage {
     }
 
     pub(super) fn hear_presence(&mut self, presence: &Presence, out: &mut Cues) {
-        self.at(presence.game, out, |table, out| table.hear_presence(presence, out));
+        match self.scene.table_of(presence.game) {
+            Some(table) => table.hear_presence(presence, out),
+            None => self.aside.hear_presence(presence),
+        }
     }
 
+    /// A line that is not `live` may be one that the server stored, and that was read long ago.
     pub(super) fn hear_chat(
         &mut self,
         game: GameId,
         line: &ChatLine,
+        live: bool,
         facts: Facts,
         out: &mut Cues,
     ) {
-        self.at(game, out, |table, out| table.hear_chat(line, facts, out));
+        if let Some(table) = self.scene.table_of(game) {
+            table.hear_chat(line, facts, out);
+        } else if let Some(notice) = self.aside.hear_chat(game, line, facts).filter(|_| live) {
+            out.say(Tone::News, notice);
+        }
     }
 
     pub(super) fn hear_hint(&mut self, game: GameId, ply: usize, cell: Cell, out: &mut Cues) {
@@ -349,16 +358,6 @@ impl Stage {
         self.scene.table_mut().into_iter().for_each(|table| table.tick(facts, out));
         self.aside.each(out, |table, out| table.tick(facts, out));
         self.follow_rematch(facts, out);
-    }
-
-    /// Works on a game's table, whether it is on screen or not.
-    fn at(&mut self, game: GameId, out: &mut Cues, work: impl Fn(&mut Table, &mut Cues)) {
-        self.scene.table_of(game).into_iter().for_each(|table| work(table, out));
-        self.aside.each(out, |table, out| {
-            if table.game().game == game {
-                work(table, out);
-            }
-        });
     }
 
     fn advance(&mut self, game: Box<Game>, facts: Facts, out: &mut Cues) {

@@ -231,9 +231,12 @@ impl Table {
         line.is_some_and(|(line, opponent)| line.is_by(&opponent.id))
     }
 
-    /// Whether the player waits for the answer to a rematch of their own.
-    pub(super) fn is_asking(&self, now: Instant) -> bool {
-        matches!(self.prompt(now), Some(Prompt::Offering(_) | Prompt::Proposing(_)))
+    pub(super) fn is_asking(&self) -> bool {
+        self.offers.is_asking(&self.game, self.mark())
+    }
+
+    pub(super) fn is_proposing(&self) -> bool {
+        self.offers.is_proposing(&self.game, self.mark())
     }
 
     /// The rematch that is to take this game's place, and from when.
@@ -428,8 +431,9 @@ impl Table {
         self.hand.hear_hint(&self.board, ply, cell, out);
     }
 
-    pub(super) fn hear_chat(&mut self, line: &ChatLine, facts: Facts, out: &mut Cues) {
-        self.company.hear_chat(line, facts, out);
+    /// Says whether the line is new to the player.
+    pub(super) fn hear_chat(&mut self, line: &ChatLine, facts: Facts, out: &mut Cues) -> bool {
+        self.company.hear_chat(line, facts, out)
     }
 
     pub(super) fn hear_lobby(&mut self, listing: &Listing, now: Instant) {

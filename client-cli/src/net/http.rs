@@ -1,12 +1,13 @@
 //! The server's HTTP routes, on the same connect code as the socket.
 
+use std::fmt::Display;
 use std::time::Duration;
 
 use http_body_util::{BodyExt, Empty, Limited};
 use hyper::body::Bytes;
 use hyper::{Request, StatusCode, header};
 use hyper_util::rt::TokioIo;
-use noughts_protocol::{GameId, Invite, PlayerId, Token};
+use noughts_protocol::{ErrorCode, GameId, Invite, PlayerId, Refusal, Token};
 use noughts_rules::Variant;
 use serde_json::Value;
 use url::form_urlencoded::{Serializer, byte_serialize};
@@ -21,6 +22,14 @@ const ANSWER_TIME: Duration = Duration::from_secs(15);
 /// As many games as the smallest window lists.
 const HISTORY_PAGE: &str = "10";
 const LONGEST_PAGE: &str = "50";
+
+/// What a server says when asked for a player's unfinished games.
+pub(crate) enum Unfinished {
+    Listed(History),
+    UnknownKey,
+    /// It is older than the route.
+    NoRoute,
+}
 
 #[derive(Clone)]
 pub(crate) struct Http {
@@ -59,6 +68,17 @@ impl Http {
         self.get(&route, self.token.as_ref(), History::read).await
     }
 
+    /// Unlike a socket, this does not make the player present.
+    pub(crate) async fn unfinished(&self, me: PlayerId) -> Result<Unfinished, Error> {
+        let route = route(&["players", &me.to_string(), "unfinished"], &[]);
+        let reply = self.ask(&route, self.token.as_ref()).await?;
+        Ok(match reply.refusal().map(|refusal| refusal.code) {
+            Some(ErrorCode::BadToken | ErrorCode::NoSuchPlayer) => Unfinished::UnknownKey,
+            _ if reply.status == StatusCode::NOT_FOUND => Unfinished::NoRoute,
+            _ => Unfinished::Listed(reply.read(History::read)?),
+        })
+    }
+
     /// The player's own record against another, private games included.
     pub(crate) async fn versus(&self, other: PlayerId) -> Result<Versus, Error> {
         let token = self.token.as_ref().filter(|token| token.player() != other);
@@ -83,20 +103,42 @@ impl Http {
         token: Option<&Token>,
         read: fn(&Value) -> Option<T>,
     ) -> Result<T, Error> {
-        let (address, stream) = self.dialer.stream().await?;
-        let failed = |why: &dyn std::fmt::Display| {
-            Error::new(format!("No usable answer from {address}: {why}."))
-        };
-        let exchange = tokio::time::timeout(ANSWER_TIME, exchange(&address, stream, route, token));
-        let (status, body) =
-            exchange.await.map_err(|why| failed(&why))?.map_err(|why| failed(&why))?;
-        let body = serde_json::from_slice(&body);
-        if status.is_success() {
-            let body = body.map_err(|why| failed(&why))?;
-            return read(&body).ok_or_else(|| failed(&"this version of Noughts cannot read it"));
-        }
-        Err(body.ok().as_ref().and_then(refusal).map_or_else(|| failed(&status), Error::new))
+        self.ask(route, token).await?.read(read)
     }
+
+    async fn ask(&self, route: &str, token: Option<&Token>) -> Result<Reply, Error> {
+        let (address, stream) = self.dialer.stream().await?;
+        let exchange = tokio::time::timeout(ANSWER_TIME, exchange(&address, stream, route, token));
+        let exchanged = exchange.await.map_err(|why| unusable(&address, why))?;
+        let (status, body) = exchanged.map_err(|why| unusable(&address, why))?;
+        Ok(Reply { address, status, body: serde_json::from_slice(&body) })
+    }
+}
+
+struct Reply {
+    address: Address,
+    status: StatusCode,
+    body: serde_json::Result<Value>,
+}
+
+impl Reply {
+    fn refusal(&self) -> Option<Refusal> {
+        self.body.as_ref().ok().filter(|_| !self.status.is_success()).and_then(refusal)
+    }
+
+    fn read<T>(self, read: fn(&Value) -> Option<T>) -> Result<T, Error> {
+        if !self.status.is_success() {
+            return Err(self
+                .refusal()
+                .map_or_else(|| unusable(&self.address, self.status), Error::new));
+        }
+        let body = self.body.map_err(|why| unusable(&self.address, why))?;
+        read(&body).ok_or_else(|| unusable(&self.address, "this version of Noughts cannot read it"))
+    }
+}
+
+fn unusable(address: &Address, why: impl Display) -> Error {
+    Error::new(format!("No usable answer from {address}: {why}."))
 }
 
 /// A path below `api/` and its query, which always names this client's features.

@@ -11,7 +11,7 @@ mod tls;
 
 pub(crate) use adoption::{Secret, adopt};
 pub(crate) use connection::{Connection, Report};
-pub(crate) use http::Http;
+pub(crate) use http::{Http, Unfinished};
 pub use server::Server;
 pub(crate) use server::{Reached, SignGuestIn};
 pub(crate) use socket::Socket;

@@ -110,8 +110,13 @@ impl Server {
         Ok(Reached { notice, remembered: Some(last), ..self.connect(options).await? })
     }
 
+    /// The way to this very server, with no socket opened yet.
+    pub(crate) fn dialer(&self, options: &Options) -> Result<Dialer, Error> {
+        Dialer::new(self.locate.clone(), options.ca_cert.as_deref())
+    }
+
     async fn connect(self, options: &Options) -> Result<Reached, Error> {
-        let dialer = Dialer::new(self.locate, options.ca_cert.as_deref())?;
+        let dialer = self.dialer(options)?;
         let socket = dialer.socket().await?;
         Ok(Reached {
             dialer,

@@ -85,6 +85,11 @@ impl Me {
         Ok(self)
     }
 
+    /// In the order to try them.
+    pub(crate) fn keys(&self) -> &[Token] {
+        &self.keys
+    }
+
     /// A `hello` for each key, in the order to try them.
     pub(crate) fn known_hellos(&self) -> Vec<ClientMessage> {
         self.keys.iter().map(|key| self.hello(Some(key.clone()))).collect()

@@ -184,6 +184,10 @@ impl ChatLine {
         })
     }
 
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
     pub(crate) fn is_by(&self, player: &Named<PlayerId>) -> bool {
         self.author.as_ref() == Some(player)
     }

@@ -226,6 +226,65 @@ fn an_offer_of_a_rematch_outlasts_a_profile_and_the_lobby() {
 }
 
 #[test]
+fn only_a_withdrawal_ends_a_proposal_whether_or_not_the_server_has_shown_it_yet() {
+    let proposal = json!({"by": "x", "variant": "gomoku"});
+    let (alone, crossed) =
+        (json!({"proposal": proposal}), json!({"proposal": proposal, "offers": {"rematch": "o"}}));
+    for (made_here, state) in
+        [(true, None), (true, Some(&alone)), (false, Some(&alone)), (false, Some(&crossed))]
+    {
+        for action in [Action::Back, Action::Home, Action::Quit] {
+            let mut rig = after_a_win();
+            if made_here {
+                deed(&mut rig, Deed::Propose(Play { variant: Variant::GOMOKU, ..Play::default() }));
+            }
+            state.into_iter().for_each(|state| rig.hear(classic(1, X_WINS, state.clone())));
+            rig.act(action);
+            assert!(rig.sent().is_empty(), "{made_here} {state:?}");
+        }
+    }
+    let mut rig = after_a_win();
+    rig.hear(classic(1, X_WINS, alone));
+    assert_eq!(deed(&mut rig, Deed::Decline), [json!({"type": "turn_down", "game": id(1)})]);
+    rig.hear(classic(1, X_WINS, json!({})));
+    rig.act(Action::Back);
+    assert_eq!(rig.sent(), [json!({"type": "leave", "game": id(1)})]);
+}
+
+#[test]
+fn quitting_ends_a_plain_offer_of_a_rematch() {
+    let mut rig = after_a_win();
+    deed(&mut rig, Deed::Offer(Offer::Rematch));
+    rig.act(Action::Quit);
+    assert_eq!(rig.sent(), [json!({"type": "leave", "game": id(1)})]);
+}
+
+#[test]
+fn an_opponents_new_line_in_a_game_off_screen_is_told_once_without_the_bell() {
+    let line = |from: Value, at_ms: u64| json!({"type": "chat", "game": id(2), "from": {"id": from, "name": "Bob"}, "text": "hi", "at_ms": at_ms});
+    let mut rig = Rig::offline();
+    rig.apply(Event::Connecting(Start::Lobby));
+    rig.welcome_to(&[slow(1, ""), slow(2, "")], true, Some(0));
+    rig.hear(line(json!(BOB), 1));
+    rig.recall(&[]);
+    rig.hear(line(json!(BOB), 2));
+    assert_eq!(rig.said(), "Bob says in your game: hi");
+
+    rig.act(Action::Open(id(1)));
+    rig.confirm_all();
+    for (from, at_ms) in [(json!(BOB), 3), (json!(BOB), 3), (json!(ADA), 4), (json!(id(7)), 5)] {
+        rig.hear(line(from, at_ms));
+    }
+    assert_eq!((rig.said().as_str(), shown(&rig)), ("Bob says in another game: hi", Some(1)));
+    assert!(!rig.effects.contains(&Effect::Bell));
+
+    rig.act(Action::Mute);
+    rig.confirm_all();
+    rig.hear(line(json!(BOB), 6));
+    assert_eq!(rig.said(), "");
+}
+
+#[test]
 fn a_challenge_stands_in_for_a_rematch_that_can_no_longer_be_had() {
     let ways: [fn(&mut Rig); 3] = [
         |rig| rig.hear(json!({"type": "presence", "game": id(1), "x": "here", "o": "gone"})),
