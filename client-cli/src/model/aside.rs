@@ -6,8 +6,9 @@ use super::agenda::{self, Standing};
 use super::cue::{Cue, Cues};
 use super::event::Tone;
 use super::facts::Facts;
-use super::table::{Role, Table};
-use crate::wire::Game;
+use super::role::Role;
+use super::table::Table;
+use crate::wire::{ChatLine, Game, Presence, Terms};
 use crate::words;
 
 /// The most finished games that are kept. The server limits the unfinished ones.
@@ -24,6 +25,16 @@ impl Aside {
 
     pub(super) fn get(&self, game: GameId) -> Option<&Table> {
         self.0.iter().find(|table| table.game().game == game)
+    }
+
+    fn get_mut(&mut self, game: GameId) -> Option<&mut Table> {
+        self.0.iter_mut().find(|table| table.game().game == game)
+    }
+
+    /// The bot's game in play, where it stood in for a person on these terms.
+    pub(super) fn stand_in(&self, terms: &Terms) -> Option<GameId> {
+        let mut games = self.iter().filter(|table| table.is_stand_in()).map(Table::game);
+        games.find(|game| game.is_playing() && game.terms() == *terms).map(|game| game.game)
     }
 
     pub(super) fn take(&mut self, game: GameId) -> Option<Table> {
@@ -52,7 +63,7 @@ impl Aside {
 
     /// Takes in a state, and gives what the player would want to hear of it.
     pub(super) fn file(&mut self, game: Box<Game>, facts: Facts) -> Result<Option<String>, String> {
-        let Some(table) = self.0.iter_mut().find(|table| table.game().game == game.game) else {
+        let Some(table) = self.get_mut(game.game) else {
             let role = Role::of(&game, facts);
             let mut table = Table::new(game, role, facts)?;
             if table.game().is_playing() && !facts.starting {
@@ -81,5 +92,42 @@ impl Aside {
             );
         }
         self.put(table);
+    }
+
+    pub(super) fn hear_presence(&mut self, presence: &Presence) {
+        if let Some(table) = self.get_mut(presence.game) {
+            table.hear_presence(presence, &mut Cues::default());
+        }
+    }
+
+    /// Keeps a line with its game, and gives a notice of it if it is a new one of the opponent's.
+    pub(super) fn hear_chat(
+        &mut self,
+        game: GameId,
+        line: &ChatLine,
+        facts: Facts,
+    ) -> Option<String> {
+        let table = self.get_mut(game)?;
+        let is_news = table.hear_chat(line, facts, &mut Cues::default()) && table.has_unread_chat();
+        let place = if facts.shown.is_some() { "another game" } else { "your game" };
+        is_news.then(|| format!("{} says in {place}: {}", table.other_name(), line.text()))
+    }
+
+    /// Says what became of a challenge, whose last state has come already.
+    pub(super) fn tell_of_challenge(&self, game: GameId, declined: bool, out: &mut Cues) {
+        let Some(table) = self.get(game).filter(|table| table.game().challenged.is_some()) else {
+            return;
+        };
+        let name = table.other_name();
+        match (table.role(), declined) {
+            (Role::Challenged, true) => {
+                out.say(Tone::News, format!("You declined to play {name}."))
+            }
+            (Role::Challenged, false) => {
+                out.say(Tone::News, format!("The challenge from {name} no longer stands."));
+            }
+            (_, true) => out.say(Tone::News, format!("{name} declined your challenge.")),
+            (_, false) => {}
+        }
     }
 }
