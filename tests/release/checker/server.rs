@@ -62,8 +62,11 @@ async fn assert_records_follow_from_the_games(server: &TestServer, shown: &Value
         let games =
             get_as(server, &format!("/api/players/{id}/games?limit=50"), token).await.json();
         let mut expected = json!({ "wins": 0, "draws": 0, "losses": 0 });
-        for (game, (mine, theirs)) in
-            items(&games["games"]).iter().flat_map(|game| [(game, ("x", "o")), (game, ("o", "x"))])
+        for (game, (mine, theirs)) in games["games"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .flat_map(|game| [(game, ("x", "o")), (game, ("o", "x"))])
         {
             if game[mine]["id"] == id && game[theirs]["id"] == other["id"] {
                 let kind = game["result"]["winner"]

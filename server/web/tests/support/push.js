@@ -21,9 +21,16 @@ export async function pushService(t) {
   const server = createServer({ key: readFileSync(key), cert: readFileSync(cert) });
   const host = `127.0.0.1:${await listen(server)}`;
   atEnd(t, () => server.close().closeAllConnections());
-  const posts = on(server, "request", { signal: AbortSignal.timeout(60_000) });
+  const posts = on(server, "push", { signal: t.signal });
   const [pair, auth] = [createECDH("prime256v1"), randomBytes(16)];
   const keys = { p256dh: pair.generateKeys("base64url"), auth: auth.toString("base64url") };
+
+  server.on("request", async (request, response) => {
+    // A server that is killed in mid-post has pushed nothing.
+    const body = await buffer(request).catch(() => null);
+    response.writeHead(201).end();
+    if (body) server.emit("push", Number(request.url.slice(1)), body);
+  });
 
   return {
     flags: ["--push-host", host, "--push-ca-cert", cert],
@@ -31,10 +38,8 @@ export async function pushService(t) {
     equip: (page) => page.addInitScript(standIn, { host, keys }),
     /** The next push: which of the browser's subscriptions it is for, and its text. */
     async next() {
-      const [request, response] = (await posts.next()).value;
-      const text = decrypt(await buffer(request), pair, auth);
-      response.writeHead(201).end();
-      return { subscription: Number(request.url.slice(1)), text };
+      const [subscription, body] = (await posts.next()).value;
+      return { subscription, text: decrypt(body, pair, auth) };
     },
   };
 }

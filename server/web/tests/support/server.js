@@ -48,6 +48,12 @@ export function noughts(...args) {
   return run(BINARY, args, { NOUGHTS_HOME: scratchFolder() });
 }
 
+/** A computer whose terminal client keeps its player from one run to the next. */
+export function computer(server) {
+  const env = { NOUGHTS_HOME: scratchFolder() };
+  return (...args) => run(BINARY, [...args, "--server", server.url], env);
+}
+
 export async function startServer(...flags) {
   const server = {
     port: 0,
