@@ -49,10 +49,17 @@ pub(crate) fn tags<'a>(people: impl Iterator<Item = (PlayerId, &'a Name)>) -> Ve
     let tag = |(id, name, own): &(PlayerId, &Name, Likeness)| {
         let has_namesake =
             people.iter().any(|(other, _, theirs)| other != id && own.is_like(theirs));
-        let misleads = has_namesake || own.is_reserved() || is_blank(name.as_str());
+        let misleads =
+            has_namesake || own.is_reserved() || is_blank(name.as_str()) || seems_tagged(name);
         (misleads && name.as_str() != OF_DELETED_PLAYER).then(|| format!("{id:.TAG_LENGTH$}"))
     };
     people.iter().map(tag).collect()
+}
+
+/// Clients show a tag after a `#`, so a name with one of its own could pass for someone else's name and tag.
+fn seems_tagged(name: &Name) -> bool {
+    let shown = String::from_iter(name.as_str().nfkd().filter(|&c| shows(c)));
+    shown.rsplit_once(['#', '♯']).is_some_and(|(_, rest)| rest.chars().count() == TAG_LENGTH)
 }
 
 /// A mark counts as part of the character before it.
@@ -145,12 +152,12 @@ mod tests {
 
     #[test]
     fn only_names_that_could_be_mistaken_are_tagged() {
-        let names =
-            ["Alice", "AIicе", "Bob", "ИВАН", "иван", "Easy bot"].map(|name| name.parse().unwrap());
+        let names = ["Alice", "AIicе", "Bob", "ИВАН", "иван", "Easy bot", "Bob #w35c", "C#"]
+            .map(|name| name.parse().unwrap());
         let tags = tags((1..).map(PlayerId::from_bits).zip(&names));
         assert_eq!(
             Vec::from_iter(tags.iter().map(Option::is_some)),
-            [true, true, false, true, true, true]
+            [true, true, false, true, true, true, true, false]
         );
     }
 }

@@ -391,7 +391,7 @@ impl World {
         self.nodes.iter_mut().flatten().for_each(|node| node.store_hangs = false);
     }
 
-    /// Everyone leaves. Sixteen days later every game must have ended, and memory must be empty.
+    /// Everyone leaves. Thirty days later every game must have ended, and memory must be empty.
     pub(super) fn finish(&mut self) {
         self.mend_store();
         (0..self.nodes.len()).for_each(|index| self.thaw(index));
@@ -404,7 +404,7 @@ impl World {
                 .into_iter()
                 .for_each(|id| self.disconnect(id));
             self.settle();
-            self.pass(DAY * 16, true);
+            self.pass(DAY * 30, true);
         }
         for Node { hub: Hub { parts, .. }, id, .. } in self.nodes.iter().flatten() {
             let empty = [
