@@ -9,7 +9,6 @@ use clap::{Args, Subcommand};
 use noughts_client_cli::{
     Address, Identity, Options, Pasted, Server, SignIn, Source, Start, Ticket,
 };
-use noughts_protocol::PlayerId;
 use noughts_rules::Variant;
 
 use self::args::{ClientArgs, OpponentArgs, ServerArg, StarterArg, TermsArgs};
@@ -98,8 +97,8 @@ pub(crate) enum Client {
     },
     /// Show a player's ratings and games
     Profile {
-        /// A player's id [default: your own]
-        player: Option<PlayerId>,
+        /// A player's id, or the name of a past opponent or of someone online [default: you]
+        player: Vec<String>,
         #[command(flatten)]
         connect: Connect,
     },
@@ -215,7 +214,11 @@ impl Client {
                 (prepare(connect, None)?, Start::Leaderboard(variant))
             }
             Client::Profile { player, connect } => {
-                (prepare(connect, None)?, Start::Profile(player))
+                let start = match player.join(" ") {
+                    text if text.is_empty() => Start::Profile(None),
+                    text => text.parse().map_or(Start::Person(text), |id| Start::Profile(Some(id))),
+                };
+                (prepare(connect, None)?, start)
             }
             Client::Identity(task) => {
                 let (connect, task) = match task {

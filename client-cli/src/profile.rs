@@ -6,7 +6,7 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use noughts_protocol::{Name, PlayerId, TimeControl, Token};
+use noughts_protocol::{GameId, Name, PlayerId, TimeControl, Token};
 use noughts_rules::{Level, Variant};
 use serde::{Deserialize, Serialize};
 
@@ -38,9 +38,19 @@ pub(crate) struct SavedPlayer {
     /// The player whose token was refused when this one was made.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stands_in_for: Option<PlayerId>,
+    #[serde(flatten)]
+    pub memory: Memory,
+}
+
+/// What this computer last knew of a player's games, so that it can tell them what is new.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Memory {
     /// When the latest game ended of which the player has been told here.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub told_ms: Option<u64>,
+    /// The player's unanswered challenges, each with whom it is for. No history holds a declined one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub challenges: Vec<(GameId, Name)>,
 }
 
 /// The last choices made in the lobby.
@@ -124,11 +134,13 @@ impl Folder {
         Ok(outcome)
     }
 
-    /// Notes that the player has been told of the games that ended up to this time.
-    pub(crate) fn tell(&self, token: &Token, ended_ms: u64) -> Result<(), Error> {
+    pub(crate) fn memorise(&self, token: &Token, memory: Memory) -> Result<(), Error> {
         self.change(|profile| {
-            let saved = profile.players.iter_mut().filter(|saved| saved.token == *token);
-            saved.for_each(|saved| saved.told_ms = saved.told_ms.max(Some(ended_ms)));
+            if let Some(saved) = profile.players.iter_mut().find(|saved| saved.token == *token) {
+                // Another window may have told of a later game.
+                let told_ms = saved.memory.told_ms.max(memory.told_ms);
+                saved.memory = Memory { told_ms, ..memory };
+            }
         })
     }
 

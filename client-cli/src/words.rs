@@ -123,6 +123,12 @@ pub(crate) fn result(game: &Game, mine: Option<Mark>) -> String {
         return format!("{outcome} The match ends without a winner.");
     };
     let who = if mine == Some(winner) { "You win".into() } else { name(game, winner) + " wins" };
+    // The score does not explain a match that was left.
+    if game.is_aborted()
+        || game.board.result.as_ref().is_some_and(|end| end.reason.is(Reason::Abandoned))
+    {
+        return format!("{outcome} Leaving a game gives up its match. {who} the match.");
+    }
     let (x, o) = (series.score.x, series.score.o);
     let (won, lost) = if winner == Mark::X { (x, o) } else { (o, x) };
     format!("{outcome} {who} the match, {won} to {lost}.")
@@ -181,7 +187,7 @@ pub(crate) fn about(person: &Person, blocked: bool) -> String {
         (true, false) => "online",
         (false, _) => "offline",
     };
-    let traits = [(person.met, "played before"), (person.program, "program"), (blocked, "blocked")];
+    let traits = [(person.met, "you have met"), (person.program, "program"), (blocked, "blocked")];
     let traits = traits.into_iter().filter_map(|(holds, word)| holds.then_some(word));
     [presence].into_iter().chain(traits).collect::<Vec<_>>().join(", ")
 }
@@ -258,9 +264,16 @@ pub(crate) fn past_game(game: &Game, player: &Named<PlayerId>) -> String {
 
 /// Another player's private games count in the record against them, but are not listed.
 pub(crate) fn no_games(versus: Option<&Versus>) -> &'static str {
-    if versus.is_some() { "No finished games in public yet." } else { "No finished games yet." }
+    match versus {
+        Some(versus) if versus.total != Tally::default() => {
+            "Your games together are private, so they are on your own profile."
+        }
+        Some(_) => "No finished games in public yet.",
+        None => "No finished games yet.",
+    }
 }
 
+pub(crate) const HIDDEN: &str = "Strangers do not see you in this list";
 pub(crate) const NO_RANKS: &str = "Nobody has played enough rated games yet.";
 pub(crate) const PROVISIONAL: &str = "Provisional: too few games or opponents to be ranked";
 pub(crate) const NO_LIVE_GAME: &str = "No game is in play. The next one will appear here.";

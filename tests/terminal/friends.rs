@@ -73,7 +73,7 @@ fn a_slow_invite_leads_to_a_match_and_a_challenge_across_restarts_and_devices() 
         .run("", "next\nyes\n")
         .shows(&["You against Bob: 3 won, 0 drawn, 1 lost.", "Bob (X) to move."]);
     away.run("who", "1\n")
-        .shows(&["Ada (offline, played before)", "You against Ada: 1 won, 0 drawn, 3 lost."]);
+        .shows(&["Ada (offline, you have met)", "You against Ada: 1 won, 0 drawn, 3 lost."]);
 }
 
 #[test]
@@ -239,4 +239,18 @@ fn the_full_screen_calls_from_the_bots_game_and_one_key_goes_there() {
     bob.expect("Last move: X b2.");
     ada.press("\x1b").sees("Your games");
     ada.sees("Bob to move");
+}
+
+#[test]
+fn a_challenge_that_was_declined_meanwhile_is_told_and_a_profile_is_found_by_name() {
+    let server = TestServer::start();
+    let (desk, away) = (Computer::using(&server), Computer::using(&server));
+    let mut bob = away.start("--name Bob");
+    bob.expect("Lobby:");
+    desk.run("profile bob --name Ada", "").shows(&["You have finished no game with Bob yet."]);
+    desk.run("play --challenge Bob --days 1", "").shows(&["Waiting for Bob"]);
+    bob.expect("Ada challenges you");
+    bob.send("next\nno").expect("You declined");
+    desk.run("", "").shows(&["Your challenge to Bob was declined"]);
+    assert!(!desk.run("", "").out.contains("declined"));
 }

@@ -89,7 +89,7 @@ fn a_guest_is_signed_in_again_at_a_new_address_and_led_to_their_game() {
     bob.send("b2").expect("Ada wins.");
     bob.finish();
 
-    ada.send("who").expect("played before");
+    ada.send("who").expect("you have met");
     let link = ada.send("link 1").expect("Sign Bob in again:\n");
     assert!(link.starts_with(&format!("{base}/#handover=")), "{link}");
     Computer::alone().run(&format!("join {link}"), "").shows(&["You are Bob"]);

@@ -144,3 +144,30 @@ fn the_fallback_to_this_computers_server_is_another_player_and_costs_no_key() {
     computer.run("identity import", &key).fails("Cannot reach");
     assert_eq!(profile(&computer).matches(key.trim()).count(), 1);
 }
+
+#[test]
+fn a_second_window_is_the_same_player_unless_it_takes_the_first_ones_invite() {
+    let server = TestServer::start();
+    let desk = Computer::using(&server);
+    let mut first = desk.start("play --private --name Ada");
+    let code = first.expect("Invite code: ");
+    for command in ["", "--name Ada", "who"] {
+        desk.run(command, "").shows(&["You are Ada on"]);
+    }
+    assert_eq!(profile(&desk).matches("token").count(), 1);
+
+    let second = desk.run(&format!("join {code}"), "").shows(&["Ada is open in another window"]);
+    first.expect("Your move (X).");
+    let same = second.out.split('`').find(|part| part.starts_with("--name")).unwrap();
+    desk.run(same, "").shows(&["X: Ada (you)"]);
+}
+
+#[test]
+fn a_deletion_names_the_games_in_its_way_before_it_asks() {
+    let server = TestServer::start();
+    let (desk, friend) = (Computer::using(&server), Computer::using(&server));
+    let invited = desk.run("play --days 1 --name Ada", "");
+    let (game, code) = (invited.word_after("Game "), invited.word_after("Invite code: "));
+    friend.run(&format!("join {code} --name Bob"), "").shows(&[]);
+    desk.run("identity delete", "no\n").fails(&format!("You are playing Bob (game {game})."));
+}

@@ -3,7 +3,7 @@
 use std::io::{ErrorKind, Write, stdout};
 use std::time::Duration;
 
-use noughts_protocol::{Offer, PlayerId};
+use noughts_protocol::{Offer, Player, PlayerId};
 
 use crate::net::{Http, Socket, Unfinished};
 use crate::profile::player::Me;
@@ -25,7 +25,7 @@ pub async fn list_games(options: Options, server: Server) -> Result<(), Error> {
     let asked = tokio::time::timeout(PATIENCE, games_of(&options, server, &me));
     let (player, mut games) = asked.await.map_err(|_| silent)??;
     games.sort_by_key(|game| (!game.is_playing(), game.due_in_ms));
-    let lines: String = games.iter().filter_map(|game| line(game, player)).collect();
+    let lines: String = games.iter().filter_map(|game| line(game, &games, player)).collect();
     match stdout().write_all(lines.as_bytes()) {
         Err(why) if why.kind() != ErrorKind::BrokenPipe => Err(Error::new(why)),
         _ => Ok(()),
@@ -47,14 +47,21 @@ async fn games_of(
                 return Ok((player, [unfinished.games.items, finished.games.items].concat()));
             }
             Unfinished::UnknownKey => {}
-            Unfinished::NoRoute => return welcomed_games(dialer.socket().await?, me).await,
+            // An older server names a player's game only in its welcome, and has no proposals.
+            Unfinished::NoRoute => {
+                let (player, games) = welcomed_games(dialer.socket().await?, me).await?;
+                return Ok((player.id, games));
+            }
         }
     }
     Err(Error::new(format!("Your key is not known to {}.", server.place())))
 }
 
-/// An older server names a player's game only in its welcome, and has no proposals.
-async fn welcomed_games(mut socket: Socket, me: &Me) -> Result<(PlayerId, Vec<Game>), Error> {
+/// Who the player is, and their unfinished games.
+pub(super) async fn welcomed_games(
+    mut socket: Socket,
+    me: &Me,
+) -> Result<(Player, Vec<Game>), Error> {
     let welcome = socket.hello(me.known_hellos()).await?.map_err(Error::new)?;
     let Account { player, games: mut awaited, .. } = welcome.account;
     let mut games = Vec::new();
@@ -69,11 +76,11 @@ async fn welcomed_games(mut socket: Socket, me: &Me) -> Result<(PlayerId, Vec<Ga
         }
     }
     socket.close().await;
-    Ok((player.id, games))
+    Ok((player, games))
 }
 
 /// The id, what is needed, the opponent, the terms and the seconds left, parted by tabs.
-fn line(game: &Game, me: PlayerId) -> Option<String> {
+fn line(game: &Game, all: &[Game], me: PlayerId) -> Option<String> {
     let (opponent, mine) = (game.person_facing(me)?, game.mark_of(&me.into()));
     let proposer = game.proposal.as_ref().map(|proposal| proposal.by);
     let offers = |mark| game.offer_by(mark).is_some_and(|what| what.is(Offer::Rematch));
@@ -90,5 +97,6 @@ fn line(game: &Game, me: PlayerId) -> Option<String> {
     let clock = game.clock.zip(mine).map(|(clock, mark)| clock.left_ms(mark).into());
     let left = game.due_in_ms.or(clock).filter(|_| game.is_playing());
     let left = left.map_or("-".into(), |ms: u64| (ms / 1000).to_string());
-    Some(format!("{}\t{need}\t{}\t{terms}\t{left}\n", game.game, opponent.label()))
+    let opponent = opponent.label_among(all.iter().filter_map(|game| game.person_facing(me)));
+    Some(format!("{}\t{need}\t{opponent}\t{terms}\t{left}\n", game.game))
 }

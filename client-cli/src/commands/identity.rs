@@ -4,6 +4,7 @@ use std::io::{self, BufRead, IsTerminal, Read, Write, stderr, stdin, stdout};
 
 use noughts_protocol::{ClientMessage, Token};
 
+use super::games::welcomed_games;
 use crate::model::SignInLink;
 use crate::net::{Reached, Secret, Socket, adopt};
 use crate::profile::player::Me;
@@ -76,11 +77,25 @@ async fn import(options: &Options, server: Server) -> Result<String, Error> {
 }
 
 async fn delete(options: &Options, server: Server, confirmed: bool) -> Result<String, Error> {
-    let question = "Delete your player, with its ratings and history, for good? Type yes: ";
-    if !confirmed && !ask(question)?.eq_ignore_ascii_case("yes") {
+    let mut me = saved_player(options, &server)?;
+    let (player, games) = welcomed_games(server.clone().reach(options).await?.socket, &me).await?;
+    let opponents = games.iter().filter(|game| game.is_playing()).filter_map(|game| {
+        Some(format!("{} (game {})", game.person_facing(player.id)?.label(), game.game))
+    });
+    if let Some(opponents) = opponents.reduce(|all, next| format!("{all}, {next}")) {
+        return Err(Error::new(format!(
+            "You are playing {opponents}. Finish or resign first. Nothing was deleted."
+        )));
+    }
+    // Asked between two connections, as the server does not wait for a person to type.
+    let question = format!(
+        "Delete {} from {}, with all ratings and history, for good? Type yes: ",
+        player.name,
+        server.place()
+    );
+    if !confirmed && !ask(&question)?.eq_ignore_ascii_case("yes") {
         return Err(Error::new("Nothing was deleted."));
     }
-    let mut me = saved_player(options, &server)?;
     let mut reached = server.reach(options).await?;
     let (account, _) = sign_in(&mut reached, &mut me).await?;
     let is_done = |message| matches!(message, Message::Forgotten).then_some(());

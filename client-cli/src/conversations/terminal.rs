@@ -132,7 +132,7 @@ impl Talk {
         let greeting =
             self.me.remember(welcome.account.player.name.clone(), welcome.token).unwrap();
         let address = "noughts.example".parse().unwrap();
-        self.apply(Event::Up { address, account: welcome.account, told_ms: greeting.told_ms });
+        self.apply(Event::Up { address, account: welcome.account, memory: greeting.memory });
         self.rig
             .effects
             .extend(greeting.notice.map(|notice| Effect::Say(Note::new(Tone::News, notice))));

@@ -104,13 +104,13 @@ impl Driver {
     pub(crate) fn take_in(&mut self, happening: Happening) {
         match happening {
             Happening::Event(event) => self.apply(event),
-            Happening::Report(Report::Up(address, welcome, told_ms)) => {
+            Happening::Report(Report::Up(address, welcome, memory)) => {
                 if let Some(http) = &mut self.http {
                     http.token = Some(welcome.token);
                 }
                 // A server that was restored from a backup uses the same `seq` again.
                 self.consulted = None;
-                self.apply(Event::Up { address, account: welcome.account, told_ms });
+                self.apply(Event::Up { address, account: welcome.account, memory });
             }
             Happening::Report(Report::Message(message)) => self.apply(Event::Message(message)),
             Happening::Report(Report::Down(why)) => self.apply(Event::Down(why)),
@@ -222,10 +222,10 @@ impl Driver {
                     self.note(Tone::Refusal, why);
                 }
             }
-            Effect::Told(ended_ms) => {
+            Effect::Memorise(memory) => {
                 if let Some(token) = self.http.as_ref().and_then(|http| http.token.as_ref()) {
                     // At worst the player is told of a game twice.
-                    let _ = Folder(self.options.folder.clone()).tell(token, ended_ms);
+                    let _ = Folder(self.options.folder.clone()).memorise(token, memory);
                 }
             }
             Effect::Travel(address, start) => {

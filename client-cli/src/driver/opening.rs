@@ -2,9 +2,10 @@
 
 use super::files;
 use crate::model::{Action, Query};
-use crate::net::{Connection, Http, Secret, SignGuestIn, adopt};
+use crate::net::{Connection, Http, Reached, Secret, SignGuestIn, adopt};
 use crate::profile::player::Me;
-use crate::{Error, Options, Server, Source, Start, Ticket};
+use crate::wire::Game;
+use crate::{Error, Opponent, Options, Server, Source, Start, Ticket};
 
 pub(super) enum Opening {
     /// The run has no server.
@@ -61,6 +62,7 @@ pub(super) async fn open(
         | Start::Join(_)
         | Start::Watch(_)
         | Start::People(_)
+        | Start::Person(_)
         | Start::Challenge(..)
         | Start::SignIn(_) => Opening::Playing(arrive(options, server, &start).await?, start),
     })
@@ -80,8 +82,8 @@ pub(super) async fn arrive(
         used.close().await;
         (reached, adopted.me)
     } else {
-        let reached = server.reach(options).await?;
-        let me = Me::new(options, &reached.key).claim()?;
+        let mut reached = server.reach(options).await?;
+        let me = choose_player(options, &mut reached, start).await?;
         reached.remember(options)?;
         (reached, me)
     };
@@ -91,6 +93,41 @@ pub(super) async fn arrive(
         connection,
         reader: Reader { http, guests: reached.guests, notice: reached.notice },
     })
+}
+
+/// A second window is the same player as the first, unless it is there to play the other side.
+async fn choose_player(
+    options: &Options,
+    reached: &mut Reached,
+    start: &Start,
+) -> Result<Me, Error> {
+    let me = Me::new(options, &reached.key);
+    let Some(first) = me.occupied()? else { return me.claim() };
+    let player = first.token.player();
+    let http = Http::new(reached.dialer.clone(), None);
+    let is_own_invite = |game: Result<Box<Game>, Error>| {
+        game.is_ok_and(|game| game.is_waiting() && game.mark_of(&player.into()).is_some())
+    };
+    let is_other_side = match start {
+        _ if options.engine.is_some() => return me.claim(),
+        _ if options.name.is_some() => false,
+        _ if reached.is_own => true,
+        Start::Play(play) => play.opponent == Opponent::Anyone,
+        Start::Join(Ticket::Invite(invite)) => is_own_invite(http.invited_game(*invite).await),
+        Start::Join(Ticket::Game(game)) => is_own_invite(http.game(*game).await),
+        _ => false,
+    };
+    if !is_other_side {
+        return me.share();
+    }
+    let notice = format!(
+        "{} is open in another window, so you are a second player here. To be the same one, add \
+         `--name {player}`.",
+        first.name
+    );
+    let earlier = reached.notice.take().map(|earlier| earlier + " ").unwrap_or_default();
+    reached.notice = Some(earlier + &notice);
+    me.claim()
 }
 
 async fn browse(options: &Options, server: Server) -> Result<Reader, Error> {

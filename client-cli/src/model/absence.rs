@@ -1,9 +1,12 @@
 //! What happened to the player's games while they were away. No welcome names a finished game.
 
+use noughts_protocol::{GameId, Reason};
+
 use super::cue::{Cue, Cues};
-use super::event::{Answer, Effect, Query};
+use super::event::{Answer, Effect, Query, Tone};
 use super::facts::Facts;
 use crate::Error;
+use crate::profile::Memory;
 use crate::wire::Game;
 
 /// The most finished games that are brought back at once. The profile has the others.
@@ -11,8 +14,9 @@ const MAX_MISSED: usize = 20;
 
 #[derive(Default)]
 pub(super) struct Absence {
-    /// When the latest game ended of which the player has been told on this computer.
-    told_ms: Option<u64>,
+    memory: Memory,
+    /// The remembered challenges that the welcome did not name.
+    vanished: Vec<GameId>,
     history: Progress,
     is_over: bool,
 }
@@ -36,8 +40,10 @@ impl Absence {
         self.is_over
     }
 
-    pub(super) fn welcomed(&mut self, told_ms: Option<u64>) {
-        (self.told_ms, self.history) = (told_ms, Progress::Unread);
+    pub(super) fn welcomed(&mut self, memory: Memory, unfinished: &[GameId]) {
+        let challenges = memory.challenges.iter().map(|(game, _)| *game);
+        self.vanished = challenges.filter(|game| !unfinished.contains(game)).collect();
+        (self.memory, self.history) = (memory, Progress::Unread);
     }
 
     pub(super) fn look_back(&mut self, facts: Facts, out: &mut Cues) {
@@ -56,35 +62,62 @@ impl Absence {
         };
         let mut games = history.games.items;
         games.retain(|game| is_between_people(game, facts));
+        let mut memory = self.memory.clone();
+        let vanished = memory.challenges.extract_if(.., |(game, _)| self.vanished.contains(game));
+        let unplayed = vanished.filter(|(id, _)| games.iter().all(|game| game.game != *id));
+        for (_, name) in unplayed {
+            out.say(Tone::News, format!("Your challenge to {name} was declined, or has lapsed."));
+        }
+
         let latest = games.iter().filter_map(|game| game.ended_at_ms).max().unwrap_or(0);
         // A computer that is new to the player tells of their latest game only.
-        let told = self.told_ms.unwrap_or(latest.saturating_sub(1));
-        let is_news = |game: &Game| game.ended_at_ms.is_some_and(|ended| ended > told);
-        games.retain(|game| is_news(game) || game.proposal.is_some());
-        for game in games.into_iter().take(MAX_MISSED).rev() {
-            let news = is_news(&game);
-            out.push(Cue::Missed(Box::new(game), news));
-        }
+        let told = memory.told_ms.unwrap_or(latest.saturating_sub(1));
+        let missed = games.into_iter().filter_map(|game| {
+            let news = game.ended_at_ms > Some(told) && !was_ended_by_player(&game, facts);
+            (news || game.proposal.is_some()).then_some((game, news))
+        });
+        out.push(Cue::Missed(missed.take(MAX_MISSED).collect()));
         self.history = Progress::Read;
-        self.tell(latest, out);
+        memory.told_ms = memory.told_ms.max(Some(latest));
+        self.keep(memory, out);
     }
 
     /// A game that ends while the client runs is shown or called, and so is no news later.
     pub(super) fn hear(&mut self, game: &Game, facts: Facts, out: &mut Cues) {
-        let counts = self.history == Progress::Read && is_between_people(game, facts);
-        if let Some(ended) = game.ended_at_ms.filter(|_| counts) {
-            self.tell(ended, out);
+        let mut memory = self.memory.clone();
+        if self.history == Progress::Read && is_between_people(game, facts) {
+            memory.told_ms = memory.told_ms.max(game.ended_at_ms);
         }
+        let stands = game.is_waiting() && facts.mark_in(game).is_some();
+        match game.challenged.as_ref().filter(|_| stands) {
+            Some(_) if memory.challenges.iter().any(|(id, _)| *id == game.game) => {}
+            Some(seat) => memory.challenges.push((game.game, seat.name.clone())),
+            None => memory.challenges.retain(|(id, _)| *id != game.game),
+        }
+        self.keep(memory, out);
     }
 
-    fn tell(&mut self, ended_ms: u64, out: &mut Cues) {
-        if self.told_ms < Some(ended_ms) {
-            self.told_ms = Some(ended_ms);
-            out.effect(Effect::Told(ended_ms));
+    fn keep(&mut self, memory: Memory, out: &mut Cues) {
+        if self.memory != memory {
+            self.memory = memory.clone();
+            out.effect(Effect::Memorise(memory));
         }
     }
 }
 
 fn is_between_people(game: &Game, facts: Facts) -> bool {
     !game.has_empty_seat() && game.bot().is_none() && facts.mark_in(game).is_some()
+}
+
+/// Whoever made the last move, resigned or claimed saw the end, if on another device.
+fn was_ended_by_player(game: &Game, facts: Facts) -> bool {
+    let Some((result, mine)) = game.board.result.as_ref().zip(facts.mark_in(game)) else {
+        return false;
+    };
+    match result.reason.known() {
+        Some(Reason::Line | Reason::Full) => game.has_moved_last(mine),
+        Some(Reason::Resigned) => result.winner == Some(mine.other()),
+        Some(Reason::Abandoned) => result.winner == Some(mine),
+        _ => false,
+    }
 }

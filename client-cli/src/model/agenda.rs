@@ -71,8 +71,8 @@ pub(super) fn next(
     next.ok_or_else(|| format!("No {}game needs you.", if after > 0 { "other " } else { "" }))
 }
 
-pub(super) fn entry(table: &Table, now: Instant) -> Entry {
-    let (game, name) = (table.game(), table.other_name());
+pub(super) fn entry(table: &Table, listed: &[&Table], now: Instant) -> Entry {
+    let (game, name) = (table.game(), table.other_name_among(listed.iter().copied()));
     let left = table.due_at().map(|at| words::time_to_move(at.saturating_duration_since(now)));
     let (verb, who) = match (Need::of(table, now), table.prompt(now), left) {
         (Need::Move | Need::Practice, _, Some(left)) => ("move", format!("{name}, {left} left")),
@@ -80,6 +80,7 @@ pub(super) fn entry(table: &Table, now: Instant) -> Entry {
         (Need::Answer, Some(Prompt::Challenged), _) => ("reply", format!("challenge by {name}")),
         (Need::Answer, ..) if game.is_over() => ("reply", format!("rematch with {name}")),
         (Need::Answer, ..) => ("reply", format!("offer by {name}")),
+        (Need::Look, ..) if game.is_aborted() => ("over", format!("aborted, with {name}")),
         (Need::Look, ..) if game.is_over() => {
             ("over", format!("{} against {name}", words::fate(game, table.mark())))
         }
@@ -109,23 +110,28 @@ impl Standing {
 }
 
 /// What to tell a player who is elsewhere, now that a table is no longer as it was `before`.
-pub(super) fn call(before: Option<&Standing>, table: &Table, now: Instant) -> Option<String> {
-    let (game, after, name) = (table.game(), Standing::of(table, now), table.other_name());
+pub(super) fn call(
+    before: Option<&Standing>,
+    table: &Table,
+    name: &str,
+    now: Instant,
+) -> Option<String> {
+    let (game, after) = (table.game(), Standing::of(table, now));
     let turn = if after.my_turn { " It is your move." } else { "" };
     let fresh = after.prompt.as_ref().filter(|_| before.is_none_or(|it| it.prompt != after.prompt));
     Some(match (before, fresh) {
         _ if table.role() == Role::Watcher || table.is_against_bot() => return None,
         (_, Some(prompt @ (Prompt::Challenged | Prompt::Offered(_) | Prompt::Proposed(_)))) => {
-            prompt.in_words(game, &name)
+            prompt.in_words(game, name)
         }
-        (None, _) if game.is_playing() => format!("A game with {name} has begun.{turn}"),
+        (None, _) if table.is_new_to_player() => format!("A game with {name} has begun.{turn}"),
         (Some(Standing { waiting: true, .. }), _) if game.is_playing() => {
             format!("{name} has joined your game.{turn}")
         }
         (Some(Standing { waiting: false, over: false, .. }), _) if after.over => {
             format!("Your game with {name} is over. {}", words::result(game, table.mark()))
         }
-        (Some(Standing { my_turn: false, .. }), _) if after.my_turn => {
+        (None | Some(Standing { my_turn: false, .. }), _) if after.my_turn => {
             format!("It is your move against {name}.")
         }
         _ => return None,

@@ -63,35 +63,43 @@ impl Aside {
 
     /// Takes in a state, and gives what the player would want to hear of it.
     pub(super) fn file(&mut self, game: Box<Game>, facts: Facts) -> Result<Option<String>, String> {
-        let Some(table) = self.get_mut(game.game) else {
+        let (id, before) = (game.game, self.get(game.game).map(|it| Standing::of(it, facts.now)));
+        if let Some(table) = self.get_mut(id) {
+            table.advance_unseen(game, facts);
+        } else {
             let role = Role::of(&game, facts);
             let mut table = Table::new(game, role, facts)?;
-            if table.game().is_playing() && !facts.starting {
+            if table.is_new_to_player() && !facts.starting {
                 table.mark_unread();
             }
-            let call = agenda::call(None, &table, facts.now);
             self.put(table);
-            return Ok(call);
-        };
-        let before = Standing::of(table, facts.now);
-        table.advance_unseen(game, facts);
-        Ok(agenda::call(Some(&before), table, facts.now))
+        }
+        Ok(self.get(id).and_then(|table| {
+            agenda::call(before.as_ref(), table, &table.other_name_among(self.iter()), facts.now)
+        }))
     }
 
-    /// Brings back a game from the player's history, and tells of it if its result is `news`.
-    pub(super) fn recall(&mut self, game: Box<Game>, news: bool, facts: Facts, out: &mut Cues) {
-        if self.get(game.game).is_some() {
-            return self.file(game, facts).into_iter().flatten().for_each(|call| out.call(call));
+    /// Brings back games from the player's history, the latest first, and tells of those that are
+    /// news in one sentence.
+    pub(super) fn recall(&mut self, games: Vec<(Game, bool)>, facts: Facts, out: &mut Cues) {
+        let mut endings = Vec::new();
+        for (game, news) in games.into_iter().rev().map(|(game, news)| (Box::new(game), news)) {
+            if self.get(game.game).is_some() {
+                self.file(game, facts).into_iter().flatten().for_each(|call| out.call(call));
+            } else if let Ok(table) = Table::recalled(game, news, facts) {
+                let result = words::result(table.game(), table.mark());
+                endings.extend(news.then(|| (table.other_name(), result)));
+                self.put(table);
+            }
         }
-        let Ok(table) = Table::recalled(game, news, facts) else { return };
-        if news {
-            let (name, result) = (table.other_name(), words::result(table.game(), table.mark()));
-            out.say(
-                Tone::Call,
-                format!("Your game with {name} ended while you were away. {result}"),
-            );
-        }
-        self.put(table);
+        let news = match &endings[..] {
+            [] => return,
+            [(name, result)] => {
+                format!("Your game with {name} ended while you were away. {result}")
+            }
+            all => format!("{} of your games ended while you were away.", all.len()),
+        };
+        out.say(Tone::Call, news);
     }
 
     pub(super) fn hear_presence(&mut self, presence: &Presence) {

@@ -34,8 +34,8 @@ pub(super) enum Cue {
     Renew(Option<Request>),
     /// How a game ended while the link was down.
     Ended(GameId, Result<Box<Game>, Error>),
-    /// A finished game of the player's, and whether its result is news to them.
-    Missed(Box<Game>, bool),
+    /// Finished games of the player's, each with whether its result is news to them.
+    Missed(Vec<(Game, bool)>),
     ShowPeople(Roster),
     ShowLink(SignInLink),
     /// A link is wanted for the guest with this id and name.

@@ -7,7 +7,7 @@ use noughts_protocol::{ChatText, GameId, HandoverCode, Invite, Name, Offer, Play
 use noughts_rules::{Cell, Position, Record, Starter, Variant};
 
 use crate::printable::printable;
-use crate::profile::Settings;
+use crate::profile::{Memory, Settings};
 use crate::wire::{
     Account, Game, History, Leaderboard, Message, Named, Profile, Request, Terms, Versus,
 };
@@ -22,8 +22,7 @@ pub(crate) enum Event {
     Up {
         address: Address,
         account: Account,
-        /// When the latest game ended of which this computer has told the player.
-        told_ms: Option<u64>,
+        memory: Memory,
     },
     Down(Error),
     Message(Message),
@@ -179,8 +178,7 @@ pub(crate) enum Effect {
     Judge(Position),
     Save(PathBuf, Box<Record>),
     Remember(Settings),
-    /// The player has been told of the games that ended up to this time.
-    Told(u64),
+    Memorise(Memory),
     /// Goes to another server.
     Travel(Address, Start),
     Say(Note),

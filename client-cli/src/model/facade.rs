@@ -141,6 +141,11 @@ impl Model {
         self.parts.stage.stand_in().is_some()
     }
 
+    /// Whether a new game against the bot would end one in which the player has moved.
+    pub(crate) fn has_practice(&self) -> bool {
+        self.parts.stage.practice().is_some()
+    }
+
     /// The player's record against the person at the table.
     pub(crate) fn record(&self) -> Option<Tally> {
         self.parts.records.tally()
@@ -163,7 +168,7 @@ impl Model {
         let own = self.agenda();
         let listed =
             self.parts.lobby.entries(&Vec::from_iter(own.iter().map(|table| table.game().game)));
-        own.into_iter().map(|table| agenda::entry(table, self.parts.now)).chain(listed).collect()
+        own.iter().map(|table| agenda::entry(table, &own, self.parts.now)).chain(listed).collect()
     }
 
     /// Whether the server ends with this client, and others reach it by a link.

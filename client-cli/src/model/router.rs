@@ -107,11 +107,11 @@ impl Parts {
                 self.link.connecting(facts.now);
                 self.wishes.start_with(start);
             }
-            Event::Up { address, account, told_ms } => {
+            Event::Up { address, account, memory } => {
                 self.link.welcomed(address, &account, out);
                 self.attention.report(self.facts(), out);
                 self.people.welcomed(&account, out);
-                self.absence.welcomed(told_ms);
+                self.absence.welcomed(memory, &account.games);
                 self.wishes.welcomed(account.current);
                 self.games.expect(account.games, out);
             }
@@ -262,7 +262,7 @@ impl Parts {
             Cue::Renew(request) => self.wishes.renew(request, out),
             Cue::GaveUp => self.wishes.give_up(),
             Cue::Returned(states, wished) => self.stage.catch_up(&states, wished, facts, out),
-            Cue::Missed(game, news) => self.stage.recall(game, news, facts, out),
+            Cue::Missed(games) => self.stage.recall(games, facts, out),
             Cue::ShowPeople(roster) => self.pages.open(Page::People(roster)),
             Cue::ShowLink(link) => self.pages.open(Page::Link(link)),
             Cue::Guest(guest, name) => {

@@ -51,6 +51,14 @@ impl Stage {
         games.find(seats).map(|game| game.game)
     }
 
+    /// The unfinished game against the bot, if the player has moved in it.
+    pub(super) fn practice(&self) -> Option<GameId> {
+        let mut tables = self.table().into_iter().chain(self.aside.iter());
+        let is_under_way = |table: &Table| table.game().is_playing() && !table.is_new_to_player();
+        let table = tables.find(|table| table.is_against_bot() && is_under_way(table));
+        table.map(|table| table.game().game)
+    }
+
     pub(super) fn deadline(&self, now: Instant) -> Option<Instant> {
         let tables = self.table().into_iter().chain(self.aside.iter());
         tables.filter_map(|table| table.deadline(now)).min()
@@ -69,6 +77,9 @@ impl Stage {
     pub(super) fn receive(&mut self, state: State, wished: bool, facts: Facts, out: &mut Cues) {
         let (id, mine) = (state.game.game, facts.mark_in(&state.game).is_some());
         let follows = self.table().and_then(Table::successor).is_some_and(|(next, _)| next == id);
+        if state.game.is_aborted() && self.practice() == Some(id) && facts.several {
+            out.say(Tone::News, "Your earlier game against the bot has ended unfinished.");
+        }
         if self.scene.table_of(id).is_some() {
             // The game that a new wish puts an end to is not worth showing.
             if !(state.game.is_aborted() && facts.arriving) {
@@ -108,10 +119,9 @@ impl Stage {
         }
     }
 
-    pub(super) fn recall(&mut self, game: Box<Game>, news: bool, facts: Facts, out: &mut Cues) {
-        if self.scene.table_of(game.game).is_none() {
-            self.aside.recall(game, news, facts, out);
-        }
+    pub(super) fn recall(&mut self, mut games: Vec<(Game, bool)>, facts: Facts, out: &mut Cues) {
+        games.retain(|(game, _)| facts.shown != Some(game.game));
+        self.aside.recall(games, facts, out);
     }
 
     /// Carries on as before the link was lost, once the player's unfinished games are refreshed.
@@ -229,7 +239,8 @@ impl Stage {
     }
 
     pub(super) fn act(&mut self, deed: Deed, facts: Facts, out: &mut Cues) -> Result<(), Refused> {
-        match self.stand_in().filter(|_| deed == Deed::BotNow) {
+        let meanwhile = self.scene.waiting().filter(|_| facts.several).and(self.practice());
+        match self.stand_in().or(meanwhile).filter(|_| deed == Deed::BotNow) {
             Some(game) => self.open(game, facts, out),
             None => self.scene.act(deed, facts, out),
         }

@@ -86,6 +86,12 @@ impl Table {
         self.opponent().map_or("Your opponent".into(), Seat::label)
     }
 
+    /// The same, told apart from a namesake at any of these tables.
+    pub(super) fn other_name_among<'a>(&self, tables: impl Iterator<Item = &'a Table>) -> String {
+        let others = tables.filter_map(Table::opponent);
+        self.opponent().map_or(self.other_name(), |seat| seat.label_among(others))
+    }
+
     /// This game's terms, for another like it.
     pub(crate) fn terms(&self) -> Result<Play, Refused> {
         let (variant, clock) = (&self.game.board.variant, self.game.terms().clock);
@@ -294,6 +300,11 @@ impl Table {
         } else if self.game.is_playing() && self.game.seq > seq {
             self.unread = false;
         }
+    }
+
+    /// Whether the player may not know that the game has begun.
+    pub(super) fn is_new_to_player(&self) -> bool {
+        self.game.is_playing() && self.mark().is_some_and(|mine| !self.game.has_moved(mine))
     }
 
     pub(super) fn mark_unread(&mut self) {

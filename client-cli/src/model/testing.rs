@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::event::{Action, Answer, Effect, Event, Query};
 use super::facade::Model;
 use super::samples::{ADA, account, sentences};
-use crate::profile::Settings;
+use crate::profile::{Memory, Settings};
 use crate::wire::{History, Message};
 use crate::{Error, Start};
 
@@ -84,8 +84,12 @@ impl Rig {
     }
 
     pub(crate) fn welcome_to(&mut self, own: &[Value], several: bool, told_ms: Option<u64>) {
+        self.welcome_with(own, several, Memory { told_ms, ..Memory::default() });
+    }
+
+    pub(crate) fn welcome_with(&mut self, own: &[Value], several: bool, memory: Memory) {
         let address = "noughts.example".parse().unwrap();
-        self.apply(Event::Up { address, account: account(ADA, own, several), told_ms });
+        self.apply(Event::Up { address, account: account(ADA, own, several), memory });
         own.iter().for_each(|game| self.hear(game.clone()));
     }
 
@@ -130,6 +134,14 @@ impl Rig {
             _ => None,
         });
         sent.filter(|message| message["type"] != "lobby").collect()
+    }
+
+    /// What the profile was last asked to keep.
+    pub(crate) fn memory(&self) -> Option<Memory> {
+        self.effects.iter().rev().find_map(|effect| match effect {
+            Effect::Memorise(memory) => Some(memory.clone()),
+            _ => None,
+        })
     }
 
     pub(crate) fn said(&self) -> String {

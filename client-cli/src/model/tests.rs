@@ -1,5 +1,6 @@
 //! The model on its own: no socket, no terminal, no waiting.
 
+mod absence;
 mod friends;
 mod healing;
 mod people;

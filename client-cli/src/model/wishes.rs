@@ -181,6 +181,7 @@ impl Wishes {
                 Action::Watch(Some(here(Ticket::Game(game))))
             }
             (_, Start::People(name)) => Action::Who(name),
+            (_, Start::Person(name)) => Action::About(Whom::Typed(name), Errand::Profile),
             (_, Start::Challenge(name, play)) => {
                 Action::About(Whom::Typed(name), Errand::Challenge(play))
             }

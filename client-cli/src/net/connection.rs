@@ -9,6 +9,7 @@ use tokio::time::{Instant, sleep, timeout};
 
 use super::dial::Dialer;
 use super::socket::Socket;
+use crate::profile::Memory;
 use crate::profile::player::{Greeting, Me};
 use crate::wire::{Message, Request, Welcome};
 use crate::{Address, Error};
@@ -20,8 +21,7 @@ const GOODBYE_TIME: Duration = Duration::from_millis(500);
 const QUEUE: usize = 64;
 
 pub(crate) enum Report {
-    /// With the time up to which the player has been told of finished games.
-    Up(Address, Box<Welcome>, Option<u64>),
+    Up(Address, Box<Welcome>, Memory),
     Message(Message),
     /// The link is lost and is being made again; what was sent meanwhile is dropped.
     Down(Error),
@@ -141,8 +141,8 @@ impl Keeper {
             Err(refusal) => return Ok(Err(refusal)),
         };
         let saved = self.me.remember(welcome.account.player.name.clone(), welcome.token.clone());
-        let told_ms = saved.as_ref().ok().and_then(|greeting| greeting.told_ms);
-        self.report(Report::Up(socket.address.clone(), welcome, told_ms)).await;
+        let memory = saved.as_ref().map(|greeting| greeting.memory.clone()).unwrap_or_default();
+        self.report(Report::Up(socket.address.clone(), welcome, memory)).await;
         if let Ok(Greeting { notice: Some(notice), .. }) = saved {
             self.report(Report::Notice(notice.into())).await;
         }

@@ -33,6 +33,8 @@ pub(crate) struct Reached {
     pub dialer: Dialer,
     pub socket: Socket,
     pub key: String,
+    /// It is this computer's own.
+    pub is_own: bool,
     /// What the profile should keep as the last server.
     remembered: Option<Address>,
     /// Says that the last server is down, if it is.
@@ -122,6 +124,7 @@ impl Server {
             dialer,
             socket,
             key: self.key,
+            is_own: self.remembered.is_none(),
             remembered: self.remembered,
             notice: None,
             guests: self.guests,

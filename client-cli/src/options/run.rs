@@ -49,6 +49,8 @@ pub enum Start {
     Profile(Option<PlayerId>),
     /// Past opponents and whoever is online, or those of them whose name holds this text.
     People(Option<String>),
+    /// The ratings and games of the player with this name.
+    Person(String),
     /// A challenge to the player with this name or id, whatever opponent the terms name.
     Challenge(String, Play),
     /// Becomes the player whom the link is for, and opens its game or else the lobby.

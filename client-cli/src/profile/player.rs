@@ -1,4 +1,4 @@
-//! Which saved player this client is. One that another client is using is passed over.
+//! Which saved player this client is, and whether another client is using them.
 //!
 //! A key that the server refuses is kept, since the server may only have been started on the wrong
 //! data. A new player stands in, and the refused key is tried first on every connection.
@@ -7,7 +7,7 @@ use std::fs::{File, TryLockError};
 
 use noughts_protocol::{ClientMessage, Name, PlayerId, Token};
 
-use crate::profile::{Folder, Profile, SavedPlayer};
+use crate::profile::{Folder, Memory, Profile, SavedPlayer};
 use crate::wire::FEATURES;
 use crate::{Error, Options};
 
@@ -40,7 +40,7 @@ pub(crate) struct Me {
 #[derive(Default)]
 pub(crate) struct Greeting {
     pub notice: Option<&'static str>,
-    pub told_ms: Option<u64>,
+    pub memory: Memory,
 }
 
 impl Me {
@@ -69,6 +69,17 @@ impl Me {
             self.take_keys(saved, &profile);
         }
         Ok(self)
+    }
+
+    /// The player whom `usual` would give, if another client is using them.
+    pub(crate) fn occupied(&self) -> Result<Option<SavedPlayer>, Error> {
+        let usual = self.folder.read()?.players.into_iter().find(|saved| self.could_be(saved));
+        Ok(usual.filter(|saved| self.try_lock(saved.token.player()).is_err()))
+    }
+
+    /// The same player as in the other client, which has settled who is the usual one.
+    pub(crate) fn share(self) -> Result<Me, Error> {
+        Ok(Me { placed: true, ..self.usual()? })
     }
 
     /// The first fitting player that is free, or nobody yet.
@@ -134,7 +145,7 @@ impl Me {
             } else {
                 stands_in.then_some(REFUSED)
             };
-            let greeting = Greeting { notice, told_ms: saved.told_ms };
+            let greeting = Greeting { notice, memory: saved.memory.clone() };
             // Trying the other side in a second window must not change who one usually is.
             if !placed && (self.lock.is_none() || !self.has_company(profile, own)) {
                 self.make_usual(profile, own);
@@ -161,16 +172,14 @@ impl Me {
         Ok(saved.map(|saved| saved.token))
     }
 
-    /// Removes the player from the profile. Their stand-ins become players of their own.
+    /// Removes the player from the profile. Their stand-ins were made on other data, so they are
+    /// kept but do not become the usual player.
     pub(crate) fn forget(&mut self) -> Result<(), Error> {
         let Some(token) = self.token.take() else { return Ok(()) };
         self.keys.retain(|key| *key != token);
         self.remove_lock(token.player());
         self.folder.change(|profile| {
             profile.players.retain(|saved| saved.token != token && !self.is(saved, token.player()));
-            for saved in &mut profile.players {
-                saved.stands_in_for.take_if(|own| *own == token.player());
-            }
         })
     }
 
@@ -201,7 +210,7 @@ impl Me {
             token,
             refused: false,
             stands_in_for: None,
-            told_ms: None,
+            memory: Memory::default(),
         })
     }
 
@@ -253,7 +262,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_running_client_is_its_own_player_and_the_first_stays_the_usual_one() {
+    fn a_claim_passes_over_a_player_in_use_and_the_first_stays_the_usual_one() {
         let dir = tempfile::tempdir().unwrap();
         let claim = |server: &str, name: Option<&str>| {
             let name = name.map(|name| name.parse().unwrap());
@@ -272,6 +281,18 @@ mod tests {
         assert_eq!(claim("here", Some("Bob")).token, Some(token(2)));
         assert_eq!(claim("here", Some("Cy")).token, None);
         assert_eq!(claim("there", Some("Ada")).token, None);
+    }
+
+    #[test]
+    fn a_deleted_players_stand_in_is_not_tried_in_their_place() {
+        let dir = tempfile::tempdir().unwrap();
+        let claim = || Me::new(&Options::new(dir.path()), "here").claim().unwrap();
+        for id in [1, 2, 1] {
+            let token = Token::new(PlayerId::from_bits(id), [1, 2]);
+            claim().remember("Ada".parse().unwrap(), token).unwrap();
+        }
+        claim().forget().unwrap();
+        assert_eq!(claim().keys, []);
     }
 
     #[test]

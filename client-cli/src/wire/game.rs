@@ -12,6 +12,8 @@ use super::value::{Named, flag, name, read, tag, tagged};
 
 /// Of several offers by one side, the first of these is asked about first.
 const OFFERS: [Offer; 3] = [Offer::Rematch, Offer::Draw, Offer::Takeback];
+/// How much of an id the server's tags hold.
+const TAG_LENGTH: usize = 4;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Game {
@@ -119,6 +121,19 @@ impl Game {
 
     pub(crate) fn is_slow(&self) -> bool {
         self.stakes.days.is_some()
+    }
+
+    pub(crate) fn has_moved(&self, mark: Mark) -> bool {
+        self.board.moves.len() > usize::from(mark == Mark::O)
+    }
+
+    pub(crate) fn has_moved_last(&self, mark: Mark) -> bool {
+        self.has_moved(mark) && self.board.moves.len().is_multiple_of(2) == (mark == Mark::O)
+    }
+
+    /// To resign before both have moved is to abort, and that leaves a match which has begun.
+    pub(crate) fn resigning_loses_match(&self) -> bool {
+        self.series.is_some_and(|series| series.number > 1) && !self.has_moved(Mark::O)
     }
 
     pub(crate) fn has_empty_seat(&self) -> bool {
@@ -235,5 +250,16 @@ impl Seat {
     /// The name as it is shown.
     pub(crate) fn label(&self) -> String {
         tagged(&self.name, self.tag.as_deref())
+    }
+
+    /// The same in a list that the server has not seen, where it may need a tag of its own.
+    pub(crate) fn label_among<'a>(&self, others: impl IntoIterator<Item = &'a Seat>) -> String {
+        let name = self.name.as_str().to_lowercase();
+        let is_namesake =
+            |other: &Seat| other.id != self.id && other.name.as_str().to_lowercase() == name;
+        if self.tag.is_some() || self.bot.is_some() || !others.into_iter().any(is_namesake) {
+            return self.label();
+        }
+        tagged(&self.name, Some(&String::from_iter(self.id.to_string().chars().take(TAG_LENGTH))))
     }
 }

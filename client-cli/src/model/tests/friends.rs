@@ -1,4 +1,4 @@
-//! Several games at once, absence, and playing on.
+//! Several games at once, and playing on.
 
 use noughts_protocol::Offer;
 use noughts_rules::{Cell, Variant};
@@ -172,46 +172,6 @@ fn the_server_hears_when_the_keyboard_is_left_alone_and_a_turn_then_rings() {
 }
 
 #[test]
-fn games_that_ended_or_got_a_proposal_meanwhile_are_told_and_listed() {
-    let lost = json!({"status": "over", "result": {"winner": "o", "reason": "timeout"}, "ended_at_ms": 30});
-    let proposal = json!({"by": "o", "variant": "gomoku", "starter": "winner"});
-    let history = [
-        classic(4, X_WINS, json!({"o": bot(), "ended_at_ms": 40})),
-        classic(3, "b2 a1", lost),
-        classic(2, X_WINS, json!({"ended_at_ms": 20})),
-        classic(1, X_WINS, json!({"days": 1, "ended_at_ms": 10, "proposal": proposal})),
-    ];
-    for told_ms in [Some(20), None] {
-        let mut rig = Rig::offline();
-        rig.apply(Event::Connecting(Start::Lobby));
-        rig.welcome_to(&[], true, told_ms);
-        assert!(!rig.model.knows_agenda());
-        rig.recall(&history);
-        assert_eq!(
-            rig.said(),
-            "Your game with Bob ended while you were away. Bob wins. You ran out of time."
-        );
-        assert!(rig.effects.contains(&Effect::Told(30)));
-        let verbs: Vec<_> = rig.model.entries().iter().map(|entry| entry.verb).collect();
-        assert_eq!(verbs, ["reply", "over"]);
-        rig.act(Action::Open(id(3)));
-        assert_eq!(rig.sent(), [json!({"type": "watch", "game": id(3)})]);
-        rig.act(Action::Back);
-        assert_eq!(rig.model.entries().len(), 1);
-    }
-}
-
-#[test]
-fn nothing_counts_as_told_while_the_history_cannot_be_read() {
-    let mut rig = Rig::offline();
-    rig.apply(Event::Connecting(Start::Lobby));
-    rig.welcome_to(&[classic(1, "", json!({}))], true, Some(0));
-    rig.apply(Event::Answered(Query::Missed(ADA), Err(Error::new("Busy."))));
-    rig.hear(classic(1, X_WINS, json!({"ended_at_ms": 50})));
-    assert!(!rig.effects.iter().any(|effect| matches!(effect, Effect::Told(_))));
-}
-
-#[test]
 fn an_offer_of_a_rematch_outlasts_a_profile_and_the_lobby() {
     let mut rig = after_a_win();
     deed(&mut rig, Deed::Offer(Offer::Rematch));
@@ -332,4 +292,28 @@ fn an_older_server_is_asked_for_nothing_that_it_would_pass_over() {
         rig.act(action);
     }
     assert_eq!((rig.said().matches("too old for").count(), rig.sent()), (5, vec![]));
+}
+
+#[test]
+fn namesakes_among_the_players_games_are_told_apart() {
+    let challenge = json!({
+        "status": "waiting", "x": {"id": "p4t9w2m6b8d1", "name": "bob"}, "o": null,
+        "for": {"id": ADA, "name": "Ada"},
+    });
+    let mut rig = Rig::among(Start::Lobby, &[slow(1, "")]);
+    rig.hear(classic(2, "", challenge));
+    assert_eq!(rig.said(), "bob #p4t9 challenges you: classic.");
+    let who: Vec<_> = rig.model.entries().into_iter().map(|entry| entry.who).collect();
+    assert_eq!(who, ["Bob #0000, 60 min left", "challenge by bob #p4t9"]);
+}
+
+#[test]
+fn the_bot_meanwhile_is_the_game_under_way_and_its_end_is_told() {
+    let practice = |changes| classic(2, "b2 a1", changes);
+    let mut rig = Rig::among(Start::Lobby, &[invite(1), practice(json!({"o": bot()}))]);
+    rig.act(Action::Open(id(1)));
+    assert_eq!((deed(&mut rig, Deed::BotNow), shown(&rig)), (vec![], Some(2)));
+    rig.act(Action::Play(Play { opponent: Opponent::Bot(Default::default()), ..Play::default() }));
+    rig.hear(practice(json!({"o": bot(), "status": "over", "result": {"reason": "aborted"}})));
+    assert_eq!(rig.said(), "Your earlier game against the bot has ended unfinished.");
 }

@@ -193,6 +193,7 @@ fn on_page(page: &Page, word: &str) -> Option<Action> {
 /// A line with no command word: moves, a number from the lobby, or a pasted invite.
 fn bare(line: &str, model: &Model, list: &[(usize, Action)]) -> Result<Command, String> {
     let unknown = || format!("`{line:.40}` is not a command here. Type `help` for the list.");
+    let is_move = |word: &&str| word.len() <= 3 && word.contains(|c: char| c.is_ascii_digit());
     if !model.pages().is_empty() {
         return Err(unknown());
     }
@@ -201,11 +202,13 @@ fn bare(line: &str, model: &Model, list: &[(usize, Action)]) -> Result<Command, 
         return match invite {
             Some(pasted) => Ok(Command::Act(Action::Join(pasted))),
             None if line.parse::<usize>().is_ok() => listed(line, list).map(Command::Act),
+            None if is_move(&line) && !model.agenda().is_empty() => {
+                Err(format!("`{line}` needs a game on the table. Type `next`, or a game's number."))
+            }
             None => Err(unknown()),
         };
     }
     let words: Vec<_> = line.split([' ', '\t', ',']).filter(|word| !word.is_empty()).collect();
-    let is_move = |word: &&str| word.len() <= 3 && word.contains(|c: char| c.is_ascii_digit());
     if words.len() > 1 && words.iter().all(is_move) {
         Ok(Command::Several(words.into_iter().map(str::to_owned).collect()))
     } else if line.len() <= 3 || line.contains(|c: char| c.is_ascii_digit()) {

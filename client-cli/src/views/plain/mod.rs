@@ -80,17 +80,17 @@ impl Lines {
                 continue;
             }
             tokio::select! {
-                            biased;
-                            happening = driver.next(give_up) => driver.take_in(happening),
-                            line = input.recv(), if !self.ended && self.queue.len() < MAX_QUEUED => match line {
-                                Some(line) => {
-                                    self.any_input = true;
-            driver.touch();
-                                    self.queue.push_back(line);
-                                }
-                                None => self.ended = true,
-                            },
-                        }
+                biased;
+                happening = driver.next(give_up) => driver.take_in(happening),
+                line = input.recv(), if !self.ended && self.queue.len() < MAX_QUEUED => match line {
+                    Some(line) => {
+                        self.any_input = true;
+                        driver.touch();
+                        self.queue.push_back(line);
+                    }
+                    None => self.ended = true,
+                },
+            }
         }
     }
 

@@ -97,8 +97,7 @@ fn people(model: &Model, Roster { search, people }: &Roster) -> Vec<String> {
     } else {
         format!("Type a number for a profile, `challenge NUMBER`, `block NUMBER`{link} or `back`.")
     });
-    lines
-        .extend(model.is_hidden().then(|| "You are hidden from strangers, until `unhide`.".into()));
+    lines.extend(model.is_hidden().then(|| format!("{}, until `unhide`.", words::HIDDEN)));
     lines
 }
 

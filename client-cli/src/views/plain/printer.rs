@@ -198,8 +198,8 @@ impl Printer {
         let mut lines = Vec::new();
         if before.is_none_or(|before| before.heading != now.heading && !table.game().is_over()) {
             lines.push(now.heading.clone());
-            let series = table.game().score != Score::default() && !table.game().is_over();
-            lines.extend(series.then(|| score(table.game())));
+            let goes_on = table.game().score != Score::default() && !table.game().is_over();
+            lines.extend(score(table.game()).filter(|_| goes_on));
         }
         let is_rematch = matches!(&self.shown, Shown::Table(last) if last.next == Some(now.game));
         if before.is_none() && !is_rematch && !model.is_muted() {
@@ -286,14 +286,17 @@ fn state(model: &Model, table: &Table) -> String {
         text += &format!("Clocks: X {}, O {}. ", words::clock(x), words::clock(o));
     }
     text += &commentary::status(table);
-    let notes = [commentary::due(table, model.now()), commentary::series(table)];
+    let final_score = score(table.game()).filter(|_| table.game().is_over());
+    let notes = [commentary::due(table, model.now()), commentary::series(table), final_score];
     text.extend(notes.into_iter().flatten().map(|note| format!("\n{note}")));
-    if table.game().is_over() { format!("{text}\n{}", score(table.game())) } else { text }
+    text
 }
 
-fn score(game: &Game) -> String {
+/// A match shows its own score instead.
+fn score(game: &Game) -> Option<String> {
     let [x, o] = Mark::BOTH.map(|mark| game.seat(mark).map_or(mark.to_string(), words::seat));
-    format!("Score: {x} {}, {o} {}, drawn {}.", game.score.x, game.score.o, game.score.draws)
+    let Score { x: x_won, o: o_won, draws } = game.score;
+    game.series.is_none().then(|| format!("Score: {x} {x_won}, {o} {o_won}, drawn {draws}."))
 }
 
 fn answers(prompt: &Prompt) -> &'static str {

@@ -34,6 +34,10 @@ impl Message {
         self.0 = Some((note, now));
     }
 
+    pub(super) fn is_call(&self) -> bool {
+        self.0.as_ref().is_some_and(|(note, _)| note.tone == Tone::Call)
+    }
+
     pub(super) fn clear(&mut self) {
         self.0 = None;
     }

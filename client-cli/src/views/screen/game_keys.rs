@@ -40,6 +40,9 @@ pub(super) fn respond(
         Char(digit @ '1'..='9') if plays => Question::text(Wanted::Cell, digit),
         Char(':' | '/') if plays => Question::text(Wanted::Cell, ""),
         Char('t') if table.role() != Role::Local => Question::text(Wanted::Chat, ""),
+        Char('x') if plays && table.game().resigning_loses_match() => {
+            Question::Confirm("Give up the whole match?", Action::Deed(Deed::Resign))
+        }
         Char('x') if plays => Question::Confirm("Resign this game?", Action::Deed(Deed::Resign)),
         Char('x') if table.game().is_waiting() && table.mark().is_some() => {
             Question::Confirm("Cancel this game?", Action::Withdraw)

@@ -68,7 +68,7 @@ pub(super) fn list(
             .map_or("Past opponents, and who is online".into(), |name| format!("People: {name}")),
     );
     let remarks = [
-        model.is_hidden().then(|| "You are hidden from strangers.".into()),
+        model.is_hidden().then(|| format!("{}.", words::HIDDEN)),
         roster.people.is_empty().then(|| words::nobody(search)),
         words::unread(roster.people.unread),
     ];

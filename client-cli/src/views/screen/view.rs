@@ -16,7 +16,7 @@ use super::menu::Focus;
 use super::question::{Question, Reply, Wanted};
 use super::{game, game_keys, help, lobby, pages, waiting};
 use crate::model::{Action, Deed, LinkState, Model, Need, Note, Page, Scene, Table, Tone};
-use crate::words;
+use crate::{Opponent, Play, SignIn, words};
 
 const SMALLEST: (u16, u16) = (60, 20);
 /// The columns of margin, and the rows for messages and hints.
@@ -207,7 +207,8 @@ impl View {
             },
             Event::Mouse(mouse) => self.mouse(model, mouse),
             Event::Paste(text) => {
-                if matches!(model.scene(), Scene::Lobby) && model.pages().is_empty() {
+                let in_lobby = matches!(model.scene(), Scene::Lobby) && model.pages().is_empty();
+                if in_lobby || SignIn::find(&text).is_ok_and(|link| link.is_some()) {
                     self.question.get_or_insert(Question::text(Wanted::Invite, ""));
                 }
                 self.question.as_mut()?.add(&text);
@@ -219,9 +220,12 @@ impl View {
 
     fn key(&mut self, model: &Model, code: KeyCode) -> Option<Action> {
         if self.blind {
-            return self.follow(common_key(code));
+            return self.follow(model, common_key(code));
         }
-        self.message.clear();
+        // Someone who is typing looks at the keys, and would miss a call that the next one wiped.
+        if self.question.is_none() || !self.message.is_call() {
+            self.message.clear();
+        }
         if std::mem::take(&mut self.help) {
             return None;
         }
@@ -248,12 +252,18 @@ impl View {
             (None, Scene::Table(table)) => game_keys::respond(&mut self.cursor, model, table, code),
             (None, Scene::BetweenGames) => common_key(code),
         };
-        self.follow(response)
+        self.follow(model, response)
     }
 
-    fn follow(&mut self, response: Response) -> Option<Action> {
+    fn follow(&mut self, model: &Model, response: Response) -> Option<Action> {
         match response {
             Response::Nothing => {}
+            Response::Act(action @ Action::Play(Play { opponent: Opponent::Bot(_), .. }))
+                if model.has_practice() =>
+            {
+                let question = "End your unfinished game against the bot, for a new one?";
+                self.question = Some(Question::Confirm(question, action));
+            }
             Response::Act(action) => return Some(action),
             Response::Ask(question) => self.question = Some(question),
             Response::Help => self.help = true,
@@ -279,7 +289,7 @@ impl View {
                 self.key(model, KeyCode::Esc)
             }
             (MouseEventKind::Down(MouseButton::Left), Some(Click::Act(action))) if free => {
-                Some(action)
+                self.follow(model, Response::Act(action))
             }
             (MouseEventKind::Down(MouseButton::Left), Some(Click::Cell(cell))) if on_board => {
                 self.cursor.point_at(cell);

@@ -120,7 +120,7 @@ fn blocking_asks_first_and_unblocking_does_not() {
         window.press(keys);
         assert_eq!(window.rig.sent(), [json!({"type": "block", "player": BOB, "on": on})]);
         window.rig.confirm_all();
-        assert_eq!(window.text().contains("played before, blocked"), on);
+        assert_eq!(window.text().contains("you have met, blocked"), on);
     }
 }
 
@@ -135,4 +135,53 @@ fn a_pasted_sign_in_link_goes_to_its_own_server_only() {
     assert!(window.rig.effects.iter().any(|effect| {
         matches!(effect, Effect::Travel(to, Start::SignIn(_)) if to.to_string() == "https://other.example/ttt")
     }));
+}
+
+#[test]
+fn a_sign_in_link_can_be_pasted_at_a_table_whose_server_has_gone() {
+    let mut window = Window::on(Rig::among(Start::Lobby, &[classic(1, "", json!({}))]));
+    window.rig.apply(Event::Down(crate::Error::new("Lost.")));
+    let code = HandoverCode::new(ADA, 7).expose();
+    window.send(Input::Paste(format!("https://other.example/#handover={code}")));
+    window.press("\n");
+    assert!(window.rig.effects.iter().any(|effect| matches!(effect, Effect::Travel(..))));
+}
+
+#[test]
+fn a_new_game_against_the_bot_asks_before_it_ends_one_with_a_move_in_it() {
+    for (moves, keys, made) in [("", "b", 1), ("b2 a1", "bn", 0), ("b2 a1", "by", 1)] {
+        let practice = classic(1, moves, json!({"o": bot()}));
+        let mut window = Window::on(Rig::among(Start::Lobby, &[practice]));
+        window.press("\x1b");
+        window.press(keys);
+        assert_eq!(window.rig.sent().len(), made, "{keys}");
+    }
+}
+
+#[test]
+fn to_abort_a_later_game_of_a_match_is_called_giving_the_match_up() {
+    let mut window = between_games();
+    window.rig.pass(3000);
+    window.text();
+    window.rig.pass(500);
+    window.press("x");
+    assert!(window.text().contains("Give up the whole match?"));
+    let score = json!({"x": 1, "o": 0, "draws": 0});
+    let series = json!({"best_of": 3, "number": 2, "score": score, "over": true, "winner": BOB});
+    let left = json!({"status": "over", "result": {"reason": "aborted"}, "series": series});
+    window.rig.hear(classic(2, "", left));
+    assert_eq!(
+        crate::views::commentary::status(window.rig.model.table().unwrap()),
+        "The game was aborted. Leaving a game gives up its match. Bob wins the match."
+    );
+}
+
+#[test]
+fn a_call_stays_in_view_while_a_line_is_typed() {
+    let invite = classic(2, "", json!({"seq": 0, "status": "waiting", "o": null}));
+    let mut window = Window::on(Rig::among(Start::Lobby, &[classic(1, "", json!({})), invite]));
+    window.press("athel");
+    window.rig.hear(classic(2, "", json!({})));
+    window.press("lo");
+    assert!(window.text().contains("Bob has joined your game."));
 }
