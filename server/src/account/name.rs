@@ -64,6 +64,10 @@ fn seems_tagged(name: &Name) -> bool {
 
 /// A mark counts as part of the character before it.
 fn shows(c: char) -> bool {
+    // Every game that is read from the store comes by here, and the tables are slow to search.
+    if c.is_ascii() {
+        return !c.is_whitespace();
+    }
     let category = CodePointMapData::<GeneralCategory>::new().get(c);
     let is_mark = GeneralCategoryGroup::Mark.contains(category);
     !(is_mark
