@@ -134,6 +134,14 @@ impl Simulation {
             .map(|game| Key::Game(game.game))
             .filter(|_| self.world.rng.random_bool(0.7));
         game.or(player.map(Key::Player)).into_iter().for_each(|key| self.world.store.lock_row(key));
+        // By chance alone, a lock seldom outlasts the patience of a change that waits for it.
+        if self.world.nodes.len() > 1 && self.world.rng.random_bool(0.3) {
+            self.act(index);
+            for _ in 0..12 {
+                (0..self.world.nodes.len()).for_each(|node| _ = self.world.step_store(node));
+                self.world.pass(Duration::from_secs(1), false);
+            }
+        }
     }
 
     fn revive(&mut self, node: usize) {
