@@ -1,6 +1,7 @@
 // The page: draws the frame and the screen whenever anything changes.
 
 import { banners, tabTitle, topBar } from "./frame.js";
+import { botGameQuestion } from "./game/bot-game.js";
 import { h, mount } from "./lib/dom.js";
 import { noticesView } from "./lib/notices.js";
 import { drawWith, redraw } from "./lib/redraw.js";
@@ -10,6 +11,7 @@ import { subscribeFor } from "./model/games.js";
 import { signIn } from "./model/hello.js";
 import { startTalking } from "./model/messages.js";
 import { startWorker } from "./model/push.js";
+import { state } from "./model/state.js";
 import { signInView } from "./player/devices.js";
 import { currentScreen } from "./screens.js";
 
@@ -19,10 +21,11 @@ function draw() {
   const screen = currentScreen();
   const focused = document.activeElement;
   document.documentElement.dataset.theme = settings.theme;
-  const content = signIn.asking ? signInView(signIn.asking) : screen.view();
+  const content = signIn.asking ? signInView(signIn.asking) : (botGameQuestion() ?? screen.view());
   show([topBar(), banners(), h("main", { key: route.visit, tabindex: -1 }, content), noticesView()]);
   document.title = tabTitle(screen.title?.());
-  if (focused?.matches(":disabled, main") || !focused?.isConnected) rescueFocus();
+  const isLost = focused?.matches(":disabled, main") || !focused?.isConnected;
+  if (isLost && !document.activeElement?.closest(".question")) rescueFocus();
   subscribeFor(screen);
 }
 
@@ -36,7 +39,14 @@ function rescueFocus() {
 addEventListener("keydown", (event) => {
   const typing = event.target instanceof HTMLInputElement;
   if (typing || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (!signIn.asking && currentScreen().onKey?.(event.key)) event.preventDefault();
+  if (!signIn.asking && !botGameQuestion() && currentScreen().onKey?.(event.key)) event.preventDefault();
+});
+// A move that the server does not have yet is kept nowhere else.
+addEventListener("beforeunload", (event) => {
+  const isUnsent = [...state.tables.values()].some(
+    ({ pending, passage }) => pending && (state.link !== "online" || passage.setback),
+  );
+  if (isUnsent) event.preventDefault();
 });
 addEventListener("resize", redraw);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);

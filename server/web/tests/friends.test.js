@@ -4,9 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { PHONE, playOut, serve, twoFriends, visit, visitAs } from "./support/browser.js";
 import { faultyLink } from "./support/proxy.js";
-import { challenge, friendlyGame, playMoves, wireFriends, wirePlayer } from "./support/wire.js";
-
-const X_WINS = [0, 3, 1, 4, 2];
+import { X_WINS, challenge, friendlyGame, playMoves, wireFriends, wirePlayer } from "./support/wire.js";
 
 const yourGames = (page) => page.getByRole("region", { name: "Your games" }).getByRole("listitem");
 const chatOf = (page) => page.getByRole("log", { name: "Chat lines" }).locator("p").allTextContents();
@@ -35,7 +33,7 @@ test("two friends play over days, devices and restarts, and keep score", async (
   const bob = await visit(t, invite, PHONE);
   await bob.sees("3 days a move");
   await bob.enter("Your name", "Bob");
-  await bob.sees("Ada is away, and will be called.");
+  await bob.sees("Ada is away, and will be called only if they have notifications on.");
   await bob.play("a1");
   await bob.enter("Chat line", "Your go");
   await bob.sees("Ada is away, and gets this on return.");
@@ -176,7 +174,7 @@ test("a friend who comes while the host is away is told so, and is not urged to 
   await bob.push("Play");
   await eve.until(({ type, x }) => type === "presence" && x === "gone");
   await bob.reload();
-  await bob.sees("Ada is away, and will be called.");
+  await bob.sees("Ada is away, and will be called only if they have notifications on.");
   assert.doesNotMatch(await bob.locator("main").innerText(), /claim|left/i);
 });
 

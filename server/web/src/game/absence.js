@@ -25,7 +25,9 @@ export function absenceView(game, table, mine) {
   const presence = table.presence?.[other(mine)] ?? "here";
   // Until both have moved a claim would only abort the game.
   if (state.several && game.moves.length < 2 && !game.quick) {
-    const words = `${name} is away, and will be called. The game waits in your list, so you need not stay.`;
+    const words =
+      `${name} is away, and will be called only if they have notifications on. ` +
+      "The game waits in your list, so you need not stay.";
     return presence !== "here" && h("p.away", { key: "called", role: "status" }, words);
   }
   if (game.days) return undefined;

@@ -8,7 +8,7 @@ import { nameOf, terms, variantGoal } from "../lib/words.js";
 import { request, start } from "../model/actions.js";
 import { block } from "../model/people.js";
 import { recordView } from "../people/record.js";
-import { pushOffer } from "../player/push.js";
+import { howYouHear, pushOffer } from "../player/push.js";
 
 /** @import { Game, Player } from "../protocol.js" */
 
@@ -22,7 +22,7 @@ export function sentChallengeView(game, opponent) {
     { key: "sent" },
     h("h1", {}, "Waiting for ", nameView(opponent)),
     h("p.soft", {}, `${terms(game)} · You play ${game.x ? "X" : "O"}`),
-    h("p", {}, "Your challenge stands while you do something else. You are called when it is accepted."),
+    h("p", {}, `Your challenge stands while you do something else. ${howYouHear("it is accepted")}`),
     pushOffer(`Be told when ${nameOf(opponent)} answers?`),
     h(
       "div.buttons",
@@ -44,7 +44,7 @@ export function receivedChallengeView(game, challenger) {
     variantPicture(game.variant),
     h("h1", {}, link(`player/${challenger.id}`, { class: "name" }, nameView(challenger)), " challenges you"),
     h("p.soft", {}, `${terms(game)} · You play ${game.x ? "O" : "X"}`, h("br"), variantGoal(game.variant)),
-    recordView(challenger),
+    recordView(challenger, true),
     answersView(game, challenger),
     button(`Block ${nameOf(challenger)}`, () => block(challenger, true), { class: "plain" }),
   );

@@ -2,16 +2,56 @@
 
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { change } from "../lib/redraw.js";
 import { choose, settings } from "../lib/settings.js";
 import { badge, button, nameView, textField, textForm } from "../lib/widgets.js";
-import { MARKS, namesOf, other } from "../lib/words.js";
+import { MARKS, counted, isDeleted, namesOf, other } from "../lib/words.js";
 import { request } from "../model/actions.js";
+import { speakerAt } from "../model/commentary.js";
 import { myMark, state } from "../model/state.js";
+import { markRead, unreadLines } from "../model/unread.js";
 
 /**
  * @import { Game } from "../protocol.js"
- * @import { Table } from "../model/state.js"
+ * @import { Line, Table } from "../model/state.js"
  */
+
+/**
+ * On a phone the chat lies below the board, so a seat above it counts the new lines.
+ * @param {Table} table
+ */
+export function chatCue(table) {
+  const count = settings.chatMuted ? 0 : unreadLines(table).length;
+  const show = () => {
+    const said = /** @type {HTMLElement} */ (document.querySelector(".said"));
+    said.scrollTo(0, said.scrollHeight);
+    said.scrollIntoView({ block: "center" });
+    said.focus({ preventScroll: true });
+  };
+  const label = `${counted(count, "new line")} of chat`;
+  return (
+    count > 0 &&
+    button(String(count), show, { class: "primary unread", icon: "chat", key: "cue", "aria-label": label })
+  );
+}
+
+/**
+ * @param {Line} line
+ * @param {HTMLElement} element
+ */
+function watchLine(line, element) {
+  element.parentElement?.scrollTo(0, element.parentElement.scrollHeight);
+  const observer = new IntersectionObserver(
+    (entries) => {
+      if (!entries.some(({ intersectionRatio }) => intersectionRatio >= 0.5))
+        return change(line, { isMissed: true });
+      observer.disconnect();
+      markRead(line);
+    },
+    { threshold: 0.5 },
+  );
+  observer.observe(element);
+}
 
 /**
  * @param {Game} game
@@ -19,23 +59,30 @@ import { myMark, state } from "../model/state.js";
  */
 export function chatView(game, { chat: lines, presence }) {
   const mine = myMark(game);
-  const isUnheard = mine && state.several && lines.at(-1)?.from.id === state.me?.id;
+  const isUnheard =
+    mine && state.several && !isDeleted(game[other(mine)]) && lines.at(-1)?.from.id === state.me?.id;
   const absent = isUnheard && (presence?.[other(mine)] ?? "here") !== "here" && namesOf(game)[other(mine)];
   const muted = settings.chatMuted;
-  const lineView = (/** @type {Table["chat"][number]} */ { key, from, text, spectator }) =>
+  const lineView = (/** @type {Line} */ line) =>
     h(
       "p",
-      { key, mounted: (line) => line.parentElement?.scrollTo(0, line.parentElement.scrollHeight) },
-      h("span.from", { class: MARKS.find((mark) => game[mark]?.id === from.id) }, nameView(from)),
-      spectator && badge("watching"),
+      { key: line.key, mounted: (element) => watchLine(line, element) },
+      h(
+        "span.from",
+        { class: MARKS.find((mark) => game[mark]?.id === line.from.id) },
+        nameView(speakerAt(game, line.from)),
+      ),
+      line.spectator && badge("watching"),
       " ",
-      h("bdi", {}, text),
+      h("bdi", {}, line.text),
     );
   const say = async (/** @type {string} */ text, /** @type {HTMLFormElement} */ form) => {
     if (!text) return;
     const field = /** @type {HTMLInputElement} */ (form.elements[0]);
-    field.value = "";
-    if (!(await request({ type: "chat", game: game.game, text }))) field.value ||= text;
+    const typed = field.value;
+    // The line stays in its field until the server has it. More may be typed behind it meanwhile.
+    if ((await request({ type: "chat", game: game.game, text })) && field.value.startsWith(typed))
+      field.value = field.value.slice(typed.length);
   };
 
   return h(

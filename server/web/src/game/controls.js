@@ -3,8 +3,8 @@
 import { h } from "../lib/dom.js";
 import { change } from "../lib/redraw.js";
 import { link } from "../lib/router.js";
-import { button, prompt, spoken } from "../lib/widgets.js";
-import { MARKS, namesOf, timeControlName } from "../lib/words.js";
+import { bringIntoView, button, prompt, question, spoken } from "../lib/widgets.js";
+import { MARKS, isDeleted, namesOf, other, timeControlName } from "../lib/words.js";
 import { request, seek, start } from "../model/actions.js";
 import { hasBot } from "../model/agenda.js";
 import { offering } from "../model/commentary.js";
@@ -86,10 +86,13 @@ function playingView(game, mine) {
   const offer = (/** @type {Offer} */ what) => () => request({ type: "offer", game: game.game, what });
   const keepPlaying = () => change(resigning, { game: "" });
   const resign = () => request({ type: "resign", game: game.game }).then(keepPlaying);
+  const ask = () => change(resigning, { game: game.game });
+  const aborts = game.moves.length < 2;
+  const losesMatch = aborts && (game.series?.number ?? 1) > 1;
   if (resigning.game === game.game) {
-    return prompt(
-      "Resign this game?",
-      button("Yes, resign", resign, { class: "danger" }),
+    return question(
+      losesMatch ? "Abort this game? You lose the whole match, whatever the score." : "Resign this game?",
+      button(losesMatch ? "Yes, lose the match" : "Yes, resign", resign, { class: "danger" }),
       button("Keep playing", keepPlaying, { "data-focus": true }),
     );
   }
@@ -109,9 +112,9 @@ function playingView(game, mine) {
           "aria-keyshortcuts": "H",
         })
       : button("Offer draw", offer("draw"), { icon: "equal", disabled: Boolean(game.offers?.draw) }),
-    game.moves.length < 2
-      ? button("Abort", resign, { icon: "close" })
-      : button("Resign", () => change(resigning, { game: game.game }), { icon: "flag" }),
+    aborts
+      ? button("Abort", losesMatch ? ask : resign, { icon: "close" })
+      : button("Resign", ask, { icon: "flag" }),
   );
 }
 
@@ -126,9 +129,14 @@ function offersView(game, mine) {
       request({ type, game: game.game, what });
     // A slow game's rematch offer is a proposal too, and is shown as that.
     if (!maker || !MARKS.includes(maker) || (what === "rematch" && game.proposal)) return undefined;
+    if (isDeleted(game[other(mine)])) return undefined;
     return maker === mine
-      ? prompt(`You have offered a ${what}.`, button("Withdraw", answer("decline")))
-      : prompt(
+      ? h(
+          "div",
+          { key: what, mounted: bringIntoView },
+          prompt(`You have offered a ${what}.`, button("Withdraw", answer("decline"))),
+        )
+      : question(
           `${namesOf(game)[maker]} ${offering(what)}.`,
           button("Accept", answer("accept"), { class: "primary" }),
           button("Decline", answer("decline")),

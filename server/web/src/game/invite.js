@@ -8,7 +8,7 @@ import { button, sharedLink } from "../lib/widgets.js";
 import { terms } from "../lib/words.js";
 import { request } from "../model/actions.js";
 import { state } from "../model/state.js";
-import { pushOffer } from "../player/push.js";
+import { howYouHear, pushOffer } from "../player/push.js";
 
 /**
  * @import { Game } from "../protocol.js"
@@ -38,6 +38,7 @@ export function inviteView(game, created) {
       ),
       h("p", {}, "The first person to open this link plays you. They need only a browser."),
       sharedLink("Invite link", url, "Play Noughts with me"),
+      state.several && h("div.buttons", {}, link("", { class: "button" }, "Play meanwhile")),
       pushOffer("Be told when someone sits down?"),
       isLoopback(base) &&
         h(
@@ -61,12 +62,12 @@ export function inviteView(game, created) {
         "div",
         {},
         h("p.waiting", {}, "Waiting for an opponent…"),
-        state.several && h("p.soft", {}, "The link stands while you play or are away, and you are called."),
+        state.several &&
+          h("p.soft", {}, `The link stands while you play or are away. ${howYouHear("it is taken")}`),
       ),
       h(
         "div.buttons",
         {},
-        state.several && link("", { class: "button" }, "Play meanwhile"),
         !game.days &&
           !game.rated &&
           button("Give the bot the seat", () =>

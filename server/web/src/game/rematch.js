@@ -3,23 +3,55 @@
 import { h } from "../lib/dom.js";
 import { change, redrawIn } from "../lib/redraw.js";
 import { link } from "../lib/router.js";
-import { button, nameView, prompt } from "../lib/widgets.js";
-import { DAY_MS, nameOf, namesOf, other, terms } from "../lib/words.js";
+import { bringIntoView, button, nameView, prompt, question } from "../lib/widgets.js";
+import { DAY_MS, isDeleted, nameOf, namesOf, other, terms } from "../lib/words.js";
 import { draftOf, friendsTerms, termsForm } from "../lobby/setup.js";
 import { askRematch, request, start } from "../model/actions.js";
 import { hasBot, opponentOf, proposalOf, rematchAsker } from "../model/agenda.js";
-import { state } from "../model/state.js";
+import { state, tableOf } from "../model/state.js";
 
 /**
  * @import { Draft } from "../lobby/setup.js"
  * @import { Game, Mark } from "../protocol.js"
  * @import { Table } from "../model/state.js"
- * @typedef {{ draft?: Draft }} Choosing `draft` is there while other terms are being chosen.
+ * @typedef {{ isChoosing?: boolean }} Choosing Says that other terms are being chosen.
  */
 
 /** How long the server takes a rematch after a game, and after a slow one. */
 const OPEN_MS = 5 * 60_000;
 const SLOW_OPEN_MS = 7 * DAY_MS;
+/** Marks the form's own entry in the browser's history, so that going back leads to the game. */
+const CHOOSING = "other terms";
+
+/** What was chosen is kept, to be changed after a no. */
+const drafts = /** @type {WeakMap<Table, Draft>} */ (new WeakMap());
+
+export function wasChoosing() {
+  return history.state === CHOOSING;
+}
+
+/** @param {Choosing} choosing */
+function openForm(choosing) {
+  if (!wasChoosing()) history.pushState(CHOOSING, "", location.href);
+  scrollTo(0, 0);
+  change(choosing, { isChoosing: true });
+}
+
+/** @param {Choosing} choosing */
+function closeForm(choosing) {
+  if (choosing.isChoosing && wasChoosing()) history.back();
+  change(choosing, { isChoosing: false });
+}
+
+/**
+ * Whether these two can have another game at all.
+ * @param {Game} game
+ * @param {Mark} mine
+ */
+export function mayPlayAgain(game, mine) {
+  const opponent = game[other(mine)];
+  return Boolean(opponent && !isDeleted(opponent) && !state.blocked.has(opponent.id));
+}
 
 /**
  * @param {Game} game
@@ -63,10 +95,10 @@ export function againButtons(game, table, mine, choosing) {
   const opponent = game[other(mine)];
   if (game.next)
     return table.isHeld ? [] : [link(`game/${game.next}`, { class: "button primary" }, "The game after")];
-  if (!opponent || (game.series && !game.series.over)) return [];
+  if (!opponent || !mayPlayAgain(game, mine) || (game.series && !game.series.over)) return [];
   const look = { class: "primary", icon: /** @type {const} */ ("again"), "data-focus": true };
   const asker = rematchAsker(game);
-  const otherTerms = state.several && button("Other terms", () => change(choosing, { draft: draftOf(game) }));
+  const otherTerms = state.several && button("Other terms", () => openForm(choosing));
   if (asker) return [otherTerms];
   if (isOpen(game, table, mine))
     return [
@@ -85,8 +117,16 @@ export function proposalView(game, mine) {
   const proposal = proposalOf(game);
   if (!proposal) return undefined;
   const turnDown = () => request({ type: "turn_down", game: game.game });
-  if (proposal.by === mine)
-    return prompt(`You have proposed ${terms(proposal)}.`, button("Withdraw", turnDown));
+  const withdraw = async () => {
+    const table = tableOf(game.game);
+    table.isWithdrawing = true;
+    await turnDown();
+    table.isWithdrawing = false;
+  };
+  if (proposal.by === mine) {
+    const words = prompt(`You have proposed ${terms(proposal)}.`, button("Withdraw", withdraw));
+    return h("div", { mounted: bringIntoView }, words);
+  }
   const { variant, clock, days, rated, best_of, private: hidden, starter } = proposal;
   const agree = () =>
     askRematch({
@@ -100,13 +140,11 @@ export function proposalView(game, mine) {
       private: hidden,
       starter,
     });
-  const question = prompt(
+  return question(
     `${namesOf(game)[proposal.by]} proposes ${terms(proposal)}.`,
     button("Accept", agree, { class: "primary" }),
     button("Decline", turnDown),
   );
-  // On a phone it lies below the board.
-  return h("div", { mounted: (shown) => shown.scrollIntoView({ block: "nearest" }) }, question);
 }
 
 /**
@@ -114,12 +152,13 @@ export function proposalView(game, mine) {
  * @param {Game} game
  * @param {Table} table
  * @param {Mark} mine
- * @param {Draft} draft
  * @param {Choosing} choosing
  */
-export function otherTermsView(game, table, mine, draft, choosing) {
+export function otherTermsView(game, table, mine, choosing) {
+  const draft = drafts.get(table) ?? draftOf(game);
+  drafts.set(table, draft);
   const opponent = game[other(mine)] ?? { name: "" };
-  const close = () => change(choosing, { draft: undefined });
+  const close = () => closeForm(choosing);
   const propose = async () =>
     (await askRematch({ type: "propose", game: game.game, ...friendsTerms(draft, hasBot(game)) })) && close();
   const open = isOpen(game, table, mine);

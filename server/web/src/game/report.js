@@ -3,7 +3,8 @@
 import { h } from "../lib/dom.js";
 import { notify } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
-import { button, textField, textForm } from "../lib/widgets.js";
+import { bringIntoView, button, textField, textForm } from "../lib/widgets.js";
+import { isDeleted } from "../lib/words.js";
 import { request } from "../model/actions.js";
 import { opponentOf } from "../model/agenda.js";
 import { myMark } from "../model/state.js";
@@ -27,7 +28,7 @@ export function reportView(game, open) {
   const opponent = myMark(game) && opponentOf(game);
   return textForm(
     send,
-    { class: "prompt", "aria-label": "Report this game" },
+    { class: "prompt", "aria-label": "Report this game", mounted: bringIntoView },
     h("p", {}, "The server’s operator gets the players’ names and their chat."),
     h(
       "label.labelled",
@@ -43,7 +44,7 @@ export function reportView(game, open) {
       "div.buttons",
       {},
       h("button.danger", {}, "Send the report"),
-      opponent && blockButton(opponent),
+      opponent && !isDeleted(opponent) && blockButton(opponent),
       button("Close", close),
     ),
   );

@@ -11,6 +11,7 @@ import { address, go } from "../lib/router.js";
 import { awaited, badge, button } from "../lib/widgets.js";
 import {
   counted,
+  isDeleted,
   knowsRules,
   matchText,
   mover,
@@ -27,10 +28,10 @@ import { whereToPlay } from "../model/commentary.js";
 import { actorOf, gameOf, isMyTurn, myMark, state, tableOf } from "../model/state.js";
 import { recordView } from "../people/record.js";
 import { receivedChallengeView, sentChallengeView } from "./challenge.js";
-import { chatView } from "./chat.js";
+import { chatCue, chatView } from "./chat.js";
 import { askHint, botFilledMySeek, controlsView } from "./controls.js";
 import { inviteView } from "./invite.js";
-import { otherTermsView } from "./rematch.js";
+import { mayPlayAgain, otherTermsView, wasChoosing } from "./rematch.js";
 import { reportView } from "./report.js";
 import { clockView, playerView, seatView } from "./seat.js";
 
@@ -57,7 +58,7 @@ const FREE_MOVES = 2;
 export function gameScreen(id) {
   const boardView = createBoard();
   /** @type {Forms} */
-  const forms = {};
+  const forms = { isChoosing: wasChoosing() };
   const isChannel = new URLSearchParams(location.search).has("channel");
   return {
     game: id,
@@ -80,11 +81,12 @@ export function gameScreen(id) {
       const table = tableOf(id);
       const { game, invite, refusal } = table;
       if (!game) return awaited({ problem: refusal?.message, code: refusal?.code }, "No such game");
-      const [mine, opponent, { draft }] = [myMark(game), opponentOf(game), forms];
+      const [mine, opponent] = [myMark(game), opponentOf(game)];
       if (opponent && challengesMe(game)) return receivedChallengeView(game, opponent);
       if (game.status === "waiting" && mine && game.for) return sentChallengeView(game, game.for);
       if (game.status === "waiting" && mine && invite) return inviteView(game, invite);
-      if (game.status === "over" && mine && draft) return otherTermsView(game, table, mine, draft, forms);
+      if (game.status === "over" && mine && forms.isChoosing && mayPlayAgain(game, mine))
+        return otherTermsView(game, table, mine, forms);
       if (isChannel && game.status === "over") moveOn(table);
       return tableView(game, table, boardView, forms);
     },
@@ -128,7 +130,7 @@ function tableView(game, table, boardView, forms) {
     side(game, table, mine ?? "x", "near"),
     h(
       "section.card.panel",
-      {},
+      { class: game.status === "playing" && "playing" },
       h("div.status", {}, h("h1", {}, headline), h("p.soft", {}, detail)),
       game.series &&
         h("p.match", {}, matchText(game, game.series, mine), table.isHeld && ". The next game follows."),
@@ -183,10 +185,11 @@ function side(game, table, mark, place) {
         ...playerView(seat),
         mark === myMark(game)
           ? badge("you")
-          : presence !== "here" && badge(presence === "gone" ? gone : text(presence)),
+          : presence !== "here" && !isDeleted(seat) && badge(presence === "gone" ? gone : text(presence)),
       ]
     : h("span.soft", {}, "Empty seat");
   return seatView(mark, place, who, {
+    cue: place === "far" && chatCue(table),
     active: actorOf(game) === mark,
     score: score.x + score.o + score.draws > 0 ? score[mark] : undefined,
     clock: typeof clock?.x_ms === "number" ? clockView(clock, mark, table.readAt) : dueView(game, mark),
@@ -222,11 +225,17 @@ function status(game, { pending: sent, passage }) {
   const goal = variantGoal(game.variant);
   if (game.status === "waiting") return { headline: "Waiting for a player", detail: goal };
   if (sent && state.link !== "online") {
-    return { headline: "Move not sent yet", detail: "It goes out once you are back online." };
+    return {
+      headline: "Move not sent yet",
+      detail: "Keep this page open: it goes out once you are back online, and is lost if you close it.",
+    };
   }
   const { setback } = passage;
   if (sent && setback) {
-    return { headline: "Your move is not stored yet", detail: `It will be sent again. ${setback}` };
+    return {
+      headline: "Your move is not stored yet",
+      detail: `It will be sent again while this page is open. ${setback}`,
+    };
   }
   const actor = actorOf(game);
   const news = unknownNews(game) ?? heldClocks(game);

@@ -5,7 +5,7 @@ import { icon } from "../lib/icons.js";
 import { redrawIn } from "../lib/redraw.js";
 import { link } from "../lib/router.js";
 import { badge, nameView } from "../lib/widgets.js";
-import { signed } from "../lib/words.js";
+import { isDeleted, signed } from "../lib/words.js";
 
 /**
  * @import { Child } from "../lib/dom.js"
@@ -19,15 +19,16 @@ const LOW_TIME_MS = 10_000;
  * @param {Mark} mark
  * @param {"near" | "far"} side The visitor's own seat is the near one.
  * @param {Child} who
- * @param {{ active?: boolean, score?: number, clock?: Child }} [details]
+ * @param {{ active?: boolean, score?: number, clock?: Child, cue?: Child }} [details]
  */
-export function seatView(mark, side, who, { active, score, clock } = {}) {
+export function seatView(mark, side, who, { active, score, clock, cue } = {}) {
   return h(
     "div.seat",
     { class: classNames(side, mark, active && "active") },
     icon(mark),
     h("span.unseen", {}, `${mark.toUpperCase()}: `),
     h("div.who", {}, who),
+    cue,
     score !== undefined &&
       h("span.score", { title: "Games won" }, h("span.unseen", {}, "Games won: "), score),
     clock,
@@ -44,7 +45,9 @@ export function playerView(seat) {
   const rating = seat.rating ?? (moved === undefined ? undefined : FIRST_RATING);
   const unsure = seat.provisional || !seat.rating;
   return [
-    seat.bot ? h("span.name", {}, name) : link(`player/${seat.id}`, { class: "name" }, name),
+    seat.bot || isDeleted(seat)
+      ? h("span.name", {}, name)
+      : link(`player/${seat.id}`, { class: "name" }, name),
     seat.program && badge("program"),
     rating !== undefined &&
       h(

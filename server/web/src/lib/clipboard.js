@@ -10,9 +10,9 @@ export async function copy(text, what) {
   try {
     await navigator.clipboard.writeText(text);
   } catch {
-    if (!copyBySelection(text)) return notify(`Copy this by hand: ${text}`, { stays: true });
+    if (!copyBySelection(text)) return notify(`Copy this by hand: ${text}`, { stays: true, topic: "copy" });
   }
-  notify(`${what} copied.`);
+  notify(`${what} copied.`, { topic: "copy" });
 }
 
 /** @param {string} text */

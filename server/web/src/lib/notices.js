@@ -5,7 +5,14 @@ import { icon } from "./icons.js";
 import { change } from "./redraw.js";
 import { link } from "./router.js";
 
-/** @typedef {{ key: number, text: string, stays?: boolean, link?: { path: string, label: string } }} Notice */
+/**
+ * @typedef {object} Options
+ * @property {boolean} [stays] It has no time limit.
+ * @property {{ path: string, label: string }} [link]
+ * @property {string} [topic] It takes the place of an earlier notice on this.
+ * @property {() => unknown} [holds] It goes for good once this is no longer so.
+ * @typedef {Options & { key: number, text: string }} Notice
+ */
 
 const NOTICE_MS = 5000;
 const MOST_NOTICES = 3;
@@ -15,11 +22,11 @@ const told = { count: 0, notices: /** @type {Notice[]} */ ([]), spoken: /** @typ
 
 /**
  * @param {string} text
- * @param {Pick<Notice, "stays" | "link">} [options]
+ * @param {Options} [options]
  */
 export function notify(text, options) {
-  const notice = { key: ++told.count, text, ...options };
-  const others = told.notices.filter((other) => other.text !== text);
+  const notice = { key: ++told.count, text, topic: text, ...options };
+  const others = told.notices.filter((other) => other.text !== text && other.topic !== notice.topic);
   change(told, { notices: [...others, notice].slice(-MOST_NOTICES) });
   if (!notice.stays) setTimeout(() => dismiss(notice), NOTICE_MS);
 }
@@ -34,7 +41,12 @@ function dismiss(notice) {
   change(told, { notices: told.notices.filter((other) => other !== notice) });
 }
 
+export function dismissAll() {
+  change(told, { notices: [] });
+}
+
 export function noticesView() {
+  told.notices = told.notices.filter(({ holds }) => !holds || holds());
   const noticeView = (/** @type {Notice} */ notice) =>
     h(
       "div.notice",

@@ -113,12 +113,38 @@ export function prompt(text, ...answers) {
   );
 }
 
+/** @param {HTMLElement} element */
+export function bringIntoView(element) {
+  element.scrollIntoView({ block: "nearest" });
+}
+
 /**
- * A prompt that a screen reader says as it appears.
+ * A prompt that comes into view and takes the focus. That goes to an answer only if one is marked
+ * with `data-focus`, so that a key meant for something else agrees to nothing.
+ * @type {typeof prompt}
+ */
+export function question(text, ...answers) {
+  const mounted = (/** @type {HTMLElement} */ shown) => {
+    bringIntoView(shown);
+    // Whoever is typing, or steering the board by keys, keeps their place.
+    const answer = /** @type {HTMLElement | null} */ (shown.querySelector("[data-focus]"));
+    if (answer || !document.activeElement?.matches("input, [role=gridcell]:focus-visible"))
+      (answer ?? shown).focus({ preventScroll: true });
+  };
+  const view = prompt(text, ...answers);
+  return h(
+    "div.prompt.question",
+    { ...view.props, class: undefined, tabindex: -1, mounted },
+    ...view.children,
+  );
+}
+
+/**
+ * A question that a screen reader says as it appears.
  * @type {typeof prompt}
  */
 export function spoken(text, ...answers) {
-  return h("div", { key: text, mounted: () => announce(text) }, prompt(text, ...answers));
+  return h("div.spoken", { key: text, mounted: () => announce(text) }, question(text, ...answers));
 }
 
 /**

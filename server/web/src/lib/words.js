@@ -100,14 +100,14 @@ export function terms(game) {
 }
 
 /**
- * Such as "2 days" or "5 hours". A full allowance that has only just begun still counts as full.
+ * Such as "2 days" or "5 hours". Hours are rounded up, so a fresh turn reads as its whole number of days.
  * @param {number} ms
  */
 export function roughly(ms) {
-  const minutes = Math.max(1, Math.round(ms / 60_000));
-  const hours = Math.floor((minutes + 1) / 60);
-  if (hours >= 48) return counted(Math.floor(hours / 24), "day");
-  return hours > 1 ? counted(hours, "hour") : counted(minutes, "minute");
+  const minutes = Math.max(1, Math.ceil(ms / 60_000));
+  const hours = Math.ceil(minutes / 60);
+  if (hours >= 48 || hours === 24) return counted(Math.floor(hours / 24), "day");
+  return minutes > 120 ? counted(hours, "hour") : counted(minutes, "minute");
 }
 
 /**
@@ -199,11 +199,16 @@ export function ending(board, { winner, reason }, names, mine) {
 export function outcome(game, result, mine) {
   const names = namesOf(game);
   const { headline, detail } = ending(game, result, names, mine);
-  if (!game.series?.over || result.reason === "aborted") return { headline, detail };
+  if (!game.series?.over) return { headline, detail };
   const winner = MARKS.find((mark) => game[mark] && game[mark].id === game.series?.winner);
   const whole = winner
     ? `${winner === mine ? "You win" : `${names[winner]} wins`} the match`
     : "The match is drawn";
+  if (result.reason === "aborted") {
+    if (!winner) return { headline, detail: game.series.number > 1 ? "The match has no winner." : detail };
+    const loser = other(winner) === mine ? "You" : names[other(winner)];
+    return { headline: whole, detail: `${loser} gave it up by not playing game ${game.series.number}.` };
+  }
   return { headline: whole, detail: result.winner === winner ? detail : `Last game: ${headline}. ${detail}` };
 }
 
@@ -216,8 +221,11 @@ export function outcome(game, result, mine) {
 export function matchText(game, { best_of, number, score, over }, mine) {
   const { x = 0, o = 0 } = score ?? {};
   const leader = x > o ? "x" : "o";
-  const leads = leader === mine ? "You lead" : `${namesOf(game)[leader]} leads`;
-  const standing = over ? "Final score" : x === o ? "Level at" : leads;
+  const name = leader === mine ? "You" : namesOf(game)[leader];
+  const leads = `${name} ${over ? "led" : leader === mine ? "lead" : "leads"}`;
+  // Whoever leaves a match loses it at any score, so that score is not what decided it.
+  const isPlayedOut = over && !["aborted", "abandoned"].includes(game.result?.reason ?? "");
+  const standing = isPlayedOut ? "Final score" : x === o ? "Level at" : leads;
   return `Game ${number}, best of ${best_of} · ${standing} ${Math.max(x, o)}–${Math.min(x, o)}`;
 }
 
@@ -238,6 +246,14 @@ function lineMade(variant, loser) {
  */
 export function nameOf({ name, tag }) {
   return tag ? `${name} #${tag}` : name;
+}
+
+/**
+ * The server gives this name to the seats of a deleted player, and lets nobody take it.
+ * @param {{ name: string } | null} [player]
+ */
+export function isDeleted(player) {
+  return player?.name === "Deleted player";
 }
 
 /**

@@ -45,7 +45,7 @@ export function yourGamesView() {
 function gameRow(game) {
   const opponent = opponentOf(game);
   const line = tableOf(game.game).chat.at(-1);
-  const isTheirs = line && line.from.id === opponent?.id && !settings.chatMuted;
+  const isTheirs = game.status !== "over" && line && line.from.id === opponent?.id && !settings.chatMuted;
   const isDone = game.status === "over" && !rematchAsker(game);
   return h(
     "li",
@@ -72,7 +72,9 @@ function gameRow(game) {
           class: "plain",
         },
       ),
-    opponent && challengesMe(game) && h("div.answers", {}, recordView(opponent), answersView(game, opponent)),
+    opponent &&
+      challengesMe(game) &&
+      h("div.answers", {}, recordView(opponent, true), answersView(game, opponent)),
   );
 }
 
@@ -81,6 +83,7 @@ function standing(game) {
   if (challengesMe(game)) return "Challenges you";
   if (game.status === "waiting") return game.for ? "Has not answered your challenge" : "Not taken yet";
   if (game.status === "playing") {
+    if (tableOf(game.game).pending) return "Your move is not sent yet. Keep this page open.";
     const turn = needsMe(game) ? "Your turn" : "Their turn";
     if (typeof game.due_in_ms !== "number") return turn;
     redrawIn(60_000);

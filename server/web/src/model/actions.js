@@ -2,11 +2,12 @@
 
 import { isPassing } from "../lib/api.js";
 import { announce, notify } from "../lib/notices.js";
-import { change } from "../lib/redraw.js";
+import { change, redraw } from "../lib/redraw.js";
 import { go, route } from "../lib/router.js";
 import { settings } from "../lib/settings.js";
 import { sound } from "../lib/sound.js";
 import { mover } from "../lib/words.js";
+import { askAboutBotGame } from "./bot-game.js";
 import { ask } from "./link.js";
 import { state, tableOf } from "./state.js";
 
@@ -18,6 +19,8 @@ import { state, tableOf } from "./state.js";
 
 const LINK_WAIT_MS = 4000;
 const RETRY_MS = 2000;
+/** How long a request may go unanswered before the page says so. */
+const LATE_MS = 1000;
 
 /** What this tab has asked for and not yet got. */
 export const wish = {
@@ -41,19 +44,38 @@ export function dropSeek() {
 
 const welcomes = new EventTarget();
 let isAwaitingLink = false;
+/** The requests that are under way, as JSON. */
+const underWay = /** @type {Set<string>} */ (new Set());
 
 /**
  * Sends a request, puts a refusal into words, and says whether it was carried out.
+ * The same request is not sent again while it is under way, as it would be by a double tap.
  * @param {ClientMessage} message
+ * @param {(reply: Reply) => void} [hear]
  */
-export async function request(message) {
-  return isCarriedOut(await askOnceLinked(message));
+export async function request(message, hear) {
+  const consent = askAboutBotGame(message);
+  const name = JSON.stringify(message);
+  if ((consent && !(await consent)) || underWay.has(name)) return false;
+  underWay.add(name);
+  ownUpToWait(() => underWay.has(name));
+  if (state.link !== "online") await linkAwaited();
+  const reply = state.link === "online" ? await ask(message) : undefined;
+  underWay.delete(name);
+  hear?.(reply);
+  redraw();
+  return isCarriedOut(reply);
 }
 
-/** @param {ClientMessage} message */
-async function askOnceLinked(message) {
-  if (state.link !== "online") await linkAwaited();
-  return state.link === "online" ? ask(message) : undefined;
+/**
+ * Gives a sign that a tap was heard: at once without a link, and else if the answer is late.
+ * @param {() => boolean} holds
+ */
+function ownUpToWait(holds) {
+  const tell = () =>
+    holds() && notify("No answer from the server yet. Still trying…", { topic: "link", stays: true, holds });
+  if (state.link === "offline") tell();
+  else setTimeout(tell, LATE_MS);
 }
 
 /**
@@ -66,10 +88,16 @@ export async function start(message, id) {
   if (isAwaitingLink || (message.type === "create" && wish.game && !wish.game.id)) return true;
   if (state.link !== "online") {
     isAwaitingLink = true;
+    ownUpToWait(() => isAwaitingLink);
     await linkAwaited();
     isAwaitingLink = false;
+    redraw();
   }
   const { seek } = wish;
+  // A seek that the bot may fill has been asked about already.
+  const isAgreed = message.type === "seek" && seek && seek.bot !== "none";
+  const consent = state.link === "online" && !isAgreed && askAboutBotGame(message);
+  if (consent && !(await consent)) return false;
   if (message.type === "seek") wish.seek = message;
   else wish.game = { id: message.type === "join" ? (message.game ?? id) : undefined };
   return pursue(message, message.type === "seek" ? { seek } : { game: undefined });
@@ -83,9 +111,10 @@ async function pursue(message, otherwise) {
   let reply;
   if (state.link === "online") {
     wish.unanswered = message;
+    ownUpToWait(() => wish.unanswered === message);
     reply = await ask(message);
     if (!reply) return true;
-    if (wish.unanswered === message) wish.unanswered = undefined;
+    if (wish.unanswered === message) change(wish, { unanswered: undefined });
   }
   const done = isCarriedOut(reply);
   if (!done) Object.assign(wish, otherwise);
@@ -116,8 +145,8 @@ function linkAwaited() {
 
 /** @param {Reply} reply */
 function isCarriedOut(reply) {
-  if (reply?.type !== "ok")
-    notify(reply?.message ?? "The server cannot be reached. Try again once you are back online.");
+  if (!reply) notify("The server could not be reached. Try again.", { topic: "link" });
+  else if (reply.type !== "ok") notify(reply.message);
   return reply?.type === "ok";
 }
 
@@ -141,10 +170,10 @@ export function cancelSeek() {
  * Asks to play again, and notes if that can no longer be done at this table.
  * @param {Request<"offer" | "propose">} message
  */
-export async function askRematch(message) {
-  const reply = await askOnceLinked(message);
-  if (reply?.type === "error" && reply.code === "not_allowed") tableOf(message.game).closed = true;
-  return isCarriedOut(reply);
+export function askRematch(message) {
+  return request(message, (reply) => {
+    if (reply?.type === "error" && reply.code === "not_allowed") tableOf(message.game).closed = true;
+  });
 }
 
 /**

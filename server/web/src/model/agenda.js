@@ -2,7 +2,7 @@
 
 import { redrawIn } from "../lib/redraw.js";
 import { route } from "../lib/router.js";
-import { other } from "../lib/words.js";
+import { isDeleted, other } from "../lib/words.js";
 import { gameOf, isMyTurn, myMark, state } from "./state.js";
 
 /** @import { Game } from "../protocol.js" */
@@ -62,7 +62,7 @@ export function proposalOf(game) {
  * @param {number} ms
  */
 function stands(game, ms) {
-  const left = game.next ? 0 : leftOf(game, ms);
+  const left = game.next || isDeleted(game.x) || isDeleted(game.o) ? 0 : leftOf(game, ms);
   if (left > 0) redrawIn(left);
   return left > 0;
 }

@@ -15,7 +15,7 @@ import {
   smallBoardName,
   terms,
 } from "../lib/words.js";
-import { challengesMe, hasBot, opponentOf } from "./agenda.js";
+import { challengesMe, hasBot, isOnScreen, opponentOf } from "./agenda.js";
 import { actorOf, gameOf, myMark, state, tableOf } from "./state.js";
 
 /**
@@ -82,13 +82,16 @@ export function callAbout(before, game) {
   const name = nameOf(opponent);
   const call = (/** @type {string} */ text, label = "Go to the game") => {
     sound("offer");
-    notify(text, { link: { path: `game/${game.game}`, label } });
+    const holds = () => !isOnScreen(game.game) && isStill(game);
+    notify(text, { link: { path: `game/${game.game}`, label }, topic: game.game, holds });
   };
   if (!mine) return before || call(`${name} challenges you.`, "See the challenge");
   if (game.result && before && !before.result) {
     const { headline, detail } = outcome(game, game.result, mine);
-    if (game.result.reason !== "aborted") call(`${headline}. ${detail}`, "See the game");
+    if (game.result.reason !== "aborted" || game.series?.winner)
+      call(`Your game against ${name} has ended. ${headline}. ${detail}`, "See the game");
   } else if (game.result) {
+    if (before) commentOnProposal(before, game, other(mine));
     if (asker(game) === other(mine) && (!before || wishOf(before) !== wishOf(game)))
       call(`${name} ${game.proposal ? `proposes ${terms(game.proposal)}` : offering("rematch")}.`, "Answer");
   } else if (hasBot(game) || game.status !== "playing") return;
@@ -107,7 +110,44 @@ export function callAbout(before, game) {
  */
 export function callAboutChat(game, { from, text, at_ms = 0 }) {
   if (settings.chatMuted || !myMark(game) || from.id === state.me?.id || at_ms < state.linkedAt) return;
-  notify(`${nameOf(from)}: ${text}`, { link: { path: `game/${game.game}`, label: "Reply" } });
+  notify(`${nameOf(speakerAt(game, from))}: ${text}`, {
+    link: { path: `game/${game.game}`, label: "Reply" },
+    topic: `chat ${game.game}`,
+    holds: () => !isOnScreen(game.game),
+  });
+}
+
+/**
+ * A player goes by their seat, which has their tag and loses a deleted name.
+ * @param {Game} game
+ * @param {Said<"chat">["from"]} from
+ */
+export function speakerAt({ x, o }, from) {
+  return [x, o].find((seat) => seat?.id === from.id) ?? from;
+}
+
+/**
+ * Whether what was said of this state is true of the latest one.
+ * @param {Game} game
+ */
+function isStill(game) {
+  const gist = (/** @type {Game} */ one) => JSON.stringify([one.status, one.moves, one.offers, wishOf(one)]);
+  const latest = gameOf(game.game);
+  return latest && gist(latest) === gist(game);
+}
+
+/**
+ * The state does not say whether a proposal was declined or has lapsed.
+ * @param {Game} before
+ * @param {Game} game
+ * @param {Mark} opponent
+ */
+function commentOnProposal(before, game, opponent) {
+  if (before.proposal?.by !== other(opponent) || asker(game) || game.next) return;
+  const words = tableOf(game.game).isWithdrawing
+    ? "You have withdrawn your proposal."
+    : `${namesOf(game)[opponent]} did not accept your proposal of ${terms(before.proposal)}.`;
+  notify(words, { topic: game.game, holds: () => isStill(game) && !gameOf(game.game)?.next });
 }
 
 /** @param {Game} game */
@@ -140,7 +180,7 @@ export function whereToPlay({ boards, target }) {
  * @param {Mark} opponent
  */
 function commentOnOffers(before, game, opponent) {
-  if (before.proposal?.by === other(opponent) && !asker(game) && !game.next) notify("The proposal is off.");
+  commentOnProposal(before, game, opponent);
   if (game.proposal?.by === opponent && wishOf(before) !== wishOf(game)) {
     sound("offer");
     announce(`${namesOf(game)[opponent]} proposes ${terms(game.proposal)}.`);
@@ -151,7 +191,8 @@ function commentOnOffers(before, game, opponent) {
     const lapsed = before.offers?.[what] === other(opponent) && !game.offers?.[what];
     const unchanged =
       game.moves.length === before.moves.length && game.status === before.status && !game.next;
-    if (lapsed && unchanged) notify(`The ${what} offer is off.`);
+    if (lapsed && unchanged)
+      notify(`The ${what} offer is off.`, { topic: game.game, holds: () => isStill(game) });
     if (game.offers?.[what] !== opponent || before.offers?.[what] === opponent) continue;
     sound("offer");
     announce(`${namesOf(game)[opponent]} ${offering(what)}.`);

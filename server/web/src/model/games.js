@@ -7,9 +7,10 @@ import { nameOf } from "../lib/words.js";
 import { dropSeek, renewWish, sendPendingMove, wish } from "./actions.js";
 import { challengesMe, isLive, isOnScreen, opponentOf, rematchAsker } from "./agenda.js";
 import { callAbout, callAboutChat, commentOn } from "./commentary.js";
-import { catchUp, markSeen, noteEnding } from "./endings.js";
-import { remember, unfinishedGames } from "./identity.js";
+import { catchUp, markSeen, noteEnding, tellOfChallenge } from "./endings.js";
+import { identity, remember, unfinishedGames } from "./identity.js";
 import { ask, send } from "./link.js";
+import { tagNamesakes } from "./namesakes.js";
 import { closeNotification } from "./push.js";
 import { gameOf, myMark, state, tableOf } from "./state.js";
 
@@ -35,10 +36,11 @@ let awaited = /** @type {Set<string>} */ (new Set());
 /** @param {string[]} ids The player's unfinished games and challenges, as a welcome lists them. */
 export function takeList(ids) {
   const missing = (state.mine.size > 0 ? seatedGames() : unfinishedGames()).filter((id) => !ids.includes(id));
+  const { challenged } = identity();
   awaited = new Set(ids.filter((id) => !state.mine.has(id)));
   state.mine = new Set(ids);
   remember({ games: seatedGames() });
-  catchUp(missing);
+  catchUp(missing, challenged);
   for (const [id, table] of state.tables) if (!state.mine.has(id)) table.pending = undefined;
   ids.forEach(sendPendingMove);
   // An older server has a player do one thing, so a seek would end their game.
@@ -73,10 +75,15 @@ export function takeGame(game) {
   const mine = myMark(game);
   setMine(id, game.status !== "over" && Boolean(mine || challengesMe(game)));
   if (mine && game.status === "over" && (before?.status !== "over" || rematchAsker(game))) noteEnding(game);
+  tagNamesakes();
   if (mine && game.status !== "over") sitDown(game, before, isListed);
   followRematch();
 
-  if (goesBack) notify("The server has an earlier state of this game, so it goes back.", { stays: true });
+  if (goesBack)
+    notify("The server has an earlier state of this game, so it goes back.", {
+      stays: true,
+      holds: () => gameOf(id)?.seq === game.seq,
+    });
   else if (isOnScreen(id)) commentOn(before, game);
   else if (before || !isListed) callAbout(before, game);
   const isMoved = game.moves.length !== table.pending?.ply || game.board !== before?.board;
@@ -117,7 +124,16 @@ function noteEnd(game, table) {
 function setMine(id, isMine) {
   state.mine[isMine ? "add" : "delete"](id);
   const games = seatedGames();
-  if (String(games) !== String(unfinishedGames())) remember({ games });
+  // A challenge that has ended no longer says whom it was for.
+  const { challenged: known = {} } = identity();
+  const challenged = Object.fromEntries(
+    games.flatMap((id) => {
+      const player = gameOf(id)?.for?.id ?? known[id];
+      return player ? [[id, player]] : [];
+    }),
+  );
+  if (JSON.stringify([games, challenged]) !== JSON.stringify([unfinishedGames(), known]))
+    remember({ games, challenged });
 }
 
 /**
@@ -173,8 +189,8 @@ export function takeCancelled({ game: id, replaced, declined }) {
   const game = gameOf(id);
   const who = game && opponentOf(game);
   if (game && myMark(game)) {
-    if (declined) notify(`${who ? nameOf(who) : "Your opponent"} declined your challenge.`, { stays: true });
-  } else if (who && !declined) notify(`The challenge from ${nameOf(who)} is off.`);
+    if (declined) tellOfChallenge(`${who ? nameOf(who) : "Your opponent"} declined your challenge.`, who?.id);
+  } else if (who && !declined) tellOfChallenge(`The challenge from ${nameOf(who)} is off.`, who.id, false);
   if (!replaced && isOnScreen(id)) go("", { replace: true });
 }
 

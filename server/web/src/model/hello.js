@@ -2,11 +2,20 @@
 
 import { load } from "../lib/api.js";
 import { FEATURES, readProfile } from "../lib/lenient.js";
-import { notify } from "../lib/notices.js";
+import { dismissAll, notify } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
-import { dropWish } from "./actions.js";
+import { dropWish, request } from "./actions.js";
 import { readCookie, writeCookie } from "./cookie.js";
-import { dropKey, identity, keptKeys, onIdentityStored, playerOf, preferKey, useKey } from "./identity.js";
+import {
+  dropKey,
+  identity,
+  keptKeys,
+  onIdentityStored,
+  playerOf,
+  preferKey,
+  setSecondPlayer,
+  useKey,
+} from "./identity.js";
 import { ask, drop, reconnect } from "./link.js";
 import { state } from "./state.js";
 
@@ -20,6 +29,7 @@ import { state } from "./state.js";
 export const HELLO = { type: "hello", protocol: 1, features: FEATURES };
 
 const CODE_LENGTH = 24;
+const DELETED = "Your player is deleted, with its ratings and history.";
 
 /** A sign-in link that is being followed. */
 export const signIn = {
@@ -35,6 +45,10 @@ let token = "";
 let sockets = 0;
 /** The keys that the server refused on this socket. */
 let refused = /** @type {string[]} */ ([]);
+/** The latest hello asks for a new player. */
+let isNewcomer = false;
+/** `asked` says that this tab asked for it, and `done` that the next welcome follows one. */
+const deletion = { asked: false, done: false };
 
 export async function hello() {
   const socket = ++sockets;
@@ -42,6 +56,7 @@ export async function hello() {
   if (socket !== sockets) return;
   refused = [];
   for (const proof of proofs()) {
+    isNewcomer = !proof.token && !proof.handover;
     const reply = await ask({ ...HELLO, ...proof });
     if (reply?.type !== "error") return;
     if (reply.code !== "bad_token") {
@@ -73,8 +88,13 @@ function refuseLink() {
   notify(
     "That sign-in link has been used or is too old: each works only once, and not for long. " +
       "Make a new one on your other device, or ask your host for one.",
-    { stays: true },
+    { stays: true, topic: "sign-in" },
   );
+}
+
+/** Whether another tab has stored a player while this one asked for a new one. Only one of the two is kept. */
+export function isOvertaken() {
+  return isNewcomer && keptKeys().some((key) => !refused.includes(key));
 }
 
 /**
@@ -92,18 +112,25 @@ export function admit(welcome) {
   writeCookie();
 
   if (isLinked) dropLink();
+  const followsDeletion = deletion.done;
+  deletion.done = false;
+  const topic = "player";
+  if (followsDeletion) return notify(`${DELETED} You are now ${name}.`, { topic });
   if (isExpected) return;
-  if (isLinked) notify(`You are signed in as ${name}.`);
+  if (isLinked) notify(`You are signed in as ${name}.`, { topic: "sign-in" });
   else if (expected && refused.includes(expected)) {
-    const kept = "Your key is kept: if it works again, you will be back by yourself.";
-    notify(`This server does not know your player, so you are ${name} for now. ${kept}`, { stays: true });
-  } else if (expected) notify(`The server knows your player again. Welcome back, ${name}.`, { stays: true });
+    const unknown = "This server does not know your player, who may have been deleted.";
+    const kept = "Your key is kept in case it works again, and your profile can remove it.";
+    const holds = () => keptKeys().includes(expected);
+    notify(`${unknown} You are ${name} for now. ${kept}`, { stays: true, topic, holds });
+  } else if (expected)
+    notify(`The server knows your player again. Welcome back, ${name}.`, { stays: true, topic });
 }
 
 /** @param {string} code From a sign-in link. */
 export function followLink(code) {
   if (code.length < CODE_LENGTH)
-    return notify("That sign-in link is cut short. Copy all of it.", { stays: true });
+    return notify("That sign-in link is cut short. Copy all of it.", { stays: true, topic: "sign-in" });
   change(signIn, { code, agreed: false, asking: undefined });
   if (state.link === "online") weighLink();
 }
@@ -133,11 +160,28 @@ export function changePlayer() {
   change(state, { link: "connecting" });
 }
 
+export async function deletePlayer() {
+  deletion.asked = true;
+  await request({ type: "forget" });
+  deletion.asked = false;
+}
+
 /** The server has deleted this tab's player. */
 export function beForgotten() {
-  dropKey(token);
+  removeKey(token);
+  setSecondPlayer(undefined);
+  forgetPlayer();
+  deletion.done = true;
+  notify(DELETED, { topic: "player" });
+  // The other tabs wait a moment, so that they find the next player stored and do not each make one.
+  (deletion.asked ? reconnect : drop)();
+  change(state, { link: "connecting" });
+}
+
+/** @param {string} key */
+export function removeKey(key) {
+  dropKey(key);
   writeCookie();
-  changePlayer();
 }
 
 /** All the tabs of a browser are one player. */
@@ -151,6 +195,7 @@ export function followOtherTabs() {
 function forgetPlayer() {
   token = "";
   dropWish();
+  dismissAll();
   for (const held of [state.mine, state.ended, state.tables, state.records]) held.clear();
   change(state, { me: undefined, seek: undefined, people: undefined, handover: undefined });
 }

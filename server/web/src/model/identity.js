@@ -8,6 +8,7 @@ import { stored } from "../lib/storage.js";
  * @property {string[]} [keys] One for each player, in the order in which they are tried.
  * @property {boolean} [cookieUnread] The server could not be asked for the cookie's keys.
  * @property {string[]} [games] The player's unfinished games.
+ * @property {Record<string, string>} [challenged] The id of whom each of those that is a challenge was sent to.
  * @property {string} [game] The first release's `games`.
  * @property {string} [name] Only the first release stored it.
  */
@@ -68,10 +69,11 @@ export function restoreKeys(found) {
   remember({ keys: [...found.slice(0, MOST_KEYS - since.length), ...since], cookieUnread: undefined });
 }
 
-/** @param {string} token Of a player who was deleted. */
+/** @param {string} token Of a player who is gone. Another tab may have stored another key of theirs. */
 export function dropKey(token) {
-  const keys = keptKeys().filter((key) => key !== token);
-  remember({ keys, ...(identity().token === token && { token: undefined, games: [] }) });
+  const isTheirs = (key = "") => playerOf(key) === playerOf(token);
+  const keys = keptKeys().filter((key) => !isTheirs(key));
+  remember({ keys, ...(isTheirs(identity().token) && { token: undefined, games: [], challenged: {} }) });
 }
 
 /** The games that were unfinished when this browser last heard of them. */

@@ -7,7 +7,16 @@ import { go, onSignInLink } from "../lib/router.js";
 import { cellName } from "../lib/words.js";
 import { wish } from "./actions.js";
 import { forgetSocket, passOver, takeCancelled, takeChat, takeGame, takeList } from "./games.js";
-import { admit, beForgotten, followLink, followOtherTabs, hello, weighLink } from "./hello.js";
+import {
+  admit,
+  beForgotten,
+  changePlayer,
+  followLink,
+  followOtherTabs,
+  hello,
+  isOvertaken,
+  weighLink,
+} from "./hello.js";
 import { keepLinked } from "./link.js";
 import { renewPush } from "./push.js";
 import { gameOf, state, tableOf } from "./state.js";
@@ -30,6 +39,7 @@ function lost() {
 
 /** @param {Said<"welcome">} welcome */
 function welcomed(welcome) {
+  if (isOvertaken()) return changePlayer();
   if (state.me) checkForUpgrade();
   admit(welcome);
   state.records.clear();
@@ -102,7 +112,6 @@ function received(message) {
       state.me = message.player;
       return;
     case "forgotten":
-      notify("Your player is deleted, with its ratings and history.");
       beForgotten();
       return go("");
     case "error":

@@ -6,6 +6,7 @@ import { notify } from "../lib/notices.js";
 import { change, redraw } from "../lib/redraw.js";
 import { nameOf } from "../lib/words.js";
 import { request } from "./actions.js";
+import { gamesOf, opponentOf } from "./agenda.js";
 import { asPlayer } from "./identity.js";
 import { state } from "./state.js";
 
@@ -39,7 +40,12 @@ export async function block(player, on) {
   if (!(await request({ type: "block", player: player.id, on }))) return;
   state.blocked[on ? "add" : "delete"](player.id);
   const name = nameOf(player);
-  notify(on ? `${name} is blocked: no games, challenges or chat.` : `${name} is no longer blocked.`);
+  const isPlaying = gamesOf(state.mine).some(
+    (game) => game.status === "playing" && opponentOf(game)?.id === player.id,
+  );
+  const blocked = `${name} is blocked: no new games between you, and you do not get their chat.`;
+  const words = isPlaying ? `${blocked} A game in play goes on.` : blocked;
+  notify(on ? words : `${name} is no longer blocked.`, { topic: `block ${player.id}` });
 }
 
 /** @param {boolean} on */

@@ -98,7 +98,10 @@ export async function turnPushOn() {
   const problem = allowed ? await inTurn(subscribe) : "This browser did not allow notifications.";
   if (!problem) choice.set({ ...choice.get(), on: true, noAt: undefined });
   change(push, { busy: false });
-  notify(problem ?? "You will be told when a game needs you.");
+  notify(problem ?? "You will be told when a game needs you.", {
+    topic: "push",
+    holds: () => problem || choice.get().on,
+  });
 }
 
 export function turnPushOff() {

@@ -19,6 +19,11 @@ import { MARKS } from "../lib/words.js";
  */
 
 /**
+ * A line of chat. It is missed once it has been drawn out of sight.
+ * @typedef {Said<"chat"> & { key: number, isRead?: boolean, isMissed?: boolean }} Line
+ */
+
+/**
  * @typedef {object} Table A game with all that surrounds it.
  * @property {Game} [game]
  * @property {boolean} [inDoubt] It is from an earlier socket. The next state stands even if it is older, as after a restore.
@@ -32,8 +37,9 @@ import { MARKS } from "../lib/words.js";
  * @property {boolean} [leadsOn] Its next game began while this tab was at it.
  * @property {boolean} [isHeld] A match stays on this finished game for a moment.
  * @property {boolean} [closed] The server has refused a rematch.
+ * @property {boolean} [isWithdrawing] This tab is taking its proposal back.
  * @property {Presence} [presence]
- * @property {(Said<"chat"> & { key: number })[]} chat
+ * @property {Line[]} chat
  * @property {Said<"created">} [invite]
  * @property {Said<"hint">} [hint]
  * @property {Said<"error">} [refusal] Why it cannot be watched.

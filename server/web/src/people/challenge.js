@@ -7,6 +7,7 @@ import { choose, settings } from "../lib/settings.js";
 import { awaited, button, nameView } from "../lib/widgets.js";
 import { friendsTerms, moreOptionsView, termsForm } from "../lobby/setup.js";
 import { start } from "../model/actions.js";
+import { toldApart } from "../model/namesakes.js";
 import { recordView } from "./record.js";
 
 /** @import { Screen } from "../lib/router.js" */
@@ -25,10 +26,11 @@ export function challengeScreen(id) {
     title: () => "Challenge",
     view() {
       if (!profile.value) return awaited(profile, "No such player");
+      const opponent = toldApart(profile.value);
       return h(
         "section.card.stack.terms",
         {},
-        h("div", {}, h("h1", {}, "Challenge ", nameView(profile.value)), recordView(profile.value)),
+        h("div", {}, h("h1", {}, "Challenge ", nameView(opponent)), recordView(opponent, true)),
         termsForm(settings, choose),
         button("Send the challenge", send, { class: "primary large" }),
         moreOptionsView(),

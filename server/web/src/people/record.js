@@ -3,17 +3,22 @@
 import { h } from "../lib/dom.js";
 import { link } from "../lib/router.js";
 import { button } from "../lib/widgets.js";
-import { nameOf, tallyText } from "../lib/words.js";
+import { isDeleted, nameOf, tallyText } from "../lib/words.js";
 import { block, recordAgainst } from "../model/people.js";
 import { state } from "../model/state.js";
 
 /** @import { Player } from "../protocol.js" */
 
-/** @param {Player} player */
-export function recordView(player) {
-  const record = recordAgainst(player.id);
-  const hasPlayed = record && record.wins + record.draws + record.losses > 0;
-  return hasPlayed && h("p.soft.record", {}, `You against ${nameOf(player)}: ${tallyText(record)}`);
+/**
+ * @param {Player} player
+ * @param {boolean} [atChallenge] There an empty record is worth saying, since a stranger can take a friend's name.
+ */
+export function recordView(player, atChallenge) {
+  const record = !isDeleted(player) && recordAgainst(player.id);
+  if (!record) return undefined;
+  return record.wins + record.draws + record.losses > 0
+    ? h("p.soft.record", {}, `You against ${nameOf(player)}: ${tallyText(record)}`)
+    : atChallenge && h("p.record", {}, `You have never finished a game with this ${nameOf(player)}.`);
 }
 
 /** @param {Player} player */

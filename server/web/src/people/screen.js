@@ -51,7 +51,7 @@ export function peopleScreen() {
       const { players = [], unread } = state.people ?? {};
       const isKnown = (/** @type {Person} */ person) => person.met || person.blocked;
       const nobody = name
-        ? "Nobody of that name is online or has played you."
+        ? "Nobody of that name is listed as online or is an opponent of yours."
         : "Nobody else is here. Invite a friend from the lobby, and you find them here from then on.";
       return h(
         "section.card.stack.people",
@@ -77,7 +77,9 @@ export function peopleScreen() {
           h(
             "p.soft",
             {},
-            state.hidden ? "Only those who have played you see you here." : "Anyone sees you here.",
+            state.hidden
+              ? "Strangers do not see you in this list. Your profile and public games still show, and anyone can challenge you."
+              : "Anyone sees you in this list while you are online.",
           ),
           button(state.hidden ? "Show me" : "Hide me", () => hide(!state.hidden), {
             key: "hide",

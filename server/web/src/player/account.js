@@ -4,9 +4,9 @@ import { h } from "../lib/dom.js";
 import { notify } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
 import { go } from "../lib/router.js";
-import { button, textField, textForm } from "../lib/widgets.js";
-import { rename, request } from "../model/actions.js";
-import { changePlayer } from "../model/hello.js";
+import { button, question, textField, textForm } from "../lib/widgets.js";
+import { rename } from "../model/actions.js";
+import { changePlayer, deletePlayer } from "../model/hello.js";
 import { isSecondPlayer, setSecondPlayer } from "../model/identity.js";
 import { state } from "../model/state.js";
 import { copyKeyButton, devicesView } from "./devices.js";
@@ -19,7 +19,8 @@ import { pushSwitch } from "./push.js";
 
 export function nameForm() {
   const save = async (/** @type {string} */ name) => {
-    if (name && name !== state.me?.name && (await rename(name))) notify(`You are now ${name}.`);
+    if (name && name !== state.me?.name && (await rename(name)))
+      notify(`You are now ${name}.`, { topic: "player" });
   };
   // A name typed and left is meant too: the next click is usually on a game.
   const onchange = (/** @type {Event} */ event) =>
@@ -74,16 +75,10 @@ export function accountView(account) {
     pushSwitch(),
     ...devicesView(account),
     account.deleting
-      ? h(
-          "div.prompt",
-          { key: "deleting" },
-          h("p", {}, "Delete this player, with all its ratings and history? This cannot be undone."),
-          h(
-            "div.buttons",
-            {},
-            button("Delete for good", () => request({ type: "forget" }), { class: "danger" }),
-            button("Keep it", () => change(account, { deleting: false }), { "data-focus": true }),
-          ),
+      ? question(
+          "Delete this player, with all its ratings and history? This cannot be undone.",
+          button("Delete for good", deletePlayer, { class: "danger" }),
+          button("Keep it", () => change(account, { deleting: false }), { "data-focus": true }),
         )
       : button("Delete my player", () => change(account, { deleting: true }), { class: "plain warning" }),
   );

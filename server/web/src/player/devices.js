@@ -7,10 +7,10 @@ import { readProfile } from "../lib/lenient.js";
 import { notify } from "../lib/notices.js";
 import { change, redrawIn } from "../lib/redraw.js";
 import { go, publicRoot, root, signInCode } from "../lib/router.js";
-import { button, prompt, sharedLink, textField, textForm } from "../lib/widgets.js";
+import { button, question, sharedLink, textField, textForm } from "../lib/widgets.js";
 import { counted, roughly } from "../lib/words.js";
 import { request } from "../model/actions.js";
-import { HELLO, agreeToLink, changePlayer, dropLink, followLink } from "../model/hello.js";
+import { HELLO, agreeToLink, changePlayer, dropLink, followLink, removeKey } from "../model/hello.js";
 import { identity, keptKeys, playerOf, preferKey } from "../model/identity.js";
 import { openSocket } from "../model/link.js";
 import { state } from "../model/state.js";
@@ -22,6 +22,7 @@ import { state } from "../model/state.js";
  * @typedef {object} Devices
  * @property {boolean} [showsKey]
  * @property {Said<"welcome">} [offered] The player whose key was pasted or picked.
+ * @property {string} [removing] The kept key whose removal awaits a second thought.
  * @property {Answer<{ rows: string[] }> & { of: string }} [qr] `of` is the sign-in code.
  * @property {Record<string, Answer<Profile>>} [others] Names are not stored, so that a deleted one is gone.
  */
@@ -175,7 +176,7 @@ function switchView(devices, { player, token }) {
     changePlayer();
     go(`player/${player.id}`);
   };
-  return prompt(
+  return question(
     `That is the key of ${player.name}. ${leavingWords()}`,
     button(`Play as ${player.name}`, become, { class: "primary", "data-focus": true }),
     button("Cancel", () => change(devices, { offered: undefined })),
@@ -195,6 +196,7 @@ function othersView(devices) {
       value
         ? button("Switch", () => tryKey(devices, key), { "aria-label": `Switch to ${value.name}` })
         : button("Copy its key", () => copy(key, "Key")),
+      code === "no_such_player" && button("Remove", () => change(devices, { removing: key })),
     );
   };
   const rows = keptKeys()
@@ -202,7 +204,29 @@ function othersView(devices) {
     .map(row);
   return (
     rows.length > 0 &&
-    h("div.stack", {}, h("h3", {}, "Other players in this browser"), h("ul.rows", {}, rows))
+    h(
+      "div.stack",
+      {},
+      h("h3", {}, "Other players in this browser"),
+      h("ul.rows", {}, rows),
+      removalView(devices),
+    )
+  );
+}
+
+/** @param {Devices} devices */
+function removalView(devices) {
+  const { removing } = devices;
+  if (!removing) return undefined;
+  const close = () => change(devices, { removing: undefined });
+  const remove = () => {
+    removeKey(removing);
+    close();
+  };
+  return question(
+    "Remove that key from this browser? If the server gets that player back, you cannot play as them without it.",
+    button("Remove the key", remove, { class: "danger" }),
+    button("Keep the key", close, { "data-focus": true }),
   );
 }
 

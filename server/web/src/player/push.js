@@ -16,6 +16,13 @@ export function pushOffer(question) {
   return prompt(question, turnOnButton("Notify me"), button("Not now", turnPushOff));
 }
 
+/** @param {string} event Such as "it is taken". */
+export function howYouHear(event) {
+  return pushStatus() === "on"
+    ? `You get a notification when ${event}.`
+    : `You are told when ${event} only while this page is open.`;
+}
+
 export function pushSwitch() {
   const status = pushStatus();
   if (status === "absent") return undefined;

@@ -6,9 +6,10 @@ import { h } from "../lib/dom.js";
 import { readHistory, readProfile } from "../lib/lenient.js";
 import { change } from "../lib/redraw.js";
 import { link } from "../lib/router.js";
-import { awaited, badge, button, unreadView } from "../lib/widgets.js";
+import { awaited, badge, button, nameView, unreadView } from "../lib/widgets.js";
 import { counted, lookUp, namesOf, other, signed, tallyText, terms, variantName } from "../lib/words.js";
 import { asPlayer, identity, playerOf } from "../model/identity.js";
+import { toldApart } from "../model/namesakes.js";
 import { recordAgainst } from "../model/people.js";
 import { state } from "../model/state.js";
 import { blockButton, challengeLink } from "../people/record.js";
@@ -16,7 +17,7 @@ import { accountView, movedView } from "./account.js";
 
 /**
  * @import { Screen } from "../lib/router.js"
- * @import { Game, History, Profile, Rating } from "../protocol.js"
+ * @import { Game, History, Player, Rating } from "../protocol.js"
  * @import { Account } from "./account.js"
  */
 
@@ -61,7 +62,9 @@ export function playerScreen(id) {
         const isCutOff = isMe && state.link === "offline";
         return h("div", { key: "awaited" }, awaited(profile, "No such player"), isCutOff && movedView());
       }
-      const { name, program, ratings, unread } = profile.value;
+      const { program, ratings, unread } = profile.value;
+      const player = isMe && state.me ? state.me : toldApart(profile.value);
+      const none = isMe ? "No finished games yet." : "None has finished. Private games are not listed.";
       return h(
         "div.profile",
         { class: isMe && "own" },
@@ -71,8 +74,8 @@ export function playerScreen(id) {
           h(
             "section.card.stack",
             {},
-            h("h1", {}, h("bdi", {}, isMe ? state.me?.name : name), program && badge("program")),
-            !isMe && state.several && betweenView(profile.value),
+            h("h1", {}, nameView(player), program && badge("program")),
+            !isMe && state.several && betweenView(player),
             ratings.length > 0
               ? h("ul.ratings", {}, ratings.map(ratingView))
               : !unread &&
@@ -86,16 +89,14 @@ export function playerScreen(id) {
           h(
             "section.card",
             {},
-            h("header", {}, h("h2", {}, "Games")),
+            h("header", {}, h("h2", {}, isMe ? "Games" : "Public games")),
             past.games.length > 0
               ? h(
                   "ul.rows",
                   {},
                   past.games.map((game) => gameRow(game, id)),
                 )
-              : !past.problem &&
-                  !past.unread &&
-                  h("p.empty", {}, past.loading ? "Loading…" : "No finished games yet."),
+              : !past.problem && !past.unread && h("p.empty", {}, past.loading ? "Loading…" : none),
             unreadView(past.unread),
             past.problem && h("p.empty", { role: "alert" }, past.problem),
             (past.next || past.problem) &&
@@ -110,7 +111,7 @@ export function playerScreen(id) {
 
 /**
  * The visitor's record against this player, and the ways to add to it or to end it.
- * @param {Profile} player
+ * @param {Player} player
  */
 function betweenView(player) {
   const record = recordAgainst(player.id);
@@ -121,8 +122,12 @@ function betweenView(player) {
       h(
         "div.versus",
         {},
-        h("h2", {}, "You against ", h("bdi", {}, player.name)),
-        h("p", {}, record.wins + record.draws + record.losses > 0 ? tallyText(record) : "No games yet."),
+        h("h2", {}, "You against ", nameView(player)),
+        h(
+          "p",
+          {},
+          record.wins + record.draws + record.losses > 0 ? tallyText(record) : "No game has finished yet.",
+        ),
         variants.length > 1 &&
           h(
             "ul.soft",

@@ -96,6 +96,16 @@ export async function openTab(context, url, prepare) {
         Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
         document.dispatchEvent(new Event("visibilitychange"));
       }, hidden),
+    notices: () => page.locator(".notice").allTextContents(),
+    /** Waits until all of an element is in the window, without scrolling to it. */
+    async hasInView(locator) {
+      const isInView = (element) => {
+        const { top, bottom } = element.getBoundingClientRect();
+        return top >= 0 && bottom <= innerHeight + 1;
+      };
+      await page.waitForFunction(isInView, await locator.elementHandle());
+    },
+    hasFocusOn: (locator) => locator.and(page.locator(":focus")).waitFor(),
     titled: (title) => page.waitForFunction((title) => document.title === title, title),
     async invite() {
       await page.push(/^Invite a friend/);

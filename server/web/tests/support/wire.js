@@ -2,6 +2,8 @@
 
 import { once } from "node:events";
 
+export const X_WINS = [0, 3, 1, 4, 2];
+
 export async function wirePlayer(server, hello) {
   const socket = new WebSocket(`${server.url.replace("http", "ws")}ws`);
   const inbox = [];
@@ -44,6 +46,12 @@ export async function wirePlayer(server, hello) {
 /** Players with these names, who can have several games. */
 export function wireFriends(server, ...names) {
   return Promise.all(names.map((name) => wirePlayer(server, { name, features: ["games"] })));
+}
+
+/** The server closes the socket, so no answer is awaited. */
+export function forget(player) {
+  player.ask({ type: "forget" }).catch(() => {});
+  return player.until(({ type }) => type === "forgotten");
 }
 
 /** Gives the id of a new challenge. */
