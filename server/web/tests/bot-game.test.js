@@ -71,14 +71,15 @@ test("a quick match, an invite's seat and a rematch ask too", async (t) => {
 
 test("a tap before the page has its list of games asks too", async (t) => {
   const { page, status } = await begun(t);
-  await page.routeWebSocket(/ws$/, async (socket) => {
-    const [hello] = await Promise.all([
-      new Promise((heard) => socket.onMessage(heard)),
-      page.push(/^Play the bot/),
-    ]);
-    socket.connectToServer().send(hello);
-  });
+  let greet;
+  const greeting = new Promise((resolve) => (greet = resolve));
+  await page.routeWebSocket(/ws$/, (socket) =>
+    socket.onMessage((hello) => greet(() => socket.connectToServer().send(hello))),
+  );
   await page.reload();
+  const letThrough = await greeting;
+  await page.push(/^Play the bot/);
+  letThrough();
   await page.heading(QUESTION);
   assert.equal(await status(), "playing");
 });

@@ -98,7 +98,7 @@ test("a proposal's end says whose doing it was, the form keeps its choices, and 
 
   await page.push("Other terms");
   assert.ok(await page.getByRole("radio", { name: "Gomoku" }).isChecked());
-  await page.push("Propose");
+  await page.button("Propose").press("Enter");
   await page.sees("You have proposed Gomoku");
   assert.deepEqual(await page.notices(), []);
   await page.push("Withdraw");

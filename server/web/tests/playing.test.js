@@ -131,7 +131,8 @@ test("an opponent who has gone can be replaced by the bot, or claimed against", 
     const { game } = await bob.until(({ moves }) => moves?.length === 1);
     await bob.ask({ type: "move", game, ply: 1, cell: 4 });
     bob.close();
-    await ada.sees("Bob has left the game.");
+    // The second Bob is another player, so he has a tag.
+    await ada.sees(/^Bob( #\w{4})? has left the game\./);
     await ada.push(choice);
     await ada.sees(outcome);
   }

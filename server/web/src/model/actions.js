@@ -57,6 +57,7 @@ export async function request(message, hear) {
   const consent = askAboutBotGame(message);
   const name = JSON.stringify(message);
   if ((consent && !(await consent)) || underWay.has(name)) return false;
+  const asker = state.me;
   underWay.add(name);
   ownUpToWait(() => underWay.has(name));
   if (state.link !== "online") await linkAwaited();
@@ -64,6 +65,8 @@ export async function request(message, hear) {
   underWay.delete(name);
   hear?.(reply);
   redraw();
+  // The page itself gives up the socket of a player who is deleted or left.
+  if (!reply && asker && !state.me) return false;
   return isCarriedOut(reply);
 }
 
