@@ -97,7 +97,7 @@ pub(crate) enum Client {
     },
     /// Show a player's ratings and games
     Profile {
-        /// A player's id, or the name of a past opponent or of someone online [default: you]
+        /// A player's id, or the name of a past opponent or of someone online [default: your own]
         player: Vec<String>,
         #[command(flatten)]
         connect: Connect,
