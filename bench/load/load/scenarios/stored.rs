@@ -17,7 +17,7 @@ use crate::report::{Report, median};
 use crate::rig::{Contender, Rig};
 
 const STORED: [usize; 2] = [100_000, 1_000_000];
-/// Enough for a settled rating, and for more than a page of history.
+/// More than a page of history.
 const GAMES_A_PLAYER: usize = 50;
 const PAIRS_AT_ONCE: usize = 1000;
 const QUERIES: usize = 500;
@@ -48,8 +48,9 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
         let pages = spread.map(|id| format!("/api/players/{id}/games?limit=20"));
         report.put(HISTORY, size, time_queries(&rig, pages, "games", 20).await?);
         let boards = (0..options.scaled(QUERIES)).map(|_| "/api/leaderboard".to_owned());
+        // With one opponent each, nobody is ranked.
         let ranks = players.len().min(50);
-        report.put(LEADERBOARD, size, time_queries(&rig, boards, "players", ranks).await?);
+        report.put(LEADERBOARD, size, time_queries(&rig, boards, "provisional", ranks).await?);
 
         let games = options.scaled(GAMES);
         let window = rig.run(options, games, None).await?;
@@ -110,7 +111,7 @@ async fn filled(options: &Options, pairs: usize) -> Result<PathBuf> {
     Ok(folder)
 }
 
-/// The shortest games that count: a move each, and a resignation.
+/// The shortest games that are not aborted: a move each, and a resignation.
 async fn play_series(mut pair: Pair) -> Result<()> {
     for game in 0..GAMES_A_PLAYER {
         if game > 0 {
