@@ -1,4 +1,4 @@
-//! Several nodes on a real PostgreSQL, any of which may fail. Run by `.ci/suites/postgres`.
+//! Several nodes on a real PostgreSQL, any of which may fail. Run by `.ci/suites/nodes`.
 
 #[path = "../support/mod.rs"]
 mod support;
