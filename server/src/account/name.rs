@@ -22,6 +22,10 @@ static RESERVED: LazyLock<Vec<Likeness>> = LazyLock::new(|| {
     names.map(|name| Likeness::of(&name)).collect()
 });
 
+/// Each new game compares its two names, and most are ASCII.
+static OF_ASCII: LazyLock<Vec<Likeness>> =
+    LazyLock::new(|| ('\0'..='\x7f').map(|c| Likeness::of_any(&c.to_string())).collect());
+
 pub(crate) fn of_bot(level: Level) -> String {
     let mut name = format!("{level} bot");
     name[..1].make_ascii_uppercase();
@@ -58,6 +62,9 @@ pub(crate) fn tags<'a>(people: impl Iterator<Item = (PlayerId, &'a Name)>) -> Ve
 
 /// Clients show a tag after a `#`, so a name with one of its own could pass for someone else's name and tag.
 fn seems_tagged(name: &Name) -> bool {
+    if name.as_str().is_ascii() && !name.as_str().contains('#') {
+        return false;
+    }
     let shown = String::from_iter(name.as_str().nfkd().filter(|&c| shows(c)));
     shown.rsplit_once(['#', '♯']).is_some_and(|(_, rest)| rest.chars().count() == TAG_LENGTH)
 }
@@ -78,6 +85,7 @@ fn shows(c: char) -> bool {
 }
 
 /// A name with case, accents, spacing and punctuation left out.
+#[derive(Debug, PartialEq)]
 struct Likeness {
     letters: String,
     /// With each letter replaced by the one that it looks like.
@@ -86,6 +94,19 @@ struct Likeness {
 
 impl Likeness {
     fn of(name: &str) -> Likeness {
+        if !name.is_ascii() {
+            return Likeness::of_any(name);
+        }
+        let room = || String::with_capacity(name.len());
+        let mut whole = Likeness { letters: room(), shapes: room() };
+        for part in name.bytes().map(|byte| &OF_ASCII[usize::from(byte)]) {
+            whole.letters += &part.letters;
+            whole.shapes += &part.shapes;
+        }
+        whole
+    }
+
+    fn of_any(name: &str) -> Likeness {
         let counts = |&c: &char| shows(c) && !c.is_ascii_punctuation();
         let plain = String::from_iter(name.nfkd().filter(counts));
         // A capital has look-alikes that its small letter lacks, so both are tried. `I` is also `l`.
@@ -110,6 +131,14 @@ mod tests {
 
     fn is_fit(name: &str) -> bool {
         name.parse().is_ok_and(|name| require_fit(&name).is_ok())
+    }
+
+    #[test]
+    fn the_short_way_for_ascii_gives_the_same_likeness() {
+        for (first, second) in (' '..='~').flat_map(|c| (' '..='~').map(move |next| (c, next))) {
+            let name = String::from_iter([first, second]);
+            assert_eq!(Likeness::of(&name), Likeness::of_any(&name));
+        }
     }
 
     #[test]
