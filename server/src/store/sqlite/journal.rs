@@ -18,7 +18,7 @@ use crate::store::{Batch, StoreError};
 
 /// These bound the journal, the memory that mirrors it, a start's replay, and the pause for archiving.
 const MOST_BYTES: usize = 1 << 20;
-const MOST_ENTRIES: usize = 2000;
+const MOST_ENTRIES: usize = 500;
 /// A probe is as large as a busy commit, so that a nearly full disk does not pass for a healthy one.
 const PROBE_BYTES: usize = 16 * 1024;
 

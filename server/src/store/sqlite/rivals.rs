@@ -12,10 +12,11 @@ use crate::store::{Acquaintance, MOST_SEARCHED, Search, StoreError, columns, rec
 
 const GAMES_A_STEP: usize = 10_000;
 
-/// A deleted player gets no row, and is in none.
+/// A deleted player gets no row, and is in none. An `IN` would build a table for each row.
 pub(super) fn add(connection: &Connection, additions: &Additions) -> rusqlite::Result<()> {
     let mut add = connection.prepare_cached(
-        "INSERT INTO rivals SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8 WHERE (SELECT count(*) FROM players WHERE id IN (?1, ?2)) = 2
+        "INSERT INTO rivals SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8
+         WHERE EXISTS (SELECT 1 FROM players WHERE id = ?1) AND EXISTS (SELECT 1 FROM players WHERE id = ?2)
          ON CONFLICT DO UPDATE SET wins = wins + ?5, draws = draws + ?6, losses = losses + ?7, last_ms = max(last_ms, ?8)",
     )?;
     for (player, Rivalry { variant, other, private }, Meetings { tally, last_ms }) in
