@@ -124,9 +124,7 @@ pub(crate) fn result(game: &Game, mine: Option<Mark>) -> String {
     };
     let who = if mine == Some(winner) { "You win".into() } else { name(game, winner) + " wins" };
     // The score does not explain a match that was left.
-    if game.is_aborted()
-        || game.board.result.as_ref().is_some_and(|end| end.reason.is(Reason::Abandoned))
-    {
+    if game.is_aborted() || game.ended_as(Reason::Abandoned) {
         return format!("{outcome} Leaving a game gives up its match. {who} the match.");
     }
     let (x, o) = (series.score.x, series.score.o);

@@ -39,9 +39,14 @@ impl Stage {
         self.scene.table()
     }
 
+    /// The one on screen comes first.
+    fn tables(&self) -> impl Iterator<Item = &Table> {
+        self.table().into_iter().chain(self.aside.iter())
+    }
+
     /// The player's own games, with the one on the table, the most pressing first.
     pub(super) fn agenda(&self, now: Instant) -> Vec<&Table> {
-        agenda::listed(self.table().into_iter().chain(self.aside.iter()), now)
+        agenda::listed(self.tables(), now)
     }
 
     /// The unfinished game with this person: the one on the table, else the most pressing.
@@ -53,15 +58,13 @@ impl Stage {
 
     /// The unfinished game against the bot, if the player has moved in it.
     pub(super) fn practice(&self) -> Option<GameId> {
-        let mut tables = self.table().into_iter().chain(self.aside.iter());
         let is_under_way = |table: &Table| table.game().is_playing() && !table.is_new_to_player();
-        let table = tables.find(|table| table.is_against_bot() && is_under_way(table));
+        let table = self.tables().find(|table| table.is_against_bot() && is_under_way(table));
         table.map(|table| table.game().game)
     }
 
     pub(super) fn deadline(&self, now: Instant) -> Option<Instant> {
-        let tables = self.table().into_iter().chain(self.aside.iter());
-        tables.filter_map(|table| table.deadline(now)).min()
+        self.tables().filter_map(|table| table.deadline(now)).min()
     }
 
     /// Lets go of the games put aside that are neither the player's any longer, nor seen to end.

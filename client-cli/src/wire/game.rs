@@ -116,7 +116,11 @@ impl Game {
     }
 
     pub(crate) fn is_aborted(&self) -> bool {
-        self.board.result.as_ref().is_some_and(|result| result.reason.is(Reason::Aborted))
+        self.ended_as(Reason::Aborted)
+    }
+
+    pub(crate) fn ended_as(&self, reason: Reason) -> bool {
+        self.board.result.as_ref().is_some_and(|result| result.reason.is(reason))
     }
 
     pub(crate) fn is_slow(&self) -> bool {

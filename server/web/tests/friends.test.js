@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, playOut, serve, twoFriends, visit, visitAs } from "./support/browser.js";
+import { PHONE, playOut, sentMessages, serve, twoFriends, visit, visitAs } from "./support/browser.js";
 import { faultyLink } from "./support/proxy.js";
 import { X_WINS, challenge, friendlyGame, playMoves, wireFriends, wirePlayer } from "./support/wire.js";
 
@@ -354,9 +354,7 @@ test("a game is reported with the player's own words", async (t) => {
   const server = await serve(t);
   const [ada, bob] = await wireFriends(server, "Ada", "Bob");
   const game = await friendlyGame(ada, bob, []);
-  const sent = [];
-  const prepare = (page) =>
-    page.on("websocket", (socket) => socket.on("framesent", ({ payload }) => sent.push(JSON.parse(payload))));
+  const { sent, prepare } = sentMessages();
   const page = await visitAs(t, ada, `${server.url}game/${game}`, { ...PHONE, prepare });
   await page.push("Report");
   await page.keyboard.type("Rude at move 1\n");

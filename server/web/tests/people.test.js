@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, serve, visitAs } from "./support/browser.js";
+import { PHONE, sentMessages, serve, visitAs } from "./support/browser.js";
 import { X_WINS, challenge, friendlyGame, wireFriends } from "./support/wire.js";
 
 const tagged = (name, { id }) => `${name} #${id.slice(0, 4)}`;
@@ -67,9 +67,7 @@ test("a double tap sends one report", async (t) => {
   const server = await serve(t);
   const [ada, bob] = await wireFriends(server, "Ada", "Bob");
   const game = await friendlyGame(ada, bob, []);
-  const sent = [];
-  const prepare = (page) =>
-    page.on("websocket", (socket) => socket.on("framesent", ({ payload }) => sent.push(JSON.parse(payload))));
+  const { sent, prepare } = sentMessages();
   const page = await visitAs(t, ada, `${server.url}game/${game}`, { ...PHONE, prepare });
   await page.push("Report");
   await page.button("Send the report").evaluate((button) => [button.click(), button.click()]);

@@ -149,3 +149,11 @@ export async function useKey(page, key) {
   await page.push(/^Play as /);
   await page.heading("Your player");
 }
+
+/** `sent` gathers what a page sends, once `prepare` is among the options of its visit. */
+export function sentMessages() {
+  const sent = [];
+  const prepare = (page) =>
+    page.on("websocket", (socket) => socket.on("framesent", ({ payload }) => sent.push(JSON.parse(payload))));
+  return { sent, prepare };
+}
