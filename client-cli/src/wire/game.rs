@@ -5,6 +5,7 @@ use noughts_protocol::{
 };
 use noughts_rules::{Level, Mark, Starter};
 use serde_json::Value;
+use unicode_security::skeleton;
 
 use super::board::StatedBoard;
 use super::terms::{Proposal, Stakes, Terms};
@@ -258,12 +259,17 @@ impl Seat {
 
     /// The same in a list that the server has not seen, where it may need a tag of its own.
     pub(crate) fn label_among<'a>(&self, others: impl IntoIterator<Item = &'a Seat>) -> String {
-        let name = self.name.as_str().to_lowercase();
-        let is_namesake =
-            |other: &Seat| other.id != self.id && other.name.as_str().to_lowercase() == name;
+        let look = likeness(&self.name);
+        let is_namesake = |other: &Seat| other.id != self.id && likeness(&other.name) == look;
         if self.tag.is_some() || self.bot.is_some() || !others.into_iter().any(is_namesake) {
             return self.label();
         }
         tagged(&self.name, Some(&String::from_iter(self.id.to_string().chars().take(TAG_LENGTH))))
     }
+}
+
+/// The same for names that look alike. A capital has look-alikes that its small letter lacks.
+fn likeness(name: &Name) -> String {
+    let small = String::from_iter(skeleton(name.as_str())).to_lowercase();
+    String::from_iter(skeleton(&small).filter(|c| c.is_alphanumeric())).to_lowercase()
 }

@@ -317,3 +317,12 @@ fn the_bot_meanwhile_is_the_game_under_way_and_its_end_is_told() {
     rig.hear(practice(json!({"o": bot(), "status": "over", "result": {"reason": "aborted"}})));
     assert_eq!(rig.said(), "Your earlier game against the bot has ended unfinished.");
 }
+
+#[test]
+fn a_name_that_only_looks_like_an_opponents_is_tagged_too() {
+    for (name, is_tagged) in [("\u{412}\u{43e}b", true), ("B0b.", true), ("Rob", false)] {
+        let other = classic(2, "", json!({"o": {"id": "p4t9w2m6b8d1", "name": name}}));
+        let entries = Rig::among(Start::Lobby, &[slow(1, ""), other]).model.entries();
+        assert_eq!(entries.iter().any(|entry| entry.who.contains("#p4t9")), is_tagged, "{name}");
+    }
+}
