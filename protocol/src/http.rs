@@ -35,12 +35,32 @@ pub struct Rating {
     pub provisional: bool,
     /// Rated games finished.
     pub games: u32,
+    /// Why the player is not among this variant's ranked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unlisted: Option<Unlisted>,
 }
 
 impl Rating {
     pub fn new(variant: Variant, rating: i32, deviation: i32, games: u32) -> Rating {
-        Rating { variant, rating, deviation, provisional: false, games }
+        Rating { variant, rating, deviation, provisional: false, games, unlisted: None }
     }
+}
+
+/// What keeps a player from being ranked. Where several hold, the server gives the first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Unlisted {
+    /// No rated game for 90 days.
+    Inactive,
+    /// The rating is still provisional.
+    Provisional,
+    /// Fewer than three different opponents.
+    FewOpponents,
+    /// A reason from a newer server. Never sent.
+    #[serde(other)]
+    #[schemars(skip)]
+    Unknown,
 }
 
 /// `GET /api/players/ID/games?before=CURSOR&limit=N`: finished games, newest first.

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Board, Claimable, Game, Offers, Score, Seat, ServerMessage};
+use crate::{Board, Claimable, Game, GameId, Offers, Score, Seat, ServerMessage};
 
 /// Room for a classic game, so that writing one allocates once.
 const USUAL_LENGTH: usize = 512;
@@ -35,7 +35,7 @@ impl ServerMessage {
     }
 
     /// As `serde_json::from_str`, which alone gives a [`KeptChat`](Self::KeptChat) as `Chat`, and a
-    /// [`Declined`](Self::Declined) as `Cancelled`.
+    /// [`Declined`](Self::Declined) or a [`Found`](Self::Found) as `Cancelled`.
     pub fn from_json(text: &str) -> serde_json::Result<ServerMessage> {
         #[derive(Deserialize)]
         struct Date {
@@ -44,6 +44,10 @@ impl ServerMessage {
         #[derive(Deserialize)]
         struct Answer {
             declined: Option<bool>,
+        }
+        #[derive(Deserialize)]
+        struct Find {
+            found: Option<GameId>,
         }
 
         Ok(match serde_json::from_str(text)? {
@@ -56,6 +60,11 @@ impl ServerMessage {
                 if let Answer { declined: Some(true) } = serde_json::from_str(text)? =>
             {
                 ServerMessage::declined(game)
+            }
+            ServerMessage::Cancelled { game: None, .. }
+                if let Find { found: Some(game) } = serde_json::from_str(text)? =>
+            {
+                ServerMessage::found(game)
             }
             other => other,
         })

@@ -47,7 +47,7 @@ pub use game::{Board, Claimable, Game, GameResult, Offers, Score, Seat, Status};
 pub use handover::HandoverCode;
 pub use http::{
     History, Leaderboard, Profile, Rank, Rating, Replay, Review, ReviewProgress, ReviewedMove,
-    Verdict,
+    Unlisted, Verdict,
 };
 pub use id::{GameId, PlayerId};
 pub use invite::Invite;

@@ -1,6 +1,6 @@
 //! The lobby's lists.
 
-use noughts_rules::Variant;
+use noughts_rules::{Starter, Variant};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -54,11 +54,14 @@ pub struct ListedGame {
     pub rated: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub best_of: Option<u8>,
+    /// Of an open game: who is X in a rematch.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub starter: Option<Starter>,
 }
 
 impl ListedGame {
     pub fn new(game: GameId, variant: Variant, watchers: u32) -> ListedGame {
-        let (x, o, clock, days, rated, best_of) = Default::default();
-        ListedGame { game, variant, x, o, clock, watchers, days, rated, best_of }
+        let (x, o, clock, days, rated, best_of, starter) = Default::default();
+        ListedGame { game, variant, x, o, clock, watchers, days, rated, best_of, starter }
     }
 }

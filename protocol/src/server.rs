@@ -42,6 +42,9 @@ pub enum ServerMessage {
         /// Whom the player has blocked.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         blocked: Vec<PlayerId>,
+        /// The player's name is one that the server made up.
+        #[serde(default, skip_serializing_if = "is_false")]
+        unnamed: bool,
     },
     /// Who is online, and what there is to join or watch.
     Lobby(Lobby),
@@ -56,7 +59,7 @@ pub enum ServerMessage {
         bot_in_ms: Option<u64>,
     },
     /// The seek or waiting game ended unplayed.
-    #[schemars(transform = with_declined)]
+    #[schemars(transform = with_declined, transform = with_found)]
     Cancelled {
         /// The waiting game; absent for a seek.
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -109,6 +112,11 @@ pub enum ServerMessage {
     #[schemars(skip)]
     #[non_exhaustive]
     Declined { game: GameId, declined: bool },
+    /// A `cancelled` for a seek that has taken the seat of this open game, whose state follows.
+    #[serde(rename = "cancelled", skip_deserializing)]
+    #[schemars(skip)]
+    #[non_exhaustive]
+    Found { found: GameId },
     /// A message from a newer server, to be ignored. Never sent.
     #[serde(other)]
     #[schemars(skip)]
@@ -125,7 +133,7 @@ impl ServerMessage {
         no_chat: bool,
     ) -> ServerMessage {
         let (protocol, features) = (VERSION, Features::NONE);
-        let (games, hidden, blocked) = Default::default();
+        let (games, hidden, blocked, unnamed) = Default::default();
         ServerMessage::Welcome {
             protocol,
             player,
@@ -137,6 +145,7 @@ impl ServerMessage {
             games,
             hidden,
             blocked,
+            unnamed,
         }
     }
 
@@ -167,12 +176,23 @@ impl ServerMessage {
     pub fn declined(game: GameId) -> ServerMessage {
         ServerMessage::Declined { game, declined: true }
     }
+
+    pub fn found(game: GameId) -> ServerMessage {
+        ServerMessage::Found { found: game }
+    }
 }
 
-// Two variants with one `type` are one message in the schema.
+// Variants with one `type` are one message in the schema.
 fn with_declined(schema: &mut Schema) {
     let field = json!({ "description": "The challenge was turned down.", "type": "boolean" });
     schema.ensure_object()["properties"]["declined"] = field;
+}
+
+fn with_found(schema: &mut Schema) {
+    let mut field = schema.ensure_object()["properties"]["game"].clone();
+    field["description"] =
+        json!("The open game whose seat the seek has taken; its state follows. Only with `games`.");
+    schema.ensure_object()["properties"]["found"] = field;
 }
 
 fn with_at_ms(schema: &mut Schema) {

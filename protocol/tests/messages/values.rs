@@ -86,13 +86,18 @@ fn from_json_keeps_the_fields_that_serde_alone_would_drop() {
     stored_chat["at_ms"] = json!(5);
     let cancelled = json!({ "type": "cancelled", "game": game });
     let declined = json!({ "type": "cancelled", "game": game, "declined": true });
+    let found = json!({ "type": "cancelled", "found": game });
     let read = |message: &Value| ServerMessage::from_json(&message.to_string()).unwrap();
 
     assert!(matches!(read(&stored_chat), ServerMessage::KeptChat { at_ms: 5, .. }));
     assert!(matches!(read(&declined), ServerMessage::Declined { .. }));
-    for (new, old) in
-        [(stored_chat, chat), (declined, cancelled), (finished_game(), finished_game())]
-    {
+    assert!(matches!(read(&found), ServerMessage::Found { .. }));
+    for (new, old) in [
+        (stored_chat, chat),
+        (declined, cancelled),
+        (found, json!({ "type": "cancelled" })),
+        (finished_game(), finished_game()),
+    ] {
         assert_eq!([json!(read(&new)), json!(read(&old))], [new.clone(), old.clone()]);
         assert_eq!(from_value::<ServerMessage>(new).unwrap(), read(&old));
     }
