@@ -1,29 +1,27 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-// The build script joins the modules line by line, so they keep to what it can read.
-const beyondTheBundler = [
-  "ImportDefaultSpecifier",
-  "ImportNamespaceSpecifier",
-  "ImportExpression",
-  "ImportDeclaration[specifiers.length=0]",
-  ":not(ImportDeclaration) + ImportDeclaration",
-  "ExportDefaultDeclaration",
-  "ExportAllDeclaration",
-  "ExportSpecifier",
-  "ExportNamedDeclaration > VariableDeclaration[kind!='const']",
-  "TemplateElement[value.raw=/\\n|\\u002f\\*/]",
-  "Literal[raw=/\\u002f\\*/]",
-].map((selector) => ({ selector, message: "server/build/bundle.rs cannot read this." }));
+// The bundler lowers syntax, and the type checker's library is that of 2021. These are left.
+const missingOnIos15 = [
+  { object: "AbortSignal", property: "timeout" },
+  { property: "requestSubmit" },
+  { property: "showModal" },
+  { property: "randomUUID" },
+].map((use) => ({ ...use, message: "iOS 15 lacks this." }));
 
 export default [
+  { ignores: ["dist"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error" } },
   {
     files: ["src/**/*.js"],
     languageOptions: { globals: globals.browser },
-    rules: { "no-restricted-syntax": ["error", ...beyondTheBundler] },
+    rules: {
+      "no-restricted-properties": ["error", ...missingOnIos15],
+      "no-restricted-globals": ["error", "structuredClone", "BroadcastChannel"],
+    },
   },
   { files: ["app/*.js"], languageOptions: { globals: globals.serviceworker } },
+  { files: ["build.js"], languageOptions: { globals: globals.node } },
   { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -1,95 +1,99 @@
-// What surrounds every screen: the top bar, and banners about the link and the player's games.
+// What surrounds every screen: the top bar with its menu, and the tab's title.
 
 import { h } from "./lib/dom.js";
 import { icon } from "./lib/icons.js";
+import { change } from "./lib/redraw.js";
 import { link, route } from "./lib/router.js";
 import { choose, settings } from "./lib/settings.js";
 import { button, iconButton } from "./lib/widgets.js";
 import { dueGames, gamesOf, isLive, isOnScreen, nextGame } from "./model/agenda.js";
 import { isMyTurn, state } from "./model/state.js";
+import { openRecordButton } from "./replay/file.js";
 
+/** The visit during which the menu is open, so that going anywhere closes it. */
+const menu = { visit: 0 };
+
+/** Its parts keep their places, whatever comes and goes. */
 export function topBar() {
+  const { me } = state;
+  return h(
+    "header.top",
+    {},
+    link("", { class: "brand" }, icon("x"), icon("o"), h("span", {}, "Noughts")),
+    h("div.offline", { role: "status" }, state.link === "offline" && h("p", {}, "Offline. Retrying…")),
+    wayBack(),
+    me
+      ? link(
+          `player/${me.id}`,
+          { class: "button plain me", title: "Your profile" },
+          icon("person"),
+          h("bdi", {}, me.name),
+        )
+      : h("span.me"),
+    menuView(),
+  );
+}
+
+function menuView() {
+  const isOpen = menu.visit === route.visit;
+  const close = () => change(menu, { visit: 0 });
   const isDark = settings.theme
     ? settings.theme === "dark"
     : matchMedia("(prefers-color-scheme: dark)").matches;
-  const { me } = state;
-  const next = nextLink();
-  return h(
-    "header.top",
-    { class: next && "crowded" },
-    link("", { class: "brand" }, icon("x"), icon("o"), h("span", {}, "Noughts")),
-    h(
-      "nav",
-      { "aria-label": "Site" },
-      next,
-      link("people", { class: "button plain" }, icon("people"), h("span", {}, "People")),
-      link("leaderboard", { class: "button plain spare" }, icon("cup"), h("span", {}, "Leaderboard")),
-      me &&
-        link(
-          `player/${me.id}`,
-          { class: "button plain", title: "Your profile" },
-          icon("person"),
-          h("span", {}, h("bdi", {}, me.name)),
-        ),
-      iconButton(
-        settings.muted ? "muted" : "sound",
-        settings.muted ? "Turn sound on" : "Turn sound off",
-        () => choose({ muted: !settings.muted }),
-        { class: "plain" },
-      ),
-      iconButton(
-        isDark ? "sun" : "moon",
-        isDark ? "Light theme" : "Dark theme",
-        () => choose({ theme: isDark ? "light" : "dark" }),
-        { class: "plain" },
-      ),
-    ),
-  );
-}
-
-export function banners() {
-  return h(
-    "div.banners",
-    { role: "status" },
-    state.link === "offline" && h("p.offline", {}, "Offline. Retrying…"),
-    state.outdated &&
-      h(
-        "p",
-        {},
-        "Noughts has been updated. ",
-        button("Reload", () => location.reload(), { class: "plain" }),
-      ),
-    state.seek &&
-      route.screen !== "" &&
-      h("p", {}, "Still looking for an opponent. ", link("", {}, "Back to the lobby")),
-    elsewhere(),
-  );
-}
-
-/** The way back to the player's games from a screen that neither lists nor shows them. */
-function elsewhere() {
-  const game = dueGames()[0] ?? gamesOf(state.mine).find(isLive);
-  if (!game || route.screen === "game" || route.screen === "") return undefined;
-  const count = dueGames().length;
-  const text = {
-    waiting: "A challenge waits for your answer.",
-    playing: isMyTurn(game) ? "It is your turn." : "You have a game in play.",
-    over: "Your opponent wants a rematch.",
-  }[game.status];
-  const label =
-    count > 1 ? "Next game" : game.status === "waiting" ? "See the challenge" : "Back to the game";
-  return h("p", {}, count > 1 ? `${count} games need you.` : text, " ", link(`game/${game.game}`, {}, label));
-}
-
-/** It stands in the top bar, since a banner would move the board under a finger. */
-function nextLink() {
-  const next = route.screen === "game" && nextGame();
-  const count = dueGames().filter(({ game }) => !isOnScreen(game)).length;
-  const props = {
-    class: "button primary next",
-    "aria-label": `Next (${count}): go to the next game that needs you`,
+  const onkeydown = (/** @type {KeyboardEvent} */ event) => {
+    if (event.key !== "Escape") return;
+    /** @type {HTMLElement} */ (event.currentTarget).querySelector("button")?.focus();
+    close();
   };
-  return next && link(`game/${next.game}`, props, `Next (${count})`);
+  const plain = { class: "button plain" };
+  return h(
+    "nav.menu",
+    { "aria-label": "Site", onkeydown },
+    iconButton("menu", "Menu", () => change(menu, { visit: isOpen ? 0 : route.visit }), {
+      class: "plain",
+      "aria-expanded": isOpen,
+    }),
+    isOpen && h("div.backdrop", { onclick: close }),
+    isOpen &&
+      h(
+        "div.card",
+        {},
+        link("", plain, icon("home"), "Play"),
+        link("people", plain, icon("people"), "People"),
+        link("leaderboard", plain, icon("cup"), "Leaderboard"),
+        openRecordButton(),
+        h("hr"),
+        button(
+          settings.muted ? "Turn sound on" : "Turn sound off",
+          () => choose({ muted: !settings.muted }),
+          {
+            class: "plain",
+            key: "sound",
+            icon: settings.muted ? "muted" : "sound",
+          },
+        ),
+        button(isDark ? "Light theme" : "Dark theme", () => choose({ theme: isDark ? "light" : "dark" }), {
+          class: "plain",
+          key: "theme",
+          icon: isDark ? "sun" : "moon",
+        }),
+      ),
+  );
+}
+
+/** The way to what goes on elsewhere: a game that needs the player, one in play, or their seek. */
+function wayBack() {
+  if (route.screen === "") return undefined;
+  const next = nextGame();
+  const count = dueGames().filter(({ game }) => !isOnScreen(game)).length;
+  const live = route.screen !== "game" && gamesOf(state.mine).find(isLive);
+  const [path, label, meaning] = next
+    ? [`game/${next.game}`, `Next (${count})`, "go to the next game that needs you"]
+    : live
+      ? [`game/${live.game}`, "Your game", "go back to it"]
+      : ["", state.seek && "Seeking", "go back to the lobby"];
+  const props = { key: label, class: "button primary next", "aria-label": `${label}: ${meaning}` };
+  return label && link(path, props, label);
 }
 
 /**

@@ -1,54 +1,72 @@
 // The page: draws the frame and the screen whenever anything changes.
 
-import { banners, tabTitle, topBar } from "./frame.js";
+import { tabTitle, topBar } from "./frame.js";
 import { botGameQuestion } from "./game/bot-game.js";
+import { isTable } from "./game/layout.js";
 import { h, mount } from "./lib/dom.js";
-import { noticesView } from "./lib/notices.js";
+import { keyOf } from "./lib/keys.js";
+import { announcementsView, noticesView } from "./lib/notices.js";
 import { drawWith, redraw } from "./lib/redraw.js";
-import { route } from "./lib/router.js";
+import { regainPlace, route } from "./lib/router.js";
 import { settings } from "./lib/settings.js";
+import { guardInput, isTyping, steadily } from "./lib/steady.js";
+import { watchViewport } from "./lib/viewport.js";
 import { subscribeFor } from "./model/games.js";
 import { signIn } from "./model/hello.js";
 import { startTalking } from "./model/messages.js";
 import { startWorker } from "./model/push.js";
 import { state } from "./model/state.js";
 import { signInView } from "./player/devices.js";
+import { nameQuestion } from "./player/name.js";
 import { currentScreen } from "./screens.js";
 
 const show = mount(document.body.appendChild(document.createElement("div")));
+
+/** A question that stands in for the screen until it is answered. */
+function interruption() {
+  return signIn.asking ? signInView(signIn.asking) : (nameQuestion() ?? botGameQuestion());
+}
 
 function draw() {
   const screen = currentScreen();
   const focused = document.activeElement;
   document.documentElement.dataset.theme = settings.theme;
-  const content = signIn.asking ? signInView(signIn.asking) : (botGameQuestion() ?? screen.view());
-  show([topBar(), banners(), h("main", { key: route.visit, tabindex: -1 }, content), noticesView()]);
+  const content = interruption() ?? screen.view();
+  const page = h(
+    "div",
+    { class: isTable(content) && "at-table" },
+    topBar(),
+    h("main", { key: route.stay, tabindex: -1 }, content),
+    // A table has a place for them, where they cover nothing.
+    !isTable(content) && noticesView(),
+  );
+  steadily(() => show([page, announcementsView()]));
   document.title = tabTitle(screen.title?.());
-  const isLost = focused?.matches(":disabled, main") || !focused?.isConnected;
-  if (isLost && !document.activeElement?.closest(".question")) rescueFocus();
+  const isLost = focused?.matches("main") || !focused?.isConnected;
+  if (isLost && document.activeElement?.matches("body, main")) rescueFocus();
+  regainPlace();
   subscribeFor(screen);
 }
 
-/** Keeps the keyboard's place when the control that had it is gone. */
+/** Keeps the keyboard's place when the control that had it is gone. It goes where Enter does no harm. */
 function rescueFocus() {
-  const choices = ["[data-focus]", ":not(.replay) > .stage [tabindex='0']", "main"];
+  const choices = ["[data-focus]", ".status", "main"];
   const next = choices.map((selector) => document.querySelector(selector)).find(Boolean);
   if (next instanceof HTMLElement) next.focus({ preventScroll: true });
 }
 
+guardInput();
 addEventListener("keydown", (event) => {
-  const typing = event.target instanceof HTMLInputElement;
-  if (typing || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (!signIn.asking && !botGameQuestion() && currentScreen().onKey?.(event.key)) event.preventDefault();
+  const isOthers = isTyping() || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
+  if (!isOthers && !interruption() && currentScreen().onKey?.(keyOf(event))) event.preventDefault();
 });
 // A move that the server does not have yet is kept nowhere else.
 addEventListener("beforeunload", (event) => {
   const isUnsent = [...state.tables.values()].some(
-    ({ pending, passage }) => pending && (state.link !== "online" || passage.setback),
+    ({ pending, passage }) => pending && (state.unsureSince || passage.setback),
   );
   if (isUnsent) event.preventDefault();
 });
-addEventListener("resize", redraw);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
 
 // The icons' and the manifest's addresses are relative to the first screen's; pin them before moving to another.
@@ -56,5 +74,6 @@ for (const link of document.querySelectorAll("link"))
   if (link.rel !== "stylesheet") link.setAttribute("href", link.href);
 
 drawWith(draw);
+watchViewport();
 startTalking();
 startWorker();

@@ -1,9 +1,10 @@
 // The screen that the address names.
 
 import { joinScreen } from "./game/join.js";
-import { localScreen } from "./game/local.js";
+import { localScreen } from "./local/screen.js";
 import { gameScreen } from "./game/screen.js";
 import { route } from "./lib/router.js";
+import { message } from "./lib/widgets.js";
 import { lookUp } from "./lib/words.js";
 import { lobbyScreen } from "./lobby/screen.js";
 import { challengeScreen } from "./people/challenge.js";
@@ -16,6 +17,7 @@ import { replayScreen } from "./replay/screen.js";
 
 /** @type {Record<string, (id: string) => Screen>} */
 const SCREENS = {
+  "": lobbyScreen,
   join: joinScreen,
   game: gameScreen,
   local: localScreen,
@@ -26,6 +28,8 @@ const SCREENS = {
   leaderboard: leaderboardScreen,
 };
 
+const NEED_AN_ID = ["join", "game", "replay", "player", "challenge"];
+
 /** @type {Screen | undefined} */
 let screen;
 let visit = 0;
@@ -34,8 +38,22 @@ let visit = 0;
 export function currentScreen() {
   if (!screen || visit !== route.visit) {
     screen?.close?.();
-    screen = (lookUp(SCREENS, route.screen) ?? lobbyScreen)(route.id);
+    screen = screenOf(route.screen, route.id);
     visit = route.visit;
   }
   return screen;
+}
+
+/**
+ * @param {string} name
+ * @param {string} id
+ * @returns {Screen}
+ */
+function screenOf(name, id) {
+  const make = lookUp(SCREENS, name);
+  if (make && (id || !NEED_AN_ID.includes(name))) return make(id);
+  const [title, text] = make
+    ? ["This link is cut short", "Its last part is missing. Copy all of it, or ask for it again."]
+    : ["No such page", "Nothing is at this address. Check the link, or ask for it again."];
+  return { title: () => title, view: () => message(title, text) };
 }

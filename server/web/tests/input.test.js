@@ -106,8 +106,8 @@ test("sound, theme and motion follow the visitor's wishes", async (t) => {
   assert.equal(await animation(), "draw");
   assert.equal(await background(), "rgb(20, 23, 28)");
 
-  await page.push("Turn sound off");
-  await page.push("Light theme");
+  await page.menu("Turn sound off");
+  await page.menu("Light theme");
   await page.reload();
   await page.play("b2");
   await page.heading("Player 1 to move");

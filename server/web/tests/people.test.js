@@ -58,7 +58,7 @@ test("blocking and hiding claim no more than they do", async (t) => {
   await page.push("Unblock Bob");
   await page.sees("no longer blocked");
   assert.equal((await page.notices()).length, 1);
-  await page.follow("People");
+  await page.menu("People");
   await page.push("Hide me");
   await page.sees("Your profile and public games still show");
 });

@@ -114,7 +114,7 @@ test("who agrees after inviting is told while the tab is hidden, and led to the 
   const used = await ada.evaluate(() => localStorage.serverKey);
   assert.equal(Buffer.from(used, "base64").toString("base64url"), key);
 
-  await ada.follow("People");
+  await ada.menu("People");
   await ada.setHidden(true);
   assert.equal((await ada.done("look")).on, false);
   await bob.ask({ type: "join", invite: invite.slice(-9) });

@@ -65,7 +65,7 @@ async function tour(t, device, theme) {
   await page.goto(`${server.url}game/000000000000`);
   await page.heading("No such game");
   await look("missing");
-  await page.follow("Leaderboard");
+  await page.menu("Leaderboard");
   await page.sees("Ada");
   await look("leaderboard");
   await useKey(page, ada.token);

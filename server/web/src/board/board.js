@@ -4,15 +4,15 @@ import { h } from "../lib/dom.js";
 import { announce } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
 import { button, iconButton } from "../lib/widgets.js";
-import { cellName, columnName, knowsRules, variantName } from "../lib/words.js";
+import { cellName, columnName, knowsRules, last, variantName } from "../lib/words.js";
 import { canDraw, isOpen, smallBoardNamedBy, smallBoardOf, stepFrom } from "./geometry.js";
 import { picture } from "./picture.js";
 
 /**
  * @import { Board } from "../protocol.js"
  * @import { Extras } from "./picture.js"
- * @typedef {Extras & { play?: (cell: number) => void, seated?: boolean }} Options
- *   `play` is given while the visitor may move, and `seated` while they have a side.
+ * @typedef {Extras & { play?: (cell: number) => void, key?: string }} Options
+ *   `play` is given while the visitor may move. A new `key` says that this is another game's board.
  */
 
 /** On cells narrower than a fingertip, the first tap only aims. */
@@ -29,19 +29,19 @@ const STEPS = {
   PageDown: [Infinity, 0],
 };
 
-/** Gives the view of one board, which remembers where the keys, the mouse and the thumb are. */
+/**
+ * Gives the view of one board, which remembers where the keys, the mouse and the thumb are.
+ * While a thumb aims, the view comes with buttons that move the aim and play it.
+ */
 export function createBoard() {
   /** @type {{ cursor?: number, hover?: number, aim?: number, touch?: boolean }} */
   const hand = {};
 
-  return (/** @type {Board} */ board, /** @type {Options} */ { play, seated, ...extras }) => {
+  return (/** @type {Board} */ board, /** @type {Options} */ { play, key, ...extras }) => {
     const { rows, cols } = board;
     if (!canDraw(board)) {
-      return h(
-        "p.stage",
-        {},
-        `This version of the page cannot draw this ${rows}×${cols} board of ${board.variant}.`,
-      );
+      const words = `This version of the page cannot draw this ${rows}×${cols} board of ${board.variant}.`;
+      return { stage: h("p.stage", {}, words) };
     }
     if (!play) hand.aim = undefined;
     const cursor = hand.cursor ?? Math.floor(rows / 2) * cols + Math.floor(cols / 2);
@@ -60,7 +60,7 @@ export function createBoard() {
         role: "gridcell",
         class: play && isOpen(board, cell) && "open",
         tabindex: cell === cursor ? 0 : -1,
-        "aria-label": cellLabel(board, cell) + (extras.suggested?.includes(cell) ? ", suggested" : ""),
+        "aria-label": cellLabel(board, cell, extras),
         "aria-disabled": !play || !isOpen(board, cell),
         onfocus: () => change(hand, { cursor: cell }),
         onpointerdown: (event) => (hand.touch = event.pointerType !== "mouse"),
@@ -89,9 +89,9 @@ export function createBoard() {
     const sendsTo = named !== undefined && board.boards?.[named] === "." ? named : undefined;
     const onpointerleave = () => change(hand, { hover: undefined });
 
-    return h(
+    const stage = h(
       "div.stage",
-      { style: { "--rows": rows, "--cols": cols } },
+      { style: { "--rows": rows, "--cols": cols }, mounted: measureRoom },
       h(
         "div.board",
         {},
@@ -111,7 +111,13 @@ export function createBoard() {
           picture(board, { ...extras, ghost, sendsTo, crosshair: hand.aim !== undefined }),
           h(
             "div.grid",
-            { role: "grid", "aria-label": `${variantName(board.variant)} board`, onkeydown, onpointerleave },
+            {
+              key,
+              role: "grid",
+              "aria-label": `${variantName(board.variant)} board`,
+              onkeydown,
+              onpointerleave,
+            },
             times(rows, (row) =>
               h(
                 "div",
@@ -122,8 +128,9 @@ export function createBoard() {
           ),
         ),
       ),
-      seated && (hand.aim !== undefined || needsAiming(board)) && aimBar(board, hand.aim, aimAt, place),
     );
+    const stopAiming = () => change(hand, { aim: undefined });
+    return { stage, aim: hand.aim !== undefined && aimButtons(board, hand.aim, aimAt, place, stopAiming) };
   };
 }
 
@@ -137,54 +144,67 @@ export function cellOfKey(board, key) {
   return board.board.length === 9 && board.board[cell] === "." ? cell : undefined;
 }
 
-/** @param {Board} board */
-function needsAiming({ rows, cols }) {
-  return (
-    matchMedia("(any-pointer: coarse)").matches &&
-    (Math.min(innerWidth, innerHeight) - 40) / Math.max(rows, cols) < FINGERTIP_PX
-  );
+/**
+ * An arrow leads into the board from wherever the focus is. Says whether the key was one.
+ * @param {string} key
+ */
+export function enterBoard(key) {
+  const cursor = key.startsWith("Arrow") && !document.activeElement?.closest(".said, .sheet, .menu");
+  if (cursor) /** @type {HTMLElement | null} */ (document.querySelector(".grid [tabindex='0']"))?.focus();
+  return cursor;
 }
 
 /**
- * Large buttons that move the aim by one cell, and play it.
+ * The styles fit the board into its room, which older phones cannot ask for by a container query.
+ * @param {HTMLElement} stage
+ */
+function measureRoom(stage) {
+  const measure = () => stage.style.setProperty("--tallest", `${stage.clientHeight}px`);
+  new ResizeObserver(measure).observe(stage);
+  measure();
+}
+
+/**
  * @param {Board} board
- * @param {number | undefined} aim
+ * @param {number} aim
  * @param {(cell: number) => void} aimAt
  * @param {(cell: number) => void} place
+ * @param {() => void} stop
  */
-function aimBar(board, aim, aimAt, place) {
+function aimButtons(board, aim, aimAt, place, stop) {
   const nudge = (/** @type {"left" | "up" | "down" | "right"} */ way, /** @type {number} */ index) =>
-    iconButton(way, `Aim ${way}`, () => aimAt(stepFrom(board, aim ?? 0, Object.values(STEPS)[index])), {
-      disabled: aim === undefined,
+    iconButton(way, `Aim ${way}`, () => aimAt(stepFrom(board, aim, Object.values(STEPS)[index])), {
+      "data-repeats": true,
     });
   return h(
     "div.aim",
     {},
     /** @type {const} */ (["left", "up", "down", "right"]).map(nudge),
-    aim === undefined
-      ? button("Tap to aim", () => {}, { disabled: true, key: "play" })
-      : button(`Play ${cellName(board, aim)}`, () => place(aim), {
-          class: "primary",
-          disabled: !isOpen(board, aim),
-          key: "play",
-        }),
+    button(`Play ${cellName(board, aim)}`, () => place(aim), {
+      class: "primary",
+      off: !isOpen(board, aim),
+      key: "play",
+    }),
+    iconButton("close", "Stop aiming", stop, { class: "plain" }),
   );
 }
 
 /**
  * @param {Board} board
  * @param {number} cell
+ * @param {Extras} [extras]
  */
-function cellLabel(board, cell) {
+function cellLabel(board, cell, { suggested, unconfirmed } = {}) {
   const mark = board.board[cell];
   const small = board.boards?.[smallBoardOf(cell)] ?? ".";
   const line = board.result?.line?.includes(board.boards ? smallBoardOf(cell) : cell);
   const parts = [
     cellName(board, cell),
     { ".": "empty", x: "X", o: "O" }[mark] ?? `marked ${mark}`,
-    cell === board.moves.at(-1) && "last move",
+    cell === last(board.moves) && (unconfirmed ? "not confirmed" : "last move"),
     small !== "." && (small === "-" ? "board drawn" : `board won by ${small.toUpperCase()}`),
     line && "in the line",
+    suggested?.includes(cell) && "suggested",
   ];
   return parts.filter(Boolean).join(", ");
 }

@@ -1,5 +1,7 @@
 // Where things lie on a board. What is legal, and who won, is for the server to say.
 
+import { last, mover } from "../lib/words.js";
+
 /** @import { Board } from "../protocol.js" */
 
 /** There are no more letters to name columns with. */
@@ -62,8 +64,8 @@ export function stepFrom({ rows, cols }, cell, [down, right]) {
  */
 export function strokes(board) {
   const line = board.result?.line ?? [];
-  const last = board.moves.at(-1) ?? 0;
-  const [cols, size, origin] = board.boards ? [3, 3, smallBoardOf(last)] : [board.cols, 1, last];
+  const cell = last(board.moves) ?? 0;
+  const [cols, size, origin] = board.boards ? [3, 3, smallBoardOf(cell)] : [board.cols, 1, cell];
   const [x, y] = [origin % cols, Math.floor(origin / cols)];
   const reach = (/** @type {number} */ dx, /** @type {number} */ dy) => {
     let n = 1;
@@ -92,6 +94,22 @@ export function withMoves(board, moves) {
   const cells = Array(board.rows * board.cols).fill(".");
   for (const [ply, cell] of moves.entries()) cells[cell] = "xo"[ply % 2];
   return { ...board, board: cells.join(""), moves, turn: undefined, result: undefined };
+}
+
+/**
+ * An earlier position of a game. A small board takes no move once it is closed, so it closed with its last.
+ * @param {Board} game
+ * @param {number} count Of moves.
+ * @returns {Board}
+ */
+export function positionAfter(game, count) {
+  if (count >= game.moves.length) return game;
+  const position = withMoves(game, game.moves.slice(0, count));
+  if (!game.boards) return position;
+  const playedLater = game.moves.slice(count).map(smallBoardOf);
+  const boards = [...game.boards].map((mark, small) => (playedLater.includes(small) ? "." : mark)).join("");
+  const named = count > 0 ? smallBoardNamedBy(game.moves[count - 1]) : -1;
+  return { ...position, boards, target: boards[named] === "." ? named : undefined, turn: mover(count) };
 }
 
 /**

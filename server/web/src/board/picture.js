@@ -1,12 +1,14 @@
 // A board as a picture, one unit to a cell. The styles draw each new mark in.
 
 import { classNames, h } from "../lib/dom.js";
+import { last as lastOf } from "../lib/words.js";
 import { isTarget, strokes } from "./geometry.js";
 
 /**
  * @import { Board } from "../protocol.js"
  * @typedef {object} Extras
  * @property {boolean} [late] The last move is a bot's, and waits a moment before it appears.
+ * @property {boolean} [unconfirmed] The server has not said that it has the last move.
  * @property {string} [verdict] The review's word on the last move.
  * @property {number[]} [suggested] Cells to point out as good moves.
  * @property {{ cell: number, mark: string }} [ghost] A move being considered.
@@ -28,9 +30,12 @@ const SIGN = {
  * @param {Board} board
  * @param {Extras} [extras]
  */
-export function picture(board, { late, verdict, suggested = [], ghost, crosshair, sendsTo } = {}) {
+export function picture(
+  board,
+  { late, unconfirmed, verdict, suggested = [], ghost, crosshair, sendsTo } = {},
+) {
   const { rows, cols, boards } = board;
-  const last = board.moves.at(-1);
+  const last = lastOf(board.moves);
   const at = (/** @type {number} */ cell) => `translate(${cell % cols} ${Math.floor(cell / cols)})`;
   const smallAt = (/** @type {number} */ small) =>
     `scale(3) translate(${small % 3} ${Math.floor(small / 3)})`;
@@ -39,6 +44,7 @@ export function picture(board, { late, verdict, suggested = [], ghost, crosshair
   const look = classNames(
     rows * cols > 36 && "dense",
     late && "late",
+    unconfirmed && "unconfirmed",
     typeof board.target !== "number" && "free",
   );
 

@@ -1,13 +1,16 @@
 // A small picture for each variant.
 
 import { h } from "../lib/dom.js";
-import { lookUp } from "../lib/words.js";
+import { lookUp, mover } from "../lib/words.js";
 import { canDraw, withMoves } from "./geometry.js";
 import { picture } from "./picture.js";
 
-/** @import { Board } from "../protocol.js" */
+/**
+ * @import { Board } from "../protocol.js"
+ * @typedef {{ side: number, moves: number[], line?: number[], boards?: string, target?: number }} Sample
+ */
 
-/** @type {Record<string, { side: number, moves: number[], line?: number[], boards?: string }>} */
+/** @type {Record<string, Sample>} */
 const SAMPLES = {
   classic: { side: 3, moves: [0, 2, 4, 3, 8], line: [0, 4, 8] },
   ultimate: { side: 9, moves: [10, 40, 16, 34, 64, 56, 46, 76, 24], boards: "x...o...x" },
@@ -18,9 +21,14 @@ const SAMPLES = {
 
 /** @param {string} variant */
 export function variantPicture(variant) {
-  const { side, moves, line, boards } = lookUp(SAMPLES, variant) ?? SAMPLES.custom;
-  const board = withMoves({ variant, rows: side, cols: side, board: "", moves, boards }, moves);
-  return thumbnail({ ...board, result: line && { reason: "line", line } });
+  return samplePicture(lookUp(SAMPLES, variant) ?? SAMPLES.custom);
+}
+
+/** @param {Sample} sample */
+export function samplePicture({ side, moves, line, boards, target }) {
+  const board = withMoves({ variant: "", rows: side, cols: side, board: "", moves, boards, target }, moves);
+  const turn = target === undefined ? undefined : mover(moves.length);
+  return thumbnail({ ...board, turn, result: line && { reason: "line", line } });
 }
 
 /** @param {Board} board */

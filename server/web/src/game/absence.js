@@ -1,15 +1,15 @@
 // What a player is told, and may do, while their opponent is away or keeps them waiting.
 
-import { h } from "../lib/dom.js";
 import { redrawIn } from "../lib/redraw.js";
 import { settings } from "../lib/settings.js";
 import { button, spoken } from "../lib/widgets.js";
-import { namesOf, other } from "../lib/words.js";
-import { request } from "../model/actions.js";
+import { clockTime, briefNames, other } from "../lib/words.js";
 import { leftOf } from "../model/agenda.js";
-import { state } from "../model/state.js";
+import { request } from "../model/request.js";
+import { isCurrent, state } from "../model/state.js";
 
 /**
+ * @import { View } from "../lib/dom.js"
  * @import { Game, Mark } from "../protocol.js"
  * @import { Table } from "../model/state.js"
  */
@@ -18,19 +18,18 @@ import { state } from "../model/state.js";
  * @param {Game} game
  * @param {Table} table
  * @param {Mark} mine
+ * @returns {{ ask?: View, note?: string | false }}
  */
-export function absenceView(game, table, mine) {
-  if (game.status !== "playing") return undefined;
-  const name = namesOf(game)[other(mine)];
+export function absenceOf(game, table, mine) {
+  if (game.status !== "playing" || !isCurrent(table)) return {};
+  const name = briefNames(game)[other(mine)];
   const presence = table.presence?.[other(mine)] ?? "here";
   // Until both have moved a claim would only abort the game.
   if (state.several && game.moves.length < 2 && !game.quick) {
-    const words =
-      `${name} is away, and will be called only if they have notifications on. ` +
-      "The game waits in your list, so you need not stay.";
-    return presence !== "here" && h("p.away", { key: "called", role: "status" }, words);
+    const words = `${name} is away, and will be called only if they have notifications on. You need not stay.`;
+    return { note: presence !== "here" && words };
   }
-  if (game.days) return undefined;
+  if (game.days) return {};
 
   const wait = game.claimable_in_ms?.[mine];
   const left = typeof wait === "number" ? leftOf(game, wait) : undefined;
@@ -40,16 +39,14 @@ export function absenceView(game, table, mine) {
   const mustWait = state.several && game.rated && game.moves.length >= 2 && (left ?? 1) > 0;
   if (presence === "gone" && !mustWait) {
     const addBot = () => request({ type: "add_bot", game: game.game, level: settings.level });
-    return spoken(`${name} has left the game.`, claim, button("Play the bot", addBot));
+    return { ask: spoken(`${name} has left the game.`, claim, button("Play the bot", addBot)) };
   }
   if (left === undefined) {
     const words = `${name} has left. Their time to come back runs once you have moved.`;
-    return presence === "gone" && game.turn === mine && h("p.away", { key: "move" }, words);
+    return { note: presence === "gone" && game.turn === mine && words };
   }
-  if (left <= 0) return spoken(`${name} has kept you waiting too long.`, claim);
+  if (left <= 0) return { ask: spoken(`${name} has kept you waiting too long.`, claim) };
   redrawIn(left % 1000 || 1000);
-  const seconds = Math.ceil(left / 1000);
-  const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-  const words = `You can ${label.toLowerCase()} in ${time} if nothing comes from ${name}.`;
-  return h("p.soft", { key: "countdown" }, words);
+  const time = clockTime(Math.ceil(left / 1000));
+  return { note: `You can ${label.toLowerCase()} in ${time} if nothing comes from ${name}.` };
 }

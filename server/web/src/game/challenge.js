@@ -1,11 +1,12 @@
 // A challenge that waits for its answer, as each of the two sees it.
 
-import { variantPicture } from "../board/samples.js";
+import { rulesView } from "../board/rules.js";
 import { h } from "../lib/dom.js";
 import { link } from "../lib/router.js";
 import { button, nameView } from "../lib/widgets.js";
-import { nameOf, terms, variantGoal } from "../lib/words.js";
-import { request, start } from "../model/actions.js";
+import { nameOf, seatTerms } from "../lib/words.js";
+import { request } from "../model/request.js";
+import { start } from "../model/wish.js";
 import { block } from "../model/people.js";
 import { recordView } from "../people/record.js";
 import { howYouHear, pushOffer } from "../player/push.js";
@@ -21,7 +22,7 @@ export function sentChallengeView(game, opponent) {
     "section.card.narrow",
     { key: "sent" },
     h("h1", {}, "Waiting for ", nameView(opponent)),
-    h("p.soft", {}, `${terms(game)} · You play ${game.x ? "X" : "O"}`),
+    h("p.soft", {}, seatTerms(game, game.x ? "x" : "o")),
     h("p", {}, `Your challenge stands while you do something else. ${howYouHear("it is accepted")}`),
     pushOffer(`Be told when ${nameOf(opponent)} answers?`),
     h(
@@ -41,11 +42,11 @@ export function receivedChallengeView(game, challenger) {
   return h(
     "section.card.narrow",
     { key: "received" },
-    variantPicture(game.variant),
     h("h1", {}, link(`player/${challenger.id}`, { class: "name" }, nameView(challenger)), " challenges you"),
-    h("p.soft", {}, `${terms(game)} · You play ${game.x ? "O" : "X"}`, h("br"), variantGoal(game.variant)),
+    h("p.soft", {}, seatTerms(game, game.x ? "o" : "x")),
     recordView(challenger, true),
     answersView(game, challenger),
+    rulesView(game.variant),
     button(`Block ${nameOf(challenger)}`, () => block(challenger, true), { class: "plain" }),
   );
 }

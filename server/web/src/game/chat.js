@@ -2,14 +2,13 @@
 
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
-import { change } from "../lib/redraw.js";
 import { choose, settings } from "../lib/settings.js";
 import { badge, button, nameView, textField, textForm } from "../lib/widgets.js";
-import { MARKS, counted, isDeleted, namesOf, other } from "../lib/words.js";
-import { request } from "../model/actions.js";
+import { MARKS, isDeleted, last, namesOf, other } from "../lib/words.js";
 import { speakerAt } from "../model/commentary.js";
+import { tagOf } from "../model/namesakes.js";
+import { request } from "../model/request.js";
 import { myMark, state } from "../model/state.js";
-import { markRead, unreadLines } from "../model/unread.js";
 
 /**
  * @import { Game } from "../protocol.js"
@@ -17,65 +16,64 @@ import { markRead, unreadLines } from "../model/unread.js";
  */
 
 /**
- * On a phone the chat lies below the board, so a seat above it counts the new lines.
- * @param {Table} table
- */
-export function chatCue(table) {
-  const count = settings.chatMuted ? 0 : unreadLines(table).length;
-  const show = () => {
-    const said = /** @type {HTMLElement} */ (document.querySelector(".said"));
-    said.scrollTo(0, said.scrollHeight);
-    said.scrollIntoView({ block: "center" });
-    said.focus({ preventScroll: true });
-  };
-  const label = `${counted(count, "new line")} of chat`;
-  return (
-    count > 0 &&
-    button(String(count), show, { class: "primary unread", icon: "chat", key: "cue", "aria-label": label })
-  );
-}
-
-/**
- * @param {Line} line
- * @param {HTMLElement} element
- */
-function watchLine(line, element) {
-  element.parentElement?.scrollTo(0, element.parentElement.scrollHeight);
-  const observer = new IntersectionObserver(
-    (entries) => {
-      if (!entries.some(({ intersectionRatio }) => intersectionRatio >= 0.5))
-        return change(line, { isMissed: true });
-      observer.disconnect();
-      markRead(line);
-    },
-    { threshold: 0.5 },
-  );
-  observer.observe(element);
-}
-
-/**
  * @param {Game} game
  * @param {Table} table
  */
-export function chatView(game, { chat: lines, presence }) {
+export function saidView(game, { chat: lines, presence }) {
   const mine = myMark(game);
   const isUnheard =
-    mine && state.several && !isDeleted(game[other(mine)]) && lines.at(-1)?.from.id === state.me?.id;
+    mine && state.several && !isDeleted(game[other(mine)]) && last(lines)?.from.id === state.me?.id;
   const absent = isUnheard && (presence?.[other(mine)] ?? "here") !== "here" && namesOf(game)[other(mine)];
-  const muted = settings.chatMuted;
-  const lineView = (/** @type {Line} */ line) =>
-    h(
-      "p",
-      { key: line.key, mounted: (element) => watchLine(line, element) },
+  return h(
+    "div.said",
+    { role: "log", "aria-label": "Chat lines", tabindex: 0, mounted: keepAtEnd },
+    lines.map((line) => lineView(game, line)),
+    absent &&
       h(
-        "span.from",
-        { class: MARKS.find((mark) => game[mark]?.id === line.from.id) },
-        nameView(speakerAt(game, line.from)),
+        "div.soft",
+        { mounted: ({ parentElement }) => showLatest(parentElement) },
+        `${absent} is away, and gets this on return.`,
       ),
-      line.spectator && badge("watching"),
-      " ",
-      h("bdi", {}, line.text),
-    );
+  );
+}
+
+/**
+ * Only a speaker stands at the margin, behind a sign that no name can hold: their mark, or a spectator's badge.
+ * @param {Game} game
+ * @param {Line} line
+ */
+function lineView(game, line) {
+  const mark = MARKS.find((mark) => game[mark]?.id === line.from.id);
+  const speaker = speakerAt(game, line.from);
+  return h(
+    "p",
+    { key: line.key, class: mark, mounted: ({ parentElement }) => showLatest(parentElement) },
+    mark ? [icon(mark), h("span.unseen", {}, `${mark.toUpperCase()}, `)] : badge("watching"),
+    // Anyone may come to watch under any name.
+    h("span.from", {}, nameView(mark ? speaker : { ...speaker, tag: tagOf(speaker) })),
+    ": ",
+    h("bdi", {}, line.text),
+  );
+}
+
+/**
+ * Of a line that does not fit, the start is shown, since that has the speaker.
+ * @param {HTMLElement | null} said
+ */
+function showLatest(said) {
+  said?.scrollTo(0, /** @type {HTMLElement | null} */ (said.lastElementChild)?.offsetTop ?? 0);
+}
+
+/**
+ * The newest line stays in view when a question takes some of the room.
+ * @param {HTMLElement} said
+ */
+function keepAtEnd(said) {
+  new ResizeObserver(() => showLatest(said)).observe(said);
+}
+
+/** @param {Game} game */
+export function sayForm(game) {
   const say = async (/** @type {string} */ text, /** @type {HTMLFormElement} */ form) => {
     if (!text) return;
     const field = /** @type {HTMLInputElement} */ (form.elements[0]);
@@ -84,28 +82,28 @@ export function chatView(game, { chat: lines, presence }) {
     if ((await request({ type: "chat", game: game.game, text })) && field.value.startsWith(typed))
       field.value = field.value.slice(typed.length);
   };
-
-  return h(
-    "section.card.chat",
-    { "aria-label": "Chat" },
+  return textForm(
+    say,
+    { class: "say" },
+    textField("Chat line", {
+      placeholder: myMark(game) ? "Chat" : "Spectators’ chat",
+      spellcheck: "true",
+      enterkeyhint: "send",
+    }),
+    // The field keeps the focus, and so a phone its keyboard.
     h(
-      "header",
-      {},
-      h("h2", {}, "Chat"),
-      button(muted ? "Unmute" : "Mute", () => choose({ chatMuted: !muted }), { class: "plain", key: "mute" }),
+      "button.square.primary",
+      { "aria-label": "Send", onmousedown: (event) => event.preventDefault() },
+      icon("send"),
     ),
-    !muted && h("div.said", { role: "log", "aria-label": "Chat lines", tabindex: 0 }, lines.map(lineView)),
-    !muted && absent && h("p.away", { role: "status" }, `${absent} is away, and gets this on return.`),
-    !muted &&
-      textForm(
-        say,
-        { class: "joined" },
-        textField("Chat line", {
-          placeholder: mine ? "Say something kind" : "Talk to other spectators",
-          spellcheck: "true",
-          enterkeyhint: "send",
-        }),
-        h("button.square", { "aria-label": "Send" }, icon("send")),
-      ),
   );
+}
+
+export function muteButton() {
+  const { chatMuted } = settings;
+  return button(chatMuted ? "Unmute chat" : "Mute chat", () => choose({ chatMuted: !chatMuted }), {
+    class: "plain",
+    icon: "chat",
+    key: "mute",
+  });
 }

@@ -1,65 +1,95 @@
-// What a player or a spectator can do at a game, besides moving.
+// What a player or a spectator can do at a game besides moving: the tools, and what waits for an answer.
 
 import { h } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
 import { change } from "../lib/redraw.js";
 import { link } from "../lib/router.js";
-import { bringIntoView, button, prompt, question, spoken } from "../lib/widgets.js";
-import { MARKS, isDeleted, namesOf, other, timeControlName } from "../lib/words.js";
-import { request, seek, start } from "../model/actions.js";
+import { button, prompt, question, spoken } from "../lib/widgets.js";
+import { MARKS, isDeleted, briefNames, other } from "../lib/words.js";
 import { hasBot } from "../model/agenda.js";
 import { offering } from "../model/commentary.js";
+import { request } from "../model/request.js";
 import { isMyTurn, myMark, state } from "../model/state.js";
+import { isSameSeek, seek, start } from "../model/wish.js";
 import { pushOffer } from "../player/push.js";
-import { absenceView } from "./absence.js";
-import { againButtons, proposalView } from "./rematch.js";
+import { absenceOf } from "./absence.js";
+import { rulesOffer, tool } from "./layout.js";
+import { againButtons, mayAskAgain, openForm, proposalView } from "./rematch.js";
 
 /**
  * @import { Game, Mark, Offer } from "../protocol.js"
  * @import { Table } from "../model/state.js"
  * @import { Choosing } from "./rematch.js"
+ * @typedef {Choosing & { isResigning?: boolean }} Forms What the visitor has opened at this game.
  */
 
-/** The game whose resignation awaits a second thought. */
-const resigning = { game: "" };
+/**
+ * The one thing that is put to the visitor. What they began comes first, and what can wait comes last.
+ * @param {Game} game
+ * @param {Table} table
+ * @param {Forms} forms
+ */
+export function askView(game, table, forms) {
+  const mine = myMark(game);
+  if (!mine) {
+    const sit = () => start({ type: "join", game: game.game });
+    const isFree = game.status === "waiting" && !game.private;
+    return isFree
+      ? h("div.buttons", {}, button("Take the seat", sit, { class: "primary" }))
+      : rulesOffer(game);
+  }
+  const isPlaying = game.status === "playing";
+  const again = game.status === "over" ? againButtons(game, table, mine) : [];
+  if (game.status === "over" && game.quick) again.push(button("New opponent", () => seek(game)));
+  return [
+    isPlaying && forms.isResigning && resignQuestion(game, forms),
+    offerView(game, mine, other(mine)),
+    proposalView(game, mine),
+    absenceOf(game, table, mine).ask,
+    offerView(game, mine, mine),
+    personSeeksView(game),
+    again.length > 0 && h("div.buttons", {}, again),
+    rulesOffer(game),
+    game.days && isPlaying && pushOffer("Be told when it is your turn?"),
+  ].find(Boolean);
+}
 
 /**
  * @param {Game} game
- * @param {Table} table
- * @param {Choosing} choosing
+ * @param {Forms} forms
  */
-export function controlsView(game, table, choosing) {
+export function toolsView(game, forms) {
   const mine = myMark(game);
-  const review =
-    game.status === "over" &&
-    game.moves.length > 0 &&
-    link(`replay/${game.game}?review`, { class: "button" }, "Review");
-  if (!mine) {
-    const free = game.status === "waiting" && !game.private;
+  const toolLink = (/** @type {string} */ path, /** @type {"search" | "home"} */ picture, label = "") =>
+    link(path, { key: label, class: "button tool" }, icon(picture), label);
+  if (!mine || game.status !== "playing") {
+    const mayChoose = mine && state.several && game.status === "over" && mayAskAgain(game, mine);
     return [
-      h(
-        "div.buttons",
-        {},
-        free && button("Take the seat", () => start({ type: "join", game: game.game }), { class: "primary" }),
-        review,
-      ),
+      mayChoose && tool("plus", "Other terms", () => openForm(forms)),
+      game.status === "over" &&
+        game.moves.length > 0 &&
+        toolLink(`replay/${game.game}?review`, "search", "Review"),
+      toolLink("", "home", "Lobby"),
     ];
   }
+  const offer = (/** @type {Offer} */ what) => () => request({ type: "offer", game: game.game, what });
+  const hasMoved = game.moves.length > (mine === "x" ? 0 : 1);
+  const aborts = game.moves.length < 2;
   return [
-    ...offersView(game, mine),
-    proposalView(game, mine),
-    absenceView(game, table, mine),
-    personSeeksView(game),
-    game.days && game.status === "playing" && pushOffer("Be told when it is your turn?"),
-    game.status === "playing"
-      ? playingView(game, mine)
-      : h(
-          "div.buttons",
-          {},
-          againButtons(game, table, mine, choosing),
-          game.quick && button("New opponent", () => seek(game)),
-          review,
-          !game.quick && link("", { class: "button" }, "Lobby"),
-        ),
+    !game.rated && tool("undo", "Take back", offer("takeback"), !hasMoved || Boolean(game.offers?.takeback)),
+    hasBot(game)
+      ? button("Hint", () => askHint(game), {
+          class: "tool",
+          icon: "bulb",
+          off: !isMyTurn(game),
+          "aria-keyshortcuts": "H",
+        })
+      : tool("equal", "Offer draw", offer("draw"), Boolean(game.offers?.draw)),
+    button(aborts ? "Abort" : "Resign", () => change(forms, { isResigning: true }), {
+      class: "tool",
+      icon: "flag",
+      key: "resign",
+    }),
   ];
 }
 
@@ -69,91 +99,60 @@ export function botFilledMySeek(game) {
 }
 
 /**
- * Asks for a hint if one can be had, and says so.
+ * Asks for a hint if one can be had.
  * @param {Game} game
  */
 export function askHint(game) {
-  const allowed = hasBot(game) && isMyTurn(game);
-  if (allowed) request({ type: "hint", game: game.game });
-  return allowed;
+  return hasBot(game) && isMyTurn(game) && request({ type: "hint", game: game.game });
 }
 
 /**
  * @param {Game} game
- * @param {Mark} mine
+ * @param {Forms} forms
  */
-function playingView(game, mine) {
-  const offer = (/** @type {Offer} */ what) => () => request({ type: "offer", game: game.game, what });
-  const keepPlaying = () => change(resigning, { game: "" });
+function resignQuestion(game, forms) {
+  const keepPlaying = () => change(forms, { isResigning: false });
   const resign = () => request({ type: "resign", game: game.game }).then(keepPlaying);
-  const ask = () => change(resigning, { game: game.game });
-  const aborts = game.moves.length < 2;
-  const losesMatch = aborts && (game.series?.number ?? 1) > 1;
-  if (resigning.game === game.game) {
-    return question(
-      losesMatch ? "Abort this game? You lose the whole match, whatever the score." : "Resign this game?",
-      button(losesMatch ? "Yes, lose the match" : "Yes, resign", resign, { class: "danger" }),
-      button("Keep playing", keepPlaying, { "data-focus": true }),
-    );
-  }
-  const hasMoved = game.moves.length > (mine === "x" ? 0 : 1);
-  return h(
-    "div.buttons.tools",
-    {},
-    !game.rated &&
-      button("Take back", offer("takeback"), {
-        icon: "undo",
-        disabled: !hasMoved || Boolean(game.offers?.takeback),
-      }),
-    hasBot(game)
-      ? button("Hint", () => askHint(game), {
-          icon: "bulb",
-          "aria-disabled": !isMyTurn(game),
-          "aria-keyshortcuts": "H",
-        })
-      : button("Offer draw", offer("draw"), { icon: "equal", disabled: Boolean(game.offers?.draw) }),
-    aborts
-      ? button("Abort", losesMatch ? ask : resign, { icon: "close" })
-      : button("Resign", ask, { icon: "flag" }),
+  const [text, yes] =
+    game.moves.length >= 2
+      ? ["Resign this game?", "Yes, resign"]
+      : (game.series?.number ?? 1) > 1
+        ? ["Abort this game? You lose the whole match.", "Yes, lose the match"]
+        : ["Abort this game?", "Yes, abort"];
+  return question(
+    text,
+    button(yes, resign, { class: "danger" }),
+    button("Keep playing", keepPlaying, { "data-focus": true }),
   );
 }
 
 /**
  * @param {Game} game
  * @param {Mark} mine
+ * @param {Mark} maker
  */
-function offersView(game, mine) {
-  return /** @type {Offer[]} */ (Object.keys(game.offers ?? {})).map((what) => {
-    const maker = game.offers?.[what];
-    const answer = (/** @type {"accept" | "decline"} */ type) => () =>
-      request({ type, game: game.game, what });
-    // A slow game's rematch offer is a proposal too, and is shown as that.
-    if (!maker || !MARKS.includes(maker) || (what === "rematch" && game.proposal)) return undefined;
-    if (isDeleted(game[other(mine)])) return undefined;
-    return maker === mine
-      ? h(
-          "div",
-          { key: what, mounted: bringIntoView },
-          prompt(`You have offered a ${what}.`, button("Withdraw", answer("decline"))),
-        )
-      : question(
-          `${namesOf(game)[maker]} ${offering(what)}.`,
-          button("Accept", answer("accept"), { class: "primary" }),
-          button("Decline", answer("decline")),
-        );
-  });
+function offerView(game, mine, maker) {
+  // A slow game's rematch offer is a proposal too, and is shown as that.
+  const what = /** @type {Offer[]} */ (Object.keys(game.offers ?? {})).find(
+    (what) => game.offers?.[what] === maker && !(what === "rematch" && game.proposal),
+  );
+  if (!what || MARKS.some((mark) => isDeleted(game[mark]))) return undefined;
+  const answer = (/** @type {"accept" | "decline"} */ type) => () => request({ type, game: game.game, what });
+  return maker === mine
+    ? prompt(`You have offered a ${what}.`, button("Withdraw", answer("decline")))
+    : prompt(
+        `${briefNames(game)[maker]} ${offering(what)}.`,
+        button("Accept", answer("accept"), { class: "primary" }),
+        button("Decline", answer("decline")),
+      );
 }
 
 /** @param {Game} game */
 function personSeeksView(game) {
-  const same = state.lobby?.seeks.some(
-    ({ variant, clock }) =>
-      variant === game.variant && timeControlName(clock) === timeControlName(game.clock),
-  );
   // If that person is gone by now, a bot that filled this seek would end the game in play.
   const switchOver = () => seek(game, state.several ? { bot: "none" } : {});
   return (
-    same &&
+    state.lobby?.seeks.some((sought) => isSameSeek(sought, game)) &&
     !state.seek &&
     botFilledMySeek(game) &&
     spoken(

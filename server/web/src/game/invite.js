@@ -5,8 +5,8 @@ import { h } from "../lib/dom.js";
 import { isLoopback, link, publicRoot } from "../lib/router.js";
 import { settings } from "../lib/settings.js";
 import { button, sharedLink } from "../lib/widgets.js";
-import { terms } from "../lib/words.js";
-import { request } from "../model/actions.js";
+import { seatTerms } from "../lib/words.js";
+import { request } from "../model/request.js";
 import { state } from "../model/state.js";
 import { howYouHear, pushOffer } from "../player/push.js";
 
@@ -34,7 +34,7 @@ export function inviteView(game, created) {
         "div",
         {},
         h("h1", {}, game.private ? "Invite a friend" : "Your game is in the lobby"),
-        h("p.soft", {}, `${terms(game)} · You play ${game.x ? "X" : "O"}`),
+        h("p.soft", {}, seatTerms(game, game.x ? "x" : "o")),
       ),
       h("p", {}, "The first person to open this link plays you. They need only a browser."),
       sharedLink("Invite link", url, "Play Noughts with me"),

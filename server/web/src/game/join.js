@@ -1,16 +1,20 @@
 // Where an invite link leads. Only the visitor's own tap takes the seat.
 
-import { variantPicture } from "../board/samples.js";
-import { load } from "../lib/api.js";
+import { rulesView } from "../board/rules.js";
+import { api, isPassing } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { readGame } from "../lib/lenient.js";
-import { go, link } from "../lib/router.js";
-import { awaited, button, message, nameView, textField, textForm } from "../lib/widgets.js";
-import { namesOf, terms, variantGoal } from "../lib/words.js";
-import { rename, start } from "../model/actions.js";
+import { change } from "../lib/redraw.js";
+import { link } from "../lib/router.js";
+import { awaited, button, message, nameView, textForm } from "../lib/widgets.js";
+import { namesOf, seatTerms } from "../lib/words.js";
 import { changePlayer } from "../model/hello.js";
 import { setSecondPlayer } from "../model/identity.js";
+import { needsName, rename } from "../model/naming.js";
+import { goToLatest } from "../model/series.js";
 import { myMark, state } from "../model/state.js";
+import { start } from "../model/wish.js";
+import { nameField } from "../player/name.js";
 
 /**
  * @import { Answer } from "../lib/api.js"
@@ -18,39 +22,65 @@ import { myMark, state } from "../model/state.js";
  * @import { Game } from "../protocol.js"
  */
 
+/** Watching the game instead would count the visitor as a spectator. */
+const LOOK_AGAIN_MS = 2000;
+
 /**
  * @param {string} invite
  * @returns {Screen}
  */
 export function joinScreen(invite) {
-  /** @type {() => Answer<Game>} */
-  const look = () => load(`invites/${invite}`, readGame);
-  let answer = look();
+  /** @type {Answer<Game>} */
+  const answer = {};
+  const visit = { timer: 0, isOver: false, isLeaving: false, asksName: false, sawSeat: false };
 
+  async function look() {
+    clearTimeout(visit.timer);
+    const isWanted = !document.hidden || !answer.value;
+    const { value, problem, code } = isWanted ? await api(`invites/${invite}`, { read: readGame }) : answer;
+    // A failed look says nothing about the seat.
+    if (!answer.value || !isPassing(code)) change(answer, { value, problem, code });
+    visit.sawSeat ||= Boolean(value);
+    const mayChange = answer.value ? answer.value.status !== "over" : isPassing(code);
+    clearTimeout(visit.timer);
+    if (mayChange && !visit.isOver) visit.timer = setTimeout(look, LOOK_AGAIN_MS);
+  }
   const sit = async (/** @type {string} */ name) => {
     if (!(await rename(name))) return;
     // Someone else may have been quicker, and then there is a game to watch.
-    if (!(await start({ type: "join", invite }, answer.value?.game))) answer = look();
+    if (!(await start({ type: "join", invite }, answer.value?.game))) await look();
   };
   const sitAsSecondPlayer = () => {
     setSecondPlayer({});
     changePlayer();
-    sit("");
+    start({ type: "join", invite }, answer.value?.game);
   };
 
+  look();
   return {
     title: () => "Invitation",
+    close() {
+      visit.isOver = true;
+      clearTimeout(visit.timer);
+    },
     view() {
       const game = answer.value;
+      if (!game && visit.sawSeat) return withdrawn();
       if (!game || state.link === "connecting") return awaited(answer, "No such invite");
-      const path = `game/${game.game}`;
-      if (!myMark(game)) return game.status === "waiting" ? invitation(game, sit) : used(game);
-      if (game.status !== "waiting") return void go(path, { replace: true });
+      // The field must not vanish once the name is taken and the seat is still on its way.
+      visit.asksName ||= needsName() || !state.me;
+      if (!myMark(game))
+        return game.status === "waiting" ? invitation(game, sit, visit.asksName) : used(game);
+      if (game.status !== "waiting") {
+        if (!visit.isLeaving) goToLatest(game, { replace: true });
+        visit.isLeaving = true;
+        return awaited({}, "");
+      }
       return message(
         "This is your own invite",
         "Send the link to a friend. Or take the other seat in this tab, to try both sides.",
         button("Sit down as a second player", sitAsSecondPlayer, { class: "primary" }),
-        link(path, { class: "button" }, "Back to my game"),
+        link(`game/${game.game}`, { class: "button" }, "Back to my game"),
       );
     },
   };
@@ -59,40 +89,40 @@ export function joinScreen(invite) {
 /**
  * @param {Game} game
  * @param {(name: string) => unknown} sit
+ * @param {boolean} asksName
  */
-function invitation(game, sit) {
+function invitation(game, sit, asksName) {
   return h(
     "section.card.narrow",
     { key: "invitation" },
-    variantPicture(game.variant),
     h("h1", {}, nameView(game.x ?? game.o ?? { name: "Someone" }), " invites you to play"),
-    h("p.soft", {}, `${terms(game)} · You play ${game.x ? "O" : "X"}`, h("br"), variantGoal(game.variant)),
+    h("p.soft", {}, seatTerms(game, game.x ? "o" : "x")),
     textForm(
       sit,
       { class: "stack" },
-      h(
-        "label.labelled",
-        {},
-        "Your name",
-        textField("Your name", { placeholder: state.me?.name, autocomplete: "nickname", enterkeyhint: "go" }),
-      ),
+      asksName && nameField({ placeholder: state.me?.name, enterkeyhint: "go" }),
       h("button.primary.large", {}, "Play"),
     ),
+    rulesView(game.variant),
   );
+}
+
+function withdrawn() {
+  return message("This invite was withdrawn", "Ask your friend for a new link.");
 }
 
 /** @param {Game} game */
 function used(game) {
   const { x, o } = namesOf(game);
-  if (!game.x || !game.o) return message("This invite was withdrawn", "Ask your friend for a new link.");
-  const [text, action] =
-    game.status === "over" ? ["have played", "See the game"] : ["are playing", "Watch the game"];
+  if (!game.x || !game.o) return withdrawn();
+  const isOver = game.status === "over";
+  // Whoever watches a finished game is led on to its rematches.
+  const [path, action] = isOver ? ["replay", "See the game"] : ["game", "Watch the game"];
   return message(
     "This invite has been used",
-    `${x} and ${o} ${text}.`,
-    link(`game/${game.game}`, { class: "button primary" }, action),
-    game.status === "playing" &&
-      state.me &&
-      link(`player/${state.me.id}`, { class: "button" }, "It is my game: use my key"),
+    `${x} and ${o} ${isOver ? "have played" : "are playing"}.`,
+    link(`${path}/${game.game}`, { key: action, class: "button primary" }, action),
+    game.next && button("Latest game", () => goToLatest(game)),
+    !isOver && state.me && link(`player/${state.me.id}`, { class: "button" }, "It is my game: use my key"),
   );
 }

@@ -3,11 +3,13 @@
 import { h } from "../lib/dom.js";
 import { change, redrawIn } from "../lib/redraw.js";
 import { link } from "../lib/router.js";
-import { bringIntoView, button, nameView, prompt, question } from "../lib/widgets.js";
-import { DAY_MS, isDeleted, nameOf, namesOf, other, terms } from "../lib/words.js";
+import { button, nameView, prompt } from "../lib/widgets.js";
+import { DAY_MS, isDeleted, nameOf, briefNames, other, terms } from "../lib/words.js";
 import { draftOf, friendsTerms, termsForm } from "../lobby/setup.js";
-import { askRematch, request, start } from "../model/actions.js";
+import { askRematch, request } from "../model/request.js";
+import { start } from "../model/wish.js";
 import { hasBot, opponentOf, proposalOf, rematchAsker } from "../model/agenda.js";
+import { goToLatest } from "../model/series.js";
 import { state, tableOf } from "../model/state.js";
 
 /**
@@ -31,7 +33,7 @@ export function wasChoosing() {
 }
 
 /** @param {Choosing} choosing */
-function openForm(choosing) {
+export function openForm(choosing) {
   if (!wasChoosing()) history.pushState(CHOOSING, "", location.href);
   scrollTo(0, 0);
   change(choosing, { isChoosing: true });
@@ -44,13 +46,14 @@ function closeForm(choosing) {
 }
 
 /**
- * Whether these two can have another game at all.
+ * Whether these two can have another game, and none is due already.
  * @param {Game} game
  * @param {Mark} mine
  */
-export function mayPlayAgain(game, mine) {
+export function mayAskAgain(game, mine) {
   const opponent = game[other(mine)];
-  return Boolean(opponent && !isDeleted(opponent) && !state.blocked.has(opponent.id));
+  const goesOn = game.next || (game.series && !game.series.over);
+  return Boolean(opponent && !isDeleted(opponent) && !state.blocked.has(opponent.id) && !goesOn);
 }
 
 /**
@@ -59,7 +62,9 @@ export function mayPlayAgain(game, mine) {
  * @param {Mark} mine
  */
 function isOpen(game, table, mine) {
-  if (table.closed || (!game.days && table.presence?.[other(mine)] === "gone")) return false;
+  const hasLeft = (/** @type {Mark} */ mark) => table.presence?.[mark] === "gone";
+  if (table.closed || (!game.days && (hasLeft(other(mine)) || (hasLeft(mine) && !hasBot(game)))))
+    return false;
   const age = table.endedAt
     ? performance.now() - table.endedAt
     : Date.now() - (game.ended_at_ms ?? Date.now());
@@ -89,24 +94,18 @@ function startAfresh(game, draft) {
  * @param {Game} game
  * @param {Table} table
  * @param {Mark} mine
- * @param {Choosing} choosing
  */
-export function againButtons(game, table, mine, choosing) {
-  const opponent = game[other(mine)];
-  if (game.next)
-    return table.isHeld ? [] : [link(`game/${game.next}`, { class: "button primary" }, "The game after")];
-  if (!opponent || !mayPlayAgain(game, mine) || (game.series && !game.series.over)) return [];
-  const look = { class: "primary", icon: /** @type {const} */ ("again"), "data-focus": true };
-  const asker = rematchAsker(game);
-  const otherTerms = state.several && button("Other terms", () => openForm(choosing));
-  if (asker) return [otherTerms];
+export function againButtons(game, table, mine) {
+  if (game.next) {
+    const latest = button("Latest game", () => goToLatest(game), { class: "primary" });
+    return table.isHeld ? [] : [latest, link(`game/${game.next}`, { class: "button" }, "The game after")];
+  }
+  if (!mayAskAgain(game, mine) || rematchAsker(game)) return [];
+  const look = { class: "primary", icon: /** @type {const} */ ("again") };
   if (isOpen(game, table, mine))
-    return [
-      button("Rematch", () => askRematch({ type: "offer", game: game.game, what: "rematch" }), look),
-      otherTerms,
-    ];
-  const label = opponent.bot ? "Play again" : "Challenge again";
-  return state.several ? [button(label, () => startAfresh(game, draftOf(game)), look), otherTerms] : [];
+    return [button("Rematch", () => askRematch({ type: "offer", game: game.game, what: "rematch" }), look)];
+  const label = hasBot(game) ? "Play again" : "Challenge again";
+  return state.several ? [button(label, () => startAfresh(game, draftOf(game)), look)] : [];
 }
 
 /**
@@ -123,10 +122,8 @@ export function proposalView(game, mine) {
     await turnDown();
     table.isWithdrawing = false;
   };
-  if (proposal.by === mine) {
-    const words = prompt(`You have proposed ${terms(proposal)}.`, button("Withdraw", withdraw));
-    return h("div", { mounted: bringIntoView }, words);
-  }
+  if (proposal.by === mine)
+    return prompt(`You have proposed ${terms(proposal)}.`, button("Withdraw", withdraw));
   const { variant, clock, days, rated, best_of, private: hidden, starter } = proposal;
   const agree = () =>
     askRematch({
@@ -140,8 +137,8 @@ export function proposalView(game, mine) {
       private: hidden,
       starter,
     });
-  return question(
-    `${namesOf(game)[proposal.by]} proposes ${terms(proposal)}.`,
+  return prompt(
+    `${briefNames(game)[proposal.by]} proposes ${terms(proposal)}.`,
     button("Accept", agree, { class: "primary" }),
     button("Decline", turnDown),
   );

@@ -2,10 +2,9 @@
 
 import { h } from "../lib/dom.js";
 import { notify } from "../lib/notices.js";
-import { change } from "../lib/redraw.js";
-import { bringIntoView, button, textField, textForm } from "../lib/widgets.js";
+import { textField, textForm } from "../lib/widgets.js";
 import { isDeleted } from "../lib/words.js";
-import { request } from "../model/actions.js";
+import { request } from "../model/request.js";
 import { opponentOf } from "../model/agenda.js";
 import { myMark } from "../model/state.js";
 import { blockButton } from "../people/record.js";
@@ -16,10 +15,9 @@ const MOST_CHARACTERS = 1000;
 
 /**
  * @param {Game} game
- * @param {{ reporting?: boolean }} open
+ * @param {() => void} close
  */
-export function reportView(game, open) {
-  const close = () => change(open, { reporting: false });
+export function reportView(game, close) {
   const send = async (/** @type {string} */ text) => {
     if (!(await request({ type: "report", game: game.game, text: text || undefined }))) return;
     notify("Your report is with the server’s operator.");
@@ -28,7 +26,7 @@ export function reportView(game, open) {
   const opponent = myMark(game) && opponentOf(game);
   return textForm(
     send,
-    { class: "prompt", "aria-label": "Report this game", mounted: bringIntoView },
+    { class: "stack" },
     h("p", {}, "The server’s operator gets the players’ names and their chat."),
     h(
       "label.labelled",
@@ -37,7 +35,7 @@ export function reportView(game, open) {
       textField("What happened? (optional)", {
         maxlength: MOST_CHARACTERS,
         spellcheck: "true",
-        mounted: (field) => field.focus(),
+        "data-focus": true,
       }),
     ),
     h(
@@ -45,7 +43,6 @@ export function reportView(game, open) {
       {},
       h("button.danger", {}, "Send the report"),
       opponent && !isDeleted(opponent) && blockButton(opponent),
-      button("Close", close),
     ),
   );
 }

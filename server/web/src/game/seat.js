@@ -5,30 +5,31 @@ import { icon } from "../lib/icons.js";
 import { redrawIn } from "../lib/redraw.js";
 import { link } from "../lib/router.js";
 import { badge, nameView } from "../lib/widgets.js";
-import { isDeleted, signed } from "../lib/words.js";
+import { clockTime, isDeleted, signed } from "../lib/words.js";
 
 /**
  * @import { Child } from "../lib/dom.js"
- * @import { ClockState, Mark, Seat } from "../protocol.js"
+ * @import { Mark, Seat } from "../protocol.js"
  */
 
 const FIRST_RATING = 1500;
 const LOW_TIME_MS = 10_000;
+/** By now the server would have said that the time is up. */
+const OVERDUE_MS = 1000;
 
 /**
  * @param {Mark} mark
  * @param {"near" | "far"} side The visitor's own seat is the near one.
  * @param {Child} who
- * @param {{ active?: boolean, score?: number, clock?: Child, cue?: Child }} [details]
+ * @param {{ active?: boolean, score?: number, clock?: Child }} [details]
  */
-export function seatView(mark, side, who, { active, score, clock, cue } = {}) {
+export function seatView(mark, side, who, { active, score, clock } = {}) {
   return h(
     "div.seat",
     { class: classNames(side, mark, active && "active") },
     icon(mark),
     h("span.unseen", {}, `${mark.toUpperCase()}: `),
     h("div.who", {}, who),
-    cue,
     score !== undefined &&
       h("span.score", { title: "Games won" }, h("span.unseen", {}, "Games won: "), score),
     clock,
@@ -60,24 +61,19 @@ export function playerView(seat) {
 }
 
 /**
- * @param {ClockState} clock
- * @param {Mark} mark
- * @param {number} readAt
+ * @param {number} ms What is left. It is below 0 if nobody has said that the time is up.
+ * @param {{ running: boolean, isKnown?: boolean }} facts One that is not known stands still, with a question mark.
  */
-export function clockView(clock, mark, readAt) {
-  const running = clock.running === mark;
-  const left = Math.max(0, clock[`${mark}_ms`] - (running ? performance.now() - readAt : 0));
+export function clockView(ms, { running, isKnown = true }) {
+  const isSure = isKnown && ms > -OVERDUE_MS;
+  const left = Math.max(0, ms);
   const low = left < LOW_TIME_MS;
-  if (running && left > 0) redrawIn((left % (low ? 100 : 1000)) + 1);
-
-  const seconds = Math.floor(left / 1000);
-  const two = (/** @type {number} */ part) => String(Math.floor(part) % 60).padStart(2, "0");
-  const minutes =
-    seconds >= 3600 ? `${Math.floor(seconds / 3600)}:${two(seconds / 60)}` : Math.floor(seconds / 60);
-  const tenths = low ? `.${Math.floor(left / 100) % 10}` : "";
+  if (running && isSure) redrawIn(left > 0 ? (left % (low ? 100 : 1000)) + 1 : OVERDUE_MS);
+  const tenths = low && isSure ? `.${Math.floor(left / 100) % 10}` : "";
   return h(
     "span.clock",
-    { role: "timer", class: classNames(running && "running", low && "low") },
-    `${minutes}:${two(seconds)}${tenths}`,
+    { role: "timer", class: isSure ? classNames(running && "running", low && "low") : "unknown" },
+    !isSure && h("span.unseen", {}, "Last known: "),
+    `${clockTime(Math.floor(left / 1000))}${tenths}${isSure ? "" : "?"}`,
   );
 }

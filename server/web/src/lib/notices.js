@@ -9,6 +9,7 @@ import { link } from "./router.js";
  * @typedef {object} Options
  * @property {boolean} [stays] It has no time limit.
  * @property {{ path: string, label: string }} [link]
+ * @property {{ label: string, act(): void }} [action]
  * @property {string} [topic] It takes the place of an earlier notice on this.
  * @property {() => unknown} [holds] It goes for good once this is no longer so.
  * @typedef {Options & { key: number, text: string }} Notice
@@ -50,16 +51,32 @@ export function noticesView() {
   const noticeView = (/** @type {Notice} */ notice) =>
     h(
       "div.notice",
-      { key: notice.key, onclick: () => dismiss(notice) },
-      h("span", {}, notice.text, " ", notice.link && link(notice.link.path, {}, notice.link.label)),
-      h("button.plain", { "aria-label": "Dismiss" }, icon("close")),
+      { key: notice.key, onclick: () => dismiss(notice), mounted: showLatest },
+      h(
+        "span",
+        {},
+        notice.text,
+        " ",
+        notice.link && link(notice.link.path, {}, notice.link.label),
+        notice.action && h("button.inline", { onclick: notice.action.act }, notice.action.label),
+      ),
+      h("button.plain.square", { "aria-label": "Dismiss" }, icon("close")),
     );
-  return [
-    h("div.notices", { role: "alert", "aria-atomic": false }, told.notices.map(noticeView)),
-    h(
-      "div.unseen",
-      { role: "log", "aria-label": "Announcements" },
-      told.spoken.map(({ key, text }) => h("p", { key }, text)),
-    ),
-  ];
+  return h("div.notices", { role: "alert", "aria-atomic": false }, told.notices.map(noticeView));
+}
+
+/**
+ * At a table there may be room for only one.
+ * @param {HTMLElement} notice
+ */
+function showLatest(notice) {
+  notice.parentElement?.scrollTo(0, notice.offsetTop);
+}
+
+export function announcementsView() {
+  return h(
+    "div.unseen",
+    { role: "log", "aria-label": "Announcements" },
+    told.spoken.map(({ key, text }) => h("p", { key }, text)),
+  );
 }

@@ -4,6 +4,7 @@ let draw = () => {};
 let queued = false;
 let timer = 0;
 let due = Infinity;
+const waits = /** @type {Set<() => boolean>} */ (new Set());
 
 /** @param {() => void} drawPage */
 export function drawWith(drawPage) {
@@ -20,7 +21,18 @@ export function redraw() {
     clearTimeout(timer);
     due = Infinity;
     draw();
+    for (const isMet of waits) if (isMet()) waits.delete(isMet);
   });
+}
+
+/**
+ * Waits for something about the page's state, which is looked at after each draw.
+ * @param {() => unknown} holds
+ * @returns {Promise<void>}
+ */
+export function whenSo(holds) {
+  redraw();
+  return new Promise((resolve) => waits.add(() => Boolean(holds()) && (resolve(), true)));
 }
 
 /**

@@ -18,8 +18,15 @@ import { redraw } from "./redraw.js";
 /** The server's root. The script is served from `ROOT/assets/VERSION/`. */
 export const root = new URL("../../", import.meta.url);
 
-/** The screen that the address names. `visit` grows with every move. */
-export const route = { screen: "", id: "", visit: 0 };
+const MOST_PLACES = 30;
+
+/** The screen that the address names. `visit` grows with every move, and `stay` unless the elements are to stay. */
+export const route = { screen: "", id: "", visit: 0, stay: 0 };
+
+/** How the visitor left each address, for when they come back by the browser's history. */
+const places = /** @type {Map<string, typeof place>} */ (new Map());
+let place = { scroll: 0, memory: /** @type {object | undefined} */ (undefined) };
+let scrollBackTo = 0;
 
 /** @param {string} path */
 export function address(path) {
@@ -28,13 +35,30 @@ export function address(path) {
 
 /**
  * @param {string} path
- * @param {{ replace?: boolean, data?: unknown }} [options]
+ * @param {{ replace?: boolean, data?: unknown, stays?: boolean }} [options]
+ *   With `stays` the focus and what is typed carry over to the new screen.
  */
-export function go(path, { replace = false, data = null } = {}) {
+export function go(path, { replace = false, data = null, stays = false } = {}) {
   const url = address(path);
   history[replace || url === location.href ? "replaceState" : "pushState"](data, "", url);
-  scrollTo(0, 0);
-  readAddress();
+  places.delete(url);
+  readAddress(stays);
+}
+
+/**
+ * A screen's memory: a fresh one, or the one that it had if the visitor has come back to it.
+ * @template {object} T
+ * @param {T} fresh
+ */
+export function recall(fresh) {
+  return /** @type {T} */ (place.memory ??= fresh);
+}
+
+/** Scrolls to where the visitor was, once the screen has grown that long again. */
+export function regainPlace() {
+  if (!scrollBackTo || document.documentElement.scrollHeight - innerHeight < scrollBackTo - 1) return;
+  scrollTo(0, scrollBackTo);
+  scrollBackTo = 0;
 }
 
 /**
@@ -90,13 +114,20 @@ export function onSignInLink(listener) {
   look();
 }
 
-function readAddress() {
-  const [screen, id = ""] = location.pathname.slice(root.pathname.length).split("/");
+function readAddress(stays = false) {
+  place.scroll = scrollY;
+  place = places.get(location.href) ?? { scroll: 0, memory: undefined };
+  places.set(location.href, place);
+  if (places.size > MOST_PLACES) places.delete([...places.keys()][0]);
+  scrollBackTo = place.scroll;
+  scrollTo(0, 0);
+  const [screen, id = ""] = location.pathname.slice(root.pathname.length).toLowerCase().split("/");
   // Messengers leave a sentence's full stop or bracket on the end of a link.
-  const bare = id.replace(/%[0-9a-f]{2}|[^\w-]/gi, "").toLowerCase();
-  Object.assign(route, { screen, id: bare, visit: route.visit + 1 });
+  const bare = id.replace(/%[0-9a-f]{2}|[^\w-]/g, "");
+  Object.assign(route, { screen, id: bare, visit: route.visit + 1, stay: route.stay + Number(!stays) });
   redraw();
 }
 
-addEventListener("popstate", readAddress);
+history.scrollRestoration = "manual";
+addEventListener("popstate", () => readAddress());
 readAddress();

@@ -26,6 +26,9 @@ const defaults = {
   theme: "",
   muted: false,
   chatMuted: false,
+  /** The variants whose rules need not be offered again. */
+  learned: /** @type {string[]} */ ([]),
+  showsOptions: false,
 };
 
 const saved = stored("localStorage", "settings", /** @type {Partial<typeof defaults>} */ ({}));

@@ -2,7 +2,7 @@
 
 import { isPassing } from "./api.js";
 import { copy } from "./clipboard.js";
-import { h } from "./dom.js";
+import { classNames, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { announce } from "./notices.js";
 import { go, link } from "./router.js";
@@ -13,27 +13,46 @@ import { go, link } from "./router.js";
  */
 
 /**
- * @param {string} label
- * @param {() => unknown} onclick
- * @param {Props & { icon?: IconName }} [options]
+ * Acts for a control. If that gives a promise, the control shows as pending until it settles, and does nothing more.
+ * @param {EventTarget | null} target
+ * @param {() => unknown} act
  */
-export function button(label, onclick, { icon: name, ...props } = {}) {
-  return h("button", { type: "button", key: label, onclick, ...props }, name && icon(name), label);
+async function once(target, act) {
+  const control = /** @type {Element} */ (target);
+  if (control.matches("[aria-busy], [aria-disabled=true]")) return;
+  const outcome = act();
+  if (!(outcome instanceof Promise)) return;
+  control.setAttribute("aria-busy", "true");
+  await outcome.finally(() => control.removeAttribute("aria-busy"));
+}
+
+/**
+ * One that is `off` keeps the focus, which a disabled one would lose.
+ * @param {Child} label
+ * @param {() => unknown} act
+ * @param {Props & { icon?: IconName, off?: boolean }} [options]
+ */
+export function button(label, act, { icon: name, off, ...props } = {}) {
+  const onclick = (/** @type {Event} */ event) => once(event.currentTarget, act);
+  const key = typeof label === "string" ? label : undefined;
+  return h(
+    "button",
+    { type: "button", key, onclick, "aria-disabled": off || undefined, ...props },
+    name && icon(name),
+    label,
+  );
 }
 
 /**
  * A button with no words on it.
  * @param {IconName} name
  * @param {string} label
- * @param {() => unknown} onclick
- * @param {Props} [props]
+ * @param {() => unknown} act
+ * @param {Props & { off?: boolean }} [props]
  */
-export function iconButton(name, label, onclick, props) {
-  return h(
-    "button.square",
-    { type: "button", "aria-label": label, title: label, onclick, ...props },
-    icon(name),
-  );
+export function iconButton(name, label, act, props) {
+  const look = classNames("square", props?.class);
+  return button(undefined, act, { icon: name, "aria-label": label, title: label, ...props, class: look });
 }
 
 /**
@@ -46,7 +65,7 @@ export function textForm(submit, props, ...children) {
   const onsubmit = (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
     const form = /** @type {HTMLFormElement} */ (event.target);
-    submit(String(new FormData(form).get("text") ?? "").trim(), form);
+    once(form, () => submit(String(new FormData(form).get("text") ?? "").trim(), form));
   };
   return h("form", { ...props, onsubmit }, ...children);
 }
@@ -113,38 +132,27 @@ export function prompt(text, ...answers) {
   );
 }
 
-/** @param {HTMLElement} element */
-export function bringIntoView(element) {
-  element.scrollIntoView({ block: "nearest" });
-}
-
 /**
- * A prompt that comes into view and takes the focus. That goes to an answer only if one is marked
- * with `data-focus`, so that a key meant for something else agrees to nothing.
+ * A second thought about what the visitor has just asked for. It comes into view, and the focus
+ * goes to the answer marked with `data-focus`, which is the harmless one.
  * @type {typeof prompt}
  */
 export function question(text, ...answers) {
   const mounted = (/** @type {HTMLElement} */ shown) => {
-    bringIntoView(shown);
-    // Whoever is typing, or steering the board by keys, keeps their place.
-    const answer = /** @type {HTMLElement | null} */ (shown.querySelector("[data-focus]"));
-    if (answer || !document.activeElement?.matches("input, [role=gridcell]:focus-visible"))
-      (answer ?? shown).focus({ preventScroll: true });
+    shown.scrollIntoView({ block: "nearest" });
+    /** @type {HTMLElement | null} */ (shown.querySelector("[data-focus]"))?.focus({ preventScroll: true });
   };
   const view = prompt(text, ...answers);
-  return h(
-    "div.prompt.question",
-    { ...view.props, class: undefined, tabindex: -1, mounted },
-    ...view.children,
-  );
+  return { ...view, props: { ...view.props, mounted } };
 }
 
 /**
- * A question that a screen reader says as it appears.
+ * A prompt that a screen reader says as it appears. It leaves the focus where it is.
  * @type {typeof prompt}
  */
 export function spoken(text, ...answers) {
-  return h("div.spoken", { key: text, mounted: () => announce(text) }, question(text, ...answers));
+  const view = prompt(text, ...answers);
+  return { ...view, props: { ...view.props, mounted: () => announce(text) } };
 }
 
 /**
@@ -204,7 +212,7 @@ export function message(title, text, ...actions) {
  */
 export function awaited({ problem, code }, missing) {
   if (!problem) return h("h1.loading", { key: "loading" }, "Loading…");
-  if (!isPassing(code)) return message(missing, problem);
+  if (!isPassing(code)) return message(code === "bad_variant" ? "No such board" : missing, problem);
   const again = () => go(location.href, { data: history.state });
   return message("Not right now", problem, button("Try again", again, { class: "primary" }));
 }

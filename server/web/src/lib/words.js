@@ -54,12 +54,22 @@ export function counted(count, noun) {
  * @param {string} name
  */
 export function lookUp(table, name) {
-  return Object.hasOwn(table, name) ? table[name] : undefined;
+  return Object.keys(table).includes(name) ? table[name] : undefined;
+}
+
+/**
+ * The first iOS 15 lacks `at`.
+ * @template T
+ * @param {T[]} list
+ * @returns {T | undefined}
+ */
+export function last(list) {
+  return list[list.length - 1];
 }
 
 /** @param {string} variant */
 export function knowsRules(variant) {
-  return Object.hasOwn(VARIANTS, variant) || /^\d+x\d+x\d+$/.test(variant);
+  return Boolean(lookUp(VARIANTS, variant)) || /^\d+x\d+x\d+$/.test(variant);
 }
 
 /** @param {string} variant */
@@ -97,6 +107,32 @@ export function terms(game) {
     game.private && "Private",
   ];
   return parts.filter(Boolean).join(" · ");
+}
+
+/**
+ * All that one should know before sitting down, such as "Gomoku · 3+2 · Not rated · You play O and move second".
+ * @param {Parameters<typeof terms>[0] & { starter?: string | null }} game
+ * @param {Mark} mark The seat in question.
+ */
+export function seatTerms(game, mark) {
+  const parts = [
+    terms({ ...game, private: false }),
+    !game.rated && "Not rated",
+    `You play ${mark.toUpperCase()} and ${mark === "x" ? "start" : "move second"}`,
+    game.starter === "alternate" && "Rematches take turns to start",
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
+
+/**
+ * Such as "2:05", or "1:02:05".
+ * @param {number} seconds
+ */
+export function clockTime(seconds) {
+  const two = (/** @type {number} */ part) => String(Math.floor(part) % 60).padStart(2, "0");
+  const minutes =
+    seconds >= 3600 ? `${Math.floor(seconds / 3600)}:${two(seconds / 60)}` : Math.floor(seconds / 60);
+  return `${minutes}:${two(seconds)}`;
 }
 
 /**
@@ -197,7 +233,7 @@ export function ending(board, { winner, reason }, names, mine) {
  * @param {Mark} [mine]
  */
 export function outcome(game, result, mine) {
-  const names = namesOf(game);
+  const names = briefNames(game);
   const { headline, detail } = ending(game, result, names, mine);
   if (!game.series?.over) return { headline, detail };
   const winner = MARKS.find((mark) => game[mark] && game[mark].id === game.series?.winner);
@@ -262,4 +298,14 @@ export function isDeleted(player) {
  */
 export function namesOf(game) {
   return { x: game.x ? nameOf(game.x) : "X", o: game.o ? nameOf(game.o) : "O" };
+}
+
+/**
+ * The same for a sentence beside the board, where a long name would push its verb out of sight.
+ * @param {Parameters<typeof namesOf>[0]} game
+ */
+export function briefNames({ x, o }) {
+  const brief = (/** @type {typeof x} */ seat) =>
+    seat && { ...seat, name: seat.name.replace(/^(.{13}).{4,}$/u, "$1…") };
+  return namesOf({ x: brief(x), o: brief(o) });
 }

@@ -4,8 +4,8 @@ import { variantPicture } from "../board/samples.js";
 import { h } from "../lib/dom.js";
 import { link } from "../lib/router.js";
 import { badge, button, nameView, unreadView } from "../lib/widgets.js";
-import { nameOf, namesOf, terms, timeControlName } from "../lib/words.js";
-import { seek, start } from "../model/actions.js";
+import { nameOf, namesOf, seatTerms, terms } from "../lib/words.js";
+import { isSameSeek, seek, start } from "../model/wish.js";
 import { myMark, state } from "../model/state.js";
 
 /**
@@ -17,7 +17,11 @@ export function listsView() {
   const { online, seeks = [], open = [], live = [], unread } = state.lobby ?? {};
   const waiting = [...seeks.flatMap(seekRow), ...open.map(openRow)];
   const none = (/** @type {string} */ words) =>
-    state.lobby ? !unread && words : "Not heard from the server yet.";
+    state.lobby
+      ? !unread && words
+      : state.link === "offline"
+        ? "Not known while offline."
+        : "Not heard from the server yet.";
   return [
     list(
       "Waiting to play",
@@ -60,37 +64,37 @@ function list(title, aside, rows, empty) {
  * @param {ListedSeek | ListedGame} listed
  * @param {Child} who
  * @param {Child} action
+ * @param {string} words The terms.
  */
-function row(key, listed, who, action) {
+function row(key, listed, who, action, words) {
   const watchers = "watchers" in listed && listed.watchers > 0 && ` · ${listed.watchers} watching`;
   return h(
     "li",
     { key },
     variantPicture(listed.variant),
-    h("div.what", {}, h("strong", {}, who), h("span.soft", {}, terms(listed), watchers)),
+    h("div.what", {}, h("strong", {}, who), h("span.soft", {}, words, watchers)),
     action,
   );
 }
 
 /** @param {ListedSeek} listed */
 function seekRow(listed) {
-  const isMine =
-    state.seek?.variant === listed.variant &&
-    timeControlName(state.seek.clock) === timeControlName(listed.clock);
-  const others = listed.count - Number(isMine);
-  const play = button("Play", () => seek(listed), { "aria-label": `Play a quick match: ${terms(listed)}` });
+  const others = listed.count - Number(Boolean(state.seek && isSameSeek(state.seek, listed)));
+  const words = `${terms(listed)} · Rated · Marks by lot, X starts`;
+  const play = button("Play", () => seek(listed), { "aria-label": `Play a quick match: ${words}` });
   return others > 0
-    ? [row(terms(listed), listed, others > 1 ? `Quick match, ${others} people` : "Quick match", play)]
+    ? [row(words, listed, others > 1 ? `Quick match, ${others} people` : "Quick match", play, words)]
     : [];
 }
 
 /** @param {ListedGame} listed */
 function openRow(listed) {
   const host = listed.x ?? listed.o;
+  const words = seatTerms(listed, myMark(listed) ?? (listed.x ? "o" : "x"));
   const action = myMark(listed)
     ? link(`game/${listed.game}`, { class: "button" }, "Yours")
     : button("Play", () => start({ type: "join", game: listed.game }), {
-        "aria-label": `Play ${host && nameOf(host)}: ${terms(listed)}`,
+        "aria-label": `Play ${host && nameOf(host)}: ${words}`,
       });
   return row(
     listed.game,
@@ -101,6 +105,7 @@ function openRow(listed) {
       host?.program && badge("program"),
     ],
     action,
+    words,
   );
 }
 
@@ -114,5 +119,5 @@ function liveRow(listed) {
     verb,
   );
   const pair = h("span.pair", {}, h("bdi", {}, x), h("span.soft", {}, " v "), h("bdi", {}, o));
-  return row(listed.game, listed, pair, action);
+  return row(listed.game, listed, pair, action, terms(listed));
 }

@@ -1,5 +1,6 @@
 // The lobby: every way into a game.
 
+import { rulesView } from "../board/rules.js";
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { announce, notify } from "../lib/notices.js";
@@ -7,14 +8,15 @@ import { redrawIn } from "../lib/redraw.js";
 import { go } from "../lib/router.js";
 import { settings } from "../lib/settings.js";
 import { button, textField, textForm } from "../lib/widgets.js";
-import { terms } from "../lib/words.js";
-import { nameForm } from "../player/account.js";
-import { takeSignInLink } from "../player/devices.js";
-import { openRecordButton } from "../replay/file.js";
-import { cancelSeek, seek, start } from "../model/actions.js";
+import { terms, variantName } from "../lib/words.js";
+import { localPath } from "../local/screen.js";
+import { unfinishedGames } from "../model/identity.js";
 import { state } from "../model/state.js";
+import { cancelSeek, seek, start } from "../model/wish.js";
+import { takeSignInLink } from "../player/devices.js";
+import { pathIn } from "./invite-code.js";
 import { listsView } from "./lists.js";
-import { chosenTerms, friendsTerms, moreOptionsView, setupView, stakesDetails } from "./setup.js";
+import { chosenTerms, friendsTerms, optionsView, setupView } from "./setup.js";
 import { yourGamesView } from "./yours.js";
 
 /**
@@ -25,52 +27,48 @@ import { yourGamesView } from "./yours.js";
 
 /** @returns {Screen} */
 export function lobbyScreen() {
+  // The player's games come first, unless they would push the buttons away by arriving.
+  const hasGames = unfinishedGames().length > 0 || Boolean(yourGamesView());
   return {
     needsLobby: () => true,
     title: () => (state.seek ? "Looking for an opponent" : ""),
-    view: () =>
-      h(
+    view() {
+      const gamesLead = hasGames && !state.seek;
+      return h(
         "div.lobby",
         {},
-        !state.seek && yourGamesView(),
-        state.seek
-          ? seekingView(state.seek)
-          : h(
-              "section.card.stack.setup",
-              { key: "setup" },
-              h("h1", {}, "Play someone, anywhere"),
-              setupView(),
-              waysView(),
-              h("div", {}, stakesDetails(), moreOptionsView()),
-            ),
-        h(
-          "div.stack",
-          {},
-          state.seek && yourGamesView(),
-          listsView(),
-          h(
-            "section.card.stack",
-            { "aria-label": "Name, invites and records" },
-            nameForm(),
-            textForm(
-              openInvite,
-              { class: "joined" },
-              h(
-                "label.labelled",
-                {},
-                "Have an invite?",
-                textField("Have an invite? Code or link", {
-                  placeholder: "Code or link",
-                  autocapitalize: "characters",
-                }),
-              ),
-              h("button", {}, "Join"),
-            ),
-            openRecordButton(),
-          ),
-        ),
-      ),
+        gamesLead && yourGamesView(),
+        state.seek ? seekingView(state.seek) : playView(),
+        h("div.stack", {}, !gamesLead && yourGamesView(), listsView()),
+      );
+    },
   };
+}
+
+function playView() {
+  const { variant } = chosenTerms();
+  return h(
+    "section.card.stack.setup",
+    { key: "setup" },
+    h("h1", {}, "Play someone, anywhere"),
+    setupView(),
+    waysView(),
+    h(
+      "div",
+      {},
+      optionsView(),
+      h("details", {}, h("summary", {}, `How to play ${variantName(variant)}`), rulesView(variant)),
+    ),
+    textForm(
+      openInvite,
+      { class: "joined" },
+      textField("Have an invite? Code or link", {
+        placeholder: "Have an invite code?",
+        autocapitalize: "characters",
+      }),
+      h("button", {}, "Join"),
+    ),
+  );
 }
 
 function waysView() {
@@ -88,8 +86,8 @@ function waysView() {
     way("bolt", "Quick match", "Whoever is waiting, or else the bot", () => seek(chosenTerms()), "primary"),
     way("link", "Invite a friend", "Send a link", create({ private: true })),
     way("bot", "Play the bot", `Level: ${settings.level}`, create({ bot: settings.level })),
-    way("plus", "Open a game", "Anyone may sit down", create({})),
-    way("people", "Two at one screen", "Take turns here", () => go(`local?variant=${chosenTerms().variant}`)),
+    button("Open a game", create({}), { class: "plain", title: "Anyone in the lobby may sit down" }),
+    button("Two at one screen", () => go(localPath(chosenTerms(), settings.mark)), { class: "plain" }),
   );
 }
 
@@ -101,12 +99,8 @@ function waysView() {
  * @param {string} [look]
  */
 function way(picture, label, detail, onclick, look) {
-  return h(
-    "button",
-    { class: look, onclick },
-    icon(picture),
-    h("span", {}, h("strong", {}, label), " ", h("small", {}, detail)),
-  );
+  const words = h("span", {}, h("strong", {}, label), " ", h("small", {}, detail));
+  return button(words, onclick, { class: look, icon: picture });
 }
 
 /** @param {NonNullable<typeof state.seek>} sought */
@@ -122,28 +116,27 @@ function seekingView(sought) {
     h(
       "p",
       { role: "timer" },
-      left === undefined
-        ? "Waiting for a person, however long it takes."
-        : ["If nobody comes, the bot sits down in ", h("strong", {}, `${Math.ceil(left / 1000)} s`), "."],
+      state.link !== "online"
+        ? "The search goes on once you are online."
+        : left === undefined
+          ? "Waiting for a person, however long it takes."
+          : ["If nobody comes, the bot sits down in ", h("strong", {}, `${Math.ceil(left / 1000)} s`), "."],
     ),
     h(
       "div.buttons",
       {},
       button("Bot now", () => seek(sought, { bot_after_ms: 0 }), { icon: "bot" }),
       left !== undefined && button("Keep waiting", () => seek(sought, { bot: "none" }), { icon: "person" }),
-      button("Cancel", cancelSeek, { "data-focus": true }),
+      button("Cancel", cancelSeek),
     ),
+    sought.variant !== "classic" && rulesView(sought.variant),
   );
 }
 
-/**
- * Takes a code, or a link with whatever a messenger has put around it.
- * @param {string} text
- */
+/** @param {string} text */
 function openInvite(text) {
   if (takeSignInLink(text)) return;
-  const path = text.match(/\b(join|game|replay)\/[\w-]+/)?.[0];
-  const code = text.replace(/[^0-9a-z]/gi, "");
-  if (path || code) go(path ?? `${code.length === 12 ? "game" : "join"}/${code}`);
+  const path = pathIn(text);
+  if (path) go(path);
   else notify("Type the code or paste the link that your friend sent.");
 }

@@ -4,7 +4,7 @@ import { variantPicture } from "../board/samples.js";
 import { h } from "../lib/dom.js";
 import { choose, settings } from "../lib/settings.js";
 import { choices } from "../lib/widgets.js";
-import { VARIANTS, capital, lookUp, timeControlName, variantGoal } from "../lib/words.js";
+import { VARIANTS, capital, counted, lookUp, timeControlName, variantGoal } from "../lib/words.js";
 import { state } from "../model/state.js";
 
 /**
@@ -74,40 +74,48 @@ export function draftOf({ variant, clock, days, rated, series }) {
   };
 }
 
+/** The variant, which is the one choice that everyone makes. */
 export function setupView() {
-  return [
-    variantView(settings, choose),
-    clockView(settings, choose, hasFriends()),
-    settings.clock === "days" &&
-      h("p.soft.goal", {}, "Quick match and the bot play without a clock instead."),
-    choices(
-      "Bot level",
-      LEVELS.map((level) => [level, capital(level)]),
-      settings.level,
-      (level) => choose({ level }),
-    ),
+  return variantView(settings, choose);
+}
+
+/** All other choices. They are folded away, and the summary owns up to them. */
+export function optionsView() {
+  const { days, rated, best_of, clock } = friendsTerms(settings);
+  const chosen = [
+    days ? `${counted(days, "day")} a move` : timeControlName(clock).replace("No", "no"),
+    `${settings.level} bot`,
+    best_of && `best of ${best_of}`,
+    rated && "rated",
+    settings.mark !== "x" && (settings.mark === "o" ? "you play O" : "marks by lot"),
   ];
+  const ontoggle = (/** @type {Event} */ event) =>
+    choose({ showsOptions: /** @type {HTMLDetailsElement} */ (event.target).open });
+  return h(
+    "details",
+    { open: settings.showsOptions, ontoggle },
+    h("summary", {}, `Options: ${chosen.filter(Boolean).join(", ")}`),
+    h(
+      "div.stack",
+      {},
+      clockView(settings, choose, hasFriends()),
+      settings.clock === "days" &&
+        h("p.soft.goal", {}, "Quick match and the bot play without a clock instead."),
+      choices(
+        "Bot level",
+        LEVELS.map((level) => [level, capital(level)]),
+        settings.level,
+        (level) => choose({ level }),
+      ),
+      hasFriends() && stakesView(settings, choose),
+      sidesView(),
+    ),
+  );
 }
 
 /** Until the welcome says otherwise, so that the choices do not jump as it comes. */
 function hasFriends() {
   return state.several || !state.me;
-}
-
-/** Folded away in the lobby, where its summary owns up to what is chosen. */
-export function stakesDetails() {
-  const chosen = [settings.bestOf > 1 && `best of ${settings.bestOf}`, settings.rated && "rated"].filter(
-    Boolean,
-  );
-  return (
-    hasFriends() &&
-    h(
-      "details",
-      {},
-      h("summary", {}, "Matches and rated games", chosen.length > 0 && `: ${chosen.join(", ")}`),
-      h("div.stack", {}, stakesView(settings, choose)),
-    )
-  );
 }
 
 /**
@@ -208,35 +216,28 @@ function stakesView(draft, edit, withBot = false) {
   ];
 }
 
-export function moreOptionsView() {
-  return h(
-    "details",
-    {},
-    h("summary", {}, "Sides and rematches"),
-    h(
-      "div.stack",
-      {},
-      choices(
-        "Your mark (X starts)",
-        [
-          ["x", "X"],
-          ["o", "O"],
-          ["random", "Random"],
-        ],
-        settings.mark,
-        (mark) => choose({ mark }),
-      ),
-      choices(
-        "Who starts a rematch",
-        [
-          ["winner", "The winner"],
-          ["alternate", "Take turns"],
-        ],
-        settings.starter,
-        (starter) => choose({ starter }),
-      ),
+export function sidesView() {
+  return [
+    choices(
+      "Your mark (X starts)",
+      [
+        ["x", "X"],
+        ["o", "O"],
+        ["random", "Random"],
+      ],
+      settings.mark,
+      (mark) => choose({ mark }),
     ),
-  );
+    choices(
+      "Who starts a rematch",
+      [
+        ["winner", "The winner"],
+        ["alternate", "Take turns"],
+      ],
+      settings.starter,
+      (starter) => choose({ starter }),
+    ),
+  ];
 }
 
 /**

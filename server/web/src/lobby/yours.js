@@ -7,7 +7,7 @@ import { redrawIn } from "../lib/redraw.js";
 import { link } from "../lib/router.js";
 import { settings } from "../lib/settings.js";
 import { iconButton, nameView } from "../lib/widgets.js";
-import { nameOf, outcome, roughly, terms } from "../lib/words.js";
+import { last, nameOf, outcome, roughly, seatTerms, terms } from "../lib/words.js";
 import {
   asksMeAgain,
   challengesMe,
@@ -19,7 +19,7 @@ import {
   rematchAsker,
 } from "../model/agenda.js";
 import { endedGames, markSeen } from "../model/endings.js";
-import { myMark, state, tableOf } from "../model/state.js";
+import { isCurrent, myMark, state, tableOf } from "../model/state.js";
 import { recordView } from "../people/record.js";
 
 /** @import { Game } from "../protocol.js" */
@@ -44,7 +44,7 @@ export function yourGamesView() {
 /** @param {Game} game */
 function gameRow(game) {
   const opponent = opponentOf(game);
-  const line = tableOf(game.game).chat.at(-1);
+  const line = last(tableOf(game.game).chat);
   const isTheirs = game.status !== "over" && line && line.from.id === opponent?.id && !settings.chatMuted;
   const isDone = game.status === "over" && !rematchAsker(game);
   return h(
@@ -59,8 +59,12 @@ function gameRow(game) {
         {},
         h("strong", {}, opponent ? nameView(opponent) : game.private ? "Your invite" : "Your open game"),
         h("span.standing", {}, standing(game)),
-        h("span.soft", {}, terms({ ...game, private: false })),
-        isTheirs && h("span.soft.quote", {}, "“", h("bdi", {}, line.text), "”"),
+        h(
+          "span.soft",
+          {},
+          challengesMe(game) ? seatTerms(game, game.x ? "o" : "x") : terms({ ...game, private: false }),
+        ),
+        isTheirs && h("span.soft.quote", {}, "They say: “", h("bdi", {}, line.text), "”"),
       ),
     ),
     isDone &&
@@ -85,6 +89,7 @@ function standing(game) {
   if (game.status === "playing") {
     if (tableOf(game.game).pending) return "Your move is not sent yet. Keep this page open.";
     const turn = needsMe(game) ? "Your turn" : "Their turn";
+    if (!isCurrent(tableOf(game.game))) return `Last heard: ${turn.toLowerCase()}`;
     if (typeof game.due_in_ms !== "number") return turn;
     redrawIn(60_000);
     return `${turn} · ${roughly(leftOf(game, game.due_in_ms))} left`;

@@ -100,7 +100,7 @@ export function dueGames() {
 /** The due game after the one on the screen, so that tapping on goes round them all. */
 export function nextGame() {
   const due = dueGames();
-  const next = due.at((due.findIndex(({ game }) => isOnScreen(game)) + 1) % due.length);
+  const next = due[(due.findIndex(({ game }) => isOnScreen(game)) + 1) % due.length];
   return next && !isOnScreen(next.game) ? next : undefined;
 }
 

@@ -110,7 +110,7 @@ export function callAbout(before, game) {
  */
 export function callAboutChat(game, { from, text, at_ms = 0 }) {
   if (settings.chatMuted || !myMark(game) || from.id === state.me?.id || at_ms < state.linkedAt) return;
-  notify(`${nameOf(speakerAt(game, from))}: ${text}`, {
+  notify(`${nameOf(speakerAt(game, from))} says: “${text}”`, {
     link: { path: `game/${game.game}`, label: "Reply" },
     topic: `chat ${game.game}`,
     holds: () => !isOnScreen(game.game),

@@ -5,7 +5,7 @@ import { readGame, readHistory, readProfile } from "../lib/lenient.js";
 import { notify } from "../lib/notices.js";
 import { redraw } from "../lib/redraw.js";
 import { stored } from "../lib/storage.js";
-import { DAY_MS, nameOf, outcome, terms } from "../lib/words.js";
+import { DAY_MS, last, nameOf, outcome, terms } from "../lib/words.js";
 import { gamesOf, hasBot, isOnScreen, opponentOf, rematchAsker } from "./agenda.js";
 import { asPlayer } from "./identity.js";
 import { tagNamesakes, toldApart } from "./namesakes.js";
@@ -66,7 +66,7 @@ export async function catchUp(missing, challenged = {}) {
     if (!value || state.me?.id !== me.id) return;
     const news = value.games.filter((game) => game.proposal || missing.includes(game.game) || isNews(game));
     news.forEach(takeFromHistory);
-    if (!value.next || news.at(-1) !== value.games.at(-1)) return;
+    if (!value.next || last(news) !== last(value.games)) return;
     query = `?before=${encodeURIComponent(value.next)}`;
   }
 }
@@ -143,8 +143,9 @@ function tellHowItEnded(game) {
 }
 
 /** @param {Game} game */
-function tellOfSeat({ game }) {
-  const link = { path: `game/${game}`, label: "See the game" };
+function tellOfSeat({ game, result }) {
+  // Whoever watches a finished game is led on to its rematches.
+  const link = { path: `${result ? "replay" : "game"}/${game}`, label: "See the game" };
   notify("While you were away, the bot took your seat.", { stays: true, link, topic: game });
 }
 

@@ -3,8 +3,10 @@
 import { notify } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
 import { go, route } from "../lib/router.js";
+import { isTyping } from "../lib/steady.js";
 import { nameOf } from "../lib/words.js";
-import { dropSeek, renewWish, sendPendingMove, wish } from "./actions.js";
+import { sendPendingMove } from "./move.js";
+import { dropSeek, renewWish, wish } from "./wish.js";
 import { challengesMe, isLive, isOnScreen, opponentOf, rematchAsker } from "./agenda.js";
 import { callAbout, callAboutChat, commentOn } from "./commentary.js";
 import { catchUp, markSeen, noteEnding, tellOfChallenge } from "./endings.js";
@@ -12,7 +14,7 @@ import { identity, remember, unfinishedGames } from "./identity.js";
 import { ask, send } from "./link.js";
 import { tagNamesakes } from "./namesakes.js";
 import { closeNotification } from "./push.js";
-import { gameOf, myMark, state, tableOf } from "./state.js";
+import { actorOf, gameOf, myMark, state, tableOf } from "./state.js";
 
 /**
  * @import { Game } from "../protocol.js"
@@ -86,6 +88,8 @@ export function takeGame(game) {
     });
   else if (isOnScreen(id)) commentOn(before, game);
   else if (before || !isListed) callAbout(before, game);
+  if (mine && before && game.moves.length > before.moves.length && actorOf(before) === mine)
+    table.isPlayedElsewhere = table.pending?.ply !== before.moves.length;
   const isMoved = game.moves.length !== table.pending?.ply || game.board !== before?.board;
   if (isMoved || game.status === "over" || !mine) table.pending = undefined;
   // Only now is it known whether a request that the link cut off was granted.
@@ -146,7 +150,7 @@ function sitDown(game, before, isListed) {
   const id = game.game;
   const isNew = !before || !myMark(before);
   const isFresh = isNew && ![...state.tables.values()].some((table) => table.game?.next === id);
-  const isSought = isFresh && game.quick && wish.seek;
+  const isSought = isFresh && ((game.quick && wish.seek) || wish.found === id);
   const isWished = wish.game && (wish.game.id ? wish.game.id === id : isFresh && !game.quick);
   const hasBegun = game.status === "playing" && (isNew ? !isListed : before.status === "waiting");
   if (isNew && (game.quick || !state.several)) dropSeek();
@@ -155,7 +159,7 @@ function sitDown(game, before, isListed) {
 
   const shown = route.screen === "game" ? gameOf(route.id) : undefined;
   const isBusy = shown && myMark(shown) && isLive(shown);
-  const isIdle = route.screen === "" && !state.seek;
+  const isIdle = route.screen === "" && !state.seek && !isTyping();
   if (!isOnScreen(id) && (isWished || (isSought && !isBusy) || (hasBegun && isIdle && !game.days))) {
     // Going back should lead to the lobby, not to an invite that is used up.
     go(`game/${id}`, { replace: ["join", "game", "challenge"].includes(route.screen) });
@@ -177,12 +181,14 @@ function followRematch() {
   state.attending = next.game;
   go(`game/${next.game}${route.screen === "game" ? location.search : ""}`, {
     replace: route.screen === "game",
+    stays: route.screen === "game",
   });
   followRematch();
 }
 
 /** @param {Said<"cancelled">} message */
-export function takeCancelled({ game: id, replaced, declined }) {
+export function takeCancelled({ game: id, replaced, declined, found }) {
+  if (found && wish.seek) wish.found = found;
   if (!id) return replaced || dropSeek();
   setMine(id, false);
   if (state.attending === id) state.attending = undefined;
@@ -243,7 +249,10 @@ export function subscribeFor(screen) {
   const isSeated = held?.status === "over" && myMark(held) && !held.next;
   const staysSeated = isSeated && (rematchAsker(held) || (!screen.game && route.screen !== ""));
   if (staysSeated && !screen.game) return;
-  if (attending && !state.mine.has(attending) && !staysSeated) ask({ type: "leave", game: attending });
+  // The seat is the player's, so only the tab or device on which they played gives it up.
+  const isOthers = isSeated && tableOf(held.game).isPlayedElsewhere;
+  if (attending && !state.mine.has(attending) && !staysSeated && !isOthers)
+    ask({ type: "leave", game: attending });
   state.attending = screen.game;
   if (screen.game && !state.mine.has(screen.game)) watch(screen.game);
 }

@@ -4,7 +4,8 @@ import { load } from "../lib/api.js";
 import { FEATURES, readProfile } from "../lib/lenient.js";
 import { dismissAll, notify } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
-import { dropWish, request } from "./actions.js";
+import { request } from "./request.js";
+import { dropWish } from "./wish.js";
 import { readCookie, writeCookie } from "./cookie.js";
 import {
   dropKey,
@@ -106,6 +107,11 @@ export function admit(welcome) {
   const expected = identity().token ?? refused[0];
   const isLinked = playerOf(signIn.code) === id;
   const isExpected = playerOf(expected ?? "") === id;
+  // The link broke before the server could say that the player is deleted.
+  if (deletion.asked && refused.includes(token)) {
+    dropKey(token);
+    deletion.done = true;
+  }
   if (state.me && state.me.id !== id) forgetPlayer();
   token = welcome.token;
   (isLinked ? preferKey : useKey)(token);
@@ -174,7 +180,8 @@ export function beForgotten() {
   deletion.done = true;
   notify(DELETED, { topic: "player" });
   // The other tabs wait a moment, so that they find the next player stored and do not each make one.
-  (deletion.asked ? reconnect : drop)();
+  if (deletion.asked) reconnect();
+  else drop();
   change(state, { link: "connecting" });
 }
 

@@ -6,14 +6,20 @@ import { address } from "../lib/router.js";
 /**
  * @import { ClientMessage, ServerMessage } from "../protocol.js"
  * @import { Said } from "./state.js"
- * @typedef {{ opened(): void, received(message: ServerMessage): void, lost(): void }} Listener
+ * @typedef {object} Listener
+ * @property {() => void} opened
+ * @property {(message: ServerMessage) => void} received
+ * @property {(isSilent: boolean) => void} doubted The socket is open, but may be dead.
+ * @property {(hasStopped: boolean) => void} lost
  * @typedef {Said<"ok"> | Said<"error"> | undefined} Reply Undefined if the link was lost first.
  */
 
 const QUIET_MS = 5000;
+const DOUBT_MS = 2000;
 const ANSWER_MS = 7000;
 const FIRST_RETRY_MS = 400;
 const LONGEST_RETRY_MS = 8000;
+const SERVER_STOPS = 1012;
 
 /** @type {Listener} */
 let listener;
@@ -36,7 +42,10 @@ export function keepLinked(heard) {
   listener = heard;
   connect();
   addEventListener("online", check);
-  addEventListener("offline", check);
+  addEventListener("offline", () => {
+    listener.doubted(true);
+    check();
+  });
   addEventListener("pageshow", check);
   document.addEventListener("visibilitychange", () => document.hidden || check());
 }
@@ -60,7 +69,7 @@ export function ask(message) {
 }
 
 /** Gives the socket up, and tries again after a wait that grows with each failure. */
-export function drop() {
+export function drop(hasStopped = false) {
   if (socket) {
     socket.onopen = socket.onmessage = socket.onclose = null;
     socket.close();
@@ -68,7 +77,7 @@ export function drop() {
   }
   for (const resolve of unanswered.values()) resolve(undefined);
   unanswered.clear();
-  listener.lost();
+  listener.lost(hasStopped);
   const longest = Math.min(FIRST_RETRY_MS * 2 ** failures++, LONGEST_RETRY_MS);
   after(longest * (0.5 + Math.random() / 2), connect);
 }
@@ -82,7 +91,7 @@ export function reconnect() {
 function connect() {
   socket = openSocket();
   socket.onopen = () => listener.opened();
-  socket.onclose = drop;
+  socket.onclose = (event) => drop(event.code === SERVER_STOPS);
   socket.onmessage = (event) => receive(JSON.parse(event.data));
   after(QUIET_MS + ANSWER_MS, drop);
 }
@@ -91,6 +100,7 @@ function connect() {
 function receive(message) {
   pinged = false;
   after(QUIET_MS, ping);
+  listener.doubted(false);
   if (message.type === "error") message.message = sentence(message);
   if (message.type === "welcome") failures = 0;
   if (message.type === "ok" || message.type === "error") {
@@ -102,7 +112,10 @@ function receive(message) {
 
 function ping() {
   pinged = send({ type: "ping" });
-  after(ANSWER_MS, drop);
+  after(DOUBT_MS, () => {
+    listener.doubted(true);
+    after(ANSWER_MS - DOUBT_MS, drop);
+  });
 }
 
 /** A phone that wakes may hold a socket that died while it slept. */
@@ -117,5 +130,5 @@ function check() {
  */
 function after(ms, action) {
   clearTimeout(timer);
-  timer = setTimeout(action, ms);
+  timer = setTimeout(() => action(), ms);
 }

@@ -5,7 +5,7 @@ import { announce, notify } from "../lib/notices.js";
 import { change, redraw } from "../lib/redraw.js";
 import { go, onSignInLink } from "../lib/router.js";
 import { cellName } from "../lib/words.js";
-import { wish } from "./actions.js";
+import { isSameSeek, keepSeekOverReload, wish } from "./wish.js";
 import { forgetSocket, passOver, takeCancelled, takeChat, takeGame, takeList } from "./games.js";
 import {
   admit,
@@ -28,13 +28,28 @@ import { gameOf, state, tableOf } from "./state.js";
 
 export function startTalking() {
   onSignInLink(followLink);
-  keepLinked({ opened: hello, received, lost });
+  keepSeekOverReload();
+  keepLinked({ opened: hello, received, doubted, lost });
   followOtherTabs();
 }
 
-function lost() {
+/** @param {boolean} isSilent */
+function doubted(isSilent) {
+  const unsureSince = isSilent ? (state.unsureSince ?? performance.now()) : undefined;
+  if (state.link === "online" && unsureSince !== state.unsureSince) change(state, { unsureSince });
+}
+
+/** @param {boolean} hasStopped */
+function lost(hasStopped) {
   forgetSocket();
-  change(state, { link: "offline", seek: wish.seek && state.seek });
+  doubted(true);
+  change(state, { link: "offline", seek: wish.seek && state.seek, lobby: undefined });
+  if (!hasStopped) return;
+  state.isStopped = true;
+  notify("The server has stopped. Games are kept, and go on when its host starts it again.", {
+    stays: true,
+    holds: () => state.isStopped,
+  });
 }
 
 /** @param {Said<"welcome">} welcome */
@@ -45,8 +60,12 @@ function welcomed(welcome) {
   state.records.clear();
   change(state, {
     link: "online",
+    unsureSince: undefined,
+    isStopped: false,
+    welcomes: state.welcomes + 1,
     linkedAt: Date.now(),
     me: welcome.player,
+    isUnnamed: welcome.unnamed ?? false,
     several: welcome.features?.includes("games") ?? false,
     hasPlayed: Boolean(welcome.last_game),
     noChat: welcome.no_chat ?? false,
@@ -61,7 +80,11 @@ function welcomed(welcome) {
 /** A server that no longer has this script has a newer page. */
 async function checkForUpgrade() {
   const response = await fetch(import.meta.url, { method: "HEAD", cache: "no-store" }).catch(() => undefined);
-  if (response?.status === 404) change(state, { outdated: true });
+  if (response?.status !== 404) return;
+  notify("Noughts has been updated.", {
+    stays: true,
+    action: { label: "Reload", act: () => location.reload() },
+  });
 }
 
 /** @param {ServerMessage} message */
@@ -83,6 +106,8 @@ function received(message) {
     case "seeking": {
       const wait = message.bot_in_ms;
       if (wish.unanswered?.type === "seek") wish.unanswered = undefined;
+      // Another tab's seek has taken the place of this one's, which must not come back after a drop.
+      else if (wish.seek && !isSameSeek(wish.seek, message)) wish.seek = undefined;
       state.seek = {
         ...message,
         variant: text(message.variant),
@@ -110,6 +135,7 @@ function received(message) {
       return;
     case "renamed":
       state.me = message.player;
+      state.isUnnamed = false;
       return;
     case "forgotten":
       beForgotten();

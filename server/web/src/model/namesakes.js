@@ -12,6 +12,11 @@ const TAG_LENGTH = 4;
 const POSING = "01iавекмнорстухіјѕαβεικμορτχ";
 const COPIED = "ollabekmhopctyxljsabelkmoptx";
 
+/** @param {{ id: string }} player */
+export function tagOf({ id }) {
+  return id.slice(0, TAG_LENGTH);
+}
+
 /** @param {string} name */
 function likeness(name) {
   return name
@@ -39,8 +44,7 @@ export function tagNamesakes() {
     groups.set(look, [...(groups.get(look) ?? []), seat]);
   }
   for (const seats of groups.values()) {
-    if (seats.some(({ id }) => id !== seats[0].id))
-      for (const seat of seats) seat.tag ??= seat.id.slice(0, TAG_LENGTH);
+    if (seats.some(({ id }) => id !== seats[0].id)) for (const seat of seats) seat.tag ??= tagOf(seat);
   }
 }
 
@@ -52,5 +56,5 @@ export function tagNamesakes() {
 export function toldApart(player) {
   const look = likeness(player.name);
   const hasNamesake = opponents().some(({ id, name }) => id !== player.id && likeness(name) === look);
-  return hasNamesake ? { ...player, tag: player.id.slice(0, TAG_LENGTH) } : player;
+  return hasNamesake ? { ...player, tag: tagOf(player) } : player;
 }

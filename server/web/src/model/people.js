@@ -5,7 +5,7 @@ import { readVersus } from "../lib/lenient.js";
 import { notify } from "../lib/notices.js";
 import { change, redraw } from "../lib/redraw.js";
 import { nameOf } from "../lib/words.js";
-import { request } from "./actions.js";
+import { request } from "./request.js";
 import { gamesOf, opponentOf } from "./agenda.js";
 import { asPlayer } from "./identity.js";
 import { state } from "./state.js";

@@ -18,10 +18,7 @@ import { MARKS } from "../lib/words.js";
  * @typedef {Extract<ClientMessage, { type: T }>} Request
  */
 
-/**
- * A line of chat. It is missed once it has been drawn out of sight.
- * @typedef {Said<"chat"> & { key: number, isRead?: boolean, isMissed?: boolean }} Line
- */
+/** @typedef {Said<"chat"> & { key: number }} Line */
 
 /**
  * @typedef {object} Table A game with all that surrounds it.
@@ -31,11 +28,12 @@ import { MARKS } from "../lib/words.js";
  * @property {number} movedAt When the last move arrived.
  * @property {number} [endedAt] When it ended, if this tab was there.
  * @property {Request<"move">} [pending] A move that is shown but not yet confirmed.
- * @property {{ since: number, setback?: string, retry?: number }} passage
- *   When that move was made, and why the server could not take it when last asked.
+ * @property {{ since: number, hasLeft?: boolean, setback?: string, retry?: number }} passage
+ *   When that move was made, whether it was ever sent, and why the server could not take it when last asked.
  * @property {boolean} [calls] It has begun, and the player has not looked yet.
  * @property {boolean} [leadsOn] Its next game began while this tab was at it.
  * @property {boolean} [isHeld] A match stays on this finished game for a moment.
+ * @property {boolean} [isPlayedElsewhere] The player's last move came from another tab or device.
  * @property {boolean} [closed] The server has refused a rematch.
  * @property {boolean} [isWithdrawing] This tab is taking its proposal back.
  * @property {Presence} [presence]
@@ -50,9 +48,16 @@ const MOST_TABLES = 16;
 
 export const state = {
   link: /** @type {"connecting" | "online" | "offline"} */ ("connecting"),
+  /** Since when nothing that the server said can be taken as current: the link is down, or silent. */
+  unsureSince: /** @type {number | undefined} */ (undefined),
+  /** The server said that it was stopping. */
+  isStopped: false,
+  welcomes: 0,
   /** When the last welcome came, by the calendar. */
   linkedAt: 0,
   me: /** @type {Player | undefined} */ (undefined),
+  /** The player's name is one that the server made up. */
+  isUnnamed: false,
   /** The server has the feature `games`. */
   several: false,
   /** The player has a finished game. */
@@ -76,8 +81,6 @@ export const state = {
   ended: /** @type {Set<string>} */ (new Set()),
   /** The id of the game that this tab sits at or watches. */
   attending: /** @type {string | undefined} */ (undefined),
-  /** The server has been upgraded since this page was loaded. */
-  outdated: false,
   tables: /** @type {Map<string, Table>} */ (new Map()),
 };
 
@@ -99,6 +102,14 @@ export function tableOf(id) {
 /** @param {string | undefined | null} id */
 export function gameOf(id) {
   return id ? state.tables.get(id)?.game : undefined;
+}
+
+/**
+ * Whether the game is known to stand as the table has it.
+ * @param {Table} table
+ */
+export function isCurrent(table) {
+  return state.unsureSince === undefined && !table.inDoubt;
 }
 
 /**

@@ -5,8 +5,8 @@ import { h } from "../lib/dom.js";
 import { readProfile } from "../lib/lenient.js";
 import { choose, settings } from "../lib/settings.js";
 import { awaited, button, nameView } from "../lib/widgets.js";
-import { friendsTerms, moreOptionsView, termsForm } from "../lobby/setup.js";
-import { start } from "../model/actions.js";
+import { friendsTerms, sidesView, termsForm } from "../lobby/setup.js";
+import { start } from "../model/wish.js";
 import { toldApart } from "../model/namesakes.js";
 import { recordView } from "./record.js";
 
@@ -33,7 +33,7 @@ export function challengeScreen(id) {
         h("div", {}, h("h1", {}, "Challenge ", nameView(opponent)), recordView(opponent, true)),
         termsForm(settings, choose),
         button("Send the challenge", send, { class: "primary large" }),
-        moreOptionsView(),
+        h("details", {}, h("summary", {}, "Sides and rematches"), h("div.stack", {}, sidesView())),
       );
     },
   };

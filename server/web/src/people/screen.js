@@ -2,10 +2,10 @@
 
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
-import { link } from "../lib/router.js";
+import { link, recall } from "../lib/router.js";
 import { badge, button, message, nameView, textField, textForm, unreadView } from "../lib/widgets.js";
 import { nameOf } from "../lib/words.js";
-import { request } from "../model/actions.js";
+import { request } from "../model/request.js";
 import { hide } from "../model/people.js";
 import { state } from "../model/state.js";
 import { blockButton, challengeLink } from "./record.js";
@@ -23,21 +23,23 @@ const REFRESH_MS = 20_000;
 
 /** @returns {Screen} */
 export function peopleScreen() {
-  let [name, timer, isLinked] = ["", 0, false];
+  const typed = recall({ name: "" });
+  const firstName = typed.name;
+  let [timer, isLinked] = [0, false];
   state.people = undefined;
 
   function search(wait = 0) {
     clearTimeout(timer);
     timer = setTimeout(() => {
       const isWanted = state.link === "online" && state.several && !(document.hidden && state.people);
-      if (isWanted) request({ type: "who", name: name || undefined });
+      if (isWanted) request({ type: "who", name: typed.name || undefined });
       search(REFRESH_MS);
     }, wait);
   }
   const oninput = (/** @type {Event} */ event) => {
     // A name may be pasted with its tag.
-    const typed = /** @type {HTMLInputElement} */ (event.target).value.replace(/\s#\w*\s*$/, "");
-    name = [...typed.trim()].slice(0, LONGEST_NAME).join("");
+    const text = /** @type {HTMLInputElement} */ (event.target).value.replace(/\s#\w*\s*$/, "");
+    typed.name = [...text.trim()].slice(0, LONGEST_NAME).join("");
     search(TYPING_MS);
   };
 
@@ -50,7 +52,7 @@ export function peopleScreen() {
       if (state.me && !state.several) return message("People", "This server is too old to list its players.");
       const { players = [], unread } = state.people ?? {};
       const isKnown = (/** @type {Person} */ person) => person.met || person.blocked;
-      const nobody = name
+      const nobody = typed.name
         ? "Nobody of that name is listed as online or is an opponent of yours."
         : "Nobody else is here. Invite a friend from the lobby, and you find them here from then on.";
       return h(
@@ -60,7 +62,12 @@ export function peopleScreen() {
         textForm(
           () => search(),
           { role: "search" },
-          textField("Search by name", { type: "search", placeholder: "Search by name", oninput }),
+          textField("Search by name", {
+            type: "search",
+            placeholder: "Search by name",
+            value: firstName,
+            oninput,
+          }),
         ),
         group("People you know", players.filter(isKnown)),
         group(

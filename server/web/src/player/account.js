@@ -1,42 +1,19 @@
 // One's own player: the name, notifications, other devices, and deleting it.
 
 import { h } from "../lib/dom.js";
-import { notify } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
 import { go } from "../lib/router.js";
-import { button, question, textField, textForm } from "../lib/widgets.js";
-import { rename } from "../model/actions.js";
+import { button, question } from "../lib/widgets.js";
 import { changePlayer, deletePlayer } from "../model/hello.js";
 import { isSecondPlayer, setSecondPlayer } from "../model/identity.js";
-import { state } from "../model/state.js";
 import { copyKeyButton, devicesView } from "./devices.js";
+import { nameForm } from "./name.js";
 import { pushSwitch } from "./push.js";
 
 /**
  * @import { Devices } from "./devices.js"
  * @typedef {Devices & { deleting?: boolean }} Account
  */
-
-export function nameForm() {
-  const save = async (/** @type {string} */ name) => {
-    if (name && name !== state.me?.name && (await rename(name)))
-      notify(`You are now ${name}.`, { topic: "player" });
-  };
-  // A name typed and left is meant too: the next click is usually on a game.
-  const onchange = (/** @type {Event} */ event) =>
-    /** @type {HTMLInputElement} */ (event.target).form?.requestSubmit();
-  return textForm(
-    save,
-    { class: "joined" },
-    h(
-      "label.labelled",
-      {},
-      "Your name",
-      textField("Your name", { value: state.me?.name, autocomplete: "nickname", onchange }),
-    ),
-    h("button", {}, "Save"),
-  );
-}
 
 /** The browser keeps the key for this address only, and a host's tunnel may come back at another. */
 export function movedView() {

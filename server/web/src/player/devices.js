@@ -9,7 +9,7 @@ import { change, redrawIn } from "../lib/redraw.js";
 import { go, publicRoot, root, signInCode } from "../lib/router.js";
 import { button, question, sharedLink, textField, textForm } from "../lib/widgets.js";
 import { counted, roughly } from "../lib/words.js";
-import { request } from "../model/actions.js";
+import { request } from "../model/request.js";
 import { HELLO, agreeToLink, changePlayer, dropLink, followLink, removeKey } from "../model/hello.js";
 import { identity, keptKeys, playerOf, preferKey } from "../model/identity.js";
 import { openSocket } from "../model/link.js";
@@ -178,8 +178,8 @@ function switchView(devices, { player, token }) {
   };
   return question(
     `That is the key of ${player.name}. ${leavingWords()}`,
-    button(`Play as ${player.name}`, become, { class: "primary", "data-focus": true }),
-    button("Cancel", () => change(devices, { offered: undefined })),
+    button(`Play as ${player.name}`, become, { class: "primary" }),
+    button("Cancel", () => change(devices, { offered: undefined }), { "data-focus": true }),
   );
 }
 

@@ -2,21 +2,30 @@
 
 import { load } from "../lib/api.js";
 import { classNames, h } from "../lib/dom.js";
-import { readLeaderboard } from "../lib/lenient.js";
+import { readLeaderboard, readProfile } from "../lib/lenient.js";
 import { link } from "../lib/router.js";
 import { badge, nameView, unreadView } from "../lib/widgets.js";
-import { VARIANTS, variantName } from "../lib/words.js";
+import { VARIANTS, lookUp, variantName } from "../lib/words.js";
 import { state } from "../model/state.js";
 
 /**
+ * @import { Answer } from "../lib/api.js"
  * @import { Screen } from "../lib/router.js"
- * @import { Rank } from "../protocol.js"
+ * @import { Profile, Rank } from "../protocol.js"
  */
+
+const UNLISTED = {
+  provisional: "You are not ranked yet, since your rating is provisional. More rated games settle it.",
+  few_opponents: "You are not ranked yet, since that takes rated games against three different people.",
+  inactive: "You are not listed, since you have had no rated game here for 90 days. One brings you back.",
+};
 
 /** @returns {Screen} */
 export function leaderboardScreen() {
   const chosen = new URLSearchParams(location.search).get("variant") ?? "classic";
   const answer = load(`leaderboard?variant=${encodeURIComponent(chosen)}`, readLeaderboard);
+  /** @type {Answer<Profile> | undefined} */
+  let own;
   const tab = (/** @type {string} */ variant) =>
     link(
       `leaderboard?variant=${encodeURIComponent(variant)}`,
@@ -28,6 +37,8 @@ export function leaderboardScreen() {
     title: () => "Leaderboard",
     view() {
       const { variant = "classic", players = [], provisional = [], unread } = answer.value ?? {};
+      if (state.me) own ??= load(`players/${state.me.id}`, readProfile);
+      const isRanked = players.some(({ id }) => id === state.me?.id);
       const nobody = answer.value
         ? "Nobody has a settled rating here yet. It takes a run of rated games, against three or more people."
         : "Loading…";
@@ -40,6 +51,7 @@ export function leaderboardScreen() {
           { "aria-label": "Variants" },
           [...new Set([...Object.keys(VARIANTS), variant])].map(tab),
         ),
+        answer.value && own?.value && !isRanked && h("p.soft", {}, whyNotRanked(own.value, variant)),
         players.length > 0 ? ranksView(players, true) : !unread && h("p.empty", {}, answer.problem ?? nobody),
         provisional.length > 0 &&
           h(
@@ -57,6 +69,17 @@ export function leaderboardScreen() {
       );
     },
   };
+}
+
+/**
+ * @param {Profile} profile
+ * @param {string} variant
+ */
+function whyNotRanked({ ratings }, variant) {
+  const own = ratings.find((rating) => rating.variant === variant);
+  if (!own) return "You have no rating here yet. A quick match against a person is rated; the bot is not.";
+  const reason = own.unlisted ?? (own.provisional ? "provisional" : "");
+  return lookUp(UNLISTED, reason) ?? `Your rating of ${own.rating} is not among those listed.`;
 }
 
 /**

@@ -48,5 +48,5 @@ export function pushSwitch() {
 /** @param {string} label */
 function turnOnButton(label) {
   const isBusy = pushStatus() === "busy";
-  return button(label, () => isBusy || turnPushOn(), { key: "push", icon: "bell", "aria-disabled": isBusy });
+  return button(label, () => void turnPushOn(), { key: "push", icon: "bell", off: isBusy });
 }

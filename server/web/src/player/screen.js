@@ -5,7 +5,7 @@ import { api, load } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { readHistory, readProfile } from "../lib/lenient.js";
 import { change } from "../lib/redraw.js";
-import { link } from "../lib/router.js";
+import { link, recall } from "../lib/router.js";
 import { awaited, badge, button, nameView, unreadView } from "../lib/widgets.js";
 import { counted, lookUp, namesOf, other, signed, tallyText, terms, variantName } from "../lib/words.js";
 import { asPlayer, identity, playerOf } from "../model/identity.js";
@@ -30,7 +30,7 @@ const PAGE_SIZE = 10;
 export function playerScreen(id) {
   const profile = load(`players/${id}`, readProfile);
   /** @type {History & { unread: number, loading?: boolean, problem?: string }} */
-  const past = { games: [], unread: 0 };
+  const past = recall({ games: [], unread: 0 });
   /** @type {Account} */
   const account = {};
 
@@ -51,7 +51,7 @@ export function playerScreen(id) {
       }),
     });
   }
-  loadPage();
+  if (past.games.length === 0) loadPage();
 
   return {
     title: () => profile.value?.name ?? "",

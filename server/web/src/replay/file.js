@@ -23,7 +23,7 @@ export function openRecordButton() {
     input.value = "";
   };
   return h(
-    "label.button",
+    "label.button.plain",
     {},
     icon("file"),
     "Open a game record",

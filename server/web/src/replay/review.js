@@ -57,34 +57,26 @@ export function judgement(board, move) {
   return `${cellName(board, move.cell)} was ${lookUp(VERDICTS, move.verdict) ?? `judged “${move.verdict}”`}.${advice}`;
 }
 
+/** @param {Coach} coach */
+export function coachView({ review, progress, problem }) {
+  if (progress) {
+    const { done, total } = progress;
+    const words = total ? `Reviewing move ${Math.min(done + 1, total)} of ${total}…` : "Reviewing…";
+    return [h("label", {}, words, h("progress", { max: total || 1, value: done }))];
+  }
+  if (!review) return [problem && h("p", { role: "alert" }, problem)];
+  const method = review.exact ? "Judged against perfect play." : "Judged by the engine’s estimate.";
+  return [h("p", {}, review.summary, " ", h("span.soft", {}, method))];
+}
+
 /**
  * @param {Coach} coach
  * @param {() => unknown} ask
  * @param {(count: number) => void} show
  */
-export function coachView({ review, progress, problem }, ask, show) {
-  if (progress) {
-    const { done, total } = progress;
-    return h(
-      "label.prompt",
-      {},
-      total ? `Reviewing move ${Math.min(done + 1, total)} of ${total}…` : "Reviewing…",
-      h("progress", { max: total || 1, value: done }),
-    );
-  }
-  if (!review)
-    return h(
-      "div.stack",
-      {},
-      problem && h("p", { role: "alert" }, problem),
-      button("Review this game", ask, { class: "primary", icon: "search" }),
-    );
-  const turn = review.turning_point;
-  return h(
-    "div.prompt",
-    { key: "review" },
-    h("p", {}, review.summary),
-    h("small.soft", {}, review.exact ? "Judged against perfect play." : "Judged by the engine’s estimate."),
-    typeof turn === "number" && button("Show the turning point", () => show(turn + 1)),
-  );
+export function coachButton({ review, progress }, ask, show) {
+  const turn = review?.turning_point;
+  const look = { class: "tool", icon: /** @type {const} */ ("search") };
+  if (!review) return button("Review", ask, { ...look, class: "tool primary", off: Boolean(progress) });
+  return button("Turning point", () => show((turn ?? 0) + 1), { ...look, off: typeof turn !== "number" });
 }

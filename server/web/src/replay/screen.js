@@ -1,21 +1,23 @@
 // Stepping through a finished game, from the server or from a file.
 
 import { createBoard } from "../board/board.js";
-import { isLaidInTurn, withMoves } from "../board/geometry.js";
+import { isLaidInTurn, positionAfter } from "../board/geometry.js";
 import { moveList } from "../board/moves.js";
+import { rulesButton, tableLayout } from "../game/layout.js";
 import { playerView, seatView } from "../game/seat.js";
-import { api, apiAddress, boardPath, load } from "../lib/api.js";
+import { apiAddress, load } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { readGame } from "../lib/lenient.js";
 import { announce } from "../lib/notices.js";
-import { change, redraw } from "../lib/redraw.js";
-import { go } from "../lib/router.js";
-import { awaited, iconButton } from "../lib/widgets.js";
+import { change } from "../lib/redraw.js";
+import { go, recall } from "../lib/router.js";
+import { awaited, button, iconButton } from "../lib/widgets.js";
 import { cellName, ending, mover, nameOf, other, terms, variantName, verdictLook } from "../lib/words.js";
+import { goToLatest } from "../model/series.js";
 import { myMark } from "../model/state.js";
 import { FILE } from "./file.js";
-import { betterMoves, coachView, fetchReview, judgement } from "./review.js";
+import { betterMoves, coachButton, coachView, fetchReview, judgement } from "./review.js";
 
 /**
  * @import { Answer } from "../lib/api.js"
@@ -39,10 +41,9 @@ const STEPS = [
  */
 export function replayScreen(id) {
   const boardView = createBoard();
-  const boardAfter = createPositions();
   /** @type {Coach} */
   const coach = {};
-  const place = { count: Infinity };
+  const place = recall({ count: Infinity });
   /** @type {Answer<Game | Replay>} */
   const answer =
     id === FILE
@@ -81,68 +82,40 @@ export function replayScreen(id) {
         : { headline: "Unfinished game", detail: "" };
       const stepView = (/** @type {(typeof STEPS)[number]} */ { icon, label, by }) =>
         iconButton(icon, label, () => show(count + by), {
-          "aria-disabled": count === (by < 0 ? 0 : game.moves.length),
+          off: count === (by < 0 ? 0 : game.moves.length),
+          "data-repeats": true,
         });
+      const cannotStep = `This version does not know the rules of this ${game.variant} game, so it cannot replay it.`;
+      const verdict = verdictLook(judged?.verdict);
 
-      return h(
-        "div.table.replay",
-        {},
-        side(game, other(near), "far"),
-        boardView(boardAfter(game, count), {
-          verdict: verdictLook(judged?.verdict),
-          suggested: betterMoves(judged),
-        }),
-        side(game, near, "near"),
-        h(
-          "section.card.panel",
-          {},
-          h("div.status", {}, h("h1", {}, headline), h("p.soft", {}, detail)),
-          h(
-            "div.stepper",
-            {},
-            canStep()
-              ? h("div.buttons", {}, STEPS.map(stepView))
-              : h(
-                  "p.soft",
-                  {},
-                  `This version does not know the rules of this ${game.variant} game, so it cannot replay it.`,
-                ),
-            h("p.caption", { class: verdictLook(judged?.verdict) }, caption(game, count, coach)),
-          ),
+      return tableLayout({
+        look: "replay",
+        board: boardView(positionAfter(game, count), { verdict, suggested: betterMoves(judged) }),
+        far: side(game, other(near), "far"),
+        near: side(game, near, "near"),
+        status: { headline, detail },
+        notes: [
+          h("p.caption", { class: verdict }, caption(game, count, coach)),
+          !canStep() && h("p.soft", {}, cannotStep),
+          ...(id !== FILE && game.moves.length > 0 ? coachView(coach) : []),
+        ],
+        tools: [
+          canStep() && h("div.stepper", {}, STEPS.map(stepView)),
+          id !== FILE && game.moves.length > 0 && coachButton(coach, () => fetchReview(coach, id), show),
+        ],
+        about: [
+          h("p.soft", {}, "game" in game ? terms(game) : variantName(game.variant)),
           moveList(game, { shown: count, show, review: coach.review }),
-          id !== FILE && game.moves.length > 0 && coachView(coach, () => fetchReview(coach, id), show),
           h(
-            "footer",
+            "div.links",
             {},
-            h("span", {}, "game" in game ? terms(game) : variantName(game.variant)),
-            id !== FILE && h("span", {}, download(id, "txt", "Record"), download(id, "svg", "Picture")),
+            rulesButton(game.variant),
+            id !== FILE && [download(id, "txt", "Record"), download(id, "svg", "Picture")],
+            "next" in game && button("Latest game", () => goToLatest(game), { class: "plain", icon: "last" }),
           ),
-        ),
-      );
-    },
-  };
-}
-
-/** Gives the board after some of a game's moves: the marks at once, ultimate's small boards from the server. */
-function createPositions() {
-  /** @type {Map<number, Board | undefined>} */
-  const known = new Map();
-  let asking = false;
-  /** @type {string | undefined | null} */
-  let boards;
-  return (/** @type {Board} */ game, /** @type {number} */ count) => {
-    const moves = game.moves.slice(0, count);
-    const exact = count === game.moves.length ? game : known.get(count);
-    if (!exact && game.boards && !known.has(count) && !asking) {
-      asking = true;
-      api(boardPath(game.variant, moves)).then((/** @type {Answer<Board>} */ { value }) => {
-        known.set(count, value);
-        asking = false;
-        redraw();
+        ],
       });
-    }
-    boards = exact?.boards ?? boards;
-    return exact ?? { ...withMoves(game, moves), boards };
+    },
   };
 }
 

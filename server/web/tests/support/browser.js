@@ -70,9 +70,21 @@ export async function openTab(context, url, prepare) {
     button: (name) => named("button", name),
     push: (name) => named("button", name).click(),
     follow: (name) => named("link", name).click(),
-    pick: (name) => named("radio", name).check(),
+    /** Picks one of the choices, which may be folded away. */
+    async pick(name) {
+      const radio = page.getByRole("radio", { name, exact: true, includeHidden: true });
+      await radio.waitFor({ state: "attached" });
+      if (await radio.isHidden()) await page.locator("details", { has: radio }).locator("summary").click();
+      await radio.check();
+    },
+    /** Takes an entry of the top bar's menu. */
+    async menu(name) {
+      await page.push("Menu");
+      await page.getByRole("navigation", { name: "Site" }).getByText(name, { exact: true }).click();
+      if (await page.locator(".backdrop").count()) await page.keyboard.press("Escape");
+    },
     heading: (name) => named("heading", name).waitFor(),
-    sees: (text) => page.locator("main, .banners, .notices").getByText(text).first().waitFor(),
+    sees: (text) => page.locator("main, .offline, .notices").getByText(text).first().waitFor(),
     hears: (text) => named("log", "Announcements").getByText(text).first().waitFor(),
     shows: (name, mark) => page.locator(`[role=gridcell][aria-label^="${name}, ${mark}"]`).waitFor(),
     /** Clicks a cell once it may be played. */
@@ -86,9 +98,10 @@ export async function openTab(context, url, prepare) {
       return (await page.getByTitle("Your profile").getAttribute("href")).split("/").at(-1);
     },
     async rename(name) {
-      await page.sees("online");
+      await page.getByTitle("Your profile").click();
       await page.enter("Your name", name);
       await page.sees(`You are now ${name}.`);
+      await page.follow("Noughts");
     },
     /** Has the tab say that it is hidden or shown, which a browser without a window never does. */
     setHidden: (hidden) =>
@@ -108,8 +121,11 @@ export async function openTab(context, url, prepare) {
     hasFocusOn: (locator) => locator.and(page.locator(":focus")).waitFor(),
     titled: (title) => page.waitForFunction((title) => document.title === title, title),
     async invite() {
+      const link = page.getByLabel("Invite link", { exact: true });
       await page.push(/^Invite a friend/);
-      return page.getByLabel("Invite link", { exact: true }).inputValue();
+      await link.or(page.button("Skip")).waitFor();
+      if (await link.isHidden()) await page.push("Skip");
+      return link.inputValue();
     },
   });
 }

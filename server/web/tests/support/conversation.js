@@ -28,8 +28,8 @@ function answerHttp(path) {
   return /api\/(games|invites)\//.test(path) ? structuredClone(wire.http) : undefined;
 }
 
-const { banners, topBar } = await import("../../src/frame.js");
-const { noticesView } = await import("../../src/lib/notices.js");
+const { topBar } = await import("../../src/frame.js");
+const { announcementsView, noticesView } = await import("../../src/lib/notices.js");
 const { drawWith } = await import("../../src/lib/redraw.js");
 const { go, route } = await import("../../src/lib/router.js");
 const { other } = await import("../../src/lib/words.js");
@@ -44,8 +44,8 @@ const told = { last: 0, now: [] };
 
 function draw() {
   const screen = currentScreen();
-  drawn = [banners(), screen.view()];
-  const fresh = find(noticesView(), ({ props }) => props.key > told.last);
+  drawn = [screen.view()];
+  const fresh = find([noticesView(), announcementsView()], ({ props }) => props.key > told.last);
   told.last = Math.max(told.last, ...fresh.map(({ props }) => props.key));
   told.now.push(...fresh);
   subscribeFor(screen);
@@ -58,6 +58,8 @@ function find(view, fits) {
 
 function textOf(view) {
   if (Array.isArray(view)) return view.map(textOf).join(" ");
+  // A notice counts only in the step that gave it.
+  if (view?.props?.class === "notices") return "";
   if (view?.tag) return `${view.props.value ?? ""} ${textOf(view.children)}`;
   return view === 0 || view ? String(view) : "";
 }
@@ -66,15 +68,21 @@ const control = (label, within = drawn) =>
   find(within, (view) => view.props.onclick && label.test(textOf(view).trim()))[0];
 const cells = () => find(drawn, ({ props }) => props.role === "gridcell");
 
+const element = ({ props }) => ({
+  matches: () => props["aria-disabled"],
+  setAttribute() {},
+  removeAttribute() {},
+});
+
 async function click(view) {
   assert.ok(view, `no such control in: ${textOf(drawn)}`);
-  view.props.onclick({ preventDefault() {}, target: {} });
+  view.props.onclick({ preventDefault() {}, target: {}, currentTarget: element(view) });
   await settle();
 }
 
 function submit(value) {
   const [form] = find(drawn, ({ tag }) => tag === "form");
-  form.props.onsubmit({ preventDefault() {}, target: { elements: [{ value }] } });
+  form.props.onsubmit({ preventDefault() {}, target: { ...element(form), elements: [{ value }] } });
 }
 
 const BUTTONS = {

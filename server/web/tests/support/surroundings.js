@@ -22,6 +22,7 @@ export function surround(url, { onSend, onFetch }) {
     addEventListener: (...listener) => events.addEventListener(...listener),
     matchMedia: () => ({ matches: false }),
     scrollTo() {},
+    scrollY: 0,
     fetch: async (url) => ({ ok: true, json: async () => onFetch(new URL(url).pathname) }),
     setTimeout(action, ms) {
       timers.set(++lastTimer, { due: world.now + ms, action });
@@ -52,7 +53,7 @@ export function surround(url, { onSend, onFetch }) {
       world.socket.onopen();
       await settle();
     },
-    cut: () => world.socket.onclose(),
+    cut: () => world.socket.onclose({ code: 1006 }),
     deliver: (frame) => world.socket.onmessage({ data: JSON.stringify(frame) }),
     async pass(ms) {
       const end = world.now + ms;

@@ -1,0 +1,61 @@
+// Each variant's rules, in a few sentences and a picture.
+
+import { h } from "../lib/dom.js";
+import { knowsRules, lookUp, variantGoal } from "../lib/words.js";
+import { samplePicture, variantPicture } from "./samples.js";
+
+/** @import { Sample } from "./samples.js" */
+
+const TURNS = "Take turns to mark an empty cell. X starts.";
+
+/** @type {Record<string, { sentences: string[], caption: string, sample?: Sample }>} */
+const RULES = {
+  classic: {
+    sentences: [TURNS, "Three in a row wins: across, down or diagonally. A full board is a draw."],
+    caption: "X wins.",
+  },
+  misere: {
+    sentences: [
+      TURNS,
+      "Whoever makes three in a row loses: across, down or diagonally. A full board is a draw.",
+    ],
+    caption: "X has made a line, so O wins.",
+    sample: { side: 3, moves: [4, 0, 3, 8, 5], line: [3, 4, 5] },
+  },
+  gomoku: {
+    sentences: [
+      TURNS,
+      "Five or more in a row wins: across, down or diagonally.",
+      "Block a row of three that is open at both ends, since an open four cannot be stopped.",
+    ],
+    caption: "X wins with five.",
+  },
+  ultimate: {
+    sentences: [
+      "Three in a row wins a small board. Three small boards in a row win the game.",
+      "Your cell’s place in its small board picks the board in which your opponent must play.",
+      "If that board is won or full, they may play in any other. X starts anywhere.",
+    ],
+    caption: "X took a top right cell, so O must play in the top right board.",
+    sample: { side: 9, moves: [32], boards: ".........", target: 2 },
+  },
+};
+
+/** @param {string} variant */
+export function rulesView(variant) {
+  if (!knowsRules(variant)) return h("p.soft", {}, variantGoal(variant));
+  const { sentences, caption, sample } = lookUp(RULES, variant) ?? {
+    sentences: [TURNS, variantGoal(variant).replace(".", ": across, down or diagonally.")],
+  };
+  return h(
+    "div.rules",
+    {},
+    h(
+      "figure",
+      {},
+      sample ? samplePicture(sample) : variantPicture(variant),
+      caption && h("figcaption", {}, caption),
+    ),
+    sentences.map((sentence) => h("p", {}, sentence)),
+  );
+}

@@ -1,0 +1,164 @@
+// A table's screen. It fills the window, and each part has a place that nothing else can push.
+
+import { rulesView } from "../board/rules.js";
+import { classNames, h } from "../lib/dom.js";
+import { noticesView } from "../lib/notices.js";
+import { change } from "../lib/redraw.js";
+import { route } from "../lib/router.js";
+import { choose, settings } from "../lib/settings.js";
+import { button, iconButton, prompt } from "../lib/widgets.js";
+import { VARIANTS, lookUp, variantName } from "../lib/words.js";
+
+/**
+ * @import { Child, Leaf, View } from "../lib/dom.js"
+ * @import { IconName } from "../lib/icons.js"
+ * @import { Board } from "../protocol.js"
+ * @typedef {object} Parts
+ * @property {{ stage: View, aim?: View | false }} board
+ * @property {View} far
+ * @property {View} near
+ * @property {{ headline: string, detail: string }} status
+ * @property {Leaf} [ask] The one thing that waits for an answer.
+ * @property {Leaf[]} [notes]
+ * @property {Child} [said] The chat's lines.
+ * @property {Leaf[]} tools
+ * @property {Leaf[]} about What a small screen shows only on request.
+ * @property {string} [look]
+ * @typedef {{ title: string, content?: () => Child }} Sheet Without content it is what the table has `about` it.
+ */
+
+/** The rules are offered until so many moves are made. */
+const LEARNING_MOVES = 8;
+const ABOUT = { title: "This game" };
+
+/** What lies over the board. It stays into a rematch, since a report may be half written. */
+const cover = { sheet: /** @type {Sheet | undefined} */ (undefined), stay: 0 };
+
+/** @param {Child} view */
+export function isTable(view) {
+  return Boolean(view && typeof view === "object" && "props" in view && view.props.key === "table");
+}
+
+/** @param {Parts} parts */
+export function tableLayout({ board, far, near, status, ask, notes = [], said, tools, about, look }) {
+  const sheet = cover.stay === route.stay ? cover.sheet : undefined;
+  const isAbout = sheet === ABOUT;
+  return h(
+    "div.table",
+    { key: "table", class: classNames(look, sheet && "covered"), style: shapeOf(board.stage) },
+    far,
+    board.stage,
+    near,
+    h(
+      "section.dock",
+      { class: ask && "asking" },
+      h("div.status", { tabindex: -1 }, h("h1", {}, status.headline), " ", h("p.soft", {}, status.detail)),
+      h(
+        "div.talk",
+        {},
+        ask,
+        noticesView(),
+        notes.some(Boolean) && h("div.notes", { tabindex: 0, role: "note" }, ...notes),
+        said,
+      ),
+    ),
+    h(
+      "div.bar",
+      { class: board.aim && "aiming" },
+      ...tools,
+      iconButton("more", "More", () => openSheet(isAbout ? undefined : ABOUT), {
+        class: "plain more",
+        "aria-expanded": isAbout,
+      }),
+      board.aim,
+    ),
+    sheetView(ABOUT, classNames("about", isAbout && "open"), about),
+    sheet?.content && sheetView(sheet, "open", sheet.content()),
+  );
+}
+
+/**
+ * A wide board leaves more of the height to the rest.
+ * @param {View} stage
+ */
+function shapeOf({ props: { style = {} } }) {
+  return { "--aspect": Math.min(1, Number(style["--rows"] ?? 1) / Number(style["--cols"] ?? 1)) };
+}
+
+/**
+ * @param {Sheet} sheet
+ * @param {string} look
+ * @param {Child} content
+ */
+function sheetView({ title }, look, content) {
+  const onkeydown = (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && closeSheet();
+  return h(
+    "section.card.sheet",
+    { key: title, class: look, "aria-label": title, tabindex: 0, onkeydown },
+    h("header", {}, h("h2", {}, title), iconButton("close", "Close", closeSheet, { class: "plain" })),
+    content,
+  );
+}
+
+/** @param {Sheet | undefined} sheet */
+export function openSheet(sheet) {
+  change(cover, { sheet, stay: route.stay });
+  // After the draw that this has asked for.
+  queueMicrotask(() => {
+    const choices = [".sheet.open [data-focus]", ".sheet.open", ".status"];
+    const next = choices.map((selector) => document.querySelector(selector)).find(Boolean);
+    if (next instanceof HTMLElement) next.focus({ preventScroll: true });
+  });
+}
+
+export function closeSheet() {
+  openSheet(undefined);
+}
+
+/**
+ * A button of the bar under the board.
+ * @param {IconName} icon
+ * @param {string} label
+ * @param {() => unknown} act
+ */
+export function tool(icon, label, act, off = false) {
+  return button(label, act, { class: "tool", icon, off });
+}
+
+/** @param {string} variant */
+export function rulesButton(variant, look = "plain") {
+  return button("Rules", () => showRules(variant), { class: look, icon: "help" });
+}
+
+/** @param {string} variant */
+function showRules(variant) {
+  markLearned(variant);
+  openSheet({ title: `How to play ${variantName(variant)}`, content: () => rulesView(variant) });
+}
+
+/** @param {string} variant */
+export function markLearned(variant) {
+  if (isUnlearned(variant)) choose({ learned: [...settings.learned, variant] });
+}
+
+/** @param {string} variant */
+function isUnlearned(variant) {
+  return variant !== "classic" && lookUp(VARIANTS, variant) && !settings.learned.includes(variant);
+}
+
+/**
+ * It does not open by itself, since that would hide the board while a clock may run.
+ * @param {Board} board
+ */
+export function rulesOffer({ variant, moves, result }) {
+  return (
+    isUnlearned(variant) &&
+    !result &&
+    moves.length < LEARNING_MOVES &&
+    prompt(
+      `New to ${variantName(variant)}?`,
+      button("Show the rules", () => showRules(variant)),
+      button("No", () => markLearned(variant)),
+    )
+  );
+}

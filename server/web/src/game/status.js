@@ -1,0 +1,104 @@
+// How a game stands, in a headline and a sentence.
+
+import { isLaidInTurn } from "../board/geometry.js";
+import { redrawIn } from "../lib/redraw.js";
+import { knowsRules, briefNames, other, outcome, seatTerms, variantGoal } from "../lib/words.js";
+import { hasBot } from "../model/agenda.js";
+import { whereToPlay } from "../model/commentary.js";
+import { LATE_MS } from "../model/request.js";
+import { actorOf, isCurrent, isMyTurn, myMark, state } from "../model/state.js";
+
+/**
+ * @import { Later } from "../lib/lenient.js"
+ * @import { Table } from "../model/state.js"
+ * @import { Game } from "../protocol.js"
+ */
+
+/** The moves that are made before any clock runs. */
+const FREE_MOVES = 2;
+
+/**
+ * Whether the page can tell what a move does before the server says.
+ * @param {Game} game
+ */
+export function isForeseen(game) {
+  return knowsRules(game.variant) && isLaidInTurn(game);
+}
+
+/**
+ * Whether the player's move can no longer be taken for made.
+ * @param {Table} table
+ */
+export function isInQuestion(table) {
+  if (!table.pending) return false;
+  const wait = table.passage.since + LATE_MS - performance.now();
+  if (wait > 0) redrawIn(wait);
+  return wait <= 0 || !isCurrent(table) || Boolean(table.passage.setback);
+}
+
+/**
+ * @param {Game & Later} game
+ * @param {Table} table
+ */
+export function statusOf(game, table) {
+  const { pending: sent, passage } = table;
+  const names = briefNames(game);
+  if (game.result) return outcome(game, game.result, myMark(game));
+  if (game.status === "over") return { headline: "Game over", detail: "" };
+  if (sent && state.link !== "online")
+    return {
+      headline: passage.hasLeft ? "Move not confirmed" : "Move not sent yet",
+      detail: "It goes out once you are back online. Keep this page open, or it may be lost.",
+    };
+  const actor = actorOf(game);
+  if (!sent && !isCurrent(table)) return lastHeard(game);
+  const goal = variantGoal(game.variant);
+  if (game.status === "waiting")
+    return {
+      headline: "Waiting for a player",
+      detail: seatTerms(game, myMark(game) ?? (game.x ? "o" : "x")),
+    };
+  if (sent && passage.setback)
+    return {
+      headline: "Your move is not stored yet",
+      detail: `It will be sent again while this page is open. ${passage.setback}`,
+    };
+  const news = unknownNews(game) ?? heldClocks(game);
+  if (!actor) return { headline: "Nobody is to move", detail: news ?? goal };
+  if (sent && (game.opening || !isForeseen(game) || isInQuestion(table)))
+    return { headline: "Your move is on its way", detail: news ?? "The server has not confirmed it." };
+  const hurry =
+    game.quick && !hasBot(game) && game.moves.length < 2 && "Move within 30 seconds, or the game is aborted.";
+  const where = game.moves.length > 0 && whereToPlay(game);
+  if (isMyTurn(game)) return { headline: "Your turn", detail: news ?? (hurry || where || goal) };
+  const detail = news ?? (where ? "The last move picks the board." : goal);
+  return { headline: `${names[sent ? other(actor) : actor]} to move`, detail };
+}
+
+/** @param {Game} game */
+function lastHeard(game) {
+  const actor = actorOf(game);
+  const headline = { online: "No word from the server", connecting: "Connecting", offline: "Offline" }[
+    state.link
+  ];
+  const turn = !actor
+    ? "the seat was free"
+    : isMyTurn(game)
+      ? "your turn"
+      : `${briefNames(game)[actor]} to move`;
+  const clocks = !game.clock ? "" : state.isStopped ? " The clocks wait." : " The clock may be running.";
+  return { headline, detail: `Last heard: ${turn}.${clocks}` };
+}
+
+/** @param {Game} game */
+function heldClocks({ clock, moves }) {
+  const held = clock && !clock.running && moves.length >= FREE_MOVES;
+  return held ? "The server was interrupted, so the clocks wait." : undefined;
+}
+
+/** @param {Later} game */
+function unknownNews({ otherStatus, opening }) {
+  if (otherStatus) return `The game’s status is “${otherStatus}”.`;
+  const stage = opening?.stage ? ` (${opening.stage})` : "";
+  return opening && `This is an opening that this version does not know${stage}.`;
+}
