@@ -2,11 +2,12 @@
 
 mod conduct;
 mod keys;
+pub(crate) mod made_up;
 pub(crate) mod name;
 mod rating;
 
 use noughts_bot::Adaptive;
-use noughts_protocol::{Name, PlayerId, Seat, Token};
+use noughts_protocol::{Name, PlayerId, Seat, Token, Unlisted};
 use noughts_rules::Variant;
 
 pub(crate) use self::conduct::Conduct;
@@ -79,6 +80,17 @@ pub(crate) struct Standing {
 impl Standing {
     pub(crate) fn is_ranked(&self) -> bool {
         !self.rating.is_provisional() && self.opponents.are_enough()
+    }
+
+    /// Why the player is not listed as ranked, where that takes a rated game since this date.
+    pub(crate) fn unlisted(&self, active_since_ms: u64) -> Option<Unlisted> {
+        if self.rating.last_game_unix_ms < active_since_ms {
+            Some(Unlisted::Inactive)
+        } else if self.rating.is_provisional() {
+            Some(Unlisted::Provisional)
+        } else {
+            (!self.is_ranked()).then_some(Unlisted::FewOpponents)
+        }
     }
 }
 

@@ -17,6 +17,8 @@ mod lobby;
 mod moves;
 mod nodes;
 mod offers;
+mod open_games;
+mod page;
 mod presence;
 mod push;
 mod ratings;
@@ -26,6 +28,7 @@ mod seats;
 mod seeks;
 mod spectators;
 mod transport;
+mod waiting;
 
 /// A well-formed id that names no game and no player.
 const NOBODY: &str = "000000000000";

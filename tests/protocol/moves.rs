@@ -70,7 +70,9 @@ async fn ultimate_says_where_to_play_and_refuses_other_boards() {
     table.play(&[1]).await;
     assert_eq!(table.state["target"], 1);
     table.o.refused("occupied", table.step(1)).await;
-    table.o.refused("wrong_board", table.step(80)).await;
+    let refusal = table.o.request(table.step(80)).await;
+    assert_eq!(refusal["code"], "wrong_board");
+    assert_eq!(refusal["message"], "The last move sends you to the top board.");
     table.play(&[3, 2, 6, 0]).await;
     assert!(table.state["boards"] == "x........" && table.state["target"].is_null());
     table.o.refused("wrong_board", table.step(9)).await;

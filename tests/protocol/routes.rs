@@ -84,3 +84,50 @@ async fn a_refusal_is_an_error_object() {
         );
     }
 }
+
+#[tokio::test]
+async fn a_bad_size_is_refused_with_its_cause_wherever_it_is_given() {
+    let server = TestServer::start();
+    let mut ada = server.player("Ada").await;
+    for (variant, cause) in [("21x5x3", "3 to 20"), ("2x5x3", "3 to 20"), ("4x5x6", "longer side")]
+    {
+        let mut refusals = Vec::new();
+        for kind in ["seek", "create", "propose"] {
+            refusals.push(
+                ada.request(json!({ "type": kind, "game": NOBODY, "variant": variant })).await,
+            );
+        }
+        for route in ["board", "leaderboard"] {
+            refusals.push(
+                server.get(&format!("/api/{route}?variant={variant}")).await.expect(400, "error"),
+            );
+        }
+        assert!(refusals.iter().all(|refusal| refusal["code"] == "bad_variant"), "{refusals:?}");
+        refusals.push(
+            server
+                .post("/api/records", format!("Variant: {variant}\na1"))
+                .await
+                .expect(400, "error"),
+        );
+        for refusal in refusals {
+            assert!(refusal["message"].as_str().unwrap().contains(cause), "{variant}: {refusal}");
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_move_in_the_wrong_small_board_is_told_where_to_play() {
+    let server = TestServer::start();
+    for (moves, sentence) in [
+        ("0,80", "The last move sends you to the top left board."),
+        ("40,80", "The last move sends you to the centre board."),
+        ("1,3,2,6,0,9", "That board is finished. Play in any open board."),
+        ("1,3,2,6,0,80,9", "That board is finished. Play in the bottom right board."),
+    ] {
+        let refusal = server
+            .get(&format!("/api/board?variant=ultimate&moves={moves}"))
+            .await
+            .expect(400, "error");
+        assert_eq!([&refusal["code"], &refusal["message"]], ["wrong_board", sentence]);
+    }
+}

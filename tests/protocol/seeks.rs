@@ -69,7 +69,7 @@ async fn a_bot_takes_the_other_seat_after_the_wait() {
 #[tokio::test]
 async fn no_bot_comes_unasked() {
     let server = TestServer::with(&["--bot-after", "1ms"]);
-    let (mut host, _) = crate::seats::host(&server, json!({})).await;
+    let (mut host, _) = crate::seats::host(&server, json!({ "variant": "gomoku" })).await;
     let (mut patient, mut hasty) = (server.player("Ada").await, server.player("Bob").await);
     patient.ok(json!({ "type": "seek", "variant": "misere", "bot": "none" })).await;
     hasty.ok(json!({ "type": "seek", "bot_after_ms": 300 })).await;

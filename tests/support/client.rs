@@ -102,6 +102,12 @@ impl Client {
         self.until(kind, |_| true).await
     }
 
+    /// The oldest message that has not been waited for.
+    pub async fn next_of_any_type(&mut self) -> Value {
+        let at = self.find("any message", |_| true).await;
+        self.backlog.remove(at)
+    }
+
     /// The first message of this type that fits. Older ones of the type are dropped; other types stay.
     pub async fn until(&mut self, kind: &str, fits: impl Fn(&Value) -> bool) -> Value {
         let at = self.find(&format!("a fitting {kind}"), |m| m["type"] == kind && fits(m)).await;

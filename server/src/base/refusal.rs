@@ -1,6 +1,37 @@
 //! Refusals that several parts of the server give.
 
 use noughts_protocol::{ErrorCode, Refusal};
+use noughts_rules::{IllegalMove, Position};
+
+const SMALL_BOARDS: [&str; 9] = [
+    "top left",
+    "top",
+    "top right",
+    "left",
+    "centre",
+    "right",
+    "bottom left",
+    "bottom",
+    "bottom right",
+];
+
+/// The rules' refusal of a move in this position. In ultimate it also says where to play.
+pub(crate) fn illegal_move(position: &Position, why: IllegalMove) -> Refusal {
+    let target = position.target().and_then(|board| SMALL_BOARDS.get(board));
+    let sentence = match (why, target) {
+        (IllegalMove::WrongBoard, Some(board)) => {
+            format!("The last move sends you to the {board} board.")
+        }
+        (IllegalMove::ClosedBoard, Some(board)) => {
+            format!("That board is finished. Play in the {board} board.")
+        }
+        (IllegalMove::ClosedBoard, None) => {
+            "That board is finished. Play in any open board.".into()
+        }
+        _ => return why.into(),
+    };
+    Refusal::new(ErrorCode::WrongBoard, sentence)
+}
 
 pub(crate) fn not_allowed(sentence: &'static str) -> Refusal {
     Refusal::new(ErrorCode::NotAllowed, sentence)

@@ -8,6 +8,8 @@ use super::Game;
 pub(crate) enum Change {
     /// It waits for an opponent.
     Opened,
+    /// It still waits, and someone in it has a new name.
+    Renamed,
     Started,
     Moved,
     TakenBack,
@@ -27,7 +29,8 @@ impl Change {
     pub(crate) fn between(held: Option<&Game>, new: &Game) -> Change {
         let in_play = held.filter(|held| held.status() == Status::Playing);
         match (new.status(), in_play) {
-            (Status::Waiting, _) => Change::Opened,
+            (Status::Waiting, _) if new.seq == 1 => Change::Opened,
+            (Status::Waiting, _) => Change::Renamed,
             (Status::Over, None) if !new.has_just_ended() => Change::Continued,
             (Status::Over, _) => Change::Ended,
             (Status::Playing, None) => new
@@ -71,6 +74,8 @@ mod tests {
         use Change::*;
         let expected = [Started, Moved, Offered, TakenBack, BotTookOver(BOB), Ended, Continued];
         assert_eq!(Vec::from_iter(changes), expected);
+        let renamed = opened.renamed(ADA, &"Lovelace".parse().unwrap()).unwrap();
+        assert_eq!(Change::between(Some(&opened), &renamed), Renamed);
         let unheld =
             [&opened, &rematch, &taken, &ended, &continued].map(|new| Change::between(None, new));
         assert_eq!(unheld, [Opened, Started, BotTookOver(BOB), Ended, Continued]);

@@ -4,6 +4,7 @@ use noughts_protocol::{ErrorCode, GameResult, Refusal};
 use noughts_rules::{Cell, IllegalMove, Mark};
 
 use super::{Ending, Game, Moment};
+use crate::base::refusal::illegal_move;
 
 /// A move as it was asked for, by a person or by the bot.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,7 +47,7 @@ impl Game {
         let cell = Cell(u16::try_from(asked.cell).map_err(|_| IllegalMove::OffBoard)?);
         let mut next = self.successor(moment.now);
         next.press_clock(moment);
-        next.position.play(cell)?;
+        next.position.play(cell).map_err(|why| illegal_move(&self.position, why))?;
         // An offer stands until the other side has had a turn in which to answer it.
         (next.draw_offer, next.takeback_offer) = (self.draw_offer.filter(|&by| by == mark), None);
         next.declined = Default::default();

@@ -1,6 +1,6 @@
 //! Opening a game and filling its seats.
 
-use noughts_protocol::{ErrorCode, GameId, Invite, PlayerId, Refusal, Score, Seat};
+use noughts_protocol::{ErrorCode, GameId, Invite, Name, PlayerId, Refusal, Score, Seat, Status};
 use noughts_rules::{ByMark, Level, Mark, Position};
 
 use super::{Clock, Displaced, Game, Match, Terms, game_over};
@@ -116,6 +116,22 @@ impl Game {
             (next.earlier_score, next.best_of_match) = (Score::default(), Match::FIRST);
         }
         Ok(next)
+    }
+
+    /// The next state, if the game still waits and shows the player under another name.
+    /// It is not `touched`, so it keeps its place in the lobby and lapses when it would have.
+    pub(crate) fn renamed(&self, player: PlayerId, name: &Name) -> Option<Game> {
+        if self.status() != Status::Waiting {
+            return None;
+        }
+        let mut next = Game { seq: self.seq + 1, ..self.clone() };
+        let shown = match self.mark_of(player) {
+            Some(mark) => &mut next.seats[mark].as_mut()?.name,
+            None => next.challenge.as_mut().filter(|to| to.player == player)?.name.as_mut()?,
+        };
+        let is_new = std::mem::replace(shown, name.clone()) != *name;
+        next.tag_namesakes();
+        is_new.then_some(next)
     }
 
     /// Takes a deleted player's name and rating off their seat.

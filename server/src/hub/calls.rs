@@ -75,13 +75,15 @@ fn call(game: &Game, mark: Mark, kind: Kind, is_ours: bool) -> Option<Mail> {
 }
 
 /// What the change is to whoever has this mark, or is challenged to take it.
-fn kind(GameEvent { change, game, seated, .. }: &GameEvent, mark: Mark) -> Option<Kind> {
+fn kind(event: &GameEvent, mark: Mark) -> Option<Kind> {
+    let GameEvent { change, game, seated, .. } = event;
     match change {
         Change::Opened => Some(Kind::Challenge),
         Change::Started if game.seq == 1 => Some(Kind::Begun),
-        Change::Started => {
-            game.person(mark).filter(|own| !seated.contains(own)).map(|_| Kind::InviteTaken)
-        }
+        Change::Started => match seated.contains(&game.person(mark)?) {
+            true => event.fills_vacancy().then_some(Kind::Begun),
+            false => Some(Kind::InviteTaken),
+        },
         Change::Moved | Change::TakenBack => (game.position.turn() == mark).then_some(Kind::Turn),
         Change::Continued => {
             game.proposal.filter(|proposal| proposal.by != mark).map(|_| Kind::Proposal)
@@ -89,7 +91,11 @@ fn kind(GameEvent { change, game, seated, .. }: &GameEvent, mark: Mark) -> Optio
         Change::Ended if game.is_slow() && game.is_between_people() && game.next.is_none() => {
             result(game, mark)
         }
-        Change::Ended | Change::Offered | Change::BotTookOver(_) | Change::Found => None,
+        Change::Ended
+        | Change::Renamed
+        | Change::Offered
+        | Change::BotTookOver(_)
+        | Change::Found => None,
     }
 }
 

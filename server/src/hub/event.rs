@@ -12,8 +12,8 @@ use super::agenda::Party;
 use super::effect::SocketId;
 use crate::account::{Identity, Standing};
 use crate::base::time::Time;
-use crate::game::{Change, Game, Needs, Vocabulary};
-use crate::store::{Aside, Census, FollowedPlayer, NodeId, Said, Seek, StoredPlayer};
+use crate::game::{Change, Game, Needs, Terms, Vocabulary};
+use crate::store::{Aside, Census, FollowedPlayer, NodeId, Said, Seek, SeekKind, StoredPlayer};
 
 #[derive(Debug)]
 #[expect(
@@ -53,6 +53,11 @@ impl GameEvent {
             replaces: false,
             is_ours: false,
         }
+    }
+
+    /// Whether a seek has taken the free seat of an open game.
+    pub(super) fn fills_vacancy(&self) -> bool {
+        self.change == Change::Started && self.moves_on && !self.replaces && self.game.seq > 1
     }
 }
 
@@ -103,6 +108,10 @@ pub(super) enum TableEvent {
         old: Option<Billing>,
         new: Option<Billing>,
     },
+    VacancyChanged {
+        old: Option<Vacancy>,
+        new: Option<Vacancy>,
+    },
 }
 
 #[derive(Debug)]
@@ -116,7 +125,7 @@ pub(super) enum PlayerEvent {
     Forgotten,
     BeganSeeking(Seek),
     StoppedSeeking,
-    /// Their seek cannot be paired with that of this player.
+    /// Their seek cannot be paired with this player.
     Shuns(PlayerId),
     GotUp(GameId),
     /// Whether they have a socket on another node, and look at one there.
@@ -225,4 +234,23 @@ impl Billing {
 pub(super) enum Order {
     Open { since: Time },
     Live { watchers: Reverse<u32>, against_bot: bool },
+}
+
+/// A free seat that a seek may take. The fields are in the order that sorts them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Vacancy {
+    pub since: Time,
+    pub game: GameId,
+    pub host: PlayerId,
+    pub kind: SeekKind,
+}
+
+impl Vacancy {
+    /// Days a move or a match would bind the seeker for longer than they asked.
+    pub(super) fn of(game: &Game) -> Option<Vacancy> {
+        let Terms { variant, clock, days, best_of, private, .. } = game.terms;
+        let is_open = game.status() == Status::Waiting && !private;
+        let host = game.people().next().filter(|_| is_open && days.or(best_of).is_none())?;
+        Some(Vacancy { since: game.touched, game: game.id, host, kind: (variant, clock) })
+    }
 }

@@ -1,10 +1,11 @@
-//! Owns the seeks, who may be paired with whom, and the lists of games to join or watch.
+//! Owns the seeks, who may be paired with whom or take which seat, and the lists of games to join or watch.
 
 mod listing;
 mod pairing;
 mod subscribers;
 #[cfg(test)]
 mod tests;
+mod vacancies;
 
 use std::time::Duration;
 
@@ -13,20 +14,23 @@ use noughts_protocol::{Features, GameId, ListedGame, PlayerId, ServerMessage};
 
 use self::listing::Listing;
 use self::pairing::Pools;
+use self::vacancies::Vacancies;
 use super::agenda::{Agenda, Dirty, Timer, To};
 use super::effect::SocketId;
-use super::event::{Event, GameEvent, PlayerEvent, ServiceEvent, SocketEvent, TableEvent};
+use super::event::{Event, GameEvent, PlayerEvent, ServiceEvent, SocketEvent, TableEvent, Vacancy};
 use crate::base::time::{Time, millis};
 use crate::game::{Change, Vocabulary};
 use crate::store::{NodeId, Seek};
 
-/// How soon a seek tries again while the bot is full.
+/// How soon a seek tries again while the bot is full, or the seat that it would take is locked.
 const RETRY: Duration = Duration::from_secs(1);
 
 pub(super) struct Lobby {
     seeks: HashMap<PlayerId, Seek>,
     /// The seeks that are free to be paired.
     pools: Pools,
+    /// Those of the games that this node looks after.
+    vacancies: Vacancies,
     listing: Listing,
 }
 
@@ -40,6 +44,10 @@ pub(super) struct Prospects {
     pub is_locked: bool,
     pub bot_is_busy: bool,
     pub store_is_down: bool,
+    /// The seat that it can take now.
+    pub vacancy: Option<Vacancy>,
+    /// There is a seat for it, though a commit may be deciding about that game.
+    pub has_any_vacancy: bool,
 }
 
 impl Lobby {
@@ -47,6 +55,7 @@ impl Lobby {
         Lobby {
             seeks: HashMap::default(),
             pools: Pools::default(),
+            vacancies: Vacancies::default(),
             listing: Listing::new(vocabulary, is_shared),
         }
     }
@@ -66,6 +75,13 @@ impl Lobby {
     /// Whom the seek can be paired with now.
     pub(super) fn partner(&self, seek: &Seek, now: Time) -> Option<PlayerId> {
         self.pools.nearest(seek).filter(|&(_, from)| from <= now).map(|(player, _)| player)
+    }
+
+    /// The seats that the seek may take, oldest first. Whoever wants the bot at once takes none.
+    pub(super) fn vacancies_for(&self, seek: Seek) -> impl Iterator<Item = Vacancy> {
+        let waits = seek.bot.is_none_or(|(_, comes)| comes > seek.since);
+        let oldest = waits.then(|| self.vacancies.oldest(seek.kind)).into_iter().flatten();
+        oldest.copied().filter(move |vacancy| self.pools.may_meet(seek.player, vacancy.host))
     }
 
     pub(super) fn most_watched(&self, features: Features) -> Option<GameId> {
@@ -93,6 +109,10 @@ impl Lobby {
             let person_comes = self.pools.nearest(&seek).map(|(_, from)| from);
             person_comes.into_iter().chain(bot_comes).min().filter(|_| !prospects.store_is_down)
         };
+        // A time that is past puts the longest wait first.
+        let seat_comes = prospects.vacancy.map_or(now + RETRY, |_| seek.since.min(now));
+        let may_sit = prospects.has_any_vacancy && is_free && !prospects.store_is_down;
+        let due = due.into_iter().chain(may_sit.then_some(seat_comes)).min();
         due.into_iter().for_each(|at| agenda.arm(Timer::Seek(player), at));
     }
 
@@ -114,16 +134,25 @@ impl Lobby {
             Event::Table(_, TableEvent::BillingChanged { old, new }) => {
                 self.listing.rebill(old, new, agenda)
             }
+            Event::Table(_, TableEvent::VacancyChanged { old, new }) => {
+                old.iter().for_each(|old| self.vacancies.remove(old));
+                new.into_iter().for_each(|new| self.offer_seat(new, agenda));
+            }
             Event::Table(..) => {}
         }
     }
 
-    fn hear_of_game(
-        &mut self,
-        GameEvent { change, seated, moves_on, replaces, .. }: &GameEvent,
-        agenda: &mut Agenda,
-    ) {
+    fn hear_of_game(&mut self, event: &GameEvent, agenda: &mut Agenda) {
+        let GameEvent { change, game, seated, moves_on, replaces, .. } = event;
         match change {
+            Change::Renamed => self.listing.changed(agenda),
+            Change::Started if event.fills_vacancy() => {
+                for &seeker in seated {
+                    if self.end_seek(seeker, agenda) {
+                        agenda.send(To::Player(seeker), ServerMessage::found(game.id));
+                    }
+                }
+            }
             Change::Opened | Change::Started if *replaces => {
                 seated.iter().for_each(|&person| self.cancel_seek(person, true, agenda))
             }
@@ -210,6 +239,11 @@ impl Lobby {
         agenda.arm(Timer::Seek(player), Time::ZERO);
     }
 
+    fn offer_seat(&mut self, vacancy: Vacancy, agenda: &mut Agenda) {
+        self.vacancies.insert(vacancy);
+        self.pools.seekers(vacancy.kind).for_each(|seeker| agenda.touch(Dirty::Player(seeker)));
+    }
+
     /// Says whether there was one.
     fn end_seek(&mut self, player: PlayerId, agenda: &mut Agenda) -> bool {
         let Some(seek) = self.seeks.remove(&player) else { return false };
@@ -237,7 +271,10 @@ impl Lobby {
 
     #[cfg(test)]
     pub(super) fn is_empty(&self) -> bool {
-        self.seeks.is_empty() && self.pools.is_empty() && self.listing.is_empty()
+        self.seeks.is_empty()
+            && self.pools.is_empty()
+            && self.vacancies.is_empty()
+            && self.listing.is_empty()
     }
 }
 

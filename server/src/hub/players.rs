@@ -125,7 +125,11 @@ impl Players {
                 player.finish(game.id, Time::ZERO);
                 player.seats_mut().get_up(game.id);
             }),
-            Change::Moved | Change::TakenBack | Change::Offered | Change::Continued => {}
+            Change::Renamed
+            | Change::Moved
+            | Change::TakenBack
+            | Change::Offered
+            | Change::Continued => {}
         }
     }
 

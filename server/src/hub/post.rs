@@ -14,6 +14,13 @@ pub(super) fn deliver(parts: &Parts, agenda: &mut Agenda) {
             Mail::Message(To::Sockets(sockets), message) => {
                 send(parts, sockets.into_iter().map(first), &message, agenda)
             }
+            // An older client would leave for its lobby. The game's state ends its seek, as any quick match does.
+            Mail::Message(To::Player(player), found @ ServerMessage::Found { .. }) => {
+                let sockets = parts.players.sockets(player).iter().copied();
+                let hears =
+                    |&socket: &SocketId| parts.sessions.features(socket).has(Feature::Games);
+                send(parts, sockets.filter(hears).map(first), &found, agenda)
+            }
             Mail::Message(To::Player(player), message) => send(
                 parts,
                 parts.players.sockets(player).iter().copied().map(first),

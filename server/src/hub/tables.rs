@@ -188,7 +188,7 @@ impl Tables {
         };
         let mut seated_spectators = Vec::new();
         match change {
-            Change::Moved | Change::TakenBack | Change::Offered => {}
+            Change::Renamed | Change::Moved | Change::TakenBack | Change::Offered => {}
             Change::Ended | Change::Continued => self.index.count(table.game(), -1),
             Change::Opened | Change::Started | Change::BotTookOver(_) | Change::Found => {
                 self.index.remove(table.game());

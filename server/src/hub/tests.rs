@@ -18,4 +18,5 @@ mod script;
 mod simulation;
 mod slow;
 mod troubles;
+mod waiting;
 mod world;

@@ -172,7 +172,10 @@ impl View<'_> {
     pub(super) fn prospects(&self, player: PlayerId) -> Option<Prospects> {
         let seek = self.lobby.seek_of(player)?;
         let is_ours = seek.node == self.cluster.node();
+        let vacancies = || self.lobby.vacancies_for(*seek);
         Some(Prospects {
+            vacancy: vacancies().find(|free| !self.commit.is_locked(Key::Game(free.game))),
+            has_any_vacancy: vacancies().next().is_some(),
             is_ours,
             has_lost_socket: is_ours && self.sessions.get(SocketId(seek.socket)).is_none(),
             is_locked: self.commit.is_locked(Key::Player(player)),

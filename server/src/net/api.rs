@@ -10,7 +10,7 @@ mod records;
 
 use std::sync::{Arc, LazyLock};
 
-use axum::extract::{self, FromRequestParts, State};
+use axum::extract::{self, FromRequestParts, Request, State};
 use axum::http::request::Parts;
 use axum::http::{HeaderName, StatusCode, header};
 use axum::response::{IntoResponse, Response};
@@ -21,7 +21,7 @@ use noughts_rules::Variant;
 use serde::de::DeserializeOwned;
 
 use super::failure::Failure;
-use super::{Site, upgrade};
+use super::{Site, page, upgrade};
 
 const JSON: &str = "application/json";
 const TEXT: &str = "text/plain; charset=utf-8";
@@ -49,7 +49,8 @@ pub(super) fn public(site: &Arc<Site>) -> Router {
         .route("/api/schema", get(async || typed(JSON, SCHEMA.as_str())))
         .route("/api/asyncapi", get(async || typed(JSON, ASYNCAPI.as_str())))
         .route("/healthz", get(health))
-        .merge(super::page::router());
+        .merge(page::router(site.config.public_url.clone()))
+        .fallback(stray);
     if site.config.metrics_listen.is_none() {
         router = router.route("/metrics", get(metrics));
     }
@@ -57,15 +58,23 @@ pub(super) fn public(site: &Arc<Site>) -> Router {
 }
 
 pub(super) fn private(site: &Arc<Site>) -> Router {
-    finish(Router::new().route("/metrics", get(metrics)).route("/healthz", get(health)), site)
+    let router = Router::new().route("/metrics", get(metrics)).route("/healthz", get(health));
+    finish(router.fallback(async || no_route()), site)
 }
 
 fn finish(router: Router<Arc<Site>>, site: &Arc<Site>) -> Router {
-    let no_route =
-        async || Failure::bad(StatusCode::NOT_FOUND, "There is nothing at this address.");
     let no_method =
         async || Failure::bad(StatusCode::METHOD_NOT_ALLOWED, "This address takes another method.");
-    router.fallback(no_route).method_not_allowed_fallback(no_method).with_state(site.clone())
+    router.method_not_allowed_fallback(no_method).with_state(site.clone())
+}
+
+fn no_route() -> Failure {
+    Failure::bad(StatusCode::NOT_FOUND, "There is nothing at this address.")
+}
+
+async fn stray(State(site): State<Arc<Site>>, request: Request) -> Response {
+    let page = page::for_stray(&request, site.config.public_url.as_ref());
+    ([(header::VARY, "Accept")], page.ok_or_else(no_route)).into_response()
 }
 
 async fn push_key(State(site): State<Arc<Site>>) -> Json<PushKey> {

@@ -1,12 +1,17 @@
 //! The web page: one document for every screen, and the assets that the build packed for it.
 
+mod policy;
 #[cfg(test)]
 mod tests;
 
 use axum::Router;
-use axum::http::{HeaderMap, HeaderValue, Uri, header};
+use axum::extract::Request;
+use axum::http::{HeaderMap, HeaderName, Method, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
+
+use super::connection::Visitor;
+use crate::PublicUrl;
 
 /// A digest of the assets. It is part of their addresses, so they may be cached for ever.
 const VERSION: &str = env!("PAGE_VERSION");
@@ -21,10 +26,8 @@ const SCREENS: [&str; 8] = [
     "/player/{id}",
     "/challenge/{id}",
 ];
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
-    connect-src 'self'; manifest-src 'self'; worker-src 'self'; base-uri 'none'; \
-    form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; \
-    trusted-types worker";
+/// The document climbs to its assets once for each part of the address, so it grows with them.
+const MOST_SEGMENTS: usize = 64;
 
 struct Asset {
     name: &'static str,
@@ -60,8 +63,8 @@ static INSTALLED: [(&str, &str, &[u8]); 4] = [
 ];
 
 /// The page's routes. None reads or changes any state, so a link preview takes no seat.
-pub(crate) fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
-    let page = get(async |uri: Uri| document(uri.path()));
+pub(crate) fn router<S: Clone + Send + Sync + 'static>(public_url: Option<PublicUrl>) -> Router<S> {
+    let page = get(async move |request: Request| document(&request, public_url.as_ref()));
     let mut router = Router::new().route("/", page.clone());
     for screen in SCREENS {
         router = router.route(screen, page.clone()).route(&format!("{screen}/"), page.clone());
@@ -74,24 +77,42 @@ pub(crate) fn router<S: Clone + Send + Sync + 'static>() -> Router<S> {
         let headers = [
             (header::CONTENT_TYPE, media_type),
             (header::CACHE_CONTROL, "no-cache"),
-            (header::CONTENT_SECURITY_POLICY, POLICY),
+            (header::CONTENT_SECURITY_POLICY, policy::COMMON),
         ];
         router = router.route(path, get(async move || (headers, body)));
     }
     router
 }
 
-/// The document names its assets relative to `path`, so it works under any prefix.
-fn document(path: &str) -> Response {
+/// The answer to an address that no route has, if a person asks for it. The page then says what is wrong.
+pub(super) fn for_stray(request: &Request, public_url: Option<&PublicUrl>) -> Option<Response> {
+    let path = request.uri().path();
+    let is_read = matches!(*request.method(), Method::GET | Method::HEAD);
+    let is_for_programs = path.split('/').nth(1) == Some("api");
+    if !is_read || is_for_programs || !accepts(request.headers(), header::ACCEPT, "text/html") {
+        return None;
+    }
+    Some(match path.matches('/').count() {
+        ..=MOST_SEGMENTS => (StatusCode::NOT_FOUND, document(request, public_url)).into_response(),
+        _ => (StatusCode::NOT_FOUND, "There is nothing at this address.\n").into_response(),
+    })
+}
+
+/// The document names its assets relative to its address, so it works under any prefix.
+fn document(request: &Request, public_url: Option<&PublicUrl>) -> Response {
+    let path = request.uri().path();
+    let is_from_proxy =
+        request.extensions().get().is_some_and(|from: &Visitor| from.peer.is_proxy());
+    let policy = policy::of_document(request.headers(), is_from_proxy, public_url);
     let up = "../".repeat(path.matches('/').count().saturating_sub(1));
-    let title =
-        if path.starts_with("/join/") { "You are invited to a game of Noughts" } else { "Noughts" };
+    let is_invitation = path.strip_prefix("/join/").is_some_and(|code| !code.is_empty());
+    let title = if is_invitation { "You are invited to a game of Noughts" } else { "Noughts" };
     let assets = format!("{up}assets/{VERSION}");
     let html =
         DOCUMENT.replace("{assets}", &assets).replace("{root}", &up).replace("{title}", title);
     let headers = [
         (header::CACHE_CONTROL, "no-cache"),
-        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::CONTENT_SECURITY_POLICY, &policy),
         (header::REFERRER_POLICY, "no-referrer"),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     ];
@@ -106,7 +127,7 @@ impl Asset {
             (header::VARY, "Accept-Encoding"),
             (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         ];
-        if request.get_all(header::ACCEPT_ENCODING).iter().any(accepts_gzip) {
+        if accepts(request, header::ACCEPT_ENCODING, "gzip") {
             (headers, [(header::CONTENT_ENCODING, "gzip")], self.gzip).into_response()
         } else {
             (headers, self.plain).into_response()
@@ -114,10 +135,12 @@ impl Asset {
     }
 }
 
-fn accepts_gzip(encodings: &HeaderValue) -> bool {
-    encodings.to_str().unwrap_or_default().split(',').any(|encoding| {
-        let (name, weight) = encoding.split_once(';').unwrap_or((encoding, ""));
+/// Whether the header's list has this very value, with a weight above 0.
+fn accepts(request: &HeaderMap, list: HeaderName, wanted: &str) -> bool {
+    let lines = request.get_all(list).into_iter().filter_map(|line| line.to_str().ok());
+    lines.flat_map(|line| line.split(',')).any(|entry| {
+        let (name, weight) = entry.split_once(';').unwrap_or((entry, ""));
         let refused = weight.split_once('=').is_some_and(|(_, q)| q.trim().parse() == Ok(0.0));
-        name.trim().eq_ignore_ascii_case("gzip") && !refused
+        name.trim().eq_ignore_ascii_case(wanted) && !refused
     })
 }

@@ -64,10 +64,12 @@ impl Service {
         });
         standings
             .sort_by_key(|standing| (std::cmp::Reverse(standing.rating.games), standing.variant));
-        let ratings = standings.iter().map(|&Standing { variant, rating, .. }| {
+        let active_since_ms = self.active_since_ms();
+        let ratings = standings.iter().map(|standing @ &Standing { variant, rating, .. }| {
             let deviation = rating.glicko.deviation.round() as i32;
             let mut shown = wire::Rating::new(variant, rating.rounded(), deviation, rating.games);
             shown.provisional = rating.is_provisional();
+            shown.unlisted = standing.unlisted(active_since_ms);
             shown
         });
         let mut profile = Profile::new(id, identity.name, ratings.collect());
@@ -178,7 +180,7 @@ impl Service {
         is_banned: impl Fn(PlayerId) -> bool,
     ) -> Result<Leaderboard, Refusal> {
         require_known(self.addressee(features).knows_variant(variant))?;
-        let active_since_ms = self.0.clock.now().unix_ms.saturating_sub(millis(LONGEST_IDLE));
+        let active_since_ms = self.active_since_ms();
         let mut leaderboard = Leaderboard::new(variant, Vec::new());
         for (ranked, list) in
             [(true, &mut leaderboard.players), (false, &mut leaderboard.provisional)]
@@ -261,6 +263,10 @@ impl Service {
         self.0.await_receipts(|hub| hub.look_at(id)).await;
         let held = self.0.with_hub(|hub| hub.state_of(id)).filter(|held| held.seq >= game.seq);
         held.unwrap_or_else(|| game.view(None, now))
+    }
+
+    fn active_since_ms(&self) -> u64 {
+        self.0.clock.now().unix_ms.saturating_sub(millis(LONGEST_IDLE))
     }
 
     fn addressee(&self, features: Features) -> Addressee<'_> {

@@ -74,7 +74,8 @@ impl Transaction {
 
     /// Whether those whom it seats in this game give up their seek and their finished games for it.
     pub(crate) fn moves_on_to(&self, game: &Game) -> bool {
-        self.replaces || game.terms.quick && game.seq == 1
+        let ends_seek = matches!(self.note, Some(Note::Seek { seek: None, .. }));
+        self.replaces || ends_seek || game.terms.quick && game.seq == 1
     }
 
     /// The games and players that it was decided on. Two transactions conflict if they share one.

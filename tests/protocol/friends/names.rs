@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{friend, say, start};
+use super::{back, friend, greet, say, start};
 use crate::support::TestServer;
 
 async fn all_are_refused(names: &[&str]) {
@@ -178,4 +178,15 @@ async fn two_who_look_alike_among_the_open_games_get_tags() {
     for seat in lobby["open"].as_array().unwrap().iter().map(|game| &game["x"]) {
         assert_eq!(seat["tag"].is_string(), seat["name"] != "Bob", "{lobby}");
     }
+}
+
+#[tokio::test]
+async fn the_welcome_says_whether_the_name_is_made_up() {
+    let server = TestServer::start();
+    let mut player = greet(&server, json!({})).await;
+    assert_eq!(player.welcome["unnamed"], true);
+    assert_eq!(server.resume(&player).await.welcome["unnamed"], true);
+    player.ok(json!({ "type": "rename", "name": "Calm Ada" })).await;
+    assert!(back(&server, &player).await.welcome["unnamed"].is_null());
+    assert!(friend(&server, "Otter").await.welcome["unnamed"].is_null());
 }

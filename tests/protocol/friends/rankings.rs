@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{create, friend, operate, pair, start};
+use super::{DAY_MS, create, friend, operate, pair, start};
 use crate::support::{Client, Table, TestServer, eventually};
 use crate::{O_WINS, X_WINS};
 
@@ -11,6 +11,12 @@ async fn board(server: &TestServer) -> [Vec<String>; 2] {
     let board = server.get("/api/leaderboard?variant=classic").await.expect(200, "Leaderboard");
     let id = |rank: &Value| rank["id"].as_str().unwrap().to_owned();
     ["players", "provisional"].map(|list| board[list].as_array().unwrap().iter().map(id).collect())
+}
+
+/// Why the player's first rating is not ranked, or null.
+async fn unlisted(server: &TestServer, player: &str) -> Value {
+    let profile = server.get(&format!("/api/players/{player}")).await.expect(200, "Profile");
+    profile["ratings"][0]["unlisted"].clone()
 }
 
 async fn rated(host: Client, guest: Client, cells: &[i64]) -> Table {
@@ -62,6 +68,7 @@ async fn a_settled_rating_is_ranked_from_the_third_opponent_on() {
     let server = TestServer::start();
     let mut table =
         rated(friend(&server, "Ada").await, friend(&server, "Bob").await, &X_WINS).await;
+    assert_eq!(unlisted(&server, table.x.id()).await, "provisional");
     for _ in 0..25 {
         table = rated(table.o, table.x, &X_WINS).await;
     }
@@ -70,10 +77,12 @@ async fn a_settled_rating_is_ranked_from_the_third_opponent_on() {
     for name in ["Cy", "Di"] {
         let [ranked, provisional] = board(&server).await;
         assert!(ranked.is_empty() && provisional.contains(&id));
+        assert_eq!(unlisted(&server, &id).await, "few_opponents");
         table = rated(table.x, friend(&server, name).await, &X_WINS).await;
     }
     let [ranked, provisional] = board(&server).await;
     assert!(ranked == [&*id] && provisional.len() == 3 && !provisional.contains(&id));
+    assert!(unlisted(&server, &id).await.is_null());
 
     operate(&server, &["ban", &id]);
     eventually("the banned is unranked", async || board(&server).await[0].is_empty().then_some(()))
@@ -89,5 +98,19 @@ async fn a_banned_player_is_not_listed_until_the_ban_is_lifted() {
     for (command, listed) in [("ban", vec![bob]), ("unban", vec![ada, bob])] {
         operate(&server, &[command, ada]);
         eventually(command, async || (board(&server).await[1] == listed).then_some(())).await;
+    }
+}
+
+#[tokio::test]
+async fn a_player_without_a_rated_game_for_90_days_is_told_that_this_is_why_they_are_not_listed() {
+    let mut server = TestServer::start();
+    let table = rated(friend(&server, "Ada").await, friend(&server, "Bob").await, &X_WINS).await;
+    for (days, reason, listed) in [(89, "provisional", 2), (2, "inactive", 0)] {
+        server.restart_after(&format!(
+            "UPDATE standings SET rated_ms = rated_ms - {}",
+            days * DAY_MS
+        ));
+        assert_eq!(unlisted(&server, table.x.id()).await, reason);
+        assert_eq!(board(&server).await.concat().len(), listed);
     }
 }

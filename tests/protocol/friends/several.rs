@@ -124,7 +124,7 @@ async fn fifty_games_are_the_most_and_a_seek_is_one() {
     for _ in 0..49 {
         games.push(invite(&mut ada, json!({ "days": 1 })).await);
     }
-    ada.ok(seek("classic")).await;
+    ada.ok(seek("misere")).await;
     ada.refused("not_allowed", create(json!({}))).await;
     ada.ok(json!({ "type": "cancel" })).await;
     ada.ok(create(json!({}))).await;

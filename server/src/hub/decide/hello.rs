@@ -9,7 +9,8 @@ use rand::rngs::StdRng;
 
 use super::access::{Luck, account, whole_tables};
 use super::chat::with_recap;
-use crate::account::{Identity, hash_code, name};
+use super::identity::change_of;
+use crate::account::{Identity, hash_code, made_up, name};
 use crate::base::refusal::bad_token;
 use crate::base::time::Time;
 use crate::game::Game;
@@ -21,15 +22,6 @@ use crate::hub::sessions::Session;
 use crate::hub::settings::FEATURES;
 use crate::hub::view::View;
 use crate::store::{PlayerChange, Transaction};
-
-const MOODS: [&str; 16] = [
-    "Bold", "Brisk", "Calm", "Clever", "Eager", "Gentle", "Jolly", "Keen", "Lucky", "Merry",
-    "Nimble", "Patient", "Quiet", "Sunny", "Swift", "Witty",
-];
-const ANIMALS: [&str; 16] = [
-    "Badger", "Crane", "Dolphin", "Falcon", "Fox", "Gecko", "Hare", "Heron", "Koala", "Lynx",
-    "Marten", "Otter", "Owl", "Panda", "Puffin", "Wren",
-];
 
 pub(super) fn hello(
     view: &View,
@@ -69,7 +61,7 @@ pub(super) fn hello(
         ..known.clone()
     };
     if wanted != *known {
-        return Err(Stop::first(Transaction::of_player(PlayerChange::Update(wanted))));
+        return Err(Stop::first(change_of(view, wanted)?));
     }
     Ok(welcome(view, socket, session, known, token, features))
 }
@@ -111,7 +103,8 @@ fn welcome(
     let mut welcome =
         ServerMessage::welcome(player, token, current, last_game, !view.settings.chat)
             .with_features(FEATURES);
-    if let ServerMessage::Welcome { games, hidden, blocked, .. } = &mut welcome {
+    if let ServerMessage::Welcome { games, hidden, blocked, unnamed, .. } = &mut welcome {
+        *unnamed = made_up::includes(&identity.name);
         *games = features.has(Feature::Games).then(|| ids.clone());
         (*hidden, *blocked) = (identity.hidden, identity.particulars.blocked.clone());
     }
@@ -135,7 +128,7 @@ fn enrol(
     mut rng: StdRng,
 ) -> Decided {
     let token = Token::new(PlayerId::from_bits(rng.random()), rng.random());
-    let name = name.map_or_else(|| invent_name(&mut rng), Ok)?;
+    let name = name.map_or_else(|| made_up::name(&mut rng), Ok)?;
     name::require_fit(&name)?;
     let identity = Identity { program, hidden, ..Identity::new(&token, name, view.now.time) };
     Ok(again_with(token, PlayerChange::Enrol(identity), hello))
@@ -164,10 +157,4 @@ fn again_with(new: Token, change: PlayerChange, mut hello: ClientMessage) -> Dec
         (*token, *handover) = (Some(new), None);
     }
     Decision::store(Transaction::of_player(change)).and_then(hello)
-}
-
-fn invent_name(rng: &mut StdRng) -> Result<Name, Refusal> {
-    let mood = MOODS[rng.random_range(0..MOODS.len())];
-    let animal = ANIMALS[rng.random_range(0..ANIMALS.len())];
-    format!("{mood} {animal}").parse()
 }

@@ -12,7 +12,8 @@ use super::deadline::require_in_time;
 use crate::account::{Hash, Identity, hash_code, name};
 use crate::base::time::{DAY, MINUTE, millis};
 use crate::game::Role;
-use crate::hub::job::{Decided, Decision};
+use crate::hub::job::{Decided, Decision, Stop};
+use crate::hub::rare::Rare;
 use crate::hub::view::View;
 use crate::store::{Filing, PlayerChange, Transaction};
 
@@ -28,7 +29,21 @@ pub(super) fn rename(view: &View, caller: Caller, name: Name) -> Decided {
         }));
     }
     name::require_fit(&name)?;
-    Ok(update(Identity { name, ..identity }))
+    Ok(Decision::store(change_of(view, Identity { name, ..identity })?))
+}
+
+/// Stores the identity together with its name in each game that still waits for, or with, the player.
+pub(super) fn change_of(view: &View, identity: Identity) -> Result<Transaction, Stop> {
+    let own = view.players.get(identity.id).into_iter().flat_map(|own| own.seats().unfinished());
+    let mut games = Vec::new();
+    for table in whole_tables(view, own)? {
+        if let Some(renamed) = table.game().renamed(identity.id, &identity.name) {
+            require_in_time(view, table, view.now.time, None)?;
+            Rare::WaitingGameRenamed.reached();
+            games.push(renamed);
+        }
+    }
+    Ok(Transaction { games, ..Transaction::of_player(PlayerChange::Update(identity)) })
 }
 
 pub(super) fn hide(view: &View, caller: Caller, hidden: bool) -> Decided {

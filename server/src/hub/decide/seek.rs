@@ -1,12 +1,12 @@
-//! Seeks: making one, ending one, and turning one into a game.
+//! Seeks: making one, ending one, and turning one into a game or a seat.
 
 use std::time::Duration;
 
 use noughts_protocol::{BotChoice, ErrorCode, MarkChoice, PlayerId, Refusal};
 use noughts_rules::Mark;
 
-use super::access::{Caller, Luck, account, require_unlocked};
-use super::deadline::current_table;
+use super::access::{Caller, Luck, account, require_unlocked, whole_table};
+use super::deadline::{current_table, require_in_time};
 use super::people::require_unblocked;
 use super::room::{Kind, give_up_current_game, make_way, require_capacity, require_own_room};
 use super::seating::{arrange, bot_for, require_known_terms};
@@ -14,7 +14,7 @@ use crate::account::Account;
 use crate::base::refusal::not_allowed;
 use crate::base::time::DAY;
 use crate::game::{Game, Sitter, Terms};
-use crate::hub::event::{Event, PlayerEvent};
+use crate::hub::event::{Event, PlayerEvent, Vacancy};
 use crate::hub::job::{Decided, Decision};
 use crate::hub::rare::Rare;
 use crate::hub::view::View;
@@ -76,7 +76,7 @@ pub(super) fn cancel(view: &View, caller: Caller) -> Decided {
 
 /// What the player's seek has come to, if anything: a game, or an end with its socket.
 pub(super) fn pair(view: &View, player: PlayerId, luck: Luck) -> Decided {
-    let prospects = view.prospects(player).filter(|seek| seek.is_ours && !seek.is_locked);
+    let prospects = view.prospects(player).filter(|seek| !seek.is_locked);
     let (Some(seek), Some(prospects)) = (view.lobby.seek_of(player), prospects) else {
         return Ok(Decision::NOTHING);
     };
@@ -84,16 +84,20 @@ pub(super) fn pair(view: &View, player: PlayerId, luck: Luck) -> Decided {
         Rare::SeekLostItsSocket.reached();
         return Ok(end_seek(player));
     }
-    let (own, (variant, clock), now) = (account(view, player)?, seek.kind, view.now.time);
-    let partner = view.lobby.partner(seek, now).map(|other| account(view, other)).transpose()?;
+    let ((variant, clock), now) = (seek.kind, view.now.time);
+    let partner = view.lobby.partner(seek, now).filter(|_| prospects.is_ours);
+    match prospects.vacancy.filter(|_| partner.is_none() && !prospects.store_is_down) {
+        Some(vacancy) => return take_seat(view, player, vacancy),
+        None if !prospects.is_ours => return Ok(Decision::NOTHING),
+        None => {}
+    }
+    let own = account(view, player)?;
+    let partner = partner.map(|other| account(view, other)).transpose()?;
     let opponent = match (partner, seek.bot) {
         _ if prospects.store_is_down => return Ok(Decision::NOTHING),
         (Some(other), _) if require_unblocked(own, other).is_err() => {
             Rare::SeekersWereKeptApart.reached();
-            return Ok(Decision::tell(Event::Player(
-                player,
-                PlayerEvent::Shuns(other.identity.id),
-            )));
+            return Ok(shun(player, other.identity.id));
         }
         (Some(other), _) => Sitter::person(other.seat(variant)),
         (None, Some((level, at))) if at <= now && !prospects.bot_is_busy => {
@@ -127,6 +131,26 @@ pub(super) fn pair(view: &View, player: PlayerId, luck: Luck) -> Decided {
     }
     transaction.games.push(game);
     Ok(Decision::store(transaction))
+}
+
+/// Decided on the host's node, wherever the seeker is. The game keeps its maker's terms.
+fn take_seat(view: &View, player: PlayerId, vacancy: Vacancy) -> Decided {
+    let table = whole_table(view, vacancy.game)?;
+    require_in_time(view, table, view.now.time, None)?;
+    let own = account(view, player)?;
+    if require_unblocked(own, account(view, vacancy.host)?).is_err() {
+        return Ok(shun(player, vacancy.host));
+    }
+    let mut games = Vec::new();
+    make_way(view, player, Kind { is_quick: true, has_bot: false }, &mut games)?;
+    games.push(table.game().seat(Sitter::person(own.seat(vacancy.kind.0)), None, view.now)?);
+    Rare::SeekTookOpenSeat.reached();
+    let note = Some(Note::Seek { player, seek: None });
+    Ok(Decision::store(Transaction { games, note, seated: vec![player], ..Transaction::default() }))
+}
+
+fn shun(player: PlayerId, other: PlayerId) -> Decision {
+    Decision::tell(Event::Player(player, PlayerEvent::Shuns(other)))
 }
 
 /// The mark for `own`. Whoever has aborted keeps theirs; of two who have, the one who did so more.

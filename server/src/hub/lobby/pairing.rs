@@ -36,7 +36,7 @@ fn accepts_from(seek: &Seek, other: &Seek) -> Time {
 pub(super) struct Pools {
     by_kind: BTreeMap<SeekKind, BTreeMap<PoolKey, Seek>>,
     fullest_first: BTreeSet<(Reverse<usize>, SeekKind)>,
-    /// Seekers of whom one has turned out to block the other, from both sides.
+    /// A seeker and someone else, of whom one has turned out to block the other, from both sides.
     feuds: BTreeSet<(PlayerId, PlayerId)>,
 }
 
@@ -69,6 +69,14 @@ impl Pools {
 
     pub(super) fn keep_apart(&mut self, one: PlayerId, other: PlayerId) {
         self.feuds.extend([(one, other), (other, one)]);
+    }
+
+    pub(super) fn may_meet(&self, one: PlayerId, other: PlayerId) -> bool {
+        one != other && !self.feuds.contains(&(one, other))
+    }
+
+    pub(super) fn seekers(&self, kind: SeekKind) -> impl Iterator<Item = PlayerId> {
+        self.by_kind.get(&kind).into_iter().flatten().map(|(_, seek)| seek.player)
     }
 
     pub(super) fn forget_feuds(&mut self, player: PlayerId) {

@@ -18,6 +18,8 @@ const FREE: Prospects = Prospects {
     is_locked: false,
     bot_is_busy: false,
     store_is_down: false,
+    vacancy: None,
+    has_any_vacancy: false,
 };
 
 fn seek(lobby: &mut Lobby, player: PlayerId, rating: i32) -> Seek {

@@ -17,7 +17,7 @@ use crate::base::time::{Time, millis};
 use crate::game::{Change, Game};
 use crate::hub::agenda::{Agenda, Dirty, Only, Party, Timer, To};
 use crate::hub::effect::Effect;
-use crate::hub::event::{Billing, Event, TableEvent};
+use crate::hub::event::{Billing, Event, TableEvent, Vacancy};
 use crate::hub::job::KEEP_LOADED;
 use crate::hub::rare::Rare;
 use crate::hub::settings::Settings;
@@ -33,6 +33,7 @@ pub(in crate::hub) struct Table {
     told: Aside,
     /// What the lobby was last told.
     billing: Option<Billing>,
+    vacancy: Option<Vacancy>,
     keep_until: Time,
     /// What its timer was last set to, which spares most moves a look at the timers.
     alarm: Time,
@@ -50,6 +51,7 @@ impl Table {
             bot: BotSeat::default(),
             rematch_offer: None,
             billing: None,
+            vacancy: None,
             alarm: Time::ZERO,
             keep_until: if is_found { now + KEEP_LOADED } else { Time::ZERO },
         }
@@ -141,8 +143,10 @@ impl Table {
             | Change::Ended => true,
             Change::BotTookOver(_) => game.mover().is_none(),
             Change::Found => game.seq != self.game.seq,
-            Change::Offered | Change::Continued => false,
+            Change::Renamed | Change::Offered | Change::Continued => false,
         };
+        // A shared store lists a game again with each new state.
+        self.told.is_listed |= change == Change::Renamed;
         if begins_turn {
             let since = if change == Change::Found { game.turn_began.min(now) } else { now };
             self.told.turn_started = told::believed_start(&game, since);
@@ -216,6 +220,7 @@ impl Table {
             }
             TableEvent::WatchersChanged => {}
             TableEvent::BillingChanged { .. }
+            | TableEvent::VacancyChanged { .. }
             | TableEvent::Said(_)
             | TableEvent::Withdrawn { .. } => return,
         }
@@ -247,6 +252,11 @@ impl Table {
         if billing != self.billing {
             let old = std::mem::replace(&mut self.billing, billing);
             agenda.emit(Event::Table(id, TableEvent::BillingChanged { old, new: billing }));
+        }
+        let vacancy = self.vacancy(around);
+        if vacancy != self.vacancy {
+            let old = std::mem::replace(&mut self.vacancy, vacancy);
+            agenda.emit(Event::Table(id, TableEvent::VacancyChanged { old, new: vacancy }));
         }
         if around.is_steward
             && !around.store_is_down
@@ -287,6 +297,12 @@ impl Table {
             .filter(|_| !creator_is_gone)
     }
 
+    /// The steward offers it, so it is on the host's node alone. Every node knows every seek.
+    fn vacancy(&self, around: &Surroundings) -> Option<Vacancy> {
+        let host = around.seats[self.game.empty_seat()?.other()];
+        Vacancy::of(&self.game).filter(|_| host == Whereabouts::Here && around.is_steward)
+    }
+
     fn deadline(&self, now: Time, around: &Surroundings) -> Option<Time> {
         let game = &self.game;
         let ahead = |at: &Time| *at > now;
@@ -315,7 +331,9 @@ pub(in crate::hub) fn listed(game: &Game, watchers: u32) -> ListedGame {
     (listed.x, listed.o) = (game.seats.x.clone(), game.seats.o.clone());
     (listed.clock, listed.days, listed.best_of) =
         (game.terms.clock, game.terms.days, game.terms.best_of);
-    listed.rated = game.terms.is_rated() && game.status() == Status::Waiting;
+    if game.status() == Status::Waiting {
+        (listed.rated, listed.starter) = (game.terms.is_rated(), Some(game.terms.starter));
+    }
     listed
 }
 

@@ -4,7 +4,7 @@ use noughts_protocol::ErrorCode;
 use noughts_rules::{Level, VariantKind};
 use serde_json::json;
 
-use super::script::world_with;
+use super::script::{clock, world_with};
 use super::world::World;
 use crate::game::Vocabulary;
 use crate::hub::Settings;
@@ -23,7 +23,9 @@ fn world() -> World {
 fn such_games_are_left_out_of_its_lists_and_refused_by_name() {
     let mut world = world();
     let [host, duellist, seeker, modern] = [(); 4].map(|()| world.modern(0));
-    world.ask(&host, json!({"type": "create", "variant": "misere"})).unwrap();
+    world
+        .ask(&host, json!({"type": "create", "variant": "misere", "clock": clock(60, 0)}))
+        .unwrap();
     world.ask(&duellist, json!({"type": "create", "bot": "master"})).unwrap();
     world.ask(&seeker, json!({"type": "seek", "variant": "misere", "bot": "none"})).unwrap();
     let plain = world.hello(0, json!({"features": ["telepathy"]})).unwrap();

@@ -7,11 +7,12 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::{Extension, Json};
 use http_body_util::BodyExt;
-use noughts_protocol::{Board, Refusal, Replay};
+use noughts_protocol::{Board, Replay};
 use noughts_rules::{Cell, Position, Record};
 use serde::Deserialize;
 
 use super::{Query, aside, read_variant};
+use crate::base::refusal::illegal_move;
 use crate::net::Site;
 use crate::net::connection::{SLOW_REQUEST, Visitor};
 use crate::net::failure::Failure;
@@ -32,7 +33,8 @@ pub(super) async fn board(Query(query): Query<BoardQuery>) -> Result<Json<Board>
                 "`moves` is cell numbers with commas, such as 4,0,2.",
             )
         })?;
-        position.play(Cell(number.try_into().unwrap_or(u16::MAX))).map_err(Refusal::from)?;
+        let cell = Cell(number.try_into().unwrap_or(u16::MAX));
+        position.play(cell).map_err(|why| illegal_move(&position, why))?;
     }
     Ok(Json(Board::from(&position)))
 }

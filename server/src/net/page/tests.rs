@@ -10,7 +10,8 @@ use super::*;
 
 async fn fetch(path: &str, encodings: &str) -> (StatusCode, HeaderMap, Vec<u8>) {
     let request = Request::get(path).header(header::ACCEPT_ENCODING, encodings).body(Body::empty());
-    let response = TowerToHyperService::new(router::<()>()).call(request.unwrap()).await.unwrap();
+    let response =
+        TowerToHyperService::new(router::<()>(None)).call(request.unwrap()).await.unwrap();
     let (head, body) = response.into_parts();
     (head.status, head.headers, to_bytes(body, usize::MAX).await.unwrap().to_vec())
 }
@@ -21,7 +22,7 @@ async fn every_screen_finds_its_assets_under_an_unknown_prefix() {
         let (status, headers, html) = fetch(path, "").await;
         assert_eq!(status, StatusCode::OK, "{path}");
         assert_eq!(headers[header::CACHE_CONTROL], "no-cache");
-        assert_eq!(headers[header::CONTENT_SECURITY_POLICY], POLICY);
+        assert_eq!(headers[header::CONTENT_SECURITY_POLICY], policy::COMMON);
 
         let seen_at = Url::parse(&format!("http://example.org/games/ttt{path}")).unwrap();
         let html = String::from_utf8(html).unwrap();
