@@ -27,7 +27,6 @@ test(
     const laptop = await visit(t, server.url, { permissions: ["notifications"], prepare: service.equip });
     await laptop.rename("Ada");
     await laptop.pick("Days");
-    await laptop.getByText("Sides and rematches").click();
     await laptop.pick("O");
     const invite = await laptop.invite();
     await laptop.push("Notify me");

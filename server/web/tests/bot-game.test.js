@@ -48,6 +48,7 @@ test("a quick match, an invite's seat and a rematch ask too", async (t) => {
   const { page, status } = await begun(t, async (page) => {
     await page.push(/^Play the bot/);
     await page.push("Abort");
+    await page.push("Yes, abort");
     await page.heading("Game aborted");
     earlier = page.url();
     await page.follow("Lobby");

@@ -51,7 +51,7 @@ for (const terms of [{}, { days: 3 }]) {
     const game = await friendlyGame(ada, bob, X_WINS, terms);
     const page = await visitAs(t, ada, `${server.url}game/${game}`, PHONE);
     await page.enter("Chat line", "Good game");
-    await page.sees("Ada Good game");
+    await page.sees("Ada: Good game");
     await bob.ask({ type: "propose", game, best_of: 3 });
     await page.sees("Bob proposes");
     await forget(bob);
@@ -59,7 +59,7 @@ for (const terms of [{}, { days: 3 }]) {
     await page.sees("Deleted player");
     assert.doesNotMatch(await page.locator("main").innerText(), untrue);
     await page.reload();
-    await page.sees("Ada Good game");
+    await page.sees("Ada: Good game");
     assert.doesNotMatch(await page.locator("main").innerText(), untrue);
   });
 }

@@ -18,7 +18,6 @@ test("two friends play over days, devices and restarts, and keep score", async (
   const laptop = await visit(t, server.url);
   await laptop.rename("Ada");
   await laptop.pick("Days");
-  await laptop.getByText("Sides and rematches").click();
   await laptop.pick("O");
   const invite = await laptop.invite();
   await laptop.follow("Play meanwhile");
@@ -122,7 +121,6 @@ test("an invite stands while its sender plays the bot, and calls without moving 
   const server = await serve(t);
   const [bob] = await wireFriends(server, "Bob");
   const ada = await visit(t, server.url, PHONE);
-  await ada.getByText("Sides and rematches").click();
   await ada.pick("O");
   const invite = await ada.invite();
   await ada.follow("Play meanwhile");
@@ -145,14 +143,14 @@ test("a double tap makes one invite, and one that the link cut off is not made t
   const server = await serve(t);
   const link = await faultyLink(t, server);
   const page = await visit(t, link.url);
-  await page.sees("online");
+  await page.rename("Ada");
   await page.button(/^Invite a friend/).evaluate((button) => [button.click(), button.click()]);
   await page.follow("Play meanwhile");
 
   const watcher = await wirePlayer(server, {});
   await watcher.ask({ type: "lobby" });
   link.deafen();
-  await page.push(/^Open a game Anyone/);
+  await page.push("Open a game");
   await watcher.until(({ open }) => open?.length === 1);
   link.cut();
   link.mend();
@@ -182,7 +180,6 @@ test("in a rated game an absent opponent can be claimed against only after one's
   const server = await serve(t, "--grace", "200ms");
   const [bob] = await wireFriends(server, "Bob");
   const ada = await visit(t, server.url);
-  await ada.getByText("Matches and rated games").click();
   await ada.pick("Rated, no takebacks");
   await bob.ask({ type: "join", invite: (await ada.invite()).slice(-9) });
   await ada.play("a1");
@@ -230,7 +227,7 @@ test("a visit to a profile or the lobby ends no rematch offer", async (t) => {
   await ada.sees("You have asked to play again.");
   await bob.follow("Ada");
   await bob.sees("Your opponent wants a rematch.");
-  await bob.follow("Back to the game");
+  await bob.follow(/^(Next|Your game)/);
   await bob.push("Accept");
   await ada.heading("Your turn");
 });
@@ -299,11 +296,11 @@ test("chat is there after a reload, and once only after a broken link", async (t
   link.cut();
   await bob.ask({ type: "chat", game, text: "two" });
   link.mend();
-  await page.sees("Bob two");
-  assert.deepEqual(await chatOf(page), ["Bob one", "Bob two"]);
+  await page.sees("Bob: two");
+  assert.deepEqual(await chatOf(page), ["O, Bob: one", "O, Bob: two"]);
   await page.reload();
-  await page.sees("Bob two");
-  assert.deepEqual(await chatOf(page), ["Bob one", "Bob two"]);
+  await page.sees("Bob: two");
+  assert.deepEqual(await chatOf(page), ["O, Bob: one", "O, Bob: two"]);
 });
 
 test("people are found by name, told apart by tags, blocked and unblocked", async (t) => {
@@ -328,7 +325,7 @@ test("people are found by name, told apart by tags, blocked and unblocked", asyn
   await page.push(/^Unblock Bob/);
   await page.sees("is no longer blocked");
   await challenge(twin, ada);
-  await page.locator(".banners").getByRole("link").click();
+  await page.follow(/^Next/);
   await page.push("Accept");
   await twin.seated();
 });
@@ -356,7 +353,7 @@ test("a game is reported with the player's own words", async (t) => {
   const game = await friendlyGame(ada, bob, []);
   const { sent, prepare } = sentMessages();
   const page = await visitAs(t, ada, `${server.url}game/${game}`, { ...PHONE, prepare });
-  await page.push("Report");
+  await page.more("Report");
   await page.keyboard.type("Rude at move 1\n");
   await page.sees("Your report is with the server’s operator.");
   const deeds = sent.filter(({ type }) => type === "report" || type === "move");

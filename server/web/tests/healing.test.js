@@ -72,7 +72,7 @@ test("retries wait longer and longer, by chance, and a phone that wakes tries at
   }
   await server.start();
   await wake();
-  await page.getByText("Offline").waitFor({ state: "detached" });
+  await page.getByText("Offline. Retrying").waitFor({ state: "detached" });
 });
 
 test("a spectator watches again and a seeker seeks again", async (t) => {
@@ -135,7 +135,7 @@ test("a player on a phone takes their key from an address that is gone to the se
   await moved.follow("It is my game: use my key");
   await moved.enter("Key from another device", await page.evaluate(() => navigator.clipboard.readText()));
   await moved.push(/^Play as /);
-  await moved.follow("Back to the game");
+  await moved.follow(/^(Next|Your game)/);
   await moved.play("c3");
   await bob.until(({ board }) => board === "x...o...x");
 });

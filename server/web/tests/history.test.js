@@ -72,11 +72,11 @@ test("a review shows its progress, the turning point and the better move", async
 
   // A 3x3 game is judged too quickly to be caught at it.
   await page.route("**/review?*", (route) => route.fulfill({ status: 202, json: { done: 2, total: 7 } }));
-  await page.push("Review this game");
+  await page.push("Review");
   await page.sees("Reviewing move 3 of 7");
   await page.unrouteAll();
   await page.sees(/^b1 lost/);
-  await page.push("Show the turning point");
+  await page.push("Turning point");
   await page.sees("Move 2 of 7: b1 was a blunder. Better: b2.");
   await page.shows("b2", "empty, suggested");
 });
@@ -98,7 +98,7 @@ test("a downloaded record opens again, with ultimate's boards at each step", asy
   const record = await download("record");
   assert.equal(record.name, `noughts-${game}.txt`);
 
-  await page.follow("Noughts");
+  await page.push("Menu");
   const open = (file) => page.getByLabel("Open a game record").setInputFiles({ ...record, ...file });
   await open({ name: "bad.txt", buffer: Buffer.from("a1\nb2\na1\n") });
   await page.sees(/^bad\.txt: .*line 3/i);
@@ -107,6 +107,8 @@ test("a downloaded record opens again, with ultimate's boards at each step", asy
   await open({});
   await page.sees("Bob resigned.");
   await page.reload();
+  // No position needs the server, so none can be drawn falsely for want of it.
+  await page.route("**/api/**", (route) => route.abort());
   await page.push("Previous move");
   await page.shows("e5", "X, board won by O");
   await page.push("Previous move");

@@ -20,7 +20,6 @@ test("opening an invite takes no seat, and one tap does", async (t) => {
   await bob.push("Play");
   await bob.play("b2");
   await ada.until(({ board }) => board === "....x....");
-  await slow.push("Play");
   await slow.heading("This invite has been used");
   await slow.goto(`${server.url}join/AAAA-AAAA`);
   await slow.heading("No such invite");
@@ -30,6 +29,7 @@ test("one's own invite offers the other seat to a second player", async (t) => {
   const first = await visit(t, (await serve(t)).url);
   const second = await openTab(first.context(), await first.invite());
   await second.push("Sit down as a second player");
+  await second.enter("Your name", "Second");
   await playOut(first, second, "a1 b2");
   await first.shows("b2", "O");
   await Promise.all([first.reload(), second.reload()]);
@@ -45,11 +45,12 @@ test("markup in names and chat stays text", async (t) => {
   const page = await visit(t, server.url);
   await page.sees(name);
   await page.push(/^Play <img/);
-  await page.heading(`${name} to move`);
+  await page.push("Skip");
+  await page.heading("<img src=x on… to move");
   await mallory.ask({ type: "chat", game, text });
   await page.sees(text);
   assert.equal(await page.locator("body img, body script, .said b").count(), 0);
-  assert.equal(await page.title(), `${name} to move · Noughts`);
+  assert.equal(await page.title(), "<img src=x on… to move · Noughts");
   await page.follow(name);
   await page.heading(name);
 });
@@ -73,6 +74,8 @@ test("it works behind nginx under a prefix, on plain http at a LAN address", asy
 
   const bob = await visit(t, invite);
   await bob.push("Play");
+  // Her cursor is still in a field, so the game does not take the screen from her.
+  await ada.follow("Go to the game");
   await playOut(ada, bob, "a1 a2 b1 b2 c1");
   await ada.follow("Review");
   await ada.reload();

@@ -194,7 +194,7 @@ test("a key over a player who has games warns first, and the old player can be h
   await ada.reload();
   await ada.push("Switch to Ada");
   await ada.push("Play as Ada");
-  await ada.follow("Back to the game");
+  await ada.follow(/^(Next|Your game)/);
   await ada.play("b2");
   await ada.heading("Bob to move");
 });

@@ -66,7 +66,7 @@ test("an unknown variant is listed, sought, played and replayed under its own na
     },
   });
   await page.sees("This version cannot read 1 more.");
-  await page.push(`Play a quick match: ${VARIANT} · No clock`);
+  await page.push(`Play a quick match: ${VARIANT} · No clock · Rated · Marks by lot, X starts`);
   await page.sees(`${VARIANT} · No clock`);
   assert.equal(await page.getByRole("gridcell").count(), 10);
   await page.play("d2");
@@ -105,7 +105,7 @@ test("a profile and a leaderboard keep what can be read, and a board is not step
   await page.keyboard.press("Home");
   await page.shows("e1", "marked #");
   await page.shows("d2", "X");
-  await page.push("Review this game");
+  await page.push("Review");
   await page.sees("Not here.");
 });
 

@@ -18,7 +18,7 @@ async function cutOff(t) {
   const mend = async () => {
     link.mend();
     await page.evaluate(() => dispatchEvent(new Event("online")));
-    await page.getByText("Offline").waitFor({ state: "detached" });
+    await page.getByText("Offline. Retrying").waitFor({ state: "detached" });
   };
   return { bob, page, mend };
 }
@@ -26,7 +26,7 @@ async function cutOff(t) {
 test("an unsent move says that closing the page loses it, and the browser asks before that", async (t) => {
   const { page } = await cutOff(t);
   await page.play("c3");
-  await page.sees("is lost if you close it");
+  await page.sees("or it may be lost");
   await page.follow("Noughts");
   await page.sees("Your move is not sent yet. Keep this page open.");
   const [dialog] = await Promise.all([page.waitForEvent("dialog"), page.close({ runBeforeUnload: true })]);
@@ -59,10 +59,12 @@ test("a tap for an invite gives a sign at once, and then says that it failed", a
 test("a tap that a silent link swallows gives a sign until it is carried out", async (t) => {
   const link = await faultyLink(t, await serve(t));
   const page = await visit(t, link.url, PHONE);
+  await page.rename("Ada");
   await page.sees("1 online");
   link.stall();
   await page.push(/^Invite a friend/);
   await page.sees("No answer from the server yet.");
+  assert.equal(await page.button(/^Invite a friend/).getAttribute("aria-busy"), "true");
   link.cut();
   link.mend();
   await page.heading("Invite a friend");

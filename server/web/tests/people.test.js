@@ -29,7 +29,7 @@ for (const name of ["Bob", "b\u043eb."]) {
     await page.push("Accept");
     await page.heading(`${shown} to move`);
     await stranger.ask({ type: "chat", game, text: "It is me" });
-    await page.sees(`${shown} It is me`);
+    await page.sees(`${shown}: It is me`);
     await page.follow(shown);
     await page.heading(shown);
   });
@@ -69,7 +69,7 @@ test("a double tap sends one report", async (t) => {
   const game = await friendlyGame(ada, bob, []);
   const { sent, prepare } = sentMessages();
   const page = await visitAs(t, ada, `${server.url}game/${game}`, { ...PHONE, prepare });
-  await page.push("Report");
+  await page.more("Report");
   await page.button("Send the report").evaluate((button) => [button.click(), button.click()]);
   await page.sees("Your report is with the server’s operator.");
   assert.equal(sent.filter(({ type }) => type === "report").length, 1);

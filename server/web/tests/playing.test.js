@@ -24,7 +24,7 @@ test("two browsers play, chat and rematch before a spectator", async (t) => {
   await ada.enter("Chat line", "for everyone");
   await Promise.all([bob.sees("for everyone"), eve.sees("for everyone")]);
   assert.equal(await bob.getByText("for spectators").count(), 0);
-  await bob.push("Mute");
+  await bob.more("Mute chat");
   assert.equal(await bob.getByText("for everyone").count(), 0);
 
   await playOut(ada, bob, "c3 b1 c1 b3");

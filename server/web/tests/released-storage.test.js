@@ -39,12 +39,14 @@ for (const release of readdirSync(join(TESTS, "compat/releases"))) {
     const first = await visit(t, game, { colorScheme: "light", prepare });
     const second = await openTab(first.context(), game, holding(server, "sessionStorage", kept.secondTab));
     assert.deepEqual([await first.playerId(), await second.playerId()], kept.players);
-    for (const undo of ["Light theme", "Turn sound on", "Unmute"]) await first.button(undo).waitFor();
+    await first.push("Menu");
+    for (const undo of ["Light theme", "Turn sound on", "Unmute chat"]) await first.button(undo).waitFor();
+    await first.keyboard.press("Escape");
     await playOut(second, first, "b1 c2 c1");
     await second.heading("You win");
 
     await first.goto(server.url);
-    await first.getByText("Sides and rematches").click();
+    await first.getByText(/^Options/).click();
     const control = (role, name) => first.getByRole(role, { name, exact: true });
     for (const choice of ["Custom", "Other", "Hard", "O", "Take turns"])
       assert.ok(await control("radio", choice).isChecked(), choice);

@@ -24,8 +24,17 @@ async function inspect(page, name, themes) {
     );
     for (const { id, nodes } of violations)
       faults.push(`${name}, ${colorScheme}: ${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
-    if ((await page.evaluate(() => document.documentElement.scrollWidth)) > width)
-      faults.push(`${name} overflows`);
+  }
+  const { width } = page.viewportSize();
+  for (const size of ["200%", ""]) {
+    const widest = await page.evaluate((size) => {
+      document.documentElement.style.fontSize = size;
+      const scrollers = [document.documentElement, ...document.querySelectorAll(".at-table")];
+      return Math.max(...scrollers.map((scroller) => scroller.scrollWidth));
+    }, size);
+    if (widest > width) faults.push(`${name} scrolls sideways ${size && `with text at ${size}`}`);
+    if (size && photographs && width < 500)
+      await page.screenshot({ path: `${photographs}/${width}-large-${name}.png`, fullPage: true });
   }
   return faults;
 }
@@ -56,6 +65,13 @@ async function tour(t, device, theme) {
   });
   await page.sees("Emmy");
   await look("lobby");
+  await page.push("Menu");
+  await look("menu");
+  await page.keyboard.press("Escape");
+  await page.push(/^Invite a friend/);
+  await page.heading("What should they call you?");
+  await look("name");
+  await page.follow("Noughts");
   await page.follow(/^Watch Wolf/);
   await page.shows("h8", "X");
   await look("watching");
@@ -76,7 +92,6 @@ async function tour(t, device, theme) {
   await page.follow("Noughts");
   await page.pick("Custom");
   await page.pick("Other");
-  await page.getByText("Sides and rematches").click();
   await look("custom");
   await page.push(/^Quick match/);
   await page.heading("Looking for an opponent");
@@ -96,6 +111,9 @@ async function tour(t, device, theme) {
   await ada.ask({ type: "chat", game, text: "You too. I want the centre back." });
   await page.sees("the centre back");
   await look("ultimate");
+  await page.more("Rules");
+  await look("rules");
+  await page.push("Close");
   await grace.ask({ type: "offer", game, what: "draw" });
   await page.sees("Grace offers a draw.");
   await page.push("Resign");
@@ -106,7 +124,7 @@ async function tour(t, device, theme) {
   await page.heading("You win");
   await look("won");
   await page.follow("Review");
-  await page.push("Show the turning point");
+  await page.push("Turning point");
   await look("review");
 
   await wolf.ask({ type: "resign", game: watched });
@@ -150,7 +168,7 @@ async function friendsTour(t, device, theme) {
   await open(`game/${slow}`, "Be told when it is your turn?");
   await page.enter("Chat line", "Enjoy!");
   await page.sees("gets this on return");
-  await page.push("Report");
+  await page.more("Report");
   await look("slow-game");
   await open(`game/${received}`, "You against Wolf");
   await look("challenged");

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { pathIn } from "../src/lobby/invite-code.js";
 import { DAY_MS, roughly } from "../src/lib/words.js";
 
 const MINUTE_MS = 60_000;
@@ -18,4 +19,21 @@ test("a fresh turn reads as its whole number of days, and the last hours as they
     [-1, "1 minute"],
   ])
     assert.equal(roughly(ms), words);
+});
+
+test("an invite is found in whatever was typed or pasted", () => {
+  const forms = [
+    "K7M2-QX9A",
+    "Code K7M2-QX9A",
+    "Your code is: “k7m2 – qx9a”. Have fun!",
+    "code k7m2 qx9a",
+    "Tomorrow then. K7M2QX9A",
+    "Ｋ７Ｍ２－ＱＸ９Ａ",
+    "\u200eK7M2\u200b-QX9A\n",
+    "k 7 m 2 q x 9 a",
+  ];
+  for (const typed of forms) assert.equal(pathIn(typed), "join/k7m2qx9a", typed);
+  assert.equal(pathIn("Play me: <HTTPS://example.org/JOIN/K7M2-QX9A>."), "join/k7m2-qx9a");
+  assert.equal(pathIn("game h3n8c1vq0z7k"), "game/h3n8c1vq0z7k");
+  assert.equal(pathIn(" … "), "");
 });

@@ -41,12 +41,8 @@ export function localScreen() {
   }
 
   const boardView = createBoard();
-  const form = { isStartingOver: false };
-  const series = createSeries({ variant, clock, mark: query.get("mark") === "o" ? "o" : "x" }, (board) => {
-    const { headline, detail } = status(board);
-    announce(`${headline}. ${detail}`);
-    if (board.result) sound(board.result.winner ? "win" : "draw", 0.25);
-  });
+  const form = { isStartingOver: false, hasToldOfTime: false };
+  const series = createSeries({ variant, clock, mark: query.get("mark") === "o" ? "o" : "x" }, tell);
   const names = () => ({ x: `Player ${series.playerOf("x") + 1}`, o: `Player ${series.playerOf("o") + 1}` });
 
   /** The board with every tap on it, judged or not. */
@@ -64,6 +60,13 @@ export function localScreen() {
       headline: `${names()[mover(board.moves.length)]} to move`,
       detail: (board.moves.length > 0 && whereToPlay(board)) || variantGoal(board.variant),
     };
+  }
+
+  /** @param {Board} board */
+  function tell(board) {
+    const { headline, detail } = status(board);
+    announce(`${headline}. ${detail}`);
+    if (board.result) sound(board.result.winner ? "win" : "draw", 0.25);
   }
 
   /** @param {number} cell */
@@ -120,6 +123,9 @@ export function localScreen() {
       const board = shown();
       if (!board) return awaited(series.judged, "No such game");
       const { draws } = series.tally();
+      // No answer from the server ends a game on time, so the screen itself must say it.
+      if (board.result?.reason === "timeout" && !form.hasToldOfTime) tell(board);
+      form.hasToldOfTime = board.result?.reason === "timeout";
       const isEmpty = board.moves.length === 0;
       return tableLayout({
         board: boardView(board, { play: board.result ? undefined : play }),

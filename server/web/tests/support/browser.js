@@ -45,7 +45,7 @@ export async function visit(t, url, { prepare, neighbours = [], ...device } = {}
   const { faults } = sceneOf(t);
   const context = await browser.newContext({ ...DESKTOP, reducedMotion: "reduce", ...device });
   atEnd(t, () => context.close());
-  context.setDefaultTimeout(30_000);
+  context.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 30_000));
   context.on("weberror", (error) => faults.push(error.error().stack));
   context.on(
     "console",
@@ -76,6 +76,13 @@ export async function openTab(context, url, prepare) {
       await radio.waitFor({ state: "attached" });
       if (await radio.isHidden()) await page.locator("details", { has: radio }).locator("summary").click();
       await radio.check();
+    },
+    /** Pushes one of a table's lesser buttons, which a phone shows on request. */
+    async more(name) {
+      await page.locator(".table").waitFor();
+      if ((await page.button("More").isVisible()) && (await page.button(name).isHidden()))
+        await page.push("More");
+      await page.push(name);
     },
     /** Takes an entry of the top bar's menu. */
     async menu(name) {

@@ -13,6 +13,7 @@ export async function wirePlayer(server, hello) {
 
   const player = {
     close: () => socket.close(),
+    heard: (fits) => inbox.filter(fits),
     /** Waits for a message that fits, and takes it out of the inbox. */
     async until(fits) {
       while (!inbox.some(fits)) await once(socket, "message", { signal: AbortSignal.timeout(30_000) });
