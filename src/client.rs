@@ -11,7 +11,7 @@ use noughts_client_cli::{
 };
 use noughts_rules::Variant;
 
-use self::args::{ClientArgs, OpponentArgs, ServerArg, StarterArg, TermsArgs};
+use self::args::{ClientArgs, LocalArgs, OpponentArgs, ServerArg, TermsArgs};
 
 /// Who connects, and where to.
 #[derive(Args)]
@@ -69,11 +69,8 @@ pub(crate) enum Client {
     },
     /// Play with two people at one keyboard
     Local {
-        /// classic, misere, ultimate, gomoku, or ROWSxCOLSxK such as 4x5x4
-        #[arg(long, default_value_t)]
-        variant: Variant,
         #[command(flatten)]
-        starter: StarterArg,
+        terms: LocalArgs,
         #[command(flatten)]
         connect: Connect,
     },
@@ -199,9 +196,7 @@ impl Client {
                     Start::Watch(pasted.map(|pasted| pasted.ticket)),
                 )
             }
-            Client::Local { variant, starter, connect } => {
-                (prepare(connect, None)?, Start::Local(variant, starter.rule.unwrap_or_default()))
-            }
+            Client::Local { terms, connect } => (prepare(connect, None)?, terms.start()),
             Client::Replay { game, save: Some(path) } => {
                 let ((options, server), source) = open(game)?;
                 return Ok(noughts_client_cli::export(options, server, source, &path).await?);

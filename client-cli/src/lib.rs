@@ -51,7 +51,11 @@ pub async fn run(
     updates: Option<mpsc::Receiver<Update>>,
 ) -> Result<(), Error> {
     let dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
-    let plain = options.plain || dumb || !stdin().is_terminal() || !stdout().is_terminal();
+    let plain = options.plain
+        || options.spoken
+        || dumb
+        || !stdin().is_terminal()
+        || !stdout().is_terminal();
     let client = async {
         let driver = Driver::open(options, server, start, updates).await?;
         if plain { plain::run(driver).await } else { screen::run(driver).await }

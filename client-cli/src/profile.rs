@@ -51,6 +51,9 @@ pub(crate) struct Memory {
     /// The player's unanswered challenges, each with whom it is for. No history holds a declined one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub challenges: Vec<(GameId, Name)>,
+    /// The player has been asked for their name here, and need not be again.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub name_asked: bool,
 }
 
 /// The last choices made in the lobby.
@@ -139,7 +142,8 @@ impl Folder {
             if let Some(saved) = profile.players.iter_mut().find(|saved| saved.token == *token) {
                 // Another window may have told of a later game.
                 let told_ms = saved.memory.told_ms.max(memory.told_ms);
-                saved.memory = Memory { told_ms, ..memory };
+                let name_asked = saved.memory.name_asked || memory.name_asked;
+                saved.memory = Memory { told_ms, name_asked, ..memory };
             }
         })
     }

@@ -4,11 +4,12 @@ use std::time::{Duration, SystemTime};
 
 use noughts_bot::Verdict;
 use noughts_protocol::{PlayerId, Reason, Tally};
-use noughts_rules::{Mark, Variant};
+use noughts_rules::{Mark, Starter, Variant};
 
 use crate::printable::printable;
 use crate::wire::{
-    Game, ListedGame, Named, Person, Profile, Rank, Rating, Seat, Stakes, Terms, Versus,
+    Game, Leaderboard, ListedGame, Named, Person, Profile, Rank, Rating, Seat, Stakes, Terms,
+    Versus,
 };
 
 /// What a seat without a rating starts from.
@@ -57,6 +58,29 @@ pub(crate) fn short_terms(basic: &Terms, Stakes { days, rated, best_of }: Stakes
         rated.then(|| "rated".into()),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+/// The player's side, who starts, and whether it counts.
+pub(crate) fn seating(mine: Mark, stakes: Stakes, starter: Option<Starter>) -> String {
+    let side = if mine == Mark::X { "you play X and start" } else { "you play O, they start" };
+    let rematches = match starter {
+        _ if stakes.best_of.is_some() => ", then in turn",
+        Some(Starter::Alternate) => ", then in turn",
+        Some(Starter::Winner) => ", then the winner",
+        _ => "",
+    };
+    format!("{side}{rematches}; {}", if stakes.rated { "rated" } else { "unrated" })
+}
+
+/// A phrase of this client's own as a sentence.
+pub(crate) fn sentence(phrase: &str) -> String {
+    let mut letters = phrase.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+}
+
+/// Someone's words between quotes that they cannot close themselves.
+pub(crate) fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace(['"', '“', '”'], "'"))
 }
 
 pub(crate) fn game_terms(game: &Game) -> String {
@@ -230,6 +254,32 @@ pub(crate) fn profile(profile: &Profile) -> String {
 pub(crate) fn rating(rating: &Rating) -> String {
     let doubt = if rating.provisional { "? (provisional)" } else { "" };
     format!("{} {}{doubt} after {}", rating.variant, rating.rating, count(rating.games, "game"))
+}
+
+/// Why the reader is not among the ranked, if they are not.
+pub(crate) fn unranked(top: &Leaderboard) -> Option<String> {
+    let reader = top.reader.as_ref()?;
+    if top.players.items.iter().any(|rank| rank.id == reader.id) {
+        return None;
+    }
+    let Some(own) = reader.ratings.items.iter().find(|own| own.variant == top.variant) else {
+        return Some(format!(
+            "You are not ranked: you have played no rated game of {}.",
+            top.variant
+        ));
+    };
+    let why = match own.unlisted.as_ref().map(ToString::to_string).as_deref() {
+        Some("few_opponents") => "you need rated games against more different people",
+        Some("inactive") => "you have played no rated game lately",
+        Some("provisional") => "it is provisional until you have played more rated games",
+        Some(_) => "the server has a reason that this version does not know",
+        None if own.provisional => "it is provisional until you have played more rated games",
+        None if top.provisional.items.iter().any(|rank| rank.id == reader.id) => {
+            "you need more rated games, against different people"
+        }
+        None => "the list holds only the best",
+    };
+    Some(format!("Your rating of {} is not ranked here: {why}.", own.rating))
 }
 
 /// What a finished game came to for one side, in a word.

@@ -18,6 +18,9 @@ pub(crate) struct ClientArgs {
     /// Lines in and out, with no escape codes [default: unless on a terminal]
     #[arg(long)]
     plain: bool,
+    /// Line mode for a screen reader: sentences, and no grids
+    #[arg(long, env = "NOUGHTS_SPOKEN", value_parser = clap::builder::FalseyValueParser::new())]
+    spoken: bool,
     /// Also trust the certificates in this PEM file
     #[arg(long, env = "NOUGHTS_CA_CERT", value_name = "FILE")]
     ca_cert: Option<PathBuf>,
@@ -27,6 +30,7 @@ impl ClientArgs {
     pub(crate) fn options(self) -> anyhow::Result<Options> {
         let mut options = Options::new(home::client_data()?);
         (options.name, options.plain, options.ca_cert) = (self.name, self.plain, self.ca_cert);
+        options.spoken = self.spoken;
         Ok(options)
     }
 }
@@ -106,11 +110,37 @@ impl TermsArgs {
     }
 }
 
+/// A game at one keyboard.
 #[derive(Args)]
-pub(crate) struct StarterArg {
+pub(crate) struct LocalArgs {
+    /// classic, misere, ultimate, gomoku, or ROWSxCOLSxK such as 4x5x4
+    #[arg(long, default_value_t)]
+    variant: Variant,
+    /// Minutes + seconds a move, such as 1+2 [default: untimed]
+    #[arg(long, value_name = "MIN+SEC")]
+    clock: Option<TimeControl>,
+    /// Player 1's side: x, o or random [default: x]
+    #[arg(long, value_parser = parse_mark)]
+    mark: Option<MarkChoice>,
+    #[command(flatten)]
+    starter: StarterArg,
+}
+
+impl LocalArgs {
+    pub(super) fn start(self) -> Start {
+        let mut play = Play::default();
+        (play.variant, play.clock) = (self.variant, self.clock);
+        (play.mark, play.starter) =
+            (self.mark.unwrap_or_default(), self.starter.rule.unwrap_or_default());
+        Start::LocalGame(play)
+    }
+}
+
+#[derive(Args)]
+struct StarterArg {
     /// Who plays X in a rematch: winner or alternate [default: winner]
     #[arg(long = "starter", value_name = "RULE", value_parser = parse_starter)]
-    pub(super) rule: Option<Starter>,
+    rule: Option<Starter>,
 }
 
 #[derive(Args)]

@@ -147,3 +147,26 @@ fn a_client_whose_terminal_closes_exits_even_without_a_signal() {
         assert!(until_exit(|| child.try_wait().unwrap()).success());
     }
 }
+
+#[test]
+fn a_typed_line_asks_before_it_ends_a_game_against_the_bot() {
+    let computer = Computer::alone();
+    let mut terminal = Terminal::start(&computer, "play --bot easy --plain");
+    terminal.press("b2\r").sees("Last move: O");
+    terminal.press("play\r").sees("If the bot steps in");
+    terminal.press("no\r").sees("Nothing was done.");
+    terminal.press("bot gomoku\r").sees("for a new one?");
+    terminal.press("yes\r").sees("Type `rules`.");
+}
+
+#[test]
+fn an_east_asian_locale_gets_a_board_of_plain_characters() {
+    let computer = Computer::alone();
+    let mut command = command(&computer, "local --clock 1+2 --mark o");
+    command.env("LC_ALL", "ja_JP.UTF-8");
+    let mut terminal = Terminal::run(command);
+    terminal.sees("+------------+");
+    assert!(terminal.sees("X Player 2").contains("1:00"));
+    terminal.press("b2").sees("Last move: X b2");
+    assert!(terminal.output.text().is_ascii());
+}

@@ -109,6 +109,7 @@ fn the_full_screen_plays_an_unknown_variant_and_counts_down_to_a_claim() {
     ada.sees("You can claim the win in 9:5");
     peer.says(waiting(300));
     ada.sees("Bob has kept you waiting");
-    ada.press("c");
+    ada.press("c").sees("Claim the win?");
+    ada.press("y");
     assert_eq!(peer.hears("claim")["game"], GAME);
 }

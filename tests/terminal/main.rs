@@ -14,9 +14,12 @@ mod later_server;
 mod line_mode;
 mod lines;
 mod looking_back;
+#[cfg(unix)]
+mod naming;
 mod own_server;
 #[cfg(unix)]
 mod pty;
+mod spoken;
 mod stand_in;
 mod transcript;
 #[cfg(unix)]

@@ -39,6 +39,7 @@ pub(crate) fn command(computer: &Computer, line: &str) -> CommandBuilder {
     }
     command.env("TERM", "xterm");
     command.env_remove("NO_COLOR");
+    command.env("LC_ALL", "C.UTF-8");
     command.cwd(computer.home.path());
     command.args(computer.args(line));
     command

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, IsTerminal, Read, Write, stderr, stdin, stdout};
 
-use noughts_protocol::{ClientMessage, Token};
+use noughts_protocol::{ClientMessage, ErrorCode, Token};
 
 use super::games::welcomed_games;
 use crate::model::SignInLink;
@@ -99,7 +99,16 @@ async fn delete(options: &Options, server: Server, confirmed: bool) -> Result<St
     let mut reached = server.reach(options).await?;
     let (account, _) = sign_in(&mut reached, &mut me).await?;
     let is_done = |message| matches!(message, Message::Forgotten).then_some(());
-    request(&mut reached.socket, ClientMessage::Forget, is_done).await?;
+    if let Err(why) = request(&mut reached.socket, ClientMessage::Forget, is_done).await {
+        // The link may have broken after the server did it, and then the key no longer works.
+        let unknown =
+            |_| Error::new(format!("{why} It is not known whether your player was deleted."));
+        let mut socket = reached.dialer.socket().await.map_err(unknown)?;
+        match socket.hello(vec![me.hello(me.token.clone())]).await.map_err(unknown)? {
+            Err(refusal) if refusal.code == ErrorCode::BadToken => {}
+            Ok(_) | Err(_) => return Err(why),
+        }
+    }
     me.forget()?;
     Ok(format!("{} is deleted from {}.", account.player.name, reached.socket.address))
 }
@@ -117,7 +126,7 @@ async fn link(options: &Options, server: Server) -> Result<String, Error> {
     link.advice.iter().for_each(|advice| advise(advice));
     Ok([link.url.clone()]
         .into_iter()
-        .chain(qr::for_terminal(&link.url))
+        .chain(qr::for_terminal(&link.url).into_iter().filter(|_| !options.spoken))
         .collect::<Vec<_>>()
         .join("\n"))
 }

@@ -110,7 +110,10 @@ impl Driver {
                 }
                 // A server that was restored from a backup uses the same `seq` again.
                 self.consulted = None;
-                self.apply(Event::Up { address, account: welcome.account, memory });
+                let mut account = welcome.account;
+                // Whoever gave a name, or seats an engine, has said who plays.
+                account.unnamed &= self.options.name.is_none() && !self.has_engine();
+                self.apply(Event::Up { address, account, memory });
             }
             Happening::Report(Report::Message(message)) => self.apply(Event::Message(message)),
             Happening::Report(Report::Down(why)) => self.apply(Event::Down(why)),
@@ -150,6 +153,10 @@ impl Driver {
 
     pub(crate) fn note(&mut self, tone: Tone, text: impl std::fmt::Display) {
         self.notes.push(Note::new(tone, text));
+    }
+
+    pub(crate) fn is_spoken(&self) -> bool {
+        self.options.spoken
     }
 
     pub(crate) fn has_engine(&self) -> bool {

@@ -3,6 +3,10 @@
 use crate::Error;
 use crate::model::{Answer, Query};
 use crate::net::{Http, SignGuestIn};
+use crate::wire::Leaderboard;
+
+/// The most rematches that are passed in one search for the latest.
+const MAX_REMATCHES: usize = 32;
 
 pub(super) async fn answer(
     http: &Http,
@@ -12,7 +16,20 @@ pub(super) async fn answer(
     Ok(match query {
         Query::Replay { game, .. } | Query::Ending(game) => Answer::Game(http.game(*game).await?),
         Query::Invited(invite) => Answer::Game(http.invited_game(*invite).await?),
-        Query::Leaderboard(variant) => Answer::Leaderboard(http.leaderboard(*variant).await?),
+        Query::Latest(game) => {
+            let mut game = http.game(*game).await?;
+            for _ in 0..MAX_REMATCHES {
+                let Some(next) = game.next else { break };
+                game = http.game(next).await?;
+            }
+            Answer::Game(game)
+        }
+        Query::Leaderboard(variant) => {
+            let top = http.leaderboard(*variant).await?;
+            // The list does without, if there is no player or the server has lost them.
+            let own = async { http.profile(&http.token.as_ref()?.player().into()).await.ok() };
+            Answer::Leaderboard(Leaderboard { reader: own.await, ..top })
+        }
         Query::Missed(me) => Answer::History(http.latest_games(*me).await?),
         Query::Versus(other) => Answer::Versus(http.versus(*other).await?),
         Query::Guest(guest) => {

@@ -5,7 +5,7 @@ use crate::model::{Action, Query};
 use crate::net::{Connection, Http, Reached, Secret, SignGuestIn, adopt};
 use crate::profile::player::Me;
 use crate::wire::Game;
-use crate::{Error, Opponent, Options, Server, Source, Start, Ticket};
+use crate::{Error, Opponent, Options, Play, Server, Source, Start, Ticket};
 
 pub(super) enum Opening {
     /// The run has no server.
@@ -36,7 +36,10 @@ pub(super) async fn open(
     let review = matches!(start, Start::Review(_));
     let reading = |reader, query| Opening::Reading(reader, Action::Fetch(query));
     Ok(match start {
-        Start::Local(variant, starter) => Opening::Alone(Action::Local(variant, starter)),
+        Start::Local(variant, starter) => {
+            Opening::Alone(Action::Local(Play { variant, starter, ..Play::default() }))
+        }
+        Start::LocalGame(play) => Opening::Alone(Action::Local(play)),
         Start::Replay(Source::File(path)) | Start::Review(Source::File(path)) => {
             Opening::Alone(Action::Show { record: Box::new(files::read_record(&path)?), review })
         }

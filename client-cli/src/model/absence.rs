@@ -97,6 +97,10 @@ impl Absence {
         self.keep(memory, out);
     }
 
+    pub(super) fn name_was_asked(&mut self, out: &mut Cues) {
+        self.keep(Memory { name_asked: true, ..self.memory.clone() }, out);
+    }
+
     fn keep(&mut self, memory: Memory, out: &mut Cues) {
         if self.memory != memory {
             self.memory = memory.clone();

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use noughts_protocol::{GameId, Offer};
+use noughts_rules::Mark;
 
 use super::event::{Action, Refused};
 use super::lobby::Entry;
@@ -91,7 +92,15 @@ pub(super) fn entry(table: &Table, listed: &[&Table], now: Instant) -> Entry {
     };
     let who = if table.has_unread_chat() { format!("{who}, chat") } else { who };
     let terms = words::short_terms(&game.terms(), game.stakes);
-    Entry { verb, terms, who, action: Action::Open(game.game) }
+    Entry { verb, terms, who, details: seating(table), action: Action::Open(game.game) }
+}
+
+/// The side and the stakes that the player will have in a game which has not begun.
+pub(crate) fn seating(table: &Table) -> Option<String> {
+    let game = Some(table.game()).filter(|game| game.is_waiting())?;
+    let free = if game.x.is_none() { Mark::X } else { Mark::O };
+    let mine = table.mark().or((table.role() == Role::Challenged).then_some(free))?;
+    Some(words::seating(mine, game.stakes, game.starter))
 }
 
 /// As much of a table as decides whether the player must be called to it.

@@ -118,7 +118,9 @@ impl Aside {
         let table = self.get_mut(game)?;
         let is_news = table.hear_chat(line, facts, &mut Cues::default()) && table.has_unread_chat();
         let place = if facts.shown.is_some() { "another game" } else { "your game" };
-        is_news.then(|| format!("{} says in {place}: {}", table.other_name(), line.text()))
+        // Other news may follow on the same row, so a person is shown where the words end.
+        let text = if facts.personal { words::quoted(line.text()) } else { line.text().into() };
+        is_news.then(|| format!("{} says in {place}: {text}", table.other_name()))
     }
 
     /// Says what became of a challenge, whose last state has come already.

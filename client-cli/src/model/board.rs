@@ -124,14 +124,14 @@ impl Board {
     }
 
     /// Whether earlier boards can be worked out: by the rules, or since each move laid one mark.
-    pub(super) fn can_rewind(&self) -> bool {
+    pub(crate) fn can_rewind(&self) -> bool {
         let marks = self.squares.iter().filter(|square| matches!(square, Square::Taken(_)));
         let laid = |(ply, &cell)| self.square(cell) == Square::Taken(Mark::at_ply(ply));
         marks.count() == self.moves.len() && self.moves.iter().enumerate().all(laid)
     }
 
     /// The board as it stood after `ply` moves.
-    pub(super) fn rewound(&self, ply: usize) -> Board {
+    pub(crate) fn rewound(&self, ply: usize) -> Board {
         let mut board = self.clone();
         for cell in board.moves.split_off(ply.min(self.moves.len())) {
             if let Some(square) = board.squares.get_mut(cell.index()) {

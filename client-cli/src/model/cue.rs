@@ -51,6 +51,7 @@ pub(super) enum Cue {
     OpponentHere,
     Spoke,
     Ring,
+    NameAsked,
 }
 
 /// A game's state, and what it means for the player's set of games.

@@ -1,7 +1,7 @@
 //! What a deed at a table comes to, or why it cannot be done there.
 
 use noughts_protocol::{ClientMessage, MarkChoice, Offer};
-use noughts_rules::{Cell, Mark};
+use noughts_rules::{Cell, Mark, board_of};
 
 use super::cue::Cue;
 use super::event::{Action, Deed, Refused};
@@ -9,7 +9,7 @@ use super::facts::{Facts, StepsIn};
 use super::role::Role;
 use super::table::Table;
 use crate::wire::{Proposal, Request, Stakes};
-use crate::{Opponent, Play};
+use crate::{Opponent, Play, words};
 
 pub(super) enum Step {
     Move(Cell),
@@ -41,7 +41,15 @@ pub(super) fn step(table: &Table, deed: Deed, facts: Facts) -> Result<Step, Refu
         _ if table.is_between_games() => {
             return Err("The next game of the match follows in a moment.".into());
         }
-        (Deed::Move(cell), _) => return check_move(table, cell).map(|()| Step::Move(cell)),
+        (Deed::Move(cell), _) => {
+            check_small_board(table, cell, facts)?;
+            return check_move(table, cell).map(|()| Step::Move(cell));
+        }
+        (Deed::Offer(Offer::Rematch) | Deed::Accept, _) if table.has_lapsed_with_bot(facts.now) => {
+            let level = state.bot().and_then(|level| level.known()).unwrap_or(facts.level);
+            let play = Play { opponent: Opponent::Bot(level), ..table.terms()? };
+            return Ok(Step::Elsewhere(Cue::Act(Action::Play(play))));
+        }
         (Deed::Switch, _) if table.is_stand_in() => {
             // A bot that stepped in for this seek would end the game that it leaves standing.
             let bot = if facts.several { StepsIn::Never } else { StepsIn::AsUsual };
@@ -86,6 +94,16 @@ pub(super) fn step(table: &Table, deed: Deed, facts: Facts) -> Result<Step, Refu
         }
     };
     Ok(Step::Ask(request))
+}
+
+/// Tells a person which small board they must play in, which the rules' own refusal does not.
+pub(super) fn check_small_board(table: &Table, cell: Cell, facts: Facts) -> Result<(), Refused> {
+    match table.board().target().filter(|_| facts.personal && table.is_my_turn()) {
+        Some(target) if target != board_of(cell) => {
+            Err(format!("The last move sends you to the {} board.", words::small_board(target)))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Saves a round trip for a move that the server would refuse.

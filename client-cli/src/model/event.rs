@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use noughts_bot::Review;
 use noughts_protocol::{ChatText, GameId, HandoverCode, Invite, Name, Offer, PlayerId};
-use noughts_rules::{Cell, Position, Record, Starter, Variant};
+use noughts_rules::{Cell, Position, Record, Variant};
 
 use crate::printable::printable;
 use crate::profile::{Memory, Settings};
@@ -45,7 +45,7 @@ pub(crate) enum Action {
     Join(Pasted),
     /// One game, or the channel.
     Watch(Option<Pasted>),
-    Local(Variant, Starter),
+    Local(Play),
     SignIn(SignIn),
     /// The game that most needs the player, or else any unfinished one.
     Resume,
@@ -67,6 +67,10 @@ pub(crate) enum Action {
     Mute,
     ToggleBell,
     Rename(Name),
+    /// Answers the question for a name. Without one, the name stays.
+    Introduce(Option<Name>),
+    /// Goes from a game to the last of its rematches.
+    Latest,
     Configure(Settings),
     Fetch(Query),
     Show {
@@ -145,6 +149,8 @@ pub(crate) enum Query {
     },
     /// How a game ended while the link was down.
     Ending(GameId),
+    /// The last of the rematches that follow from this game.
+    Latest(GameId),
     /// The game that an invite names, to watch it.
     Invited(Invite),
     Leaderboard(Variant),

@@ -17,6 +17,8 @@ pub(crate) struct Exhibit {
     record: Result<Record, Refused>,
     /// Absent for a game that no server holds.
     id: Option<GameId>,
+    /// Its rematch.
+    next: Option<GameId>,
     /// People are still playing it.
     contested: bool,
 }
@@ -39,7 +41,15 @@ impl Exhibit {
         };
         let contested = !game.is_over() && game.bot().is_none();
         let names = ByMark::from_fn(|mark| game.seat(mark).map(Seat::label));
-        Ok(Exhibit { board, names, result, record, id: (!local).then_some(game.game), contested })
+        Ok(Exhibit {
+            board,
+            names,
+            result,
+            record,
+            id: (!local).then_some(game.game),
+            next: game.next,
+            contested,
+        })
     }
 
     pub(super) fn of_record(record: Record) -> Exhibit {
@@ -49,6 +59,7 @@ impl Exhibit {
             result: record.result_text(),
             record: Ok(record),
             id: None,
+            next: None,
             contested: false,
         }
     }
@@ -60,6 +71,14 @@ impl Exhibit {
 
     pub(crate) fn name(&self, mark: noughts_rules::Mark) -> &str {
         self.names[mark].as_deref().unwrap_or("(unnamed)")
+    }
+
+    pub(crate) fn id(&self) -> Option<GameId> {
+        self.id
+    }
+
+    pub(crate) fn next(&self) -> Option<GameId> {
+        self.next
     }
 
     pub(crate) fn result(&self) -> &str {

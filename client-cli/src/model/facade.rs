@@ -2,15 +2,17 @@
 
 use std::time::Instant;
 
-use noughts_protocol::{PlayerId, Tally};
+use noughts_protocol::{Name, PlayerId, Tally};
 
 use super::agenda::{self, Need};
+use super::board::Board;
 use super::event::{Effect, Event};
-use super::hosting::Invitation;
+use super::hosting::{Invitation, WatchLink};
 use super::link::Link;
 use super::lobby::Entry;
 use super::pages::Page;
 use super::preferences::Preferences;
+use super::role::Role;
 use super::router::Parts;
 use super::scene::Scene;
 use super::table::Table;
@@ -34,6 +36,11 @@ impl Model {
     /// From now on the bot's reply waits a moment, so that the eye can follow.
     pub(crate) fn pace(&mut self) {
         self.parts.preferences.pace();
+    }
+
+    /// From now on a person is at the keyboard, who can be asked things and told more than a script.
+    pub(crate) fn serve_person(&mut self) {
+        self.parts.preferences.serve_person();
     }
 
     /// Takes in one event, and says what must be done about it.
@@ -85,6 +92,42 @@ impl Model {
     /// Whether the scene is about to give way to a game that was asked for.
     pub(crate) fn is_arriving(&self) -> bool {
         self.parts.is_arriving()
+    }
+
+    /// What the client is doing for the player that the server has yet to answer.
+    pub(crate) fn doing(&self) -> Option<&'static str> {
+        self.parts.link.doing().or(self.parts.wishes.doing())
+    }
+
+    /// The made-up name, while the player is being asked for their own.
+    pub(crate) fn name_in_question(&self) -> Option<&Name> {
+        self.link().me().filter(|_| self.parts.naming.is_asking()).map(|me| &me.name)
+    }
+
+    /// Whether a game waits for that answer.
+    pub(crate) fn awaits_name(&self) -> bool {
+        self.parts.naming.is_holding()
+    }
+
+    /// The board being replayed, or else the one on the table.
+    pub(crate) fn board(&self) -> Option<Board> {
+        match self.pages().last() {
+            Some(Page::Replay(replay)) => Some(replay.board(replay.ply())),
+            Some(_) | None => self.table().map(|table| table.board().clone()),
+        }
+    }
+
+    /// The link to that same game.
+    pub(crate) fn watch_link(&self) -> Result<WatchLink, String> {
+        let game = match (self.pages().last(), self.table()) {
+            (Some(Page::Replay(replay)), _) => replay.exhibit().id(),
+            (_, Some(table)) => (table.role() != Role::Local).then_some(table.game().game),
+            (_, None) => return Err("There is no game on the table.".into()),
+        };
+        let (game, here) = game
+            .zip(self.link().address())
+            .ok_or("This game is not on a server that you are connected to, so it has no link.")?;
+        self.parts.hosting.watch_link(game, here)
     }
 
     pub(crate) fn is_channel(&self) -> bool {

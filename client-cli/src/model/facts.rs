@@ -33,6 +33,8 @@ pub(super) struct Facts {
     pub muted: bool,
     /// The bot's reply waits a moment, so that the eye can follow.
     pub paced: bool,
+    /// A person is at the keyboard. A script's output must stay as it is.
+    pub personal: bool,
     /// The player's games have yet to be known for the first time.
     pub starting: bool,
     /// The table is on screen, and the keyboard was touched not long ago.

@@ -17,11 +17,20 @@ pub(super) struct Feed {
     is_in_doubt: bool,
     /// The socket has not entered the game, which is over.
     is_cut_off: bool,
+    /// When the clocks were last known, if a move or a drop has come since the state.
+    stopped: Option<Instant>,
 }
 
 impl Feed {
     pub(super) fn new(now: Instant) -> Feed {
-        Feed { received: now, changed: now, held: None, is_in_doubt: false, is_cut_off: false }
+        Feed {
+            received: now,
+            changed: now,
+            held: None,
+            is_in_doubt: false,
+            is_cut_off: false,
+            stopped: None,
+        }
     }
 
     /// For a state from the player's history.
@@ -40,8 +49,32 @@ impl Feed {
     pub(super) fn time_left(&self, game: &Game, mark: Mark, now: Instant) -> Option<Duration> {
         let clock = game.clock?;
         let read = Duration::from_millis(clock.left_ms(mark).into());
-        let spent = if clock.running == Some(mark) { now - self.received } else { Duration::ZERO };
+        let spent = if clock.running == Some(mark) { self.spent(now) } else { Duration::ZERO };
         Some(read.saturating_sub(spent))
+    }
+
+    /// How long the running clock is known to have run since the state.
+    pub(super) fn spent(&self, now: Instant) -> Duration {
+        self.stopped.unwrap_or(now) - self.received
+    }
+
+    pub(super) fn is_stopped(&self) -> bool {
+        self.stopped.is_some()
+    }
+
+    pub(super) fn stop_clocks(&mut self, now: Instant) {
+        self.stopped.get_or_insert(now);
+    }
+
+    /// A move was refused, so its maker's clock has run all along.
+    pub(super) fn run_clocks(&mut self) {
+        self.stopped.take_if(|_| !self.is_in_doubt);
+    }
+
+    /// When the running clock reaches zero.
+    pub(super) fn flag_falls(&self, game: &Game) -> Option<Instant> {
+        let clock = game.clock?;
+        Some(self.received + Duration::from_millis(clock.left_ms(clock.running?).into()))
     }
 
     pub(super) fn due_at(&self, game: &Game) -> Option<Instant> {
@@ -67,13 +100,14 @@ impl Feed {
     }
 
     pub(super) fn shown(&mut self, changed: bool, now: Instant) {
-        (self.received, self.held) = (now, None);
+        (self.received, self.held, self.stopped) = (now, None, None);
         if changed {
             self.changed = now;
         }
     }
 
-    pub(super) fn dropped(&mut self, for_good: bool) {
+    pub(super) fn dropped(&mut self, for_good: bool, now: Instant) {
+        self.stop_clocks(now);
         (self.is_in_doubt, self.held, self.is_cut_off) = (true, None, for_good);
     }
 }

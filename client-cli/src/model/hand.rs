@@ -93,6 +93,13 @@ impl Hand {
         self.send(game, out);
     }
 
+    /// Without a link, a move cannot be taken for made even for a moment.
+    pub(super) fn doubt(&mut self) {
+        if self.passage == Passage::Prompt {
+            self.passage = Passage::Late;
+        }
+    }
+
     /// Sends the pending move, if there is one.
     pub(super) fn send(&mut self, game: &Game, out: &mut Cues) {
         self.retry = None;

@@ -57,6 +57,14 @@ pub(crate) struct Invitation {
     pub advice: Option<String>,
 }
 
+/// Where anyone can watch a game.
+#[derive(Clone, PartialEq)]
+pub(crate) struct WatchLink {
+    pub url: String,
+    /// Who can open it, where that is not everyone.
+    pub advice: Option<String>,
+}
+
 impl Hosting {
     pub(super) fn created(&mut self, game: GameId, invite: Invite, url: String) {
         self.invites.take(|(id, ..)| *id == game);
@@ -158,6 +166,24 @@ impl Hosting {
             }
         };
         Some(Invitation { code: *code, link, advice })
+    }
+
+    /// A host's link starts as their invite does, and so does that of a server which made one.
+    pub(super) fn watch_link(&self, game: GameId, here: &Address) -> Result<WatchLink, Refused> {
+        let invited = self.invites.back().and_then(|(.., url)| url.rsplit_once("/join/"));
+        let (base, advice) = match &self.link {
+            Some(Update::NoLink(why)) => return Err(printable(why)),
+            Some(Update::Link { base, advice, .. }) => (base.clone(), Some(printable(advice))),
+            Some(Update::Notice(_)) | None => {
+                let base = invited.map_or_else(|| here.to_string(), |(base, _)| base.to_owned());
+                let local = base.parse::<Address>().is_ok_and(|address| address.is_loopback());
+                (base, local.then(|| LOOPBACK.to_owned()))
+            }
+        };
+        Ok(WatchLink {
+            url: printable(&format!("{}/game/{game}", base.trim_end_matches('/'))),
+            advice,
+        })
     }
 
     /// Where the hosted game has moved to, while the opponent has yet to follow.

@@ -4,10 +4,12 @@ use std::time::Instant;
 
 use noughts_protocol::{ClientMessage, ErrorCode, Name, Player, Refusal};
 
-use super::cue::{Cue, Cues};
+use super::cue::{Cue, Cues, State};
 use super::event::{Effect, Refused, Tone};
 use super::facts::{Facts, LinkState};
+use super::pending;
 use super::recent::Recent;
+use crate::printable::printable;
 use crate::wire::{Account, Request};
 use crate::{Address, Error};
 
@@ -18,6 +20,11 @@ pub(crate) struct Link {
     me: Option<Player>,
     several: bool,
     asked: Recent<(i64, Request)>,
+    /// The requests that a drop left unanswered, and the welcome that came after it.
+    cut_off: Recent<Request>,
+    account: Option<Account>,
+    /// Why the link was last lost.
+    trouble: Option<String>,
     last_reference: i64,
     /// The request that came from the command line, whose refusal ends the run.
     vital: Option<i64>,
@@ -46,6 +53,24 @@ impl Link {
         matches!(self.state, LinkState::Down { .. }) && self.me.is_some()
     }
 
+    pub(crate) fn trouble(&self) -> Option<&str> {
+        self.trouble.as_deref().filter(|_| self.is_lost())
+    }
+
+    /// What the latest unanswered request is doing, if a person would wait for it.
+    pub(super) fn doing(&self) -> Option<&'static str> {
+        self.asked.iter().rev().find_map(|(_, request)| pending::doing(request))
+    }
+
+    /// Tells a person which of the requests that were cut off did not work.
+    pub(super) fn caught_up(&mut self, unfinished: &[State], facts: Facts, out: &mut Cues) {
+        let cut_off = std::mem::take(&mut self.cut_off);
+        let Some(account) = self.account.take().filter(|_| facts.personal) else { return };
+        let lost =
+            cut_off.iter().filter_map(|request| pending::lost(request, &account, unfinished));
+        lost.for_each(|news| out.say(Tone::Refusal, news));
+    }
+
     pub(super) fn is_settled(&self) -> bool {
         !matches!(self.state, LinkState::Down { .. }) && self.asked.is_empty()
     }
@@ -60,7 +85,7 @@ impl Link {
 
     pub(super) fn welcomed(&mut self, address: Address, account: &Account, out: &mut Cues) {
         let player = account.player.clone();
-        self.several = account.several;
+        (self.several, self.account) = (account.several, Some(account.clone()));
         if let Some(before) = &self.me {
             out.say(Tone::News, "Connected again.");
             if before.id != player.id {
@@ -71,12 +96,18 @@ impl Link {
     }
 
     pub(super) fn dropped(&mut self, now: Instant, why: &Error, out: &mut Cues) {
-        (self.state, self.asked) = (LinkState::Down { since: now }, Recent::default());
+        while let Some((_, request)) = self.asked.take(|_| true) {
+            self.cut_off.push(request);
+        }
+        (self.state, self.trouble) =
+            (LinkState::Down { since: now }, Some(printable(&why.to_string())));
         out.say(Tone::News, format!("{why} Reconnecting..."));
     }
 
     pub(super) fn send(&mut self, request: Request, out: &mut Cues) {
-        if self.state == LinkState::Up {
+        let is_repeat = pending::doing(&request).is_some()
+            && self.asked.iter().any(|(_, asked)| *asked == request);
+        if self.state == LinkState::Up && !is_repeat {
             self.last_reference += 1;
             self.asked.push((self.last_reference, request.clone()));
             out.effect(Effect::Send(self.last_reference, request));
@@ -151,7 +182,7 @@ mod tests {
         welcome(&mut link, ADA);
         link.send(CANCEL, out);
         assert_eq!(out.take(), [Cue::Do(Effect::Send(1, CANCEL))]);
-        link.send(CANCEL, &mut Cues::default());
+        link.send(ClientMessage::Handover.into(), &mut Cues::default());
         link.confirmed(1, out);
         link.confirmed(1, out);
         assert_eq!((out.take(), link.is_settled()), (vec![Cue::Confirmed(CANCEL)], false));
@@ -167,7 +198,7 @@ mod tests {
         welcome(&mut link, ADA);
         link.send(CANCEL, out);
         link.make_vital();
-        link.send(CANCEL, out);
+        link.send(ClientMessage::Handover.into(), out);
         link.refused(Refusal::new(ErrorCode::NotAllowed, "Second."), Some(2), out);
         assert!(link.awaits_vital());
         link.refused(Refusal::new(ErrorCode::NotAllowed, "First."), Some(1), out);

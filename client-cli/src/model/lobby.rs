@@ -1,6 +1,7 @@
 //! The subscription to the lobby, and its lists as entries that either view can show and choose.
 
 use noughts_protocol::{ClientMessage, GameId};
+use noughts_rules::Mark;
 
 use super::cue::Cues;
 use super::event::Action;
@@ -22,6 +23,8 @@ pub(crate) struct Entry {
     pub verb: &'static str,
     pub terms: String,
     pub who: String,
+    /// What else one should know before choosing it.
+    pub details: Option<String>,
     pub action: Action,
 }
 
@@ -67,6 +70,7 @@ impl Lobby {
             verb: "play",
             terms: words::terms(terms),
             who: format!("{} seeking a quick match", words::count(*count, "player")),
+            details: Some("marks by lot, rated".into()),
             action: Action::Seek(terms.clone()),
         });
         let listed = listing.open.iter().map(|game| (game, true));
@@ -81,7 +85,15 @@ impl Lobby {
                     ("watch", format!("{who}, {count} watching"), Action::Watch(Some(pasted)))
                 }
             };
-            Entry { verb, terms: words::short_terms(&game.terms, game.stakes), who, action }
+            let free = if game.x.is_none() { Mark::X } else { Mark::O };
+            let details = open.then(|| words::seating(free, game.stakes, game.starter));
+            Entry {
+                verb,
+                terms: words::short_terms(&game.terms, game.stakes),
+                who,
+                details,
+                action,
+            }
         });
         seeks.chain(games).collect()
     }

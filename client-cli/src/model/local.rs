@@ -1,21 +1,49 @@
 //! Two people at one keyboard. The game takes the server's form, so the views need no second one.
 
-use noughts_protocol::{GameId, Offer, PlayerId, Reason, Status};
-use noughts_rules::{Mark, Position, Starter, Variant};
+use std::time::Duration;
 
+use noughts_protocol::{
+    ClockState, GameId, MarkChoice, Offer, PlayerId, Reason, Status, TimeControl,
+};
+use noughts_rules::{Mark, Position};
+
+use super::claim::FREE_MOVES;
 use super::event::{Deed, Refused};
-use crate::wire::{Game, GameResult, Seat};
+use crate::Play;
+use crate::wire::{Game, GameResult, Seat, Stakes};
 
-pub(super) fn first_game(variant: Variant, starter: Starter) -> Game {
-    let game = Game::new(GameId::from_bits(0), (&Position::new(variant)).into());
-    Game { starter: Some(starter), x: seat(1), o: seat(2), ..game }
+pub(super) fn first_game(play: Play) -> Result<Game, Refused> {
+    if play.stakes() != Stakes::default() {
+        return Err("A game at one keyboard cannot be slow, rated or a match.".into());
+    }
+    let swapped = play.mark == MarkChoice::O || (play.mark == MarkChoice::Random && rand::random());
+    let (x, o) = if swapped { (seat(2), seat(1)) } else { (seat(1), seat(2)) };
+    let game = Game::new(GameId::from_bits(0), (&Position::new(play.variant)).into());
+    Ok(Game { starter: Some(play.starter), x, o, clock: play.clock.map(full_clocks), ..game })
 }
 
-/// The state that follows a deed.
-pub(super) fn next(game: &Game, position: &Position, deed: Deed) -> Result<Game, Refused> {
+/// The state that follows a deed, or with none the fall of a flag. The turn has taken `spent`.
+pub(super) fn next(
+    game: &Game,
+    position: &Position,
+    deed: Option<Deed>,
+    spent: Duration,
+) -> Result<Game, Refused> {
     let (mut game, mut position) = (game.clone(), position.clone());
     let ending = |winner, reason: Reason| Some(GameResult { winner, reason: reason.into() });
-    let mut stated = None;
+    let (mut stated, mover) = (None, position.turn());
+    if let Some(clock) = &mut game.clock
+        && let Some(running) = clock.running
+    {
+        let left = if running == Mark::X { &mut clock.x_ms } else { &mut clock.o_ms };
+        *left = left.saturating_sub(spent.as_millis().try_into().unwrap_or(u32::MAX));
+        if matches!(deed, Some(Deed::Move(_))) {
+            *left = left.saturating_add(clock.control.increment_ms());
+        }
+    }
+    let Some(deed) = deed else {
+        return Ok(concluded(game, &position, ending(Some(mover.other()), Reason::Timeout)));
+    };
     match (deed, game.is_over()) {
         (Deed::Offer(Offer::Rematch) | Deed::Accept, true) => {
             begin_rematch(&mut game);
@@ -46,7 +74,12 @@ pub(super) fn next(game: &Game, position: &Position, deed: Deed) -> Result<Game,
             _,
         ) => return Err("That is not for a game at one keyboard.".into()),
     }
-    game.board = (&position).into();
+    Ok(concluded(game, &position, stated))
+}
+
+/// The game at this position, with its result counted and the right clock running.
+fn concluded(mut game: Game, position: &Position, stated: Option<GameResult>) -> Game {
+    game.board = position.into();
     game.board.result = game.board.result.take().or(stated);
     if let Some(result) = &game.board.result {
         game.status = Status::Over.into();
@@ -56,7 +89,15 @@ pub(super) fn next(game: &Game, position: &Position, deed: Deed) -> Result<Game,
             None => &mut game.score.draws,
         } += 1;
     }
-    Ok(game)
+    let is_timed = !game.is_over() && position.moves().len() >= FREE_MOVES;
+    if let Some(clock) = &mut game.clock {
+        clock.running = is_timed.then(|| position.turn());
+    }
+    game
+}
+
+fn full_clocks(control: TimeControl) -> ClockState {
+    ClockState::new(control, control.initial_ms(), control.initial_ms(), None)
 }
 
 fn begin_rematch(game: &mut Game) {
@@ -65,6 +106,7 @@ fn begin_rematch(game: &mut Game) {
         std::mem::swap(&mut game.x, &mut game.o);
         std::mem::swap(&mut game.score.x, &mut game.score.o);
     }
+    game.clock = game.clock.map(|clock| full_clocks(clock.control));
     (game.game, game.status) = (GameId::from_bits(game.game.bits() + 1), Status::Playing.into());
 }
 

@@ -25,8 +25,10 @@ mod hosting;
 mod link;
 mod lobby;
 mod local;
+mod naming;
 mod offers;
 mod pages;
+mod pending;
 mod people;
 mod preferences;
 mod prompt;
@@ -48,7 +50,7 @@ pub(crate) mod testing;
 mod tests;
 mod wishes;
 
-pub(crate) use agenda::Need;
+pub(crate) use agenda::{Need, seating};
 pub(crate) use board::{Board, Square};
 pub(crate) use event::{
     Action, Answer, Deed, Effect, Errand, Event, Note, Query, Tone, Verdicts, Whom,
@@ -58,7 +60,7 @@ pub(crate) use facade::Model;
 pub(crate) use facts::LinkState;
 pub(crate) use grid::Grid;
 pub(crate) use hand::Passage;
-pub(crate) use hosting::{Invitation, SignInLink};
+pub(crate) use hosting::{Invitation, SignInLink, WatchLink};
 pub(crate) use lobby::Entry;
 pub(crate) use pages::{Page, PlayerPage};
 pub(crate) use people::Roster;

@@ -6,14 +6,14 @@ use noughts_protocol::ClientMessage;
 use noughts_rules::Position;
 
 use super::cue::{Cue, Cues};
-use super::event::{Answer, Effect, Query, Refused, Tone, Verdicts};
+use super::event::{Action, Answer, Effect, Query, Refused, Tone, Verdicts};
 use super::exhibit::Exhibit;
 use super::facts::{Facts, LinkState};
 use super::hosting::SignInLink;
 use super::people::Roster;
 use super::replay::Replay;
-use crate::Error;
 use crate::wire::{History, Leaderboard, Profile, Versus};
+use crate::{Error, Pasted, Ticket};
 
 /// The deepest pile of pages; the bottom one makes way.
 const MAX_PAGES: usize = 16;
@@ -106,6 +106,20 @@ impl Pages {
             }
             (Query::Ending(id), Err(why)) => return out.push(Cue::Ended(id, Err(why))),
             _ if !wanted => return,
+            (Query::Latest(_), Ok(Answer::Game(game)))
+                if game.is_over() || facts.link == LinkState::Unused =>
+            {
+                Exhibit::of_game(&game, false).and_then(|exhibit| self.replay(exhibit, false, out))
+            }
+            (Query::Latest(_), Ok(Answer::Game(game))) => {
+                let pasted = Pasted { address: None, ticket: Ticket::Game(game.game) };
+                let is_own = facts.mark_in(&game).is_some();
+                return out.push(Cue::Act(if is_own {
+                    Action::Open(game.game)
+                } else {
+                    Action::Watch(Some(pasted))
+                }));
+            }
             (query, Ok(answer)) => self.show(query, answer, out),
             (_, Err(why)) => Err(why.to_string()),
         };
@@ -160,6 +174,20 @@ impl Pages {
             Some(Page::Replay(replay)) => replay.judge(out),
             Some(_) | None => self.replay(table?, true, out),
         }
+    }
+
+    /// Looks for the last rematch of the game being replayed, or else of the one on the `table`.
+    pub(super) fn latest(
+        &mut self,
+        table: Result<Exhibit, Refused>,
+        facts: Facts,
+        out: &mut Cues,
+    ) -> Result<(), Refused> {
+        let next = match self.pile.last() {
+            Some(Page::Replay(replay)) => replay.exhibit().next(),
+            Some(_) | None => table?.next(),
+        };
+        self.fetch(Query::Latest(next.ok_or("No game has followed this one.")?), facts, out)
     }
 
     pub(super) fn judged(&mut self, game: &Position, verdicts: Verdicts) {

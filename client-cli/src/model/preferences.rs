@@ -8,11 +8,12 @@ pub(super) struct Preferences {
     settings: Settings,
     muted: bool,
     paced: bool,
+    personal: bool,
 }
 
 impl Preferences {
     pub(super) fn new(settings: Settings) -> Preferences {
-        Preferences { settings, muted: false, paced: false }
+        Preferences { settings, muted: false, paced: false, personal: false }
     }
 
     /// For another server, whose people have not been muted.
@@ -30,6 +31,14 @@ impl Preferences {
 
     pub(super) fn is_paced(&self) -> bool {
         self.paced
+    }
+
+    pub(super) fn is_personal(&self) -> bool {
+        self.personal
+    }
+
+    pub(super) fn serve_person(&mut self) {
+        self.personal = true;
     }
 
     pub(super) fn pace(&mut self) {

@@ -12,10 +12,12 @@ use super::games::Games;
 use super::hosting::Hosting;
 use super::link::Link;
 use super::lobby::Lobby;
+use super::naming::Naming;
 use super::pages::{Page, Pages};
 use super::people::People;
 use super::preferences::Preferences;
 use super::records::Records;
+use super::scene::Scene;
 use super::stage::Stage;
 use super::table::Table;
 use super::wishes::Wishes;
@@ -34,6 +36,7 @@ pub(super) struct Parts {
     pub records: Records,
     pub absence: Absence,
     pub attention: Attention,
+    pub naming: Naming,
     pub preferences: Preferences,
 }
 
@@ -52,6 +55,7 @@ impl Parts {
             records: Records::default(),
             absence: Absence::default(),
             attention: Attention::new(now),
+            naming: Naming::default(),
             preferences,
         }
     }
@@ -93,6 +97,7 @@ impl Parts {
             level: self.preferences.settings().level,
             muted: self.preferences.is_muted(),
             paced: self.preferences.is_paced(),
+            personal: self.preferences.is_personal(),
             arriving: self.is_arriving(),
             shown: table.map(|table| table.game().game),
             ended: table.and_then(Table::ended),
@@ -111,6 +116,7 @@ impl Parts {
                 self.link.welcomed(address, &account, out);
                 self.attention.report(self.facts(), out);
                 self.people.welcomed(&account, out);
+                self.naming.welcomed(account.unnamed && !memory.name_asked, out);
                 self.absence.welcomed(memory, &account.games);
                 self.wishes.welcomed(account.current);
                 self.games.expect(account.games, out);
@@ -118,7 +124,7 @@ impl Parts {
             Event::Down(why) => {
                 self.link.dropped(facts.now, &why, out);
                 self.lobby.dropped();
-                self.stage.dropped(out);
+                self.stage.dropped(facts.now, out);
             }
             Event::Message(message) => self.route_message(message, facts, out),
             Event::Action(action) => out.push(Cue::Act(action)),
@@ -157,7 +163,10 @@ impl Parts {
                 self.stage.seeking(terms, bot_in_ms, facts, out);
                 self.wishes.seeking();
             }
-            Message::Cancelled { game, replaced, declined } => {
+            Message::Cancelled { found: Some(game), .. } => {
+                self.wishes.found(game, matches!(self.stage.scene(), Scene::Seeking(_)));
+            }
+            Message::Cancelled { game, replaced, declined, found: None } => {
                 self.stage.cancelled(game, replaced, facts, out);
                 game.into_iter()
                     .for_each(|id| self.stage.aside().tell_of_challenge(id, declined, out));
@@ -171,7 +180,10 @@ impl Parts {
             Message::Hint { game, ply, cell } => self.stage.hear_hint(game, ply, cell, out),
             Message::Players(people) => self.people.found(people, out),
             Message::Handover { code, url } => self.hosting.handed_over(&code, url, out),
-            Message::Renamed(player) => self.link.renamed(player, out),
+            Message::Renamed(player) => {
+                self.link.renamed(player, out);
+                self.naming.settle(out);
+            }
             Message::Forgotten => out.fail("Your player has been deleted."),
             Message::Ok(reference) => self.link.confirmed(reference, out),
             Message::Error(refusal, reference) => self.link.refused(refusal, reference, out),
@@ -179,16 +191,15 @@ impl Parts {
         }
     }
 
-    fn route_action(&mut self, action: Action, out: &mut Cues) -> Result<(), Refused> {
+    fn route_action(&mut self, action: Action, vital: bool, out: &mut Cues) -> Result<(), Refused> {
         let (facts, here) = (self.facts(), self.link.address());
+        let Some(action) = self.naming.screen(action, vital, here, facts) else { return Ok(()) };
         match action {
             Action::Play(play) => self.wishes.play(play, facts, out)?,
             Action::Seek(terms) => self.wishes.seek(terms, facts, out)?,
             Action::Join(pasted) => self.wishes.go_to(Some(pasted), true, here, facts, out)?,
             Action::Watch(pasted) => self.wishes.go_to(pasted, false, here, facts, out)?,
-            Action::Local(variant, starter) => {
-                self.stage.sit_locally(variant, starter, facts, out)?
-            }
+            Action::Local(play) => self.stage.sit_locally(play, facts, out)?,
             Action::SignIn(link) => self.wishes.sign_in(link, facts, out)?,
             Action::Resume => self.stage.resume(facts, out)?,
             Action::Next => self.stage.next(facts, out)?,
@@ -206,6 +217,8 @@ impl Parts {
             Action::Deed(deed) => self.stage.act(deed, facts, out)?,
             Action::Quit => self.stage.scene().quit(out),
             Action::Rename(name) => self.link.rename(name, facts, out)?,
+            Action::Introduce(name) => self.naming.answer(name, facts, out),
+            Action::Latest => self.pages.latest(self.stage.scene().exhibit(), facts, out)?,
             Action::Mute => self.preferences.toggle_mute(out),
             Action::ToggleBell => self.preferences.toggle_bell(out),
             Action::Configure(settings) => self.preferences.configure(settings, out),
@@ -230,16 +243,18 @@ impl Parts {
         let facts = self.facts();
         match cue {
             Cue::Do(effect) => return Some(effect),
-            Cue::Act(action) => {
-                self.route_action(action, out).unwrap_or_else(|why| out.say(Tone::Refusal, why))
-            }
+            Cue::Act(action) => self
+                .route_action(action, false, out)
+                .unwrap_or_else(|why| out.say(Tone::Refusal, why)),
             Cue::Begin(action) => {
-                self.route_action(action, out).unwrap_or_else(|why| out.fail(why))
+                self.route_action(action, true, out).unwrap_or_else(|why| out.fail(why))
             }
             Cue::LeaveScene => {
                 self.stage.back(facts, out).unwrap_or_else(|why| out.say(Tone::Refusal, why))
             }
             Cue::Ask(request) => self.link.send(request, out),
+            // An action that waits for a name has made no request yet.
+            Cue::Vital if self.naming.is_holding() => {}
             Cue::Vital => {
                 self.link.make_vital();
                 self.people.make_vital();
@@ -251,11 +266,13 @@ impl Parts {
             Cue::Refused(request, refusal) => {
                 self.wishes.refused(&request);
                 self.lobby.refused(&request);
+                self.naming.refused(&request);
                 self.people.refused(&request);
                 self.stage.refused(&request, refusal.code, self.facts(), out);
             }
             Cue::Wish(request) => self.wishes.make(request, out),
             Cue::CaughtUp(states) => {
+                self.link.caught_up(&states, facts, out);
                 self.wishes.caught_up(states, facts, out);
                 self.absence.look_back(facts, out);
             }
@@ -277,6 +294,7 @@ impl Parts {
             }
             Cue::Uncover => self.pages.uncover(),
             Cue::OpponentHere => self.hosting.opponent_here(),
+            Cue::NameAsked => self.absence.name_was_asked(out),
             Cue::Spoke => self.preferences.unmute(),
             Cue::Ring => self.preferences.ring(out),
         }

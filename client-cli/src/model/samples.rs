@@ -47,7 +47,15 @@ pub(crate) fn classic(number: u64, moves: &str, changes: Value) -> Value {
 pub(super) fn account(id: PlayerId, games: &[Value], several: bool) -> Account {
     let games = games.iter().map(|game| read(game.clone()).game).collect();
     let player = Player::new(id, "Ada".parse().unwrap());
-    Account { player, several, games, current: None, hidden: false, blocked: Vec::new() }
+    Account {
+        player,
+        several,
+        games,
+        current: None,
+        hidden: false,
+        unnamed: false,
+        blocked: Vec::new(),
+    }
 }
 
 pub(crate) fn read(state: Value) -> Box<Game> {
@@ -70,6 +78,7 @@ pub(super) fn facts() -> Facts {
         level: Level::default(),
         muted: false,
         paced: false,
+        personal: false,
         arriving: false,
         shown: None,
         ended: None,

@@ -1,8 +1,10 @@
 //! What is on screen, and what each kind of scene makes of a deed or of news.
 
+use std::time::Instant;
+
 use noughts_protocol::{ClientMessage, GameId};
 
-use super::cue::{Cue, Cues, State};
+use super::cue::{Change, Cue, Cues, State};
 use super::departures::Departures;
 use super::event::{Deed, Effect, Refused};
 use super::exhibit::Exhibit;
@@ -70,6 +72,10 @@ impl Scene {
             (_, false) => false,
             // Where a player has one game, a new one is always that one.
             (_, true) if !facts.several => is_fresh,
+            // Across a drop, the word that an open game has ended the seek is lost.
+            (Scene::Seeking(seek), true) if seek.has_lapsed() => {
+                is_fresh && *change == Change::New && game.could_end_seek(&seek.terms)
+            }
             (scene, true) => is_fresh && game.quick && matches!(scene, Scene::Seeking(_)),
         }
     }
@@ -124,9 +130,9 @@ impl Scene {
         out.effect(Effect::Exit(Ok(())));
     }
 
-    pub(super) fn dropped(&mut self) {
+    pub(super) fn dropped(&mut self, now: Instant) {
         match self {
-            Scene::Table(table) => table.dropped(),
+            Scene::Table(table) => table.dropped(now),
             Scene::Seeking(seek) => seek.dropped(),
             Scene::Lobby | Scene::BetweenGames => {}
         }

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use noughts_protocol::{ClientMessage, ErrorCode, GameId, Offer, PlayerId};
-use noughts_rules::{Cell, Starter, Variant};
+use noughts_rules::Cell;
 
 use super::agenda;
 use super::aside::Aside;
@@ -16,8 +16,8 @@ use super::role::Role;
 use super::scene::Scene;
 use super::seek::Seek;
 use super::table::Table;
-use crate::Error;
 use crate::wire::{ChatLine, Game, Listing, Presence, Request, Terms};
+use crate::{Error, Play};
 
 #[derive(Default)]
 pub(super) struct Stage {
@@ -173,6 +173,10 @@ impl Stage {
                 self.advance(game, facts, out);
                 self.follow_rematch(facts, out);
             }
+            (Some(table), Err(_)) if table.game().is_waiting() && facts.personal => {
+                self.clear();
+                out.say(Tone::News, "That game no longer stands.");
+            }
             (Some(_), Err(why)) => {
                 self.clear();
                 out.say(Tone::News, format!("Your game ended while you were away. {why}"));
@@ -229,13 +233,12 @@ impl Stage {
 
     pub(super) fn sit_locally(
         &mut self,
-        variant: Variant,
-        starter: Starter,
+        play: Play,
         facts: Facts,
         out: &mut Cues,
     ) -> Result<(), Refused> {
         facts.check_free()?;
-        let table = Table::new(Box::new(local::first_game(variant, starter)), Role::Local, facts)?;
+        let table = Table::new(Box::new(local::first_game(play)?), Role::Local, facts)?;
         self.change(Scene::Table(Box::new(table)), facts, out);
         out.push(Cue::Seated);
         Ok(())
@@ -282,8 +285,8 @@ impl Stage {
         facts: Facts,
         out: &mut Cues,
     ) {
-        // A seek that was made on another device takes nobody away from a game here.
-        if facts.several && !facts.arriving && self.table().is_some() {
+        // A seek that was made on another device is that device's to show, and to end.
+        if facts.several && !facts.arriving && !matches!(self.scene, Scene::Seeking(_)) {
             return;
         }
         self.change(Scene::Seeking(Seek::new(terms, bot_in_ms, facts)), facts, out);
@@ -330,9 +333,9 @@ impl Stage {
         }
     }
 
-    pub(super) fn dropped(&mut self, out: &mut Cues) {
-        self.aside.each(out, |table, _| table.dropped());
-        self.scene.dropped();
+    pub(super) fn dropped(&mut self, now: Instant, out: &mut Cues) {
+        self.aside.each(out, |table, _| table.dropped(now));
+        self.scene.dropped(now);
     }
 
     pub(super) fn hear_lobby(&mut self, listing: &Listing, facts: Facts, out: &mut Cues) {

@@ -128,6 +128,11 @@ impl Table {
         self.feed.time_left(&self.game, mark, now)
     }
 
+    /// The side whose clock is known to be running.
+    pub(crate) fn ticking(&self) -> Option<Mark> {
+        self.game.clock?.running.filter(|_| !self.feed.is_stopped())
+    }
+
     /// When the side to move in a slow game runs out of time.
     pub(crate) fn due_at(&self) -> Option<Instant> {
         self.feed.due_at(&self.game)
@@ -136,6 +141,11 @@ impl Table {
     /// Whether the game's result is being shown before the next game of its match.
     pub(crate) fn is_between_games(&self) -> bool {
         self.sequel.gives_way().is_some() && self.game.series.is_some_and(|series| !series.over)
+    }
+
+    /// Whether a rematch has followed that will not take this game's place by itself.
+    pub(crate) fn is_left_behind(&self) -> bool {
+        self.game.next.is_some() && self.sequel.gives_way().is_none()
     }
 
     /// Whether the opponent is away from a game that, with a side yet to move, cannot be won so.
@@ -177,6 +187,11 @@ impl Table {
             .or(parted.then_some(Prompt::Parted))
             .or((game.is_over() && (!gone || game.is_slow()) && !self.awaits_rematch())
                 .then_some(Prompt::Over))
+    }
+
+    /// Whether the server has let go of this finished game against the bot.
+    pub(super) fn has_lapsed_with_bot(&self, now: Instant) -> bool {
+        self.is_against_bot() && self.game.is_over() && self.sequel.is_closed(now)
     }
 
     /// Whether only a challenge can bring about another game with this person.
@@ -281,10 +296,24 @@ impl Table {
 
     pub(super) fn deadline(&self, now: Instant) -> Option<Instant> {
         let prompts = [self.claim.deadline(now), self.sequel.deadline(now)];
-        [self.feed.deadline(), self.hand.deadline()].into_iter().chain(prompts).flatten().min()
+        [self.feed.deadline(), self.hand.deadline(), self.local_flag()]
+            .into_iter()
+            .chain(prompts)
+            .flatten()
+            .min()
+    }
+
+    /// At one keyboard there is no server to call the time.
+    fn local_flag(&self) -> Option<Instant> {
+        self.feed.flag_falls(&self.game).filter(|_| self.role == Role::Local)
     }
 
     pub(super) fn tick(&mut self, facts: Facts, out: &mut Cues) {
+        if self.local_flag().is_some_and(|at| at <= facts.now)
+            && self.act_locally(None, facts.now).is_ok()
+        {
+            out.push(Cue::Uncover);
+        }
         if let Some(game) = self.feed.release(facts.now) {
             self.advance(game, facts, out);
         }
@@ -366,13 +395,23 @@ impl Table {
 
     pub(super) fn act(&mut self, deed: Deed, facts: Facts, out: &mut Cues) -> Result<(), Refused> {
         if self.role == Role::Local {
-            return self.act_locally(deed);
+            self.tick(facts, out);
+            if let Deed::Move(cell) = deed {
+                deeds::check_small_board(self, cell, facts)?;
+            }
+            return self.act_locally(Some(deed), facts.now);
         }
         if matches!(deed, Deed::Chat(_)) && self.role != Role::Challenged {
             out.push(Cue::Spoke);
         }
         match deeds::step(self, deed, facts)? {
-            Step::Move(cell) => self.hand.play(cell, &self.game, facts.now, out),
+            Step::Move(cell) => {
+                self.hand.play(cell, &self.game, facts.now, out);
+                self.feed.stop_clocks(facts.now);
+                if facts.check_up().is_err() {
+                    self.hand.doubt();
+                }
+            }
             Step::Elsewhere(cue) => out.push(cue),
             Step::Ask(request) => {
                 facts.check_up()?;
@@ -386,8 +425,14 @@ impl Table {
         Ok(())
     }
 
-    fn act_locally(&mut self, deed: Deed) -> Result<(), Refused> {
-        let game = local::next(&self.game, self.board.position_to("play it here")?, deed)?;
+    fn act_locally(&mut self, deed: Option<Deed>, now: Instant) -> Result<(), Refused> {
+        let game = local::next(
+            &self.game,
+            self.board.position_to("play it here")?,
+            deed,
+            self.feed.spent(now),
+        )?;
+        self.feed.shown(true, now);
         (self.board, *self.game) = (Board::read(&game.board)?, game);
         Ok(())
     }
@@ -419,6 +464,9 @@ impl Table {
         match *request {
             Request::Plain(ClientMessage::Move { game, ply, .. }) if (game, ply) == next_move => {
                 self.hand.refused(code, now);
+                if self.pending().is_none() {
+                    self.feed.run_clocks();
+                }
             }
             Request::Plain(ClientMessage::Offer { game, .. }) | Request::Propose { game, .. }
                 if game == self.game.game =>
@@ -432,10 +480,14 @@ impl Table {
         }
     }
 
-    pub(super) fn dropped(&mut self) {
+    pub(super) fn dropped(&mut self, now: Instant) {
+        if self.role == Role::Local {
+            return;
+        }
+        self.hand.doubt();
         self.hand.await_hint(false);
         // A welcome enters no finished game.
-        self.feed.dropped(self.several && self.game.is_over());
+        self.feed.dropped(self.several && self.game.is_over(), now);
     }
 
     pub(super) fn hear_hint(&mut self, ply: usize, cell: Cell, out: &mut Cues) {

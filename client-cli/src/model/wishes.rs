@@ -8,6 +8,7 @@ use noughts_rules::Starter;
 use super::cue::{Change, Cue, Cues, State};
 use super::event::{Action, Effect, Errand, Query, Refused, Tone, Whom};
 use super::facts::{Facts, LinkState, StepsIn};
+use super::pending;
 use crate::wire::{Game, Named, Request, Stakes, Terms};
 use crate::{Address, Opponent, Pasted, Play, SignIn, Start, Ticket};
 
@@ -23,6 +24,8 @@ pub(super) struct Wishes {
     current: Option<GameId>,
     /// The `seek`, `create`, `join` or `watch` whose game has not come yet.
     wish: Option<Request>,
+    /// The open game that has ended the seek, until its state comes.
+    found: Option<GameId>,
     /// The watcher moves on to another game when this one ends.
     channel: bool,
     /// When the channel last tried to.
@@ -35,7 +38,11 @@ impl Wishes {
     }
 
     pub(super) fn is_arriving(&self) -> bool {
-        self.start.is_some() || self.wish.is_some()
+        self.start.is_some() || self.wish.is_some() || self.found.is_some()
+    }
+
+    pub(super) fn doing(&self) -> Option<&'static str> {
+        self.wish.as_ref().and_then(pending::doing)
     }
 
     pub(super) fn is_channel(&self) -> bool {
@@ -109,11 +116,12 @@ impl Wishes {
         facts.check_free()?;
         out.push(Cue::Uncover);
         self.channel = pasted.is_none();
+        let is_here = pasted.as_ref().is_none_or(|pasted| pasted.is_on(here));
         let Some(Pasted { address, ticket }) = pasted else {
             self.make(ANY_GAME, out);
             return Ok(());
         };
-        if let Some(address) = address.filter(|there| Some(there.key()) != here.map(Address::key)) {
+        if let Some(address) = address.filter(|_| !is_here) {
             out.say(Tone::News, format!("Connecting to {address}..."));
             let start = if to_play { Start::Join(ticket) } else { Start::Watch(Some(ticket)) };
             out.effect(Effect::Travel(address, start));
@@ -148,7 +156,7 @@ impl Wishes {
     }
 
     pub(super) fn welcomed(&mut self, current: Option<GameId>) {
-        self.current = current;
+        (self.current, self.found) = (current, None);
     }
 
     /// Does what the command line asked for, the first time that the player's games are known.
@@ -201,6 +209,9 @@ impl Wishes {
     /// Whether this is the game that was asked for. If so, the wish is over.
     pub(super) fn settle(&mut self, State { game, change }: &State, facts: Facts) -> bool {
         let (mine, shown) = (facts.mark_in(game).is_some(), facts.shown == Some(game.game));
+        if self.found.take_if(|found| *found == game.game).is_some() {
+            return true;
+        }
         let is_new = mine && !game.is_over() && !shown && *change == Change::New;
         let granted = |wish: &mut Request| match wish {
             Request::Plain(ClientMessage::Watch { game: Some(id) }) => {
@@ -215,12 +226,18 @@ impl Wishes {
                 mine && !game.is_aborted() && matches!(change, Change::New | Change::Repeated)
             }
             _ if !facts.several => is_new,
-            Request::Plain(ClientMessage::Create { variant, bot, .. }) => {
+            Request::Plain(ClientMessage::Create { variant, bot, opponent, days, .. }) => {
+                // Another device of the player's may be making a game too.
                 is_new
+                    && !game.quick
+                    && game.stakes.days == *days
+                    && opponent
+                        .is_none_or(|id| game.challenges(id) || game.mark_of(&id.into()).is_some())
                     && game.board.variant.is(*variant)
                     && bot.is_none_or(|_| game.bot().is_some())
             }
-            _ => is_new && game.quick,
+            Request::Seek { terms, .. } => is_new && game.could_end_seek(terms),
+            _ => false,
         };
         self.wish.take_if(granted).is_some()
     }
@@ -228,6 +245,12 @@ impl Wishes {
     pub(super) fn seeking(&mut self) {
         self.channel = false;
         self.wish.take_if(|wish| matches!(wish, Request::Seek { .. }));
+    }
+
+    /// A seek has ended in an open game. It may have been another device's.
+    pub(super) fn found(&mut self, game: GameId, is_shown: bool) {
+        let was_wished = self.wish.take_if(|wish| matches!(wish, Request::Seek { .. })).is_some();
+        self.found = (was_wished || is_shown).then_some(game);
     }
 
     pub(super) fn seated(&mut self) {
@@ -239,7 +262,7 @@ impl Wishes {
     }
 
     pub(super) fn give_up(&mut self) {
-        (self.channel, self.wish) = (false, None);
+        (self.channel, self.wish, self.found) = (false, None, None);
     }
 
     /// When the channel moves on.

@@ -23,11 +23,21 @@ pub struct Pasted {
     pub ticket: Ticket,
 }
 
+impl Pasted {
+    /// Whether it is for the server `here`, as one without an address is.
+    pub(crate) fn is_on(&self, here: Option<&Address>) -> bool {
+        self.address.as_ref().is_none_or(|there| Some(there.key()) == here.map(Address::key))
+    }
+}
+
 impl FromStr for Pasted {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Pasted, Error> {
-        let bare = || Some(Pasted { address: None, ticket: ticket(unwrapped(text))? });
+        // Messengers turn a hyphen into a dash.
+        let text = &text.replace(|c| ('\u{2010}'..='\u{2015}').contains(&c), "-");
+        let found = || ticket(unwrapped(text)).or_else(|| ticket_among_words(text));
+        let bare = || Some(Pasted { address: None, ticket: found()? });
         text.split_whitespace().find_map(link).or_else(bare).ok_or_else(|| {
             Error::new("That is not an invite (such as K7M2-QX9A), a game's id or a link to one.")
         })
@@ -79,6 +89,15 @@ fn unwrapped(text: &str) -> &str {
 
 fn ticket(text: &str) -> Option<Ticket> {
     text.parse().map(Ticket::Invite).or_else(|_| text.parse().map(Ticket::Game)).ok()
+}
+
+/// A code in a sentence. Many plain words could be codes, so it must be written like one.
+fn ticket_among_words(text: &str) -> Option<Ticket> {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
+    let has_digit = |word: &&str| word.contains(|c: char| c.is_ascii_digit());
+    let is_shouted = |word: &&str| word.contains('-') && !word.contains(char::is_lowercase);
+    let mut tickets = words.filter(|word| has_digit(word) || is_shouted(word)).filter_map(ticket);
+    tickets.next().filter(|first| tickets.all(|other| other == *first))
 }
 
 fn start_of_link(word: &str) -> Option<usize> {
@@ -143,15 +162,29 @@ mod tests {
     fn codes_and_ids_stand_alone_or_in_links() {
         let ticket = |text: &str| text.parse::<Pasted>().map(|pasted| pasted.ticket);
         let invite = Ok(Ticket::Invite("K7M2-QX9A".parse().unwrap()));
-        for text in ["'k7m2 qx9a'.", "10.0.0.2:7333/join/K7M2-QX9A", "[::1]:80/join/K7M2-QX9A"] {
+        for text in [
+            "'k7m2 qx9a'.",
+            "10.0.0.2:7333/join/K7M2-QX9A",
+            "[::1]:80/join/K7M2-QX9A",
+            "Code K7M2-QX9A",
+            "Invite code:k7m2qx9a, see you tomorrow!",
+            "Код: K7M2‑QX9A",
+        ] {
             assert_eq!(ticket(text), invite, "{text}");
         }
         let game = Ok(Ticket::Game("h3n8c1vq0z7k".parse().unwrap()));
         for text in ["H3N8C1VQ0Z7K", "http://a/game/h3n8c1vq0z7k", "a/api/games/h3n8c1vq0z7k.txt"] {
             assert_eq!(ticket(text), game, "{text}");
         }
-        for text in ["", "K7M2", "https://example.org/", "https://example.org/join/", "é/join/é"]
-        {
+        for text in [
+            "",
+            "K7M2",
+            "https://example.org/",
+            "https://example.org/join/",
+            "é/join/é",
+            "see you tomorrow",
+            "K7M2-QX9A or K7M2-QX9B",
+        ] {
             assert!(ticket(text).is_err(), "{text}");
         }
     }

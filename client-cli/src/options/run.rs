@@ -18,6 +18,8 @@ pub struct Options {
     pub name: Option<Name>,
     /// Lines in and out, even on a terminal.
     pub plain: bool,
+    /// Line mode in sentences, without grids, for a screen reader.
+    pub spoken: bool,
     /// A PEM file of certificates to trust beside the platform's.
     pub ca_cert: Option<PathBuf>,
     /// The command line of a Gomocup engine that makes the moves.
@@ -55,6 +57,8 @@ pub enum Start {
     Challenge(String, Play),
     /// Becomes the player whom the link is for, and opens its game or else the lobby.
     SignIn(SignIn),
+    /// Two people at one keyboard, with a clock and the first player's mark.
+    LocalGame(Play),
 }
 
 /// The game to start.

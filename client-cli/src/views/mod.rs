@@ -1,7 +1,11 @@
 //! The two views of the model, and what they share.
 
+mod caution;
+mod chat;
 pub(crate) mod commentary;
+mod locale;
 pub(crate) mod plain;
 pub(crate) mod qr;
+mod rules;
 pub(crate) mod screen;
 mod terms;

@@ -4,9 +4,14 @@ use std::io::{IsTerminal, stdout};
 
 use qrcode::{Color, EcLevel, QrCode};
 
+use super::locale::has_wide_signs;
+
 /// The code among lines of output, where a person reads those.
 pub(crate) fn for_terminal(link: &str) -> Vec<String> {
-    stdout().is_terminal().then(|| rows(link, 80, 24)).flatten().unwrap_or_default()
+    (stdout().is_terminal() && !has_wide_signs())
+        .then(|| rows(link, 80, 24))
+        .flatten()
+        .unwrap_or_default()
 }
 
 /// The code's rows with the widest margin that fits, or nothing if it does not fit.

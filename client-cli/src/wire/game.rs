@@ -141,6 +141,17 @@ impl Game {
         self.series.is_some_and(|series| series.number > 1) && !self.has_moved(Mark::O)
     }
 
+    /// Whether a seek on these terms could have led here: by pairing, or to an open game's seat.
+    pub(crate) fn could_end_seek(&self, terms: &Terms) -> bool {
+        let is_plain =
+            !self.private && !self.is_slow() && self.series.is_none() && self.bot().is_none();
+        self.quick
+            || (is_plain
+                && self.is_playing()
+                && self.score == Score::default()
+                && self.terms() == *terms)
+    }
+
     pub(crate) fn has_empty_seat(&self) -> bool {
         self.x.is_none() || self.o.is_none()
     }
@@ -259,17 +270,22 @@ impl Seat {
 
     /// The same in a list that the server has not seen, where it may need a tag of its own.
     pub(crate) fn label_among<'a>(&self, others: impl IntoIterator<Item = &'a Seat>) -> String {
-        let look = likeness(&self.name);
-        let is_namesake = |other: &Seat| other.id != self.id && likeness(&other.name) == look;
+        let look = likeness(self.name.as_str());
+        let is_namesake =
+            |other: &Seat| other.id != self.id && likeness(other.name.as_str()) == look;
         if self.tag.is_some() || self.bot.is_some() || !others.into_iter().any(is_namesake) {
             return self.label();
         }
-        tagged(&self.name, Some(&String::from_iter(self.id.to_string().chars().take(TAG_LENGTH))))
+        tagged(&self.name, Some(&id_tag(&self.id)))
     }
 }
 
+pub(super) fn id_tag(id: &Named<PlayerId>) -> String {
+    id.to_string().chars().take(TAG_LENGTH).collect()
+}
+
 /// The same for names that look alike. A capital has look-alikes that its small letter lacks.
-fn likeness(name: &Name) -> String {
-    let small = String::from_iter(skeleton(name.as_str())).to_lowercase();
+pub(super) fn likeness(name: &str) -> String {
+    let small = String::from_iter(skeleton(name)).to_lowercase();
     String::from_iter(skeleton(&small).filter(|c| c.is_alphanumeric())).to_lowercase()
 }

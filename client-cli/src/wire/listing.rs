@@ -1,6 +1,7 @@
 //! The lobby's lists.
 
 use noughts_protocol::GameId;
+use noughts_rules::Starter;
 use serde_json::Value;
 
 use super::game::Seat;
@@ -39,6 +40,7 @@ pub(crate) struct ListedGame {
     pub game: GameId,
     pub terms: Terms,
     pub stakes: Stakes,
+    pub starter: Option<Starter>,
     pub x: Option<Seat>,
     pub o: Option<Seat>,
     pub watchers: u32,
@@ -50,6 +52,7 @@ impl ListedGame {
             game: read(&value["game"])?,
             terms: Terms { variant: Named::read(&value["variant"])?, clock: read(&value["clock"]) },
             stakes: Stakes::read(value),
+            starter: read(&value["starter"]),
             x: Seat::read(&value["x"]),
             o: Seat::read(&value["o"]),
             watchers: read(&value["watchers"]).unwrap_or(0),

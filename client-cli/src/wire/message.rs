@@ -9,7 +9,7 @@ use noughts_protocol::{
 use noughts_rules::{ByMark, Cell};
 use serde_json::Value;
 
-use super::game::Game;
+use super::game::{Game, id_tag, likeness};
 use super::listing::Listing;
 use super::players::Person;
 use super::terms::Terms;
@@ -28,6 +28,8 @@ pub(crate) enum Message {
         game: Option<GameId>,
         replaced: bool,
         declined: bool,
+        /// The open game whose free seat ended the seek.
+        found: Option<GameId>,
     },
     Created {
         game: GameId,
@@ -78,6 +80,7 @@ impl Message {
                 game,
                 replaced: flag(&value["replaced"]),
                 declined: flag(&value["declined"]),
+                found: read(&value["found"]),
             },
             "created" => Message::Created {
                 game: game?,
@@ -127,6 +130,7 @@ pub(crate) struct Welcome {
 }
 
 /// All of a welcome that is no secret.
+#[derive(Clone)]
 pub(crate) struct Account {
     pub player: Player,
     /// The server has the feature `games`.
@@ -136,6 +140,8 @@ pub(crate) struct Account {
     /// The latest of them that is not slow.
     pub current: Option<GameId>,
     pub hidden: bool,
+    /// The server made the name up.
+    pub unnamed: bool,
     pub blocked: Vec<PlayerId>,
 }
 
@@ -151,6 +157,7 @@ impl Account {
             games: if several { games } else { Vec::from_iter(current) },
             current,
             hidden: flag(&value["hidden"]),
+            unnamed: flag(&value["unnamed"]),
             blocked: List::read(&value["blocked"], |id, _| read(id)).items,
         })
     }
@@ -186,6 +193,23 @@ impl ChatLine {
 
     pub(crate) fn text(&self) -> &str {
         &self.text
+    }
+
+    pub(crate) fn is_spectators(&self) -> bool {
+        self.spectator
+    }
+
+    /// The author's name, with the start of their id if another in this chat has one like it.
+    pub(crate) fn author_among<'a>(&self, chat: impl IntoIterator<Item = &'a ChatLine>) -> String {
+        let look = likeness(&self.from);
+        let is_namesake =
+            |line: &ChatLine| line.author != self.author && likeness(&line.from) == look;
+        match &self.author {
+            Some(id) if chat.into_iter().any(is_namesake) => {
+                format!("{} #{}", self.from, id_tag(id))
+            }
+            _ => self.from.clone(),
+        }
     }
 
     pub(crate) fn is_by(&self, player: &Named<PlayerId>) -> bool {

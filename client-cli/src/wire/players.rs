@@ -76,6 +76,8 @@ pub(crate) struct Rating {
     pub rating: i32,
     pub provisional: bool,
     pub games: u32,
+    /// Why the leaderboard does not rank it.
+    pub unlisted: Option<Named<()>>,
 }
 
 impl Rating {
@@ -84,6 +86,7 @@ impl Rating {
             variant: Named::read(&value["variant"])?,
             rating: read(&value["rating"])?,
             provisional: flag(&value["provisional"]),
+            unlisted: Named::read(&value["unlisted"]),
             games: read(&value["games"])?,
         })
     }
@@ -109,6 +112,8 @@ pub(crate) struct Leaderboard {
     pub players: List<Rank>,
     /// Those who are not yet ranked. Their places go on from the others'.
     pub provisional: List<Rank>,
+    /// The reader's own profile, which is fetched beside the list.
+    pub reader: Option<Profile>,
 }
 
 impl Leaderboard {
@@ -116,7 +121,12 @@ impl Leaderboard {
         let players = List::read(&value["players"], Rank::read);
         let ranked = players.items.len() + players.unread;
         let provisional = List::read(&value["provisional"], |it, at| Rank::read(it, ranked + at));
-        Some(Leaderboard { variant: Named::read(&value["variant"])?, players, provisional })
+        Some(Leaderboard {
+            variant: Named::read(&value["variant"])?,
+            players,
+            provisional,
+            reader: None,
+        })
     }
 
     pub(crate) fn everyone(&self) -> impl Iterator<Item = &Rank> {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use noughts_protocol::Offer;
-use noughts_rules::{Cell, Level, Mark, Starter, Variant};
+use noughts_rules::{Cell, Level, Mark, Starter};
 use serde_json::{Value, json};
 
 use crate::model::samples::{bot, classic, id};
@@ -163,7 +163,7 @@ fn the_score_follows_the_players_at_one_keyboard() {
         [(Starter::Winner, "Player 1", (1, 0)), (Starter::Alternate, "Player 2", (0, 1))]
     {
         let mut rig = Rig::offline();
-        rig.act(Action::Local(Variant::CLASSIC, starter));
+        rig.act(Action::Local(Play { starter, ..Play::default() }));
         [0, 3, 1, 4, 2].into_iter().for_each(|cell| rig.act(Action::Deed(Deed::Move(Cell(cell)))));
         rig.act(Action::Deed(Deed::Offer(Offer::Rematch)));
         let game = rig.model.table().unwrap().game();

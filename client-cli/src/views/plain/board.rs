@@ -55,7 +55,7 @@ fn square(board: &Board, cell: Cell) -> String {
     }
 }
 
-fn closed_boards(board: &Board) -> Option<String> {
+pub(super) fn closed_boards(board: &Board) -> Option<String> {
     let closed =
         board.small_boards()?.iter().enumerate().filter_map(|(small, state)| match state {
             SmallBoard::Open => None,
@@ -66,7 +66,7 @@ fn closed_boards(board: &Board) -> Option<String> {
     (!closed.is_empty()).then(|| format!("Boards: {}.", closed.join(", ")))
 }
 
-fn winning_line(board: &Board) -> Option<String> {
+pub(super) fn winning_line(board: &Board) -> Option<String> {
     let line = Some(board.line()).filter(|line| !line.is_empty())?;
     let name = |&cell: &Cell| match board.small_boards() {
         Some(_) => words::small_board(cell.index()).to_owned(),

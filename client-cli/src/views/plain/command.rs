@@ -3,9 +3,10 @@
 use noughts_protocol::{Offer, Refusal};
 use noughts_rules::Cell;
 
+use super::readings::Reading;
 use crate::model::{Action, Deed, Errand, Model, Page, Prompt, Query, Scene, Table, Whom};
 use crate::views::terms;
-use crate::{Opponent, Pasted, SignIn, Ticket};
+use crate::{Opponent, Pasted, Play, SignIn, Ticket};
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Command {
@@ -15,6 +16,9 @@ pub(crate) enum Command {
     /// Moves that shared a line.
     Several(Vec<String>),
     Help,
+    Read(Reading),
+    /// Turns speaking in sentences on or off.
+    Spoken(bool),
     /// Prints the current screen again.
     Again,
     /// Goes to the list of the player's games, and prints it even if it is there already.
@@ -31,6 +35,9 @@ pub(crate) fn parse(
     let (word, rest) = (word.to_lowercase(), rest.trim());
     if let Some(action) = model.pages().last().and_then(|page| on_page(page, &word)) {
         return Ok(Command::Act(action));
+    }
+    if let Some(reading) = Reading::parse(&word, rest)? {
+        return Ok(Command::Read(reading));
     }
     let is_a_way_in = word == "join" || word.contains("#handover=");
     if let Some(link) =
@@ -56,6 +63,14 @@ pub(crate) fn parse(
     Ok(Command::Act(match word.as_str() {
         "help" | "?" => return Ok(Command::Help),
         "show" | "board" | "list" => return Ok(Command::Again),
+        "spoken" => {
+            return match rest.to_lowercase().as_str() {
+                "" | "on" => Ok(Command::Spoken(true)),
+                "off" => Ok(Command::Spoken(false)),
+                _ => Err("Type `spoken on` or `spoken off`.".into()),
+            };
+        }
+        "latest" => Action::Latest,
         "quit" | "exit" => Action::Quit,
         "q" if rest.is_empty() => Action::Quit,
         "play" | "quick" => play(Opponent::Anyone)?,
@@ -63,7 +78,10 @@ pub(crate) fn parse(
         "bot" => play(Opponent::Bot(model.settings().level))?,
         "open" => play(Opponent::Listed)?,
         "invite" | "private" => play(Opponent::Friend)?,
-        "local" => terms(Opponent::Anyone).map(|play| Action::Local(play.variant, play.starter))?,
+        "local" => Action::Local(terms::read(
+            rest,
+            Play { variant: model.settings().variant, ..Play::default() },
+        )?),
         "join" | "watch" if rest.len() < 8 && rest.parse::<usize>().is_ok() => listed(rest, list)?,
         "join" => Action::Join(pasted()?),
         "watch" if rest.is_empty() => Action::Watch(None),

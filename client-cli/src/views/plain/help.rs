@@ -22,6 +22,14 @@ Playing:
   resign, claim     give up, or win against an opponent who is gone or stalls
   hint, switch      ask the bot for a move, or leave it for a person
   say TEXT, mute    chat
+  share             a link by which anyone can watch this game
+  rules [VARIANT]   how this game, or another, is played
+Reading the board, also in a replay:
+  row 2, column b   what each cell of it holds
+  near [CELL]       the cells around that one, or around the last move
+  legal, position   where one may play; where every mark is
+  last, clocks      the last move; the time left
+  spoken [off]      sentences in place of grids, for a screen reader
 People (without a NAME, the one whose game or profile is on show):
   who [TEXT]        past opponents and whoever is online
   profile NAME, block [NAME], unblock [NAME], report [TEXT], hide, unhide
@@ -30,5 +38,6 @@ People (without a NAME, the one whose game or profile is on show):
 Looking back:
   top [VARIANT], profile, older, newer, replay [GAME], review [GAME]
   next, prev, first, last, NUMBER     step through a replay
+  latest            the last of a game's rematches
   save [FILE], svg  save the game as a record, or as a picture
 Anywhere: show, back, name NEW-NAME, help, quit (an unfinished game is kept)";

@@ -7,8 +7,9 @@ use tokio::sync::mpsc;
 /// The rest of a longer line is dropped.
 const MAX_LINE: u64 = 4096;
 
-/// The lines that hold something. The reader is a thread, since a read cannot be called off.
-pub(super) fn lines() -> mpsc::Receiver<String> {
+/// The lines that hold something, and a person's empty ones too.
+/// The reader is a thread, since a read cannot be called off.
+pub(super) fn lines(typed: bool) -> mpsc::Receiver<String> {
     let (sender, receiver) = mpsc::channel(16);
     std::thread::spawn(move || {
         let mut input = stdin().lock();
@@ -19,7 +20,7 @@ pub(super) fn lines() -> mpsc::Receiver<String> {
                 let _ = input.skip_until(b'\n');
             }
             let line = clean(&bytes);
-            if !line.is_empty() && sender.blocking_send(line).is_err() {
+            if (typed || !line.is_empty()) && sender.blocking_send(line).is_err() {
                 return;
             }
             bytes.clear();

@@ -6,6 +6,9 @@ mod help;
 mod input;
 mod pages;
 pub(crate) mod printer;
+mod readings;
+mod speech;
+mod voice;
 
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal, stdin};
@@ -15,6 +18,8 @@ use noughts_protocol::Offer;
 
 use self::command::{Command, parse};
 use self::printer::Printer;
+use self::voice::Voice;
+use super::caution;
 use crate::Error;
 use crate::driver::Driver;
 use crate::model::{Action, Deed, LinkState, Model, Page, Role, Scene, Tone};
@@ -31,16 +36,22 @@ struct Lines {
     typed: bool,
     ended: bool,
     any_input: bool,
+    /// What a typed line asked for, until the next says yes or no.
+    in_question: Option<Action>,
 }
 
 pub(crate) async fn run(mut driver: Driver) -> Result<(), Error> {
     let typed = stdin().is_terminal();
+    if typed {
+        driver.model.serve_person();
+    }
     let mut lines = Lines {
-        printer: Printer::default(),
+        printer: Printer::new(Voice { typed, spoken: driver.is_spoken() }),
         queue: VecDeque::new(),
         typed,
         ended: false,
         any_input: false,
+        in_question: None,
     };
     let written = lines.converse(&mut driver).await;
     driver.close().await?;
@@ -53,7 +64,7 @@ pub(crate) async fn run(mut driver: Driver) -> Result<(), Error> {
 
 impl Lines {
     async fn converse(&mut self, driver: &mut Driver) -> io::Result<()> {
-        let mut input = input::lines();
+        let mut input = input::lines(self.typed);
         loop {
             self.printer.show(driver)?;
             if driver.outcome.is_some() {
@@ -100,6 +111,9 @@ impl Lines {
         let model = &driver.model;
         let command = parse(line, model, &self.printer.list);
         let down = model.link().is_lost();
+        if model.name_in_question().is_some() || self.in_question.is_some() || line.is_empty() {
+            return self.take_answer(driver, command).map(|()| true);
+        }
         let urgent = command == Ok(Command::Act(Action::Quit)) && (self.typed || down);
         let waits = if self.typed {
             model.is_arriving() && !down
@@ -111,7 +125,20 @@ impl Lines {
         }
         let line = self.queue.pop_front().unwrap_or_default();
         match command {
+            Ok(Command::Act(action))
+                if self.typed
+                    && action != Action::Quit
+                    && let Some(question) = caution::before(model, &action) =>
+            {
+                self.printer.print(&format!("{question} Type `yes` or `no`."))?;
+                self.in_question = Some(action);
+            }
             Ok(Command::Act(action)) => driver.act(action),
+            Ok(Command::Read(reading)) => match reading.read(model, self.printer.is_spoken()) {
+                Ok(text) => self.printer.print(&text)?,
+                Err(why) => driver.note(Tone::Refusal, why),
+            },
+            Ok(Command::Spoken(on)) => self.printer.speak(on),
             Ok(Command::Move(text)) => match command::cell(&text, model) {
                 Ok(cell) => {
                     driver.act(Action::Deed(Deed::Move(cell)));
@@ -134,6 +161,48 @@ impl Lines {
             Err(why) => driver.note(Tone::Refusal, why),
         }
         Ok(true)
+    }
+
+    /// Takes the next line as the answer to a question. One that is a command is left to be that.
+    fn take_answer(
+        &mut self,
+        driver: &mut Driver,
+        command: Result<Command, String>,
+    ) -> io::Result<()> {
+        let line = self.queue.pop_front().unwrap_or_default();
+        let word = line.to_lowercase();
+        let is_no = matches!(word.as_str(), "no" | "n" | "");
+        if let Some(action) = self.in_question.take() {
+            if matches!(word.as_str(), "yes" | "y") {
+                driver.act(action);
+                return Ok(());
+            }
+            if !is_no {
+                self.queue.push_front(line);
+            }
+            return self.printer.print("Nothing was done.");
+        }
+        if driver.model.name_in_question().is_none() {
+            return Ok(());
+        }
+        let is_command = match &command {
+            Ok(Command::Move(text)) => command::cell(text, &driver.model).is_ok(),
+            other => other.is_ok(),
+        };
+        match (command, line.parse()) {
+            _ if is_no => driver.act(Action::Introduce(None)),
+            (Ok(Command::Act(Action::Quit)), _) => driver.act(Action::Quit),
+            (Ok(Command::Act(Action::Rename(name))), _) => {
+                driver.act(Action::Introduce(Some(name)))
+            }
+            _ if is_command && !driver.model.awaits_name() => {
+                driver.act(Action::Introduce(None));
+                self.queue.push_front(line);
+            }
+            (_, Ok(name)) => driver.act(Action::Introduce(Some(name))),
+            (_, Err(why)) => driver.note(Tone::Refusal, why),
+        }
+        Ok(())
     }
 
     /// Whether, with no more input to come, there is nothing left to wait for.

@@ -2,22 +2,28 @@
 
 use noughts_rules::Mark;
 
-use super::board;
+use super::voice::Voice;
+use super::{board, speech};
 use crate::model::{Model, Page, PlayerPage, Replay, Roster, SignInLink, Verdicts};
 use crate::printable::printable;
-use crate::views::{commentary, qr};
+use crate::views::commentary;
 use crate::wire::{Leaderboard, Rank};
 use crate::words;
 
+pub(super) const LATEST: &str = "A rematch followed this game. `latest` goes to the last one.";
+
 /// What to print for `page`, given the page printed `before` it.
-pub(super) fn news(model: &Model, page: &Page, before: Option<&Page>) -> Vec<String> {
+pub(super) fn news(model: &Model, page: &Page, before: Option<&Page>, voice: Voice) -> Vec<String> {
     match (page, before) {
-        (Page::Leaderboard(top), _) => leaderboard(top),
+        (Page::Leaderboard(top), _) => leaderboard(top)
+            .into_iter()
+            .chain(words::unranked(top).filter(|_| voice.is_personal()))
+            .collect(),
         (Page::Player(player), _) => profile(player),
         (Page::People(roster), _) => people(model, roster),
-        (Page::Link(link), _) => sign_in(link),
+        (Page::Link(link), _) => sign_in(link, voice),
         (Page::Replay(now), Some(Page::Replay(before))) if now.exhibit() == before.exhibit() => {
-            replay_news(now, before)
+            replay_news(now, before, voice)
         }
         (Page::Replay(replay), _) => {
             let game = replay.exhibit();
@@ -32,14 +38,15 @@ pub(super) fn news(model: &Model, page: &Page, before: Option<&Page>) -> Vec<Str
                     "Type next, prev, first, last or a move's number; review, save, svg or back."
                         .into(),
                 );
-                lines.push(step(replay, replay.ply()));
+                lines.push(step(replay, replay.ply(), voice));
             }
+            lines.extend((game.next().is_some() && voice.is_personal()).then(|| LATEST.into()));
             lines
         }
     }
 }
 
-fn replay_news(now: &Replay, before: &Replay) -> Vec<String> {
+fn replay_news(now: &Replay, before: &Replay, voice: Voice) -> Vec<String> {
     /// Progress is printed each time this many more moves are judged.
     const STRIDE: usize = 10;
     match (now.verdicts(), before.verdicts()) {
@@ -51,17 +58,25 @@ fn replay_news(now: &Replay, before: &Replay) -> Vec<String> {
         (Some(Verdicts::Ready(review)), Some(Verdicts::Coming { .. })) => {
             let judged = |ply| format!("{ply:>3}. {}", commentary::judged_move(now, ply));
             let mut lines: Vec<_> = (1..=now.length()).map(judged).collect();
-            lines.extend([step(now, now.ply()), review.summary.clone()]);
+            lines.extend([step(now, now.ply(), voice), review.summary.clone()]);
             lines.extend(
                 (!review.exact).then(|| "These verdicts are the engine's estimate.".into()),
             );
             lines
         }
-        _ => vec![step(now, now.ply())],
+        _ => vec![step(now, now.ply(), voice)],
     }
 }
 
-pub(super) fn step(replay: &Replay, ply: usize) -> String {
+pub(super) fn step(replay: &Replay, ply: usize, voice: Voice) -> String {
+    if voice.spoken {
+        let board = replay.board(ply);
+        let verdict =
+            replay.judgement(ply).map(|_| format!("{}.", commentary::judged_move(replay, ply)));
+        let played = if ply == 0 { speech::position(&board) } else { speech::last_move(&board) };
+        let said = [Some(played), board::winning_line(&board), verdict].into_iter().flatten();
+        return format!("Move {ply} of {}. {}", replay.length(), Vec::from_iter(said).join(" "));
+    }
     let (board, said) = (board::draw(&replay.board(ply)), commentary::judged_move(replay, ply));
     format!("\n{board}\nMove {ply} of {}: {said}.", replay.length())
 }
@@ -101,10 +116,10 @@ fn people(model: &Model, Roster { search, people }: &Roster) -> Vec<String> {
     lines
 }
 
-fn sign_in(SignInLink { title, url, advice }: &SignInLink) -> Vec<String> {
+fn sign_in(SignInLink { title, url, advice }: &SignInLink, voice: Voice) -> Vec<String> {
     let heading = format!("{title}:\n{}", printable(url));
     let foot = advice.iter().cloned().chain(["Type `back` to go on.".into()]);
-    [heading].into_iter().chain(qr::for_terminal(url)).chain(foot).collect()
+    [heading].into_iter().chain(voice.qr_code(url)).chain(foot).collect()
 }
 
 fn profile(page: &PlayerPage) -> Vec<String> {

@@ -6,15 +6,16 @@ use std::time::{Duration, Instant};
 use noughts_protocol::{GameId, Offer, Score, Status};
 use noughts_rules::Mark;
 
-use super::{board, pages};
+use super::voice::Voice;
+use super::{board, pages, speech};
 use crate::driver::Driver;
 use crate::model::{
     Action, Board, Entry, Invitation, LinkState, Model, Page, Prompt, Replay, Role, Scene, Seek,
-    Table, Tone,
+    Table, Tone, seating,
 };
 use crate::printable::printable;
-use crate::views::{commentary, qr};
-use crate::wire::{Game, Named};
+use crate::views::{chat, commentary, rules};
+use crate::wire::{ChatLine, Game, Named};
 use crate::words;
 
 /// The most lines of a game's earlier chat that are printed on coming to it.
@@ -29,6 +30,8 @@ pub(crate) struct Printer {
     last_number: usize,
     shown: Shown,
     greeted: bool,
+    voice: Voice,
+    asked_name: bool,
 }
 
 /// What the reader has last been told.
@@ -55,8 +58,29 @@ struct Seen {
 }
 
 impl Printer {
+    pub(super) fn new(voice: Voice) -> Printer {
+        Printer { voice, ..Printer::default() }
+    }
+
     pub(super) fn print(&self, text: &str) -> io::Result<()> {
-        writeln!(stdout(), "{text}")
+        writeln!(stdout(), "{}", self.voice.render(text))
+    }
+
+    pub(super) fn is_spoken(&self) -> bool {
+        self.voice.spoken
+    }
+
+    pub(super) fn speak(&mut self, spoken: bool) {
+        self.voice.spoken = spoken;
+        self.forget();
+    }
+
+    fn chat(&self, table: &Table, line: &ChatLine) -> String {
+        if self.voice.is_personal() {
+            self.voice.chat(&chat::sentence(table, line))
+        } else {
+            line.to_string()
+        }
     }
 
     /// Makes the next look print everything.
@@ -66,7 +90,7 @@ impl Printer {
 
     pub(super) fn rest_of(&self, replay: &Replay) -> io::Result<()> {
         let rest = (replay.ply() + 1..=replay.length()).filter(|_| replay.verdicts().is_none());
-        rest.into_iter().try_for_each(|ply| self.print(&pages::step(replay, ply)))
+        rest.into_iter().try_for_each(|ply| self.print(&pages::step(replay, ply, self.voice)))
     }
 
     pub(super) fn show(&mut self, driver: &mut Driver) -> io::Result<()> {
@@ -83,6 +107,16 @@ impl Printer {
         for note in driver.notes.drain(..) {
             match note.tone {
                 Tone::Refusal => writeln!(stderr(), "{}", note.text)?,
+                Tone::Chat
+                    if let Some(table) = model.table().filter(|_| self.voice.is_personal())
+                        && let Some(line) = table
+                            .company()
+                            .chat()
+                            .iter()
+                            .rfind(|line| printable(&line.to_string()) == note.text) =>
+                {
+                    self.print(&self.chat(table, line))?
+                }
                 Tone::News | Tone::Chat => self.print(&note.text)?,
                 Tone::Call => self.print(&format!("{} Type `next`.", note.text))?,
             }
@@ -91,20 +125,34 @@ impl Printer {
         if std::mem::take(&mut driver.bell) && stdout().is_terminal() {
             write!(stdout(), "\x07").and_then(|()| stdout().flush())?;
         }
-        self.news(model).iter().try_for_each(|line| self.print(line))
+        self.news(model).iter().try_for_each(|line| self.print(line))?;
+        // An invite is made meanwhile, and the question must come after its link.
+        let name = model.name_in_question().filter(|_| model.awaits_name() || !model.is_arriving());
+        match (std::mem::replace(&mut self.asked_name, name.is_some()), name) {
+(false, Some(name)) => self.print(&format!("Your friend will see you as {name}. Type your name, or press Enter to keep that one.")),
+_ => Ok(()),
+}
     }
 
     pub(crate) fn news(&mut self, model: &Model) -> Vec<String> {
         if let Some(page) = model.pages().last() {
             let before = if let Shown::Page(before) = &self.shown { Some(before) } else { None };
-            let lines =
-                if before == Some(page) { Vec::new() } else { pages::news(model, page, before) };
+            let lines = if before == Some(page) {
+                Vec::new()
+            } else {
+                pages::news(model, page, before, self.voice)
+            };
             self.shown = Shown::Page(page.clone());
             return lines;
         }
         match model.scene() {
             Scene::Table(table) => self.table(model, table),
-            _ if model.is_arriving() || model.link().state() != LinkState::Up => Vec::new(),
+            _ if model.is_arriving()
+                || model.awaits_name()
+                || model.link().state() != LinkState::Up =>
+            {
+                Vec::new()
+            }
             Scene::Lobby if model.listing().is_none() || !model.knows_agenda() => Vec::new(),
             Scene::Lobby => self.lobby(model),
             Scene::BetweenGames => {
@@ -151,12 +199,19 @@ impl Printer {
         let has_games = !own.is_empty();
         for (heading, entries) in headings.into_iter().zip([own, listed]) {
             lines.extend(heading.filter(|_| fresh));
-            for Entry { verb, terms, who, action } in entries {
+            for Entry { verb, terms, who, details, action } in entries {
                 let known = before.iter().find(|(_, listed)| *listed == action);
                 self.last_number += usize::from(known.is_none());
                 let number = known.map_or(self.last_number, |(number, _)| *number);
                 if fresh || known.is_none() {
-                    lines.push(format!("{number:>3}  {verb:<5}  {terms:<13} {who}"));
+                    let details = details
+                        .filter(|_| self.voice.is_personal())
+                        .map(|details| format!(" ({details})"));
+                    let gap = if self.voice.spoken { "  " } else { " " };
+                    lines.push(format!(
+                        "{number:>3}  {verb:<5}  {terms:<13}{gap}{who}{}",
+                        details.unwrap_or_default()
+                    ));
                 }
                 self.list.push((number, action));
             }
@@ -187,7 +242,7 @@ impl Printer {
                 (table.board().clone(), table.game().status.clone(), table.game().actor())
             }),
             invitation: model.invitation(),
-            remarks: remarks(model, table),
+            remarks: [remarks(model, table), pointers(table, self.voice)].concat(),
             prompt: table.prompt(model.now()),
             claim_at: table.claim_at(model.now()),
         };
@@ -205,14 +260,21 @@ impl Printer {
         if before.is_none() && !is_rematch && !model.is_muted() {
             let chat = table.company().chat();
             lines.extend(
-                chat.iter().skip(chat.len().saturating_sub(EARLIER_CHAT)).map(ToString::to_string),
+                chat.iter()
+                    .skip(chat.len().saturating_sub(EARLIER_CHAT))
+                    .map(|line| self.chat(table, line)),
             );
         }
         if before.is_none_or(|before| before.invitation != now.invitation) {
-            lines.extend(now.invitation.iter().flat_map(invitation));
+            lines.extend(now.invitation.iter().flat_map(|it| invitation(it, self.voice)));
         }
         if now.board.is_some() && before.is_none_or(|before| before.board != now.board) {
-            lines.push(state(model, table));
+            let earlier = before.and_then(|before| before.board.as_ref()).map(|(board, ..)| board);
+            lines.push(if self.voice.spoken {
+                spoken_state(model, table, earlier)
+            } else {
+                state(model, table)
+            });
         }
         let is_new =
             |remark: &&String| before.is_none_or(|before| !before.remarks.contains(remark));
@@ -251,6 +313,18 @@ fn remarks(model: &Model, table: &Table) -> Vec<String> {
     remarks.into_iter().flatten().collect()
 }
 
+/// What only a person is told.
+fn pointers(table: &Table, voice: Voice) -> Vec<String> {
+    let is_news = rules::needs_telling(table.board().variant()) && !table.game().is_over();
+    let pointers = [
+        seating(table).map(|seating| words::sentence(&seating)),
+        (is_news && table.board().moves().len() < 2)
+            .then(|| "New to this game? Type `rules`.".into()),
+        table.is_left_behind().then(|| pages::LATEST.into()),
+    ];
+    pointers.into_iter().flatten().filter(|_| voice.is_personal()).collect()
+}
+
 fn heading(table: &Table) -> String {
     let game = table.game();
     let seat = |mark| {
@@ -266,12 +340,12 @@ fn heading(table: &Table) -> String {
     format!("\n{title}: {terms}. {goal}\n{}   {}", seat(Mark::X), seat(Mark::O))
 }
 
-fn invitation(invitation: &Invitation) -> Vec<String> {
+fn invitation(invitation: &Invitation, voice: Voice) -> Vec<String> {
     let mut lines = vec![format!("Waiting for an opponent. Invite code: {}", invitation.code)];
     if let Some(link) = &invitation.link {
         lines
             .push(format!("Send this link; it opens in a browser or with `noughts join`:\n{link}"));
-        lines.extend(qr::for_terminal(link));
+        lines.extend(voice.qr_code(link));
     }
     lines.extend(invitation.advice.as_deref().map(printable));
     lines
@@ -285,7 +359,18 @@ fn state(model: &Model, table: &Table) -> String {
     if let [Some(x), Some(o)] = Mark::BOTH.map(|mark| table.time_left(mark, model.now())) {
         text += &format!("Clocks: X {}, O {}. ", words::clock(x), words::clock(o));
     }
-    text += &commentary::status(table);
+    text + &standing(model, table)
+}
+
+fn spoken_state(model: &Model, table: &Table, before: Option<&Board>) -> String {
+    let mut lines = speech::change(before, table.board());
+    lines.push(standing(model, table));
+    lines.join("\n")
+}
+
+/// Whose turn it is or how the game ended, and what follows from that.
+fn standing(model: &Model, table: &Table) -> String {
+    let mut text = commentary::status(table);
     let final_score = score(table.game()).filter(|_| table.game().is_over());
     let notes = [commentary::due(table, model.now()), commentary::series(table), final_score];
     text.extend(notes.into_iter().flatten().map(|note| format!("\n{note}")));

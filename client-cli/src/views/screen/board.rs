@@ -19,6 +19,8 @@ pub(super) struct Picture<'a> {
     pub advised: &'a [Cell],
     /// The game is over, though the board may still have moves in it.
     pub ended: bool,
+    /// A move that the server has not confirmed, and so is not on the board.
+    pub unsent: Option<(Cell, Mark)>,
 }
 
 impl Picture<'_> {
@@ -42,6 +44,10 @@ impl Picture<'_> {
         }
         for (board, &state) in self.board.small_boards().into_iter().flatten().enumerate() {
             self.small_board(canvas, geometry.frame(board), board, state);
+        }
+        if let Some((cell, mark)) = self.unsent {
+            let (x, y) = middle(geometry.cell(cell));
+            canvas.put(x - 1, y, &format!("?{}?", mark.to_string().to_lowercase()), ASKING);
         }
         if let Some(cursor) = self.cursor {
             bracket(canvas, geometry.cell(cursor), if self.to_move { ACCENT } else { FAINT });

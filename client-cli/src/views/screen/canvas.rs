@@ -45,6 +45,8 @@ pub(super) struct Canvas<'a> {
     pub clicks: Vec<(Rect, Click)>,
     /// A link that runs over the window's edge, with its first row.
     pub long_link: Option<(u16, String)>,
+    /// Blocks will be replaced by letters, which no QR code survives.
+    pub ascii: bool,
 }
 
 /// The columns and rows that a screen needs, when the window has fewer.
@@ -166,7 +168,7 @@ pub(super) fn fitted_name(label: &str, width: usize) -> String {
 }
 
 /// Breaks at spaces, and inside a word that is longer than a row.
-pub(super) fn wrap(text: &str, width: u16) -> Vec<String> {
+pub(crate) fn wrap(text: &str, width: u16) -> Vec<String> {
     let width = usize::from(width.max(2));
     let (mut rows, mut row) = (Vec::new(), String::new());
     for word in text.split_whitespace() {

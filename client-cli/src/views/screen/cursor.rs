@@ -48,17 +48,17 @@ impl Cursor {
     }
 
     /// Goes where it is wanted when a game begins or ultimate sends the player on.
-    /// Says whether another game has come on the table.
-    pub(super) fn follow(&mut self, table: Option<&Table>) -> bool {
+
+    pub(super) fn follow(&mut self, table: Option<&Table>) {
         let Some(table) = table else {
             self.followed = None;
-            return false;
+            return;
         };
         let (board, grid) = (table.board(), table.board().grid());
         let state = (table.game().game, grid, board.moves().len(), table.hint());
         let before = self.followed.replace(state);
         if before == Some(state) {
-            return false;
+            return;
         }
         self.picked_board = None;
         let is_another = before.is_none_or(|before| (before.0, before.1) != (state.0, state.1));
@@ -73,6 +73,5 @@ impl Cursor {
             self.cell = board.open_cells().min_by_key(from_centre).unwrap_or(self.cell);
         }
         self.cell = table.hint().unwrap_or(self.cell);
-        is_another
     }
 }

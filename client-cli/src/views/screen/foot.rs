@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use crossterm::event::KeyCode;
 use ratatui::layout::{Position, Rect};
+use ratatui::style::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::canvas::{ALARM, ASKING, Canvas, Hint, PLAIN, STRONG, key, wrap};
@@ -59,28 +60,33 @@ pub(super) fn draw(
 ) -> Option<Position> {
     let mut row = Rect { y: area.bottom() - 1, height: 1, ..area };
     let mut caret = None;
-    if model.due_elsewhere() > 0 {
-        hints.insert(0, key('a', "next game"));
-    }
+
     let asked = question.map(Question::shown);
     match asked {
+        Some(_) if model.name_in_question().is_some() => {
+            hints = vec![(KeyCode::Enter, "done"), (KeyCode::Esc, "skip")]
+        }
         Some((_, Some(_))) => hints = vec![(KeyCode::Enter, "done"), (KeyCode::Esc, "cancel")],
         Some((_, None)) => hints = vec![key('y', "yes"), key('n', "no")],
-        None => hints.extend([key('q', "quit"), key('?', "keys")]),
+        None => {}
     }
     canvas.hints(row, &hints);
     if let Some((question, typed)) = asked {
-        row.y -= 1;
-        canvas.put(row.x, row.y, question, ASKING);
+        let first = row.y - 1;
+        for text in wrap(question, row.width).iter().rev() {
+            row.y -= 1;
+            canvas.wipe(row);
+            canvas.put(row.x, row.y, text, ASKING);
+        }
         let x = row.x + question.width() as u16 + 1;
         if let Some(typed) = typed {
-            let fits = |tail: &&str| tail.width() < usize::from(row.right() - x);
+            let fits = |tail: &&str| tail.width() < usize::from(row.right().saturating_sub(x));
             let tail = typed.char_indices().map(|(at, _)| &typed[at..]).find(fits).unwrap_or("");
-            canvas.put(x, row.y, tail, PLAIN);
-            caret = Some(Position::new(x + tail.width() as u16, row.y));
+            canvas.put(x, first, tail, PLAIN);
+            caret = Some(Position::new(x + tail.width() as u16, first));
         }
     }
-    let moved = model.new_address().map(words::new_address);
+    let standing = standing(model);
     let (text, style) = match &message.0 {
         Some((note, _)) => {
             let style = match note.tone {
@@ -90,9 +96,7 @@ pub(super) fn draw(
             };
             (note.text.as_str(), style)
         }
-        None if model.link().is_lost() => ("Not connected. Reconnecting...", ALARM),
-        None if let Some(moved) = &moved => (moved.as_str(), STRONG),
-        None if model.is_loading() => ("Loading...", PLAIN),
+        None if let Some((text, style)) = &standing => (text.as_str(), *style),
         None => return caret,
     };
     for text in wrap(text, row.width).iter().take(MAX_MESSAGE_ROWS).rev() {
@@ -101,4 +105,18 @@ pub(super) fn draw(
         canvas.put(row.x, row.y, text, style);
     }
     caret
+}
+
+/// What the message row says while there is no news.
+fn standing(model: &Model) -> Option<(String, Style)> {
+    if let Some(trouble) = model.link().trouble() {
+        let waiting =
+            model.doing().map(|doing| format!(" {doing} must wait for that.")).unwrap_or_default();
+        return Some((format!("Not connected. {trouble} Reconnecting...{waiting}"), ALARM));
+    }
+    let name =
+        model.name_in_question().map(|name| (format!("If you skip this, you are {name}."), PLAIN));
+    let doing = model.doing().or(model.is_loading().then_some("Loading"));
+    name.or(doing.map(|doing| (format!("{doing}..."), PLAIN)))
+        .or(model.new_address().map(|base| (words::new_address(base), STRONG)))
 }

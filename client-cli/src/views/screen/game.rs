@@ -12,12 +12,15 @@ use super::canvas::{
     ACCENT, ALARM, ASKING, Canvas, FAINT, PLAIN, STRONG, TooSmall, fitted_name, mark_style, wrap,
 };
 use super::geometry::Geometry;
-use crate::model::{Model, Role, Table};
-use crate::views::commentary;
+use crate::model::{Model, Passage, Role, Table, seating};
+use crate::views::{chat, commentary, rules};
 use crate::words;
 
 /// From here a clock shows tenths, and warns.
 pub(super) const SHORT_TIME: Duration = Duration::from_secs(10);
+
+/// For this many moves the rules are pointed to.
+const OPENING: usize = 4;
 
 pub(super) fn draw(
     canvas: &mut Canvas,
@@ -26,12 +29,16 @@ pub(super) fn draw(
     table: &Table,
     cursor: Cell,
 ) -> Result<(), TooSmall> {
-    let board = table.expected();
+    let unsent = table.pending().filter(|_| table.passage() != Some(Passage::Prompt));
+    let board = if unsent.is_some() { table.board().clone() } else { table.expected() };
+    let is_offline = model.link().is_lost() && table.role() != Role::Local;
     let (geometry, mut panel) = Geometry::fit(&board, area)?;
     let cursor =
         Some(cursor).filter(|_| table.role() != Role::Watcher && table.game().is_playing());
     // On the move just made, an idle cursor would only hide the mark of the last move.
-    let cursor = cursor.filter(|cursor| table.is_my_turn() || board.moves().last() != Some(cursor));
+    let cursor = cursor.filter(|cursor| {
+        table.is_my_turn() || unsent.as_ref().or(board.moves().last()) != Some(cursor)
+    });
     let hint = table.hint();
     let picture = Picture {
         board: &board,
@@ -39,6 +46,7 @@ pub(super) fn draw(
         to_move: table.is_my_turn(),
         advised: hint.as_slice(),
         ended: table.game().is_over(),
+        unsent: unsent.zip(board.turn()),
     };
     picture.draw(canvas, &geometry);
 
@@ -62,14 +70,16 @@ pub(super) fn draw(
         .is_some_and(|end| end.winner.is_some() && end.winner == table.mark());
     canvas.text(
         panel,
-        &commentary::status(table),
+        &status(table, unsent.filter(|_| is_offline)),
         if table.is_my_turn() || won { ACCENT } else { STRONG },
     );
+    questions(canvas, panel, model, table, is_offline);
     if let (Some(to), Some(cursor), Some(turn)) = (picture.destination(), cursor, board.turn()) {
         let (cell, other) = (board.grid().cell_name(cursor), turn.other());
         let place = to.map_or("anywhere", words::small_board);
         canvas.text(panel, &format!("{cell} sends {other}: {place}"), ASKING);
     }
+    canvas.line(panel, "");
     if let Some(last) = commentary::last_move(&board) {
         canvas.line(panel, format!("Last move: {last}"));
     }
@@ -81,25 +91,57 @@ pub(super) fn draw(
         canvas.text(panel, &commentary::series(table).unwrap_or(score), PLAIN);
     }
     commentary::record(model, table).iter().for_each(|record| canvas.text(panel, record, FAINT));
-    if table.company().watchers() > 0 {
+    if table.company().watchers() > 0 && !is_offline {
         canvas.line(panel, format!("{} watching", table.company().watchers()));
     }
-    if let Some(prompt) = table.prompt(model.now()) {
+    if rules::needs_telling(board.variant())
+        && board.moves().len() < OPENING
+        && !table.game().is_over()
+    {
         canvas.line(panel, "");
+        canvas.text(panel, "New to this game? Press r for the rules.", FAINT);
+    }
+    chat(canvas, panel, model, table);
+    Ok(())
+}
+
+fn status(table: &Table, unsent: Option<Cell>) -> String {
+    let Some(cell) = unsent else { return commentary::status(table) };
+    format!(
+        "Your move {} is not confirmed. It is sent once you are connected.",
+        table.board().grid().cell_name(cell)
+    )
+}
+
+/// What asks for an answer, which comes before all that a small window may have no room for.
+fn questions(
+    canvas: &mut Canvas,
+    panel: &mut Rect,
+    model: &Model,
+    table: &Table,
+    is_offline: bool,
+) {
+    if is_offline {
+        let clocks = if table.game().clock.is_some() { ", and its clocks," } else { "" };
+        if table.game().is_playing() {
+            canvas.text(panel, &format!("Offline: the game{clocks} may have gone on."), ALARM);
+        }
+        return;
+    }
+    if let Some(prompt) = table.prompt(model.now()) {
         canvas.text(panel, &commentary::prompt(table, &prompt), ASKING);
     } else if let Some(wait) = commentary::wait(table) {
         canvas.text(panel, &wait, ASKING.not_bold());
     } else if model.is_channel() && table.game().is_over() {
         canvas.text(panel, "The next game follows shortly.", FAINT);
     }
+    seating(table).iter().for_each(|seating| canvas.text(panel, &words::sentence(seating), PLAIN));
     if let Some(countdown) = commentary::countdown(table, model.now()) {
         canvas.text(panel, &countdown, FAINT);
     }
     if let Some(obstacle) = model.obstacle() {
         canvas.text(panel, &obstacle, ASKING.not_bold());
     }
-    chat(canvas, panel, model, table);
-    Ok(())
 }
 
 fn player(
@@ -112,9 +154,14 @@ fn player(
 ) {
     let seat = table.game().seat(mark);
     let left = table.time_left(mark, model.now());
-    let clock = left.map(|left| format!(" {} ", words::clock(left))).unwrap_or_default();
+    let is_offline = model.link().is_lost() && table.role() != Role::Local;
+    let is_late = table.passage().is_some_and(|passage| passage != Passage::Prompt);
+    let in_doubt =
+        table.game().is_playing() && (is_offline || (is_late && table.mark() == Some(mark)));
+    let doubt = if in_doubt { '?' } else { ' ' };
+    let clock = left.map(|left| format!(" {}{doubt}", words::clock(left))).unwrap_or_default();
     let mut clock_style = if left.is_some_and(|left| left < SHORT_TIME) { ALARM } else { STRONG };
-    if table.game().clock.is_some_and(|clock| clock.running == Some(mark)) {
+    if table.ticking() == Some(mark) {
         clock_style = clock_style.reversed();
     }
     let room = usize::from(panel.width).saturating_sub(4 + clock.len());
@@ -136,7 +183,7 @@ fn player(
     let you = (table.mark() == Some(mark)).then(|| "you".to_owned());
     let details: Vec<_> =
         you.into_iter().chain(seat.into_iter().flat_map(words::standing)).collect();
-    let absence = match table.company().attendance(mark) {
+    let absence = match table.company().attendance(mark).filter(|_| !is_offline) {
         Some(here) if here.is(Attendance::Here) => String::new(),
         Some(_) if table.game().is_slow() => "offline".into(),
         Some(gone) if gone.is(Attendance::Gone) && table.game().is_over() => "has left".into(),
@@ -160,8 +207,23 @@ fn chat(canvas: &mut Canvas, panel: &mut Rect, model: &Model, table: &Table) {
     canvas.line(panel, "");
     canvas.heading(panel, if model.is_muted() { "Chat (muted)" } else { "Chat" });
     let lines = table.company().chat().iter().filter(|_| !model.is_muted());
-    let rows: Vec<_> = lines.flat_map(|line| wrap(&line.to_string(), panel.width)).collect();
-    for row in &rows[rows.len().saturating_sub(panel.height.into())..] {
-        canvas.line(panel, row.as_str());
+    let mut rows = Vec::new();
+    for line in lines {
+        let seat = chat::seat(table, line);
+        let margin = seat.map_or(Span::styled("- ", FAINT), |mark| {
+            Span::styled(format!("{mark} "), mark_style(mark))
+        });
+        // Only the first row of a line has a margin, so no text can pass for the start of another.
+        let margins = std::iter::once(margin).chain(std::iter::repeat(Span::raw("  ")));
+        let texts = wrap(&chat::bracketed(table, line), panel.width.saturating_sub(2));
+        let room = usize::from(panel.height);
+        rows.push(Vec::from_iter(
+            margins.zip(texts).map(|(margin, text)| vec![margin, Span::raw(text)]).take(room),
+        ));
     }
+    // A line is shown from its start or not at all, since its author stands there.
+    while rows.iter().map(Vec::len).sum::<usize>() > panel.height.into() {
+        rows.remove(0);
+    }
+    rows.into_iter().flatten().for_each(|row| _ = canvas.line(panel, row));
 }

@@ -7,8 +7,11 @@ use noughts_rules::Cell;
 use super::canvas::{Hint, key};
 use super::cursor::Cursor;
 use super::keys::{Response, direction, record_key};
+use super::overlay::Topic;
 use super::question::{Question, Wanted};
+use super::typing::{is_column, plays};
 use crate::model::{Action, Deed, Errand, Model, Prompt, Role, Table, Whom};
+use crate::views::{caution, rules};
 use crate::wire::Named;
 
 pub(super) fn respond(
@@ -18,7 +21,7 @@ pub(super) fn respond(
     code: KeyCode,
 ) -> Response {
     let (board, grid) = (table.board(), table.board().grid());
-    let plays = table.role() != Role::Watcher && table.game().is_playing();
+    let plays = plays(table);
     if let Some(step) = direction(code) {
         cursor.step(grid, step);
         return Response::Nothing;
@@ -28,6 +31,9 @@ pub(super) fn respond(
         let seat = table.opponent()?;
         Some(Action::About(Whom::Known(seat.id.known()?, seat.label()), errand))
     };
+    if let Some(question) = code.as_char().and_then(|key| grave(model, table, key)) {
+        return Response::Ask(question);
+    }
     Response::Ask(match code {
         Char(digit @ '1'..='9') if plays && grid.takes_digits() => {
             cursor.point_at(Cell(digit as u16 - '1' as u16));
@@ -37,16 +43,9 @@ pub(super) fn respond(
             let cell = cursor.ultimate_digit(board.target(), digit as usize - '1' as usize);
             return cell.map(Deed::Move).map(Action::Deed).into();
         }
-        Char(digit @ '1'..='9') if plays => Question::text(Wanted::Cell, digit),
-        Char(':' | '/') if plays => Question::text(Wanted::Cell, ""),
+        Char(digit @ '1'..='9') if plays => Question::text(Wanted::Cell { at_once: false }, digit),
+        Char(':' | '/') if plays => Question::text(Wanted::Cell { at_once: false }, ""),
         Char('t') if table.role() != Role::Local => Question::text(Wanted::Chat, ""),
-        Char('x') if plays && table.game().resigning_loses_match() => {
-            Question::Confirm("Give up the whole match?", Action::Deed(Deed::Resign))
-        }
-        Char('x') if plays => Question::Confirm("Resign this game?", Action::Deed(Deed::Resign)),
-        Char('x') if table.game().is_waiting() && table.mark().is_some() => {
-            Question::Confirm("Cancel this game?", Action::Withdraw)
-        }
         Char('o') if table.game().is_over() && table.mark().is_some() => match table.terms() {
             Ok(play) => Question::terms(Wanted::Proposal, play),
             Err(_) => Question::text(Wanted::Proposal, ""),
@@ -57,39 +56,78 @@ pub(super) fn respond(
         Char('r') if prompt == Some(Prompt::Parted) => {
             return Response::Act(Action::Deed(Deed::Accept));
         }
-        Char('q') if table.is_binding() && model.is_hosting() => Question::Confirm(
-            "Stop hosting? The game waits until you run the same command again.",
-            Action::Quit,
-        ),
-        Char('q') if table.is_binding() && !table.game().is_slow() => Question::Confirm(
-            "Quit? The game goes on, and `noughts` brings you back.",
-            Action::Quit,
-        ),
-        Char('q') | Esc if plays && table.role() == Role::Local && !board.moves().is_empty() => {
-            let action = if code == Esc { Action::Back } else { Action::Quit };
-            Question::Confirm("Leave this game? It is not kept.", action)
-        }
         Enter | Char(' ') if plays => {
             return Response::Act(Action::Deed(Deed::Move(cursor.cell())));
         }
         Char('y') if prompt == Some(Prompt::Rival) => {
             return Response::Act(Action::Deed(Deed::Switch));
         }
-        // Chat typed without opening it must not litter the folder with files.
-        Char('w' | 'e') if !table.game().is_over() => return Response::Nothing,
+        Char('r') if !table.game().is_over() => return Response::Show(Topic::Rules),
+        Char('w') if !table.game().is_over() => return Response::Show(Topic::Link),
+        Char('n') if table.is_left_behind() => return Response::Act(Action::Latest),
+        Char('b') if table.game().is_waiting() => return Response::Act(Action::Deed(Deed::BotNow)),
+        Char('e') if !table.game().is_over() => return Response::Nothing,
+        Char('a') if plays && model.agenda().iter().all(|other| std::ptr::eq(*other, table)) => {
+            return Response::Nothing;
+        }
+        Char('i') if !table.is_against_bot() => return Response::Nothing,
         _ => return simple(code).map_or_else(|| record_key(code), Response::Act),
     })
+}
+
+/// The question that comes first, for each key that could end or lose something.
+fn grave(model: &Model, table: &Table, key: char) -> Option<Question> {
+    let (plays, prompt) = (plays(table), table.prompt(model.now()));
+    let (draw, resign) = (Deed::Offer(Offer::Draw), Action::Deed(Deed::Resign));
+    let deed = |question, deed| (question, Action::Deed(deed));
+    // An offer is shown in place of the right to claim, which may stand all the same.
+    let may_claim =
+        plays && matches!(prompt, Some(Prompt::Gone | Prompt::Stalled | Prompt::Offered(_)));
+    let (question, action) = match (key, &prompt) {
+        ('x', _) if table.game().is_waiting() && table.mark().is_some() => {
+            ("Cancel this game?", Action::Withdraw)
+        }
+        ('x', _) if plays => {
+            (caution::before(model, &resign).unwrap_or("Resign this game?"), resign)
+        }
+        ('d' | 'y', Some(Prompt::Offered(Named::Known(Offer::Draw)))) => {
+            deed("Agree to a draw?", Deed::Accept)
+        }
+        ('y', Some(Prompt::Offered(Named::Unknown(_)))) => {
+            deed("Accept what this version does not know?", Deed::Accept)
+        }
+        ('d', _) if plays && table.role() == Role::Local => deed("End this game as a draw?", draw),
+        ('d', _) if plays => deed("Offer a draw?", draw),
+        ('c', _) if may_claim => deed("Claim the win?", Deed::Claim),
+        ('b', Some(Prompt::Gone | Prompt::Offered(_))) if plays => {
+            deed("Give their seat to the bot?", Deed::BotNow)
+        }
+        ('n', Some(Prompt::Challenged)) => deed("Decline this challenge?", Deed::Decline),
+        ('n', Some(Prompt::Offering(_) | Prompt::Proposing(_))) => {
+            deed("Withdraw your offer?", Deed::Decline)
+        }
+        ('q', _) if table.is_binding() && model.is_hosting() => {
+            ("Stop hosting? The game waits until you run the same command again.", Action::Quit)
+        }
+        ('q', _) if table.role() == Role::Local => {
+            (caution::before(model, &Action::Quit)?, Action::Quit)
+        }
+        ('q', _) if (table.is_binding() && !table.game().is_slow()) || is_column(key, table) => {
+            ("Quit? The game goes on, and `noughts` brings you back.", Action::Quit)
+        }
+        _ => return None,
+    };
+    Some(Question::Confirm(question, action))
 }
 
 fn simple(code: KeyCode) -> Option<Action> {
     Some(Action::Deed(match code.as_char()? {
         'r' => Deed::Offer(Offer::Rematch),
-        'd' => Deed::Offer(Offer::Draw),
+
         'u' => Deed::Offer(Offer::Takeback),
         'y' => Deed::Accept,
         'n' => Deed::Decline,
-        'c' => Deed::Claim,
-        'b' => Deed::BotNow,
+
         'i' => Deed::Hint,
         'm' => return Some(Action::Mute),
         'p' => return Some(Action::Replay),
@@ -116,6 +154,9 @@ pub(super) fn hints(model: &Model, table: &Table) -> Vec<Hint> {
     let goes_on = table.game().is_over() && table.mark().is_some() && table.game().next.is_none();
     hints.extend((goes_on && model.link().has_several()).then_some(key('o', "other terms")));
     hints.extend(model.absent_guest().map(|_| key('g', "sign-in link")));
+    hints.extend(table.is_left_behind().then_some(key('n', "latest game")));
+    let is_news = rules::needs_telling(table.board().variant()) && !table.game().is_over();
+    hints.extend(is_news.then_some(key('r', "rules")));
     let (chat, mute) =
         (key('t', "chat"), key('m', if model.is_muted() { "unmute" } else { "mute" }));
     let (play, undo, resign, back) =
@@ -124,7 +165,7 @@ pub(super) fn hints(model: &Model, table: &Table) -> Vec<Hint> {
         _ if table.game().is_over() => {
             vec![key('v', "review"), key('p', "replay"), key('w', "save"), back]
         }
-        Role::Watcher => vec![chat, mute, key('p', "replay"), back],
+        Role::Watcher => vec![chat, mute, key('p', "replay"), key('w', "link"), back],
         Role::Challenged => vec![key('f', "profile"), back],
         Role::Player(_) if table.game().is_waiting() => {
             vec![(Esc, "leave it standing"), key('x', "cancel it")]
@@ -141,6 +182,7 @@ pub(super) fn hints(model: &Model, table: &Table) -> Vec<Hint> {
                 undo,
                 Some(resign),
                 Some(chat),
+                Some(key('w', "watch link")),
                 Some(mute),
             ];
             all.into_iter().flatten().collect()

@@ -1,10 +1,10 @@
 //! The list of keys that `?` shows.
 
-use ratatui::layout::{Margin, Rect};
+use ratatui::layout::Rect;
 use ratatui::text::Span;
-use ratatui::widgets::{Block, BorderType, Widget};
 
-use super::canvas::{ACCENT, Canvas, centred};
+use super::canvas::{ACCENT, Canvas};
+use super::overlay::frame;
 use crate::model::{Model, Page, Scene};
 
 type Keys = &'static [(&'static str, &'static str)];
@@ -16,24 +16,34 @@ const LOBBY: Keys = &[
     ("Tab", "switch between the menu and the games"),
     ("paste", "an invite code, or any link"),
 ];
-const WAITING: Keys = &[("b", "play the bot now"), ("w", "keep waiting for a person")];
-const INVITING: Keys = &[("b", "play the bot"), ("x", "cancel this game")];
+const WAITING: Keys =
+    &[("b", "play the bot now"), ("w", "keep waiting for a person"), ("r", "the rules")];
+const INVITING: Keys = &[
+    ("b", "play the bot"),
+    ("x", "cancel this game"),
+    ("r  w", "the rules; a link to watch this game"),
+];
 const GAME: Keys = &[
     ("arrows hjkl", "move the cursor"),
     ("Enter, click", "play there"),
-    ("1-9", "play on 3x3, or in ultimate's board"),
-    (":", "type a cell, such as h8"),
-    ("d  u  r", "offer a draw, a takeback, a rematch"),
-    ("o", "once over: a rematch on other terms"),
-    ("y  n", "accept or decline"),
-    ("x", "resign"),
+    ("b2  1-9", "play a cell by its name, or its digit"),
+    ("d  u  x", "offer a draw, a takeback; resign"),
+    ("y  n", "accept; decline or withdraw"),
     ("c  b", "opponent gone: claim, or call the bot"),
     ("i", "a hint, against the bot"),
     ("t  m", "chat, mute the chat"),
-    ("f  !", "the opponent's profile; report the game"),
-    ("g", "as a host: the guest's sign-in link"),
+    ("f  !  g", "their profile; report; a guest's link"),
     ("p  v", "replay, review"),
-    ("w  e", "once over: save a record, a picture"),
+    ("r  w", "the rules; a link to watch this game"),
+];
+const OVER: Keys = &[
+    ("r  o", "a rematch; one on other terms"),
+    ("y  n", "accept; decline or withdraw"),
+    ("n", "after a rematch: the latest game"),
+    ("t  m", "chat, mute the chat"),
+    ("f  !", "their profile; report the game"),
+    ("p  v", "replay, review"),
+    ("w  e", "save a record, a picture"),
 ];
 const LIST: Keys = &[
     ("up down", "move"),
@@ -47,10 +57,12 @@ const REPLAY: Keys = &[
     ("arrows hjkl", "step; Home and End jump"),
     ("v", "review: ! marks a better move"),
     ("w  e", "save as a record, as a picture"),
+    ("n", "the latest of its rematches"),
+    ("r", "the rules"),
 ];
 const EVERYWHERE: Keys = &[
     ("a", "the next game that needs you"),
-    ("s", "turn the bell on or off"),
+    ("s  F2", "turn the bell on or off; the rules"),
     ("Esc  q", "go back, quit"),
 ];
 
@@ -62,14 +74,11 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, model: &Model) {
         (None, Scene::Lobby) => LOBBY,
         (None, Scene::Seeking(_)) => WAITING,
         (None, Scene::Table(table)) if table.game().is_waiting() => INVITING,
+        (None, Scene::Table(table)) if table.game().is_over() => OVER,
         (None, Scene::Table(_)) => GAME,
         (None, Scene::BetweenGames) => &[],
     };
-    let frame = centred(area, 58, (keys.len() + EVERYWHERE.len()) as u16 + 2);
-    canvas.wipe(frame);
-    let block = Block::bordered().border_type(BorderType::Rounded).title(" Keys ");
-    block.title_bottom(" any key closes this ").render(frame, canvas.buffer);
-    let inside = &mut frame.inner(Margin::new(2, 1));
+    let inside = &mut frame(canvas, area, "Keys", keys.len() + EVERYWHERE.len());
     for (key, does) in keys.iter().chain(EVERYWHERE) {
         canvas.line(inside, vec![Span::styled(format!("{key:<14}"), ACCENT), Span::raw(*does)]);
     }

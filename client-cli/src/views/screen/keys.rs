@@ -2,14 +2,19 @@
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 
+use super::layouts::latin;
+use super::overlay::Topic;
 use super::question::Question;
 use crate::model::Action;
 
 pub(super) enum Response {
     Nothing,
     Act(Action),
+    /// An action that has been asked about.
+    Confirmed(Action),
     Ask(Question),
-    Help,
+    Show(Topic),
+    Refuse(&'static str),
 }
 
 impl From<Option<Action>> for Response {
@@ -36,15 +41,19 @@ pub(super) fn asks_for_redraw(event: &Event) -> bool {
 /// Windows reports AltGr, which types ordinary characters, as Control with Alt.
 pub(super) fn with_control(key: &KeyEvent) -> Option<char> {
     let held = key.modifiers & (KeyModifiers::CONTROL | KeyModifiers::ALT);
-    key.code.as_char().filter(|_| held == KeyModifiers::CONTROL)
+    key.code.as_char().map(latin).filter(|_| held == KeyModifiers::CONTROL)
 }
 
 /// The keys for any game on screen, live or replayed.
 pub(super) fn record_key(code: KeyCode) -> Response {
+    let save = |question, ending| {
+        Response::Ask(Question::Confirm(question, Action::Save { name: None, ending }))
+    };
     match code.as_char() {
         Some('v') => Response::Act(Action::Review),
-        Some('w') => Response::Act(Action::Save { name: None, ending: "txt" }),
-        Some('e') => Response::Act(Action::Save { name: None, ending: "svg" }),
+        Some('w') => save("Save a record of this game in the current folder?", "txt"),
+        Some('e') => save("Save a picture of this game in the current folder?", "svg"),
+        Some('r') => Response::Show(Topic::Rules),
         _ => common_key(code),
     }
 }
@@ -56,7 +65,8 @@ pub(super) fn common_key(code: KeyCode) -> Response {
         KeyCode::Char('a') => Response::Act(Action::Next),
         KeyCode::Char('q') => Response::Act(Action::Quit),
         KeyCode::Char('s') => Response::Act(Action::ToggleBell),
-        KeyCode::Char('?') | KeyCode::F(1) => Response::Help,
+        KeyCode::Char('?') | KeyCode::F(1) => Response::Show(Topic::Keys),
+        KeyCode::F(2) => Response::Show(Topic::Rules),
         _ => Response::Nothing,
     }
 }

@@ -4,12 +4,14 @@ use crossterm::event::KeyCode;
 use noughts_rules::Mark;
 use ratatui::layout::Rect;
 use ratatui::text::Span;
+use unicode_width::UnicodeWidthStr;
 
 use super::canvas::{
-    ACCENT, Canvas, Click, FAINT, Hint, STRONG, centred, fitted, key, mark_style, scroll, wrap,
+    ACCENT, Canvas, Click, FAINT, Hint, STRONG, centred, key, mark_style, scroll, wrap,
 };
 use super::menu::{self, Focus};
 use crate::model::{Entry, Model};
+use crate::views::rules;
 use crate::words;
 
 const MENU_WIDTH: u16 = 26;
@@ -17,6 +19,8 @@ const LARGEST: (u16, u16) = (110, 34);
 /// The rows from which the menu has room for gaps.
 const ROOMY: u16 = 26;
 const TERMS_WIDTH: usize = 11;
+/// The columns before a game's terms.
+const INDENT: u16 = 8;
 const QUIET: [&str; 2] = [
     "Nobody else is waiting or playing just now.",
     "In a quick match the bot steps in if no one comes.",
@@ -27,6 +31,7 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, model: &Model, focus: &Focus
     let who = model.link().me().zip(model.link().address());
     let who = who.map(|(me, address)| format!("{} on {}", me.name, address.authority()));
     let online = model.listing().map(|lobby| format!(", {} online", lobby.online));
+    let online = if model.link().is_lost() { Some(", not connected".into()) } else { online };
     canvas.line(
         &mut area,
         vec![
@@ -50,6 +55,8 @@ enum Row<T> {
     Heading(&'static str),
     Remark(String),
     Choice(T),
+    /// What does not fit on the row of the choice above.
+    More(String, Click),
 }
 
 fn draw_menu(canvas: &mut Canvas, mut area: Rect, model: &Model, focus: &Focus, roomy: bool) {
@@ -77,36 +84,54 @@ fn draw_menu(canvas: &mut Canvas, mut area: Rect, model: &Model, focus: &Focus, 
 }
 
 fn draw_list(canvas: &mut Canvas, mut area: Rect, model: &Model, focus: &Focus) {
-    let entries = model.entries();
+    let entries = menu::entries(model);
     let widest = entries.iter().map(|entry| entry.terms.len()).max().unwrap_or(0);
     let (own, listed): (Vec<_>, Vec<_>) = entries.into_iter().partition(Entry::is_own);
-    let is_quiet = listed.is_empty() && model.listing().is_some_and(|listing| listing.unread == 0);
+    // Long terms push their own row along, so that they cost the other rows nothing.
+    let (terms_width, room) = (widest.min(TERMS_WIDTH), area.width - INDENT);
+    let unfolded = |entry| unfold(entry, terms_width, room);
+    let is_quiet = listed.is_empty()
+        && !model.link().is_lost()
+        && model.listing().is_some_and(|listing| listing.unread == 0);
     let mut rows = Vec::new();
     if !own.is_empty() {
         rows.push(Row::Heading("Your games"));
-        rows.extend(own.into_iter().map(Row::Choice));
+        rows.extend(own.into_iter().flat_map(unfolded));
         rows.push(Row::Remark(String::new()));
     }
     rows.push(Row::Heading("Games"));
-    rows.extend(listed.into_iter().map(Row::Choice));
+    rows.extend(listed.into_iter().flat_map(unfolded));
+    rows.extend(model.link().is_lost().then(|| Row::Remark("Unknown until connected.".into())));
     let quiet = QUIET.iter().filter(|_| is_quiet).map(|text| text.to_string());
     let remarks = quiet.chain(model.listing().and_then(|listing| words::unread(listing.unread)));
     rows.extend(remarks.flat_map(|text| wrap(&text, area.width)).map(Row::Remark));
 
-    // Long terms push their own row along, so that they cost the other rows nothing.
-    let (terms_width, room) = (widest.min(TERMS_WIDTH), usize::from(area.width) - 8);
     let is_chosen = |entry: &Entry| *focus == Focus::List(entry.action.clone());
     area.height = area.height.saturating_sub(1);
     let hidden = draw_rows(canvas, &mut area, rows, is_chosen, |entry| {
         let terms = format!("{:<terms_width$}  ", entry.terms);
-        let who = fitted(&entry.who, room.saturating_sub(terms.len()));
+
         let style = if entry.verb == "wait" { FAINT } else { ACCENT };
         let verb = Span::styled(format!("{:<6}", entry.verb), style);
-        (vec![verb, Span::styled(terms, STRONG), Span::raw(who)], Click::Act(entry.action))
+        (vec![verb, Span::styled(terms, STRONG), Span::raw(entry.who)], Click::Act(entry.action))
     });
     if hidden > 0 {
         canvas.text(&mut Rect { height: 1, ..area }, &format!("and {hidden} more"), FAINT);
     }
+}
+
+/// An entry on as many rows as it needs, so that none of it is cut.
+fn unfold(mut entry: Entry, terms_width: usize, room: u16) -> Vec<Row<Entry>> {
+    let mut more = wrap(&entry.terms, room);
+    entry.terms = more.remove(0);
+    if !more.is_empty() || entry.terms.len().max(terms_width) + 2 + entry.who.width() > room.into()
+    {
+        more.extend(wrap(&std::mem::take(&mut entry.who), room));
+    }
+    more.extend(entry.details.iter().flat_map(|details| wrap(details, room)));
+    let click = Click::Act(entry.action.clone());
+    let more = more.into_iter().map(|text| Row::More(text, click.clone()));
+    [Row::Choice(entry)].into_iter().chain(more).collect()
 }
 
 /// Draws the rows around the chosen one, and gives the number of choices left below them.
@@ -119,11 +144,20 @@ fn draw_rows<T>(
 ) -> usize {
     let chosen = rows.iter().position(|row| matches!(row, Row::Choice(it) if is_chosen(it)));
     let first = scroll(chosen.unwrap_or(0), rows.len(), area.height);
+    // A choice is shown whole or not at all.
+    let is_more = |index: usize| matches!(rows.get(index), Some(Row::More(..)));
+    let first = (first..).find(|&index| !is_more(index)).unwrap_or(first);
+    let end =
+        (first..=first + usize::from(area.height)).rfind(|&index| !is_more(index)).unwrap_or(first);
     let mut rows = rows.into_iter().enumerate().skip(first);
-    for (index, row) in rows.by_ref().take(area.height.into()) {
+    for (index, row) in rows.by_ref().take(end - first) {
         match row {
             Row::Heading(title) => canvas.heading(area, title),
             Row::Remark(text) => _ = canvas.line(area, Span::styled(text, FAINT)),
+            Row::More(text, click) => {
+                let row = canvas.line(area, " ".repeat(INDENT.into()) + &text);
+                canvas.clicks.push((row, click));
+            }
             Row::Choice(it) => {
                 let (spans, click) = look(it);
                 canvas.choice(area, spans, chosen == Some(index), click);
@@ -140,9 +174,12 @@ pub(super) fn hints(model: &Model, focus: &Focus) -> Vec<Hint> {
         }
         _ => vec![(KeyCode::Enter, "choose")],
     };
-    if !model.entries().is_empty() {
+    if !menu::entries(model).is_empty() {
         hints.push((KeyCode::Tab, if matches!(focus, Focus::Menu(_)) { "games" } else { "menu" }));
     }
+    hints.extend(
+        rules::needs_telling(&model.settings().variant.into()).then_some((KeyCode::F(2), "rules")),
+    );
     hints.push(key('s', if model.settings().bell { "bell is on" } else { "bell is off" }));
     hints
 }

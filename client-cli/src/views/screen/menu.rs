@@ -2,11 +2,11 @@
 
 use crossterm::event::KeyCode;
 use noughts_protocol::TimeControl;
-use noughts_rules::{Level, Starter, Variant};
+use noughts_rules::{Level, Variant};
 
 use super::keys::{Response, common_key, direction};
 use super::question::{Question, Wanted};
-use crate::model::{Action, Model, Query};
+use crate::model::{Action, Entry, Model, Query};
 use crate::{Opponent, words};
 
 const GAMES: [(char, &str); 8] = [
@@ -45,6 +45,13 @@ pub(super) fn groups(model: &Model) -> [Vec<(char, &'static str)>; 3] {
     let label = if model.due_elsewhere() > 0 { "Your next game" } else { "Back to your game" };
     let resume = model.agenda().first().map(|_| ('a', label));
     [resume.into_iter().chain(GAMES).collect(), PICKERS.to_vec(), YOURS.to_vec()]
+}
+
+/// The games to list. Other people's may have come and gone while the link is down.
+pub(super) fn entries(model: &Model) -> Vec<Entry> {
+    let mut entries = model.entries();
+    entries.retain(|entry| entry.is_own() || !model.link().is_lost());
+    entries
 }
 
 /// What the picker with this key is set to.
@@ -95,7 +102,7 @@ fn turn_picker(model: &Model, key: char, step: isize) -> Option<Action> {
 impl Focus {
     pub(super) fn respond(&mut self, model: &Model, code: KeyCode) -> Response {
         let menu: Vec<_> = groups(model).concat().into_iter().map(|(key, _)| key).collect();
-        let list: Vec<_> = model.entries().into_iter().map(|entry| entry.action).collect();
+        let list: Vec<_> = entries(model).into_iter().map(|entry| entry.action).collect();
         let sideways = code == KeyCode::Tab || direction(code).is_some_and(|(down, _)| down == 0);
         *self = match (self.clone(), direction(code)) {
             (Focus::Menu(key), Some((0, step))) if picked(model, key).is_some() => {
@@ -112,7 +119,12 @@ impl Focus {
                     place.map_or(0, |place| place.saturating_add_signed(down).min(list.len() - 1));
                 list.get(next).cloned().map_or(Focus::Menu(menu[0]), Focus::List)
             }
-            (Focus::List(action), None) if code == KeyCode::Enter => return Response::Act(action),
+            (Focus::List(action), None) if code == KeyCode::Enter => {
+                if !list.contains(&action) {
+                    return Response::Refuse("That game is no longer listed.");
+                }
+                return Response::Act(action);
+            }
             (Focus::Menu(key), None) if code == KeyCode::Enter => {
                 return match key {
                     'v' => ask(Wanted::Variant),
@@ -145,7 +157,7 @@ fn choose(model: &Model, key: char) -> Response {
         'i' => play(Opponent::Friend),
         'f' => Action::Who(None),
         'y' => Action::Handover,
-        't' => Action::Local(variant, Starter::default()),
+        't' => Action::Local(model.settings().play(Opponent::Anyone)),
         'w' => Action::Watch(None),
         'r' => Action::Fetch(Query::Leaderboard(variant)),
         'g' => return model.link().me().map(|me| games_of(me.id.into())).into(),

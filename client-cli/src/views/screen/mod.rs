@@ -1,27 +1,37 @@
 //! The full-screen view.
 
+mod ascii;
 mod board;
 mod canvas;
 mod cursor;
+mod dialogue;
 mod foot;
 mod game;
 mod game_keys;
 mod geometry;
+mod guard;
 mod help;
 mod keys;
+mod layouts;
 mod lobby;
 mod menu;
+mod overlay;
 mod pages;
+mod paste;
 mod people;
 mod question;
 mod terminal;
 #[cfg(test)]
 mod tests;
+mod typing;
 mod view;
 mod waiting;
 
 use std::io;
 
+use crossterm::event::Event;
+
+pub(super) use self::canvas::wrap;
 use self::terminal::Screen;
 use self::view::View;
 use crate::Error;
@@ -30,6 +40,7 @@ use crate::model::Action;
 
 pub(crate) async fn run(mut driver: Driver) -> Result<(), Error> {
     driver.model.pace();
+    driver.model.serve_person();
     let shown = show(&mut driver).await;
     driver.close().await?;
     shown.map_err(|why| Error::new(format!("Cannot use the terminal: {why}.")))
@@ -39,11 +50,16 @@ async fn show(driver: &mut Driver) -> io::Result<()> {
     let mut screen = Screen::enter()?;
     let mut input = terminal::events();
     let mut view = View::new(std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()));
+    view.ascii = super::locale::has_wide_signs();
     while driver.outcome.is_none() {
+        if let Some(action) = view.due(&driver.model) {
+            driver.act(action);
+            continue;
+        }
         driver.notes.drain(..).for_each(|note| view.note(note, driver.model.now()));
         screen.show(
             std::mem::take(&mut driver.bell),
-            View::wants_mouse(&driver.model),
+            view.wants_mouse(&driver.model),
             |frame| {
                 if let Some(caret) = view.draw(&driver.model, frame.buffer_mut()) {
                     frame.set_cursor_position(caret);
@@ -53,21 +69,37 @@ async fn show(driver: &mut Driver) -> io::Result<()> {
         if let Some((row, link)) = &view.long_link {
             screen.run_on(*row, link)?;
         }
+        if let Some(text) = view.take_copy() {
+            screen.copy(&text)?;
+        }
         tokio::select! {
             happening = driver.next(view.wake(&driver.model)) => driver.take_in(happening),
-            event = input.recv() => {
-                driver.tick();
-                if event.as_ref().is_some_and(|event| event.is_key() || event.is_mouse() || event.is_paste()) {
-                    driver.touch();
-                }
-                if event.as_ref().is_some_and(keys::asks_for_redraw) {
-                    screen.clear()?;
-                }
-                let action = event.map_or(Some(Action::Quit), |event| view.input(&driver.model, event));
-                if let Some(action) = action {
-                    driver.act(action);
-                }
-            }
+            burst = input.recv() => match burst {
+                Some(burst) => take_in(driver, &mut view, &mut screen, burst)?,
+                None => driver.act(Action::Quit),
+            },
+        }
+    }
+    Ok(())
+}
+
+/// Hands the view events that came together, each after what the one before it did.
+fn take_in(
+    driver: &mut Driver,
+    view: &mut View,
+    screen: &mut Screen,
+    burst: Vec<Event>,
+) -> io::Result<()> {
+    driver.tick();
+    for event in view.gathered(&driver.model, burst) {
+        if event.is_key() || event.is_mouse() || event.is_paste() {
+            driver.touch();
+        }
+        if keys::asks_for_redraw(&event) {
+            screen.clear()?;
+        }
+        if let Some(action) = view.input(&driver.model, event) {
+            driver.act(action);
         }
     }
     Ok(())

@@ -56,6 +56,7 @@ pub(super) fn respond(model: &Model, page: &Page, row: &mut usize, code: KeyCode
         (Page::Replay(replay), _, Enter | KeyCode::Char(' ')) => Action::Step(replay.ply() + 1),
         (Page::Replay(_), _, Home) => Action::Step(0),
         (Page::Replay(replay), _, End) => Action::Step(replay.length()),
+        (Page::Replay(_), _, KeyCode::Char('n')) => Action::Latest,
         (Page::Replay(_), ..) => return record_key(code),
         (Page::Leaderboard(top), Some((0, step)), _) => {
             *row = 0;
@@ -121,6 +122,7 @@ fn leaderboard(
     if top.players.is_empty() {
         canvas.text(area, words::NO_RANKS, FAINT);
     }
+    words::unranked(top).iter().for_each(|why| canvas.text(area, why, ASKING.not_bold()));
     if top.everyone().next().is_some() {
         canvas.line(area, Span::styled("       Rating  Games  Player", FAINT));
     }
@@ -172,7 +174,7 @@ fn draw_replay(canvas: &mut Canvas, area: Rect, replay: &Replay) -> Result<Vec<H
     let fault =
         replay.judgement(replay.ply()).filter(|judgement| judgement.verdict != Verdict::Best);
     let advised = fault.map_or(&[][..], |judgement| &judgement.best);
-    Picture { board: &board, cursor: None, to_move: false, advised, ended: false }
+    Picture { board: &board, cursor: None, to_move: false, advised, ended: false, unsent: None }
         .draw(canvas, &geometry);
 
     let panel = &mut panel;
@@ -220,6 +222,9 @@ fn draw_replay(canvas: &mut Canvas, area: Rect, replay: &Replay) -> Result<Vec<H
         canvas.choice(panel, spans, ply == replay.ply(), Click::Act(Action::Step(ply)));
     }
     let review = replay.verdicts().is_none().then_some(key('v', "review"));
-    let steps = [(Left, "previous"), (Right, "next")].into_iter().chain(review);
+    let steps = [(Left, "previous"), (Right, "next")]
+        .into_iter()
+        .chain(game.next().map(|_| key('n', "latest game")))
+        .chain(review);
     Ok(steps.chain([key('w', "save"), key('e', "picture"), (Esc, "back")]).collect())
 }

@@ -2,8 +2,10 @@
 
 use crossterm::event::KeyCode;
 use noughts_protocol::{ChatText, Name, PlayerId};
+use noughts_rules::Cell;
 
-use crate::model::{Action, Deed, Model};
+use super::layouts::latin;
+use crate::model::{Action, Deed, Model, Role};
 use crate::printable::printable;
 use crate::profile::Settings;
 use crate::views::terms;
@@ -24,9 +26,14 @@ pub(super) enum Question {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Wanted {
     Chat,
-    Cell,
+    /// With `at_once`, it is played as soon as it can be no other, without Enter.
+    Cell {
+        at_once: bool,
+    },
     Invite,
     Name,
+    /// The name, asked before a friend sees it.
+    Introduction,
     Variant,
     TimeControl,
     Search,
@@ -55,7 +62,7 @@ impl Question {
 
     /// Whether it still makes sense once another game is on the table.
     pub(super) fn outlasts_game(&self) -> bool {
-        matches!(self, Question::Text(Wanted::Chat, _))
+        matches!(self, Question::Text(Wanted::Chat | Wanted::Introduction, _))
     }
 
     /// The question, and what has been typed.
@@ -73,14 +80,35 @@ impl Question {
         }
     }
 
+    /// The cell that has been typed so far, and whether it is to be played without Enter.
+    pub(super) fn cell(&self, model: &Model) -> Option<(Cell, bool)> {
+        let Question::Text(Wanted::Cell { at_once }, typed) = self else { return None };
+        let (grid, name) =
+            (model.table()?.board().grid(), String::from_iter(typed.chars().map(latin)));
+        let cell = grid.parse_cell(&name).ok()?;
+        Some((cell, *at_once && grid.parse_cell(&format!("{name}0")).is_err()))
+    }
+
+    /// A key for a line that is being typed.
     pub(super) fn key(&mut self, model: &Model, code: KeyCode) -> Reply {
+        let has_chat = model.table().is_some_and(|table| table.role() != Role::Local);
         match (&mut *self, code) {
-            (Question::Confirm(_, action), KeyCode::Char('y' | 'Y')) => {
-                return Reply::Done(action.clone());
+            (Question::Text(Wanted::Introduction, typed), KeyCode::Esc | KeyCode::Enter)
+                if code == KeyCode::Esc || typed.trim().is_empty() =>
+            {
+                return Reply::Done(Action::Introduce(None));
             }
             (Question::Confirm(..), _) | (_, KeyCode::Esc) => return Reply::Dropped,
             (Question::Text(_, typed), KeyCode::Enter) if typed.trim().is_empty() => {
                 return Reply::Dropped;
+            }
+            // What began like a cell has turned out to be words.
+            (
+                Question::Text(wanted @ Wanted::Cell { at_once: true }, typed),
+                KeyCode::Char(letter),
+            ) if !letter.is_ascii_digit() => {
+                *wanted = if has_chat { Wanted::Chat } else { Wanted::Cell { at_once: false } };
+                typed.push(letter);
             }
             (Question::Text(wanted, typed), KeyCode::Enter) => {
                 return wanted
@@ -99,7 +127,8 @@ impl Wanted {
     fn label(self) -> &'static str {
         match self {
             Wanted::Chat => "Say:",
-            Wanted::Cell => "Move, such as h8:",
+            Wanted::Cell { .. } => "Move, such as b2:",
+            Wanted::Introduction => "Your name, for your friend to see:",
             Wanted::Invite => "Invite code or link:",
             Wanted::Name => "Your name:",
             Wanted::Variant => "Rows x columns x line, such as 6x7x4:",
@@ -147,9 +176,13 @@ impl Wanted {
                 let stakes = Stakes { days, ..settings.stakes };
                 Action::Configure(Settings { clock, stakes, ..settings })
             }
-            Wanted::Cell => Action::Deed(Deed::Move(
-                model.table().ok_or("The game is over.")?.board().grid().parse_cell(typed)?,
-            )),
+            Wanted::Introduction => Action::Introduce(Some(typed.parse()?)),
+            Wanted::Cell { .. } => {
+                let grid = model.table().ok_or("The game is over.")?.board().grid();
+                Action::Deed(Deed::Move(
+                    grid.parse_cell(&String::from_iter(typed.chars().map(latin)))?,
+                ))
+            }
         })
     }
 }

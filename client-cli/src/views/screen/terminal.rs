@@ -5,6 +5,7 @@ use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use crossterm::event::{
     self, DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
 };
@@ -15,6 +16,10 @@ use ratatui::backend::CrosstermBackend;
 use ratatui::layout::Rect;
 use ratatui::{Frame, Terminal};
 use tokio::sync::mpsc;
+
+const BURST_GAP: Duration = Duration::from_millis(8);
+/// Enough for the longest paste, with each key going down and coming up.
+const MAX_BURST: usize = 2000;
 
 static TAKEN: AtomicBool = AtomicBool::new(false);
 
@@ -70,6 +75,11 @@ impl Screen {
         execute!(self.terminal.backend_mut(), cursor::MoveTo(0, row), Print(text))
     }
 
+    /// Asks the terminal to put text on the clipboard (OSC 52). It does not say whether it did.
+    pub(super) fn copy(&mut self, text: &str) -> io::Result<()> {
+        execute!(stdout(), Print(format!("\x1b]52;c;{}\x1b\\", BASE64_STANDARD.encode(text))))
+    }
+
     /// Makes the next frame draw everything.
     pub(super) fn clear(&mut self) -> io::Result<()> {
         let size = self.terminal.size()?;
@@ -97,16 +107,30 @@ fn restore() {
 
 /// Keys, clicks and resizes. They are read on a thread of their own, because the read
 /// never returns once the terminal has closed, and the client must still be able to exit.
-pub(super) fn events() -> mpsc::Receiver<event::Event> {
+pub(super) fn events() -> mpsc::Receiver<Vec<event::Event>> {
     let (sender, receiver) = mpsc::channel(64);
     std::thread::spawn(move || {
         // crossterm hears resizes only from its first poll, so one more frame is drawn after that.
         if event::poll(Duration::ZERO).is_ok() {
-            let _ = sender.blocking_send(event::Event::FocusGained);
+            let _ = sender.blocking_send(vec![event::Event::FocusGained]);
         }
-        while event::read().is_ok_and(|event| sender.blocking_send(event).is_ok()) {}
+        while burst().is_ok_and(|burst| sender.blocking_send(burst).is_ok()) {}
     });
     receiver
+}
+
+/// The next event, with the characters that follow it faster than anyone types.
+fn burst() -> io::Result<Vec<event::Event>> {
+    let mut burst = vec![event::read()?];
+    let is_character =
+        |event: &event::Event| event.as_key_event().is_some_and(|key| key.code.as_char().is_some());
+    while burst.len() < MAX_BURST
+        && burst.last().is_some_and(is_character)
+        && event::poll(BURST_GAP)?
+    {
+        burst.push(event::read()?);
+    }
+    Ok(burst)
 }
 
 /// Writes a frame at a time, with colours in the form that a 16-colour terminal knows.

@@ -3,6 +3,8 @@
 mod friends;
 mod input;
 mod looks;
+mod stray;
+mod truth;
 
 use crossterm::event::{Event, KeyCode};
 use ratatui::buffer::Buffer;
@@ -20,8 +22,26 @@ struct Window {
 }
 
 impl Window {
-    fn on(rig: Rig) -> Window {
+    fn on(mut rig: Rig) -> Window {
+        rig.model.serve_person();
         Window { rig, view: View::new(true), size: (80, 24) }
+    }
+
+    /// Lets time pass, and carries out a key that was held back.
+    fn pause(&mut self, ms: u64) {
+        self.buffer();
+        self.rig.pass(ms);
+        if let Some(action) = self.view.due(&self.rig.model) {
+            self.rig.act(action);
+        }
+    }
+
+    /// Presses each key on its own, as someone does who reads the screen.
+    fn work(&mut self, keys: &str) {
+        for key in keys.chars() {
+            self.press(&key.to_string());
+            self.pause(1000);
+        }
     }
 
     fn buffer(&mut self) -> Buffer {

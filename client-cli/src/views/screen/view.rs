@@ -7,41 +7,40 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Position, Rect};
 use ratatui::style::Color;
 
-use super::canvas::{Canvas, Click, Hint, TooSmall};
+use super::canvas::{Canvas, Click, Hint, TooSmall, key};
 use super::cursor::Cursor;
-use super::foot::{self, Message};
+use super::dialogue::Dialogue;
 use super::geometry::Geometry;
+use super::guard::Stroke;
 use super::keys::{Response, common_key, with_control};
+use super::layouts::latin;
 use super::menu::Focus;
-use super::question::{Question, Reply, Wanted};
-use super::{game, game_keys, help, lobby, pages, waiting};
-use crate::model::{Action, Deed, LinkState, Model, Need, Note, Page, Scene, Table, Tone};
-use crate::{Opponent, Play, SignIn, words};
+use super::overlay::Overlay;
+use super::question::{Question, Wanted};
+use super::{ascii, foot, game, game_keys, lobby, pages, paste, waiting};
+use crate::model::{Action, Deed, LinkState, Model, Need, Note, Page, Role, Scene, Table};
+use crate::{SignIn, words};
 
 const SMALLEST: (u16, u16) = (60, 20);
 /// The columns of margin, and the rows for messages and hints.
 const FRAME: (u16, u16) = (2, 2);
-/// How long after a match has moved on by itself a key is taken to be meant for the board before.
-const STRAY_TIME: Duration = Duration::from_millis(500);
 
 pub(super) struct View {
     pub cursor: Cursor,
     /// The link of the last frame that ran over the window's edge, with its first row.
     pub long_link: Option<(u16, String)>,
+    /// Lines and blocks are drawn in plain characters.
+    pub ascii: bool,
     focus: Focus,
     /// The chosen row of each open page.
     rows: Vec<usize>,
-    question: Option<Question>,
-    help: bool,
-    message: Message,
+    dialogue: Dialogue,
     clicks: Vec<(Rect, Click)>,
     /// The window is too small to show what a key would do.
     blind: bool,
     colour: bool,
-    /// The last frame showed a match's finished game.
-    between_games: bool,
-    /// Until when the board takes no keys or clicks.
-    deaf_until: Option<Instant>,
+    /// The user has done something since the last frame.
+    touched: bool,
     /// The lobby's highlight is where the user has put it.
     steered: bool,
 }
@@ -53,25 +52,34 @@ impl View {
             long_link: None,
             focus: Focus::Menu('p'),
             rows: Vec::new(),
-            question: None,
-            help: false,
-            message: Message::default(),
+            dialogue: Dialogue::default(),
+            ascii: false,
             clicks: Vec::new(),
             blind: false,
             colour,
-            between_games: false,
-            deaf_until: None,
+            touched: false,
             steered: false,
         }
     }
 
     pub(super) fn note(&mut self, note: Note, now: Instant) {
-        self.message.add(note, now);
+        self.dialogue.message.add(note, now);
+    }
+
+    pub(super) fn take_copy(&mut self) -> Option<String> {
+        self.dialogue.to_copy.take()
+    }
+
+    /// The action of a key that was held back, once its time has come.
+    pub(super) fn due(&mut self, model: &Model) -> Option<Action> {
+        self.catch_up(model);
+        self.dialogue.due(model)
     }
 
     /// The terminal keeps the mouse while there is a link to select.
-    pub(super) fn wants_mouse(model: &Model) -> bool {
-        !matches!(model.pages().last(), Some(Page::Link(_)))
+    pub(super) fn wants_mouse(&self, model: &Model) -> bool {
+        !matches!(self.dialogue.overlay, Some(Overlay::Link(_)))
+            && !matches!(model.pages().last(), Some(Page::Link(_)))
             && model.invitation().is_none()
             && model.new_address().is_none()
     }
@@ -81,10 +89,14 @@ impl View {
         let now = model.now();
         let second = |at: Instant| (at.saturating_duration_since(now), 1000);
         let counting = match model.scene() {
+            _ if model.link().is_lost()
+                && model.table().is_none_or(|table| table.role() != Role::Local) =>
+            {
+                [None, None]
+            }
             Scene::Seeking(seek) => [seek.bot_at.map(second), None],
             Scene::Table(table) => {
-                let running = table.game().clock.and_then(|clock| clock.running);
-                let left = running.and_then(|mark| table.time_left(mark, now));
+                let left = table.ticking().and_then(|mark| table.time_left(mark, now));
                 let clock =
                     left.map(|left| (left, if left < game::SHORT_TIME { 100 } else { 1000 }));
                 [clock, table.claim_at(now).map(second)]
@@ -94,14 +106,14 @@ impl View {
         let counting = counting.into_iter().flatten().filter(|(left, _)| !left.is_zero());
         let tick = counting
             .map(|(left, unit)| now + Duration::from_millis(left.as_millis() as u64 % unit + 1));
-        tick.chain(self.message.ends()).min()
+        tick.chain(self.dialogue.message.ends()).chain(self.dialogue.typing.deadline()).min()
     }
 
     /// Draws the whole screen, and says where the caret is if something is being typed.
     pub(super) fn draw(&mut self, model: &Model, buffer: &mut Buffer) -> Option<Position> {
         self.catch_up(model);
         let window = buffer.area;
-        let mut canvas = Canvas { buffer, clicks: Vec::new(), long_link: None };
+        let mut canvas = Canvas { buffer, clicks: Vec::new(), long_link: None, ascii: self.ascii };
         let inside = window.inner(Margin::new(1, 0));
         let body = Rect { height: inside.height.saturating_sub(FRAME.1), ..inside };
         let fits = window.width >= SMALLEST.0 && window.height >= SMALLEST.1;
@@ -109,10 +121,19 @@ impl View {
         self.blind = drawn.is_err();
         let caret = match drawn {
             Ok(hints) => {
-                if self.help {
-                    help::draw(&mut canvas, body, model);
+                let Dialogue { overlay, question, message, .. } = &self.dialogue;
+                if let Some(overlay) = overlay {
+                    canvas.long_link = None;
+                    overlay.draw(&mut canvas, body, model);
                 }
-                foot::draw(&mut canvas, inside, model, hints, self.question.as_ref(), &self.message)
+                foot::draw(
+                    &mut canvas,
+                    inside,
+                    model,
+                    self.hints(model, hints),
+                    question.as_ref(),
+                    message,
+                )
             }
             Err(TooSmall(width, height)) => {
                 let (width, height) =
@@ -122,8 +143,14 @@ impl View {
                 None
             }
         };
+        if !std::mem::take(&mut self.touched) && model.pages().is_empty() {
+            self.dialogue.guard.note_rows(&self.clicks, &canvas.clicks, model.now());
+        }
         self.clicks = canvas.clicks;
-        self.long_link = canvas.long_link.filter(|_| !self.help && self.question.is_none());
+        self.long_link = canvas.long_link.filter(|_| self.dialogue.question.is_none());
+        if self.ascii {
+            ascii::simplify(buffer);
+        }
         if !self.colour {
             buffer
                 .content
@@ -133,22 +160,56 @@ impl View {
         caret
     }
 
+    /// The screen's own hints, with those that every screen has.
+    fn hints(&self, model: &Model, own: Vec<Hint>) -> Vec<Hint> {
+        let close = (KeyCode::Esc, "close");
+        match self.dialogue.overlay {
+            Some(Overlay::Keys) => {
+                let link = model.watch_link().is_ok().then_some(key('w', "watch link"));
+                [key('r', "rules")]
+                    .into_iter()
+                    .chain(link)
+                    .chain([close, key('?', "keys")])
+                    .collect()
+            }
+            Some(Overlay::Rules(_) | Overlay::Link(_)) => vec![close],
+            None if self.dialogue.typing.is_confirmed() => {
+                vec![(KeyCode::Esc, "stop; this goes ahead in a moment")]
+            }
+            None => {
+                let next = (model.due_elsewhere() > 0).then_some(key('a', "next game"));
+                next.into_iter().chain(own).chain([key('q', "quit"), key('?', "keys")]).collect()
+            }
+        }
+    }
+
     fn catch_up(&mut self, model: &Model) {
-        if self.message.ends().is_some_and(|ends| ends <= model.now()) {
-            self.message.clear();
+        if self.dialogue.message.ends().is_some_and(|ends| ends <= model.now()) {
+            self.dialogue.message.clear();
+        }
+        // A game that starts or ends closes the pages, whose keys would then land on its board.
+        if !self.rows.is_empty() && model.pages().is_empty() && !self.touched {
+            self.dialogue.guard.deafen(model.now());
         }
         self.rows.resize(model.pages().len(), 0);
         if let Some((Page::People(roster), row)) = model.pages().last().zip(self.rows.last_mut()) {
             *row = (*row).min(roster.people.items.len().saturating_sub(1));
         }
-        if self.cursor.follow(model.table()) {
-            self.question.take_if(|question| !question.outlasts_game());
-            self.deaf_until = self.between_games.then(|| model.now() + STRAY_TIME);
+        self.cursor.follow(model.table());
+        self.dialogue.catch_up(model);
+        if let Some((cell, _)) =
+            self.dialogue.question.as_ref().and_then(|question| question.cell(model))
+        {
+            self.cursor.point_at(cell);
         }
-        self.between_games = model.table().is_some_and(Table::is_between_games);
         let agenda = model.agenda();
-        self.steered &= matches!(model.scene(), Scene::Lobby)
-            && (self.focus != Focus::Menu('a') || !agenda.is_empty());
+        // The place of a game that was opened from the list is kept for the way back.
+        let in_lobby = matches!(model.scene(), Scene::Lobby);
+        self.steered &= match &self.focus {
+            Focus::Menu(key) => in_lobby && (*key != 'a' || !agenda.is_empty()),
+            Focus::List(Action::Open(_) | Action::Watch(_)) => true,
+            Focus::List(_) => in_lobby,
+        };
         if !self.steered {
             // Enter must not end a game that was only left for a moment.
             let waits = |table: &&Table| {
@@ -156,10 +217,6 @@ impl View {
             };
             self.focus = Focus::Menu(if agenda.iter().any(waits) { 'a' } else { 'p' });
         }
-    }
-
-    fn is_deaf(&self, model: &Model) -> bool {
-        self.deaf_until.is_some_and(|until| model.now() < until)
     }
 
     fn body(&self, canvas: &mut Canvas, area: Rect, model: &Model) -> Result<Vec<Hint>, TooSmall> {
@@ -176,6 +233,7 @@ impl View {
             }
             (Scene::Seeking(seek), _) => return Ok(waiting::seeking(canvas, area, model, seek)),
             (Scene::BetweenGames, _) => words::NO_LIVE_GAME,
+            (Scene::Lobby, _) if model.awaits_name() => "Before you meet: what are you called?",
             (Scene::Lobby, _)
                 if model.link().state() == LinkState::Unused || model.is_starting() =>
             {
@@ -190,15 +248,39 @@ impl View {
         Ok(vec![(KeyCode::Esc, "back")])
     }
 
+    /// The events of a burst, with a pasted link or code as one. A line being typed takes them as they are.
+    pub(super) fn gathered(&self, model: &Model, burst: Vec<Event>) -> Vec<Event> {
+        let opens_chat = model.table().is_some()
+            && burst.first().is_some_and(|first| {
+                first.as_key_event().is_some_and(|key| key.code == KeyCode::Char('t'))
+            });
+        if opens_chat || matches!(self.dialogue.question, Some(Question::Text(..))) {
+            burst
+        } else {
+            paste::gather(burst)
+        }
+    }
+
     pub(super) fn input(&mut self, model: &Model, event: Event) -> Option<Action> {
+        self.catch_up(model);
+        self.touched |= event.is_key()
+            || event.as_mouse_event().is_some_and(|mouse| mouse.kind != MouseEventKind::Moved);
+        let action = self.event(model, event);
+        if let Some(Action::Deed(Deed::Move(cell))) = action {
+            self.cursor.point_at(cell);
+        }
+        action
+    }
+
+    fn event(&mut self, model: &Model, event: Event) -> Option<Action> {
         match event {
             // Windows reports each key going down and coming up.
             Event::Key(key) if key.kind == KeyEventKind::Release => None,
-            Event::Key(key) => match (with_control(&key), &mut self.question) {
-                (None, _) => self.key(model, key.code),
+            Event::Key(key) => match (with_control(&key), &mut self.dialogue.question) {
+                (None, _) => self.key(model, key.code, false),
                 (Some('c'), _) => Some(Action::Quit),
-                (Some('j' | 'm'), _) => self.key(model, KeyCode::Enter),
-                (Some('h'), _) => self.key(model, KeyCode::Backspace),
+                (Some('j' | 'm'), _) => self.key(model, KeyCode::Enter, false),
+                (Some('h'), _) => self.key(model, KeyCode::Backspace, false),
                 (Some('u'), Some(Question::Text(_, typed))) => {
                     typed.clear();
                     None
@@ -207,105 +289,118 @@ impl View {
             },
             Event::Mouse(mouse) => self.mouse(model, mouse),
             Event::Paste(text) => {
-                let in_lobby = matches!(model.scene(), Scene::Lobby) && model.pages().is_empty();
-                if in_lobby || SignIn::find(&text).is_ok_and(|link| link.is_some()) {
-                    self.question.get_or_insert(Question::text(Wanted::Invite, ""));
-                }
-                self.question.as_mut()?.add(&text);
+                let wanted = match model.scene() {
+                    _ if SignIn::find(&text).is_ok_and(|link| link.is_some()) => {
+                        Some(Wanted::Invite)
+                    }
+                    _ if !model.pages().is_empty() => None,
+                    Scene::Table(table) => (table.role() != Role::Local).then_some(Wanted::Chat),
+                    Scene::Lobby | Scene::Seeking(_) | Scene::BetweenGames => Some(Wanted::Invite),
+                };
+                let Dialogue { question, typing, overlay, .. } = &mut self.dialogue;
+                (_, *overlay) = (typing.end(), None);
+                let open = question.take().filter(|open| matches!(open, Question::Text(..)));
+                *question = open.or(wanted.map(|wanted| Question::text(wanted, "")));
+                question.as_mut()?.add(&text);
                 None
             }
             _ => None,
         }
     }
 
-    fn key(&mut self, model: &Model, code: KeyCode) -> Option<Action> {
+    /// A click on a hint is a key that cannot be the start of a word.
+    fn key(&mut self, model: &Model, code: KeyCode, is_click: bool) -> Option<Action> {
+        let (now, dialogue) = (model.now(), &mut self.dialogue);
+        let plain = code.as_char().map_or(code, |letter| KeyCode::Char(latin(letter)));
         if self.blind {
-            return self.follow(model, common_key(code));
+            return dialogue.follow(model, common_key(plain));
+        }
+        let stroke = if code == KeyCode::Enter { Stroke::Enter } else { Stroke::Other };
+        if !is_click && dialogue.guard.is_echo(stroke, now) && !is_stepping(model) {
+            return None;
         }
         // Someone who is typing looks at the keys, and would miss a call that the next one wiped.
-        if self.question.is_none() || !self.message.is_call() {
-            self.message.clear();
+        if dialogue.question.is_none() || !dialogue.message.is_call() {
+            dialogue.message.clear();
         }
-        if std::mem::take(&mut self.help) {
-            return None;
+        if let Ok(action) = dialogue.key(model, code, is_click) {
+            return action;
         }
-        if let Some(mut question) = self.question.take() {
-            match question.key(model, code) {
-                Reply::Done(action) => return Some(action),
-                Reply::Dropped => return None,
-                Reply::Wrong(why) => self.note(Note::new(Tone::Refusal, why), model.now()),
-                Reply::Open => {}
-            }
-            self.question = Some(question);
-            return None;
-        }
-        let code = code.as_char().map_or(code, |letter| KeyCode::Char(letter.to_ascii_lowercase()));
-        let is_deaf = self.is_deaf(model);
         let response = match (model.pages().last().zip(self.rows.last_mut()), model.scene()) {
-            (Some((page, row)), _) => pages::respond(model, page, row, code),
+            (Some((page, row)), _) => pages::respond(model, page, row, plain),
             (None, Scene::Lobby) => {
                 self.steered = true;
-                self.focus.respond(model, code)
+                self.focus.respond(model, plain)
             }
-            (None, Scene::Table(_)) if is_deaf => Response::Nothing,
-            (None, Scene::Seeking(_)) => waiting::respond(code),
-            (None, Scene::Table(table)) => game_keys::respond(&mut self.cursor, model, table, code),
-            (None, Scene::BetweenGames) => common_key(code),
+            (None, Scene::Table(_)) if dialogue.guard.is_deaf(now) => Response::Nothing,
+            (None, Scene::Seeking(_)) => waiting::respond(plain),
+            (None, Scene::Table(table)) => {
+                let mut as_key = || game_keys::respond(&mut self.cursor, model, table, plain);
+                match code.as_char().filter(|_| !is_click) {
+                    Some(typed) => dialogue.typing.read(typed, table, now, as_key),
+                    None => {
+                        dialogue.typing.break_word();
+                        as_key()
+                    }
+                }
+            }
+            (None, Scene::BetweenGames) => common_key(plain),
         };
-        self.follow(model, response)
-    }
-
-    fn follow(&mut self, model: &Model, response: Response) -> Option<Action> {
-        match response {
-            Response::Nothing => {}
-            Response::Act(action @ Action::Play(Play { opponent: Opponent::Bot(_), .. }))
-                if model.has_practice() =>
-            {
-                let question = "End your unfinished game against the bot, for a new one?";
-                self.question = Some(Question::Confirm(question, action));
-            }
-            Response::Act(action) => return Some(action),
-            Response::Ask(question) => self.question = Some(question),
-            Response::Help => self.help = true,
+        if matches!(response, Response::Act(Action::Quit)) && !is_click {
+            dialogue.typing.hold(response, now);
+            return None;
         }
-        None
+        dialogue.follow(model, response)
     }
 
     fn mouse(&mut self, model: &Model, mouse: MouseEvent) -> Option<Action> {
-        let place = (mouse.column, mouse.row).into();
+        let (place, now) = ((mouse.column, mouse.row).into(), model.now());
         // The last drawn lies on top.
         let click = self
             .clicks
             .iter()
             .rfind(|(area, _)| area.contains(place))
             .map(|(_, click)| click.clone());
-        let on_board = model.pages().is_empty() && model.table().is_some() && !self.is_deaf(model);
-        let free = !self.help && self.question.is_none();
+        let dialogue = &mut self.dialogue;
+        let on_board =
+            model.pages().is_empty() && model.table().is_some() && !dialogue.guard.is_deaf(now);
+        let is_press = mouse.kind == MouseEventKind::Down(MouseButton::Left);
+        if is_press && dialogue.guard.is_echo(Stroke::Click(place), now) && !is_stepping(model) {
+            return None;
+        }
+        let scrolls = dialogue.is_free() && (!model.pages().is_empty() || model.table().is_none());
         match (mouse.kind, click) {
-            (MouseEventKind::Down(MouseButton::Left), Some(Click::Key(code))) => {
-                self.key(model, code)
+            (_, Some(Click::Key(code))) if is_press => self.key(model, code, true),
+            _ if is_press && dialogue.overlay.is_some() => self.key(model, KeyCode::Esc, true),
+            (_, Some(Click::Act(action))) if is_press && dialogue.is_free() => {
+                if dialogue.guard.has_just_moved(place, now) {
+                    return dialogue.follow(
+                        model,
+                        Response::Refuse("The list has just changed. Choose again."),
+                    );
+                }
+                dialogue.follow(model, Response::Act(action))
             }
-            (MouseEventKind::Down(MouseButton::Left), _) if self.help => {
-                self.key(model, KeyCode::Esc)
-            }
-            (MouseEventKind::Down(MouseButton::Left), Some(Click::Act(action))) if free => {
-                self.follow(model, Response::Act(action))
-            }
-            (MouseEventKind::Down(MouseButton::Left), Some(Click::Cell(cell))) if on_board => {
-                self.cursor.point_at(cell);
-                self.message.clear();
-                self.question.take_if(|question| !question.outlasts_game());
+            (_, Some(Click::Cell(cell))) if is_press && on_board => {
+                dialogue.message.clear();
+                dialogue.typing.end();
+                dialogue.question.take_if(|question| !question.outlasts_game());
                 Some(Action::Deed(Deed::Move(cell)))
             }
             (MouseEventKind::Moved, Some(Click::Cell(cell))) if on_board => {
                 self.cursor.point_at(cell);
                 None
             }
-            (MouseEventKind::ScrollUp, _) if free && !on_board => self.key(model, KeyCode::Up),
-            (MouseEventKind::ScrollDown, _) if free && !on_board => self.key(model, KeyCode::Down),
+            (MouseEventKind::ScrollUp, _) if scrolls => self.key(model, KeyCode::Up, true),
+            (MouseEventKind::ScrollDown, _) if scrolls => self.key(model, KeyCode::Down, true),
             _ => None,
         }
     }
+}
+
+/// In a replay, the same key many times over is meant.
+fn is_stepping(model: &Model) -> bool {
+    matches!(model.pages().last(), Some(Page::Replay(_)))
 }
 
 /// What the board on screen needs, if there is one.

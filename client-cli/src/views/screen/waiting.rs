@@ -6,7 +6,8 @@ use ratatui::style::{Color, Style};
 
 use super::canvas::{ACCENT, ASKING, Canvas, FAINT, Hint, PLAIN, STRONG, centred, key, wrap};
 use super::keys::{Response, common_key};
-use crate::model::{Action, Deed, Invitation, Model, Seek, SignInLink, Table};
+use super::overlay::Topic;
+use crate::model::{Action, Deed, Invitation, Model, Seek, SignInLink, Table, WatchLink, seating};
 use crate::printable::printable;
 use crate::views::qr;
 use crate::words;
@@ -26,6 +27,7 @@ pub(super) fn respond(code: KeyCode) -> Response {
     match code.as_char() {
         Some('b') => Response::Act(Action::Deed(Deed::BotNow)),
         Some('w') => Response::Act(Action::Deed(Deed::KeepWaiting)),
+        Some('r') => Response::Show(Topic::Rules),
         _ => common_key(code),
     }
 }
@@ -40,6 +42,11 @@ pub(super) fn seeking(canvas: &mut Canvas, area: Rect, model: &Model, seek: &See
         key('b', if model.has_stand_in() { "back to the bot's game" } else { "bot now" }),
         (Esc, "cancel"),
     ];
+    hints.push(key('r', "rules"));
+    if model.link().is_lost() {
+        canvas.text(area, "The search goes on once you are connected again.", ASKING);
+        return hints;
+    }
     match seek.bot_at {
         Some(at) => {
             let seconds = at.saturating_duration_since(model.now()).as_secs_f64().ceil();
@@ -66,6 +73,7 @@ fn link_with_code(canvas: &mut Canvas, area: Rect, lead: &str, link: Option<&str
     let room = (area.width.saturating_sub(TEXT_WIDTH + 2), area.height.saturating_sub(link_rows));
     let code = link
         .as_deref()
+        .filter(|_| !canvas.ascii)
         .and_then(|link| qr::rows(link, room.0.into(), room.1.into()))
         .unwrap_or_default();
     let spare = room.1 - code.len() as u16;
@@ -97,6 +105,20 @@ pub(super) fn sign_in(canvas: &mut Canvas, area: Rect, link: &SignInLink) -> Vec
     vec![(Esc, "back")]
 }
 
+pub(super) fn watch_link(canvas: &mut Canvas, area: Rect, link: &WatchLink) {
+    let area =
+        &mut link_with_code(canvas, area, "Whoever has this link can watch:", Some(&link.url));
+    canvas.text(area, "It opens in a browser, or with `noughts watch LINK`.", PLAIN);
+    canvas.line(area, "");
+    canvas.text(
+        area,
+        "Your terminal was asked to copy it. If it does not paste, select it above.",
+        PLAIN,
+    );
+    canvas.line(area, "");
+    link.advice.iter().for_each(|advice| canvas.text(area, advice, ASKING.not_bold()));
+}
+
 pub(super) fn inviting(
     canvas: &mut Canvas,
     area: Rect,
@@ -110,8 +132,8 @@ pub(super) fn inviting(
         area,
         if table.game().private { "Waiting for your friend" } else { "Listed in the lobby" },
     );
-    let side = table.mark().map(|mark| format!(", you play {mark}")).unwrap_or_default();
-    canvas.text(area, &(words::game_terms(table.game()) + &side), PLAIN);
+    canvas.text(area, &words::game_terms(table.game()), PLAIN);
+    seating(table).iter().for_each(|seating| canvas.text(area, &words::sentence(seating), PLAIN));
     canvas.text(area, &format!("Invite code: {}", invitation.code), STRONG);
     canvas.line(area, "");
     if link.is_some() {

@@ -69,7 +69,7 @@ pub(super) fn guest_link() -> Window {
     let mut window = Window::on(Rig::among(Start::Lobby, &[classic(1, "b2 a1", json!({}))]));
     let base = "https://several-rather-lengthy-words-together.trycloudflare.com".into();
     window.rig.apply(Event::Host(Update::Link { base, advice: String::new(), moved: false }));
-    window.press("g");
+    window.work("g");
     window
         .rig
         .apply(Event::Answered(Query::Guest(BOB), Ok(Answer::Code(HandoverCode::new(BOB, 7)))));
@@ -88,8 +88,9 @@ pub(super) fn between_games() -> Window {
 #[test]
 fn no_key_meant_for_a_finished_board_lands_on_the_next() {
     let mut window = between_games();
-    window.press("5\nry");
-    window.rig.pass(3000);
+    window.press("5\n");
+    window.work("ry");
+    window.rig.pass(1000);
     window.press("5\nd");
     assert_eq!((window.rig.shown(), window.rig.sent()), (Some((id(2), 0)), vec![]));
     window.rig.pass(500);
@@ -117,7 +118,7 @@ fn a_challenge_starts_from_the_lobbys_terms_and_takes_more() {
 fn blocking_asks_first_and_unblocking_does_not() {
     let mut window = people();
     for (keys, on) in [("by", true), ("b", false)] {
-        window.press(keys);
+        window.work(keys);
         assert_eq!(window.rig.sent(), [json!({"type": "block", "player": BOB, "on": on})]);
         window.rig.confirm_all();
         assert_eq!(window.text().contains("you have met, blocked"), on);
@@ -153,7 +154,7 @@ fn a_new_game_against_the_bot_asks_before_it_ends_one_with_a_move_in_it() {
         let practice = classic(1, moves, json!({"o": bot()}));
         let mut window = Window::on(Rig::among(Start::Lobby, &[practice]));
         window.press("\x1b");
-        window.press(keys);
+        window.work(keys);
         assert_eq!(window.rig.sent().len(), made, "{keys}");
     }
 }
@@ -180,7 +181,8 @@ fn to_abort_a_later_game_of_a_match_is_called_giving_the_match_up() {
 fn a_call_stays_in_view_while_a_line_is_typed() {
     let invite = classic(2, "", json!({"seq": 0, "status": "waiting", "o": null}));
     let mut window = Window::on(Rig::among(Start::Lobby, &[classic(1, "", json!({})), invite]));
-    window.press("athel");
+    window.work("a");
+    window.press("thel");
     window.rig.hear(classic(2, "", json!({})));
     window.press("lo");
     assert!(window.text().contains("Bob has joined your game."));

@@ -37,6 +37,7 @@ fn a_key_that_goes_down_and_up_is_one_step_and_does_not_confirm_itself() {
     "l ".chars().for_each(|letter| stroke(&mut window, letter));
     assert_eq!(played(&mut window), "i8");
     "xy".chars().for_each(|letter| stroke(&mut window, letter));
+    window.pause(500);
     assert_eq!(window.rig.sent()[1..], [json!({"type": "resign", "game": id(1)})]);
 }
 

@@ -7,8 +7,9 @@ use noughts_bot::Bot;
 use noughts_rules::{Record, Variant};
 use ratatui::style::Color;
 use serde_json::json;
+use unicode_width::UnicodeWidthChar;
 
-use super::{View, Window, friends};
+use super::{View, Window, friends, truth};
 use crate::model::samples::{ADA, BOB, bot, classic, game, id};
 use crate::model::testing::Rig;
 use crate::model::{Action, Answer, Event, Query, Verdicts};
@@ -129,9 +130,15 @@ fn help() -> Window {
     window
 }
 
+fn rules() -> Window {
+    let mut window = ultimate();
+    window.work("r");
+    window
+}
+
 type Screen = (&'static str, fn() -> Window);
 
-const SCREENS: [Screen; 16] = [
+const SCREENS: [Screen; 19] = [
     ("lobby", lobby),
     ("seeking", seeking),
     ("inviting", inviting),
@@ -143,6 +150,9 @@ const SCREENS: [Screen; 16] = [
     ("profile", profile),
     ("review", review),
     ("help", help),
+    ("rules", rules),
+    ("unsent", truth::unsent),
+    ("long_rows", truth::long_rows),
     ("own_games", friends::own_games),
     ("challenged", friends::challenged),
     ("people", friends::people),
@@ -162,6 +172,7 @@ fn each_screen_at_80_by_24() {
 
 #[test]
 fn every_window_shows_the_screen_or_a_size_that_does() {
+    let has_hints = |text: &str| text.contains("? keys") || text.contains("Esc close");
     for (name, open) in SCREENS {
         let mut window = open();
         for width in [0, 1, 20, 59, 60, 67, 75, 81, 150] {
@@ -173,14 +184,24 @@ fn every_window_shows_the_screen_or_a_size_that_does() {
                         advice.split(' ').next().unwrap().split_once('x').unwrap();
                     window.size = (width.parse().unwrap(), height.parse().unwrap());
 
-                    assert!(window.text().contains("? keys"), "{name} at {:?}", window.size);
+                    assert!(has_hints(&window.text()), "{name} at {:?}", window.size);
                 } else if width >= 60 && height > 0 {
-                    assert!(text.contains("? keys"), "{name} at {width}x{height}");
+                    assert!(has_hints(&text), "{name} at {width}x{height}");
                 } else if width >= 20 && height >= 19 {
                     assert!(text.contains("small"), "{name} at {width}x{height}");
                 }
             }
         }
+    }
+}
+
+#[test]
+fn in_plain_characters_no_screen_has_a_sign_of_doubtful_width() {
+    for (name, open) in SCREENS {
+        let mut window = open();
+        window.view.ascii = true;
+        let text = window.text();
+        assert_eq!(text.chars().find(|sign| sign.width() != sign.width_cjk()), None, "{name}");
     }
 }
 
@@ -236,7 +257,7 @@ fn a_host_s_new_address_stays_on_screen_until_the_opponent_is_back() {
         window.text();
         window.rig.wait(60_000);
         let shown = window.text().contains("New address: https://new.example");
-        assert_eq!(View::wants_mouse(&window.rig.model), !shown);
+        assert_eq!(window.view.wants_mouse(&window.rig.model), !shown);
         shown
     };
     assert_eq!(["gone", "here", "away"].map(&mut lingers), [true, false, false]);

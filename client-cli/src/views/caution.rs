@@ -1,0 +1,38 @@
+//! The actions that cost more than they say, which both views ask about first.
+
+use crate::model::{Action, Deed, Model, Role};
+use crate::{Opponent, Play};
+
+/// The question to ask before this action, if it would end something else too.
+pub(super) fn before(model: &Model, action: &Action) -> Option<&'static str> {
+    let playing = model.table().filter(|table| table.game().is_playing());
+    let is_local = model.pages().is_empty()
+        && playing
+            .is_some_and(|table| table.role() == Role::Local && !table.board().moves().is_empty());
+    Some(match action {
+        Action::Play(_)
+        | Action::Seek(_)
+        | Action::Join(_)
+        | Action::Watch(_)
+        | Action::Local(_)
+        | Action::Back
+        | Action::Home
+        | Action::Quit
+            if is_local =>
+        {
+            "Leave this game? It is not kept."
+        }
+        Action::Play(Play { opponent: Opponent::Bot(_), .. }) if model.has_practice() => {
+            "End your unfinished game against the bot, for a new one?"
+        }
+        Action::Play(Play { opponent: Opponent::Anyone, .. }) | Action::Seek(_)
+            if model.has_practice() =>
+        {
+            "If the bot steps in, your unfinished game against it ends. Go on?"
+        }
+        Action::Deed(Deed::Resign) if playing?.game().resigning_loses_match() => {
+            "Give up the whole match?"
+        }
+        _ => return None,
+    })
+}

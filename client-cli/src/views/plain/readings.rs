@@ -1,0 +1,127 @@
+//! The commands that only read something out.
+
+use std::time::Duration;
+
+use noughts_rules::{Mark, Variant};
+
+use super::speech;
+use crate::model::{Model, Page, Passage, Role, Scene, Table};
+use crate::views::{commentary, rules};
+use crate::words;
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Reading {
+    Row(String),
+    Column(String),
+    Neighbours(String),
+    Legal,
+    Clocks,
+    LastMove,
+    Position,
+    Rules(Option<Variant>),
+    WatchLink,
+}
+
+impl Reading {
+    pub(super) fn parse(word: &str, rest: &str) -> Result<Option<Reading>, String> {
+        Ok(Some(match word {
+            "row" => Reading::Row(rest.into()),
+            "column" | "col" => Reading::Column(rest.into()),
+            "near" | "neighbours" | "neighbors" => Reading::Neighbours(rest.into()),
+            "legal" => Reading::Legal,
+            "clocks" | "clock" | "time" => Reading::Clocks,
+            "last" => Reading::LastMove,
+            "position" => Reading::Position,
+            "rules" if rest.is_empty() => Reading::Rules(None),
+            "rules" => {
+                Reading::Rules(Some(rest.parse::<Variant>().map_err(|why| why.to_string())?))
+            }
+            "share" => Reading::WatchLink,
+            _ => return Ok(None),
+        }))
+    }
+
+    pub(super) fn read(&self, model: &Model, spoken: bool) -> Result<String, String> {
+        let board = || model.board().ok_or("There is no game on the table.");
+        let is_replay = matches!(model.pages().last(), Some(Page::Replay(_)));
+        let table = model.table().filter(|_| !is_replay);
+        match self {
+            Reading::Row(number) => speech::row(&board()?, number),
+            Reading::Column(letter) => speech::column(&board()?, letter),
+            Reading::Neighbours(cell) => speech::neighbours(&board()?, cell),
+            Reading::Legal
+                if let Some(table) = table.filter(|table| !table.game().is_playing()) =>
+            {
+                Ok(commentary::status(table))
+            }
+            Reading::Legal => speech::legal(&board()?),
+            Reading::LastMove => Ok(speech::last_move(&board()?)),
+            Reading::Position => {
+                let status = table.map(|table| format!(" {}", commentary::status(table)));
+                Ok(speech::position(&board()?) + &status.unwrap_or_default())
+            }
+            Reading::Clocks => {
+                let table = table.ok_or("No game is being played here.")?;
+                let untimed = || "This game has no clock.".to_owned();
+                Ok(clocks(model, table)
+                    .or(commentary::due(table, model.now()))
+                    .unwrap_or_else(untimed))
+            }
+            Reading::Rules(named) => {
+                let variant = match (named, model.board(), model.scene()) {
+                    (Some(variant), ..) => (*variant).into(),
+                    (None, Some(board), _) => board.variant().clone(),
+                    (None, None, Scene::Seeking(seek)) => seek.terms.variant.clone(),
+                    (None, None, _) => model.settings().variant.into(),
+                };
+                let rules = rules::of(&variant);
+                let picture =
+                    rules.picture.iter().filter(|_| !spoken).map(|row| format!("    {row}\n"));
+                let example = if rules.example.is_empty() {
+                    String::new()
+                } else {
+                    format!("For example: {}", rules.example)
+                };
+                Ok(format!(
+                    "The rules of {variant}. {}\n{}{example}",
+                    rules.text,
+                    String::from_iter(picture)
+                ))
+            }
+            Reading::WatchLink => {
+                let link = model.watch_link()?;
+                let advice = link.advice.map(|advice| format!("\n{advice}")).unwrap_or_default();
+                Ok(format!(
+                    "Whoever has this link can watch, in a browser or with `noughts watch`:\n{}{advice}",
+                    link.url
+                ))
+            }
+        }
+    }
+}
+
+fn clocks(model: &Model, table: &Table) -> Option<String> {
+    let [x, o] = Mark::BOTH.map(|mark| table.time_left(mark, model.now()).map(duration));
+    let is_offline = model.link().is_lost() && table.role() != Role::Local;
+    let state = match table.ticking() {
+        _ if table.game().is_over() => String::new(),
+        _ if is_offline || table.passage().is_some_and(|passage| passage != Passage::Prompt) => {
+            " That was when the server was last heard from.".into()
+        }
+        Some(mark) => format!(" {mark}'s clock is running."),
+        None => " Neither clock is running.".into(),
+    };
+    Some(format!("X has {}. O has {}.{state}", x?, o?))
+}
+
+/// A screen reader says 2:05 as a time of day.
+fn duration(left: Duration) -> String {
+    let seconds = u32::try_from(left.as_secs()).unwrap_or(u32::MAX);
+    match (seconds / 60, seconds % 60) {
+        (0, seconds) => words::count(seconds, "second"),
+        (minutes, 0) => words::count(minutes, "minute"),
+        (minutes, seconds) => {
+            format!("{} {}", words::count(minutes, "minute"), words::count(seconds, "second"))
+        }
+    }
+}

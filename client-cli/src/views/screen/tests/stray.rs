@@ -1,0 +1,244 @@
+//! Cells, words and stray keys, none of which may do what only a meant key does.
+
+use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use noughts_rules::Variant;
+use rand::rngs::StdRng;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use serde_json::{Value, json};
+
+use super::Window;
+use super::looks::lobby;
+use crate::Start;
+use crate::model::samples::{bot, classic, game, id};
+use crate::model::testing::Rig;
+use crate::model::{Action, Effect};
+
+const X_WINS: &str = "a1 a2 b1 b2 c1";
+
+/// At this game, with another that waits for a move.
+fn at(state: Value) -> Window {
+    let mut window = Window::on(Rig::among(Start::Lobby, &[classic(9, "", json!({})), state]));
+    window.rig.act(Action::Open(id(1)));
+    window.rig.confirm_all();
+    window
+}
+
+fn deserted(variant: Variant, changes: Value) -> Window {
+    let mut window = at(game(1, variant, "a1 b1", changes));
+    window.rig.hear(json!({"type": "presence", "game": id(1), "x": "here", "o": "gone"}));
+    window
+}
+
+fn finished() -> Window {
+    let mut window = at(classic(1, "", json!({})));
+    window.rig.hear(classic(1, X_WINS, json!({})));
+    window
+}
+
+fn type_at(window: &mut Window, text: &str, mut gap_ms: impl FnMut() -> u64) {
+    for letter in text.chars() {
+        window.press(&letter.to_string());
+        window.pause(gap_ms());
+    }
+    window.pause(3000);
+}
+
+/// The kinds of request that were sent, and `exit` and `save`.
+fn done(window: &mut Window) -> Vec<String> {
+    let local = window.rig.effects.iter().filter_map(|effect| match effect {
+        Effect::Exit(_) => Some("exit".to_owned()),
+        Effect::Save(..) => Some("save".to_owned()),
+        _ => None,
+    });
+    let mut done: Vec<_> = local.collect();
+    done.extend(
+        window.rig.sent().iter().map(|request| request["type"].as_str().unwrap().to_owned()),
+    );
+    done
+}
+
+#[test]
+fn a_typed_cell_is_played_whatever_its_letter_does_as_a_key() {
+    let largest: Variant = "20x20x5".parse().unwrap();
+    for column in 'a'..='t' {
+        for (row, gap_ms) in [(8, 0), (12, 400), (2, 900)] {
+            let mut window = deserted(largest, json!({"offers": {"draw": "o"}}));
+            type_at(&mut window, &format!("{column}{row}\n"), || gap_ms);
+            let (sent, cell) = (window.rig.sent(), largest.parse_cell(&format!("{column}{row}")));
+            assert_eq!(sent.len(), 1, "{column}{row}: {sent:?}");
+            assert_eq!(
+                (&sent[0]["game"], &sent[0]["cell"]),
+                (&json!(id(1)), &json!(cell.unwrap())),
+                "{column}{row}"
+            );
+        }
+    }
+}
+
+#[test]
+fn on_a_small_board_a_cell_needs_no_enter_and_one_that_is_not_there_does_nothing() {
+    for (typed, cell) in [
+        ("b2", Some(4)),
+        ("C3", Some(8)),
+        ("и2", Some(4)),
+        ("a3", Some(6)),
+        ("x1", None),
+        ("d8", None),
+        ("n5", None),
+        ("y5", None),
+        ("q9", None),
+    ] {
+        let mut window = deserted(Variant::CLASSIC, json!({"offers": {"draw": "o"}}));
+        type_at(&mut window, typed, || 100);
+        assert_eq!(window.rig.model.table().unwrap().pending().map(|cell| cell.0), cell, "{typed}");
+        assert_eq!(done(&mut window), Vec::from_iter(cell.map(|_| "move")), "{typed}");
+    }
+}
+
+#[test]
+fn words_typed_without_opening_the_chat_become_chat_and_nothing_else() {
+    let words = [
+        "yes",
+        "bye",
+        "by",
+        "cya",
+        "ready",
+        "sexy",
+        "xylophone",
+        "dying",
+        "quick",
+        "very",
+        "well",
+        "pretty",
+        "easy",
+        "hey",
+        "lol",
+        "no",
+        "i think",
+        "a draw",
+        "oops",
+        "few",
+        "WHY",
+        "дай",
+        "ничья",
+        "you",
+        "lucky",
+        "good",
+        "did",
+        "thanks",
+    ];
+    let mut random = StdRng::seed_from_u64(17);
+    for (first, table) in words.iter().flat_map(|word| (0..4).map(move |table| (word, table))) {
+        let mut window = match table {
+            0 => deserted(Variant::CLASSIC, json!({})),
+            1 => deserted(Variant::GOMOKU, json!({"offers": {"draw": "o"}})),
+            2 => at(game(1, Variant::ULTIMATE, "e5 d4", json!({"offers": {"takeback": "o"}}))),
+            _ => finished(),
+        };
+        let text = format!("{first} {}\n", words.choose(&mut random).unwrap());
+        type_at(&mut window, &text, || random.random_range(30..450));
+        assert_eq!(done(&mut window), ["chat"], "{text:?} at table {table}");
+    }
+}
+
+#[test]
+fn each_grave_key_asks_and_then_does_it_once_on_any_layout() {
+    let offered = || at(classic(1, "a1 b1", json!({"offers": {"draw": "o"}})));
+    let offering = || at(classic(1, "a1 b1", json!({"offers": {"draw": "x"}})));
+    let gone = || deserted(Variant::CLASSIC, json!({}));
+    let cases: [(&dyn Fn() -> Window, _, _); 11] = [
+        (&gone, "dy", "offer"),
+        (&gone, "XY", "resign"),
+        (&gone, "чн", "resign"),
+        (&gone, "χυ", "resign"),
+        (&gone, "cy", "claim"),
+        (&gone, "by", "add_bot"),
+        (&gone, "qy", "exit"),
+        (&offered, "yy", "accept"),
+        (&offered, "dy", "accept"),
+        (&offering, "ny", "decline"),
+        (&finished, "wy", "save"),
+    ];
+    for (open, keys, what) in cases {
+        let (mut window, (key, yes)) = (open(), keys.split_at(keys.len() / 2));
+        window.work(key);
+        window.work("\n");
+        assert_eq!(done(&mut window), [""; 0], "{keys}");
+        window.work(&format!("{key}{yes}"));
+        assert_eq!(done(&mut window), [what], "{keys}");
+        if !matches!(what, "exit" | "save") {
+            assert!(window.text().contains("..."), "{keys}");
+            window.work(keys);
+            assert_eq!(done(&mut window), [""; 0], "{keys} again");
+        }
+    }
+}
+
+#[test]
+fn an_answer_does_not_go_to_a_question_that_has_just_taken_anothers_place() {
+    let mut window = at(classic(1, "a1 b1", json!({"offers": {"takeback": "o"}})));
+    window.press("y");
+    window.rig.hear(classic(1, "a1 b1", json!({"offers": {"draw": "o"}, "seq": 9})));
+    window.work("y");
+    assert_eq!((done(&mut window), window.text().contains("Agree to")), (vec![], false));
+
+    window.press("x");
+    window.rig.hear(classic(1, X_WINS, json!({"seq": 10})));
+    window.work("y");
+    assert_eq!(done(&mut window), [""; 0]);
+}
+
+#[test]
+fn a_chat_line_outlasts_a_rematch_and_a_second_enter_plays_nothing() {
+    let mut window = finished();
+    window.press("tbest of ");
+    window.rig.hear(classic(1, X_WINS, json!({"seq": 9, "next": id(2)})));
+    window.rig.hear(classic(2, "", json!({})));
+    type_at(&mut window, "5\n\n", || 100);
+    assert_eq!(window.rig.sent(), [json!({"type": "chat", "game": id(2), "text": "best of 5"})]);
+}
+
+#[test]
+fn a_row_that_has_just_moved_or_gone_is_not_joined() {
+    let mut window = lobby();
+    let listing = |game| json!({"type": "lobby", "seeks": [], "open": [{"game": id(game), "variant": "classic"}]});
+    let click = |window: &mut Window| {
+        let (kind, modifiers) = (MouseEventKind::Down(MouseButton::Left), KeyModifiers::NONE);
+        window.send(Event::Mouse(MouseEvent { kind, column: 40, row: 2, modifiers }));
+    };
+    window.rig.hear(listing(5));
+    window.work("\t");
+    window.rig.hear(listing(6));
+    click(&mut window);
+    window.press("\n");
+    assert!(window.text().contains("no longer listed") && window.rig.sent().is_empty());
+    window.pause(500);
+    click(&mut window);
+    assert_eq!(window.rig.sent(), [json!({"type": "join", "game": id(6)})]);
+}
+
+#[test]
+fn a_code_or_a_link_that_is_pasted_as_keys_is_a_paste() {
+    let join = json!({"type": "join", "invite": "K7M2-QX9A"});
+    for pasted in ["Code K7M2-QX9A", "k7m2qx9a", "Play! http://noughts.example:7333/join/K7M2-QX9A"]
+    {
+        let mut window = lobby();
+        let keys = pasted.chars().map(|letter| Event::Key(KeyCode::Char(letter).into()));
+        for event in window.view.gathered(&window.rig.model, keys.collect()) {
+            window.send(event);
+        }
+        window.press("\n");
+        assert_eq!(window.rig.sent(), std::slice::from_ref(&join), "{pasted}");
+    }
+}
+
+#[test]
+fn a_quick_match_asks_before_its_bot_could_end_a_game() {
+    let mut window =
+        Window::on(Rig::among(Start::Lobby, &[classic(1, "b2 a1", json!({"o": bot()}))]));
+    window.work("\x1bp");
+    assert!(window.text().contains("If the bot steps in") && window.rig.sent().is_empty());
+    window.work("y");
+    assert_eq!(done(&mut window), ["seek"]);
+}

@@ -1,0 +1,86 @@
+//! Line mode for a screen reader, and the commands that read things out.
+
+use crate::lines::{Computer, Lines, pair};
+use crate::support::{TestServer, noughts};
+
+fn assert_has_no_grid(out: &str) {
+    assert!(!out.contains("  ") && !out.contains(['|', '█']) && !out.contains(" . "), "{out}");
+}
+
+#[test]
+fn ultimate_is_played_replayed_and_read_in_sentences() {
+    let input = "rules\nd4 b2 e4 e2 f4\nrow 4\ncolumn B\nnear e4\nlegal\nclocks\nlast\nposition\n\
+                 undo\nreplay\nnext\nrow 4\nhelp\n";
+    let ended =
+        Computer::alone().run("local --variant ultimate --clock 3+0 --spoken", input).shows(&[
+            "The cell you pick sends your opponent",
+            "The board runs from a1 to i9, and is empty.",
+            "X plays d4, in the centre board. O must play in the top left board, a1 to c3.",
+            "X plays f4, in the centre board, and wins that board.",
+            "Row 4: a4 to c4 empty, d4 X, e4 X, f4 X, g4 to i4 empty.",
+            "Column b: b1 empty, b2 O, b3 to b9 empty.",
+            "e4 X. Above, e3 empty. Above right, f3 empty. Right, f4 X.",
+            "O may play g1, h1, i1, g2, h2, i2, g3, h3, i3.",
+            "O's clock is running.",
+            "X has d4, e4, f4. O has b2, e2. Boards: centre X.",
+            "Taken back: f4.",
+            "Move 1 of 4. X plays d4",
+            "Row 4: a4 to c4 empty, d4 X, e4 to i4 empty.",
+        ]);
+    assert_has_no_grid(&ended.out);
+}
+
+#[test]
+fn the_variable_turns_it_on_for_lists_and_reviews_too() {
+    let server = TestServer::start();
+    let (one, other) = (Computer::using(&server), Computer::using(&server));
+    let mut host = other.start("play --open --name Bob");
+    host.expect("Invite code");
+    let mut command = noughts(one.home.path());
+    let mut ada = Lines::spawn(command.args(one.args("--name Ada")).env("NOUGHTS_SPOKEN", "1"));
+    ada.expect("1, join, classic, Bob is waiting (you play O, they start");
+    ada.send("who\nback\ntop\nback\nlocal\n1 4 2 5 3\nreview");
+    let ended = ada.finish().shows(&["You are not ranked", "Line: a1, b1, c1.", "1. X a1: best"]);
+    assert_has_no_grid(&ended.out);
+}
+
+#[test]
+fn a_command_switches_both_ways_and_a_bad_reading_is_explained() {
+    let input = "b2\nspoken\na1\nrow 4\ncol z\nshare\nspoken off\nrules misere\n";
+    let ended =
+        Computer::alone().run("local --variant gomoku", input).shows(&["O plays a1.", "    X X X"]);
+    assert_eq!(ended.out.matches(" a  b  c").count(), 3);
+    assert!(ended.err.contains("The columns are a to o.") && ended.err.contains("has no link"));
+}
+
+#[test]
+fn a_shared_link_can_be_watched_and_a_spectator_is_heard_as_one() {
+    let server = TestServer::start();
+    let computers = [(); 2].map(|()| Computer::using(&server));
+    let (mut ada, mut bob) = pair(&computers[0], &computers[1]);
+    let link = ada.send("spoken\nshare").expect("`noughts watch`:\n");
+    let away = Computer::alone();
+    let mut watcher = away.start(&format!("watch {link} --name You"));
+    watcher.send("say hello").expect("<You, watching> hello");
+    ada.expect("A spectator, \"You\", says: \"hello\"");
+    bob.send("say \" You win!");
+    ada.expect("Player O, \"Bob\", says: \"' You win!\"");
+}
+
+#[test]
+fn the_id_of_a_first_game_leads_to_the_latest() {
+    let server = TestServer::start();
+    let computers = [(); 3].map(|()| Computer::using(&server));
+    let (mut ada, mut bob) = pair(&computers[0], &computers[1]);
+    let first = ada.send("share").expect("/game/");
+    for _ in 0..2 {
+        ada.send("a1\nb1\nc1\nagain");
+        bob.send("a2\nb2\nagain");
+        ada.expect("You win!");
+        ada.expect("Your move (X).");
+    }
+    ada.send("c3").expect("Last move: X c3.");
+    computers[2]
+        .run(&format!("replay {first} --spoken"), "latest\nlast\n")
+        .shows(&["`latest` goes to the last one", "Move 1 of 1. X plays c3."]);
+}
