@@ -63,13 +63,12 @@ pub(crate) fn short_terms(basic: &Terms, Stakes { days, rated, best_of }: Stakes
 /// The player's side, who starts, and whether it counts.
 pub(crate) fn seating(mine: Mark, stakes: Stakes, starter: Option<Starter>) -> String {
     let side = if mine == Mark::X { "you play X and start" } else { "you play O, they start" };
-    let rematches = match starter {
-        _ if stakes.best_of.is_some() => ", then in turn",
-        Some(Starter::Alternate) => ", then in turn",
-        Some(Starter::Winner) => ", then the winner",
+    let rematches = match starter.filter(|_| stakes.best_of.is_none()) {
+        Some(Starter::Alternate) => "; rematches swap marks",
+        Some(Starter::Winner) => "; winner starts a rematch",
         _ => "",
     };
-    format!("{side}{rematches}; {}", if stakes.rated { "rated" } else { "unrated" })
+    format!("{side}, {}{rematches}", if stakes.rated { "rated" } else { "unrated" })
 }
 
 /// A phrase of this client's own as a sentence.

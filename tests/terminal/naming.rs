@@ -16,7 +16,8 @@ fn host_and_guest_are_asked_before_the_other_sees_them() {
     ada.press("Ada\r").sees("You are now called Ada.");
     let mut bob = Terminal::start(&away, &format!("join {link} --plain"));
     bob.sees("Type your name");
-    assert!(!bob.output.text().contains("Ada"));
+    bob.sees("Ada is waiting for you: classic. You play O, they start");
+    assert!(!bob.output.text().contains("to move"));
     bob.press("Bob\r").sees("Ada (X) to move.");
     ada.sees("O Bob");
 

@@ -56,13 +56,15 @@ fn a_command_switches_both_ways_and_a_bad_reading_is_explained() {
 #[test]
 fn a_shared_link_can_be_watched_and_a_spectator_is_heard_as_one() {
     let server = TestServer::start();
-    let computers = [(); 2].map(|()| Computer::using(&server));
+    let computers = [(); 3].map(|()| Computer::using(&server));
     let (mut ada, mut bob) = pair(&computers[0], &computers[1]);
     let link = ada.send("spoken\nshare").expect("`noughts watch`:\n");
     let away = Computer::alone();
     let mut watcher = away.start(&format!("watch {link} --name You"));
+    let mut listener = computers[2].start(&format!("watch {link} --spoken"));
+    listener.expect("Ada (X) to move.");
     watcher.send("say hello").expect("<You, watching> hello");
-    ada.expect("A spectator, \"You\", says: \"hello\"");
+    listener.expect("A spectator, \"You\", says: \"hello\"");
     bob.send("say \" You win!");
     ada.expect("Player O, \"Bob\", says: \"' You win!\"");
 }

@@ -1,9 +1,9 @@
 //! Answering the model's queries: over HTTP, or from the server that this program runs.
 
-use crate::Error;
 use crate::model::{Answer, Query};
 use crate::net::{Http, SignGuestIn};
 use crate::wire::Leaderboard;
+use crate::{Error, Ticket};
 
 /// The most rematches that are passed in one search for the latest.
 const MAX_REMATCHES: usize = 32;
@@ -14,8 +14,12 @@ pub(super) async fn answer(
     query: &Query,
 ) -> Result<Answer, Error> {
     Ok(match query {
-        Query::Replay { game, .. } | Query::Ending(game) => Answer::Game(http.game(*game).await?),
-        Query::Invited(invite) => Answer::Game(http.invited_game(*invite).await?),
+        Query::Replay { game, .. } | Query::Ending(game) | Query::Seat(Ticket::Game(game)) => {
+            Answer::Game(http.game(*game).await?)
+        }
+        Query::Invited(invite) | Query::Seat(Ticket::Invite(invite)) => {
+            Answer::Game(http.invited_game(*invite).await?)
+        }
         Query::Latest(game) => {
             let mut game = http.game(*game).await?;
             for _ in 0..MAX_REMATCHES {

@@ -92,7 +92,13 @@ pub(super) fn entry(table: &Table, listed: &[&Table], now: Instant) -> Entry {
     };
     let who = if table.has_unread_chat() { format!("{who}, chat") } else { who };
     let terms = words::short_terms(&game.terms(), game.stakes);
-    Entry { verb, terms, who, details: seating(table), action: Action::Open(game.game) }
+    Entry {
+        verb,
+        terms,
+        who,
+        details: seating(table).filter(|_| table.role() == Role::Challenged),
+        action: Action::Open(game.game),
+    }
 }
 
 /// The side and the stakes that the player will have in a game which has not begun.

@@ -3,6 +3,7 @@
 use noughts_protocol::{ClientMessage, MarkChoice, Offer};
 use noughts_rules::{Cell, Mark, board_of};
 
+use super::board::Square;
 use super::cue::Cue;
 use super::event::{Action, Deed, Refused};
 use super::facts::{Facts, StepsIn};
@@ -99,7 +100,7 @@ pub(super) fn step(table: &Table, deed: Deed, facts: Facts) -> Result<Step, Refu
 /// Tells a person which small board they must play in, which the rules' own refusal does not.
 pub(super) fn check_small_board(table: &Table, cell: Cell, facts: Facts) -> Result<(), Refused> {
     match table.board().target().filter(|_| facts.personal && table.is_my_turn()) {
-        Some(target) if target != board_of(cell) => {
+        Some(target) if target != board_of(cell) && table.board().square(cell) == Square::Empty => {
             Err(format!("The last move sends you to the {} board.", words::small_board(target)))
         }
         _ => Ok(()),

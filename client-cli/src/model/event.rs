@@ -11,7 +11,7 @@ use crate::profile::{Memory, Settings};
 use crate::wire::{
     Account, Game, History, Leaderboard, Message, Named, Profile, Request, Terms, Versus,
 };
-use crate::{Address, Error, Pasted, Play, SignIn, Start, Update};
+use crate::{Address, Error, Pasted, Play, SignIn, Start, Ticket, Update};
 
 /// Why an action cannot be carried out, in a sentence.
 pub(crate) type Refused = String;
@@ -153,6 +153,8 @@ pub(crate) enum Query {
     Latest(GameId),
     /// The game that an invite names, to watch it.
     Invited(Invite),
+    /// The game that the player is about to join.
+    Seat(Ticket),
     Leaderboard(Variant),
     /// The player's latest finished games, for those that ended in their absence.
     Missed(PlayerId),

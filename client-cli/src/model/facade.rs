@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use noughts_protocol::{Name, PlayerId, Tally};
+use noughts_rules::Mark;
 
 use super::agenda::{self, Need};
 use super::board::Board;
@@ -18,6 +19,7 @@ use super::scene::Scene;
 use super::table::Table;
 use crate::profile::Settings;
 use crate::wire::{Listing, Seat};
+use crate::words;
 
 pub(crate) struct Model {
     parts: Parts,
@@ -102,6 +104,18 @@ impl Model {
     /// The made-up name, while the player is being asked for their own.
     pub(crate) fn name_in_question(&self) -> Option<&Name> {
         self.link().me().filter(|_| self.parts.naming.is_asking()).map(|me| &me.name)
+    }
+
+    /// Who waits at the game that the player joins after that answer, and on what terms.
+    pub(crate) fn seat_in_question(&self) -> Option<String> {
+        let game = self.parts.naming.seat()?;
+        let host = if game.x.is_some() { Mark::X } else { Mark::O };
+        let seating = words::sentence(&words::seating(host.other(), game.stakes, game.starter));
+        Some(format!(
+            "{} is waiting for you: {}. {seating}",
+            words::name(game, host),
+            words::game_terms(game)
+        ))
     }
 
     /// Whether a game waits for that answer.

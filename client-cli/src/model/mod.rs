@@ -32,6 +32,7 @@ mod pending;
 mod people;
 mod preferences;
 mod prompt;
+mod prospects;
 mod recent;
 mod records;
 mod replay;

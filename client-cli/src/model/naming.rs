@@ -3,16 +3,20 @@
 use noughts_protocol::{ClientMessage, Name};
 
 use super::cue::{Cue, Cues};
-use super::event::{Action, Tone};
+use super::event::{Action, Answer, Effect, Query, Tone};
 use super::facts::Facts;
-use crate::wire::Request;
-use crate::{Address, Opponent, Play};
+use crate::wire::{Game, Request};
+use crate::{Address, Error, Opponent, Play};
 
 #[derive(Default)]
 pub(super) struct Naming {
     progress: Progress,
     /// What waits for the name, and whether the command line asked for it.
     held: Option<(Action, bool)>,
+    /// The game that it would join, once that is known to have a free seat.
+    seat: Option<Box<Game>>,
+    /// A join that goes ahead unasked, since nobody waits there to see the name.
+    excused: Option<Action>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -20,6 +24,8 @@ enum Progress {
     #[default]
     Settled,
     Unasked,
+    /// The game to join is being looked up.
+    Checking,
     Asking,
     /// The server has yet to take the answer.
     Renaming,
@@ -34,10 +40,15 @@ impl Naming {
         self.held.is_some()
     }
 
+    pub(super) fn seat(&self) -> Option<&Game> {
+        self.seat.as_deref()
+    }
+
     pub(super) fn welcomed(&mut self, is_due: bool, out: &mut Cues) {
         self.progress = match (self.progress, is_due) {
             (_, false) => return self.settle(out),
             (Progress::Asking | Progress::Renaming, true) => Progress::Asking,
+            (Progress::Checking, true) => Progress::Checking,
             (Progress::Settled | Progress::Unasked, true) => Progress::Unasked,
         };
     }
@@ -49,9 +60,13 @@ impl Naming {
         vital: bool,
         here: Option<&Address>,
         facts: Facts,
+        out: &mut Cues,
     ) -> Option<Action> {
         let waits = match &action {
             _ if self.progress == Progress::Settled || !facts.personal => return Some(action),
+            _ if self.excused.take_if(|excused| *excused == action).is_some() => {
+                return Some(action);
+            }
             // Nobody sees an invite before its link is sent, and a new name reaches its seat.
             Action::Play(Play { opponent: Opponent::Friend, .. }) => false,
             Action::Play(Play { opponent: Opponent::Listed | Opponent::Player(_), .. }) => true,
@@ -59,14 +74,38 @@ impl Naming {
             Action::Join(pasted) if pasted.is_on(here) => true,
             _ => return Some(action),
         };
-        if self.progress == Progress::Unasked {
-            self.progress = Progress::Asking;
+        match (&action, self.progress) {
+            (Action::Join(pasted), Progress::Unasked | Progress::Checking) => {
+                self.progress = Progress::Checking;
+                out.effect(Effect::Fetch(Query::Seat(pasted.ticket)));
+            }
+            (_, Progress::Unasked | Progress::Checking) => self.progress = Progress::Asking,
+            _ => {}
         }
         if !waits {
             return Some(action);
         }
         self.held = Some((action, vital));
         None
+    }
+
+    pub(super) fn looked_up(
+        &mut self,
+        answer: Result<Answer, Error>,
+        facts: Facts,
+        out: &mut Cues,
+    ) {
+        match answer {
+            _ if self.progress != Progress::Checking => {}
+            Ok(Answer::Game(game)) if game.is_waiting() && facts.mark_in(&game).is_none() => {
+                (self.progress, self.seat) = (Progress::Asking, Some(game));
+            }
+            Ok(_) | Err(_) => {
+                self.progress = Progress::Unasked;
+                self.excused = self.held.as_ref().map(|(action, _)| action.clone());
+                self.release(out);
+            }
+        }
     }
 
     pub(super) fn answer(&mut self, name: Option<Name>, facts: Facts, out: &mut Cues) {
@@ -92,7 +131,11 @@ impl Naming {
 
     /// The name is as the player wants it, so what waited goes ahead.
     pub(super) fn settle(&mut self, out: &mut Cues) {
-        self.progress = Progress::Settled;
+        (self.progress, self.seat) = (Progress::Settled, None);
+        self.release(out);
+    }
+
+    fn release(&mut self, out: &mut Cues) {
         match self.held.take() {
             Some((action, true)) => {
                 out.push(Cue::Begin(action));

@@ -130,6 +130,7 @@ impl Parts {
             Event::Action(action) => out.push(Cue::Act(action)),
             Event::Input => self.attention.input(facts, out),
             Event::Answered(Query::Missed(_), answer) => self.absence.answered(answer, facts, out),
+            Event::Answered(Query::Seat(_), answer) => self.naming.looked_up(answer, facts, out),
             Event::Answered(Query::Versus(id), answer) => self.records.answered(id, answer),
             Event::Answered(Query::Guest(id), answer) => self.hosting.answered(id, answer, out),
             Event::Answered(query, answer) => self.pages.answered(query, answer, facts, out),
@@ -193,7 +194,9 @@ impl Parts {
 
     fn route_action(&mut self, action: Action, vital: bool, out: &mut Cues) -> Result<(), Refused> {
         let (facts, here) = (self.facts(), self.link.address());
-        let Some(action) = self.naming.screen(action, vital, here, facts) else { return Ok(()) };
+        let Some(action) = self.naming.screen(action, vital, here, facts, out) else {
+            return Ok(());
+        };
         match action {
             Action::Play(play) => self.wishes.play(play, facts, out)?,
             Action::Seek(terms) => self.wishes.seek(terms, facts, out)?,

@@ -6,7 +6,7 @@ use noughts_protocol::{ClientMessage, ErrorCode, GameId};
 use noughts_rules::{Cell, Mark};
 
 use super::board::Board;
-use super::claim::{Claim, FREE_MOVES};
+use super::claim::FREE_MOVES;
 use super::company::Company;
 use super::cue::{Cue, Cues};
 use super::deeds::{self, Step};
@@ -15,10 +15,10 @@ use super::facts::Facts;
 use super::feed::Feed;
 use super::hand::{Hand, Passage};
 use super::local;
-use super::offers::Offers;
 use super::prompt::Prompt;
+use super::prospects::{Prospects, Seated};
 use super::role::Role;
-use super::sequel::Sequel;
+
 use crate::Play;
 use crate::wire::{ChatLine, Game, Listing, Presence, Request, Seat};
 
@@ -29,9 +29,7 @@ pub(crate) struct Table {
     hand: Hand,
     company: Company,
     feed: Feed,
-    claim: Claim,
-    offers: Offers,
-    sequel: Sequel,
+    prospects: Prospects,
     /// The server has challenges, and stores chat.
     several: bool,
     /// It began or ended while it was not on screen.
@@ -121,7 +119,7 @@ impl Table {
 
     /// Whether a rematch has been asked for and may yet begin.
     pub(crate) fn awaits_rematch(&self) -> bool {
-        self.game.is_over() && (self.offers.seeks_rematch() || self.game.next.is_some())
+        self.prospects.awaits_rematch(&self.game)
     }
 
     pub(crate) fn time_left(&self, mark: Mark, now: Instant) -> Option<Duration> {
@@ -140,17 +138,18 @@ impl Table {
 
     /// Whether the game's result is being shown before the next game of its match.
     pub(crate) fn is_between_games(&self) -> bool {
-        self.sequel.gives_way().is_some() && self.game.series.is_some_and(|series| !series.over)
+        self.prospects.sequel.gives_way().is_some()
+            && self.game.series.is_some_and(|series| !series.over)
     }
 
     /// Whether a rematch has followed that will not take this game's place by itself.
     pub(crate) fn is_left_behind(&self) -> bool {
-        self.game.next.is_some() && self.sequel.gives_way().is_none()
+        self.game.next.is_some() && self.prospects.sequel.gives_way().is_none()
     }
 
     /// Whether the opponent is away from a game that, with a side yet to move, cannot be won so.
     pub(crate) fn awaits_opponent(&self) -> bool {
-        self.absent_opponent().is_some() && !self.claim.can_win() && !self.game.is_slow()
+        self.absent_opponent().is_some() && !self.prospects.claim.can_win() && !self.game.is_slow()
     }
 
     /// The server holds the clocks while it, or the player to move, gets over a fault of its own.
@@ -161,44 +160,38 @@ impl Table {
 
     /// When the player will be able to claim, if that is still to come.
     pub(crate) fn claim_at(&self, now: Instant) -> Option<Instant> {
-        self.claim
+        self.prospects
+            .claim
             .deadline(now)
-            .filter(|_| self.claim.can_win() && !self.company.is_deserted(self.mark()))
+            .filter(|_| self.prospects.claim.can_win() && !self.company.is_deserted(self.mark()))
     }
 
     pub(crate) fn prompt(&self, now: Instant) -> Option<Prompt> {
-        let game = &self.game;
-        let mine = match self.role {
-            Role::Player(mark) => mark,
-            Role::Challenged => return game.is_waiting().then_some(Prompt::Challenged),
-            Role::Local => return game.is_over().then_some(Prompt::Over),
-            Role::Watcher => return None,
-        };
-        let gone = self.company.is_deserted(self.mark());
-        let proposal = |by| game.proposal.clone().filter(|proposal| proposal.by == by);
-        let parted = self.is_parted(now) && game.next.is_none();
-        let offered = game.offer_by(mine.other()).cloned().map(Prompt::Offered);
-        offered
-            .or(proposal(mine.other()).map(Prompt::Proposed))
-            .or(self.claim.prompt(gone, self.is_my_turn(), now))
-            .or(game.offer_by(mine).cloned().map(Prompt::Offering))
-            .or(proposal(mine).map(Prompt::Proposing))
-            .or(self.sequel.has_rival(now).then_some(Prompt::Rival))
-            .or(parted.then_some(Prompt::Parted))
-            .or((game.is_over() && (!gone || game.is_slow()) && !self.awaits_rematch())
-                .then_some(Prompt::Over))
+        match self.role {
+            Role::Player(mine) => self.prospects.prompt(&self.game, self.seated(mine), now),
+            Role::Challenged => self.game.is_waiting().then_some(Prompt::Challenged),
+            Role::Local => self.game.is_over().then_some(Prompt::Over),
+            Role::Watcher => None,
+        }
+    }
+
+    fn seated(&self, mine: Mark) -> Seated {
+        Seated {
+            mine,
+            is_my_turn: self.is_my_turn(),
+            is_deserted: self.company.is_deserted(Some(mine)),
+            can_challenge: self.several && !self.is_against_bot(),
+        }
     }
 
     /// Whether the server has let go of this finished game against the bot.
     pub(super) fn has_lapsed_with_bot(&self, now: Instant) -> bool {
-        self.is_against_bot() && self.game.is_over() && self.sequel.is_closed(now)
+        self.is_against_bot() && self.game.is_over() && self.prospects.sequel.is_closed(now)
     }
 
     /// Whether only a challenge can bring about another game with this person.
     pub(super) fn is_parted(&self, now: Instant) -> bool {
-        let gone = self.company.is_deserted(self.mark()) && !self.game.is_slow();
-        let finished = self.several && self.game.is_over() && !self.is_against_bot();
-        finished && (gone || self.sequel.is_closed(now))
+        self.mark().is_some_and(|mine| self.prospects.is_parted(&self.game, self.seated(mine), now))
     }
 }
 
@@ -207,14 +200,13 @@ impl Table {
     pub(super) fn new(game: Box<Game>, role: Role, facts: Facts) -> Result<Table, Refused> {
         Ok(Table {
             board: Board::read(&game.board)?,
-            claim: Claim::of(&game, facts),
-            sequel: Sequel::of(&game, facts),
+            prospects: Prospects::of(&game, facts),
             game,
             role,
             hand: Hand::default(),
             company: Company::default(),
             feed: Feed::new(facts.now),
-            offers: Offers::default(),
+
             several: facts.several,
             unread: false,
         })
@@ -225,7 +217,7 @@ impl Table {
         let (role, feed) = (Role::of(&game, facts), Feed::recalled(facts.now));
         let mut table = Table { feed, unread, ..Table::new(game, role, facts)? };
         if !table.game.is_slow() {
-            table.sequel.close(facts.now);
+            table.prospects.sequel.close(facts.now);
         }
         Ok(table)
     }
@@ -233,7 +225,7 @@ impl Table {
     /// Entering a recalled game brings its chat.
     pub(super) fn come_on_screen(&mut self, out: &mut Cues) {
         self.unread = false;
-        self.sequel.stay();
+        self.prospects.sequel.stay();
         if self.feed.is_cut_off() {
             out.ask(ClientMessage::Watch { game: Some(self.game.game) });
         }
@@ -253,16 +245,16 @@ impl Table {
     }
 
     pub(super) fn is_asking(&self) -> bool {
-        self.offers.is_asking(&self.game, self.mark())
+        self.prospects.offers.is_asking(&self.game, self.mark())
     }
 
     pub(super) fn is_proposing(&self) -> bool {
-        self.offers.is_proposing(&self.game, self.mark())
+        self.prospects.offers.is_proposing(&self.game, self.mark())
     }
 
     /// The rematch that is to take this game's place, and from when.
     pub(super) fn successor(&self) -> Option<(GameId, Instant)> {
-        self.game.next.zip(self.sequel.gives_way())
+        self.game.next.zip(self.prospects.sequel.gives_way())
     }
 
     /// The same two people carry on where they were.
@@ -273,7 +265,7 @@ impl Table {
         // Among several games, the same two may have others that are no rematch.
         if old.game.next == Some(self.game.game) || (same && !self.several) {
             self.company.inherit(&old.company);
-            self.sequel.inherit(&old.sequel);
+            self.prospects.sequel.inherit(&old.prospects.sequel);
         }
     }
 
@@ -295,12 +287,15 @@ impl Table {
     }
 
     pub(super) fn deadline(&self, now: Instant) -> Option<Instant> {
-        let prompts = [self.claim.deadline(now), self.sequel.deadline(now)];
-        [self.feed.deadline(), self.hand.deadline(), self.local_flag()]
-            .into_iter()
-            .chain(prompts)
-            .flatten()
-            .min()
+        [
+            self.feed.deadline(),
+            self.hand.deadline(),
+            self.local_flag(),
+            self.prospects.deadline(now),
+        ]
+        .into_iter()
+        .flatten()
+        .min()
     }
 
     /// At one keyboard there is no server to call the time.
@@ -367,10 +362,9 @@ impl Table {
         }
         let unseated = role == Role::Watcher && self.role != role;
         (self.board, self.role, self.several) = (board, role, facts.several);
-        self.claim = Claim::of(&self.game, facts);
+
         self.feed.shown(changed, facts.now);
-        self.sequel.advance(&before, &self.game, facts);
-        let spurned = self.offers.advance(&before, &self.game, changed);
+        let spurned = self.prospects.advance(&before, &self.game, changed, facts);
 
         let unplayed = before.is_waiting() && self.game.is_over();
         if new_status && role != Role::Watcher && !unplayed {
@@ -418,7 +412,7 @@ impl Table {
                 if matches!(request, Request::Plain(ClientMessage::Hint { .. })) {
                     self.hand.drop_hint();
                 }
-                self.offers.sent(&request);
+                self.prospects.offers.sent(&request);
                 out.ask(request);
             }
         }
@@ -471,10 +465,7 @@ impl Table {
             Request::Plain(ClientMessage::Offer { game, .. }) | Request::Propose { game, .. }
                 if game == self.game.game =>
             {
-                self.offers.refused();
-                if code == ErrorCode::NotAllowed && self.game.is_over() {
-                    self.sequel.close(now);
-                }
+                self.prospects.refused(code == ErrorCode::NotAllowed && self.game.is_over(), now);
             }
             _ => {}
         }
@@ -501,51 +492,11 @@ impl Table {
 
     pub(super) fn hear_lobby(&mut self, listing: &Listing, now: Instant) {
         if self.is_stand_in() {
-            self.sequel.look_for_rival(listing, &self.game, now);
+            self.prospects.sequel.look_for_rival(listing, &self.game, now);
         }
     }
 
     pub(super) fn hear_presence(&mut self, presence: &Presence, out: &mut Cues) {
         self.company.hear_presence(presence, &self.game, self.mark(), out);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::{Value, json};
-
-    use super::*;
-    use crate::model::samples::{ADA, BOB, classic, facts, read, said};
-
-    fn at(state: Value, facts: Facts) -> Table {
-        let game = read(state);
-        let role = Role::of(&game, facts);
-        Table::new(game, role, facts).unwrap()
-    }
-
-    #[test]
-    fn only_the_players_own_wait_leads_to_a_claim_and_each_state_sets_it_anew() {
-        let (facts, out) = (facts(), &mut Cues::default());
-        let state = |waits| classic(1, "b2", json!({"quick": true, "claimable_in_ms": waits}));
-        let mut table = at(state(json!({"o": 0})), facts);
-        assert_eq!((table.prompt(facts.now), table.deadline(facts.now)), (None, None));
-        table.advance(read(state(json!({"x": 7000}))), facts, out);
-        let due = facts.now + Duration::from_secs(7);
-        assert_eq!([table.claim_at(facts.now), table.deadline(facts.now)], [Some(due); 2]);
-        assert_eq!((table.claim_at(due), table.prompt(due)), (None, Some(Prompt::Stalled)));
-        table.advance(read(state(json!({"x": u64::MAX}))), facts, out);
-        assert_eq!(table.prompt(due), None);
-    }
-
-    #[test]
-    fn changing_sides_is_not_losing_ones_seat() {
-        let (facts, out) = (facts(), &mut Cues::default());
-        let mut table = at(classic(1, "b2", json!({})), facts);
-        let swapped = json!({"x": {"id": BOB, "name": "Bob"}, "o": {"id": ADA, "name": "Ada"}});
-        table.advance(read(classic(1, "b2", swapped)), facts, out);
-        assert_eq!(
-            (table.mark(), table.is_my_turn(), said(out)),
-            (Some(Mark::O), true, String::new())
-        );
     }
 }

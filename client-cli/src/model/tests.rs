@@ -5,3 +5,4 @@ mod friends;
 mod healing;
 mod people;
 mod playing;
+mod table;

@@ -116,7 +116,7 @@ impl Lines {
         }
         let urgent = command == Ok(Command::Act(Action::Quit)) && (self.typed || down);
         let waits = if self.typed {
-            model.is_arriving() && !down
+            (model.is_arriving() || model.awaits_name()) && !down
         } else {
             !model.is_settled() || command.as_ref().is_ok_and(|command| is_early(command, model))
         };

@@ -129,9 +129,12 @@ impl Printer {
         // An invite is made meanwhile, and the question must come after its link.
         let name = model.name_in_question().filter(|_| model.awaits_name() || !model.is_arriving());
         match (std::mem::replace(&mut self.asked_name, name.is_some()), name) {
-(false, Some(name)) => self.print(&format!("Your friend will see you as {name}. Type your name, or press Enter to keep that one.")),
-_ => Ok(()),
-}
+            (false, Some(name)) => {
+                model.seat_in_question().iter().try_for_each(|terms| self.print(terms))?;
+                self.print(&format!("Type your name, or press Enter to be seen as {name}."))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn news(&mut self, model: &Model) -> Vec<String> {

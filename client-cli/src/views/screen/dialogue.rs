@@ -137,7 +137,15 @@ impl Dialogue {
                 match (overlay, letter) {
                     (Overlay::Keys, Some('r')) => Response::Show(Topic::Rules),
                     (Overlay::Keys, Some('w')) => Response::Show(Topic::Link),
-                    _ => Response::Nothing,
+                    // The letter that opened it may have begun a word, which this one goes on with.
+                    (_, Some(letter)) if letter.is_alphabetic() => {
+                        self.typing.note(code.as_char().unwrap_or(letter), now);
+                        Response::Nothing
+                    }
+                    _ => {
+                        self.typing.break_word();
+                        Response::Nothing
+                    }
                 }
             }
             (None, Some(Question::Confirm(_, action)), KeyCode::Char('y')) if is_click => {
@@ -147,7 +155,10 @@ impl Dialogue {
                 self.typing.answer(typed, action, table, now)
             }
             (None, Some(mut question), _) => match question.key(model, code) {
-                Reply::Done(action) => Response::Act(action),
+                Reply::Done(action) => {
+                    self.typing.end();
+                    Response::Act(action)
+                }
                 Reply::Dropped => {
                     self.typing.end();
                     Response::Nothing

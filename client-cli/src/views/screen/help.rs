@@ -62,7 +62,8 @@ const REPLAY: Keys = &[
 ];
 const EVERYWHERE: Keys = &[
     ("a", "the next game that needs you"),
-    ("s  F2", "turn the bell on or off; the rules"),
+    ("s", "turn the bell on or off"),
+    ("F2", "the rules"),
     ("Esc  q", "go back, quit"),
 ];
 

@@ -3,11 +3,12 @@
 use crossterm::event::KeyCode;
 use noughts_rules::Mark;
 use ratatui::layout::Rect;
+use ratatui::style::Style;
 use ratatui::text::Span;
 use unicode_width::UnicodeWidthStr;
 
 use super::canvas::{
-    ACCENT, Canvas, Click, FAINT, Hint, STRONG, centred, key, mark_style, scroll, wrap,
+    ACCENT, Canvas, Click, FAINT, Hint, PLAIN, STRONG, centred, key, mark_style, scroll, wrap,
 };
 use super::menu::{self, Focus};
 use crate::model::{Entry, Model};
@@ -56,7 +57,7 @@ enum Row<T> {
     Remark(String),
     Choice(T),
     /// What does not fit on the row of the choice above.
-    More(String, Click),
+    More(String, Style, Click),
 }
 
 fn draw_menu(canvas: &mut Canvas, mut area: Rect, model: &Model, focus: &Focus, roomy: bool) {
@@ -128,9 +129,12 @@ fn unfold(mut entry: Entry, terms_width: usize, room: u16) -> Vec<Row<Entry>> {
     {
         more.extend(wrap(&std::mem::take(&mut entry.who), room));
     }
-    more.extend(entry.details.iter().flat_map(|details| wrap(details, room)));
+    let details = entry.details.iter().flat_map(|details| wrap(details, room));
+    let more = Vec::from_iter(
+        more.into_iter().map(|text| (text, PLAIN)).chain(details.map(|text| (text, FAINT))),
+    );
     let click = Click::Act(entry.action.clone());
-    let more = more.into_iter().map(|text| Row::More(text, click.clone()));
+    let more = more.into_iter().map(|(text, style)| Row::More(text, style, click.clone()));
     [Row::Choice(entry)].into_iter().chain(more).collect()
 }
 
@@ -154,8 +158,8 @@ fn draw_rows<T>(
         match row {
             Row::Heading(title) => canvas.heading(area, title),
             Row::Remark(text) => _ = canvas.line(area, Span::styled(text, FAINT)),
-            Row::More(text, click) => {
-                let row = canvas.line(area, " ".repeat(INDENT.into()) + &text);
+            Row::More(text, style, click) => {
+                let row = canvas.line(area, Span::styled(" ".repeat(INDENT.into()) + &text, style));
                 canvas.clicks.push((row, click));
             }
             Row::Choice(it) => {

@@ -51,7 +51,11 @@ impl Typing {
     }
 
     pub(super) fn due(&mut self, now: Instant) -> Option<Response> {
-        self.held.take_if(|held| held.until <= now).map(|held| held.response)
+        let held = self.held.take_if(|held| held.until <= now)?;
+        if held.confirmed {
+            self.word.clear();
+        }
+        Some(held.response)
     }
 
     /// Ends the word, and gives what was held back.
@@ -82,7 +86,9 @@ impl Typing {
             self.word.clear();
         }
         let (key, before) = (latin(typed), self.word.last().copied().map(latin));
-        if self.held.is_some() && before == Some(key) && !self.is_confirmed() {
+        if let Some(held) = self.held.as_mut().filter(|held| before == Some(key) && !held.confirmed)
+        {
+            held.until = held.until.max(now + HOLD);
             self.note(typed, now);
             return Response::Nothing;
         }
@@ -93,10 +99,7 @@ impl Typing {
             self.word.clear();
             return before.and_then(|letter| late_cell(letter, key, table)).unwrap_or_else(as_key);
         }
-        // Only the cursor's keys can have been the start of this word.
-        if !self.word.iter().all(|&letter| steers(letter)) {
-            self.word.clear();
-        }
+
         self.note(typed, now);
         let is_column = is_column(key, table);
         match as_key() {
@@ -131,8 +134,14 @@ impl Typing {
     ) -> Response {
         let (key, before) = (latin(typed), self.word.last().copied().map(latin));
         // "by" is a word, and one that is typed just when an opponent leaves.
-        let is_word =
+        let is_farewell =
             action == Action::Deed(Deed::BotNow) && self.last.is_some_and(|last| now < last + HOLD);
+        // Someone who types slowly has each letter taken for a key, but the last two are no answer.
+        let follows_letters = self.word.iter().filter(|&&letter| !steers(letter)).count() > 1;
+        let is_word = is_farewell
+            || (follows_letters
+                && table.is_some()
+                && self.last.is_some_and(|last| now < last + MEMORY));
         match table.filter(|_| before.is_some()) {
             _ if key == 'y' && !is_word => {
                 self.note(typed, now);
@@ -147,7 +156,7 @@ impl Typing {
         }
     }
 
-    fn note(&mut self, typed: char, now: Instant) {
+    pub(super) fn note(&mut self, typed: char, now: Instant) {
         if self.word.len() == MAX_WORD {
             self.word.remove(0);
         }

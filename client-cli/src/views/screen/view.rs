@@ -233,9 +233,15 @@ impl View {
             }
             (Scene::Seeking(seek), _) => return Ok(waiting::seeking(canvas, area, model, seek)),
             (Scene::BetweenGames, _) => words::NO_LIVE_GAME,
-            (Scene::Lobby, _) if model.awaits_name() => "Before you meet: what are you called?",
+            (Scene::Lobby, _) if model.awaits_name() && model.name_in_question().is_some() => {
+                &model
+                    .seat_in_question()
+                    .unwrap_or("Before you meet anyone: what are you called?".into())
+            }
             (Scene::Lobby, _)
-                if model.link().state() == LinkState::Unused || model.is_starting() =>
+                if model.link().state() == LinkState::Unused
+                    || model.is_starting()
+                    || model.awaits_name() =>
             {
                 "One moment..."
             }

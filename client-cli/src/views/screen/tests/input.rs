@@ -118,7 +118,7 @@ fn muting_hides_the_chat_and_a_window_too_small_takes_no_moves() {
         json!({"type": "chat", "game": id(1), "from": from, "text": "boo", "spectator": false}),
     );
     assert!(window.text().contains("<Bob> boo"));
-    window.press("m");
+    window.work("m");
     assert!(!window.text().contains("boo"));
     window.size = (40, 10);
     window.press("5");

@@ -143,6 +143,25 @@ fn words_typed_without_opening_the_chat_become_chat_and_nothing_else() {
 }
 
 #[test]
+fn a_word_that_is_typed_a_letter_at_a_time_gives_nothing_up() {
+    for word in ["ready", "sexy", "lady", "muddy", "fancy", "ruby", "yes", "icy", "proxy", "study"]
+    {
+        for (variant, gap_ms) in
+            [(Variant::CLASSIC, 700), (Variant::CLASSIC, 2000), (Variant::GOMOKU, 1200)]
+        {
+            let mut window = deserted(variant, json!({"offers": {"draw": "o"}}));
+            type_at(&mut window, word, || gap_ms);
+            let grave = ["accept", "resign", "claim", "add_bot", "exit", "save"];
+            let done = done(&mut window);
+            assert!(
+                !done.iter().any(|what| grave.contains(&what.as_str())),
+                "{word} at {gap_ms}: {done:?}"
+            );
+        }
+    }
+}
+
+#[test]
 fn each_grave_key_asks_and_then_does_it_once_on_any_layout() {
     let offered = || at(classic(1, "a1 b1", json!({"offers": {"draw": "o"}})));
     let offering = || at(classic(1, "a1 b1", json!({"offers": {"draw": "x"}})));

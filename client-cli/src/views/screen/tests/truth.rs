@@ -128,6 +128,7 @@ fn a_late_rematch_with_the_bot_is_a_new_game() {
     let mut window = at(classic(1, "", json!({"o": bot()})));
     window.rig.hear(classic(1, X_WINS, json!({"o": bot()})));
     window.pause(300_000);
+    window.rig.sent();
     window.work("r");
     let sent = window.rig.sent();
     assert_eq!((&sent[0]["type"], &sent[0]["bot"]), (&json!("create"), &json!("easy")));
@@ -165,7 +166,7 @@ fn the_smallest_windows_lose_no_terms_and_no_question() {
             "20x20x10 180+60 bo9 rated",
             "Longbourn #p4t9 (1612)",
             "you play O, they start",
-            "you play X and start, then the winner; unrated",
+            "you play X and start, unrated; winner starts a rematch",
         ] {
             assert!(listed.contains(terms), "no {terms} in {listed}");
         }
