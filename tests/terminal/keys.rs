@@ -171,3 +171,28 @@ fn a_deletion_names_the_games_in_its_way_before_it_asks() {
     friend.run(&format!("join {code} --name Bob"), "").shows(&[]);
     desk.run("identity delete", "no\n").fails(&format!("You are playing Bob (game {game})."));
 }
+
+#[test]
+fn a_deletion_that_is_cut_off_is_settled_by_whether_the_key_still_works() {
+    for worked in [true, false] {
+        let server = StandIn::start(Vec::new());
+        let mut first = server.computer.start("");
+        let _peer = server.welcome();
+        first.expect("You are Ada");
+        drop(first);
+
+        let deleting = server.computer.start("identity delete --yes");
+        let _checking = server.welcome();
+        server.welcome().hears("forget");
+        if worked {
+            let mut peer = server.accept();
+            peer.hears("hello");
+            peer.says(json!({"type": "error", "code": "bad_token", "message": "Unknown."}));
+            deleting.finish().shows(&["Ada is deleted"]);
+        } else {
+            let _peer = server.welcome();
+            assert_eq!(deleting.finish().code, Some(1));
+        }
+        assert_eq!(profile(&server.computer).contains("Ada"), !worked);
+    }
+}

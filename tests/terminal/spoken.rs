@@ -82,6 +82,9 @@ fn the_id_of_a_first_game_leads_to_the_latest() {
         ada.expect("Your move (X).");
     }
     ada.send("c3").expect("Last move: X c3.");
+    let mut again = computers[1].start(&format!("watch {first} --name Bob --spoken"));
+    again.expect("`latest` goes to the last one");
+    again.send("latest").expect("X plays c3.");
     computers[2]
         .run(&format!("replay {first} --spoken"), "latest\nlast\n")
         .shows(&["`latest` goes to the last one", "Move 1 of 1. X plays c3."]);

@@ -105,7 +105,7 @@ impl Link {
     }
 
     pub(super) fn send(&mut self, request: Request, out: &mut Cues) {
-        let is_repeat = pending::doing(&request).is_some()
+        let is_repeat = pending::is_once_only(&request)
             && self.asked.iter().any(|(_, asked)| *asked == request);
         if self.state == LinkState::Up && !is_repeat {
             self.last_reference += 1;

@@ -5,7 +5,7 @@ use noughts_protocol::ClientMessage;
 use super::cue::State;
 use crate::wire::{Account, Game, Request};
 
-/// What the client is doing while the request is unanswered. A repeat of such a request is dropped.
+/// What the client is doing while the request is unanswered.
 pub(super) fn doing(request: &Request) -> Option<&'static str> {
     Some(match request {
         Request::Seek { .. } => "Asking for a quick match",
@@ -29,6 +29,18 @@ pub(super) fn doing(request: &Request) -> Option<&'static str> {
             _ => return None,
         },
     })
+}
+
+/// Whether a repeat is dropped until the answer. A wish is repeated no sooner than its game comes.
+pub(super) fn is_once_only(request: &Request) -> bool {
+    let is_wish = matches!(
+        request,
+        Request::Seek { .. }
+            | Request::Plain(
+                ClientMessage::Create { .. } | ClientMessage::Join { invite: Some(_), .. }
+            )
+    );
+    doing(request).is_some() && !is_wish
 }
 
 /// What to say of a request that was cut off, once the server has said how things stand.

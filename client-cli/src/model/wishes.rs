@@ -54,7 +54,10 @@ impl Wishes {
     }
 
     pub(super) fn make(&mut self, wish: impl Into<Request>, out: &mut Cues) {
-        out.ask(self.wish.insert(wish.into()).clone());
+        let wish = wish.into();
+        if self.wish.replace(wish.clone()).as_ref() != Some(&wish) {
+            out.ask(wish);
+        }
     }
 
     pub(super) fn play(&mut self, play: Play, facts: Facts, out: &mut Cues) -> Result<(), Refused> {

@@ -48,7 +48,6 @@ impl Cursor {
     }
 
     /// Goes where it is wanted when a game begins or ultimate sends the player on.
-
     pub(super) fn follow(&mut self, table: Option<&Table>) {
         let Some(table) = table else {
             self.followed = None;

@@ -96,6 +96,7 @@ pub(super) fn draw(
     }
     if rules::needs_telling(board.variant())
         && board.moves().len() < OPENING
+        && table.company().chat().is_empty()
         && !table.game().is_over()
     {
         canvas.line(panel, "");

@@ -15,6 +15,8 @@ use crate::model::{Action, Deed, Role, Table};
 const HOLD: Duration = Duration::from_millis(500);
 /// People look for a cell's number after typing its letter.
 const HOLD_COLUMN: Duration = Duration::from_secs(1);
+/// "bye" and "cya" begin like the answers that end a game whose other player has just left.
+const HOLD_FAREWELL: Duration = Duration::from_millis(2500);
 /// After this pause, earlier letters are no part of what comes.
 const MEMORY: Duration = Duration::from_secs(3);
 const MAX_WORD: usize = 8;
@@ -71,7 +73,10 @@ impl Typing {
 
     pub(super) fn hold(&mut self, response: Response, now: Instant) {
         let confirmed = matches!(response, Response::Confirmed(_));
-        self.held = Some(Held { response, until: now + HOLD, confirmed });
+        let is_farewell =
+            matches!(response, Response::Confirmed(Action::Deed(Deed::BotNow | Deed::Claim)));
+        let until = now + if is_farewell { HOLD_FAREWELL } else { HOLD };
+        self.held = Some(Held { response, until, confirmed });
     }
 
     /// Reads a character at a table, where `as_key` is what it would do on its own.

@@ -144,8 +144,10 @@ fn words_typed_without_opening_the_chat_become_chat_and_nothing_else() {
 
 #[test]
 fn a_word_that_is_typed_a_letter_at_a_time_gives_nothing_up() {
-    for word in ["ready", "sexy", "lady", "muddy", "fancy", "ruby", "yes", "icy", "proxy", "study"]
-    {
+    for word in [
+        "ready", "sexy", "lady", "muddy", "fancy", "ruby", "yes", "icy", "proxy", "study", "bye",
+        "cya",
+    ] {
         for (variant, gap_ms) in
             [(Variant::CLASSIC, 700), (Variant::CLASSIC, 2000), (Variant::GOMOKU, 1200)]
         {
@@ -185,10 +187,12 @@ fn each_grave_key_asks_and_then_does_it_once_on_any_layout() {
         window.work("\n");
         assert_eq!(done(&mut window), [""; 0], "{keys}");
         window.work(&format!("{key}{yes}"));
+        window.pause(1500);
         assert_eq!(done(&mut window), [what], "{keys}");
         if !matches!(what, "exit" | "save") {
             assert!(window.text().contains("..."), "{keys}");
             window.work(keys);
+            window.pause(1500);
             assert_eq!(done(&mut window), [""; 0], "{keys} again");
         }
     }
