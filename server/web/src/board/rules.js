@@ -6,6 +6,8 @@ import { samplePicture, variantPicture } from "./samples.js";
 
 /** @import { Sample } from "./samples.js" */
 
+/** No board has a longer side. */
+const LONGEST_LINE = 20;
 const TURNS = "Take turns to mark an empty cell. X starts.";
 
 /** @type {Record<string, { sentences: string[], caption: string, sample?: Sample }>} */
@@ -44,18 +46,22 @@ const RULES = {
 /** @param {string} variant */
 export function rulesView(variant) {
   if (!knowsRules(variant)) return h("p.soft", {}, variantGoal(variant));
-  const { sentences, caption, sample } = lookUp(RULES, variant) ?? {
-    sentences: [TURNS, variantGoal(variant).replace(".", ": across, down or diagonally.")],
-  };
+  const { sentences, caption, sample } = lookUp(RULES, variant) ?? sizedRules(Number(variant.split("x")[2]));
   return h(
     "div.rules",
     {},
-    h(
-      "figure",
-      {},
-      sample ? samplePicture(sample) : variantPicture(variant),
-      caption && h("figcaption", {}, caption),
-    ),
+    h("figure", {}, sample ? samplePicture(sample) : variantPicture(variant), h("figcaption", {}, caption)),
     sentences.map((sentence) => h("p", {}, sentence)),
   );
+}
+
+/** @param {number} length Of a winning line. */
+function sizedRules(length) {
+  const side = Math.min(length, LONGEST_LINE) + 1;
+  const line = Array.from({ length: side - 1 }, (_, step) => step * (side + 1));
+  return {
+    sentences: [TURNS, `${length} or more in a row wins: across, down or diagonally.`],
+    caption: "X wins.",
+    sample: { side, line, moves: line.flatMap((cell) => [cell, cell + 1]).slice(0, -1) },
+  };
 }

@@ -6,7 +6,7 @@ import { noticesView } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
 import { route } from "../lib/router.js";
 import { choose, settings } from "../lib/settings.js";
-import { button, iconButton, prompt } from "../lib/widgets.js";
+import { aside, button, iconButton } from "../lib/widgets.js";
 import { VARIANTS, lookUp, variantName } from "../lib/words.js";
 
 /**
@@ -51,7 +51,7 @@ export function tableLayout({ board, far, near, status, ask, notes = [], said, t
     near,
     h(
       "section.dock",
-      { class: ask && "asking" },
+      { class: ask && (isPressing(ask) ? "asking" : "offering") },
       h("div.status", { tabindex: -1 }, h("h1", {}, status.headline), " ", h("p.soft", {}, status.detail)),
       h(
         "div.talk",
@@ -75,6 +75,11 @@ export function tableLayout({ board, far, near, status, ask, notes = [], said, t
     sheetView(ABOUT, classNames("about", isAbout && "open"), about),
     sheet?.content && sheetView(sheet, "open", sheet.content()),
   );
+}
+
+/** @param {Leaf} ask */
+function isPressing(ask) {
+  return typeof ask === "object" && ask?.props.class === "prompt";
 }
 
 /**
@@ -155,7 +160,7 @@ export function rulesOffer({ variant, moves, result }) {
     isUnlearned(variant) &&
     !result &&
     moves.length < LEARNING_MOVES &&
-    prompt(
+    aside(
       `New to ${variantName(variant)}?`,
       button("Show the rules", () => showRules(variant)),
       button("No", () => markLearned(variant)),

@@ -133,6 +133,15 @@ export function prompt(text, ...answers) {
 }
 
 /**
+ * A prompt that can be ignored.
+ * @type {typeof prompt}
+ */
+export function aside(text, ...answers) {
+  const view = prompt(text, ...answers);
+  return { ...view, props: { ...view.props, class: "prompt aside" } };
+}
+
+/**
  * A second thought about what the visitor has just asked for. It comes into view, and the focus
  * goes to the answer marked with `data-focus`, which is the harmless one.
  * @type {typeof prompt}

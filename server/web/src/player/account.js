@@ -1,4 +1,4 @@
-// One's own player: the name, notifications, other devices, and deleting it.
+// One's own player: notifications, other devices, and deleting it.
 
 import { h } from "../lib/dom.js";
 import { change } from "../lib/redraw.js";
@@ -7,7 +7,6 @@ import { button, question } from "../lib/widgets.js";
 import { changePlayer, deletePlayer } from "../model/hello.js";
 import { isSecondPlayer, setSecondPlayer } from "../model/identity.js";
 import { copyKeyButton, devicesView } from "./devices.js";
-import { nameForm } from "./name.js";
 import { pushSwitch } from "./push.js";
 
 /**
@@ -48,7 +47,6 @@ export function accountView(account) {
         h("p", {}, "This second player lives only in this tab."),
         button("Be my usual player again", leaveSecond),
       ),
-    nameForm(),
     pushSwitch(),
     ...devicesView(account),
     account.deleting

@@ -39,9 +39,7 @@ export function leaderboardScreen() {
       const { variant = "classic", players = [], provisional = [], unread } = answer.value ?? {};
       if (state.me) own ??= load(`players/${state.me.id}`, readProfile);
       const isRanked = players.some(({ id }) => id === state.me?.id);
-      const nobody = answer.value
-        ? "Nobody has a settled rating here yet. It takes a run of rated games, against three or more people."
-        : "Loading…";
+      const nobody = answer.value ? "Nobody has a settled rating here yet." : "Loading…";
       return h(
         "section.card.stack.leaderboard",
         {},

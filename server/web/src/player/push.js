@@ -1,7 +1,7 @@
 // Asking whether the visitor wants to be told, and the switch for it.
 
 import { h } from "../lib/dom.js";
-import { button, prompt } from "../lib/widgets.js";
+import { aside, button } from "../lib/widgets.js";
 import { mayAskAboutPush, pushStatus, turnPushOff, turnPushOn } from "../model/push.js";
 
 const INSTALL =
@@ -11,9 +11,9 @@ const INSTALL =
 export function pushOffer(question) {
   const status = pushStatus();
   if (!mayAskAboutPush()) return undefined;
-  if (status === "install") return prompt(INSTALL, button("Not now", turnPushOff));
+  if (status === "install") return aside(INSTALL, button("Not now", turnPushOff));
   if (status !== "off" && status !== "busy") return undefined;
-  return prompt(question, turnOnButton("Notify me"), button("Not now", turnPushOff));
+  return aside(question, turnOnButton("Notify me"), button("Not now", turnPushOff));
 }
 
 /** @param {string} event Such as "it is taken". */

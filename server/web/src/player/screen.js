@@ -14,6 +14,7 @@ import { recordAgainst } from "../model/people.js";
 import { state } from "../model/state.js";
 import { blockButton, challengeLink } from "../people/record.js";
 import { accountView, movedView } from "./account.js";
+import { nameForm } from "./name.js";
 
 /**
  * @import { Screen } from "../lib/router.js"
@@ -75,7 +76,7 @@ export function playerScreen(id) {
             "section.card.stack",
             {},
             h("h1", {}, nameView(player), program && badge("program")),
-            !isMe && state.several && betweenView(player),
+            isMe ? nameForm() : state.several && betweenView(player),
             ratings.length > 0
               ? h("ul.ratings", {}, ratings.map(ratingView))
               : !unread &&
