@@ -59,6 +59,11 @@ async function run(t, seed) {
   page.on("dialog", (dialog) => dialog.accept());
   const tally = { game: first, isLinked: true, lines: 0, requests: 0 };
 
+  async function open(game) {
+    await page.goto("about:blank");
+    await page.goto(`${link.url}game/${game}`);
+  }
+
   async function latest() {
     let state = await stateOf(tally.game);
     while (state.next) state = await stateOf((tally.game = state.next));
@@ -135,10 +140,9 @@ async function run(t, seed) {
       const expected = screenFor(state, ada);
       if (JSON.stringify(shown) === JSON.stringify(expected)) return state;
       if (Date.now() > deadline) assert.deepEqual(shown, expected);
-      // The visitor may have opened something, or wandered off. Neither is a fault.
-      if (shown.game !== state.game || shown.headline === undefined)
-        await page.goto(`${link.url}game/${state.game}`);
+      // The visitor may have opened a question, or wandered off. Neither is a fault.
       await page.locator(".talk [data-focus]").evaluateAll(([no]) => no?.click());
+      if (await page.locator(".lobby, .replay, .terms").count()) await open(state.game);
       await page.evaluate(() => new Promise(requestAnimationFrame));
     }
   }
@@ -150,7 +154,7 @@ async function run(t, seed) {
     if (!result) continue;
     tally.game = await challenge(bob, ada, { ...terms, mark: pick(["x", "o"]) });
     await ada.ask({ type: "join", game: tally.game });
-    await page.goto(`${link.url}game/${tally.game}`);
+    await open(tally.game);
   }
 
   const said = bob.heard(({ type }) => type === "chat");
