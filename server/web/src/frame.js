@@ -16,12 +16,13 @@ const menu = { visit: 0 };
 /** Its parts keep their places, whatever comes and goes. */
 export function topBar() {
   const { me } = state;
+  const back = wayBack();
   return h(
     "header.top",
-    {},
+    { class: back && "crowded" },
     link("", { class: "brand" }, icon("x"), icon("o"), h("span", {}, "Noughts")),
     h("div.offline", { role: "status" }, state.link === "offline" && h("p", {}, "Offline. Retrying…")),
-    wayBack(),
+    back,
     me
       ? link(
           `player/${me.id}`,

@@ -15,6 +15,7 @@ const WINDOWS = [
   { width: 320, height: 568, text: "200%" },
   { width: 568, height: 320, text: "200%" },
   { width: 360, height: 330, keyboard: true },
+  { width: 320, height: 280, keyboard: true, text: "200%" },
   { width: 320, height: 220, keyboard: true },
   { width: 568, height: 150, keyboard: true },
 ];
@@ -144,4 +145,13 @@ test("an invite shows the way on without scrolling, and promises no call", async
   await page.invite();
   await page.hasInView(page.getByRole("link", { name: "Play meanwhile" }));
   assert.match(await page.locator("main").innerText(), /only while this page is open/);
+});
+
+test("a rematch is accepted where it would have been offered", async (t) => {
+  const { bob, game, page } = await atTable(t, { cells: X_WINS });
+  const { x, y, width, height } = await page.button("Rematch").boundingBox();
+  await bob.ask({ type: "offer", game, what: "rematch" });
+  await page.button("Accept").hover();
+  await page.touchscreen.tap(x + width / 2, y + height / 2);
+  await bob.seated();
 });

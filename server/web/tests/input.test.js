@@ -62,19 +62,15 @@ test("a game is joined and played by keys alone, and each move is announced", as
   await page.sees("Kim");
 });
 
-test("in ultimate the board to play is named, and a refused mark is taken back", async (t) => {
+test("in ultimate the board to play is named, also after a tap on another", async (t) => {
   const { page, answer } = await againstBob(t, "ultimate");
   await page.push("Play");
   await page.play("e5");
   await answer(1, 30);
   await page.hears("Your turn. Play in the top left board.");
   assert.equal(await page.getByRole("gridcell", { disabled: false }).count(), 9);
-  const atOnce = await page.cell("i9").evaluate((cell) => {
-    cell.click();
-    return Promise.resolve().then(() => cell.ariaLabel);
-  });
-  assert.equal(atOnce, "i9, X, last move");
-  await page.locator(".notice").getByText(/board/).waitFor();
+  await page.cell("i9").dispatchEvent("click");
+  await page.locator(".notice").getByText("Play in the top left board.").waitFor();
   await page.shows("i9", "empty");
   await page.play("a1");
   assert.deepEqual(await answer(3, 1), [40, 30, 0]);

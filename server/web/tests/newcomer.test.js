@@ -16,6 +16,8 @@ test("the name is asked before a friend could see one, and then never again", as
     const page = await visit(t, server.url, PHONE);
     await page.push("Open a game");
     await page.heading(NAME_QUESTION);
+    await page.goBack();
+    await page.push("Open a game");
     await (name ? page.enter("Your name", name) : page.push("Skip"));
     const id = await page.playerId();
     const { open } = await watcher.until(({ open }) => open?.some(({ x }) => x.id === id));
@@ -38,7 +40,7 @@ test("a list gives the terms before one joins", async (t) => {
 
 test("the rules are offered at the board once, and stay to hand", async (t) => {
   const { page } = await atTable(t, { cells: [], terms: { variant: "ultimate" } });
-  await page.push("Show the rules");
+  await page.push("Show rules");
   const rules = page.getByRole("region", { name: "How to play Ultimate" });
   await page.hasInView(rules.getByText("If that board is won or full"));
   await page.hasInView(rules.locator(".picture .target"));
@@ -46,7 +48,7 @@ test("the rules are offered at the board once, and stay to hand", async (t) => {
   await page.reload();
   await page.more("Rules");
   await rules.waitFor();
-  assert.equal(await page.button("Show the rules").count(), 0);
+  assert.equal(await page.button("Show rules").count(), 0);
 });
 
 test("a spectator cannot pass for a player in the chat", async (t) => {

@@ -122,7 +122,7 @@ test("an opponent who has gone can be replaced by the bot, or claimed against", 
   const ada = await visit(t, server.url);
   for (const [choice, outcome] of [
     ["Claim the win", "You win"],
-    ["Play the bot", "Medium bot"],
+    ["Let the bot play on", "Medium bot"],
   ]) {
     const bob = await wirePlayer(server, { name: "Bob" });
     await ada.follow("Noughts");

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { DESKTOP, PHONE, openTab, sentMessages, serve, visit } from "./support/browser.js";
 import { atTable, doubleTap } from "./support/table.js";
-import { X_WINS, wireFriends } from "./support/wire.js";
+import { X_WINS, playMoves, wireFriends } from "./support/wire.js";
 
 const withClock = (page) => page.clock.install();
 
@@ -155,4 +155,33 @@ test("two at one screen get their clock and mark, and every quick tap", async (t
   await page.clock.runFor(63_000);
   await page.heading("Player 1 wins");
   await page.sees("Player 2 ran out of time.");
+});
+
+test("once a question is answered, its other answer does not pretend to take that back", async (t) => {
+  const { page, link } = await atTable(t, { device: DESKTOP });
+  await page.push("Resign");
+  await page.keyboard.press("Escape");
+  await page.button("Keep playing").waitFor({ state: "detached" });
+  await page.push("Resign");
+  link.stall();
+  await page.push("Yes, resign");
+  await page.push("Keep playing");
+  await page.sees("No answer from the server yet.");
+  assert.equal(await page.button("Yes, resign").getAttribute("aria-busy"), "true");
+});
+
+test("a question that waits its turn is named, and a resignation says that it decides a match", async (t) => {
+  const { ada, bob, game: first, page } = await atTable(t, { terms: { best_of: 3 } });
+  await ada.ask({ type: "resign", game: first });
+  const { game } = await bob.seated();
+  await playMoves(game, bob, ada, [0]);
+  await page.hears("You play O against Bob.");
+  await page.play("b2");
+  await page.push("Resign");
+  await bob.ask({ type: "offer", game, what: "draw" });
+  for (const words of ["Resign this game? You lose the match.", "Bob offers a draw."])
+    await page.hasInView(page.locator("main").getByText(words));
+  await page.goto(page.url().replace(game, first));
+  await page.button("Latest game").waitFor();
+  assert.deepEqual(await page.locator(".seat .badge").allTextContents(), ["you"]);
 });

@@ -63,7 +63,7 @@ test("a request whose answer is cut off is settled from the server's state", asy
   link.cut();
   await page.heading("Offline");
   await mend();
-  await page.sees("the server shows no sign of that");
+  await page.sees("The server has no sign of your resignation.");
   await page.heading("Your turn");
   assert.deepEqual(
     ["chat", "offer", "resign"].map((type) => asked(type).length),

@@ -1,10 +1,10 @@
 // The board that one plays on: a labelled grid over the picture, for mouse, thumb, keys and screen reader.
 
 import { h } from "../lib/dom.js";
-import { announce } from "../lib/notices.js";
+import { announce, notify } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
 import { button, iconButton } from "../lib/widgets.js";
-import { cellName, columnName, knowsRules, last, variantName } from "../lib/words.js";
+import { cellName, columnName, knowsRules, last, variantName, whereToPlay } from "../lib/words.js";
 import { canDraw, isOpen, smallBoardNamedBy, smallBoardOf, stepFrom } from "./geometry.js";
 import { picture } from "./picture.js";
 
@@ -46,14 +46,18 @@ export function createBoard() {
     if (!play) hand.aim = undefined;
     const cursor = hand.cursor ?? Math.floor(rows / 2) * cols + Math.floor(cols / 2);
 
+    const isElsewhere = (/** @type {number} */ cell) => board.board[cell] === "." && !isOpen(board, cell);
     const place = (/** @type {number} */ cell) => {
       change(hand, { aim: undefined, hover: undefined, cursor: cell });
-      if (board.board[cell] === "." || !knowsRules(board.variant)) play?.(cell);
+      if (play && isElsewhere(cell)) notify(whereToPlay(board), { topic: "board" });
+      else if (board.board[cell] === "." || !knowsRules(board.variant)) play?.(cell);
       else announce(`${cellName(board, cell)} is taken.`);
     };
     const aimAt = (/** @type {number} */ cell) => {
       change(hand, { aim: cell, cursor: cell });
-      announce(`Aiming at ${cellLabel(board, cell)}. Tap again to play.`);
+      announce(
+        `Aiming at ${cellLabel(board, cell)}. ${isOpen(board, cell) ? "Tap again to play." : "It is not open."}`,
+      );
     };
     const cellView = (/** @type {number} */ cell) =>
       h("button", {
@@ -63,11 +67,11 @@ export function createBoard() {
         "aria-label": cellLabel(board, cell, extras),
         "aria-disabled": !play || !isOpen(board, cell),
         onfocus: () => change(hand, { cursor: cell }),
-        onpointerdown: (event) => (hand.touch = event.pointerType !== "mouse"),
+        onpointerdown: (event) => void (hand.touch = event.pointerType !== "mouse"),
         onpointerenter: (event) => event.pointerType === "mouse" && change(hand, { hover: cell }),
         onclick: (event) => {
           const small = /** @type {HTMLElement} */ (event.target).offsetWidth < FINGERTIP_PX;
-          if (play && hand.touch && small && hand.aim !== cell) aimAt(cell);
+          if (play && hand.touch && small && hand.aim !== cell && !isElsewhere(cell)) aimAt(cell);
           else place(cell);
         },
       });
@@ -85,7 +89,7 @@ export function createBoard() {
       play && board.turn && considered !== undefined && (considered === hand.aim || isOpen(board, considered))
         ? { cell: considered, mark: board.turn }
         : undefined;
-    const named = ghost && smallBoardNamedBy(ghost.cell);
+    const named = ghost && isOpen(board, ghost.cell) ? smallBoardNamedBy(ghost.cell) : undefined;
     const sendsTo = named !== undefined && board.boards?.[named] === "." ? named : undefined;
     const onpointerleave = () => change(hand, { hover: undefined });
 

@@ -44,6 +44,7 @@ export function picture(
   const look = classNames(
     rows * cols > 36 && "dense",
     late && "late",
+    board.variant === "misere" && "losing",
     unconfirmed && "unconfirmed",
     typeof board.target !== "number" && "free",
   );

@@ -22,7 +22,7 @@ const RULES = {
       "Whoever makes three in a row loses: across, down or diagonally. A full board is a draw.",
     ],
     caption: "X has made a line, so O wins.",
-    sample: { side: 3, moves: [4, 0, 3, 8, 5], line: [3, 4, 5] },
+    sample: { variant: "misere", side: 3, moves: [4, 0, 3, 8, 5], line: [3, 4, 5] },
   },
   gomoku: {
     sentences: [

@@ -7,7 +7,7 @@ import { picture } from "./picture.js";
 
 /**
  * @import { Board } from "../protocol.js"
- * @typedef {{ side: number, moves: number[], line?: number[], boards?: string, target?: number }} Sample
+ * @typedef {{ variant?: string, side: number, moves: number[], line?: number[], boards?: string, target?: number }} Sample
  */
 
 /** @type {Record<string, Sample>} */
@@ -25,8 +25,8 @@ export function variantPicture(variant) {
 }
 
 /** @param {Sample} sample */
-export function samplePicture({ side, moves, line, boards, target }) {
-  const board = withMoves({ variant: "", rows: side, cols: side, board: "", moves, boards, target }, moves);
+export function samplePicture({ variant = "", side, moves, line, boards, target }) {
+  const board = withMoves({ variant, rows: side, cols: side, board: "", moves, boards, target }, moves);
   const turn = target === undefined ? undefined : mover(moves.length);
   return thumbnail({ ...board, turn, result: line && { reason: "line", line } });
 }

@@ -39,7 +39,7 @@ export function absenceOf(game, table, mine) {
   const mustWait = state.several && game.rated && game.moves.length >= 2 && (left ?? 1) > 0;
   if (presence === "gone" && !mustWait) {
     const addBot = () => request({ type: "add_bot", game: game.game, level: settings.level });
-    return { ask: spoken(`${name} has left the game.`, claim, button("Play the bot", addBot)) };
+    return { ask: spoken(`${name} has left the game.`, claim, button("Let the bot play on", addBot)) };
   }
   if (left === undefined) {
     const words = `${name} has left. Their time to come back runs once you have moved.`;

@@ -23,17 +23,13 @@ export function saidView(game, { chat: lines, presence }) {
   const mine = myMark(game);
   const isUnheard =
     mine && state.several && !isDeleted(game[other(mine)]) && last(lines)?.from.id === state.me?.id;
-  const absent = isUnheard && (presence?.[other(mine)] ?? "here") !== "here" && namesOf(game)[other(mine)];
+  const absent =
+    isUnheard && !game.next && (presence?.[other(mine)] ?? "here") !== "here" && namesOf(game)[other(mine)];
   return h(
     "div.said",
     { role: "log", "aria-label": "Chat lines", tabindex: 0, mounted: keepAtEnd },
     lines.map((line) => lineView(game, line)),
-    absent &&
-      h(
-        "div.soft",
-        { mounted: ({ parentElement }) => showLatest(parentElement) },
-        `${absent} is away, and gets this on return.`,
-      ),
+    absent && h("div.soft", {}, `${absent} is away, and gets this on return.`),
   );
 }
 
@@ -47,7 +43,7 @@ function lineView(game, line) {
   const speaker = speakerAt(game, line.from);
   return h(
     "p",
-    { key: line.key, class: mark, mounted: ({ parentElement }) => showLatest(parentElement) },
+    { key: line.key, class: mark },
     mark ? [icon(mark), h("span.unseen", {}, `${mark.toUpperCase()}, `)] : badge("watching"),
     // Anyone may come to watch under any name.
     h("span.from", {}, nameView(mark ? speaker : { ...speaker, tag: tagOf(speaker) })),
@@ -57,19 +53,14 @@ function lineView(game, line) {
 }
 
 /**
- * Of a line that does not fit, the start is shown, since that has the speaker.
- * @param {HTMLElement | null} said
- */
-function showLatest(said) {
-  said?.scrollTo(0, /** @type {HTMLElement | null} */ (said.lastElementChild)?.offsetTop ?? 0);
-}
-
-/**
- * The newest line stays in view when a question takes some of the room.
+ * Keeps the newest line in view as lines come and the room changes. Of one that does not fit,
+ * the start is shown, since that has the speaker.
  * @param {HTMLElement} said
  */
 function keepAtEnd(said) {
-  new ResizeObserver(() => showLatest(said)).observe(said);
+  const show = () => said.scrollTo(0, last([...said.querySelectorAll("p")])?.offsetTop ?? 0);
+  new ResizeObserver(show).observe(said);
+  new MutationObserver(show).observe(said, { childList: true });
 }
 
 /** @param {Game} game */
@@ -86,7 +77,8 @@ export function sayForm(game) {
     say,
     { class: "say" },
     textField("Chat line", {
-      placeholder: myMark(game) ? "Chat" : "Spectators’ chat",
+      placeholder: "Chat",
+      title: myMark(game) ? undefined : "Only other spectators read this",
       spellcheck: "true",
       enterkeyhint: "send",
     }),

@@ -24,34 +24,33 @@ import { againButtons, mayAskAgain, openForm, proposalView } from "./rematch.js"
  */
 
 /**
- * The one thing that is put to the visitor. What they began comes first, and what can wait comes last.
+ * What is put to the visitor, in order. What they began comes first, and what can wait comes last.
  * @param {Game} game
  * @param {Table} table
  * @param {Forms} forms
  */
-export function askView(game, table, forms) {
+export function asksView(game, table, forms) {
   const mine = myMark(game);
   if (!mine) {
     const sit = () => start({ type: "join", game: game.game });
     const isFree = game.status === "waiting" && !game.private;
-    return isFree
-      ? h("div.buttons", {}, button("Take the seat", sit, { class: "primary" }))
-      : rulesOffer(game);
+    const seat = isFree && h("div.buttons", {}, button("Take the seat", sit, { class: "primary" }));
+    return [seat, rulesOffer(game)];
   }
   const isPlaying = game.status === "playing";
   const again = game.status === "over" ? againButtons(game, table, mine) : [];
   if (game.status === "over" && game.quick) again.push(button("New opponent", () => seek(game)));
   return [
-    isPlaying && forms.isResigning && resignQuestion(game, forms),
+    isPlaying && forms.isResigning && resignQuestion(game, mine, forms),
     offerView(game, mine, other(mine)),
     proposalView(game, mine),
     absenceOf(game, table, mine).ask,
     offerView(game, mine, mine),
     personSeeksView(game),
-    again.length > 0 && h("div.buttons", {}, again),
+    again.length > 0 && h("div.buttons.again", {}, again),
     rulesOffer(game),
     game.days && isPlaying && pushOffer("Be told when it is your turn?"),
-  ].find(Boolean);
+  ];
 }
 
 /**
@@ -108,15 +107,18 @@ export function askHint(game) {
 
 /**
  * @param {Game} game
+ * @param {Mark} mine
  * @param {Forms} forms
  */
-function resignQuestion(game, forms) {
+function resignQuestion(game, mine, forms) {
+  const { best_of = 0, number = 0, score } = game.series ?? {};
+  const decidesMatch = score && score[other(mine)] + 1 - score[mine] > best_of - number;
   const keepPlaying = () => change(forms, { isResigning: false });
   const resign = () => request({ type: "resign", game: game.game }).then(keepPlaying);
   const [text, yes] =
     game.moves.length >= 2
-      ? ["Resign this game?", "Yes, resign"]
-      : (game.series?.number ?? 1) > 1
+      ? [`Resign this game?${decidesMatch ? " You lose the match." : ""}`, "Yes, resign"]
+      : number > 1
         ? ["Abort this game? You lose the whole match.", "Yes, lose the match"]
         : ["Abort this game?", "Yes, abort"];
   return question(

@@ -18,7 +18,7 @@ import { VARIANTS, lookUp, variantName } from "../lib/words.js";
  * @property {View} far
  * @property {View} near
  * @property {{ headline: string, detail: string }} status
- * @property {Leaf} [ask] The one thing that waits for an answer.
+ * @property {Leaf[]} [asks] What waits for an answer. The first is put, and the next question is named.
  * @property {Leaf[]} [notes]
  * @property {Child} [said] The chat's lines.
  * @property {Leaf[]} tools
@@ -40,9 +40,11 @@ export function isTable(view) {
 }
 
 /** @param {Parts} parts */
-export function tableLayout({ board, far, near, status, ask, notes = [], said, tools, about, look }) {
+export function tableLayout({ board, far, near, status, asks = [], notes = [], said, tools, about, look }) {
   const sheet = cover.stay === route.stay ? cover.sheet : undefined;
   const isAbout = sheet === ABOUT;
+  const [ask, ...later] = asks.filter(Boolean);
+  const nextUp = later.map(questionOf).find(Boolean);
   return h(
     "div.table",
     { key: "table", class: classNames(look, sheet && "covered"), style: shapeOf(board.stage) },
@@ -51,15 +53,16 @@ export function tableLayout({ board, far, near, status, ask, notes = [], said, t
     near,
     h(
       "section.dock",
-      { class: ask && (isPressing(ask) ? "asking" : "offering") },
+      {},
       h("div.status", { tabindex: -1 }, h("h1", {}, status.headline), " ", h("p.soft", {}, status.detail)),
       h(
         "div.talk",
         {},
-        ask,
         noticesView(),
         notes.some(Boolean) && h("div.notes", { tabindex: 0, role: "note" }, ...notes),
         said,
+        nextUp && h("p.next-up", {}, nextUp),
+        ask,
       ),
     ),
     h(
@@ -78,8 +81,8 @@ export function tableLayout({ board, far, near, status, ask, notes = [], said, t
 }
 
 /** @param {Leaf} ask */
-function isPressing(ask) {
-  return typeof ask === "object" && ask?.props.class === "prompt";
+function questionOf(ask) {
+  return typeof ask === "object" && ask?.props.class === "prompt" && String(ask.props["aria-label"]);
 }
 
 /**
@@ -96,7 +99,7 @@ function shapeOf({ props: { style = {} } }) {
  * @param {Child} content
  */
 function sheetView({ title }, look, content) {
-  const onkeydown = (/** @type {KeyboardEvent} */ event) => event.key === "Escape" && closeSheet();
+  const onkeydown = (/** @type {KeyboardEvent} */ event) => void (event.key === "Escape" && closeSheet());
   return h(
     "section.card.sheet",
     { key: title, class: look, "aria-label": title, tabindex: 0, onkeydown },
@@ -162,7 +165,7 @@ export function rulesOffer({ variant, moves, result }) {
     moves.length < LEARNING_MOVES &&
     aside(
       `New to ${variantName(variant)}?`,
-      button("Show the rules", () => showRules(variant)),
+      button("Show rules", () => showRules(variant)),
       button("No", () => markLearned(variant)),
     )
   );

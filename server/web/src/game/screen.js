@@ -18,7 +18,7 @@ import { recordView } from "../people/record.js";
 import { absenceOf } from "./absence.js";
 import { receivedChallengeView, sentChallengeView } from "./challenge.js";
 import { muteButton, saidView, sayForm } from "./chat.js";
-import { askHint, askView, botFilledMySeek, toolsView } from "./controls.js";
+import { askHint, asksView, botFilledMySeek, toolsView } from "./controls.js";
 import { inviteView } from "./invite.js";
 import { closeSheet, openSheet, rulesButton, tableLayout } from "./layout.js";
 import { mayAskAgain, otherTermsView, wasChoosing } from "./rematch.js";
@@ -59,7 +59,7 @@ export function gameScreen(id) {
       const game = gameOf(id);
       if (!game || forms.isChoosing) return false;
       const cell = isMyTurn(game) ? cellOfKey(game, key) : undefined;
-      if (cell !== undefined) play(game, cell);
+      if (cell !== undefined) playOn(game, cell, forms);
       return cell !== undefined || Boolean(key === "h" && askHint(game)) || enterBoard(key);
     },
     view() {
@@ -76,6 +76,16 @@ export function gameScreen(id) {
       return tableView(game, table, boardView, forms);
     },
   };
+}
+
+/**
+ * @param {Game} game
+ * @param {number} cell
+ * @param {Forms} forms
+ */
+function playOn(game, cell, forms) {
+  forms.isResigning = false;
+  play(game, cell);
 }
 
 /** @param {Table} table */
@@ -105,7 +115,7 @@ function tableView(game, table, boardView, forms) {
   return tableLayout({
     board: boardView(shown, {
       key: game.game,
-      play: isMyTurn(game) ? (cell) => play(game, cell) : undefined,
+      play: isMyTurn(game) ? (cell) => playOn(game, cell, forms) : undefined,
       late: Boolean(game[mover(shown.moves.length + 1)]?.bot),
       unconfirmed: shown !== game && isInQuestion(table),
       suggested: hint,
@@ -113,7 +123,7 @@ function tableView(game, table, boardView, forms) {
     far: side(game, table, other(mine ?? "x"), "far"),
     near: side(game, table, mine ?? "x", "near"),
     status: statusOf(game, table),
-    ask: askView(game, table, forms),
+    asks: asksView(game, table, forms),
     notes: [
       absence && h("p", {}, absence),
       game.series &&
@@ -171,7 +181,8 @@ function aboutView(game, table, mayChat) {
 function side(game, table, mark, place) {
   const score = game.series?.score ?? game.score;
   const seat = game[mark];
-  const presence = (isCurrent(table) && table.presence?.[mark]) || "here";
+  // Whoever has gone on to a rematch has not left.
+  const presence = (isCurrent(table) && !game.next && table.presence?.[mark]) || "here";
   // Nobody has left a slow game, or an invite that was taken in their absence.
   const gone =
     game.days || (state.several && game.status === "playing" && game.moves.length < 2) ? "away" : "left";

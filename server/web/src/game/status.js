@@ -2,9 +2,8 @@
 
 import { isLaidInTurn } from "../board/geometry.js";
 import { redrawIn } from "../lib/redraw.js";
-import { knowsRules, briefNames, other, outcome, seatTerms, variantGoal } from "../lib/words.js";
+import { knowsRules, briefNames, other, outcome, seatTerms, variantGoal, whereToPlay } from "../lib/words.js";
 import { hasBot } from "../model/agenda.js";
-import { whereToPlay } from "../model/commentary.js";
 import { LATE_MS } from "../model/request.js";
 import { actorOf, isCurrent, isMyTurn, myMark, state } from "../model/state.js";
 
@@ -53,6 +52,11 @@ export function statusOf(game, table) {
   const actor = actorOf(game);
   if (!sent && !isCurrent(table)) return lastHeard(game);
   const goal = variantGoal(game.variant);
+  if (game.status === "waiting" && game.private && !myMark(game))
+    return {
+      headline: "Waiting for a player",
+      detail: "This link only watches. To play, ask for the invite link.",
+    };
   if (game.status === "waiting")
     return {
       headline: "Waiting for a player",

@@ -19,6 +19,7 @@ import { redraw } from "./redraw.js";
 export const root = new URL("../../", import.meta.url);
 
 const MOST_PLACES = 30;
+const INTERRUPTION = "interruption";
 
 /** The screen that the address names. `visit` grows with every move, and `stay` unless the elements are to stay. */
 export const route = { screen: "", id: "", visit: 0, stay: 0 };
@@ -40,9 +41,18 @@ export function address(path) {
  */
 export function go(path, { replace = false, data = null, stays = false } = {}) {
   const url = address(path);
-  history[replace || url === location.href ? "replaceState" : "pushState"](data, "", url);
+  history[replace || url === location.href || history.state === INTERRUPTION ? "replaceState" : "pushState"](
+    data,
+    "",
+    url,
+  );
   places.delete(url);
   readAddress(stays);
+}
+
+/** Gives a question that stands in for the screen an entry in the history, so that going back dismisses it. */
+export function interrupt() {
+  if (history.state !== INTERRUPTION) history.pushState(INTERRUPTION, "", location.href);
 }
 
 /**

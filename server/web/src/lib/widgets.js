@@ -14,16 +14,22 @@ import { go, link } from "./router.js";
 
 /**
  * Acts for a control. If that gives a promise, the control shows as pending until it settles, and does nothing more.
+ * Nor do the other answers to its question, which could no longer take it back.
  * @param {EventTarget | null} target
  * @param {() => unknown} act
  */
 async function once(target, act) {
   const control = /** @type {Element} */ (target);
-  if (control.matches("[aria-busy], [aria-disabled=true]")) return;
+  const group = control.closest("[role=group]");
+  if (control.matches("[aria-busy], [aria-disabled=true], [data-answered] *")) return;
   const outcome = act();
   if (!(outcome instanceof Promise)) return;
   control.setAttribute("aria-busy", "true");
-  await outcome.finally(() => control.removeAttribute("aria-busy"));
+  group?.toggleAttribute("data-answered", true);
+  await outcome.finally(() => {
+    control.removeAttribute("aria-busy");
+    group?.removeAttribute("data-answered");
+  });
 }
 
 /**
@@ -143,16 +149,20 @@ export function aside(text, ...answers) {
 
 /**
  * A second thought about what the visitor has just asked for. It comes into view, and the focus
- * goes to the answer marked with `data-focus`, which is the harmless one.
+ * goes to the answer marked with `data-focus`, which is the harmless one. Escape gives that too.
  * @type {typeof prompt}
  */
 export function question(text, ...answers) {
+  const harmless = (/** @type {unknown} */ shown) =>
+    /** @type {HTMLElement | null} */ (/** @type {Element} */ (shown).querySelector("[data-focus]"));
   const mounted = (/** @type {HTMLElement} */ shown) => {
     shown.scrollIntoView({ block: "nearest" });
-    /** @type {HTMLElement | null} */ (shown.querySelector("[data-focus]"))?.focus({ preventScroll: true });
+    harmless(shown)?.focus({ preventScroll: true });
   };
+  const onkeydown = (/** @type {KeyboardEvent} */ event) =>
+    void (event.key === "Escape" && harmless(event.currentTarget)?.click());
   const view = prompt(text, ...answers);
-  return { ...view, props: { ...view.props, mounted } };
+  return { ...view, props: { ...view.props, mounted, onkeydown } };
 }
 
 /**

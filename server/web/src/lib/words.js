@@ -177,10 +177,21 @@ export function cellName({ cols }, cell) {
  * One of ultimate's nine boards.
  * @param {number} index
  */
-export function smallBoardName(index) {
+function smallBoardName(index) {
   return ["top left", "top", "top right", "left", "centre", "right", "bottom left", "bottom", "bottom right"][
     index
   ];
+}
+
+/**
+ * In ultimate, which board is to be played.
+ * @param {Board} board
+ */
+export function whereToPlay({ boards, target }) {
+  if (!boards) return "";
+  return typeof target === "number"
+    ? `Play in the ${smallBoardName(target)} board.`
+    : "Play in any open board.";
 }
 
 export const VERDICTS = { best: "best", good: "a good move", mistake: "a mistake", blunder: "a blunder" };

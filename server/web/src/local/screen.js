@@ -10,8 +10,7 @@ import { announce } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
 import { sound } from "../lib/sound.js";
 import { awaited, button, message, question } from "../lib/widgets.js";
-import { cellName, counted, ending, mover, terms, variantGoal } from "../lib/words.js";
-import { whereToPlay } from "../model/commentary.js";
+import { cellName, counted, ending, mover, terms, variantGoal, whereToPlay } from "../lib/words.js";
 import { createSeries } from "./series.js";
 
 /**
@@ -132,7 +131,7 @@ export function localScreen() {
         far: side(board, 1),
         near: side(board, 0),
         status: status(board),
-        ask: askView(board),
+        asks: [askView(board)],
         tools: [
           h("div.say", {}, rulesButton(board.variant, "tool")),
           h(

@@ -1,7 +1,7 @@
 // A player has one game against the bot, and the server aborts it for the next. So they are asked first.
 
 import { change } from "../lib/redraw.js";
-import { route } from "../lib/router.js";
+import { interrupt, route } from "../lib/router.js";
 import { gamesOf, hasBot } from "./agenda.js";
 import { gameOf, myMark, state } from "./state.js";
 
@@ -38,6 +38,7 @@ export function askAboutBotGame(message) {
   const atStake = state.several && mayStartBotGame(message) && gamesOf(state.mine).find(hasBot);
   if (!atStake || !isBegun(atStake)) return undefined;
   open.asking?.answer(false);
+  interrupt();
   return new Promise((resolve) => {
     const answer = (/** @type {boolean} */ agreed) => {
       change(open, { asking: undefined });

@@ -12,14 +12,14 @@ import {
   namesOf,
   other,
   outcome,
-  smallBoardName,
   terms,
+  whereToPlay,
 } from "../lib/words.js";
 import { challengesMe, hasBot, isOnScreen, opponentOf } from "./agenda.js";
 import { actorOf, gameOf, myMark, state, tableOf } from "./state.js";
 
 /**
- * @import { Board, Game, Mark, Offer } from "../protocol.js"
+ * @import { Game, Mark, Offer } from "../protocol.js"
  * @import { Said } from "./state.js"
  */
 
@@ -48,6 +48,7 @@ export function commentOn(before, game) {
   if (mine && game.status === "playing" && game.moves.length < 2 && before?.status !== "playing") {
     sound("start");
     announce(`You play ${mine.toUpperCase()} against ${names[other(mine)]}.`);
+    if (actorOf(game) === mine) announce("Your turn.");
   }
   if (!before) return;
 
@@ -161,17 +162,6 @@ function asker(game) {
  */
 function wishOf(game) {
   return `${asker(game)} ${game.proposal && terms(game.proposal)}`;
-}
-
-/**
- * In ultimate, which board is to be played.
- * @param {Board} board
- */
-export function whereToPlay({ boards, target }) {
-  if (!boards) return "";
-  return typeof target === "number"
-    ? `Play in the ${smallBoardName(target)} board.`
-    : "Play in any open board.";
 }
 
 /**

@@ -118,6 +118,8 @@ function noteEnd(game, table) {
   setTimeout(() => {
     change(table, { isHeld: false });
     followRematch();
+    const next = gameOf(table.game?.next);
+    if (next && isOnScreen(next.game)) commentOn(undefined, next);
   }, HOLD_MS);
 }
 

@@ -1,7 +1,7 @@
 // The player's name. One that the server made up is asked about once, before a friend would see it.
 
 import { change } from "../lib/redraw.js";
-import { route } from "../lib/router.js";
+import { interrupt, route } from "../lib/router.js";
 import { identity, remember } from "./identity.js";
 import { request } from "./request.js";
 import { state } from "./state.js";
@@ -27,6 +27,7 @@ export async function rename(name) {
 /** @returns {Promise<boolean>} Whether the player goes on, with a name or without. */
 export function askName() {
   open.asking?.answer(false);
+  interrupt();
   return new Promise((resolve) => {
     const answer = (/** @type {boolean} */ goesOn) => {
       change(open, { asking: undefined });

@@ -2,6 +2,7 @@
 
 import { notify } from "../lib/notices.js";
 import { redraw, whenSo } from "../lib/redraw.js";
+import { lookUp } from "../lib/words.js";
 import { askAboutBotGame } from "./bot-game.js";
 import { ask } from "./link.js";
 import { witnessFor } from "./settling.js";
@@ -16,6 +17,17 @@ import { gameOf, state, tableOf } from "./state.js";
 const LINK_WAIT_MS = 4000;
 /** How long a request may go unanswered before the page says so. */
 export const LATE_MS = 1000;
+
+const NOUNS = {
+  resign: "resignation",
+  claim: "claim",
+  offer: "offer",
+  propose: "proposal",
+  accept: "answer",
+  decline: "answer",
+  turn_down: "answer",
+  chat: "chat line",
+};
 
 /** The requests that are under way, as JSON. */
 const underWay = /** @type {Set<string>} */ (new Set());
@@ -56,8 +68,9 @@ async function seeThrough(message, hear) {
     if (state.me?.id !== asker) return false;
     if (!witness) continue;
     const wasDone = await witness();
-    if (wasDone === false) notify("The link broke, and the server shows no sign of that. Try again.");
-    if (wasDone === undefined) notify("The link broke, and it is not known whether that went through.");
+    const what = lookUp(NOUNS, message.type) ?? "request";
+    if (wasDone === false) notify(`The server has no sign of your ${what}. Try again.`);
+    if (wasDone === undefined) notify(`It is not known whether your ${what} arrived.`);
     return Boolean(wasDone);
   }
 }
@@ -68,7 +81,7 @@ async function seeThrough(message, hear) {
  */
 export function ownUpToWait(holds) {
   const tell = () =>
-    holds() && notify("No answer from the server yet. Still trying…", { topic: "link", stays: true, holds });
+    holds() && notify("No answer from the server yet.", { topic: "link", stays: true, holds });
   if (state.link === "offline") tell();
   else setTimeout(tell, LATE_MS);
 }

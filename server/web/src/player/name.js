@@ -48,6 +48,7 @@ export function nameQuestion() {
         {},
         h("button.primary", {}, "Continue"),
         button("Skip", () => goOn("")),
+        button("Cancel", () => asking.answer(false), { class: "plain" }),
       ),
     ),
   );

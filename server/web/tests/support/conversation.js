@@ -70,6 +70,7 @@ const cells = () => find(drawn, ({ props }) => props.role === "gridcell");
 
 const element = ({ props }) => ({
   matches: () => props["aria-disabled"],
+  closest() {},
   setAttribute() {},
   removeAttribute() {},
 });
@@ -89,7 +90,7 @@ const BUTTONS = {
   seek: /^Quick match/,
   invite: /^Invite a friend/,
   bot: /^Play the bot/,
-  "bot now": /^(Bot now|Play the bot)/,
+  "bot now": /^(Bot now|Let the bot play)/,
   "keep waiting": /^Keep waiting/,
   switch: /^Play them instead/,
   cancel: /^Cancel/,
