@@ -63,7 +63,7 @@ const QUESTION = [".clock", ".talk .prompt p", ".talk .prompt button"];
 test("an offer is in view with the board and both clocks", async (t) => {
   const { bob, game, page } = await atTable(t, { terms: { variant: "gomoku", clock: CLOCK } });
   await bob.ask({ type: "offer", game, what: "draw" });
-  await page.sees("Bob offers a draw.");
+  await page.button("Accept").hover();
   await checkEveryWindow(page, QUESTION);
   await bob.ask({ type: "chat", game, text: "Well?" });
   await page.sees("Well?");

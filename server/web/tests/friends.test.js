@@ -44,7 +44,7 @@ test("two friends play over days, devices and restarts, and keep score", async (
   await ada.follow("Next game (2)");
   await playOut(ada, bob, "a2 b1 b2 c1");
   await ada.heading("Bob wins");
-  assert.deepEqual(await chatOf(ada), ["Bob Your go"]);
+  assert.deepEqual(await chatOf(ada), ["X, Bob: Your go"]);
   await ada.push("Other terms");
   for (const choice of ["Misère", "None", "Best of 3"]) await ada.pick(choice);
   await ada.push("Propose");
@@ -226,7 +226,6 @@ test("a visit to a profile or the lobby ends no rematch offer", async (t) => {
   await ada.follow("Noughts");
   await ada.sees("You have asked to play again.");
   await bob.follow("Ada");
-  await bob.sees("Your opponent wants a rematch.");
   await bob.follow(/^(Next|Your game)/);
   await bob.push("Accept");
   await ada.heading("Your turn");

@@ -109,6 +109,7 @@ test("an open game is joined from the lobby, and its clock runs out", async (t) 
   const { game } = await ada.create({ variant: "4x5x4", clock: { initial_ms: 2000 } });
   const bob = await visit(t, server.url);
   await bob.push(/^Play Ada: 4×5, 4 in a row/);
+  await bob.push("Skip");
   await ada.seated();
   await ada.ask({ type: "move", game, ply: 0, cell: 19 });
   await bob.shows("e4", "X");

@@ -93,8 +93,7 @@ test("a join and a deletion that the link cut off are reported as done", async (
   await page.getByTitle("Your profile").click();
   await page.push("Delete my player");
   await cutAfter("Delete for good", () => ada.until(({ type }) => type === "forgotten"));
-  await page.sees("Your player is deleted");
-  assert.equal((await page.notices()).length, 1);
+  await page.hasOnlyNotice("Your player is deleted");
 });
 
 test("a guest is told that the host's server has stopped", async (t) => {

@@ -117,6 +117,8 @@ export async function openTab(context, url, prepare) {
         document.dispatchEvent(new Event("visibilitychange"));
       }, hidden),
     notices: () => page.locator(".notice").allTextContents(),
+    /** Waits until this is the one notice. It looks once, since a notice soon goes. */
+    hasOnlyNotice: (text) => page.locator(".notice:only-child", { hasText: text }).waitFor(),
     /** Waits until all of an element is in the window, without scrolling to it. */
     async hasInView(locator) {
       const isInView = (element) => {
@@ -127,11 +129,12 @@ export async function openTab(context, url, prepare) {
     },
     hasFocusOn: (locator) => locator.and(page.locator(":focus")).waitFor(),
     titled: (title) => page.waitForFunction((title) => document.title === title, title),
-    async invite() {
+    /** Gives the link. If the page asks for a name, it gets this one. */
+    async invite(name = "") {
       const link = page.getByLabel("Invite link", { exact: true });
       await page.push(/^Invite a friend/);
       await link.or(page.button("Skip")).waitFor();
-      if (await link.isHidden()) await page.push("Skip");
+      if (await link.isHidden()) await page.enter("Your name", name);
       return link.inputValue();
     },
   });
@@ -140,9 +143,8 @@ export async function openTab(context, url, prepare) {
 /** Ada invites Bob, who sits down as O. */
 export async function twoFriends(t, url, setUp) {
   const ada = await visit(t, url);
-  await ada.rename("Ada");
   await setUp?.(ada);
-  const invite = await ada.invite();
+  const invite = await ada.invite("Ada");
   const bob = await visit(t, invite);
   await bob.enter("Your name", "Bob");
   await Promise.all([ada.heading("Your turn"), bob.heading("Ada to move")]);
