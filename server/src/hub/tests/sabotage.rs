@@ -10,7 +10,7 @@ use rand::RngExt;
 use rand::rngs::StdRng;
 
 use super::checker::answered;
-use super::promise::{Judge, Promise::*};
+use super::promise::{Judge, Promise, Promise::*};
 use crate::game::{Ending, Game, Vocabulary};
 use crate::hub::event::{Event, GameEvent, ServiceEvent};
 use crate::hub::{Hub, Settings};
@@ -76,8 +76,13 @@ pub(super) fn batch(judge: Judge, batch: &mut Batch) -> Option<Fault> {
         }
         transaction.games.iter_mut().for_each(|game| spoil(judge, game));
     }
-    let loses_mail = matches!(planted, PresenceSettles | NoNodeStaysBehind);
-    (planted == StoredBeforeShown).then_some(Fault::Lies).or(loses_mail.then_some(Fault::LosesMail))
+    let lost_mail = loses_mail(planted).then_some(Fault::LosesMail);
+    (planted == StoredBeforeShown).then_some(Fault::Lies).or(lost_mail)
+}
+
+/// A lone node cannot suffer this.
+pub(super) fn loses_mail(planted: Promise) -> bool {
+    matches!(planted, PresenceSettles | NoNodeStaysBehind)
 }
 
 fn spoil(judge: Judge, game: &mut Game) {

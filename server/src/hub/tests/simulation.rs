@@ -10,6 +10,7 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 use serde_json::{Value, json};
 
 use super::promise::{Judge, Promise};
+use super::sabotage;
 use super::world::World;
 use crate::game::Vocabulary;
 use crate::hub::rare::{REACHED, Rare};
@@ -324,8 +325,12 @@ impl Simulation {
 }
 
 /// Every fourth world has three nodes.
+fn nodes_for(seed: u64) -> usize {
+    if seed % 4 == 3 { 3 } else { 1 }
+}
+
 fn run_seed(seed: u64, planted: Option<Promise>) -> World {
-    Simulation::run(seed, if seed % 4 == 3 { 3 } else { 1 }, planted)
+    Simulation::run(seed, nodes_for(seed), planted)
 }
 
 /// The rare paths that this thread's worlds have not taken.
@@ -354,7 +359,9 @@ fn the_promises_are_kept_on_every_rare_path() {
 fn each_check_catches_a_planted_fault() {
     let is_caught = |promise: Promise| {
         let runs = std::panic::catch_unwind(|| {
-            (0..16).for_each(|seed| drop(run_seed(seed, Some(promise))))
+            let seeds =
+                (0..16).filter(|&seed| nodes_for(seed) > 1 || !sabotage::loses_mail(promise));
+            seeds.for_each(|seed| drop(run_seed(seed, Some(promise))))
         });
         let panic = runs.err().and_then(|panic| panic.downcast::<String>().ok());
         panic.is_some_and(|text| text.starts_with(&format!("broken: {promise:?},")))

@@ -17,6 +17,7 @@ use crate::base::metrics::Metrics;
 use crate::base::refusal::store_unavailable;
 use crate::base::time::{DAY, Now, Time};
 use crate::game::Game;
+use crate::hub::agenda::Timer;
 use crate::hub::effect::Call;
 use crate::hub::{Effect, Hub, Settings, SocketId, Thought};
 use crate::store::simulated::{Fault, SimulatedStore};
@@ -404,7 +405,7 @@ impl World {
                 .into_iter()
                 .for_each(|id| self.disconnect(id));
             self.settle();
-            self.pass(DAY * 30, true);
+            self.pass_a_month();
         }
         for Node { hub: Hub { parts, .. }, id, .. } in self.nodes.iter().flatten() {
             let empty = [
@@ -422,6 +423,26 @@ impl World {
         self.checker.require_everything_kept(&mut self.store);
         let panics = self.metrics.panics.get();
         self.judge.require(Promise::NothingPanics, panics == 0, &panics);
+    }
+
+    /// Here all that housekeeping does is to wake the slow games that are due. So on a day with
+    /// none, it is left out but for once.
+    fn pass_a_month(&mut self) {
+        let mut next_due = self.time;
+        for _ in 0..30 {
+            let tomorrow = self.time + DAY;
+            let is_idle = next_due > tomorrow + DAY;
+            for node in self.nodes.iter_mut().flatten().filter(|_| is_idle) {
+                node.hub.agenda.disarm(Timer::Housekeeping);
+                node.hub.agenda.arm(Timer::Housekeeping, tomorrow - node.behind);
+            }
+            self.pass(DAY, true);
+            if !is_idle {
+                let games = self.store.database().all_games();
+                let slow = games.iter().filter(|game| game.is_slow() && !game.is_over());
+                next_due = slow.map(Game::due).min().unwrap_or(Time::MAX);
+            }
+        }
     }
 }
 
