@@ -17,7 +17,9 @@ test("two tabs become one new player, with one key and one true notice", async (
   await second.sees("Your invite");
   await first.push("Delete my player");
   await first.push("Delete for good");
-  await Promise.all([first, second].map((page) => page.hasOnlyNotice(/Your player is deleted.* You are now /)));
+  await Promise.all(
+    [first, second].map((page) => page.hasOnlyNotice(/Your player is deleted.* You are now /)),
+  );
   const id = await first.playerId();
   assert.equal(await second.playerId(), id);
   assert.deepEqual(

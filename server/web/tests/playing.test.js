@@ -21,6 +21,7 @@ test("two browsers play, chat and rematch before a spectator", async (t) => {
   await eve.cell("c3").click({ force: true });
   await eve.enter("Chat line", "for spectators");
   await eve.sees("for spectators");
+  await eve.sees("Only spectators read what you say.");
   await ada.enter("Chat line", "for everyone");
   await Promise.all([bob.sees("for everyone"), eve.sees("for everyone")]);
   assert.equal(await bob.getByText("for spectators").count(), 0);

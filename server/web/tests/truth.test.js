@@ -129,6 +129,7 @@ test("a seek outlasts a reload, and takes the seat of an open game", async (t) =
   await page.heading("Looking for an opponent");
   await bob.ask({ type: "create" });
   await page.heading("Bob to move");
+  await page.sees("This is Bob’s open game, which is not rated.");
   await page.reload();
   await page.follow("Noughts");
   await page.heading("Play someone, anywhere");

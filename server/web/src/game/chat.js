@@ -29,6 +29,7 @@ export function saidView(game, { chat: lines, presence }) {
     "div.said",
     { role: "log", "aria-label": "Chat lines", tabindex: 0, mounted: keepAtEnd },
     lines.map((line) => lineView(game, line)),
+    !mine && last(lines)?.from.id === state.me?.id && h("div.soft", {}, "Only spectators read what you say."),
     absent && h("div.soft", {}, `${absent} is away, and gets this on return.`),
   );
 }
@@ -78,7 +79,6 @@ export function sayForm(game) {
     { class: "say" },
     textField("Chat line", {
       placeholder: "Chat",
-      title: myMark(game) ? undefined : "Only other spectators read this",
       spellcheck: "true",
       enterkeyhint: "send",
     }),

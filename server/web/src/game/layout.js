@@ -53,7 +53,7 @@ export function tableLayout({ board, far, near, status, asks = [], notes = [], s
     near,
     h(
       "section.dock",
-      {},
+      { class: questionOf(ask) && "asking" },
       h("div.status", { tabindex: -1 }, h("h1", {}, status.headline), " ", h("p.soft", {}, status.detail)),
       h(
         "div.talk",

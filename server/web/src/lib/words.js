@@ -231,7 +231,7 @@ export function ending(board, { winner, reason }, names, mine) {
     full: DRAWS.full,
     resigned: `${loser} resigned.`,
     timeout: `${loser} ran out of time.`,
-    abandoned: `${loser} left the game.`,
+    abandoned: other(winner) === mine ? "You were away too long." : `${loser} left the game.`,
   };
   const headline = winner === mine ? "You win" : `${names[winner]} wins`;
   return { headline, detail: lookUp(details, reason) ?? unknown };

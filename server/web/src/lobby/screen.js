@@ -83,7 +83,7 @@ function waysView() {
   return h(
     "div.ways",
     {},
-    way("bolt", "Quick match", "A person on these terms, or the bot", () => seek(chosenTerms()), "primary"),
+    way("bolt", "Quick match", "Anyone on these terms, or the bot", () => seek(chosenTerms()), "primary"),
     way("link", "Invite a friend", "Send a link", create({ private: true })),
     way("bot", "Play the bot", `Level: ${settings.level}`, create({ bot: settings.level })),
     button("Open a game", create({}), { class: "plain", title: "Anyone in the lobby may sit down" }),

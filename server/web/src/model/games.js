@@ -156,6 +156,7 @@ function sitDown(game, before, isListed) {
   const isWished = wish.game && (wish.game.id ? wish.game.id === id : isFresh && !game.quick);
   const hasBegun = game.status === "playing" && (isNew ? !isListed : before.status === "waiting");
   if (isNew && (game.quick || !state.several)) dropSeek();
+  if (isNew && wish.found === id) tellOfOpenSeat(game);
   if (isWished) Object.assign(wish, { game: undefined, unanswered: undefined });
   else if (hasBegun) tableOf(id).calls = true;
 
@@ -166,6 +167,12 @@ function sitDown(game, before, isListed) {
     // Going back should lead to the lobby, not to an invite that is used up.
     go(`game/${id}`, { replace: ["join", "game", "challenge"].includes(route.screen) });
   }
+}
+
+/** @param {Game} game A seek has taken its free seat, so it has its maker's terms and not a quick match's. */
+function tellOfOpenSeat(game) {
+  const host = opponentOf(game);
+  if (host) notify(`This is ${nameOf(host)}’s open game, which is ${game.rated ? "" : "not "}rated.`);
 }
 
 function followRematch() {
