@@ -266,7 +266,7 @@ test("the loser of a game that ended in their absence is told on any device, unt
   await bob.ask({ type: "claim", game });
 
   const page = await visitAs(t, ada, server.url, PHONE);
-  await page.follow(/Bob wins\. You left the game\./);
+  await page.follow(/Bob wins\. You were away too long\./);
   await page.sees("Still there?");
   await page.follow("Noughts");
   await page.heading("Play someone, anywhere");

@@ -103,7 +103,7 @@ test("a game that ended meanwhile is shown with its ending", async (t) => {
   await bob.until(({ type, x }) => type === "presence" && x === "gone");
   await bob.ask({ type: "claim", game });
   await page.goto(link.url);
-  await page.sees("Your game against Bob ended while you were away. Bob wins. You left the game.");
+  await page.sees("Your game against Bob ended while you were away. Bob wins. You were away too long.");
   await page.follow("See the game");
   await page.heading("Bob wins");
 });
