@@ -17,7 +17,10 @@ fn resolve(path: &str, link: &str) -> String {
 
 #[tokio::test]
 async fn an_address_that_means_nothing_gives_the_page_with_working_assets() {
-    let server = TestServer::with(&["--public-url", "http://example.test/games/ttt"]);
+    let server = TestServer::one_process(
+        &["--no-rate-limits", "--public-url", "http://example.test/games/ttt"],
+        &[],
+    );
     let strays =
         ["/join", "/join/", "/game/", "/join/K7M2-QX9A/more/", "/local//", "/apiary", "/%FF"];
     for prefix in ["", "/games/ttt"] {
