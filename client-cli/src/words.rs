@@ -270,7 +270,6 @@ pub(crate) fn unranked(top: &Leaderboard) -> Option<String> {
     let why = match own.unlisted.as_ref().map(ToString::to_string).as_deref() {
         Some("few_opponents") => "you need rated games against more different people",
         Some("inactive") => "you have played no rated game lately",
-        Some("provisional") => "it is provisional until you have played more rated games",
         Some(_) => "the server has a reason that this version does not know",
         None if own.provisional => "it is provisional until you have played more rated games",
         None if top.provisional.items.iter().any(|rank| rank.id == reader.id) => {

@@ -35,7 +35,7 @@ pub struct Rating {
     pub provisional: bool,
     /// Rated games finished.
     pub games: u32,
-    /// Why the player is not among this variant's ranked.
+    /// Why the player is not among this variant's ranked, unless `provisional` says it all.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unlisted: Option<Unlisted>,
 }
@@ -53,8 +53,6 @@ impl Rating {
 pub enum Unlisted {
     /// No rated game for 90 days.
     Inactive,
-    /// The rating is still provisional.
-    Provisional,
     /// Fewer than three different opponents.
     FewOpponents,
     /// A reason from a newer server. Never sent.

@@ -54,7 +54,7 @@ pub struct ListedGame {
     pub rated: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub best_of: Option<u8>,
-    /// Of an open game: who is X in a rematch.
+    /// Of an open game: who is X in a rematch, unless that is the winner.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub starter: Option<Starter>,
 }

@@ -82,14 +82,12 @@ impl Standing {
         !self.rating.is_provisional() && self.opponents.are_enough()
     }
 
-    /// Why the player is not listed as ranked, where that takes a rated game since this date.
+    /// What besides a provisional rating keeps the player unranked, where ranking takes a game since this date.
     pub(crate) fn unlisted(&self, active_since_ms: u64) -> Option<Unlisted> {
         if self.rating.last_game_unix_ms < active_since_ms {
             Some(Unlisted::Inactive)
-        } else if self.rating.is_provisional() {
-            Some(Unlisted::Provisional)
         } else {
-            (!self.is_ranked()).then_some(Unlisted::FewOpponents)
+            (!self.rating.is_provisional() && !self.is_ranked()).then_some(Unlisted::FewOpponents)
         }
     }
 }

@@ -35,7 +35,7 @@ async fn it_lists_who_is_online_seeks_and_public_games() {
         "type": "lobby",
         "online": 7,
         "seeks": [{ "variant": "gomoku", "clock": clock, "count": 1 }],
-        "open": [{ "game": created["game"], "variant": "ultimate", "o": host.welcome["player"], "clock": clock, "watchers": 0, "starter": "winner" }],
+        "open": [{ "game": created["game"], "variant": "ultimate", "o": host.welcome["player"], "clock": clock, "watchers": 0 }],
         "live": [{ "game": table.id(), "variant": "classic", "x": table.state["x"], "o": table.state["o"], "watchers": 1 }],
     });
     reader.until("lobby", |lobby| *lobby == expected).await;

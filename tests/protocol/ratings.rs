@@ -34,7 +34,7 @@ async fn a_first_win_moves_both_ratings_once_as_glicko_2_says() {
     );
     for _before_and_after_restarts in 0..3 {
         for (player, rating) in [(&table.x, 1662), (&table.o, 1338)] {
-            let expected = json!([{ "variant": "classic", "rating": rating, "deviation": 290, "provisional": true, "games": 1, "unlisted": "provisional" }]);
+            let expected = json!([{ "variant": "classic", "rating": rating, "deviation": 290, "provisional": true, "games": 1 }]);
             assert_eq!(ratings(&server, player).await, expected);
         }
         assert_eq!(leaders(&server, "classic").await[0]["rating"], 1662);

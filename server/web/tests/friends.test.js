@@ -77,6 +77,7 @@ test("two friends play over days, devices and restarts, and keep score", async (
   await ada.push("Accept");
   await bob.heading("Your turn");
   await ada.heading("Bob to move");
+  await ada.push("More");
   await ada.sees("You against Bob: 2 wins, 0 draws, 1 loss");
 });
 

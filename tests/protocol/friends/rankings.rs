@@ -68,7 +68,7 @@ async fn a_settled_rating_is_ranked_from_the_third_opponent_on() {
     let server = TestServer::start();
     let mut table =
         rated(friend(&server, "Ada").await, friend(&server, "Bob").await, &X_WINS).await;
-    assert_eq!(unlisted(&server, table.x.id()).await, "provisional");
+    assert!(unlisted(&server, table.x.id()).await.is_null());
     for _ in 0..25 {
         table = rated(table.o, table.x, &X_WINS).await;
     }
@@ -105,7 +105,7 @@ async fn a_banned_player_is_not_listed_until_the_ban_is_lifted() {
 async fn a_player_without_a_rated_game_for_90_days_is_told_that_this_is_why_they_are_not_listed() {
     let mut server = TestServer::start();
     let table = rated(friend(&server, "Ada").await, friend(&server, "Bob").await, &X_WINS).await;
-    for (days, reason, listed) in [(89, "provisional", 2), (2, "inactive", 0)] {
+    for (days, reason, listed) in [(89, Value::Null, 2), (2, "inactive".into(), 0)] {
         server.restart_after(&format!(
             "UPDATE standings SET rated_ms = rated_ms - {}",
             days * DAY_MS

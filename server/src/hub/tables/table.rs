@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use noughts_protocol::{self as wire, ListedGame, PlayerId, Refusal, ServerMessage, Status};
-use noughts_rules::{ByMark, Mark};
+use noughts_rules::{ByMark, Mark, Starter};
 
 use super::audience::{Audience, Gist};
 use super::bot_seat::BotSeat;
@@ -332,7 +332,8 @@ pub(in crate::hub) fn listed(game: &Game, watchers: u32) -> ListedGame {
     (listed.clock, listed.days, listed.best_of) =
         (game.terms.clock, game.terms.days, game.terms.best_of);
     if game.status() == Status::Waiting {
-        (listed.rated, listed.starter) = (game.terms.is_rated(), Some(game.terms.starter));
+        listed.rated = game.terms.is_rated();
+        listed.starter = Some(game.terms.starter).filter(|&chosen| chosen != Starter::Winner);
     }
     listed
 }

@@ -64,6 +64,8 @@ const JOURNEYS = {
     await ada.ask({ type: "chat", game, text: "And you" });
     await page.hears("Ada", "And you");
     await ada.ask({ type: "offer", game, what: "draw" });
+    await page.isOffered();
+    assert.deepEqual(await page.outOfView(), []);
     await page.accept();
     assert.deepEqual((await ada.until(({ result }) => result)).result, { reason: "agreed" });
     await page.isDrawn();
@@ -115,6 +117,7 @@ const JOURNEYS = {
     await page.shows(CELLS[4], "O");
     await page.play(CELLS[2]);
     await page.hasWon();
+    assert.ok((await page.lineWidth()) < 0.1);
 
     await page.review();
     await page.stepBack();

@@ -31,6 +31,19 @@ export function pageIn(tab) {
     accept: () => push("Accept"),
     isOffline: () => tab.sees("text", /Offline/),
 
+    /** The parts of a table that are not wholly in the window. */
+    outOfView: () =>
+      tab.evaluate(() =>
+        [".field", ".status h1", ".said p", ".talk button", ".say input"].filter((part) => {
+          const { top, right, bottom, height } = document.querySelector(part).getBoundingClientRect();
+          return height === 0 || top < 0 || right > innerWidth || bottom > innerHeight;
+        }),
+      ),
+    /** In cells. */
+    lineWidth: () =>
+      tab.evaluate(() => parseFloat(getComputedStyle(document.querySelector(".strike")).strokeWidth)),
+    isOffered: () => tab.sees("button", "Accept"),
+
     review: () => tab.tap("link", "Review"),
     stepBack: () => push("Previous move"),
     stepOn: () => push("Next move"),
