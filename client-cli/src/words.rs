@@ -13,7 +13,7 @@ use crate::wire::{
 };
 
 /// What a seat without a rating starts from.
-const FIRST_RATING: i32 = 1500;
+pub(crate) const FIRST_RATING: i32 = 1500;
 const SMALL_BOARDS: [&str; 9] = [
     "top left",
     "top",
@@ -139,8 +139,9 @@ pub(crate) fn name(game: &Game, mark: Mark) -> String {
 }
 
 /// How a game ended, and its match if that ended with it, for whoever sits at `mine`.
-pub(crate) fn result(game: &Game, mine: Option<Mark>) -> String {
-    let outcome = outcome(game, mine);
+/// A script's words stay as they were, where those for a `person` have changed.
+pub(crate) fn result(game: &Game, mine: Option<Mark>, person: bool) -> String {
+    let outcome = outcome(game, mine, person);
     let Some(series) = game.series.filter(|series| series.over) else { return outcome };
     let Some(winner) = series.winner.and_then(|id| game.mark_of(&id.into())) else {
         return format!("{outcome} The match ends without a winner.");
@@ -155,7 +156,7 @@ pub(crate) fn result(game: &Game, mine: Option<Mark>) -> String {
     format!("{outcome} {who} the match, {won} to {lost}.")
 }
 
-fn outcome(game: &Game, mine: Option<Mark>) -> String {
+fn outcome(game: &Game, mine: Option<Mark>, person: bool) -> String {
     let Some(result) = &game.board.result else { return "The game is over.".into() };
     let Some(winner) = result.winner else {
         return match result.reason {
@@ -175,6 +176,9 @@ fn outcome(game: &Game, mine: Option<Mark>) -> String {
     match result.reason.known() {
         Some(Reason::Resigned) => format!("{wins} {loser} resigned."),
         Some(Reason::Timeout) => format!("{wins} {loser} ran out of time."),
+        Some(Reason::Abandoned) if person && mine == Some(winner.other()) => {
+            format!("{wins} You were away too long.")
+        }
         Some(Reason::Abandoned) => format!("{wins} {loser} left the game."),
         Some(_) if game.board.variant.is(Variant::MISERE) => format!("{wins} {loser} made a line."),
         Some(_) => wins,
@@ -320,6 +324,8 @@ pub(crate) fn no_games(versus: Option<&Versus>) -> &'static str {
     }
 }
 
+pub(crate) const SPECTATORS_CHAT: &str =
+    "Only spectators read what you say here. The players do not.";
 pub(crate) const HIDDEN: &str = "Strangers do not see you in this list";
 pub(crate) const NO_RANKS: &str = "Nobody has played enough rated games yet.";
 pub(crate) const PROVISIONAL: &str = "Provisional: too few games or opponents to be ranked";

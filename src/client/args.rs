@@ -75,7 +75,7 @@ pub(crate) struct TermsArgs {
     /// A slow game, of 1 to 14 days a move; nobody need be online
     #[arg(long, value_parser = clap::value_parser!(u8).range(1..=14), conflicts_with_all = ["clock", "bot"])]
     days: Option<u8>,
-    /// Count the game for ratings, as a quick match always does
+    /// Count the game for ratings. A quick match between people does, unless it takes the seat of an unrated open game
     #[arg(long, conflicts_with = "bot")]
     rated: bool,
     /// A match of at most 3, 5, 7 or 9 games

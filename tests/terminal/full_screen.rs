@@ -44,7 +44,8 @@ fn one_plays_by_keys_and_the_other_by_mouse() {
     ada.press("r").sees("Your move (X).");
     ada.press("5");
     bob.sees("Last move: X b2");
-    bob.press("1x").sees("Resign this game?");
+    bob.press("1").sees("Ada (X) to move.");
+    bob.press("x").sees("Resign this game?");
     bob.press("y");
     ada.sees("Score: X 2, O 0");
     ada.press("v").sees("By perfect play.");
@@ -57,7 +58,9 @@ fn one_key_starts_a_game_and_the_choices_are_remembered() {
     let computer = Computer::alone();
     let mut first = Terminal::start(&computer, "");
     first.sees("‹ classic ›");
-    first.press("vms").sees("bell is off");
+    first.press("v").sees("‹ ultimate ›");
+    first.press("m").sees("‹ 0.5+1 ›");
+    first.press("s").sees("bell is off");
     first.press("\r").sees("bot steps in after");
     first.press("w").sees("Waiting until a person comes.");
     first.press("b").sees("Medium bot");
@@ -104,7 +107,7 @@ fn colours_are_the_basic_sixteen_or_none() {
 #[test]
 fn plain_on_a_terminal_answers_at_once_and_sends_no_escape_codes() {
     let computer = Computer::alone();
-    let mut terminal = Terminal::start(&computer, "play --private --plain");
+    let mut terminal = Terminal::start(&computer, "play --private --plain --name Ada");
     terminal.sees("this computer only");
     terminal.press("b2\r").sees("The game has not begun.");
     terminal.press("\x04").ends_with(0);

@@ -24,3 +24,5 @@ mod stand_in;
 mod transcript;
 #[cfg(unix)]
 mod tunnel;
+#[cfg(unix)]
+mod typed;

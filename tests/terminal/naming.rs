@@ -11,9 +11,9 @@ fn host_and_guest_are_asked_before_the_other_sees_them() {
     let (home, away) = (Computer::alone(), Computer::alone());
     let mut ada = Terminal::start(&home, "host --listen 127.0.0.1:0");
     ada.sees(QUESTION);
-    ada.sees("Invite code");
+    assert!(!ada.output.text().contains("/join/"));
+    ada.press("Ada\r").sees("Invite code");
     let link = format!("http://{}", ada.sees("http://").trim());
-    ada.press("Ada\r").sees("You are now called Ada.");
     let mut bob = Terminal::start(&away, &format!("join {link} --plain"));
     bob.sees("Type your name");
     bob.sees("Ada is waiting for you: classic. You play O, they start");
@@ -56,6 +56,17 @@ fn a_name_that_is_refused_is_asked_for_again() {
         }
     };
     terminal.press("Easy bot\r").output.until(asked(2)).unwrap();
+    terminal.press("Ada\r").sees("this computer only");
+    assert!(terminal.output.text().contains("X: Ada (you)"));
+}
+
+#[test]
+fn in_line_mode_too_an_invite_comes_only_after_the_name() {
+    let server = TestServer::start();
+    let computer = Computer::using(&server);
+    let mut terminal = Terminal::start(&computer, "play --private --plain");
+    terminal.sees("Type your name");
+    assert!(!terminal.output.text().contains("Invite code"));
     terminal.press("Ada\r").sees("this computer only");
     assert!(terminal.output.text().contains("X: Ada (you)"));
 }

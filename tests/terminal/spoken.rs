@@ -13,16 +13,17 @@ fn ultimate_is_played_replayed_and_read_in_sentences() {
                  undo\nreplay\nnext\nrow 4\nhelp\n";
     let ended =
         Computer::alone().run("local --variant ultimate --clock 3+0 --spoken", input).shows(&[
+            "a game of ultimate, 3 minutes each.",
             "The cell you pick sends your opponent",
             "The board runs from a1 to i9, and is empty.",
-            "X plays d4, in the centre board. O must play in the top left board, a1 to c3.",
+            "X plays d4, in the centre board.\nPlayer 2 (O) to move, in the top left board, a1 to c3.",
             "X plays f4, in the centre board, and wins that board.",
             "Row 4: a4 to c4 empty, d4 X, e4 X, f4 X, g4 to i4 empty.",
             "Column b: b1 empty, b2 O, b3 to b9 empty.",
             "e4 X. Above, e3 empty. Above right, f3 empty. Right, f4 X.",
             "O may play g1, h1, i1, g2, h2, i2, g3, h3, i3.",
             "O's clock is running.",
-            "X has d4, e4, f4. O has b2, e2. Boards: centre X.",
+            "X has won the centre board. In the open boards, O has b2, e2.",
             "Taken back: f4.",
             "Move 1 of 4. X plays d4",
             "Row 4: a4 to c4 empty, d4 X, e4 to i4 empty.",
@@ -40,7 +41,13 @@ fn the_variable_turns_it_on_for_lists_and_reviews_too() {
     let mut ada = Lines::spawn(command.args(one.args("--name Ada")).env("NOUGHTS_SPOKEN", "1"));
     ada.expect("1, join, classic, Bob is waiting (you play O, they start");
     ada.send("who\nback\ntop\nback\nlocal\n1 4 2 5 3\nreview");
-    let ended = ada.finish().shows(&["You are not ranked", "Line: a1, b1, c1.", "1. X a1: best"]);
+    let ended = ada.finish().shows(&[
+        "You are not ranked",
+        "The line runs through a1, b1 and c1.",
+        "Player 1 has won 1 game and Player 2 has won 0",
+        "Move 1. X plays a1. That is the best move.",
+        "It was better to play b2.",
+    ]);
     assert_has_no_grid(&ended.out);
 }
 
@@ -88,4 +95,38 @@ fn the_id_of_a_first_game_leads_to_the_latest() {
     computers[2]
         .run(&format!("replay {first} --spoken"), "latest\nlast\n")
         .shows(&["`latest` goes to the last one", "Move 1 of 1. X plays c3."]);
+}
+
+/// X wins the centre board, and O's last move would send X there.
+const CENTRE_WON: &str = "d4 b2 e4 e2 f4 h2";
+
+#[test]
+fn ultimate_is_read_a_small_board_at_a_time() {
+    let input = format!(
+        "boards\nd4\nsmall\n{}\nboards\nboard top left\nboard middle\nsmall\nsmall up\nlegal\nrow 5\n",
+        &CENTRE_WON[3..]
+    );
+    let ended = Computer::alone().run("local --variant ultimate --spoken", &input).shows(&[
+        "All nine boards are open.",
+        "The top left board, a1 to c3, is empty.",
+        "X has won the centre board. Still open: the top left, top, top right, left, right,",
+        "The top left board, a1 to c3, is open. O has b2. Empty: a1, b1, c1, a2, c2, a3, b3 and c3.",
+        "The centre board, d4 to f6, is won by X. X has d4, e4 and f4.",
+        "X may play any empty cell of the top left, top, top right, left, right, bottom left, \
+         bottom and bottom right boards.\n",
+        "Row 5: a5 to c5 empty, d5 to f5 closed, g5 to i5 empty.",
+    ]);
+    assert!(ended.err.contains("No one board is in play") && ended.err.contains("The boards are"));
+}
+
+#[test]
+fn a_script_reads_ultimate_cell_by_cell() {
+    let input = format!("{CENTRE_WON}\nposition\nlegal\nrow 5\nhelp\nquit\n");
+    let ended = Computer::alone().run("local --variant ultimate", &input).shows(&[
+        "X has d4, e4, f4. O has b2, e2, h2. Boards: centre X.",
+        "Taken: b2, e2, h2.",
+        "Row 5: a5 to i5 empty.",
+        "the time left\n  spoken [off]",
+    ]);
+    assert!(ended.out.ends_with("(an unfinished game is kept)\n"), "{}", ended.out);
 }

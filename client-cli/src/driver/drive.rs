@@ -25,6 +25,8 @@ pub(crate) struct Driver {
     /// What the view has yet to show.
     pub notes: Vec<Note>,
     pub bell: bool,
+    /// What the view has yet to ask about.
+    pub(crate) proposed: Option<Action>,
     /// Set once the run is over.
     pub outcome: Option<Result<(), Error>>,
     options: Options,
@@ -58,6 +60,7 @@ impl Driver {
             model: Model::new(Instant::now(), settings),
             notes: Vec::new(),
             bell: false,
+            proposed: None,
             outcome: None,
             options,
             connection: None,
@@ -242,6 +245,7 @@ impl Driver {
                     Happening::Arrived(arrival.map(Box::new), start)
                 });
             }
+            Effect::Propose(action) => self.proposed = Some(action),
             Effect::Say(note) => self.notes.push(note),
             Effect::Bell => self.bell = true,
             Effect::Exit(outcome) => self.outcome = Some(outcome),

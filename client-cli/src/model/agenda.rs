@@ -96,6 +96,7 @@ pub(super) fn entry(table: &Table, listed: &[&Table], now: Instant) -> Entry {
         verb,
         terms,
         who,
+        seats: Vec::new(),
         details: seating(table).filter(|_| table.role() == Role::Challenged),
         action: Action::Open(game.game),
     }
@@ -144,7 +145,7 @@ pub(super) fn call(
             format!("{name} has joined your game.{turn}")
         }
         (Some(Standing { waiting: false, over: false, .. }), _) if after.over => {
-            format!("Your game with {name} is over. {}", words::result(game, table.mark()))
+            format!("Your game with {name} is over. {}", table.result())
         }
         (None | Some(Standing { my_turn: false, .. }), _) if after.my_turn => {
             format!("It is your move against {name}.")

@@ -87,7 +87,7 @@ impl Aside {
             if self.get(game.game).is_some() {
                 self.file(game, facts).into_iter().flatten().for_each(|call| out.call(call));
             } else if let Ok(table) = Table::recalled(game, news, facts) {
-                let result = words::result(table.game(), table.mark());
+                let result = table.result();
                 endings.extend(news.then(|| (table.other_name(), result)));
                 self.put(table);
             }

@@ -100,6 +100,11 @@ impl Cues {
         self.effect(Effect::Say(Note::new(tone, text)));
     }
 
+    /// Refuses something that the game's next state may allow.
+    pub(super) fn refuse_for_now(&mut self, why: impl Display) {
+        self.effect(Effect::Say(Note { for_now: true, ..Note::new(Tone::Refusal, why) }));
+    }
+
     /// Tells of another game, with the bell.
     pub(super) fn call(&mut self, text: impl Display) {
         self.say(Tone::Call, text);

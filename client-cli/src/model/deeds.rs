@@ -7,6 +7,7 @@ use super::board::Square;
 use super::cue::Cue;
 use super::event::{Action, Deed, Refused};
 use super::facts::{Facts, StepsIn};
+use super::prompt::Prompt;
 use super::role::Role;
 use super::table::Table;
 use crate::wire::{Proposal, Request, Stakes};
@@ -27,6 +28,8 @@ pub(super) fn step(table: &Table, deed: Deed, facts: Facts) -> Result<Step, Refu
     let proposal = state.proposal.clone();
     let proposed = proposal.clone().filter(|proposal| Some(proposal.by) != mine);
     let parted = table.is_parted(facts.now);
+    let is_offering =
+        matches!(table.prompt(facts.now), Some(Prompt::Offering(_) | Prompt::Proposing(_)));
     let request = match (deed, theirs) {
         (Deed::Report(text), _) => {
             facts.check_several("reports")?;
@@ -73,6 +76,9 @@ pub(super) fn step(table: &Table, deed: Deed, facts: Facts) -> Result<Step, Refu
             if let Some(Proposal { terms, stakes, private, starter, .. }) = proposed =>
         {
             Request::Propose { game, terms, stakes, private, starter }
+        }
+        (Deed::Accept, None) if is_offering && facts.personal => {
+            return Err(format!("That offer is yours. {} must answer it.", table.other_name()));
         }
         (Deed::Accept, None) if parted => return challenge(table, table.terms()?),
         (Deed::Propose(_), _) if !state.is_over() => {

@@ -189,6 +189,8 @@ pub(crate) enum Effect {
     Memorise(Memory),
     /// Goes to another server.
     Travel(Address, Start),
+    /// The command line's action would end something, so the view must ask first.
+    Propose(Action),
     Say(Note),
     Bell,
     Exit(Result<(), Error>),
@@ -199,11 +201,13 @@ pub(crate) enum Effect {
 pub(crate) struct Note {
     pub tone: Tone,
     pub text: String,
+    /// It holds only while the game on the table stays as it is.
+    pub(crate) for_now: bool,
 }
 
 impl Note {
     pub(crate) fn new(tone: Tone, text: impl std::fmt::Display) -> Note {
-        Note { tone, text: printable(&text.to_string()) }
+        Note { tone, text: printable(&text.to_string()), for_now: false }
     }
 }
 

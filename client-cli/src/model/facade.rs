@@ -107,14 +107,14 @@ impl Model {
     }
 
     /// Who waits at the game that the player joins after that answer, and on what terms.
-    pub(crate) fn seat_in_question(&self) -> Option<String> {
+    pub(crate) fn seat_in_question(&self, spell: impl Fn(&str) -> String) -> Option<String> {
         let game = self.parts.naming.seat()?;
         let host = if game.x.is_some() { Mark::X } else { Mark::O };
         let seating = words::sentence(&words::seating(host.other(), game.stakes, game.starter));
         Some(format!(
             "{} is waiting for you: {}. {seating}",
             words::name(game, host),
-            words::game_terms(game)
+            spell(&words::game_terms(game))
         ))
     }
 
@@ -234,7 +234,7 @@ impl Model {
     }
 
     pub(crate) fn invitation(&self) -> Option<Invitation> {
-        self.parts.hosting.invitation(self.table()?.game())
+        self.parts.hosting.invitation(self.table()?.game(), self.parts.naming.is_open())
     }
 
     pub(crate) fn new_address(&self) -> Option<&str> {

@@ -35,6 +35,8 @@ pub(super) struct Facts {
     pub paced: bool,
     /// A person is at the keyboard. A script's output must stay as it is.
     pub personal: bool,
+    /// The client hosts, and has no link to give just now.
+    pub(super) unreachable: bool,
     /// The player's games have yet to be known for the first time.
     pub starting: bool,
     /// The table is on screen, and the keyboard was touched not long ago.

@@ -6,6 +6,9 @@ use noughts_rules::Mark;
 
 use crate::wire::Game;
 
+/// The states of a game that ends and of the one that ends it come no further apart than this.
+const TOGETHER: Duration = Duration::from_secs(2);
+
 pub(super) struct Feed {
     /// When the state came, which is when its clocks were read.
     received: Instant,
@@ -19,6 +22,8 @@ pub(super) struct Feed {
     is_cut_off: bool,
     /// When the clocks were last known, if a move or a drop has come since the state.
     stopped: Option<Instant>,
+    /// Another game's first state came while this was in play, or together with its last.
+    is_overtaken: bool,
 }
 
 impl Feed {
@@ -30,6 +35,7 @@ impl Feed {
             is_in_doubt: false,
             is_cut_off: false,
             stopped: None,
+            is_overtaken: false,
         }
     }
 
@@ -40,6 +46,14 @@ impl Feed {
 
     pub(super) fn is_cut_off(&self) -> bool {
         self.is_cut_off
+    }
+
+    pub(super) fn is_overtaken(&self) -> bool {
+        self.is_overtaken
+    }
+
+    pub(super) fn overtake(&mut self, game: &Game, now: Instant) {
+        self.is_overtaken |= game.is_playing() || now < self.changed + TOGETHER;
     }
 
     pub(super) fn changed(&self) -> Instant {

@@ -15,6 +15,8 @@ const LOOPBACK: &str =
     "This link works on this computer only. For a friend somewhere else, run `noughts host`.";
 const ONE_COMPUTER: &str =
     "This address works on this computer only. For another device, run `noughts host`.";
+const NAME_FIRST: &str =
+    "The link is ready. It shows once you have given your name, or skipped that.";
 
 #[derive(Default)]
 pub(super) struct Hosting {
@@ -91,6 +93,10 @@ impl Hosting {
         self.link.is_some()
     }
 
+    pub(super) fn is_unreachable(&self) -> bool {
+        matches!(self.link, Some(Update::NoLink(_)))
+    }
+
     pub(super) fn is_settled(&self) -> bool {
         self.guest.is_none()
     }
@@ -152,11 +158,13 @@ impl Hosting {
         }
     }
 
-    pub(super) fn invitation(&self, game: &Game) -> Option<Invitation> {
+    /// The link is kept back from a host who is `unnamed`, since a seat keeps the name it began with.
+    pub(super) fn invitation(&self, game: &Game, unnamed: bool) -> Option<Invitation> {
         let (_, code, url) =
             self.invites.iter().rfind(|(id, ..)| *id == game.game && game.is_waiting())?;
         let (link, advice) = match &self.link {
             Some(Update::NoLink(why)) => (None, Some(why.clone())),
+            _ if unnamed => (None, Some(NAME_FIRST.to_owned())),
             Some(Update::Link { base, advice, .. }) => {
                 (Some(format!("{}/join/{code}", base.trim_end_matches('/'))), Some(advice.clone()))
             }
@@ -211,7 +219,7 @@ fn each_game_keeps_its_invite_and_a_move_is_an_obstacle_until_the_opponent_is_ba
     hosting.created(id(1), "K7M2QX9A".parse().unwrap(), "https://a.example/1".into());
     hosting.created(id(2), "22222222".parse().unwrap(), "https://a.example/2".into());
     let waiting = read(classic(1, "", serde_json::json!({"status": "waiting"})));
-    assert_eq!(hosting.invitation(&waiting).unwrap().link.unwrap(), "https://a.example/1");
+    assert_eq!(hosting.invitation(&waiting, false).unwrap().link.unwrap(), "https://a.example/1");
     let moved =
         Update::Link { base: "https://b.example".into(), advice: String::new(), moved: true };
     hosting.hear(moved, &mut Cues::default());

@@ -124,7 +124,13 @@ impl Link {
         }
     }
 
-    pub(super) fn refused(&mut self, refusal: Refusal, reference: Option<i64>, out: &mut Cues) {
+    pub(super) fn refused(
+        &mut self,
+        refusal: Refusal,
+        reference: Option<i64>,
+        facts: Facts,
+        out: &mut Cues,
+    ) {
         let Some((_, request)) = self.asked.take(|(asked, _)| Some(*asked) == reference) else {
             return out.say(Tone::Refusal, refusal);
         };
@@ -135,13 +141,42 @@ impl Link {
                 "A person is waiting for you in an unfinished game. \
                  Run `noughts play` without options to go back to it.",
             ),
+            (_, ErrorCode::SeatTaken, is_vital)
+                if let Some(link) = self.link_to(&request).filter(|_| facts.personal) =>
+            {
+                let text = format!("{refusal} To watch it, run `noughts watch {link}`.");
+                if is_vital { out.fail(text) } else { out.say(Tone::Refusal, text) }
+            }
             (.., true) => out.fail(&refusal),
             (Request::Plain(ClientMessage::Chat { text, .. }), ..) => {
                 out.say(Tone::Refusal, format!("{refusal} Not sent: {text}"))
             }
+            (
+                Request::Accept { .. }
+                | Request::Decline { .. }
+                | Request::Plain(
+                    ClientMessage::Move { .. }
+                    | ClientMessage::Offer { .. }
+                    | ClientMessage::Claim { .. }
+                    | ClientMessage::Hint { .. },
+                ),
+                ..,
+            ) => out.refuse_for_now(&refusal),
             (.., false) => out.say(Tone::Refusal, &refusal),
         }
         out.push(Cue::Refused(request, refusal));
+    }
+
+    /// The link to the game that a request would join.
+    fn link_to(&self, request: &Request) -> Option<String> {
+        let page = match request {
+            Request::Plain(ClientMessage::Join { invite: Some(code), .. }) => {
+                format!("join/{code}")
+            }
+            Request::Plain(ClientMessage::Join { game: Some(game), .. }) => format!("game/{game}"),
+            _ => return None,
+        };
+        Some(format!("{}/{page}", self.address.as_ref()?))
     }
 
     pub(super) fn rename(
@@ -164,7 +199,7 @@ mod tests {
     use noughts_protocol::PlayerId;
 
     use super::*;
-    use crate::model::samples::{ADA, BOB, account, said};
+    use crate::model::samples::{ADA, BOB, account, facts, said};
 
     const CANCEL: Request = Request::Plain(ClientMessage::Cancel);
 
@@ -199,9 +234,9 @@ mod tests {
         link.send(CANCEL, out);
         link.make_vital();
         link.send(ClientMessage::Handover.into(), out);
-        link.refused(Refusal::new(ErrorCode::NotAllowed, "Second."), Some(2), out);
+        link.refused(Refusal::new(ErrorCode::NotAllowed, "Second."), Some(2), facts(), out);
         assert!(link.awaits_vital());
-        link.refused(Refusal::new(ErrorCode::NotAllowed, "First."), Some(1), out);
+        link.refused(Refusal::new(ErrorCode::NotAllowed, "First."), Some(1), facts(), out);
         assert_eq!(said(out), "Second.\nexit: First.");
     }
 

@@ -6,7 +6,7 @@ use noughts_rules::Mark;
 use super::cue::Cues;
 use super::event::Action;
 use super::facts::{Facts, LinkState};
-use crate::wire::{Listing, Request};
+use crate::wire::{Listing, Request, Seat};
 use crate::{Pasted, Ticket, words};
 
 #[derive(Default)]
@@ -23,6 +23,8 @@ pub(crate) struct Entry {
     pub verb: &'static str,
     pub terms: String,
     pub who: String,
+    /// The players whom `who` names with their ratings.
+    pub(crate) seats: Vec<Seat>,
     /// What else one should know before choosing it.
     pub details: Option<String>,
     pub action: Action,
@@ -70,6 +72,7 @@ impl Lobby {
             verb: "play",
             terms: words::terms(terms),
             who: format!("{} seeking a quick match", words::count(*count, "player")),
+            seats: Vec::new(),
             details: Some("marks by lot, rated".into()),
             action: Action::Seek(terms.clone()),
         });
@@ -91,6 +94,7 @@ impl Lobby {
                 verb,
                 terms: words::short_terms(&game.terms, game.stakes),
                 who,
+                seats: [&game.x, &game.o].into_iter().flatten().cloned().collect(),
                 details,
                 action,
             }

@@ -36,6 +36,11 @@ impl Naming {
         self.progress == Progress::Asking
     }
 
+    /// Whether the player has been asked, and the server does not have the answer yet.
+    pub(super) fn is_open(&self) -> bool {
+        matches!(self.progress, Progress::Asking | Progress::Renaming)
+    }
+
     pub(super) fn is_holding(&self) -> bool {
         self.held.is_some()
     }
@@ -67,8 +72,8 @@ impl Naming {
             _ if self.excused.take_if(|excused| *excused == action).is_some() => {
                 return Some(action);
             }
-            // Nobody sees an invite before its link is sent, and a new name reaches its seat.
-            Action::Play(Play { opponent: Opponent::Friend, .. }) => false,
+            // Nobody can come while a tunnel starts, and the host must see how that goes.
+            Action::Play(Play { opponent: Opponent::Friend, .. }) => !facts.unreachable,
             Action::Play(Play { opponent: Opponent::Listed | Opponent::Player(_), .. }) => true,
             // The player has another name on another server, and is asked there.
             Action::Join(pasted) if pasted.is_on(here) => true,

@@ -98,6 +98,7 @@ impl Parts {
             muted: self.preferences.is_muted(),
             paced: self.preferences.is_paced(),
             personal: self.preferences.is_personal(),
+            unreachable: self.hosting.is_unreachable(),
             arriving: self.is_arriving(),
             shown: table.map(|table| table.game().game),
             ended: table.and_then(Table::ended),
@@ -152,7 +153,7 @@ impl Parts {
                     self.stage.refresh(game.clone(), facts, out);
                 }
                 if let Some(state) = self.games.receive(game, facts, out) {
-                    let wished = self.wishes.settle(&state, facts);
+                    let wished = self.wishes.settle(&state, facts, out);
                     self.stage.receive(state, wished, self.facts(), out);
                 }
             }
@@ -187,7 +188,7 @@ impl Parts {
             }
             Message::Forgotten => out.fail("Your player has been deleted."),
             Message::Ok(reference) => self.link.confirmed(reference, out),
-            Message::Error(refusal, reference) => self.link.refused(refusal, reference, out),
+            Message::Error(refusal, reference) => self.link.refused(refusal, reference, facts, out),
             Message::Welcome(_) | Message::Other => {}
         }
     }
@@ -217,7 +218,9 @@ impl Parts {
             Action::About(whom, errand) => self.people.run(whom, errand, facts, out)?,
             Action::Hide(on) => self.people.hide(on, facts, out)?,
             Action::Handover => self.hosting.hand_over(facts, out)?,
-            Action::Deed(deed) => self.stage.act(deed, facts, out)?,
+            Action::Deed(deed) => {
+                self.stage.act(deed, facts, out).unwrap_or_else(|why| out.refuse_for_now(why))
+            }
             Action::Quit => self.stage.scene().quit(out),
             Action::Rename(name) => self.link.rename(name, facts, out)?,
             Action::Introduce(name) => self.naming.answer(name, facts, out),
@@ -263,7 +266,7 @@ impl Parts {
                 self.people.make_vital();
             }
             Cue::Confirmed(request) => {
-                self.stage.confirmed(&request, out);
+                self.stage.confirmed(&request, facts, out);
                 self.people.confirmed(&request, out);
             }
             Cue::Refused(request, refusal) => {

@@ -44,7 +44,7 @@ pub(crate) fn classic(number: u64, moves: &str, changes: Value) -> Value {
 }
 
 /// The welcome of a player called Ada, who has these games.
-pub(super) fn account(id: PlayerId, games: &[Value], several: bool) -> Account {
+pub(crate) fn account(id: PlayerId, games: &[Value], several: bool) -> Account {
     let games = games.iter().map(|game| read(game.clone()).game).collect();
     let player = Player::new(id, "Ada".parse().unwrap());
     Account {
@@ -79,6 +79,7 @@ pub(super) fn facts() -> Facts {
         muted: false,
         paced: false,
         personal: false,
+        unreachable: false,
         arriving: false,
         shown: None,
         ended: None,

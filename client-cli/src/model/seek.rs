@@ -2,8 +2,11 @@
 
 use std::time::{Duration, Instant};
 
+use super::cue::Cues;
+use super::event::Tone;
 use super::facts::{Facts, StepsIn};
-use crate::wire::{Request, Terms};
+use crate::wire::{Game, Request, Terms};
+use crate::words;
 
 pub(crate) struct Seek {
     pub terms: Terms,
@@ -37,5 +40,14 @@ impl Seek {
 
     pub(super) fn without_bot(&self, facts: Facts) -> Request {
         facts.seek(self.terms.clone(), StepsIn::Never)
+    }
+}
+
+/// A seek may end in an open game, which counts for ratings only if its maker said so.
+pub(super) fn tell_of_open_seat(game: &Game, facts: Facts, out: &mut Cues) {
+    if let Some(mine) = facts.mark_in(game).filter(|_| facts.personal && !game.quick) {
+        let (maker, not) =
+            (words::name(game, mine.other()), if game.stakes.rated { "" } else { "not " });
+        out.say(Tone::News, format!("You have the seat in {maker}'s open game, {not}rated."));
     }
 }

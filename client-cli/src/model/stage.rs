@@ -14,7 +14,7 @@ use super::facts::Facts;
 use super::local;
 use super::role::Role;
 use super::scene::Scene;
-use super::seek::Seek;
+use super::seek::{self, Seek};
 use super::table::Table;
 use crate::wire::{ChatLine, Game, Listing, Presence, Request, Terms};
 use crate::{Error, Play};
@@ -103,6 +103,9 @@ impl Stage {
             let game = &state.game;
             let stands = !game.is_over() || game.has_offer(Offer::Rematch);
             let is_new = state.change == Change::New && facts.is_party_to(game) && stands;
+            if let Some(table) = self.scene.table_mut().filter(|_| is_new && mine) {
+                table.hear_of_newer(game, facts);
+            }
             if is_new || self.aside.get(id).is_some() {
                 self.refresh(state.game, facts, out);
             }
@@ -149,6 +152,9 @@ impl Stage {
         let unasked =
             states.iter().rfind(|state| self.scene.is_taken_by(state, &self.departures, facts));
         if let Some(arrived) = wished.or(unasked.map(|state| state.game.game)).filter(is_another) {
+            if let (None, Some(state), Scene::Seeking(_)) = (wished, unasked, &self.scene) {
+                seek::tell_of_open_seat(&state.game, facts, out);
+            }
             out.push(Cue::GaveUp);
             out.push(Cue::Ring);
             return self.bring(arrived, Facts { arriving: false, ..facts }, out);
@@ -304,8 +310,8 @@ impl Stage {
         }
     }
 
-    pub(super) fn confirmed(&mut self, request: &Request, out: &mut Cues) {
-        self.scene.table_mut().into_iter().for_each(|table| table.confirmed(request, out));
+    pub(super) fn confirmed(&mut self, request: &Request, facts: Facts, out: &mut Cues) {
+        self.scene.table_mut().into_iter().for_each(|table| table.confirmed(request, facts, out));
     }
 
     pub(super) fn refused(

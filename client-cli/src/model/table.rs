@@ -19,8 +19,8 @@ use super::prompt::Prompt;
 use super::prospects::{Prospects, Seated};
 use super::role::Role;
 
-use crate::Play;
 use crate::wire::{ChatLine, Game, Listing, Presence, Request, Seat};
+use crate::{Play, words};
 
 pub(crate) struct Table {
     game: Box<Game>,
@@ -34,6 +34,8 @@ pub(crate) struct Table {
     several: bool,
     /// It began or ended while it was not on screen.
     unread: bool,
+    /// A person reads what is said of it. A script's output must stay as it is.
+    personal: bool,
 }
 
 /// What the views read.
@@ -96,6 +98,15 @@ impl Table {
         let unknown = || format!("This version of Noughts cannot start a game of {variant}.");
         let play = Play { variant: variant.known().ok_or_else(unknown)?, clock, ..Play::default() };
         Ok(play.with_stakes(self.game.stakes))
+    }
+
+    pub(crate) fn result(&self) -> String {
+        words::result(&self.game, self.mark(), self.personal)
+    }
+
+    /// Whether a game that the player began somewhere else has put an end to this one.
+    pub(crate) fn was_displaced(&self) -> bool {
+        self.feed.is_overtaken() && self.game.is_aborted()
     }
 
     pub(crate) fn is_against_bot(&self) -> bool {
@@ -209,6 +220,7 @@ impl Table {
 
             several: facts.several,
             unread: false,
+            personal: facts.personal,
         })
     }
 
@@ -362,7 +374,7 @@ impl Table {
         }
         let unseated = role == Role::Watcher && self.role != role;
         (self.board, self.role, self.several) = (board, role, facts.several);
-
+        self.personal = facts.personal;
         self.feed.shown(changed, facts.now);
         let spurned = self.prospects.advance(&before, &self.game, changed, facts);
 
@@ -431,7 +443,7 @@ impl Table {
         Ok(())
     }
 
-    pub(super) fn confirmed(&mut self, request: &Request, out: &mut Cues) {
+    pub(super) fn confirmed(&mut self, request: &Request, facts: Facts, out: &mut Cues) {
         match *request {
             Request::Plain(ClientMessage::Hint { game }) if game == self.game.game => {
                 self.hand.await_hint(self.is_my_turn());
@@ -445,6 +457,14 @@ impl Table {
                     (false, _) => "will not see that line",
                 };
                 out.say(Tone::News, format!("{} is not here, and {fate}.", self.other_name()));
+            }
+            Request::Decline { ref what, .. } if facts.personal => {
+                out.say(Tone::News, format!("The {what} is no longer on offer."));
+            }
+            Request::Plain(ClientMessage::TurnDown { game })
+                if facts.personal && game == self.game.game && self.mark().is_some() =>
+            {
+                out.say(Tone::News, "The rematch is no longer on offer.");
             }
             Request::Plain(ClientMessage::Report { .. }) => {
                 out.say(Tone::News, "Reported. The server's operator gets the names and the chat.");
@@ -488,6 +508,14 @@ impl Table {
     /// Says whether the line is new to the player.
     pub(super) fn hear_chat(&mut self, line: &ChatLine, facts: Facts, out: &mut Cues) -> bool {
         self.company.hear_chat(line, facts, out)
+    }
+
+    /// The server gives no reason for an abort, so a game that was not asked for here must tell it.
+    pub(super) fn hear_of_newer(&mut self, newer: &Game, facts: Facts) {
+        let ends_this = newer.bot().is_some() || (self.is_stand_in() && newer.quick);
+        if facts.personal && self.is_against_bot() && ends_this {
+            self.feed.overtake(&self.game, facts.now);
+        }
     }
 
     pub(super) fn hear_lobby(&mut self, listing: &Listing, now: Instant) {

@@ -120,6 +120,10 @@ impl Rig {
         self.effects.clear();
     }
 
+    pub(crate) fn latest_reference(&self) -> Option<i64> {
+        self.unanswered.last().copied()
+    }
+
     /// Refuses the latest request.
     pub(crate) fn refuse(&mut self, code: &str, message: &str) {
         let reference = self.unanswered.pop().unwrap();

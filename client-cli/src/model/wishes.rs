@@ -8,7 +8,7 @@ use noughts_rules::Starter;
 use super::cue::{Change, Cue, Cues, State};
 use super::event::{Action, Effect, Errand, Query, Refused, Tone, Whom};
 use super::facts::{Facts, LinkState, StepsIn};
-use super::pending;
+use super::{pending, seek};
 use crate::wire::{Game, Named, Request, Stakes, Terms};
 use crate::{Address, Opponent, Pasted, Play, SignIn, Start, Ticket};
 
@@ -167,7 +167,7 @@ impl Wishes {
         let Some(start) = self.start.take() else {
             let mut arrivals = states.iter().filter(|state| state.change.is_arrival());
             let wished =
-                arrivals.find(|state| self.settle(state, facts)).map(|state| state.game.game);
+                arrivals.find(|state| self.settle(state, facts, out)).map(|state| state.game.game);
             return out.push(Cue::Returned(states, wished));
         };
         let games = states.iter().map(|state| &*state.game).filter(|game| !game.is_over());
@@ -182,6 +182,18 @@ impl Wishes {
             Start::SignIn(link) => find(&|game| link.game == Some(game.game)),
             _ => None,
         };
+        let is_practice = |game: &Game| {
+            let has_moved = facts.mark_in(game).is_some_and(|mine| game.has_moved(mine));
+            game.bot().is_some() && has_moved
+        };
+        if let Start::Play(play @ Play { opponent: Opponent::Bot(_) | Opponent::Anyone, .. }) =
+            start
+            && facts.personal
+            && own.is_none()
+            && find(&is_practice).is_some()
+        {
+            return out.effect(Effect::Propose(Action::Play(play)));
+        }
         let here = |ticket| Pasted { address: None, ticket };
         out.push(Cue::Begin(match (own, start) {
             (Some(game), _) => Action::Open(game.game),
@@ -210,9 +222,11 @@ impl Wishes {
     }
 
     /// Whether this is the game that was asked for. If so, the wish is over.
-    pub(super) fn settle(&mut self, State { game, change }: &State, facts: Facts) -> bool {
+    pub(super) fn settle(&mut self, state: &State, facts: Facts, out: &mut Cues) -> bool {
+        let State { game, change } = state;
         let (mine, shown) = (facts.mark_in(game).is_some(), facts.shown == Some(game.game));
         if self.found.take_if(|found| *found == game.game).is_some() {
+            seek::tell_of_open_seat(game, facts, out);
             return true;
         }
         let is_new = mine && !game.is_over() && !shown && *change == Change::New;
@@ -242,7 +256,11 @@ impl Wishes {
             Request::Seek { terms, .. } => is_new && game.could_end_seek(terms),
             _ => false,
         };
-        self.wish.take_if(granted).is_some()
+        let granted = self.wish.take_if(granted);
+        if matches!(granted, Some(Request::Seek { .. })) {
+            seek::tell_of_open_seat(game, facts, out);
+        }
+        granted.is_some()
     }
 
     pub(super) fn seeking(&mut self) {
@@ -314,10 +332,10 @@ mod tests {
         let (mut wishes, out) = (Wishes::default(), &mut Cues::default());
         wishes.play(Play { opponent: Opponent::Friend, ..Play::default() }, facts(), out).unwrap();
         let first = asked(out);
-        assert!(!wishes.settle(&state(classic(1, "", json!({})), Change::Familiar), facts()));
+        assert!(!wishes.settle(&state(classic(1, "", json!({})), Change::Familiar), facts(), out));
         wishes.renew(Some(ANY_GAME), out);
         assert_eq!((&first[0]["type"], &asked(out)), (&json!("create"), &first));
-        assert!(wishes.settle(&state(classic(2, "", json!({})), Change::New), facts()));
+        assert!(wishes.settle(&state(classic(2, "", json!({})), Change::New), facts(), out));
         wishes.renew(None, out);
         assert_eq!((out.take(), wishes.is_arriving()), (vec![], false));
     }

@@ -7,7 +7,7 @@ use noughts_protocol::Status;
 
 use crate::model::{Board, Model, Passage, Prompt, Replay, Role, Table};
 use crate::wire::Named;
-use crate::words::{self, name, result, small_board, verdict};
+use crate::words::{self, name, small_board, verdict};
 
 /// The most better moves that a verdict names.
 const MAX_BETTER: usize = 3;
@@ -15,6 +15,11 @@ const CLOCKS_HELD: &str = " The server was interrupted, so the clocks wait.";
 
 /// Whose turn it is, or how the game ended.
 pub(crate) fn status(table: &Table) -> String {
+    status_naming(table, |small| format!("the {} board", small_board(small)))
+}
+
+/// The same, with another way to name the small board to play in.
+pub(crate) fn status_naming(table: &Table, target: impl Fn(usize) -> String) -> String {
     let game = table.game();
     match &game.status {
         Named::Known(Status::Waiting) => match (table.role(), &game.challenged) {
@@ -22,19 +27,19 @@ pub(crate) fn status(table: &Table) -> String {
             (_, Some(seat)) => format!("Waiting for {} to answer.", seat.label()),
             (_, None) => "Waiting for an opponent.".into(),
         },
-        Named::Known(Status::Over) => result(game, table.mark()),
+        Named::Known(Status::Over) => table.result(),
         Named::Known(Status::Playing) => {
             let held = if table.clocks_are_held() { CLOCKS_HELD } else { "" };
-            turn(table).unwrap_or("The game goes on.".into()) + held
+            turn(table, target).unwrap_or("The game goes on.".into()) + held
         }
         Named::Unknown(_) => {
-            let turn = turn(table).map(|turn| format!(" {turn}")).unwrap_or_default();
+            let turn = turn(table, target).map(|turn| format!(" {turn}")).unwrap_or_default();
             format!("The game's status is \"{}\".{turn}", game.status)
         }
     }
 }
 
-fn turn(table: &Table) -> Option<String> {
+fn turn(table: &Table, target: impl Fn(usize) -> String) -> Option<String> {
     let (game, board) = (table.game(), table.expected());
     let Some(actor) = table.actor() else {
         return table.passage().map(|passage| match passage {
@@ -47,7 +52,7 @@ fn turn(table: &Table) -> Option<String> {
             let stage = opening.stage.as_ref().map(|stage| format!(" ({stage})"));
             format!(", in an opening that this version does not know{}", stage.unwrap_or_default())
         }
-        (None, Some(_), Some(board)) => format!(", in the {} board", small_board(board)),
+        (None, Some(_), Some(board)) => format!(", in {}", target(board)),
         (None, Some(_), None) => ", in any open board".into(),
         (None, None, _) => String::new(),
     };
@@ -96,6 +101,13 @@ pub(crate) fn wait(table: &Table) -> Option<String> {
     table.awaits_opponent().then(|| format!("{name} is away, and will be called. The game waits."))
 }
 
+/// Why the game was aborted, where that is known.
+pub(crate) fn displaced(table: &Table) -> Option<&'static str> {
+    table
+        .was_displaced()
+        .then_some("A new game of yours, in another window or on another device, ended this one.")
+}
+
 /// The player's record against the person at the table. Only a challenger's empty one is news.
 pub(crate) fn record(model: &Model, table: &Table) -> Option<String> {
     let is_news = |tally: &_| *tally != Default::default() || table.role() == Role::Challenged;
@@ -114,13 +126,13 @@ pub(crate) fn elsewhere(model: &Model) -> Option<String> {
 pub(crate) fn judged_move(replay: &Replay, ply: usize) -> String {
     let Some(played) = last_move(&replay.board(ply)) else { return "The empty board".into() };
     let Some(judgement) = replay.judgement(ply) else { return played };
+    let better = better_moves(replay, ply).map(|better| format!(", better {better}"));
+    format!("{played}: {}{}", verdict(judgement.verdict), better.unwrap_or_default())
+}
+
+pub(crate) fn better_moves(replay: &Replay, ply: usize) -> Option<String> {
+    let judgement = replay.judgement(ply).filter(|judgement| judgement.verdict != Verdict::Best)?;
     let grid = replay.exhibit().board().grid();
     let better = judgement.best.iter().take(MAX_BETTER).map(|&cell| grid.cell_name(cell));
-    let better = better.collect::<Vec<_>>().join(" or ");
-    let judged = format!("{played}: {}", verdict(judgement.verdict));
-    if judgement.verdict == Verdict::Best || better.is_empty() {
-        judged
-    } else {
-        format!("{judged}, better {better}")
-    }
+    Some(Vec::from_iter(better).join(" or ")).filter(|better| !better.is_empty())
 }

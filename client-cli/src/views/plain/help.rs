@@ -1,6 +1,13 @@
 //! What `help` prints.
 
-pub(super) const TEXT: &str = "\
+use super::voice::Voice;
+
+pub(super) fn text(voice: Voice) -> String {
+    let small_boards = if voice.is_personal() { SMALL_BOARDS } else { "" };
+    format!("{GAMES}{small_boards}{REST}")
+}
+
+const GAMES: &str = "\
 Starting a game (each may name a variant, a clock such as 1+2, a level, x or o;
 days a move such as 3d, a match such as bo3, or rated):
   play              quick match; the bot steps in if nobody comes
@@ -29,7 +36,14 @@ Reading the board, also in a replay:
   near [CELL]       the cells around that one, or around the last move
   legal, position   where one may play; where every mark is
   last, clocks      the last move; the time left
-  spoken [off]      sentences in place of grids, for a screen reader
+";
+
+const SMALL_BOARDS: &str =
+    "  small, board NAME  in ultimate: the board in play, or one such as top left
+  boards            in ultimate: who has won which
+";
+
+const REST: &str = "  spoken [off]      sentences in place of grids, for a screen reader
 People (without a NAME, the one whose game or profile is on show):
   who [TEXT]        past opponents and whoever is online
   profile NAME, block [NAME], unblock [NAME], report [TEXT], hide, unhide

@@ -1,5 +1,6 @@
 //! Line mode: lines in, lines out, and no escape codes.
 
+mod aloud;
 mod board;
 pub(crate) mod command;
 mod help;
@@ -7,6 +8,7 @@ mod input;
 mod pages;
 pub(crate) mod printer;
 mod readings;
+mod small_boards;
 mod speech;
 mod voice;
 
@@ -22,7 +24,7 @@ use self::voice::Voice;
 use super::caution;
 use crate::Error;
 use crate::driver::Driver;
-use crate::model::{Action, Deed, LinkState, Model, Page, Role, Scene, Tone};
+use crate::model::{Action, Deed, LinkState, Model, Page, Role, Scene, Table, Tone};
 
 /// How long a script whose input has ended waits for a lost server.
 const OUTAGE: Duration = Duration::from_secs(60);
@@ -70,6 +72,11 @@ impl Lines {
             if driver.outcome.is_some() {
                 return Ok(());
             }
+            // The question comes last, below the lobby.
+            if let Some(action) = driver.proposed.take_if(|_| driver.model.is_settled()) {
+                self.act_or_ask(driver, action)?;
+                continue;
+            }
             if self.take_line(driver)? {
                 continue;
             }
@@ -116,7 +123,7 @@ impl Lines {
         }
         let urgent = command == Ok(Command::Act(Action::Quit)) && (self.typed || down);
         let waits = if self.typed {
-            (model.is_arriving() || model.awaits_name()) && !down
+            (model.is_arriving() || model.awaits_name() || driver.proposed.is_some()) && !down
         } else {
             !model.is_settled() || command.as_ref().is_ok_and(|command| is_early(command, model))
         };
@@ -125,16 +132,14 @@ impl Lines {
         }
         let line = self.queue.pop_front().unwrap_or_default();
         match command {
-            Ok(Command::Act(action))
-                if self.typed
-                    && action != Action::Quit
-                    && let Some(question) = caution::before(model, &action) =>
-            {
-                self.printer.print(&format!("{question} Type `yes` or `no`."))?;
-                self.in_question = Some(action);
+            Ok(Command::Act(Action::Quit)) => {
+                if self.printer.voice().is_personal() {
+                    self.printer.print(farewell(&line))?;
+                }
+                driver.act(Action::Quit);
             }
-            Ok(Command::Act(action)) => driver.act(action),
-            Ok(Command::Read(reading)) => match reading.read(model, self.printer.is_spoken()) {
+            Ok(Command::Act(action)) => self.act_or_ask(driver, action)?,
+            Ok(Command::Read(reading)) => match reading.read(model, self.printer.voice()) {
                 Ok(text) => self.printer.print(&text)?,
                 Err(why) => driver.note(Tone::Refusal, why),
             },
@@ -152,7 +157,7 @@ impl Lines {
             Ok(Command::Several(words)) => {
                 words.into_iter().rev().for_each(|word| self.queue.push_front(word))
             }
-            Ok(Command::Help) => self.printer.print(help::TEXT)?,
+            Ok(Command::Help) => self.printer.print(&help::text(self.printer.voice()))?,
             Ok(Command::Again) => self.printer.forget(),
             Ok(Command::Games) => {
                 self.printer.forget();
@@ -161,6 +166,23 @@ impl Lines {
             Err(why) => driver.note(Tone::Refusal, why),
         }
         Ok(true)
+    }
+
+    fn act_or_ask(&mut self, driver: &mut Driver, action: Action) -> io::Result<()> {
+        // Someone who listens cannot look a line over before it goes.
+        let resigns = self.printer.voice().spoken
+            && action == Action::Deed(Deed::Resign)
+            && driver.model.table().is_some_and(Table::is_binding);
+        let question =
+            caution::before(&driver.model, &action).or(resigns.then_some("Resign this game?"));
+        match question.filter(|_| self.typed) {
+            Some(question) => {
+                self.printer.print(&format!("{question} Type `yes` or `no`."))?;
+                self.in_question = Some(action);
+            }
+            None => driver.act(action),
+        }
+        Ok(())
     }
 
     /// Takes the next line as the answer to a question. One that is a command is left to be that.
@@ -225,6 +247,15 @@ impl Lines {
             Scene::Lobby | Scene::BetweenGames => false,
         };
         self.queue.is_empty() && model.is_settled() && !more_to_see
+    }
+}
+
+/// What a person is told as this line ends the run.
+fn farewell(line: &str) -> &'static str {
+    if line.to_lowercase().starts_with(['n', 'd']) {
+        "No other game, so you have left Noughts. `noughts` opens it again."
+    } else {
+        "You have left Noughts."
     }
 }
 

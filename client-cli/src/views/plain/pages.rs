@@ -3,7 +3,7 @@
 use noughts_rules::Mark;
 
 use super::voice::Voice;
-use super::{board, speech};
+use super::{aloud, board, speech};
 use crate::model::{Model, Page, PlayerPage, Replay, Roster, SignInLink, Verdicts};
 use crate::printable::printable;
 use crate::views::commentary;
@@ -15,7 +15,7 @@ pub(super) const LATEST: &str = "A rematch followed this game. `latest` goes to 
 /// What to print for `page`, given the page printed `before` it.
 pub(super) fn news(model: &Model, page: &Page, before: Option<&Page>, voice: Voice) -> Vec<String> {
     match (page, before) {
-        (Page::Leaderboard(top), _) => leaderboard(top)
+        (Page::Leaderboard(top), _) => leaderboard(top, voice)
             .into_iter()
             .chain(words::unranked(top).filter(|_| voice.is_personal()))
             .collect(),
@@ -56,7 +56,12 @@ fn replay_news(now: &Replay, before: &Replay, voice: Voice) -> Vec<String> {
             due.then(|| format!("Judged {done} of {total}.")).into_iter().collect()
         }
         (Some(Verdicts::Ready(review)), Some(Verdicts::Coming { .. })) => {
-            let judged = |ply| format!("{ply:>3}. {}", commentary::judged_move(now, ply));
+            let judged = |ply| match aloud::verdict(now, ply).filter(|_| voice.spoken) {
+                Some(verdict) => {
+                    format!("Move {ply}. {} {verdict}", speech::played(&now.board(ply)))
+                }
+                None => format!("{ply:>3}. {}", commentary::judged_move(now, ply)),
+            };
             let mut lines: Vec<_> = (1..=now.length()).map(judged).collect();
             lines.extend([step(now, now.ply(), voice), review.summary.clone()]);
             lines.extend(
@@ -71,17 +76,17 @@ fn replay_news(now: &Replay, before: &Replay, voice: Voice) -> Vec<String> {
 pub(super) fn step(replay: &Replay, ply: usize, voice: Voice) -> String {
     if voice.spoken {
         let board = replay.board(ply);
-        let verdict =
-            replay.judgement(ply).map(|_| format!("{}.", commentary::judged_move(replay, ply)));
-        let played = if ply == 0 { speech::position(&board) } else { speech::last_move(&board) };
-        let said = [Some(played), board::winning_line(&board), verdict].into_iter().flatten();
+        let played =
+            if ply == 0 { speech::position(&board, voice) } else { speech::played(&board) };
+        let said = [Some(played), aloud::verdict(replay, ply), aloud::completed_line(&board)];
+        let said = said.into_iter().flatten();
         return format!("Move {ply} of {}. {}", replay.length(), Vec::from_iter(said).join(" "));
     }
     let (board, said) = (board::draw(&replay.board(ply)), commentary::judged_move(replay, ply));
     format!("\n{board}\nMove {ply} of {}: {said}.", replay.length())
 }
 
-fn leaderboard(top: &Leaderboard) -> Vec<String> {
+fn leaderboard(top: &Leaderboard, voice: Voice) -> Vec<String> {
     let mut lines = vec![format!("Leaderboard, {}:", top.variant)];
     let line = |rank: &Rank, doubt| {
         let games = words::count(rank.games, "game");
@@ -93,7 +98,12 @@ fn leaderboard(top: &Leaderboard) -> Vec<String> {
     }
     if !top.provisional.is_empty() {
         lines.push(format!("{}:", words::PROVISIONAL));
-        lines.extend(top.provisional.items.iter().map(|rank| line(rank, '?')));
+        lines.extend(
+            top.provisional
+                .items
+                .iter()
+                .map(|rank| line(rank, if voice.spoken { ' ' } else { '?' })),
+        );
     }
     lines.extend(words::unread(top.players.unread + top.provisional.unread));
     lines

@@ -7,7 +7,7 @@ use noughts_protocol::{GameId, Offer, Score, Status};
 use noughts_rules::Mark;
 
 use super::voice::Voice;
-use super::{board, pages, speech};
+use super::{aloud, board, pages, small_boards, speech};
 use crate::driver::Driver;
 use crate::model::{
     Action, Board, Entry, Invitation, LinkState, Model, Page, Prompt, Replay, Role, Scene, Seek,
@@ -66,8 +66,8 @@ impl Printer {
         writeln!(stdout(), "{}", self.voice.render(text))
     }
 
-    pub(super) fn is_spoken(&self) -> bool {
-        self.voice.spoken
+    pub(super) fn voice(&self) -> Voice {
+        self.voice
     }
 
     pub(super) fn speak(&mut self, spoken: bool) {
@@ -126,11 +126,14 @@ impl Printer {
             write!(stdout(), "\x07").and_then(|()| stdout().flush())?;
         }
         self.news(model).iter().try_for_each(|line| self.print(line))?;
-        // An invite is made meanwhile, and the question must come after its link.
+        // While a tunnel starts the invite is made meanwhile, and the question must come after it.
         let name = model.name_in_question().filter(|_| model.awaits_name() || !model.is_arriving());
         match (std::mem::replace(&mut self.asked_name, name.is_some()), name) {
             (false, Some(name)) => {
-                model.seat_in_question().iter().try_for_each(|terms| self.print(terms))?;
+                model
+                    .seat_in_question(|terms| self.voice.terms(terms))
+                    .iter()
+                    .try_for_each(|terms| self.print(terms))?;
                 self.print(&format!("Type your name, or press Enter to be seen as {name}."))
             }
             _ => Ok(()),
@@ -172,7 +175,7 @@ impl Printer {
     }
 
     fn seeking(&mut self, model: &Model, seek: &Seek) -> Vec<String> {
-        let terms = words::terms(&seek.terms);
+        let terms = self.voice.terms(&words::terms(&seek.terms));
         let wait =
             seek.bot_at.map(|at| at.saturating_duration_since(model.now()).as_secs_f64().round());
         let advice = match wait {
@@ -202,7 +205,7 @@ impl Printer {
         let has_games = !own.is_empty();
         for (heading, entries) in headings.into_iter().zip([own, listed]) {
             lines.extend(heading.filter(|_| fresh));
-            for Entry { verb, terms, who, details, action } in entries {
+            for Entry { verb, terms, who, seats, details, action } in entries {
                 let known = before.iter().find(|(_, listed)| *listed == action);
                 self.last_number += usize::from(known.is_none());
                 let number = known.map_or(self.last_number, |(number, _)| *number);
@@ -210,6 +213,8 @@ impl Printer {
                     let details = details
                         .filter(|_| self.voice.is_personal())
                         .map(|details| format!(" ({details})"));
+                    let terms = self.voice.terms(&terms);
+                    let who = if self.voice.spoken { aloud::with_seats(who, &seats) } else { who };
                     let gap = if self.voice.spoken { "  " } else { " " };
                     lines.push(format!(
                         "{number:>3}  {verb:<5}  {terms:<13}{gap}{who}{}",
@@ -240,7 +245,7 @@ impl Printer {
         let now = Seen {
             game: table.game().game,
             next: table.game().next,
-            heading: heading(table),
+            heading: if self.voice.spoken { aloud::heading(table) } else { heading(table) },
             board: (!table.game().is_waiting()).then(|| {
                 (table.board().clone(), table.game().status.clone(), table.game().actor())
             }),
@@ -257,7 +262,7 @@ impl Printer {
         if before.is_none_or(|before| before.heading != now.heading && !table.game().is_over()) {
             lines.push(now.heading.clone());
             let goes_on = table.game().score != Score::default() && !table.game().is_over();
-            lines.extend(score(table.game()).filter(|_| goes_on));
+            lines.extend(score(table.game(), self.voice).filter(|_| goes_on));
         }
         let is_rematch = matches!(&self.shown, Shown::Table(last) if last.next == Some(now.game));
         if before.is_none() && !is_rematch && !model.is_muted() {
@@ -274,20 +279,16 @@ impl Printer {
         if now.board.is_some() && before.is_none_or(|before| before.board != now.board) {
             let earlier = before.and_then(|before| before.board.as_ref()).map(|(board, ..)| board);
             lines.push(if self.voice.spoken {
-                spoken_state(model, table, earlier)
+                spoken_state(model, table, earlier, self.voice)
             } else {
-                state(model, table)
+                state(model, table, self.voice)
             });
         }
         let is_new =
             |remark: &&String| before.is_none_or(|before| !before.remarks.contains(remark));
         lines.extend(now.remarks.iter().filter(is_new).cloned());
         if before.is_none_or(|before| before.prompt != now.prompt) {
-            lines.extend(
-                now.prompt.as_ref().map(|asked| {
-                    format!("{} {}", commentary::prompt(table, asked), answers(asked))
-                }),
-            );
+            lines.extend(now.prompt.as_ref().map(|asked| question(table, asked, self.voice)));
         }
         let told = before.and_then(|before| before.claim_at).zip(now.claim_at);
         if told.is_none_or(|(told, at)| told.max(at) - told.min(at) > SAME_WAIT) {
@@ -306,6 +307,7 @@ fn remarks(model: &Model, table: &Table) -> Vec<String> {
             format!("{} Type `back` to leave it standing, or `cancel`.", commentary::status(table))
         }),
         commentary::record(model, table),
+        commentary::displaced(table).map(str::to_owned),
         commentary::wait(table),
         model.obstacle(),
         model
@@ -323,6 +325,7 @@ fn pointers(table: &Table, voice: Voice) -> Vec<String> {
         seating(table).map(|seating| words::sentence(&seating)),
         (is_news && table.board().moves().len() < 2)
             .then(|| "New to this game? Type `rules`.".into()),
+        (table.role() == Role::Watcher).then(|| words::SPECTATORS_CHAT.into()),
         table.is_left_behind().then(|| pages::LATEST.into()),
     ];
     pointers.into_iter().flatten().filter(|_| voice.is_personal()).collect()
@@ -354,7 +357,7 @@ fn invitation(invitation: &Invitation, voice: Voice) -> Vec<String> {
     lines
 }
 
-fn state(model: &Model, table: &Table) -> String {
+fn state(model: &Model, table: &Table, voice: Voice) -> String {
     let mut text = format!("\n{}\n", board::draw(table.board()));
     if let Some(last) = commentary::last_move(table.board()) {
         text += &format!("Last move: {last}. ");
@@ -362,29 +365,52 @@ fn state(model: &Model, table: &Table) -> String {
     if let [Some(x), Some(o)] = Mark::BOTH.map(|mark| table.time_left(mark, model.now())) {
         text += &format!("Clocks: X {}, O {}. ", words::clock(x), words::clock(o));
     }
-    text + &standing(model, table)
+    text + &standing(model, table, voice)
 }
 
-fn spoken_state(model: &Model, table: &Table, before: Option<&Board>) -> String {
-    let mut lines = speech::change(before, table.board());
-    lines.push(standing(model, table));
+fn spoken_state(model: &Model, table: &Table, before: Option<&Board>, voice: Voice) -> String {
+    let mut lines = speech::change(before, table.board(), voice);
+    lines.push(standing(model, table, voice));
     lines.join("\n")
 }
 
 /// Whose turn it is or how the game ended, and what follows from that.
-fn standing(model: &Model, table: &Table) -> String {
-    let mut text = commentary::status(table);
-    let final_score = score(table.game()).filter(|_| table.game().is_over());
-    let notes = [commentary::due(table, model.now()), commentary::series(table), final_score];
+fn standing(model: &Model, table: &Table, voice: Voice) -> String {
+    let mut text = if voice.spoken {
+        commentary::status_naming(table, |small| small_boards::place(table.board(), small))
+    } else {
+        commentary::status(table)
+    };
+    let notes = [
+        commentary::due(table, model.now()),
+        commentary::series(table),
+        score(table.game(), voice).filter(|_| table.game().is_over()),
+        aloud::new_ratings(table.game()).filter(|_| voice.spoken),
+    ];
     text.extend(notes.into_iter().flatten().map(|note| format!("\n{note}")));
     text
 }
 
 /// A match shows its own score instead.
-fn score(game: &Game) -> Option<String> {
+fn score(game: &Game, voice: Voice) -> Option<String> {
+    if voice.spoken {
+        return game.series.is_none().then(|| aloud::score(game));
+    }
     let [x, o] = Mark::BOTH.map(|mark| game.seat(mark).map_or(mark.to_string(), words::seat));
     let Score { x: x_won, o: o_won, draws } = game.score;
     game.series.is_none().then(|| format!("Score: {x} {x_won}, {o} {o_won}, drawn {draws}."))
+}
+
+fn question(table: &Table, prompt: &Prompt, voice: Voice) -> String {
+    let text = commentary::prompt(table, prompt);
+    let text = match prompt {
+        Prompt::Challenged => voice.with_terms(&text, &words::game_terms(table.game())),
+        Prompt::Proposed(it) | Prompt::Proposing(it) => {
+            voice.with_terms(&text, &words::all_terms(&it.terms, it.stakes))
+        }
+        _ => text,
+    };
+    format!("{text} {}", answers(prompt))
 }
 
 fn answers(prompt: &Prompt) -> &'static str {

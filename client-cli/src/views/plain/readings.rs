@@ -1,19 +1,20 @@
 //! The commands that only read something out.
 
-use std::time::Duration;
-
 use noughts_rules::{Mark, Variant};
 
-use super::speech;
+use super::voice::Voice;
+use super::{aloud, small_boards, speech};
 use crate::model::{Model, Page, Passage, Role, Scene, Table};
 use crate::views::{commentary, rules};
-use crate::words;
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Reading {
     Row(String),
     Column(String),
     Neighbours(String),
+    /// The one that is named, or else the one in play.
+    SmallBoard(String),
+    SmallBoards,
     Legal,
     Clocks,
     LastMove,
@@ -28,6 +29,9 @@ impl Reading {
             "row" => Reading::Row(rest.into()),
             "column" | "col" => Reading::Column(rest.into()),
             "near" | "neighbours" | "neighbors" => Reading::Neighbours(rest.into()),
+            "small" => Reading::SmallBoard(rest.into()),
+            "board" if small_boards::named(rest).is_some() => Reading::SmallBoard(rest.into()),
+            "boards" => Reading::SmallBoards,
             "legal" => Reading::Legal,
             "clocks" | "clock" | "time" => Reading::Clocks,
             "last" => Reading::LastMove,
@@ -41,24 +45,26 @@ impl Reading {
         }))
     }
 
-    pub(super) fn read(&self, model: &Model, spoken: bool) -> Result<String, String> {
+    pub(super) fn read(&self, model: &Model, voice: Voice) -> Result<String, String> {
         let board = || model.board().ok_or("There is no game on the table.");
         let is_replay = matches!(model.pages().last(), Some(Page::Replay(_)));
         let table = model.table().filter(|_| !is_replay);
         match self {
-            Reading::Row(number) => speech::row(&board()?, number),
-            Reading::Column(letter) => speech::column(&board()?, letter),
-            Reading::Neighbours(cell) => speech::neighbours(&board()?, cell),
+            Reading::Row(number) => speech::row(&board()?, number, voice),
+            Reading::Column(letter) => speech::column(&board()?, letter, voice),
+            Reading::Neighbours(cell) => speech::neighbours(&board()?, cell, voice),
+            Reading::SmallBoard(name) => small_boards::one(&board()?, name),
+            Reading::SmallBoards => small_boards::all(&board()?),
             Reading::Legal
                 if let Some(table) = table.filter(|table| !table.game().is_playing()) =>
             {
                 Ok(commentary::status(table))
             }
-            Reading::Legal => speech::legal(&board()?),
+            Reading::Legal => speech::legal(&board()?, voice),
             Reading::LastMove => Ok(speech::last_move(&board()?)),
             Reading::Position => {
                 let status = table.map(|table| format!(" {}", commentary::status(table)));
-                Ok(speech::position(&board()?) + &status.unwrap_or_default())
+                Ok(speech::position(&board()?, voice) + &status.unwrap_or_default())
             }
             Reading::Clocks => {
                 let table = table.ok_or("No game is being played here.")?;
@@ -75,8 +81,11 @@ impl Reading {
                     (None, None, _) => model.settings().variant.into(),
                 };
                 let rules = rules::of(&variant);
-                let picture =
-                    rules.picture.iter().filter(|_| !spoken).map(|row| format!("    {row}\n"));
+                let picture = rules
+                    .picture
+                    .iter()
+                    .filter(|_| !voice.spoken)
+                    .map(|row| format!("    {row}\n"));
                 let example = if rules.example.is_empty() {
                     String::new()
                 } else {
@@ -101,7 +110,7 @@ impl Reading {
 }
 
 fn clocks(model: &Model, table: &Table) -> Option<String> {
-    let [x, o] = Mark::BOTH.map(|mark| table.time_left(mark, model.now()).map(duration));
+    let [x, o] = Mark::BOTH.map(|mark| table.time_left(mark, model.now()).map(aloud::duration));
     let is_offline = model.link().is_lost() && table.role() != Role::Local;
     let state = match table.ticking() {
         _ if table.game().is_over() => String::new(),
@@ -112,16 +121,4 @@ fn clocks(model: &Model, table: &Table) -> Option<String> {
         None => " Neither clock is running.".into(),
     };
     Some(format!("X has {}. O has {}.{state}", x?, o?))
-}
-
-/// A screen reader says 2:05 as a time of day.
-fn duration(left: Duration) -> String {
-    let seconds = u32::try_from(left.as_secs()).unwrap_or(u32::MAX);
-    match (seconds / 60, seconds % 60) {
-        (0, seconds) => words::count(seconds, "second"),
-        (minutes, 0) => words::count(minutes, "minute"),
-        (minutes, seconds) => {
-            format!("{} {}", words::count(minutes, "minute"), words::count(seconds, "second"))
-        }
-    }
 }

@@ -2,6 +2,8 @@
 
 use noughts_rules::{Cell, Mark, SmallBoard, board_of};
 
+use super::voice::Voice;
+use super::{aloud, small_boards};
 use crate::model::{Board, Square};
 use crate::words;
 
@@ -18,50 +20,53 @@ const NEIGHBOURS: [(&str, isize, isize); 8] = [
     ("Above left", -1, -1),
 ];
 
-/// What has happened to a board since it was as `before`.
-pub(super) fn change(before: Option<&Board>, board: &Board) -> Vec<String> {
+/// What has happened to a board since it was as `before`. Whose turn it is, and where, comes after.
+pub(super) fn change(before: Option<&Board>, board: &Board, voice: Voice) -> Vec<String> {
     let (earlier, moves) = (before.map(Board::moves), board.moves());
     let mut lines = match earlier {
         Some(earlier) if moves.starts_with(earlier) && board.can_rewind() => {
-            (earlier.len() + 1..=moves.len()).map(|ply| last_move(&board.rewound(ply))).collect()
+            (earlier.len() + 1..=moves.len()).map(|ply| played(&board.rewound(ply))).collect()
         }
         Some(earlier) if earlier.starts_with(moves) && earlier != moves => {
             let taken = names(board, earlier[moves.len()..].iter().copied());
             vec![format!("Taken back: {taken}.")]
         }
-        _ if moves.is_empty() => vec![position(board)],
-        _ => vec![position(board), last_move(board)],
+        _ if moves.is_empty() => vec![position(board, voice)],
+        _ => vec![position(board, voice), played(board)],
     };
-    lines.extend(super::board::winning_line(board));
+    lines.extend(aloud::completed_line(board));
     lines
 }
 
+/// The last move, and in ultimate where it sends the other side.
 pub(super) fn last_move(board: &Board) -> String {
+    let is_sent = board.small_boards().is_some() && board.last_move().is_some();
+    let next = board.turn().filter(|_| is_sent).map(|next| match board.target() {
+        Some(target) => format!(" {next} must play in {}.", small_boards::place(board, target)),
+        None => format!(" {next} may play in any open board."),
+    });
+    played(board) + &next.unwrap_or_default()
+}
+
+/// The last move alone.
+pub(super) fn played(board: &Board) -> String {
     let Some((cell, mark)) = board.last_move() else { return "No move has been made.".into() };
     let played = format!("{mark} plays {}", board.grid().cell_name(cell));
     let Some(boards) = board.small_boards() else { return played + "." };
-    let small = words::small_board(board_of(cell));
     let closed = match boards[board_of(cell)] {
         SmallBoard::Open => "",
         SmallBoard::Won(_) => ", and wins that board",
         SmallBoard::Drawn => ", which is now drawn",
     };
-    let next = board.turn().map(|next| match board.target() {
-        Some(target) => format!(
-            " {next} must play in the {} board, {}.",
-            words::small_board(target),
-            span(board, target)
-        ),
-        None => format!(" {next} may play in any open board."),
-    });
-    format!("{played}, in the {small} board{closed}.{}", next.unwrap_or_default())
+    format!("{played}, in the {} board{closed}.", words::small_board(board_of(cell)))
 }
 
-pub(super) fn position(board: &Board) -> String {
+pub(super) fn position(board: &Board, voice: Voice) -> String {
     let grid = board.grid();
     let size = format!("The board runs from a1 to {}", names(board, grid.cells().last()));
     let holding = |wanted: fn(Square) -> bool| {
-        names(board, grid.cells().filter(|&cell| wanted(board.square(cell))))
+        let counts = |&cell: &Cell| wanted(board.square(cell)) && !is_shut(board, cell, voice);
+        names(board, grid.cells().filter(counts))
     };
     let held = [
         ("X has", holding(|square| square == Square::Taken(Mark::X))),
@@ -70,25 +75,28 @@ pub(super) fn position(board: &Board) -> String {
     ];
     let held = held.into_iter().filter(|(_, cells)| !cells.is_empty());
     let held: String = held.map(|(who, cells)| format!(" {who} {cells}.")).collect();
-    let closed = super::board::closed_boards(board).map(|closed| format!(" {closed}"));
-    if held.is_empty() {
-        format!("{size}, and is empty.")
-    } else {
-        format!("{size}.{held}{}", closed.unwrap_or_default())
+    match small_boards::closed(board).filter(|_| voice.is_personal()) {
+        Some(closed) if held.is_empty() => format!("{closed} No open board has a mark."),
+        Some(closed) => format!("{closed} In the open boards,{held}"),
+        None if held.is_empty() => format!("{size}, and is empty."),
+        None => {
+            let closed = super::board::closed_boards(board).map(|closed| format!(" {closed}"));
+            format!("{size}.{held}{}", closed.unwrap_or_default())
+        }
     }
 }
 
-pub(super) fn row(board: &Board, number: &str) -> Result<String, String> {
+pub(super) fn row(board: &Board, number: &str, voice: Voice) -> Result<String, String> {
     let grid = board.grid();
     let row = number.parse().ok().filter(|row| (1..=grid.rows()).contains(row));
     let row: usize = row.ok_or_else(|| format!("The rows are 1 to {}.", grid.rows()))?;
     Ok(format!(
         "Row {row}: {}",
-        line(board, (0..grid.cols()).filter_map(|col| grid.cell_at(row - 1, col)))
+        line(board, voice, (0..grid.cols()).filter_map(|col| grid.cell_at(row - 1, col)))
     ))
 }
 
-pub(super) fn column(board: &Board, letter: &str) -> Result<String, String> {
+pub(super) fn column(board: &Board, letter: &str, voice: Voice) -> Result<String, String> {
     let (grid, letter) = (board.grid(), letter.to_lowercase());
     let mut letters = ('a'..='z').take(grid.cols());
     let last = letters.clone().last().unwrap_or('a');
@@ -96,12 +104,12 @@ pub(super) fn column(board: &Board, letter: &str) -> Result<String, String> {
     let col = col.ok_or_else(|| format!("The columns are a to {last}."))?;
     Ok(format!(
         "Column {letter}: {}",
-        line(board, (0..grid.rows()).filter_map(|row| grid.cell_at(row, col)))
+        line(board, voice, (0..grid.rows()).filter_map(|row| grid.cell_at(row, col)))
     ))
 }
 
 /// The cells around the one named, or else around the last move.
-pub(super) fn neighbours(board: &Board, name: &str) -> Result<String, String> {
+pub(super) fn neighbours(board: &Board, name: &str, voice: Voice) -> Result<String, String> {
     let grid = board.grid();
     let cell = match board.last_move() {
         Some((last, _)) if name.is_empty() => last,
@@ -110,15 +118,23 @@ pub(super) fn neighbours(board: &Board, name: &str) -> Result<String, String> {
     let (row, col) = grid.row_col(cell);
     let around = NEIGHBOURS.iter().filter_map(|&(way, down, right)| {
         let cell = grid.cell_at(row.checked_add_signed(down)?, col.checked_add_signed(right)?)?;
-        Some(format!(" {way}, {}.", square(board, cell)))
+        Some(format!(" {way}, {}.", square(board, cell, voice)))
     });
-    Ok(format!("{}.{}", square(board, cell), String::from_iter(around)))
+    Ok(format!("{}.{}", square(board, cell, voice), String::from_iter(around)))
 }
 
-pub(super) fn legal(board: &Board) -> Result<String, String> {
+pub(super) fn legal(board: &Board, voice: Voice) -> Result<String, String> {
     board.position_to("say where one may play")?;
     let Some(turn) = board.turn() else { return Ok("The game is over.".into()) };
     let open: Vec<_> = board.open_cells().collect();
+    let is_free = voice.is_personal() && board.target().is_none();
+    if let Some(boards) = small_boards::those(board, SmallBoard::Open).filter(|_| is_free) {
+        let cells = (open.len() <= MAX_LISTED).then(|| format!(": {}", names(board, open)));
+        return Ok(format!(
+            "{turn} may play any empty cell of {boards}{}.",
+            cells.unwrap_or_default()
+        ));
+    }
     if open.len() <= MAX_LISTED {
         return Ok(format!("{turn} may play {}.", names(board, open)));
     }
@@ -135,32 +151,36 @@ pub(super) fn legal(board: &Board) -> Result<String, String> {
 }
 
 /// The cells in order, with each run of empty ones as one item.
-fn line(board: &Board, cells: impl Iterator<Item = Cell>) -> String {
+fn line(board: &Board, voice: Voice, cells: impl Iterator<Item = Cell>) -> String {
     let (cells, is_empty) =
         (Vec::from_iter(cells), |cell: &Cell| board.square(*cell) == Square::Empty);
     let item = |run: &[Cell]| match run {
         [first, .., last] => {
-            format!("{} to {}", board.grid().cell_name(*first), square(board, *last))
+            format!("{} to {}", board.grid().cell_name(*first), square(board, *last, voice))
         }
-        _ => square(board, run[0]),
+        _ => square(board, run[0], voice),
     };
-    Vec::from_iter(cells.chunk_by(|one, next| is_empty(one) && is_empty(next)).map(item)).join(", ")
-        + "."
+    let is_run = |one: &Cell, next: &Cell| {
+        is_empty(one)
+            && is_empty(next)
+            && is_shut(board, *one, voice) == is_shut(board, *next, voice)
+    };
+    Vec::from_iter(cells.chunk_by(is_run).map(item)).join(", ") + "."
 }
 
-fn square(board: &Board, cell: Cell) -> String {
+/// A person is told which cells lie in a closed board. A script reads them as any other.
+fn is_shut(board: &Board, cell: Cell, voice: Voice) -> bool {
+    voice.is_personal() && small_boards::is_closed(board, cell)
+}
+
+fn square(board: &Board, cell: Cell, voice: Voice) -> String {
     let holds = match board.square(cell) {
+        Square::Empty if is_shut(board, cell, voice) => "closed".into(),
         Square::Empty => "empty".into(),
         Square::Taken(mark) => mark.to_string(),
         Square::Other(sign) => sign.to_string(),
     };
     format!("{} {holds}", board.grid().cell_name(cell))
-}
-
-/// The first and the last cell of one of ultimate's small boards.
-fn span(board: &Board, small: usize) -> String {
-    let cells = || board.grid().cells().filter(|&cell| board_of(cell) == small);
-    format!("{} to {}", names(board, cells().next()), names(board, cells().last()))
 }
 
 fn names(board: &Board, cells: impl IntoIterator<Item = Cell>) -> String {

@@ -1,5 +1,6 @@
 //! Whom line mode is printing for.
 
+use super::aloud;
 use crate::views::qr;
 use crate::views::screen::wrap;
 
@@ -29,6 +30,15 @@ impl Voice {
             columns.collect::<Vec<_>>().join(", ")
         };
         text.lines().map(clauses).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+    }
+
+    pub(super) fn terms(self, written: &str) -> String {
+        self.with_terms(written, written)
+    }
+
+    /// A sentence with the `terms` in it spelt out, if it is to be heard.
+    pub(super) fn with_terms(self, sentence: &str, terms: &str) -> String {
+        if self.spoken { aloud::with_terms(sentence, terms) } else { sentence.to_owned() }
     }
 
     pub(super) fn qr_code(self, link: &str) -> Vec<String> {

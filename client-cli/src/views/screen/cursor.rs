@@ -47,6 +47,10 @@ impl Cursor {
         Some(self.cell)
     }
 
+    pub(super) fn unpick(&mut self) {
+        self.picked_board = None;
+    }
+
     /// Goes where it is wanted when a game begins or ultimate sends the player on.
     pub(super) fn follow(&mut self, table: Option<&Table>) {
         let Some(table) = table else {

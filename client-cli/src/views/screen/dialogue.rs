@@ -34,6 +34,7 @@ struct Situation {
     game: GameId,
     /// Whether it waits, and whether it is over.
     status: (bool, bool),
+    plies: usize,
     prompt: Option<Prompt>,
     is_between_games: bool,
 }
@@ -44,6 +45,7 @@ impl Situation {
         Situation {
             game: game.game,
             status: (game.is_waiting(), game.is_over()),
+            plies: table.board().moves().len(),
             prompt: table.prompt(now),
             is_between_games: table.is_between_games(),
         }
@@ -59,6 +61,7 @@ impl Dialogue {
     pub(super) fn catch_up(&mut self, model: &Model) {
         let now = model.now();
         let after = model.table().map(|table| Situation::of(table, now));
+        self.message.follow_table(self.situation != after);
         if let Some(before) = self.situation.take().filter(|before| Some(before) != after.as_ref())
         {
             let same = after
@@ -67,6 +70,9 @@ impl Dialogue {
             let is_answer =
                 |action: &Action| matches!(action, Action::Deed(Deed::Accept | Deed::Decline));
             let is_void = |action: &Action| match same {
+                Some(after) if matches!(action, Action::Deed(Deed::Move(_))) => {
+                    after.plies != before.plies
+                }
                 Some(after) => after.prompt != before.prompt && is_answer(action),
                 None => matches!(action, Action::Deed(_) | Action::Withdraw | Action::Save { .. }),
             };

@@ -8,8 +8,8 @@ use ratatui::style::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::canvas::{ALARM, ASKING, Canvas, Hint, PLAIN, STRONG, key, wrap};
-use super::question::Question;
-use crate::model::{Model, Note, Tone};
+use super::question::{Question, Wanted};
+use crate::model::{Model, Note, Role, Tone};
 use crate::words;
 
 /// A message stays this long, and longer by the time it takes to read.
@@ -19,32 +19,43 @@ const LETTER_TIME: Duration = Duration::from_millis(60);
 const SAME_BREATH: Duration = Duration::from_millis(300);
 const MAX_MESSAGE_ROWS: usize = 4;
 
-/// The note on show, and when it came.
 #[derive(Default)]
-pub(super) struct Message(Option<(Note, Instant)>);
+pub(super) struct Message {
+    /// The note on show, and when it came.
+    shown: Option<(Note, Instant)>,
+    /// It came before the last look at the table, and not with what has changed since.
+    is_seen: bool,
+}
 
 impl Message {
     pub(super) fn add(&mut self, mut note: Note, now: Instant) {
-        match &self.0 {
+        match &self.shown {
             _ if note.tone == Tone::Chat => return,
+            Some((before, _)) if before.for_now && self.is_seen => {}
             Some((before, came)) if now < *came + SAME_BREATH && *before != note => {
                 note = Note::new(note.tone, format!("{} {}", before.text, note.text));
             }
             _ => {}
         }
-        self.0 = Some((note, now));
+        (self.shown, self.is_seen) = (Some((note, now)), false);
+    }
+
+    /// Drops a refusal that was about the table as it stood before it `changed`.
+    pub(super) fn follow_table(&mut self, changed: bool) {
+        self.shown.take_if(|(note, _)| changed && note.for_now && self.is_seen);
+        self.is_seen = true;
     }
 
     pub(super) fn is_call(&self) -> bool {
-        self.0.as_ref().is_some_and(|(note, _)| note.tone == Tone::Call)
+        self.shown.as_ref().is_some_and(|(note, _)| note.tone == Tone::Call)
     }
 
     pub(super) fn clear(&mut self) {
-        self.0 = None;
+        self.shown = None;
     }
 
     pub(super) fn ends(&self) -> Option<Instant> {
-        let (note, came) = self.0.as_ref()?;
+        let (note, came) = self.shown.as_ref()?;
         Some(*came + MESSAGE_TIME + LETTER_TIME * note.text.len() as u32)
     }
 }
@@ -86,8 +97,8 @@ pub(super) fn draw(
             caret = Some(Position::new(x + tail.width() as u16, first));
         }
     }
-    let standing = standing(model);
-    let (text, style) = match &message.0 {
+    let standing = standing(model, question);
+    let (text, style) = match &message.shown {
         Some((note, _)) => {
             let style = match note.tone {
                 Tone::Refusal => ALARM,
@@ -108,11 +119,15 @@ pub(super) fn draw(
 }
 
 /// What the message row says while there is no news.
-fn standing(model: &Model) -> Option<(String, Style)> {
+fn standing(model: &Model, question: Option<&Question>) -> Option<(String, Style)> {
     if let Some(trouble) = model.link().trouble() {
         let waiting =
             model.doing().map(|doing| format!(" {doing} must wait for that.")).unwrap_or_default();
         return Some((format!("Not connected. {trouble} Reconnecting...{waiting}"), ALARM));
+    }
+    let is_watching = model.table().is_some_and(|table| table.role() == Role::Watcher);
+    if is_watching && matches!(question, Some(Question::Text(Wanted::Chat, _))) {
+        return Some((words::SPECTATORS_CHAT.into(), PLAIN));
     }
     let name =
         model.name_in_question().map(|name| (format!("If you skip this, you are {name}."), PLAIN));

@@ -129,6 +129,7 @@ fn questions(
         }
         return;
     }
+    commentary::displaced(table).iter().for_each(|why| canvas.text(panel, why, PLAIN));
     if let Some(prompt) = table.prompt(model.now()) {
         canvas.text(panel, &commentary::prompt(table, &prompt), ASKING);
     } else if let Some(wait) = commentary::wait(table) {

@@ -56,6 +56,11 @@ async fn show(driver: &mut Driver) -> io::Result<()> {
             driver.act(action);
             continue;
         }
+        if let Some(action) = driver.proposed.take().and_then(|it| view.propose(&driver.model, it))
+        {
+            driver.act(action);
+            continue;
+        }
         driver.notes.drain(..).for_each(|note| view.note(note, driver.model.now()));
         screen.show(
             std::mem::take(&mut driver.bell),

@@ -17,7 +17,10 @@ use ratatui::layout::Rect;
 use ratatui::{Frame, Terminal};
 use tokio::sync::mpsc;
 
-const BURST_GAP: Duration = Duration::from_millis(8);
+/// Some terminals, and remote links, hand a paste over this slowly. Nobody keeps it up by hand.
+const BURST_GAP: Duration = Duration::from_millis(25);
+/// A key that is held down may repeat faster than that, and must not be kept waiting.
+const REPEAT_GAP: Duration = Duration::from_millis(8);
 /// Enough for the longest paste, with each key going down and coming up.
 const MAX_BURST: usize = 2000;
 
@@ -126,11 +129,21 @@ fn burst() -> io::Result<Vec<event::Event>> {
         |event: &event::Event| event.as_key_event().is_some_and(|key| key.code.as_char().is_some());
     while burst.len() < MAX_BURST
         && burst.last().is_some_and(is_character)
-        && event::poll(BURST_GAP)?
+        && event::poll(gap_after(&burst))?
     {
         burst.push(event::read()?);
     }
     Ok(burst)
+}
+
+fn gap_after(burst: &[event::Event]) -> Duration {
+    let mut keys = burst.iter().filter_map(event::Event::as_key_press_event).map(|key| key.code);
+    match (keys.next(), keys.next()) {
+        (Some(first), Some(second)) if first == second && keys.all(|key| key == first) => {
+            REPEAT_GAP
+        }
+        _ => BURST_GAP,
+    }
 }
 
 /// Writes a frame at a time, with colours in the form that a 16-colour terminal knows.
@@ -180,4 +193,13 @@ fn basic_colours(frame: &str) -> String {
 fn colours_become_basic_and_text_stays() {
     let frame = "38;5;1m\x1b[38;5;1;49mX\x1b[2;3H38;5;1m\x1b[38;5;15;48;5;0mO";
     assert_eq!(basic_colours(frame), "38;5;1m\x1b[31;49mX\x1b[2;3H38;5;1m\x1b[97;40mO");
+}
+
+#[cfg(test)]
+#[test]
+fn a_held_key_does_not_keep_a_burst_open() {
+    let key = |letter| event::Event::Key(event::KeyCode::Char(letter).into());
+    let gaps =
+        ["C", "Co", "jj", "www."].map(|keys| gap_after(&Vec::from_iter(keys.chars().map(key))));
+    assert_eq!(gaps, [BURST_GAP, BURST_GAP, REPEAT_GAP, BURST_GAP]);
 }

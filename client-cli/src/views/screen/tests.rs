@@ -4,6 +4,7 @@ mod friends;
 mod input;
 mod looks;
 mod stray;
+mod telling;
 mod truth;
 
 use crossterm::event::{Event, KeyCode};
@@ -48,6 +49,12 @@ impl Window {
         for effect in self.rig.effects.extract_if(.., |effect| matches!(effect, Effect::Say(_))) {
             if let Effect::Say(note) = effect {
                 self.view.note(note, self.rig.model.now());
+            }
+        }
+        let is_proposal = |effect: &mut Effect| matches!(effect, Effect::Propose(_));
+        for effect in self.rig.effects.extract_if(.., is_proposal) {
+            if let Effect::Propose(action) = effect {
+                assert_eq!(self.view.propose(&self.rig.model, action), None);
             }
         }
         let mut buffer = Buffer::empty(Rect::new(0, 0, self.size.0, self.size.1));

@@ -1,6 +1,7 @@
 //! Telling a key from the start of a cell's name or of a sentence, which begin with the same letters.
 //!
 //! A key's effect is held back for a moment. A digit in that time makes it a cell, and a letter chat.
+//! Against a person a digit waits too, since "1 sec" begins like a move.
 
 use std::time::{Duration, Instant};
 
@@ -13,6 +14,8 @@ use crate::model::{Action, Deed, Role, Table};
 
 /// Longer than the gap between two keys of a word.
 const HOLD: Duration = Duration::from_millis(500);
+/// Long enough for the space after a number, and short enough for a fast game.
+const HOLD_DIGIT: Duration = Duration::from_millis(300);
 /// People look for a cell's number after typing its letter.
 const HOLD_COLUMN: Duration = Duration::from_secs(1);
 /// "bye" and "cya" begin like the answers that end a game whose other player has just left.
@@ -25,6 +28,8 @@ const MAX_WORD: usize = 8;
 pub(super) struct Typing {
     /// The latest letters, as they were typed.
     word: Vec<char>,
+    /// How many of them have had their effect as keys, and so are no part of a sentence.
+    spent: usize,
     last: Option<Instant>,
     held: Option<Held>,
 }
@@ -54,21 +59,21 @@ impl Typing {
 
     pub(super) fn due(&mut self, now: Instant) -> Option<Response> {
         let held = self.held.take_if(|held| held.until <= now)?;
-        if held.confirmed {
-            self.word.clear();
+        if held.confirmed || self.is_number() {
+            self.break_word();
         }
         Some(held.response)
     }
 
     /// Ends the word, and gives what was held back.
     pub(super) fn end(&mut self) -> Option<Response> {
-        self.word.clear();
+        self.break_word();
         self.held.take().map(|held| held.response)
     }
 
     /// Another kind of key has come, so the letters before it begin nothing.
     pub(super) fn break_word(&mut self) {
-        self.word.clear();
+        (self.word, self.spent) = (Vec::new(), 0);
     }
 
     pub(super) fn hold(&mut self, response: Response, now: Instant) {
@@ -88,7 +93,17 @@ impl Typing {
         as_key: impl FnOnce() -> Response,
     ) -> Response {
         if self.last.is_none_or(|last| now > last + MEMORY) {
-            self.word.clear();
+            self.break_word();
+        }
+        if self.is_number() {
+            let is_fresh = self.last.is_some_and(|last| now < last + HOLD_DIGIT);
+            if is_fresh && !typed.is_ascii_digit() {
+                self.word.push(typed);
+                return self.sentence(table);
+            }
+            if let Some(held) = self.end() {
+                return held;
+            }
         }
         let (key, before) = (latin(typed), self.word.last().copied().map(latin));
         if let Some(held) = self.held.as_mut().filter(|held| before == Some(key) && !held.confirmed)
@@ -101,8 +116,14 @@ impl Typing {
             return self.go_on(typed, table);
         }
         if !key.is_alphabetic() {
-            self.word.clear();
-            return before.and_then(|letter| late_cell(letter, key, table)).unwrap_or_else(as_key);
+            self.break_word();
+            return match before.and_then(|letter| late_cell(letter, key, table)) {
+                Some(cell) => cell,
+                None if key.is_ascii_digit() && table.is_binding() => {
+                    self.digit(key, as_key(), table, now)
+                }
+                None => as_key(),
+            };
         }
 
         self.note(typed, now);
@@ -129,6 +150,29 @@ impl Typing {
         }
     }
 
+    /// Holds back the move that a digit makes on its own. One that completes a cell goes ahead.
+    fn digit(&mut self, digit: char, response: Response, table: &Table, now: Instant) -> Response {
+        let board = table.board();
+        let takes_two = board.small_boards().is_some() && board.target().is_none();
+        match response {
+            Response::Act(_) if !takes_two => {
+                self.note(digit, now);
+                self.held = Some(Held { response, until: now + HOLD_DIGIT, confirmed: false });
+                Response::Nothing
+            }
+            // It has picked a small board, where a space would play.
+            Response::Nothing if takes_two && digit != '0' => {
+                self.note(digit, now);
+                response
+            }
+            _ => response,
+        }
+    }
+
+    fn is_number(&self) -> bool {
+        matches!(self.word[..], [digit] if digit.is_ascii_digit())
+    }
+
     /// Reads a character that follows a question to confirm `action`.
     pub(super) fn answer(
         &mut self,
@@ -153,7 +197,10 @@ impl Typing {
                 self.hold(Response::Confirmed(action), now);
                 Response::Nothing
             }
-            Some(table) if key != 'n' && before != Some(key) => self.go_on(typed, table),
+            Some(table) if key != 'n' && before != Some(key) => {
+                self.spend(HOLD_COLUMN, now);
+                self.go_on(typed, table)
+            }
             Some(_) | None => {
                 self.end();
                 Response::Nothing
@@ -162,11 +209,20 @@ impl Typing {
     }
 
     pub(super) fn note(&mut self, typed: char, now: Instant) {
+        self.spend(HOLD, now);
         if self.word.len() == MAX_WORD {
             self.word.remove(0);
+            self.spent = self.spent.saturating_sub(1);
         }
         self.word.push(typed);
         self.last = Some(now);
+    }
+
+    /// After such a pause, the letters so far have been taken for keys.
+    fn spend(&mut self, pause: Duration, now: Instant) {
+        if self.held.is_none() && self.last.is_some_and(|last| now >= last + pause) {
+            self.spent = self.word.len();
+        }
     }
 
     /// The last letter was no key after all.
@@ -178,8 +234,8 @@ impl Typing {
             self.end();
             return cell(format!("{letter}{typed}"), true);
         }
-        if self.word == ['t'] {
-            self.word.clear();
+        if self.word[self.spent..] == ['t'] {
+            self.break_word();
         }
         self.word.push(typed);
         self.sentence(table)
@@ -187,7 +243,7 @@ impl Typing {
 
     /// Opens a line that holds the word, and so takes the rest of what is being typed.
     fn sentence(&mut self, table: &Table) -> Response {
-        let word = String::from_iter(&self.word);
+        let word = String::from_iter(&self.word[self.spent..]);
         self.end();
         let wanted = if table.role() == Role::Local {
             Wanted::Cell { at_once: false }

@@ -66,6 +66,11 @@ impl View {
         self.dialogue.message.add(note, now);
     }
 
+    /// Asks about what the command line wanted, as if a key had wanted it.
+    pub(super) fn propose(&mut self, model: &Model, action: Action) -> Option<Action> {
+        self.dialogue.follow(model, Response::Act(action))
+    }
+
     pub(super) fn take_copy(&mut self) -> Option<String> {
         self.dialogue.to_copy.take()
     }
@@ -197,6 +202,10 @@ impl View {
         }
         self.cursor.follow(model.table());
         self.dialogue.catch_up(model);
+        // A digit that began a sentence has picked no board.
+        if matches!(self.dialogue.question, Some(Question::Text(Wanted::Chat, _))) {
+            self.cursor.unpick();
+        }
         if let Some((cell, _)) =
             self.dialogue.question.as_ref().and_then(|question| question.cell(model))
         {
@@ -235,7 +244,7 @@ impl View {
             (Scene::BetweenGames, _) => words::NO_LIVE_GAME,
             (Scene::Lobby, _) if model.awaits_name() && model.name_in_question().is_some() => {
                 &model
-                    .seat_in_question()
+                    .seat_in_question(str::to_owned)
                     .unwrap_or("Before you meet anyone: what are you called?".into())
             }
             (Scene::Lobby, _)
@@ -263,7 +272,7 @@ impl View {
         if opens_chat || matches!(self.dialogue.question, Some(Question::Text(..))) {
             burst
         } else {
-            paste::gather(burst)
+            paste::gather(burst, is_menu(model))
         }
     }
 
@@ -407,6 +416,11 @@ impl View {
 /// In a replay, the same key many times over is meant.
 fn is_stepping(model: &Model) -> bool {
     matches!(model.pages().last(), Some(Page::Replay(_)))
+}
+
+/// Away from a board, single letters start games and no run of them is a move.
+fn is_menu(model: &Model) -> bool {
+    model.pages().last().map_or(model.table().is_none(), |_| !is_stepping(model))
 }
 
 /// What the board on screen needs, if there is one.

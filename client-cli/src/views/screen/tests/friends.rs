@@ -94,7 +94,7 @@ fn no_key_meant_for_a_finished_board_lands_on_the_next() {
     window.press("5\nd");
     assert_eq!((window.rig.shown(), window.rig.sent()), (Some((id(2), 0)), vec![]));
     window.rig.pass(500);
-    window.press("5");
+    window.press("5\n");
     assert_eq!(window.rig.sent()[0]["game"], json!(id(2)));
 }
 

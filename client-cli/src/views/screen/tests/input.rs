@@ -54,6 +54,7 @@ fn digits_and_typed_cells_play_on_every_kind_of_board() {
     ] {
         let mut window = at(variant, moves);
         window.press(keys);
+        window.pause(300);
         assert_eq!(played(&mut window), cell, "{variant} {keys:?}");
     }
 }

@@ -265,3 +265,81 @@ fn a_quick_match_asks_before_its_bot_could_end_a_game() {
     window.work("y");
     assert_eq!(done(&mut window), ["seek"]);
 }
+
+fn said(text: &str) -> [Value; 1] {
+    [json!({"type": "chat", "game": id(1), "text": text})]
+}
+
+#[test]
+fn a_sentence_that_begins_with_a_number_is_chat() {
+    for (variant, moves) in [
+        (Variant::CLASSIC, ""),
+        (Variant::CLASSIC, "b2"),
+        (Variant::ULTIMATE, ""),
+        (Variant::ULTIMATE, "e5 d4"),
+    ] {
+        for text in ["1 sec, phone", "2min", "1-0 to you"] {
+            let mut window = at(game(1, variant, moves, json!({})));
+            type_at(&mut window, &format!("{text}\n"), || 200);
+            assert_eq!(window.rig.sent(), said(text), "{variant} {moves}");
+        }
+    }
+    let mut window = at(game(1, Variant::ULTIMATE, "", json!({})));
+    window.press("1 sec\x1b39");
+    assert_eq!(window.rig.sent()[0]["cell"], json!(Variant::ULTIMATE.parse_cell("i3").unwrap()));
+}
+
+#[test]
+fn a_digit_waits_only_against_a_person_and_only_for_a_moment() {
+    for (changes, keys, wait_ms) in [
+        (json!({}), "1", 300),
+        (json!({}), "1\n", 0),
+        (json!({}), "11", 0),
+        (json!({}), "a1", 0),
+        (json!({"o": bot()}), "1", 0),
+    ] {
+        let mut window = at(classic(1, "", changes));
+        window.press(keys);
+        if wait_ms > 0 {
+            window.pause(wait_ms - 1);
+            assert_eq!(done(&mut window), [""; 0]);
+            window.pause(1);
+        }
+        let sent = window.rig.sent();
+        assert_eq!((sent.len(), &sent[0]["cell"]), (1, &json!(0)), "{keys:?}");
+    }
+}
+
+#[test]
+fn a_digit_that_came_too_early_is_no_move_on_the_next_board() {
+    let mut window = at(classic(1, "b2", json!({})));
+    window.press("1");
+    window.rig.hear(classic(1, "b2 c3", json!({})));
+    window.pause(300);
+    assert_eq!(done(&mut window), [""; 0]);
+}
+
+#[test]
+fn a_key_that_has_had_its_effect_is_no_part_of_later_chat() {
+    for key in ["r", "l", "s", "w"] {
+        let mut window = finished();
+        window.work(key);
+        window.pause(500);
+        window.rig.confirm_all();
+        type_at(&mut window, "good game bob\n", || 100);
+        assert_eq!(window.rig.sent(), said("good game bob"), "{key}");
+    }
+}
+
+#[test]
+fn prose_that_is_pasted_as_keys_starts_nothing_and_is_shown_whole() {
+    for pasted in ["Code 5YQJ-3H13", "bob, play me", "pop"] {
+        let mut window = lobby();
+        let keys = pasted.chars().map(|letter| Event::Key(KeyCode::Char(letter).into()));
+        for event in window.view.gathered(&window.rig.model, keys.collect()) {
+            window.send(event);
+        }
+        assert!(window.text().contains(&format!("link: {pasted}")), "{pasted}");
+        assert_eq!(done(&mut window), [""; 0]);
+    }
+}

@@ -39,7 +39,7 @@ pub(super) fn unsent() -> Window {
     let mut window = at(timed());
     window.pause(2000);
     cut(&mut window);
-    window.press("9");
+    window.press("9\n");
     window.pause(90_000);
     window
 }
@@ -69,7 +69,7 @@ fn offline_the_clocks_stand_in_doubt_and_a_move_is_not_taken_for_made() {
 #[test]
 fn the_movers_clock_stops_with_the_move_and_has_run_on_if_that_is_refused() {
     let mut window = at(timed());
-    window.press("9");
+    window.press("9\n");
     window.pause(5000);
     assert!(window.text().contains("0:30?"));
     window.rig.refuse("not_allowed", "No.");
