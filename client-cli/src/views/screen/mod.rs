@@ -11,6 +11,7 @@ mod game_keys;
 mod geometry;
 mod guard;
 mod help;
+mod highlight;
 mod keys;
 mod layouts;
 mod lobby;

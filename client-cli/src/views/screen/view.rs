@@ -12,13 +12,13 @@ use super::cursor::Cursor;
 use super::dialogue::Dialogue;
 use super::geometry::Geometry;
 use super::guard::Stroke;
+use super::highlight::Highlight;
 use super::keys::{Response, common_key, with_control};
 use super::layouts::latin;
-use super::menu::Focus;
 use super::overlay::Overlay;
 use super::question::{Question, Wanted};
 use super::{ascii, foot, game, game_keys, lobby, pages, paste, waiting};
-use crate::model::{Action, Deed, LinkState, Model, Need, Note, Page, Role, Scene, Table};
+use crate::model::{Action, Deed, LinkState, Model, Note, Page, Role, Scene};
 use crate::{SignIn, words};
 
 const SMALLEST: (u16, u16) = (60, 20);
@@ -31,9 +31,7 @@ pub(super) struct View {
     pub long_link: Option<(u16, String)>,
     /// Lines and blocks are drawn in plain characters.
     pub ascii: bool,
-    focus: Focus,
-    /// The chosen row of each open page.
-    rows: Vec<usize>,
+    highlight: Highlight,
     dialogue: Dialogue,
     clicks: Vec<(Rect, Click)>,
     /// The window is too small to show what a key would do.
@@ -41,8 +39,6 @@ pub(super) struct View {
     colour: bool,
     /// The user has done something since the last frame.
     touched: bool,
-    /// The lobby's highlight is where the user has put it.
-    steered: bool,
 }
 
 impl View {
@@ -50,15 +46,13 @@ impl View {
         View {
             cursor: Cursor::default(),
             long_link: None,
-            focus: Focus::Menu('p'),
-            rows: Vec::new(),
+            highlight: Highlight::default(),
             dialogue: Dialogue::default(),
             ascii: false,
             clicks: Vec::new(),
             blind: false,
             colour,
             touched: false,
-            steered: false,
         }
     }
 
@@ -193,13 +187,10 @@ impl View {
             self.dialogue.message.clear();
         }
         // A game that starts or ends closes the pages, whose keys would then land on its board.
-        if !self.rows.is_empty() && model.pages().is_empty() && !self.touched {
+        if self.highlight.has_pages() && model.pages().is_empty() && !self.touched {
             self.dialogue.guard.deafen(model.now());
         }
-        self.rows.resize(model.pages().len(), 0);
-        if let Some((Page::People(roster), row)) = model.pages().last().zip(self.rows.last_mut()) {
-            *row = (*row).min(roster.people.items.len().saturating_sub(1));
-        }
+        self.highlight.follow(model);
         self.cursor.follow(model.table());
         self.dialogue.catch_up(model);
         // A digit that began a sentence has picked no board.
@@ -211,25 +202,10 @@ impl View {
         {
             self.cursor.point_at(cell);
         }
-        let agenda = model.agenda();
-        // The place of a game that was opened from the list is kept for the way back.
-        let in_lobby = matches!(model.scene(), Scene::Lobby);
-        self.steered &= match &self.focus {
-            Focus::Menu(key) => in_lobby && (*key != 'a' || !agenda.is_empty()),
-            Focus::List(Action::Open(_) | Action::Watch(_)) => true,
-            Focus::List(_) => in_lobby,
-        };
-        if !self.steered {
-            // Enter must not end a game that was only left for a moment.
-            let waits = |table: &&Table| {
-                Need::of(table, model.now()) != Need::Nothing || table.is_against_bot()
-            };
-            self.focus = Focus::Menu(if agenda.iter().any(waits) { 'a' } else { 'p' });
-        }
     }
 
     fn body(&self, canvas: &mut Canvas, area: Rect, model: &Model) -> Result<Vec<Hint>, TooSmall> {
-        if let Some((page, &row)) = model.pages().last().zip(self.rows.last()) {
+        if let Some((page, row)) = model.pages().last().zip(self.highlight.row()) {
             return pages::draw(canvas, area, model, page, row);
         }
         let text = match (model.scene(), model.invitation()) {
@@ -255,8 +231,8 @@ impl View {
                 "One moment..."
             }
             (Scene::Lobby, _) => {
-                lobby::draw(canvas, area, model, &self.focus);
-                return Ok(lobby::hints(model, &self.focus));
+                lobby::draw(canvas, area, model, self.highlight.focus());
+                return Ok(lobby::hints(model, self.highlight.focus()));
             }
         };
         waiting::notice(canvas, area, text);
@@ -341,12 +317,9 @@ impl View {
         if let Ok(action) = dialogue.key(model, code, is_click) {
             return action;
         }
-        let response = match (model.pages().last().zip(self.rows.last_mut()), model.scene()) {
+        let response = match (model.pages().last().zip(self.highlight.row_mut()), model.scene()) {
             (Some((page, row)), _) => pages::respond(model, page, row, plain),
-            (None, Scene::Lobby) => {
-                self.steered = true;
-                self.focus.respond(model, plain)
-            }
+            (None, Scene::Lobby) => self.highlight.steer(model, plain),
             (None, Scene::Table(_)) if dialogue.guard.is_deaf(now) => Response::Nothing,
             (None, Scene::Seeking(_)) => waiting::respond(plain),
             (None, Scene::Table(table)) => {
