@@ -33,6 +33,7 @@ mod people;
 mod preferences;
 mod prompt;
 mod prospects;
+mod receipts;
 mod recent;
 mod records;
 mod replay;

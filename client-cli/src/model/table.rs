@@ -14,10 +14,10 @@ use super::event::{Deed, Refused, Tone};
 use super::facts::Facts;
 use super::feed::Feed;
 use super::hand::{Hand, Passage};
-use super::local;
 use super::prompt::Prompt;
 use super::prospects::{Prospects, Seated};
 use super::role::Role;
+use super::{local, receipts};
 
 use crate::wire::{ChatLine, Game, Listing, Presence, Request, Seat};
 use crate::{Play, words};
@@ -444,33 +444,10 @@ impl Table {
     }
 
     pub(super) fn confirmed(&mut self, request: &Request, facts: Facts, out: &mut Cues) {
-        match *request {
-            Request::Plain(ClientMessage::Hint { game }) if game == self.game.game => {
-                self.hand.await_hint(self.is_my_turn());
-            }
-            Request::Plain(ClientMessage::Chat { game, .. })
-                if game == self.game.game && self.company.is_alone(self.mark()) =>
-            {
-                let fate = match (self.several, self.game.is_over()) {
-                    (true, false) => "gets that line on return",
-                    (true, true) => "gets that line on opening this game again",
-                    (false, _) => "will not see that line",
-                };
-                out.say(Tone::News, format!("{} is not here, and {fate}.", self.other_name()));
-            }
-            Request::Decline { ref what, .. } if facts.personal => {
-                out.say(Tone::News, format!("The {what} is no longer on offer."));
-            }
-            Request::Plain(ClientMessage::TurnDown { game })
-                if facts.personal && game == self.game.game && self.mark().is_some() =>
-            {
-                out.say(Tone::News, "The rematch is no longer on offer.");
-            }
-            Request::Plain(ClientMessage::Report { .. }) => {
-                out.say(Tone::News, "Reported. The server's operator gets the names and the chat.");
-            }
-            _ => {}
+        if *request == Request::Plain(ClientMessage::Hint { game: self.game.game }) {
+            self.hand.await_hint(self.is_my_turn());
         }
+        receipts::of(request, self, facts).into_iter().for_each(|news| out.say(Tone::News, news));
     }
 
     pub(super) fn refused(&mut self, request: &Request, code: ErrorCode, now: Instant) {

@@ -132,12 +132,7 @@ impl Lines {
         }
         let line = self.queue.pop_front().unwrap_or_default();
         match command {
-            Ok(Command::Act(Action::Quit)) => {
-                if self.printer.voice().is_personal() {
-                    self.printer.print(farewell(&line))?;
-                }
-                driver.act(Action::Quit);
-            }
+            Ok(Command::Act(Action::Quit)) => self.quit(driver, &line)?,
             Ok(Command::Act(action)) => self.act_or_ask(driver, action)?,
             Ok(Command::Read(reading)) => match reading.read(model, self.printer.voice()) {
                 Ok(text) => self.printer.print(&text)?,
@@ -166,6 +161,14 @@ impl Lines {
             Err(why) => driver.note(Tone::Refusal, why),
         }
         Ok(true)
+    }
+
+    fn quit(&self, driver: &mut Driver, line: &str) -> io::Result<()> {
+        if self.printer.voice().is_personal() {
+            self.printer.print(farewell(line))?;
+        }
+        driver.act(Action::Quit);
+        Ok(())
     }
 
     fn act_or_ask(&mut self, driver: &mut Driver, action: Action) -> io::Result<()> {
@@ -213,7 +216,7 @@ impl Lines {
         };
         match (command, line.parse()) {
             _ if is_no => driver.act(Action::Introduce(None)),
-            (Ok(Command::Act(Action::Quit)), _) => driver.act(Action::Quit),
+            (Ok(Command::Act(Action::Quit)), _) => self.quit(driver, &line)?,
             (Ok(Command::Act(Action::Rename(name))), _) => {
                 driver.act(Action::Introduce(Some(name)))
             }
