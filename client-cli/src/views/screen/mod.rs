@@ -11,6 +11,7 @@ mod game_keys;
 mod geometry;
 mod guard;
 mod help;
+mod highlight;
 mod keys;
 mod layouts;
 mod lobby;
@@ -53,6 +54,11 @@ async fn show(driver: &mut Driver) -> io::Result<()> {
     view.ascii = super::locale::has_wide_signs();
     while driver.outcome.is_none() {
         if let Some(action) = view.due(&driver.model) {
+            driver.act(action);
+            continue;
+        }
+        if let Some(action) = driver.proposed.take().and_then(|it| view.propose(&driver.model, it))
+        {
             driver.act(action);
             continue;
         }
