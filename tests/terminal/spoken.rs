@@ -130,3 +130,19 @@ fn a_script_reads_ultimate_cell_by_cell() {
     ]);
     assert!(ended.out.ends_with("(an unfinished game is kept)\n"), "{}", ended.out);
 }
+
+#[test]
+fn a_profile_is_read_in_words() {
+    let server = TestServer::start();
+    let (one, other) = (Computer::using(&server), Computer::using(&server));
+    let mut bob = other.start("play --open --rated --clock 5+2 --name Bob");
+    bob.expect("Invite code");
+    let mut ada = one.start("play --clock 5+2 --name Ada");
+    bob.send("1 2 3");
+    ada.send("4 5");
+    ada.expect("Bob wins");
+    other.run("profile --spoken", "").shows(&[
+        "In classic, provisionally rated 1662 after 1 game.",
+        "1, won as X against Ada, in classic, 5 minutes each plus 2 seconds a move, rated.",
+    ]);
+}

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use noughts_bot::Verdict;
-use noughts_protocol::Score;
+use noughts_protocol::{PlayerId, Score};
 use noughts_rules::Mark;
 
 use crate::model::{Board, Replay, Role, Table};
 use crate::views::commentary;
-use crate::wire::{Game, Seat};
+use crate::wire::{Game, Named, Rating, Seat};
 use crate::words;
 
 /// Such as "a, b and c".
@@ -123,6 +123,18 @@ pub(super) fn new_ratings(game: &Game) -> Option<String> {
     };
     let ratings = Vec::from_iter(Mark::BOTH.into_iter().filter_map(rating));
     (!ratings.is_empty()).then(|| ratings.join(" "))
+}
+
+pub(super) fn rating(Rating { variant, rating, provisional, games, .. }: &Rating) -> String {
+    let doubt = if *provisional { "provisionally " } else { "" };
+    format!("In {variant}, {doubt}rated {rating} after {}.", words::count(*games, "game"))
+}
+
+/// A line of this player's history.
+pub(super) fn past_game(game: &Game, player: &Named<PlayerId>) -> String {
+    let mine = game.mark_of(player).unwrap_or(Mark::X);
+    let (fate, opponent) = (words::fate(game, Some(mine)), words::name(game, mine.other()));
+    format!("{fate} as {mine} against {opponent}, in {}.", terms(&words::game_terms(game)))
 }
 
 pub(super) fn completed_line(board: &Board) -> Option<String> {

@@ -19,7 +19,7 @@ pub(super) fn news(model: &Model, page: &Page, before: Option<&Page>, voice: Voi
             .into_iter()
             .chain(words::unranked(top).filter(|_| voice.is_personal()))
             .collect(),
-        (Page::Player(player), _) => profile(player),
+        (Page::Player(player), _) => profile(player, voice),
         (Page::People(roster), _) => people(model, roster),
         (Page::Link(link), _) => sign_in(link, voice),
         (Page::Replay(now), Some(Page::Replay(before))) if now.exhibit() == before.exhibit() => {
@@ -132,14 +132,18 @@ fn sign_in(SignInLink { title, url, advice }: &SignInLink, voice: Voice) -> Vec<
     [heading].into_iter().chain(voice.qr_code(url)).chain(foot).collect()
 }
 
-fn profile(page: &PlayerPage) -> Vec<String> {
+fn profile(page: &PlayerPage, voice: Voice) -> Vec<String> {
     let PlayerPage { profile, history, versus, .. } = page;
     let mut lines = vec![words::profile(profile)];
-    lines.extend(profile.ratings.items.iter().map(|rating| format!("  {}", words::rating(rating))));
+    let rating = if voice.spoken { aloud::rating } else { words::rating };
+    lines.extend(profile.ratings.items.iter().map(|own| format!("  {}", rating(own))));
     lines.extend(words::unread(profile.ratings.unread));
     lines
         .extend(versus.iter().flat_map(|versus| words::full_record(profile.name.as_str(), versus)));
     lines.extend(history.games.items.iter().zip(1..).map(|(game, number)| {
+        if voice.spoken {
+            return format!("{number}, {}", aloud::past_game(game, &profile.id));
+        }
         format!("{number:>3}  {}  {}", game.game, words::past_game(game, &profile.id))
     }));
     lines.extend(words::unread(history.games.unread));
