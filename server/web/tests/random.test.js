@@ -7,7 +7,7 @@ import { smallBoardOf } from "../src/board/geometry.js";
 import { CLOCK, atTable } from "./support/table.js";
 import { challenge } from "./support/wire.js";
 
-const [FIRST, LAST = FIRST] = (process.env.SEEDS ?? "1-3").split("-").map(Number);
+const [FIRST, LAST = FIRST] = (process.env.SEEDS ?? "7-9").split("-").map(Number);
 const VARIANTS = ["ultimate", "classic", "5x5x4"];
 const ROUNDS = 6;
 const STEPS = 20;
