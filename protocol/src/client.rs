@@ -5,8 +5,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    ChatText, Features, GameId, HandoverCode, Invite, Name, PlayerId, Subscription, TimeControl,
-    Token, VERSION, is_false,
+    ChatText, Features, Format, GameId, HandoverCode, Invite, Name, PlayerId, Subscription,
+    TimeControl, Title, Token, TournamentId, VERSION, is_false,
 };
 
 /// A message from client to server. [`Request::parse`](crate::Request::parse) reads one.
@@ -197,6 +197,50 @@ pub enum ClientMessage {
         #[serde(default = "switched_on")]
         on: bool,
     },
+    /// Makes a tournament, and follows it. The organiser need not play.
+    #[non_exhaustive]
+    Organise {
+        name: Title,
+        format: Format,
+        #[serde(default)]
+        variant: Variant,
+        clock: TimeControl,
+        /// An arena's length; 20 if absent.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schemars(range(min = 0.1, max = 360))]
+        minutes: Option<f64>,
+        #[serde(default, skip_serializing_if = "is_false")]
+        private: bool,
+        #[serde(default, skip_serializing_if = "is_false")]
+        rated: bool,
+    },
+    /// Takes part in a tournament, and follows it. With `bot` the organiser enters that bot.
+    Enter {
+        tournament: TournamentId,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        bot: Option<Level>,
+    },
+    /// Leaves a tournament. The organiser may name another player.
+    Withdraw {
+        tournament: TournamentId,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        player: Option<PlayerId>,
+    },
+    /// Starts the games of one's tournament.
+    Begin { tournament: TournamentId },
+    /// Ends one's tournament now, and aborts its games in play.
+    Finish { tournament: TournamentId },
+    /// Asks for a tournament's state, now and after each change, or with `on` false for no more.
+    Follow {
+        tournament: TournamentId,
+        #[serde(default = "switched_on")]
+        on: bool,
+    },
+    /// Spectates these games at once, in place of all that the socket watched.
+    Wall {
+        #[schemars(length(max = 12))]
+        games: Vec<GameId>,
+    },
 }
 
 impl ClientMessage {
@@ -244,6 +288,16 @@ impl ClientMessage {
             rated,
             best_of,
         }
+    }
+
+    pub fn organise(
+        name: Title,
+        format: Format,
+        variant: Variant,
+        clock: TimeControl,
+    ) -> ClientMessage {
+        let (minutes, private, rated) = Default::default();
+        ClientMessage::Organise { name, format, variant, clock, minutes, private, rated }
     }
 
     pub fn propose(game: GameId, variant: Variant, clock: Option<TimeControl>) -> ClientMessage {

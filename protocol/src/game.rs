@@ -4,7 +4,9 @@ use noughts_rules::{Cell, Level, Mark, Outcome, Position, Reason, SmallBoard, St
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{ClockState, GameId, Name, Offer, Player, PlayerId, Proposal, Series, is_false};
+use crate::{
+    ClockState, GameId, Name, Offer, Player, PlayerId, Proposal, Series, TournamentId, is_false,
+};
 
 /// The whole state of a game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -53,6 +55,9 @@ pub struct Game {
     pub series: Option<Series>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub proposal: Option<Proposal>,
+    /// The tournament that it is a game of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tournament: Option<TournamentId>,
 }
 
 impl Game {
@@ -79,6 +84,7 @@ impl Game {
             challenged: None,
             series: None,
             proposal: None,
+            tournament: None,
         }
     }
 

@@ -1,4 +1,4 @@
-//! The names of games and players: 60 bits, shown as twelve base-32 digits.
+//! The names of games, tournaments and players: 60 bits, shown as twelve base-32 digits.
 
 use std::fmt;
 use std::str::FromStr;
@@ -12,50 +12,63 @@ use crate::{ErrorCode, Refusal};
 const LENGTH: usize = 12;
 const MASK: u64 = (1 << 60) - 1;
 
-/// A game's name. It cannot be guessed, since knowing it allows watching.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct GameId(u64);
+macro_rules! secret_id {
+    ($(#[$doc:meta])* $name:ident, $noun:literal) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(u64);
 
-impl GameId {
-    /// The id made of the low 60 bits.
-    pub const fn from_bits(bits: u64) -> GameId {
-        GameId(bits & MASK)
-    }
+        impl $name {
+            /// The id made of the low 60 bits.
+            pub const fn from_bits(bits: u64) -> $name {
+                $name(bits & MASK)
+            }
 
-    pub const fn bits(self) -> u64 {
-        self.0
-    }
+            pub const fn bits(self) -> u64 {
+                self.0
+            }
+        }
+
+        impl FromStr for $name {
+            type Err = Refusal;
+
+            fn from_str(text: &str) -> Result<Self, Refusal> {
+                let sentence = concat!($noun, "'s id is twelve letters and digits.");
+                let bits = base32::decode(text.trim().chars(), LENGTH);
+                bits.map($name).ok_or_else(|| Refusal::new(ErrorCode::NoSuchGame, sentence))
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(Digits::<LENGTH>::of(self.0).as_str())
+            }
+        }
+
+        impl fmt::Debug for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                fmt::Display::fmt(self, f)
+            }
+        }
+
+        impl Serialize for $name {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_str(Digits::<LENGTH>::of(self.0).as_str())
+            }
+        }
+
+        string_value!($name, { "description": concat!($noun, "'s id."), "pattern": "^[0-9a-z]{12}$" });
+    };
 }
 
-impl FromStr for GameId {
-    type Err = Refusal;
-
-    fn from_str(text: &str) -> Result<Self, Refusal> {
-        base32::decode(text.trim().chars(), LENGTH).map(GameId).ok_or_else(|| {
-            Refusal::new(ErrorCode::NoSuchGame, "A game's id is twelve letters and digits.")
-        })
-    }
-}
-
-impl fmt::Display for GameId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(Digits::<LENGTH>::of(self.0).as_str())
-    }
-}
-
-impl fmt::Debug for GameId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-impl Serialize for GameId {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(Digits::<LENGTH>::of(self.0).as_str())
-    }
-}
-
-string_value!(GameId, { "description": "A game's id.", "pattern": "^[0-9a-z]{12}$" });
+secret_id!(
+    /// A game's name. It cannot be guessed, since knowing it allows watching.
+    GameId, "A game"
+);
+secret_id!(
+    /// A tournament's name. It cannot be guessed, since knowing it allows entering.
+    TournamentId, "A tournament"
+);
 
 /// A player's identity, or the name of a built-in bot such as `bot-easy`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -95,6 +95,7 @@ fn write_game(out: &mut Vec<u8>, state: &Game) {
         challenged,
         series,
         proposal,
+        tournament,
     } = state;
     let Board { variant, rows, cols, cells: board, moves, turn, boards, target, result } = board;
     out.extend_from_slice(br#"{"type":"game""#);
@@ -114,7 +115,7 @@ fn write_game(out: &mut Vec<u8>, state: &Game) {
         out.extend_from_slice(br#","for":"#);
         value(out, challenged);
     }
-    fields!(out; series?, proposal?,);
+    fields!(out; series?, proposal?, tournament?,);
     out.push(b'}');
 }
 

@@ -38,6 +38,7 @@ mod series;
 mod server;
 mod text;
 mod token;
+mod tournament;
 
 pub use client::{BotChoice, ClientMessage, MarkChoice, Offer, Ref};
 pub use clock::{ClockState, TimeControl};
@@ -49,7 +50,7 @@ pub use http::{
     History, Leaderboard, Profile, Rank, Rating, Replay, Review, ReviewProgress, ReviewedMove,
     Unlisted, Verdict,
 };
-pub use id::{GameId, PlayerId};
+pub use id::{GameId, PlayerId, TournamentId};
 pub use invite::Invite;
 pub use lobby::{ListedGame, ListedSeek, Lobby};
 pub use noughts_rules::Reason;
@@ -59,8 +60,11 @@ pub use request::Request;
 pub use schema::{asyncapi, schema};
 pub use series::{Proposal, Series};
 pub use server::{Attendance, Player, Presence, ServerMessage};
-pub use text::{ChatText, Name};
+pub use text::{ChatText, Name, Title};
 pub use token::Token;
+pub use tournament::{
+    Format, ListedTournament, Out, Standing, Tournament, TournamentGame, TournamentGames,
+};
 
 /// The value of `protocol` in `hello` and `welcome`.
 pub const VERSION: u32 = 1;

@@ -4,7 +4,7 @@ use noughts_rules::{Starter, Variant};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{GameId, Seat, TimeControl, is_false};
+use crate::{GameId, ListedTournament, Seat, TimeControl, is_false};
 
 /// Up to 50 each of seeks, open games and games in play.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -15,8 +15,11 @@ pub struct Lobby {
     pub seeks: Vec<ListedSeek>,
     /// Public games with an empty seat, oldest first.
     pub open: Vec<ListedGame>,
-    /// Public games in play, most watched first.
+    /// Public games in play, most watched first, and the stalled ones last.
     pub live: Vec<ListedGame>,
+    /// With the feature `games`: up to 20 public tournaments that are open, largest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tournaments: Vec<ListedTournament>,
 }
 
 /// Everyone who seeks one variant and clock, the subscriber included.
@@ -57,11 +60,14 @@ pub struct ListedGame {
     /// Of an open game: who is X in a rematch, unless that is the winner.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub starter: Option<Starter>,
+    /// Of a game in play: a player has left it, or nobody has moved for a minute.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub stalled: bool,
 }
 
 impl ListedGame {
     pub fn new(game: GameId, variant: Variant, watchers: u32) -> ListedGame {
-        let (x, o, clock, days, rated, best_of, starter) = Default::default();
-        ListedGame { game, variant, x, o, clock, watchers, days, rated, best_of, starter }
+        let (x, o, clock, days, rated, best_of, starter, stalled) = Default::default();
+        ListedGame { game, variant, x, o, clock, watchers, days, rated, best_of, starter, stalled }
     }
 }

@@ -2,6 +2,7 @@
 
 mod fields;
 
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use noughts_rules::{Level, Variant};
@@ -13,6 +14,8 @@ use crate::{BotChoice, ClientMessage, ErrorCode, Ref, Refusal, TimeControl, VERS
 const MAX_REF_BYTES: usize = 64;
 const MAX_REPORT_CHARS: usize = 1000;
 const DAYS: [u8; 14] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14];
+const ARENA_MINUTES: RangeInclusive<f64> = 0.1..=360.0;
+const MOST_ON_A_WALL: usize = 12;
 const BEST_OF: [u8; 4] = [3, 5, 7, 9];
 
 /// One text frame from a client. The `ref` is kept even where the rest is refused.
@@ -69,6 +72,7 @@ fn read_ref(field: Field) -> Result<Option<Ref>, Refusal> {
 /// Each arm checks the shape of every field before the value of any, which is the order of the error codes.
 fn read_message(fields: &Fields) -> Result<ClientMessage, Refusal> {
     let game = || fields.game.required_text("game")?.parse();
+    let tournament = || fields.tournament.required_text("tournament")?.parse();
     let on = || fields.on.flag("on").map(|on| on.unwrap_or(true));
     let what = || fields.what.required("what", "draw, takeback or rematch");
     Ok(match &*fields.kind.required_text("type")? {
@@ -129,6 +133,22 @@ fn read_message(fields: &Fields) -> Result<ClientMessage, Refusal> {
         },
         "look" => ClientMessage::Look { on: on()? },
         "hide" => ClientMessage::Hide { on: on()? },
+        "organise" => read_organise(fields)?,
+        "enter" => {
+            let bot = read_level(fields.bot.text("bot")?.as_deref())?;
+            ClientMessage::Enter { bot, tournament: tournament()? }
+        }
+        "withdraw" => {
+            let player = fields.player.text("player")?;
+            ClientMessage::Withdraw {
+                tournament: tournament()?,
+                player: parse_optional(player.as_deref())?,
+            }
+        }
+        "begin" => ClientMessage::Begin { tournament: tournament()? },
+        "finish" => ClientMessage::Finish { tournament: tournament()? },
+        "follow" => ClientMessage::Follow { on: on()?, tournament: tournament()? },
+        "wall" => read_wall(fields.games)?,
         _ => return Err(bad_message("This server knows no message of that `type`.")),
     })
 }
@@ -193,6 +213,30 @@ fn read_propose(fields: &Fields) -> Result<ClientMessage, Refusal> {
     let (variant, clock, days) = read_pace(fields)?;
     let game = game.parse()?;
     Ok(ClientMessage::Propose { game, variant, clock, days, rated, best_of, private, starter })
+}
+
+fn read_organise(fields: &Fields) -> Result<ClientMessage, Refusal> {
+    let name = fields.name.required_text("name")?;
+    let format = fields.format.required("format", "round_robin or arena")?;
+    let minutes = fields.minutes.optional("minutes", "a number")?;
+    let private = fields.private.flag("private")?.unwrap_or(false);
+    let rated = fields.rated.flag("rated")?.unwrap_or(false);
+    let (name, (variant, clock)) = (name.parse()?, read_terms(fields)?);
+    let bad_clock = |sentence| Refusal::new(ErrorCode::BadClock, sentence);
+    let clock = clock.ok_or_else(|| bad_clock("A tournament needs a clock, so that it ends."))?;
+    if minutes.is_some_and(|minutes| !ARENA_MINUTES.contains(&minutes)) {
+        return Err(bad_clock("An arena lasts from 0.1 to 360 minutes."));
+    }
+    Ok(ClientMessage::Organise { name, format, variant, clock, minutes, private, rated })
+}
+
+fn read_wall(games: Field) -> Result<ClientMessage, Refusal> {
+    let games: Vec<String> = games.required("games", "a list of ids")?;
+    if games.len() > MOST_ON_A_WALL {
+        return Err(bad_message("A wall has at most 12 games."));
+    }
+    let games = games.iter().map(|id| id.parse()).collect::<Result<_, _>>()?;
+    Ok(ClientMessage::Wall { games })
 }
 
 fn read_stakes(fields: &Fields) -> Result<(bool, Option<u8>), Refusal> {

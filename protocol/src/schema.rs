@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use crate::{
     Board, ClientMessage, History, Leaderboard, Profile, PushKey, Ref, Replay, Review,
-    ReviewProgress, ServerMessage, VERSION, Versus,
+    ReviewProgress, ServerMessage, TournamentGames, VERSION, Versus,
 };
 
 const DESCRIPTION: &str = "One JSON object a text frame, tagged by `type`. Both sides ignore \
@@ -27,6 +27,7 @@ pub fn schema() -> Value {
     generator.subschema_for::<ReviewProgress>();
     generator.subschema_for::<PushKey>();
     generator.subschema_for::<Versus>();
+    generator.subschema_for::<TournamentGames>();
     json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": format!("Noughts protocol {VERSION}"),

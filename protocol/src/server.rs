@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::{
     ChatText, Features, Game, GameId, HandoverCode, Invite, Lobby, Name, Person, PlayerId, Ref,
-    Refusal, TimeControl, Token, VERSION, is_false,
+    Refusal, TimeControl, Token, Tournament, TournamentId, VERSION, is_false,
 };
 
 /// A message from server to client.
@@ -45,6 +45,9 @@ pub enum ServerMessage {
         /// The player's name is one that the server made up.
         #[serde(default, skip_serializing_if = "is_false")]
         unnamed: bool,
+        /// With the feature `games`: the open tournaments that the player organises or takes part in.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        tournaments: Vec<TournamentId>,
     },
     /// Who is online, and what there is to join or watch.
     Lobby(Lobby),
@@ -103,6 +106,8 @@ pub enum ServerMessage {
     /// The answer to `handover`.
     #[non_exhaustive]
     Handover { code: HandoverCode, url: String, expires_in_ms: u64 },
+    /// The whole state of a tournament that the socket follows.
+    Tournament(Box<Tournament>),
     /// A `chat` that is stored, with when it was said, in milliseconds since 1970.
     #[serde(rename = "chat", skip_deserializing)]
     #[schemars(skip)]
@@ -133,7 +138,7 @@ impl ServerMessage {
         no_chat: bool,
     ) -> ServerMessage {
         let (protocol, features) = (VERSION, Features::NONE);
-        let (games, hidden, blocked, unnamed) = Default::default();
+        let (games, hidden, blocked, unnamed, tournaments) = Default::default();
         ServerMessage::Welcome {
             protocol,
             player,
@@ -146,6 +151,7 @@ impl ServerMessage {
             hidden,
             blocked,
             unnamed,
+            tournaments,
         }
     }
 

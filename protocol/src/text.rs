@@ -53,6 +53,10 @@ text_value!(
     Name, "A name", 24, ErrorCode::BadName
 );
 text_value!(
+    /// What a tournament is called.
+    Title, "A tournament's name", 60, ErrorCode::BadName
+);
+text_value!(
     /// One line of chat.
     ChatText, "A chat line", 140, ErrorCode::BadMessage
 );

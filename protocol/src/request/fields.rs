@@ -45,6 +45,10 @@ pub(super) struct Fields<'a> {
     pub player: Field<'a>,
     pub subscription: Field<'a>,
     pub endpoint: Field<'a>,
+    pub format: Field<'a>,
+    pub minutes: Field<'a>,
+    pub tournament: Field<'a>,
+    pub games: Field<'a>,
 }
 
 impl<'a> Fields<'a> {

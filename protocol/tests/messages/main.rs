@@ -35,6 +35,14 @@ fn full_requests() -> Vec<Value> {
         json!({ "type": "move", "game": GAME, "ply": 2, "cell": 4, "seq": 9 }),
         json!({ "type": "chat", "game": GAME, "text": "\"gg\"" }),
         json!({ "type": "rename", "name": "Bob" }),
+        json!({ "type": "organise", "name": "Class 7b", "format": "arena", "variant": "gomoku",
+            "clock": clock, "minutes": 0.5, "private": true, "rated": true }),
+        json!({ "type": "enter", "tournament": GAME, "bot": "easy" }),
+        json!({ "type": "withdraw", "tournament": GAME, "player": "bot-easy" }),
+        json!({ "type": "begin", "tournament": GAME }),
+        json!({ "type": "finish", "tournament": GAME }),
+        json!({ "type": "follow", "tournament": GAME, "on": false }),
+        json!({ "type": "wall", "games": [GAME] }),
     ];
     requests.extend(["lobby", "look", "hide"].map(|kind| json!({ "type": kind, "on": false })));
     requests.extend(["cancel", "forget", "ping", "handover"].map(|kind| json!({ "type": kind })));

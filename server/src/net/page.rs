@@ -16,10 +16,14 @@ use crate::PublicUrl;
 /// A digest of the assets. It is part of their addresses, so they may be cached for ever.
 const VERSION: &str = env!("PAGE_VERSION");
 const DOCUMENT: &str = include_str!("../../web/index.html");
-const SCREENS: [&str; 8] = [
+const SCREENS: [&str; 12] = [
     "/leaderboard",
     "/local",
     "/people",
+    "/organise",
+    "/wall",
+    "/wall/{id}",
+    "/tournament/{id}",
     "/join/{invite}",
     "/game/{id}",
     "/replay/{id}",
@@ -105,8 +109,12 @@ fn document(request: &Request, public_url: Option<&PublicUrl>) -> Response {
         request.extensions().get().is_some_and(|from: &Visitor| from.peer.is_proxy());
     let policy = policy::of_document(request.headers(), is_from_proxy, public_url);
     let up = "../".repeat(path.matches('/').count().saturating_sub(1));
-    let is_invitation = path.strip_prefix("/join/").is_some_and(|code| !code.is_empty());
-    let title = if is_invitation { "You are invited to a game of Noughts" } else { "Noughts" };
+    let is_under = |folder| path.strip_prefix(folder).is_some_and(|rest| !rest.is_empty());
+    let title = match (is_under("/join/"), is_under("/tournament/")) {
+        (true, _) => "You are invited to a game of Noughts",
+        (_, true) => "A tournament in Noughts",
+        _ => "Noughts",
+    };
     let assets = format!("{up}assets/{VERSION}");
     let html =
         DOCUMENT.replace("{assets}", &assets).replace("{root}", &up).replace("{title}", title);
