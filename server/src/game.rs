@@ -18,7 +18,7 @@ mod vocabulary;
 use std::time::Duration;
 
 use noughts_protocol::{
-    ErrorCode, GameId, Invite, Name, PlayerId, Reason, Refusal, Score, Seat, Status,
+    ErrorCode, GameId, Invite, Name, PlayerId, Reason, Refusal, Score, Seat, Status, TournamentId,
 };
 use noughts_rules::{ByMark, Level, Mark, Position};
 
@@ -28,9 +28,11 @@ pub(crate) use self::moves::Move;
 pub(crate) use self::offers::Declined;
 pub(crate) use self::seating::{Role, Sitter};
 pub(crate) use self::series::{Match, Proposal};
-pub(crate) use self::terms::Terms;
+pub(crate) use self::terms::{FIRST_MOVE_LIMIT, Terms};
 pub(crate) use self::vocabulary::{Addressee, Needs, Vocabulary, require_known};
-use crate::base::time::{Now, Time};
+use crate::base::time::{MINUTE, Now, Time};
+
+const STALLED_AFTER: Duration = MINUTE;
 
 /// Everything that is stored about a game.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,6 +58,7 @@ pub(crate) struct Game {
     pub earlier_score: Score,
     pub best_of_match: Match,
     pub proposal: Option<Proposal>,
+    pub fixture: Option<Fixture>,
     pub previous: Option<GameId>,
     pub next: Option<GameId>,
     pub displaced: Option<Displaced>,
@@ -79,6 +82,13 @@ pub(crate) struct Challenge {
     /// Dropped if the game ends unplayed, since deleting the player would not find it there.
     pub name: Option<Name>,
     pub declined: bool,
+}
+
+/// Which of a tournament's games it is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Fixture {
+    pub tournament: TournamentId,
+    pub number: u32,
 }
 
 /// A player whose seat the bot took over.
@@ -153,6 +163,17 @@ impl Game {
 
     pub(crate) fn bot(&self) -> Option<(Mark, Level)> {
         Mark::BOTH.into_iter().find_map(|mark| Some((mark, self.seats[mark].as_ref()?.bot?)))
+    }
+
+    /// In a tournament both seats may be bots'.
+    pub(crate) fn bot_to_move(&self) -> Option<(Mark, Level)> {
+        let mark = self.position.turn();
+        Some((mark, self.seats[mark].as_ref()?.bot?)).filter(|_| !self.is_over())
+    }
+
+    /// From when the turn has lasted longer than anyone would watch.
+    pub(crate) fn stalls_at(&self) -> Time {
+        self.turn_began + STALLED_AFTER
     }
 
     pub(crate) fn is_between_people(&self) -> bool {

@@ -25,9 +25,11 @@ mod pulse;
 mod rare;
 mod sessions;
 mod settings;
+mod subscribers;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod tournaments;
 mod view;
 
 use std::fmt::Debug;
@@ -35,7 +37,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use noughts_protocol::{self as wire, ErrorCode, GameId, Invite, PlayerId, Refusal, Request};
+use noughts_protocol::{
+    self as wire, ErrorCode, GameId, Invite, PlayerId, Refusal, Request, TournamentId,
+};
 use noughts_rules::Cell;
 use rand::rngs::StdRng;
 
@@ -54,6 +58,7 @@ use crate::base::metrics::Metrics;
 use crate::base::time::{Now, Time};
 use crate::game::Role;
 use crate::store::{Answer, Batch, Chore, Curiosity, Key, NodeId, Receipt, Restored, Transaction};
+use crate::tournament::Tournament;
 
 pub(crate) struct Hub {
     parts: Parts,
@@ -72,12 +77,13 @@ impl Hub {
         restored: Restored,
         now: Now,
     ) -> Hub {
-        let Restored { game_ids, games, shared_as, .. } = restored;
+        let Restored { game_ids, games, tournaments, shared_as, .. } = restored;
         let parts = Parts::new(settings, &metrics, game_ids, shared_as);
         let mut hub =
             Hub { parts, agenda: Agenda::new(now), pulse: Pulse::default(), rng, metrics };
         hub.tell([Event::Service(ServiceEvent::Started)]);
         hub.tell(games.into_iter().flat_map(news::restored));
+        hub.tell(tournaments.into_iter().map(news::held));
         hub
     }
 
@@ -90,7 +96,8 @@ impl Hub {
         while let Some(timer) = self.agenda.pop_due() {
             self.ring(timer);
         }
-        self.pulse.beat(time, self.parts.tables.unfinished() > 0);
+        let Parts { tables, tournaments, .. } = &self.parts;
+        self.pulse.beat(time, tables.unfinished() > 0 || tournaments.has_arena_in_play());
         self.metrics.games.set(self.view().census().games as i64);
         self.metrics.players.set(self.view().online() as i64);
         answer
@@ -244,6 +251,19 @@ impl Hub {
         Some(receipt)
     }
 
+    /// Has a tournament read, or brought up to date. Gives the receipt after which it is, if one is needed.
+    pub(crate) fn look_up(&mut self, id: TournamentId) -> Option<u64> {
+        if self.view().venue(id).is_some() {
+            return self.catch_up();
+        }
+        self.parts.commit.load(Key::Tournament(id), self.agenda.time());
+        Some(self.parts.commit.fresh_receipt())
+    }
+
+    pub(crate) fn tournament(&self, id: TournamentId) -> Option<Tournament> {
+        self.view().venue(id).map(|venue| venue.tournament().clone())
+    }
+
     /// The game that has this invite, if it is in memory.
     pub(crate) fn game_invited_to(&self, invite: Invite) -> Option<GameId> {
         self.parts.tables.invited_to(invite)
@@ -258,6 +278,8 @@ impl Hub {
             Timer::Game(game) | Timer::GameAgain(game) => self.run(Job::Deadline(game)),
             Timer::Seek(player) => self.run(Job::Pairing(player)),
             Timer::Player(player) => self.agenda.touch(Dirty::Player(player)),
+            Timer::Tournament(id) => self.run(Job::Tournament(id)),
+            Timer::Standings(id) => self.agenda.touch(Dirty::Tournament(id)),
             Timer::Lobby => self.agenda.touch(Dirty::Lobby),
             Timer::Housekeeping => self.agenda.emit(Event::Service(ServiceEvent::Housekeeping)),
             Timer::Listing => self.agenda.emit(Event::Service(ServiceEvent::ListingDue)),
@@ -359,7 +381,9 @@ impl Hub {
             (Read::Missing, Key::Player(id)) => {
                 agenda.emit(Event::Player(id, PlayerEvent::Forgotten))
             }
-            (Read::Failed, Key::Game(_) | Key::Player(_)) if !following.knows(key) => {
+            (Read::Failed, Key::Game(_) | Key::Player(_) | Key::Tournament(_))
+                if !following.knows(key) =>
+            {
                 following.put_off(Chore::Release(key), agenda)
             }
             (Read::Missing | Read::Failed, _) => {}
@@ -412,14 +436,23 @@ impl Hub {
                 let is_held = self.parts.players.review(id, is_needed, &mut self.agenda);
                 self.parts.following.align(Key::Player(id), is_held || is_needed, &mut self.agenda);
             }
+            Dirty::Tournament(id) => {
+                let (key, Parts { tournaments, players, commit, following, .. }) =
+                    (Key::Tournament(id), &mut self.parts);
+                let sight = |player| players.sight(player);
+                let is_held =
+                    tournaments.review(id, sight, commit.is_locked(key), &mut self.agenda);
+                following.align(key, is_held, &mut self.agenda);
+            }
             Dirty::Lobby => {
-                let (online, Parts { lobby, tables, .. }) = (self.view().online(), &mut self.parts);
+                let (online, Parts { lobby, tables, tournaments, .. }) =
+                    (self.view().online(), &mut self.parts);
                 let describe = |id| {
                     tables
                         .get(id)
                         .map(|table| tables::listed(table.game(), table.audience().count()))
                 };
-                lobby.review_listing(online, describe, &mut self.agenda);
+                lobby.review_listing(online, describe, || tournaments.listed(), &mut self.agenda);
             }
         }
     }

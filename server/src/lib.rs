@@ -30,6 +30,7 @@ mod push;
 mod server;
 mod service;
 mod store;
+mod tournament;
 
 pub use address::{BadNetwork, BadPublicUrl, Network, PublicUrl};
 pub use config::{Config, TlsFiles};

@@ -23,10 +23,11 @@ mod rows;
 pub(crate) mod simulated;
 mod sqlite;
 mod subject;
+mod tournament;
 
 use std::time::Duration;
 
-use noughts_protocol::{GameId, Invite, PlayerId};
+use noughts_protocol::{GameId, Invite, PlayerId, TournamentId};
 use noughts_rules::Variant;
 
 pub(crate) use self::batch::{
@@ -55,7 +56,9 @@ use crate::account::{Account, Identity};
 pub(crate) use crate::base::node::NodeId;
 use crate::base::time::{DAY, MINUTE, Time, millis};
 use crate::game::{Game, Role};
+use crate::tournament::Tournament;
 
+/// And tournaments that never began.
 const ABORTED_GAMES_KEPT: Duration = DAY.saturating_mul(7);
 /// For those who never finished a game and have none; the others are kept for good.
 const UNSEEN_PLAYERS_KEPT: Duration = DAY.saturating_mul(30);
@@ -87,6 +90,7 @@ pub(crate) enum Key {
     Game(GameId),
     Invite(Invite),
     Player(PlayerId),
+    Tournament(TournamentId),
 }
 
 /// Any order will do: it is there so that a simulation repeats exactly.
@@ -96,6 +100,7 @@ impl Ord for Key {
             Key::Game(id) => (0, id.bits()),
             Key::Invite(invite) => (1, invite.bits()),
             Key::Player(id) => (2, id.bits()),
+            Key::Tournament(id) => (3, id.bits()),
         };
         place(self).cmp(&place(other))
     }
@@ -113,6 +118,8 @@ pub(crate) enum Loaded {
     Player(Box<StoredPlayer>),
     FollowedGame(Box<FollowedGame>),
     FollowedPlayer(Box<FollowedPlayer>),
+    /// With a revision, if this node follows it from now on.
+    Tournament(Box<Tournament>, Option<Revision>),
 }
 
 impl Loaded {
@@ -122,6 +129,7 @@ impl Loaded {
             Loaded::Game(_) | Loaded::Player(_) => None,
             Loaded::FollowedGame(followed) => Some(followed.revision),
             Loaded::FollowedPlayer(followed) => Some(followed.revision),
+            Loaded::Tournament(_, revision) => *revision,
         }
     }
 }
@@ -159,6 +167,8 @@ pub(crate) struct Restored {
     pub game_ids: GameIds,
     /// The unfinished ones, unless the store is shared. Of the slow ones, only those that are due soon.
     pub games: Vec<Game>,
+    /// The open ones.
+    pub tournaments: Vec<Tournament>,
     /// This node, if other nodes can use the store too.
     pub shared_as: Option<NodeId>,
 }

@@ -11,25 +11,34 @@ use noughts_rules::Level;
 use unicode_normalization::UnicodeNormalization;
 use unicode_security::skeleton;
 
-pub(crate) const OF_DELETED_PLAYER: &str = "Deleted player";
+const OF_DELETED_PLAYER: &str = "Deleted player";
 /// Digits of the id that tell like names apart.
 const TAG_LENGTH: usize = 4;
 /// Unicode counts these as symbols or letters, though their picture is empty.
 const EMPTY_PICTURES: [char; 5] = ['\u{2800}', '\u{fffc}', '\u{13441}', '\u{13442}', '\u{1d159}'];
 
 static RESERVED: LazyLock<Vec<Likeness>> = LazyLock::new(|| {
-    let names = Level::ALL.iter().map(|&level| of_bot(level)).chain([OF_DELETED_PLAYER.into()]);
-    names.map(|name| Likeness::of(&name)).collect()
+    let names = Level::ALL.iter().map(|&level| of_bot(level)).chain([of_deleted_player()]);
+    names.map(|name| Likeness::of(name.as_str())).collect()
 });
 
 /// Each new game compares its two names, and most are ASCII.
 static OF_ASCII: LazyLock<Vec<Likeness>> =
     LazyLock::new(|| ('\0'..='\x7f').map(|c| Likeness::of_any(&c.to_string())).collect());
 
-pub(crate) fn of_bot(level: Level) -> String {
+pub(crate) fn of_bot(level: Level) -> Name {
     let mut name = format!("{level} bot");
     name[..1].make_ascii_uppercase();
-    name
+    name.parse().expect("the bots' names are valid")
+}
+
+pub(crate) fn of_deleted_player() -> Name {
+    OF_DELETED_PLAYER.parse().expect("the name is valid")
+}
+
+/// Of the built-in bot that has this id.
+pub(crate) fn level_of(player: PlayerId) -> Option<Level> {
+    Level::ALL.iter().copied().find(|&level| PlayerId::bot(level) == player)
 }
 
 pub(crate) fn require_fit(name: &Name) -> Result<(), Refusal> {

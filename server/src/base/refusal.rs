@@ -41,6 +41,10 @@ pub(crate) fn no_such_game() -> Refusal {
     Refusal::new(ErrorCode::NoSuchGame, "There is no such game on this server.")
 }
 
+pub(crate) fn no_such_tournament() -> Refusal {
+    Refusal::new(ErrorCode::NoSuchGame, "There is no such tournament on this server.")
+}
+
 pub(crate) fn no_such_invite() -> Refusal {
     Refusal::new(ErrorCode::NoSuchGame, "No game on this server has that invite.")
 }

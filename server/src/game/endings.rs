@@ -26,9 +26,9 @@ impl Game {
         Ok(self.forfeit(mark, Reason::Resigned, moment))
     }
 
-    /// Nobody wins a game in which a side has not moved, but a match that has begun is lost by leaving it.
+    /// Only a binding game is won before each side has moved, but a match that has begun is lost by leaving it.
     fn forfeit(&self, loser: Mark, reason: Reason, moment: Moment) -> Game {
-        if self.both_have_moved() {
+        if self.both_have_moved() || self.terms.is_binding() {
             return self.end(Some(loser.other()), reason, moment);
         }
         let mut next = self.abort(moment);
@@ -64,7 +64,8 @@ impl Game {
 
     /// Only then can a slow player keep anyone waiting.
     fn is_contested(&self) -> bool {
-        self.status() == Status::Playing && self.is_between_people()
+        let holds_up_others = self.terms.is_binding() && self.mover().is_some();
+        self.status() == Status::Playing && (self.is_between_people() || holds_up_others)
     }
 
     /// When the side to move runs out of days, in a slow game or in a rated one that has no other limit. No outage restarts those.
@@ -116,7 +117,8 @@ impl Game {
         let is_late = self.turn_limit(moment.lag).is_some_and(|limit| moment.thinking >= limit)
             || self.turn_deadline().is_some_and(|deadline| moment.now.time >= deadline);
         if is_late {
-            return Some(self.forfeit(self.position.turn(), Reason::Timeout, moment));
+            let reason = if self.both_have_moved() { Reason::Timeout } else { Reason::Abandoned };
+            return Some(self.forfeit(self.position.turn(), reason, moment));
         }
         (!self.is_over() && moment.now.time >= self.expiry()).then(|| self.abort(moment))
     }

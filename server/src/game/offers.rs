@@ -47,7 +47,9 @@ impl Game {
     }
 
     fn ask_takeback(&self, mark: Mark, moment: Moment) -> Result<Game, Refusal> {
-        if !self.terms.stakes.takebacks && self.is_between_people() {
+        if self.terms.is_binding() {
+            Err(not_allowed("A tournament's game allows no takebacks."))
+        } else if !self.terms.stakes.takebacks && self.is_between_people() {
             Err(not_allowed("A rated game allows no takebacks."))
         } else if self.last_ply_of(mark).is_none() {
             Err(not_allowed("You have no move to take back."))

@@ -31,8 +31,7 @@ impl Sitter {
 
     /// The built-in bot; `adaptive_strength` counts at that level only.
     pub(crate) fn bot(level: Level, adaptive_strength: f32) -> Sitter {
-        let name = name::of_bot(level).parse().expect("the bots' names are valid");
-        let mut seat = Seat::new(PlayerId::bot(level), name);
+        let mut seat = Seat::new(PlayerId::bot(level), name::of_bot(level));
         seat.bot = Some(level);
         Sitter { seat, strength: (level == Level::Adaptive).then_some(adaptive_strength) }
     }
@@ -54,6 +53,7 @@ impl Game {
             declined: ByMark::default(),
             best_of_match: Match::FIRST,
             proposal: None,
+            fixture: None,
             terms,
             invite,
             bot_strength: x.iter().chain(&o).find_map(|sitter| sitter.strength),
@@ -137,7 +137,7 @@ impl Game {
     /// Takes a deleted player's name and rating off their seat.
     pub(crate) fn anonymise(&mut self, player: PlayerId) {
         if let Some(seat) = self.mark_of(player).and_then(|mark| self.seats[mark].as_mut()) {
-            seat.name = name::OF_DELETED_PLAYER.parse().expect("the name is valid");
+            seat.name = name::of_deleted_player();
             (seat.rating, seat.provisional, seat.rating_change) = (None, false, None);
             self.tag_namesakes();
         }

@@ -21,7 +21,9 @@ pub(crate) struct Terms {
     pub stakes: &'static Stakes,
 }
 
-/// What binds two people. None of it holds against the bot.
+pub(crate) const FIRST_MOVE_LIMIT: Duration = Duration::from_secs(30);
+
+/// What binds two people. None of it holds against the bot, unless the game is binding.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Stakes {
     pub(super) rated: bool,
@@ -30,6 +32,31 @@ pub(crate) struct Stakes {
     pub(super) first_move_limit: Option<Duration>,
     /// Without a clock, a later move that takes longer lets the opponent claim the game.
     pub(super) stalling_limit: Option<Duration>,
+    /// Others wait for its result. It is lost where another would be aborted, and its players and their help are fixed.
+    binding: bool,
+}
+
+impl Stakes {
+    const FRIENDLY: Stakes = Stakes {
+        rated: false,
+        takebacks: true,
+        first_move_limit: None,
+        stalling_limit: None,
+        binding: false,
+    };
+    const RATED: Stakes = Stakes { rated: true, takebacks: false, ..Stakes::FRIENDLY };
+    const QUICK: Stakes = Stakes {
+        first_move_limit: Some(FIRST_MOVE_LIMIT),
+        stalling_limit: Some(MINUTE.saturating_mul(2)),
+        ..Stakes::RATED
+    };
+    const BINDING: Stakes = Stakes {
+        takebacks: false,
+        first_move_limit: Some(FIRST_MOVE_LIMIT),
+        binding: true,
+        ..Stakes::FRIENDLY
+    };
+    const BINDING_AND_RATED: Stakes = Stakes { rated: true, ..Stakes::BINDING };
 }
 
 impl Terms {
@@ -39,18 +66,21 @@ impl Terms {
         starter: Starter,
         private: bool,
     ) -> Terms {
-        let stakes =
-            &Stakes { rated: false, takebacks: true, first_move_limit: None, stalling_limit: None };
+        let stakes = &Stakes::FRIENDLY;
         Terms { variant, clock, days: None, best_of: None, starter, private, quick: false, stakes }
     }
 
     /// What friends may add to their terms.
     pub(crate) fn with(self, days: Option<u8>, rated: bool, best_of: Option<u8>) -> Terms {
-        let rated_stakes =
-            &Stakes { rated: true, takebacks: false, first_move_limit: None, stalling_limit: None };
-        let stakes = if rated { rated_stakes } else { self.stakes };
+        let stakes = if rated { &Stakes::RATED } else { self.stakes };
         let starter = best_of.map_or(self.starter, |_| Starter::Alternate);
         Terms { days, best_of, starter, stakes, ..self }
+    }
+
+    /// These terms in a tournament.
+    pub(crate) fn binding(self) -> Terms {
+        let stakes = if self.is_rated() { &Stakes::BINDING_AND_RATED } else { &Stakes::BINDING };
+        Terms { stakes, ..self }
     }
 
     /// Unless the bot plays.
@@ -58,15 +88,12 @@ impl Terms {
         self.stakes.rated
     }
 
+    pub(crate) fn is_binding(self) -> bool {
+        self.stakes.binding
+    }
+
     pub(crate) fn quick_match(variant: Variant, clock: Option<TimeControl>) -> Terms {
-        let stakes = &const {
-            Stakes {
-                rated: true,
-                takebacks: false,
-                first_move_limit: Some(Duration::from_secs(30)),
-                stalling_limit: Some(MINUTE.saturating_mul(2)),
-            }
-        };
+        let stakes = &Stakes::QUICK;
         Terms { quick: true, stakes, ..Terms::friendly(variant, clock, Starter::Alternate, false) }
     }
 }

@@ -40,6 +40,7 @@ impl Game {
             view.offers.rematch = (proposal.terms == self.terms).then_some(proposal.by);
             view.proposal = Some(shown(proposal, self.closes() - now));
         }
+        view.tournament = self.fixture.map(|fixture| fixture.tournament);
         view.next = self.next;
         view.ended_at_ms = self.ending.map(|ending| ending.unix_ms);
         view

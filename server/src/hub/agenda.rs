@@ -4,7 +4,7 @@ mod timers;
 
 use std::collections::{BTreeSet, VecDeque};
 
-use noughts_protocol::{GameId, Invite, PlayerId, ServerMessage};
+use noughts_protocol::{self as wire, GameId, Invite, PlayerId, ServerMessage, TournamentId};
 use noughts_rules::Mark;
 
 pub(super) use self::timers::Timer;
@@ -21,6 +21,7 @@ use crate::store::Key;
 pub(super) enum Dirty {
     Player(PlayerId),
     Game(GameId),
+    Tournament(TournamentId),
     Lobby,
 }
 
@@ -33,6 +34,8 @@ pub(super) enum Mail {
         creator: Party,
         invite: Invite,
     },
+    /// So does this one.
+    Standings(SocketId, Box<wire::Tournament>),
     /// For a player, unless they are looking. `is_ours` if this node stored what caused it.
     Call {
         to: Party,
@@ -121,6 +124,7 @@ impl Agenda {
         match key {
             Key::Game(id) => self.touch(Dirty::Game(id)),
             Key::Player(id) => self.touch(Dirty::Player(id)),
+            Key::Tournament(id) => self.arm(Timer::Standings(id), self.time()),
             Key::Invite(_) => {}
         }
     }

@@ -51,7 +51,11 @@ impl Cluster {
             Event::Service(ServiceEvent::Untold(fact)) => _ = self.owed.insert(fact),
             Event::Service(ServiceEvent::Counted(census)) => self.census = census,
             // Whoever follows the rest has it from the commit that caused it.
-            Event::Game(_) | Event::Table(..) | Event::Player(..) | Event::Service(_) => {}
+            Event::Game(_)
+            | Event::Table(..)
+            | Event::Player(..)
+            | Event::Tournament(..)
+            | Event::Service(_) => {}
         }
     }
 }
@@ -64,7 +68,6 @@ fn presence_touched_by(event: &SocketEvent) -> Option<Fact> {
         SocketEvent::Closed(player) => player.map(Fact::Presence),
         SocketEvent::CameTo { .. }
         | SocketEvent::Recapped(_)
-        | SocketEvent::StoppedWatching
         | SocketEvent::Subscribed(_)
         | SocketEvent::Unsubscribed
         | SocketEvent::LagMeasured { .. } => None,

@@ -133,7 +133,12 @@ impl Commit {
 
     /// The id for a game that is opened by the decision in hand.
     pub(super) fn next_game_id(&self) -> GameId {
-        self.game_ids.next()
+        self.game_ids.ahead(0)
+    }
+
+    /// As `next_game_id`, for a decision that opens several.
+    pub(super) fn next_game_ids(&self) -> impl Iterator<Item = GameId> {
+        (0..).map(|by| self.game_ids.ahead(by))
     }
 
     /// Why a decision stops for something that is not in memory.
@@ -240,7 +245,7 @@ impl Commit {
                 agenda.touch(Dirty::Player(id));
             }
         }
-        if transaction.games.iter().any(|game| game.seq == 1) {
+        for _ in transaction.games.iter().filter(|game| game.seq == 1) {
             self.game_ids.take();
         }
         self.queue.staged.push((transaction, origin));
@@ -460,6 +465,7 @@ impl Commit {
             | Event::Table(..)
             | Event::Player(..)
             | Event::Socket(..)
+            | Event::Tournament(..)
             | Event::Service(_) => {}
         }
     }

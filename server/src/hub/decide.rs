@@ -5,6 +5,7 @@ mod bot;
 mod challenge;
 mod chat;
 mod deadline;
+mod direct;
 mod hello;
 mod identity;
 mod people;
@@ -16,6 +17,7 @@ mod seating;
 mod seek;
 #[cfg(test)]
 mod tests;
+mod tournament;
 mod watch;
 mod who;
 
@@ -25,6 +27,7 @@ use self::access::Caller;
 pub(super) use self::access::Luck;
 use self::play::Action;
 use self::seating::Wish;
+use self::tournament::Plan;
 use super::effect::SocketId;
 use super::event::{Event, SocketEvent};
 use super::job::{Course, Decided, Decision, Job, Stop};
@@ -38,6 +41,7 @@ pub(super) fn job(view: &View, job: Job, luck: Luck) -> Decided {
         Job::Request(socket) => request(view, socket, luck),
         Job::Deadline(game) => deadline::check(view, game),
         Job::Pairing(player) => seek::pair(view, player, luck),
+        Job::Tournament(id) => direct::next_step(view, id),
         Job::BotMove { game, chosen, thinking } => bot::play(view, game, chosen, thinking),
         Job::GuestCode { player, code } => identity::add_guest_code(view, player, code),
     };
@@ -172,6 +176,18 @@ fn dispatch(view: &View, caller: Caller, message: ClientMessage, luck: Luck) -> 
         Message::AddBot { game, level } => seating::add_bot(view, caller, game, level),
         Message::Cancel => seek::cancel(view, caller),
         Message::Watch { game } => watch::watch(view, caller, game),
+        Message::Wall { games } => watch::wall(view, caller, games),
+        Message::Organise { name, format, variant, clock, minutes, private, rated, .. } => {
+            let plan = Plan { name, format, variant, clock, minutes, private, rated };
+            tournament::organise(view, caller, plan, luck)
+        }
+        Message::Enter { tournament, bot } => tournament::enter(view, caller, tournament, bot),
+        Message::Withdraw { tournament, player } => {
+            tournament::withdraw(view, caller, tournament, player)
+        }
+        Message::Begin { tournament } => tournament::begin(view, caller, tournament),
+        Message::Finish { tournament } => tournament::finish(view, caller, tournament),
+        Message::Follow { tournament, on } => tournament::follow(view, caller, tournament, on),
         Message::Leave { game } => watch::leave(view, caller, game),
         Message::Chat { game, text } => chat::chat(view, caller, game, text),
         Message::Hint { game } => bot::hint(view, caller, game),

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use noughts_bot::Skill;
-use noughts_protocol::{GameId, PlayerId, Refusal, ServerMessage};
+use noughts_protocol::{GameId, PlayerId, Refusal, ServerMessage, TournamentId};
 use noughts_rules::Position;
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
@@ -73,6 +73,7 @@ pub(crate) enum Topic {
     Game(GameId),
     Presence(GameId),
     Lobby,
+    Tournament(TournamentId),
     Chat,
     /// Stored chat, which comes in bulk and is never missed.
     Recap,
@@ -90,6 +91,7 @@ impl Frame {
             ServerMessage::Game(game) => Topic::Game(game.game),
             ServerMessage::Presence(presence) => Topic::Presence(presence.game),
             ServerMessage::Lobby(_) => Topic::Lobby,
+            ServerMessage::Tournament(state) => Topic::Tournament(state.listed.tournament),
             ServerMessage::Chat { .. } | ServerMessage::KeptChat { .. } => Topic::Chat,
             _ => Topic::Answer,
         };

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use noughts_protocol::{
     self as wire, ChatText, Features, GameId, ListedGame, PlayerId, ServerMessage, Status,
+    TournamentId,
 };
 use noughts_rules::{Cell, Mark, Position};
 
@@ -14,6 +15,7 @@ use crate::account::{Identity, Standing};
 use crate::base::time::Time;
 use crate::game::{Change, Game, Needs, Terms, Vocabulary};
 use crate::store::{Aside, Census, FollowedPlayer, NodeId, Said, Seek, SeekKind, StoredPlayer};
+use crate::tournament::{Amendment, Tournament};
 
 #[derive(Debug)]
 #[expect(
@@ -25,6 +27,7 @@ pub(super) enum Event {
     Table(GameId, TableEvent),
     Player(PlayerId, PlayerEvent),
     Socket(SocketId, SocketEvent),
+    Tournament(TournamentId, TournamentEvent),
     Service(ServiceEvent),
 }
 
@@ -87,6 +90,12 @@ pub(super) enum TableEvent {
     },
     /// The bot's move could not be stored.
     BotMoveLost,
+    /// The socket is shown it, beside whatever else it watches. A player who sits at it is no `spectator`.
+    ShownTo {
+        socket: SocketId,
+        spectator: Option<PlayerId>,
+    },
+    LeftBy(SocketId),
     /// Those on this node.
     WatchersChanged,
     WatchedElsewhere {
@@ -161,7 +170,6 @@ pub(super) enum SocketEvent {
         game: GameId,
         spectator: Option<PlayerId>,
     },
-    StoppedWatching,
     Subscribed(Features),
     Unsubscribed,
     LagMeasured {
@@ -171,6 +179,18 @@ pub(super) enum SocketEvent {
     /// Its player was deleted.
     Dismissed(PlayerId),
     Closed(Option<PlayerId>),
+}
+
+#[derive(Debug)]
+pub(super) enum TournamentEvent {
+    /// From the store. It replaces whatever was held of it.
+    Found(Box<Tournament>),
+    Amended(Box<Amendment>),
+    FollowedBy {
+        socket: SocketId,
+        player: PlayerId,
+    },
+    LeftBy(SocketId),
 }
 
 #[derive(Debug, PartialEq)]
@@ -205,6 +225,21 @@ pub(super) enum Fact {
     Watchers(GameId),
 }
 
+/// Where a player is, as far as this node knows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Sighting {
+    OnThisNode,
+    OnAnother,
+    Nowhere,
+    Unknown,
+}
+
+impl Sighting {
+    pub(super) fn is_online(self) -> bool {
+        matches!(self, Sighting::OnThisNode | Sighting::OnAnother)
+    }
+}
+
 /// A public game's entry in the lobby. The fields are in the order that sorts the lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Billing {
@@ -215,15 +250,22 @@ pub(super) struct Billing {
 }
 
 impl Billing {
-    pub(super) fn of(game: &Game, watchers: u32, vocabulary: &Vocabulary) -> Option<Billing> {
+    pub(super) fn of(
+        game: &Game,
+        watchers: u32,
+        is_stalled: bool,
+        vocabulary: &Vocabulary,
+    ) -> Option<Billing> {
         let order = match game.status() {
             _ if game.terms.private => return None,
             Status::Waiting => Order::Open { since: game.touched },
             // Nothing happens there for hours.
             Status::Playing if game.is_slow() => return None,
-            Status::Playing => {
-                Order::Live { watchers: Reverse(watchers), against_bot: !game.is_between_people() }
-            }
+            Status::Playing => Order::Live {
+                is_stalled,
+                watchers: Reverse(watchers),
+                against_bot: !game.is_between_people(),
+            },
             Status::Over => return None,
         };
         Some(Billing { needs: Needs::of(game, vocabulary), order, game: game.id, watchers })
@@ -233,7 +275,7 @@ impl Billing {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Order {
     Open { since: Time },
-    Live { watchers: Reverse<u32>, against_bot: bool },
+    Live { is_stalled: bool, watchers: Reverse<u32>, against_bot: bool },
 }
 
 /// A free seat that a seek may take. The fields are in the order that sorts them.

@@ -1,6 +1,6 @@
 //! Owns which rows of a shared store this node follows, and the revision of each that it holds.
 //!
-//! It follows exactly the games and players in memory: a review says whether one is held, and this
+//! It follows exactly the games, players and tournaments in memory: a review says whether one is held, and this
 //! part has it loaded or released. A lone server knows everything, and follows nothing.
 
 use std::collections::BTreeSet;
@@ -71,7 +71,7 @@ impl Following {
         Ok(())
     }
 
-    /// Takes in a stored transaction, whose new rows this node may have been made a follower of.
+    /// Takes in a stored transaction, whose new rows this node may have been made a follower of. Every node follows a tournament.
     pub(super) fn advance(&mut self, transaction: &Transaction, follows_new_rows: bool) {
         if !self.is_shared || transaction.rank == Rank::Report {
             return;
@@ -79,7 +79,10 @@ impl Following {
         for &(key, revision) in &transaction.grounds {
             self.known.entry(key).and_modify(|known| *known = Some(revision + 1));
         }
-        for key in transaction.new_keys().filter(|_| follows_new_rows) {
+        for key in transaction
+            .new_keys()
+            .filter(|key| follows_new_rows || matches!(key, Key::Tournament(_)))
+        {
             self.learn(key, Some(FIRST_REVISION));
         }
         for change in &transaction.players {

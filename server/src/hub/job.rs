@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use noughts_protocol::{ClientMessage, ErrorCode, GameId, PlayerId, Refusal, ServerMessage};
+use noughts_protocol::{
+    ClientMessage, ErrorCode, GameId, PlayerId, Refusal, ServerMessage, TournamentId,
+};
 use noughts_rules::Cell;
 
 use super::agenda::{Agenda, Dirty, Timer};
@@ -26,6 +28,8 @@ pub(super) enum Job {
     Deadline(GameId),
     /// This player's seek may have found its opponent.
     Pairing(PlayerId),
+    /// It may have games to start, or have ended.
+    Tournament(TournamentId),
     BotMove {
         game: GameId,
         chosen: Move,
@@ -58,6 +62,7 @@ impl Job {
             (Job::Deadline(game), Err(_)) => agenda.arm(Timer::GameAgain(game), retry),
             (Job::Pairing(player), Ok(())) => agenda.touch(Dirty::Player(player)),
             (Job::Pairing(player), Err(_)) => agenda.arm(Timer::Seek(player), retry),
+            (Job::Tournament(id), _) => agenda.touch(Dirty::Tournament(id)),
             (Job::BotMove { game, .. }, Err(refusal)) if refusal.code == ErrorCode::Unavailable => {
                 agenda.emit(Event::Table(game, TableEvent::BotMoveLost));
                 agenda.arm(Timer::GameAgain(game), retry);

@@ -2,7 +2,6 @@
 
 mod listing;
 mod pairing;
-mod subscribers;
 #[cfg(test)]
 mod tests;
 mod vacancies;
@@ -10,14 +9,16 @@ mod vacancies;
 use std::time::Duration;
 
 use foldhash::HashMap;
-use noughts_protocol::{Features, GameId, ListedGame, PlayerId, ServerMessage};
+use noughts_protocol::{Features, GameId, ListedGame, ListedTournament, PlayerId, ServerMessage};
 
 use self::listing::Listing;
 use self::pairing::Pools;
 use self::vacancies::Vacancies;
 use super::agenda::{Agenda, Dirty, Timer, To};
 use super::effect::SocketId;
-use super::event::{Event, GameEvent, PlayerEvent, ServiceEvent, SocketEvent, TableEvent, Vacancy};
+use super::event::{
+    Event, GameEvent, PlayerEvent, ServiceEvent, SocketEvent, TableEvent, TournamentEvent, Vacancy,
+};
 use crate::base::time::{Time, millis};
 use crate::game::{Change, Vocabulary};
 use crate::store::{NodeId, Seek};
@@ -120,9 +121,10 @@ impl Lobby {
         &mut self,
         online: usize,
         describe: impl Fn(GameId) -> Option<ListedGame>,
+        tournaments: impl Fn() -> Vec<ListedTournament>,
         agenda: &mut Agenda,
     ) {
-        self.listing.review(online, &self.pools, describe, agenda);
+        self.listing.review(online, &self.pools, describe, tournaments, agenda);
     }
 
     pub(super) fn hear(&mut self, event: &Event, agenda: &mut Agenda) {
@@ -138,7 +140,8 @@ impl Lobby {
                 old.iter().for_each(|old| self.vacancies.remove(old));
                 new.into_iter().for_each(|new| self.offer_seat(new, agenda));
             }
-            Event::Table(..) => {}
+            Event::Tournament(_, TournamentEvent::Amended(_)) => self.listing.changed(agenda),
+            Event::Table(..) | Event::Tournament(..) => {}
         }
     }
 
@@ -199,7 +202,6 @@ impl Lobby {
             | SocketEvent::CameTo { .. }
             | SocketEvent::Recapped(_)
             | SocketEvent::LookedAt { .. }
-            | SocketEvent::StoppedWatching
             | SocketEvent::LagMeasured { .. } => {}
         }
     }

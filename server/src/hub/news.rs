@@ -4,7 +4,9 @@ use noughts_protocol::Status;
 use noughts_rules::Mark;
 
 use super::agenda::Party;
-use super::event::{Billing, Event, Fact, GameEvent, PlayerEvent, ServiceEvent, TableEvent};
+use super::event::{
+    Billing, Event, Fact, GameEvent, PlayerEvent, ServiceEvent, TableEvent, TournamentEvent,
+};
 use super::rare::Rare;
 use super::tables::{Whereabouts, listed};
 use super::view::View;
@@ -14,12 +16,16 @@ use crate::store::{
     Filing, FollowedGame, Key, Listed, Loaded, NodeId, Note, PlayerChange, StoredPlayer,
     Transaction,
 };
+use crate::tournament::Tournament;
 
 pub(super) fn of(view: &View, transaction: Transaction, writer: NodeId) -> Vec<Event> {
     let moves_on = transaction.games.last().is_some_and(|game| transaction.moves_on_to(game));
-    let Transaction { games, players, note, filing, seated, replaces, .. } = transaction;
+    let Transaction { games, players, note, filing, amendment, seated, replaces, .. } = transaction;
     let is_ours = writer == view.cluster.node();
     let mut events = Vec::with_capacity(games.len() + players.len());
+    events.extend(
+        amendment.map(|made| Event::Tournament(made.tournament(), TournamentEvent::Amended(made))),
+    );
     for game in games {
         let held = view.tables.get(game.id).map(|table| table.game());
         // It was on its way when this node let the game go, and changes nothing for its players.
@@ -59,6 +65,9 @@ pub(super) fn loaded(view: &View, loaded: Loaded) -> Vec<Event> {
         Loaded::Game(game) => {
             Vec::from_iter(view.tables.get(game.id).is_none().then(|| found(*game)))
         }
+        Loaded::Tournament(tournament, _) => {
+            Vec::from_iter(view.venue(tournament.charter.id).is_none().then(|| held(*tournament)))
+        }
         Loaded::FollowedGame(followed) => {
             let FollowedGame { game, aside, watchers, .. } = *followed;
             let id = game.id;
@@ -80,7 +89,11 @@ pub(super) fn loaded(view: &View, loaded: Loaded) -> Vec<Event> {
 
 pub(super) fn listing(view: &View, games: Vec<Listed>) -> Event {
     let entry = |Listed { game, watchers }| {
-        Some((Billing::of(&game, watchers, &view.settings.vocabulary)?, listed(&game, watchers)))
+        let is_stalled = Game::stalls_at(&game) <= view.now.time;
+        Some((
+            Billing::of(&game, watchers, is_stalled, &view.settings.vocabulary)?,
+            listed(&game, watchers),
+        ))
     };
     let games = games.into_iter().filter_map(entry).collect();
     Event::Service(ServiceEvent::Listed { games, online: view.online() })
@@ -90,6 +103,10 @@ pub(super) fn listing(view: &View, games: Vec<Listed>) -> Event {
 pub(super) fn restored(game: Game) -> impl Iterator<Item = Event> {
     let excuses = game.people().map(|person| Event::Player(person, PlayerEvent::Excused));
     excuses.chain([found(game)])
+}
+
+pub(super) fn held(tournament: Tournament) -> Event {
+    Event::Tournament(tournament.charter.id, TournamentEvent::Found(Box::new(tournament)))
 }
 
 fn found(game: Game) -> Event {

@@ -13,6 +13,7 @@ use super::players::Players;
 use super::sessions::Sessions;
 use super::settings::Settings;
 use super::tables::Tables;
+use super::tournaments::Tournaments;
 use crate::base::metrics::Metrics;
 use crate::store::{GameIds, NodeId};
 
@@ -22,6 +23,7 @@ pub(super) struct Parts {
     pub players: Players,
     pub tables: Tables,
     pub lobby: Lobby,
+    pub tournaments: Tournaments,
     pub commit: Commit,
     pub cluster: Cluster,
     pub following: Following,
@@ -41,6 +43,7 @@ impl Parts {
             players: Players::new(settings.grace, shared_as),
             tables: Tables::new(settings, is_shared),
             lobby: Lobby::new(settings.vocabulary, is_shared),
+            tournaments: Tournaments::default(),
             commit: Commit::new(metrics.clone(), game_ids, is_shared),
             cluster: Cluster::new(shared_as),
             following: Following::new(is_shared),
@@ -48,11 +51,21 @@ impl Parts {
     }
 
     pub(super) fn hear(&mut self, event: Event, agenda: &mut Agenda) {
-        let Parts { settings: _, sessions, players, tables, lobby, commit, cluster, following: _ } =
-            self;
+        let Parts {
+            settings: _,
+            sessions,
+            players,
+            tables,
+            lobby,
+            tournaments,
+            commit,
+            cluster,
+            following: _,
+        } = self;
         sessions.hear(&event, agenda);
         players.hear(&event, agenda);
         lobby.hear(&event, agenda);
+        tournaments.hear(&event, agenda);
         commit.hear(&event, agenda);
         cluster.hear(&event);
         calls::hear(&event, agenda);

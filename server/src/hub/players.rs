@@ -15,7 +15,7 @@ use self::directory::Directory;
 pub(super) use self::player::Player;
 use super::agenda::{Agenda, Dirty, Timer, To};
 use super::effect::SocketId;
-use super::event::{Event, Fact, GameEvent, PlayerEvent, ServiceEvent, SocketEvent};
+use super::event::{Event, Fact, GameEvent, PlayerEvent, ServiceEvent, Sighting, SocketEvent};
 use super::job::KEEP_LOADED;
 use super::rare::Rare;
 use crate::base::time::Time;
@@ -55,6 +55,15 @@ impl Players {
     /// Those on this node.
     pub(super) fn sockets(&self, id: PlayerId) -> &[SocketId] {
         self.get(id).map_or(&[], Player::sockets)
+    }
+
+    pub(super) fn sight(&self, id: PlayerId) -> Sighting {
+        match self.get(id).filter(|player| player.is_known()) {
+            Some(player) if !player.sockets().is_empty() => Sighting::OnThisNode,
+            Some(player) if player.is_online() => Sighting::OnAnother,
+            None if self.shared_as.is_some() => Sighting::Unknown,
+            Some(_) | None => Sighting::Nowhere,
+        }
     }
 
     pub(super) fn connected_here(&self) -> impl Iterator<Item = PlayerId> {
@@ -97,7 +106,7 @@ impl Players {
             Event::Player(id, ref event) => self.hear_of_player(id, event, agenda),
             Event::Socket(socket, ref event) => self.hear_of_socket(socket, event, agenda),
             Event::Service(ref event) => self.hear_of_service(event, agenda),
-            Event::Table(..) => {}
+            Event::Table(..) | Event::Tournament(..) => {}
         }
     }
 
@@ -234,7 +243,6 @@ impl Players {
             | SocketEvent::CameTo { .. }
             | SocketEvent::Recapped(_)
             | SocketEvent::LookedAt { .. }
-            | SocketEvent::StoppedWatching
             | SocketEvent::Subscribed(_)
             | SocketEvent::Unsubscribed
             | SocketEvent::Dismissed(_) => {}

@@ -6,6 +6,7 @@ use super::agenda::{Agenda, Mail, Only, Party, To};
 use super::effect::{Call, Effect, Frame, Line, SocketId};
 use super::parts::Parts;
 use crate::game::Addressee;
+use crate::tournament::link as tournament_link;
 
 pub(super) fn deliver(parts: &Parts, agenda: &mut Agenda) {
     let first = |socket| (socket, Line::Players);
@@ -53,6 +54,12 @@ pub(super) fn deliver(parts: &Parts, agenda: &mut Agenda) {
                         parts.sessions.get(socket).map(|to| to.invitation(creator.game, invite));
                     agenda.reply(socket, created.as_slice());
                 }
+            }
+            Mail::Standings(socket, mut tournament) => {
+                let Some(session) = parts.sessions.get(socket) else { continue };
+                tournament.url = tournament_link(session.base_url(), tournament.listed.tournament);
+                let message = ServerMessage::Tournament(tournament);
+                send(parts, [(socket, Line::Spectators)].into_iter(), &message, agenda)
             }
             Mail::Call { to, occasion, is_ours } => {
                 let player = to.players[0].filter(|&player| must_call(parts, to, player, is_ours));

@@ -13,6 +13,7 @@ macro_rules! rare_paths {
 }
 
 rare_paths! {
+    ArenaProlonged,
     BotAskedAgain,
     BotTookOver,
     ClockHeldForExcusedPlayer,
@@ -20,6 +21,7 @@ rare_paths! {
     CommitFailed,
     CommitInDoubtWasLost,
     CommitInDoubtWasStored,
+    EntrantCameBack,
     FirstStepGivenUp,
     FlagFellBeforeRequest,
     FlagWaitedForMove,
@@ -38,6 +40,7 @@ rare_paths! {
     ShortStandStill,
     StoreHung,
     TakenForDead,
+    TournamentCutShort,
     TurnPostponed,
     UnattendedGameWasDue,
     WaitingGameRenamed,

@@ -161,7 +161,6 @@ impl Sessions {
                 }
             }
             SocketEvent::CameTo { .. }
-            | SocketEvent::StoppedWatching
             | SocketEvent::Subscribed(_)
             | SocketEvent::Unsubscribed
             | SocketEvent::LagMeasured { .. }

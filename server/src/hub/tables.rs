@@ -37,8 +37,7 @@ const CORRECTION_INTERVAL: Duration = Duration::from_micros(200);
 pub(super) struct Tables {
     held: HashMap<GameId, Box<Table>>,
     index: Index,
-    /// The one game that each spectator's socket watches.
-    watching: HashMap<SocketId, GameId>,
+    watching: BTreeSet<(SocketId, GameId)>,
     settings: Settings,
     is_shared: bool,
 }
@@ -105,8 +104,12 @@ impl Tables {
         self.index.seats.range(all_of(player)).next().is_some()
     }
 
-    pub(super) fn watched_by(&self, socket: SocketId) -> Option<GameId> {
-        self.watching.get(&socket).copied()
+    pub(super) fn watched_by(&self, socket: SocketId) -> impl Iterator<Item = GameId> {
+        self.watching.range(all_of(socket)).map(|&(_, game)| game)
+    }
+
+    pub(super) fn is_watched_by(&self, game: GameId, socket: SocketId) -> bool {
+        self.watching.contains(&(socket, game))
     }
 
     pub(super) fn unfinished(&self) -> usize {
@@ -156,6 +159,10 @@ impl Tables {
                 };
                 agenda.send(To::Party(party), cancelled);
             }
+            Event::Table(id, TableEvent::ShownTo { socket, spectator }) => {
+                self.greet(socket, id, spectator, agenda)
+            }
+            Event::Table(id, TableEvent::LeftBy(socket)) => self.stop_watching(socket, id, agenda),
             Event::Table(id, ref event) => self
                 .held
                 .get_mut(&id)
@@ -177,7 +184,7 @@ impl Tables {
                 .range(all_of(player))
                 .for_each(|&(_, id)| agenda.touch(Dirty::Game(id))),
             // The review of a player touches the games that they sit at.
-            Event::Player(..) => {}
+            Event::Player(..) | Event::Tournament(..) => {}
         }
     }
 
@@ -199,8 +206,9 @@ impl Tables {
                 seated_spectators = table.audience().sockets_of(&game);
             }
         }
+        let id = game.id;
         table.advance(game, change, agenda.time());
-        seated_spectators.into_iter().for_each(|socket| self.stop_watching(socket, agenda));
+        seated_spectators.into_iter().for_each(|socket| self.stop_watching(socket, id, agenda));
     }
 
     fn add(&mut self, game: Game, change: Change, agenda: &mut Agenda) {
@@ -223,7 +231,10 @@ impl Tables {
         let Some(new) = self.held.get_mut(&rematch) else { return };
         let audience = new.audience_mut();
         audience.take_over(old.into_audience());
-        self.watching.extend(audience.sockets().map(|socket| (socket, rematch)));
+        for socket in audience.sockets() {
+            self.watching.remove(&(socket, finished));
+            self.watching.insert((socket, rematch));
+        }
         if audience.sockets().len() > 0 {
             Rare::WatchersFollowedRematch.reached();
             agenda.emit(Event::Table(finished, TableEvent::WatchersChanged));
@@ -249,11 +260,11 @@ impl Tables {
             }
 
             SocketEvent::CameTo { game, spectator } => {
-                self.stop_watching(socket, agenda);
+                self.stop_watching_all(socket, agenda);
                 self.greet(socket, game, spectator, agenda);
             }
-            SocketEvent::StoppedWatching | SocketEvent::Dismissed(_) | SocketEvent::Closed(_) => {
-                self.stop_watching(socket, agenda)
+            SocketEvent::Dismissed(_) | SocketEvent::Closed(_) => {
+                self.stop_watching_all(socket, agenda)
             }
             SocketEvent::Recapped(_)
             | SocketEvent::LookedAt { .. }
@@ -274,13 +285,21 @@ impl Tables {
         table.audience_mut().greet(socket, spectator);
         agenda.touch(Dirty::Game(id));
         if spectator.is_some() {
-            self.watching.insert(socket, id);
+            self.watching.insert((socket, id));
             agenda.emit(Event::Table(id, TableEvent::WatchersChanged));
         }
     }
 
-    fn stop_watching(&mut self, socket: SocketId, agenda: &mut Agenda) {
-        let Some(id) = self.watching.remove(&socket) else { return };
+    fn stop_watching_all(&mut self, socket: SocketId, agenda: &mut Agenda) {
+        for id in Vec::from_iter(self.watched_by(socket)) {
+            self.stop_watching(socket, id, agenda);
+        }
+    }
+
+    fn stop_watching(&mut self, socket: SocketId, id: GameId, agenda: &mut Agenda) {
+        if !self.watching.remove(&(socket, id)) {
+            return;
+        }
         self.held.get_mut(&id).into_iter().for_each(|table| table.audience_mut().remove(socket));
         agenda.emit(Event::Table(id, TableEvent::WatchersChanged));
     }

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::time::Duration;
 
-use noughts_protocol::{self as wire, Feature, Features, GameId, PlayerId};
+use noughts_protocol::{self as wire, Feature, Features, GameId, PlayerId, TournamentId};
 use noughts_rules::{ByMark, Mark};
 
 use super::effect::SocketId;
@@ -11,6 +11,7 @@ use super::lobby::Prospects;
 use super::parts::Parts;
 use super::players::Player;
 use super::tables::{Surroundings, Table, Tenure, Whereabouts};
+use super::tournaments::Venue;
 use crate::base::time::{Now, Time};
 use crate::game::{Game, Moment};
 use crate::store::{Census, Key};
@@ -136,7 +137,9 @@ impl View<'_> {
             person.and_then(|person| self.players.get(person)).filter(|player| player.is_known());
         let own = self.cluster.node();
         self.following.knows(Key::Game(game.id))
-            && player.is_some_and(|player| player.nodes(own).min().is_none_or(|node| node == own))
+            && (person.is_none()
+                || player
+                    .is_some_and(|player| player.nodes(own).min().is_none_or(|node| node == own)))
     }
 
     /// What must still be read before the game can be shown or decided on.
@@ -150,8 +153,14 @@ impl View<'_> {
     pub(super) fn needs(&self, player: PlayerId) -> bool {
         !self.cluster.is_alone()
             && (self.tables.has_seat_of(player)
+                || self.tournaments.need(player)
                 || self.commit.is_locked(Key::Player(player))
                 || self.lobby.seek_of(player).is_some_and(|seek| seek.node == self.cluster.node()))
+    }
+
+    /// The tournament, if it is in memory and up to date.
+    pub(super) fn venue(&self, id: TournamentId) -> Option<&Venue> {
+        self.tournaments.get(id).filter(|_| self.following.knows(Key::Tournament(id)))
     }
 
     /// How many there are in the whole service.

@@ -6,7 +6,9 @@ mod invites;
 mod keys;
 mod own_page;
 mod players;
+mod qr;
 mod records;
+mod tournaments;
 
 use std::sync::{Arc, LazyLock};
 
@@ -40,6 +42,9 @@ pub(super) fn public(site: &Arc<Site>) -> Router {
         .route("/api/players/{id}/games", get(players::history))
         .route("/api/players/{id}/unfinished", get(players::unfinished))
         .route("/api/players/{id}/versus/{other}", get(players::versus))
+        .route("/api/tournaments/{file}", get(tournaments::tournament))
+        .route("/api/tournaments/{id}/games", get(tournaments::games))
+        .route("/api/qr.svg", get(qr::of_server))
         .route("/api/leaderboard", get(players::leaderboard))
         .route("/api/push", get(push_key))
         .route("/api/board", get(records::board))
@@ -114,7 +119,11 @@ fn read_variant(text: Option<&str>) -> Result<Variant, Refusal> {
 /// Does work that takes milliseconds away from the thread that carries the moves.
 async fn aside<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Failure> {
     let done = tokio::task::spawn_blocking(work).await;
-    done.map_err(|_| Refusal::new(ErrorCode::Unavailable, "The server could not do that.").into())
+    done.map_err(|_| could_not())
+}
+
+fn could_not() -> Failure {
+    Refusal::new(ErrorCode::Unavailable, "The server could not do that.").into()
 }
 
 /// The query string; unlike axum's own, it is refused with an `error` object.

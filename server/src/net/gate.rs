@@ -174,7 +174,13 @@ impl<'a> Gate<'a> {
 
             Ok(Chat { .. } | Rename { .. }) => limits.chat.take(sender, now),
             Ok(
-                Who { .. } | Block { .. } | Hide { .. } | Report { .. } | Handover | Notify { .. },
+                Who { .. }
+                | Block { .. }
+                | Hide { .. }
+                | Report { .. }
+                | Handover
+                | Notify { .. }
+                | Enter { .. },
             ) => limits.people.take(sender, now),
             Ok(Hint { .. }) => {
                 player.map_or(Ok(()), |player| limits.hints.take(player, now))?;
@@ -214,6 +220,7 @@ fn starts_a_game(message: &ClientMessage) -> bool {
             | ClientMessage::Create { .. }
             | ClientMessage::Join { .. }
             | ClientMessage::Propose { .. }
+            | ClientMessage::Organise { .. }
             | ClientMessage::Offer { what: Offer::Rematch, .. }
     )
 }

@@ -115,8 +115,8 @@ impl Queue {
         if self.close.is_some() {
             return;
         }
-        if frame.topic == Topic::Lobby {
-            self.frames.retain(|queued| queued.topic != Topic::Lobby);
+        if let Topic::Lobby | Topic::Tournament(_) = frame.topic {
+            self.frames.retain(|queued| queued.topic != frame.topic);
         }
         if self.frames.is_empty() && std::mem::take(&mut self.recap_lines) > 0 {
             self.frames.shrink_to_fit();
@@ -137,7 +137,7 @@ impl Queue {
         let (mut states, mut chat) = (Vec::new(), 0);
         for frame in std::mem::take(&mut self.frames).into_iter().rev() {
             match frame.topic {
-                Topic::Answer | Topic::Recap | Topic::Lobby => {}
+                Topic::Answer | Topic::Recap | Topic::Lobby | Topic::Tournament(_) => {}
                 Topic::Chat if chat < KEPT_CHAT => chat += 1,
                 Topic::Chat => continue,
                 state if states.len() < KEPT_STATES && !states.contains(&state) => {

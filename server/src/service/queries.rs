@@ -5,17 +5,20 @@ use std::time::Duration;
 
 use noughts_protocol::{
     self as wire, ErrorCode, Features, GameId, History, Invite, Leaderboard, PlayerId, Profile,
-    Rank, Refusal, Status, Tally, Token, VariantTally, Versus,
+    Rank, Refusal, Status, Tally, Token, TournamentId, VariantTally, Versus,
 };
 use noughts_rules::{Position, Variant};
 
 use super::{LONGEST_READ, ReviewState, Service};
 use crate::account::{Account, Standing, name};
-use crate::base::refusal::{bad_token, no_such_game, no_such_invite, no_such_player, not_allowed};
-use crate::base::time::{DAY, millis};
+use crate::base::refusal::{
+    bad_token, no_such_game, no_such_invite, no_such_player, no_such_tournament, not_allowed,
+};
+use crate::base::time::{DAY, Time, millis};
 use crate::game::{Addressee, Game, require_known};
 use crate::hub::Hub;
 use crate::store::{Key, Ladder, Loaded, PageQuery, StoreError, StoredPlayer};
+use crate::tournament::Tournament;
 
 const MOST_GAMES_A_PAGE: usize = 50;
 const LEADERBOARD_LENGTH: usize = 50;
@@ -37,6 +40,26 @@ impl Service {
         self.find(Key::Invite(invite), features, |hub| hub.game_invited_to(invite))
             .await?
             .ok_or_else(no_such_invite)
+    }
+
+    /// With the time by which to show it. The hub keeps it for a while, since a large one is slow to read.
+    pub(crate) async fn tournament(
+        &self,
+        id: TournamentId,
+        features: Features,
+    ) -> Result<(Tournament, Time), Refusal> {
+        let mut once = Some(Hub::look_up);
+        let is_current =
+            self.0.await_receipts(|hub| once.take()?(hub, id)).await || !self.is_shared();
+        let tournament = match self.0.with_hub(|hub| hub.tournament(id)).filter(|_| is_current) {
+            Some(held) => held,
+            None => match self.read(self.0.store.load(Key::Tournament(id))).await? {
+                Some(Loaded::Tournament(stored, _)) => *stored,
+                _ => return Err(no_such_tournament()),
+            },
+        };
+        require_known(self.addressee(features).knows_variant(tournament.charter.variant))?;
+        Ok((tournament, self.0.clock.now().time))
     }
 
     /// Whether a shared store knows of an unfinished game of theirs.

@@ -6,6 +6,7 @@ use super::{Census, Chore, Filing, Key, Listed, Loaded, NodeId, Note, Revision, 
 use crate::account::{Identity, Standing};
 use crate::base::time::Time;
 use crate::game::Game;
+use crate::tournament::Amendment;
 
 /// Changes that happen together or not at all.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +16,7 @@ pub(crate) struct Transaction {
     pub players: Vec<PlayerChange>,
     pub note: Option<Note>,
     pub filing: Option<Box<Filing>>,
+    pub amendment: Option<Box<Amendment>>,
     /// Players whose seat this decides, and any others who must hear of it wherever they are.
     pub seated: Vec<PlayerId>,
     /// It comes of a client without `games` asking for a new game, in place of what it had.
@@ -68,8 +70,15 @@ impl Transaction {
         Transaction { filing: Some(Box::new(filing)), ..Transaction::default() }
     }
 
+    pub(crate) fn of_amendment(amendment: Amendment) -> Transaction {
+        Transaction { amendment: Some(Box::new(amendment)), ..Transaction::default() }
+    }
+
     pub(crate) fn is_durable(&self) -> bool {
-        !self.games.is_empty() || !self.players.is_empty() || self.filing.is_some()
+        !self.games.is_empty()
+            || !self.players.is_empty()
+            || self.filing.is_some()
+            || self.amendment.is_some()
     }
 
     /// Whether those whom it seats in this game give up their seek and their finished games for it.
@@ -78,20 +87,28 @@ impl Transaction {
         self.replaces || ends_seek || game.terms.quick && game.seq == 1
     }
 
-    /// The games and players that it was decided on. Two transactions conflict if they share one.
+    /// The rows that it was decided on. Two transactions conflict if they share one.
     pub(crate) fn keys(&self) -> impl Iterator<Item = Key> {
         let players =
             self.seated.iter().copied().chain(self.players.iter().map(PlayerChange::player));
         let players = players.chain(self.filing.as_deref().and_then(Filing::owner));
         let games = self.games.iter().map(|game| Key::Game(game.id));
-        games.chain(players.map(Key::Player)).chain(self.note.as_ref().and_then(Note::key))
+        let tournament = self.amendment.as_ref().map(|made| Key::Tournament(made.tournament()));
+        let others = self.note.as_ref().and_then(Note::key).into_iter().chain(tournament);
+        games.chain(players.map(Key::Player)).chain(others)
     }
 
     /// Those of its keys that did not exist before.
     pub(crate) fn new_keys(&self) -> impl Iterator<Item = Key> {
         let games = self.games.iter().filter(|game| game.seq == 1).map(|game| Key::Game(game.id));
         let players = self.players.iter().filter(|change| matches!(change, PlayerChange::Enrol(_)));
-        games.chain(players.map(|change| Key::Player(change.player())))
+        let opened = self.amendment.as_deref().filter(|made| matches!(made, Amendment::Opened(_)));
+        let tournament = opened.map(|opened| Key::Tournament(opened.tournament()));
+        games.chain(players.map(|change| Key::Player(change.player()))).chain(tournament)
+    }
+
+    pub(super) fn forgets(&self) -> bool {
+        self.players.iter().any(|change| matches!(change, PlayerChange::Forget(_)))
     }
 }
 
@@ -130,10 +147,7 @@ impl Batch {
     }
 
     pub(super) fn forgets(&self) -> bool {
-        self.transactions
-            .iter()
-            .flat_map(|transaction| &transaction.players)
-            .any(|change| matches!(change, PlayerChange::Forget(_)))
+        self.transactions.iter().any(Transaction::forgets)
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -53,8 +53,9 @@ impl GameIds {
         self.key
     }
 
-    pub(crate) fn next(&self) -> GameId {
-        self.key.id(self.next)
+    /// The next is 0 ahead.
+    pub(crate) fn ahead(&self, by: usize) -> GameId {
+        self.key.id(self.next + by as i64)
     }
 
     pub(crate) fn take(&mut self) -> GameId {

@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use noughts_bot::Adaptive;
-use noughts_protocol::{GameId, Invite, Player, PlayerId};
+use noughts_protocol::{GameId, Invite, Player, PlayerId, TournamentId};
 use noughts_rules::{Level, Mark};
 use serde::{Deserialize, Serialize};
 use skillratings::glicko2::Glicko2Rating;
 
 use super::numbered::Numbered;
 use super::record::{self, VariantV1, parse};
+use super::tournament::AmendmentV1;
 use super::{
     ChatLine, Filing, Key, NodeId, Note, PlayerChange, Rank, Revision, Said, Seek, StoreError,
     Transaction, particulars,
@@ -20,6 +21,7 @@ use crate::account::{Identity, Opponents, Standing};
 #[derive(Serialize, Deserialize)]
 enum Letter {
     V1(TransactionV1),
+    V2(TransactionV1, AmendmentV1),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,6 +46,7 @@ enum KeyV1 {
     Game(u64),
     Invite(u64),
     Player(u64),
+    Tournament(u64),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -108,9 +111,10 @@ pub(super) struct SeekV1 {
 }
 
 pub(super) fn encode(transaction: &Transaction) -> Vec<u8> {
-    let Transaction { games, players, note, filing, seated, replaces, grounds, rank } = transaction;
+    let Transaction { games, players, note, filing, amendment, seated, replaces, grounds, rank } =
+        transaction;
     let change = |change: &PlayerChange| (change.player().bits(), ChangeV1::of(change));
-    to_bytes(&Letter::V1(TransactionV1 {
+    let stored = TransactionV1 {
         games: games.iter().map(record::encode).collect(),
         players: players.iter().map(change).collect(),
         note: note.as_ref().map(NoteV1::of),
@@ -119,12 +123,19 @@ pub(super) fn encode(transaction: &Transaction) -> Vec<u8> {
         replaces: *replaces,
         grounds: grounds.iter().map(|&(key, revision)| (KeyV1::of(key), revision)).collect(),
         is_report: *rank == Rank::Report,
-    }))
+    };
+    to_bytes(&match amendment {
+        Some(amendment) => Letter::V2(stored, AmendmentV1::of(amendment)),
+        None => Letter::V1(stored),
+    })
 }
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Transaction, StoreError> {
-    let Letter::V1(stored) =
-        postcard::from_bytes(bytes).map_err(|why| StoreError::damaged("a letter", why))?;
+    let (stored, amendment) =
+        match postcard::from_bytes(bytes).map_err(|why| StoreError::damaged("a letter", why))? {
+            Letter::V1(stored) => (stored, None),
+            Letter::V2(stored, amendment) => (stored, Some(Box::new(amendment.read()?))),
+        };
     let games = stored.games.iter().map(|bytes| record::decode(bytes));
     let players =
         stored.players.into_iter().map(|(id, change)| change.read(PlayerId::from_bits(id)));
@@ -133,6 +144,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Transaction, StoreError> {
         players: players.collect::<Result<_, _>>()?,
         note: stored.note.map(NoteV1::read).transpose()?,
         filing: stored.said.map(SaidV1::read).transpose()?.map(Box::new),
+        amendment,
         seated: stored.seated.into_iter().map(PlayerId::from_bits).collect(),
         replaces: stored.replaces,
         grounds: stored.grounds.into_iter().map(|(key, at)| (key.read(), at)).collect(),
@@ -161,6 +173,7 @@ impl KeyV1 {
             Key::Game(id) => KeyV1::Game(id.bits()),
             Key::Invite(invite) => KeyV1::Invite(invite.bits()),
             Key::Player(id) => KeyV1::Player(id.bits()),
+            Key::Tournament(id) => KeyV1::Tournament(id.bits()),
         }
     }
 
@@ -169,6 +182,7 @@ impl KeyV1 {
             KeyV1::Game(bits) => Key::Game(GameId::from_bits(bits)),
             KeyV1::Invite(bits) => Key::Invite(Invite::from_bits(bits)),
             KeyV1::Player(bits) => Key::Player(PlayerId::from_bits(bits)),
+            KeyV1::Tournament(bits) => Key::Tournament(TournamentId::from_bits(bits)),
         }
     }
 }

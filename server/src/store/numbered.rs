@@ -1,8 +1,9 @@
-//! The numbers by which the rules' enums are stored.
+//! The numbers by which enums are stored.
 
 use noughts_rules::{Level, Mark, Reason, Starter};
 
 use super::StoreError;
+use crate::tournament::{Part, Phase};
 
 pub(super) trait Numbered: Copy + 'static {
     /// A value is stored as its place in this list, which may only grow at the end.
@@ -43,3 +44,5 @@ numbered!(Mark, Mark::BOTH, [X, O]);
 numbered!(Starter, Starter::ALL, [Winner, Alternate]);
 numbered!(Level, Level::ALL, [Easy, Medium, Hard, Master, Adaptive]);
 numbered!(Reason, Reason::ALL, [Line, Full, Resigned, Timeout, Abandoned, Agreed, Aborted]);
+numbered!(Part, Part::ALL, [In, Withdrawn, Removed]);
+numbered!(Phase, Phase::ALL, [Waiting, Playing, Closed, CutShort, CalledOff]);

@@ -4,6 +4,7 @@ use noughts_protocol::{GameId, PlayerId};
 
 use super::{Batch, Chore, Filing, Key, Note, PlayerChange, Rank, Revision, Transaction};
 use crate::game::{Game, Role};
+use crate::tournament::{Amendment, Bout};
 
 /// Done whole or not at all. Whoever follows one of its rows is sent its transaction.
 pub(super) struct Order<'a> {
@@ -26,6 +27,8 @@ pub(super) enum Edit<'a> {
     GetUp(PlayerId, GameId),
     Filing(&'a Filing),
     Note(&'a Note),
+    Amendment(&'a Amendment),
+    Bout(Bout),
     Follow(Key),
     Chore(Chore),
 }
@@ -57,8 +60,17 @@ pub(super) fn invites(batch: &Batch) -> impl Iterator<Item = Key> {
 
 impl Order<'_> {
     fn of(transaction: &Transaction) -> Order<'_> {
-        let Transaction { games, players, note, filing, seated, grounds, rank, replaces: _ } =
-            transaction;
+        let Transaction {
+            games,
+            players,
+            note,
+            filing,
+            amendment,
+            seated,
+            grounds,
+            rank,
+            replaces: _,
+        } = transaction;
         let mut rows = Vec::from_iter(grounds.iter().map(|&(key, at)| (key, Some(at))));
         let mut involve = |key| {
             if rows.iter().all(|&(other, _)| other != key) {
@@ -68,6 +80,11 @@ impl Order<'_> {
         let mut edits = Vec::new();
         for game in games {
             edits.push(Edit::Game(game));
+            if let Some(bout) = Bout::changed_by(game) {
+                // On no revision, so that results never conflict.
+                involve(Key::Tournament(bout.tournament));
+                edits.push(Edit::Bout(bout));
+            }
             if game.has_just_ended() {
                 game.people()
                     .chain(game.challenged())
@@ -77,7 +94,7 @@ impl Order<'_> {
             }
             for &player in seated.iter().filter(|_| !game.is_over()) {
                 let Some(role) = game.role_of(player) else {
-                    edits.push(Edit::GetUp(player, game.id));
+                    edits.extend((game.seq > 1).then_some(Edit::GetUp(player, game.id)));
                     continue;
                 };
                 edits.extend(transaction.moves_on_to(game).then_some(Edit::MoveOn(player)));
@@ -90,6 +107,7 @@ impl Order<'_> {
             involve(Key::Game(said.line.game));
             said.players.into_iter().flatten().for_each(|player| involve(Key::Player(player)));
         }
+        edits.extend(amendment.as_deref().map(Edit::Amendment));
         edits.extend(players.iter().map(Edit::Player));
         edits.extend(note.iter().map(Edit::Note));
         note.iter().filter_map(Note::subject).for_each(involve);
@@ -98,7 +116,10 @@ impl Order<'_> {
 
     /// Every node is sent it. So is any other order that decides about a player who has a seek.
     pub(super) fn is_public(&self) -> bool {
-        let note = self.transaction.and_then(|transaction| transaction.note.as_ref());
-        matches!(note, Some(Note::Seek { .. } | Note::NodeUp))
+        let Some(transaction) = self.transaction else { return false };
+        matches!(transaction.note, Some(Note::Seek { .. } | Note::NodeUp))
+            // Every node holds the open tournaments, with their entrants' names.
+            || self.edits.iter().any(|edit| matches!(edit, Edit::Amendment(_) | Edit::Bout(_)))
+            || transaction.forgets()
     }
 }

@@ -22,6 +22,7 @@ mod routines;
 mod schema;
 mod side;
 mod tidy;
+mod tournaments;
 mod trip;
 mod upkeep;
 mod writer;
@@ -85,7 +86,7 @@ impl Postgres {
         let (format, signals, tidy_wanted, reader, tidier) = Default::default();
         let shared =
             Shared { url: url.clone(), clock, format, signals, tidy_wanted, reader, tidier };
-        let joined = join::join(&shared).await.map_err(|cause| url.failure(cause))?;
+        let mut joined = join::join(&shared).await.map_err(|cause| url.failure(cause))?;
         let restored = joined.restored(&shared);
         let store = Postgres {
             shared,

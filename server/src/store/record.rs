@@ -10,7 +10,7 @@ use std::fmt::Display;
 use std::str::FromStr;
 use std::time::Duration;
 
-use noughts_protocol::{GameId, Invite, PlayerId, Reason, Score, Seat, TimeControl};
+use noughts_protocol::{GameId, Invite, PlayerId, Reason, Score, Seat, TimeControl, TournamentId};
 use noughts_rules::{ByMark, Cell, Level, Mark, Position, Starter, Variant, VariantKind};
 use serde::{Deserialize, Serialize};
 
@@ -18,13 +18,15 @@ use self::extras::ExtrasV1;
 use super::StoreError;
 use super::numbered::Numbered;
 use crate::base::time::millis;
-use crate::game::{Clock, Displaced, Ending, Game, Match, Terms};
+use crate::game::{Clock, Displaced, Ending, Fixture, Game, Match, Terms};
 
 #[derive(Serialize, Deserialize)]
 enum Record<'a> {
     /// Still written for a game that has no extras.
     V1(#[serde(borrow)] GameV1<'a>),
     V2(#[serde(borrow)] GameV1<'a>, ExtrasV1),
+    /// A tournament's game, with the tournament and its number there.
+    V3(#[serde(borrow)] GameV1<'a>, ExtrasV1, (u64, u32)),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -128,9 +130,12 @@ pub(super) fn encode(game: &Game) -> Vec<u8> {
         turn_began_ms: millis(game.turn_began),
         touched_ms: millis(game.touched),
     };
-    let record = match ExtrasV1::of(game) {
-        Some(extras) => Record::V2(stored, extras),
-        None => Record::V1(stored),
+    let record = match (ExtrasV1::of(game), game.fixture) {
+        (extras, Some(Fixture { tournament, number })) => {
+            Record::V3(stored, extras.unwrap_or_default(), (tournament.bits(), number))
+        }
+        (Some(extras), None) => Record::V2(stored, extras),
+        (None, None) => Record::V1(stored),
     };
     postcard::to_extend(&record, Vec::with_capacity(160)).expect("writing to memory cannot fail")
 }
@@ -139,6 +144,11 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Game, StoreError> {
     let mut game = match postcard::from_bytes(bytes).map_err(damaged)? {
         Record::V1(stored) => read(stored)?,
         Record::V2(stored, extras) => extras.added_to(read(stored)?)?,
+        Record::V3(stored, extras, (tournament, number)) => {
+            let game = extras.added_to(read(stored)?)?;
+            let fixture = Some(Fixture { tournament: TournamentId::from_bits(tournament), number });
+            Game { fixture, terms: game.terms.binding(), ..game }
+        }
     };
     game.tag_namesakes();
     Ok(game)
@@ -166,6 +176,7 @@ fn read(stored: GameV1) -> Result<Game, StoreError> {
         declined: ByMark::default(),
         best_of_match: Match::FIRST,
         proposal: None,
+        fixture: None,
         invite: stored.invite.map(Invite::from_bits),
         seats: ByMark { x: x_seat?, o: o_seat? },
         bot_strength: stored.bot_strength,

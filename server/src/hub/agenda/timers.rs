@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
-use noughts_protocol::{GameId, PlayerId};
+use noughts_protocol::{GameId, PlayerId, TournamentId};
 
 use crate::base::time::Time;
 
@@ -16,6 +16,10 @@ pub(in crate::hub) enum Timer {
     GameAgain(GameId),
     Seek(PlayerId),
     Player(PlayerId),
+    /// For what it does by itself.
+    Tournament(TournamentId),
+    /// For what its followers are owed.
+    Standings(TournamentId),
     Lobby,
     /// Reads the lobby's lists from a shared store.
     Listing,

@@ -1,17 +1,22 @@
 //! What a decision has to go on: games and players as last stored, or a reason to stop and come back.
 
-use noughts_protocol::{ErrorCode, Feature, Features, GameId, PlayerId, Refusal, ServerMessage};
+use noughts_protocol::{
+    ErrorCode, Feature, Features, GameId, PlayerId, Refusal, ServerMessage, TournamentId,
+};
 use noughts_rules::Mark;
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 
 use crate::account::Account;
-use crate::base::refusal::{bad_token, no_such_game, no_such_player, not_allowed};
+use crate::base::refusal::{
+    bad_token, no_such_game, no_such_player, no_such_tournament, not_allowed,
+};
 use crate::base::time::Time;
 use crate::game::{Addressee, require_known};
 use crate::hub::effect::SocketId;
 use crate::hub::job::{Decision, Stop};
 use crate::hub::tables::Table;
+use crate::hub::tournaments::Venue;
 use crate::hub::view::View;
 use crate::store::Key;
 
@@ -37,7 +42,7 @@ impl Caller {
 
     /// For what its socket could not then be shown.
     pub(super) fn require_games(self) -> Result<(), Refusal> {
-        let sentence = "Slow games, challenges and proposals need a newer client, with the feature `games`. Upgrade yours, or use a browser.";
+        let sentence = "Slow games, challenges, proposals and tournaments need a newer client, with the feature `games`. Upgrade yours, or use a browser.";
         if self.has_games() { Ok(()) } else { Err(not_allowed(sentence)) }
     }
 }
@@ -91,6 +96,11 @@ pub(super) fn whole_tables<'a>(
         }
     }
     if lacking.is_empty() { Ok(tables) } else { Err(Stop::LoadAll(lacking)) }
+}
+
+/// With a shared store, once this node is sure to have missed nothing of it.
+pub(super) fn venue<'a>(view: &'a View, id: TournamentId) -> Result<&'a Venue, Stop> {
+    view.venue(id).ok_or_else(|| view.commit.fetch(Key::Tournament(id), no_such_tournament))
 }
 
 /// The caller's side in this game.

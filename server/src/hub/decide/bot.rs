@@ -15,7 +15,7 @@ use crate::hub::view::View;
 
 pub(super) fn play(view: &View, id: GameId, chosen: Move, thinking: Duration) -> Decided {
     let Some(table) = view.tables.get(id) else { return Ok(Decision::NOTHING) };
-    let Some((mark, _)) = table.game().bot() else { return Ok(Decision::NOTHING) };
+    let Some((mark, _)) = table.game().bot_to_move() else { return Ok(Decision::NOTHING) };
     require_in_time(view, table, view.now.time, None)?;
     let moment = Moment { now: view.now, thinking, lag: Duration::ZERO };
     let moved = with_results(view, table.game().play(mark, chosen, moment)?, None)?;
@@ -27,6 +27,9 @@ pub(super) fn hint(view: &View, caller: Caller, id: GameId) -> Decided {
     table.game().require_turn(mark)?;
     if table.game().bot().is_none() {
         return Err(not_allowed("Hints are for games against the bot.").into());
+    }
+    if table.game().terms.is_binding() {
+        return Err(not_allowed("A tournament's game takes no hints.").into());
     }
     if table.owes_hint() {
         return Err(not_allowed("A hint is already on its way.").into());

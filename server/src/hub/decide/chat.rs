@@ -20,7 +20,7 @@ pub(super) fn chat(view: &View, caller: Caller, id: GameId, text: ChatText) -> D
     }
     let table = shown_table(view, caller, id)?;
     let spectator = table.game().mark_of(caller.player).is_none();
-    let watches = view.tables.watched_by(caller.socket) == Some(id);
+    let watches = view.tables.is_watched_by(id, caller.socket);
     if spectator && !watches {
         let sentence = "You are neither playing nor watching this game.";
         return Err(Refusal::new(ErrorCode::NotAPlayer, sentence).into());

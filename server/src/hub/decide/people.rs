@@ -59,7 +59,7 @@ pub(super) fn block(view: &View, caller: Caller, player: PlayerId, on: bool) -> 
 pub(super) fn report(view: &View, caller: Caller, id: GameId) -> Decided {
     let game = shown_table(view, caller, id)?.game();
     let takes_part = game.people().chain(game.challenged()).any(|player| player == caller.player);
-    if !takes_part && view.tables.watched_by(caller.socket) != Some(id) {
+    if !takes_part && !view.tables.is_watched_by(id, caller.socket) {
         let sentence = "Only a game's players and spectators can report it.";
         return Err(Refusal::new(ErrorCode::NotAPlayer, sentence).into());
     }

@@ -100,6 +100,9 @@ fn require_possible<'a>(
     terms: Terms,
 ) -> Result<ByMark<Option<&'a Account>>, Stop> {
     let game = table.game();
+    if game.terms.is_binding() {
+        return Err(not_allowed("A tournament's game takes no rematch.").into());
+    }
     require_people_unlocked(view, game)?;
     if game.next.is_none()
         && !caller.has_games()

@@ -30,7 +30,8 @@ pub(super) fn with_results(
     let Some(ending) = game.ending else { return Ok(Transaction::of_game(game)) };
     let is_adaptive =
         game.bot().is_some_and(|(_, level)| level == Level::Adaptive) && game.displaced.is_none();
-    let counts = !game.is_aborted() && (game.is_rated() || is_adaptive);
+    let is_forfeit = game.terms.is_binding() && !game.both_have_moved();
+    let counts = !game.is_aborted() && !is_forfeit && (game.is_rated() || is_adaptive);
     let quitter =
         quitter.filter(|_| game.is_aborted() && game.terms.quick && game.is_between_people());
     if !counts && quitter.is_none() && !game.match_goes_on() {

@@ -20,13 +20,13 @@ pub(super) struct Kind {
     pub has_bot: bool,
 }
 
-/// Without `games`, the caller's current game is aborted for something new, unless a person plays in it.
+/// Without `games`, the caller's current game is aborted for something new, unless someone else has a stake in it.
 pub(super) fn give_up_current_game(view: &View, caller: Caller) -> Result<Vec<Game>, Stop> {
     require_unlocked(view, Key::Player(caller.player))?;
     let current = view.players.current_game(caller.player).filter(|_| !caller.has_games());
     let Some(id) = current else { return Ok(Vec::new()) };
     let table = current_table(view, caller, id)?;
-    if table.game().is_between_people() {
+    if table.game().is_between_people() || table.game().terms.is_binding() {
         return Err(already_playing().into());
     }
     Ok(vec![table.game().abort(view.moment(table, caller.at))])
@@ -49,6 +49,7 @@ pub(super) fn make_way(
             return Err(already_playing().into());
         }
         if game.bot().is_some()
+            && !game.terms.is_binding()
             && (both_are_quick || new.has_bot)
             && ended.iter().all(|other| other.id != game.id)
         {

@@ -113,8 +113,9 @@ pub(super) fn add_bot(view: &View, caller: Caller, id: GameId, level: Level) -> 
     let bot = bot_for(account(view, caller.player)?, level, old.terms.variant);
     let is_gone = around.seats[mark.other()] == Whereabouts::Gone;
     let game = old.seat(bot, is_gone.then_some(mark.other()), view.now)?;
-    if old.is_slow() || old.challenge.is_some() {
-        return Err(not_allowed("The bot takes no seat in a slow game or a challenge.").into());
+    if old.is_slow() || old.challenge.is_some() || old.terms.is_binding() {
+        let sentence = "The bot takes no seat in a slow game, a challenge or a tournament's game.";
+        return Err(not_allowed(sentence).into());
     }
     require_known_terms(view, caller, old.terms.variant, Some(level))?;
     let displaced = game.displaced.map(|displaced| displaced.player);

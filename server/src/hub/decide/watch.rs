@@ -1,13 +1,15 @@
 //! Coming to a game as a spectator, and leaving one.
 
+use std::collections::BTreeSet;
+
 use noughts_protocol::{ClientMessage, ErrorCode, GameId, Refusal};
 
-use super::access::{Caller, require_unlocked, shown_table};
+use super::access::{Caller, require_unlocked, shown_table, whole_tables};
 use super::chat::with_recap;
 use super::deadline::current_table;
 use crate::base::refusal::not_allowed;
-use crate::hub::event::{Event, SocketEvent};
-use crate::hub::job::{Decided, Decision, Stop};
+use crate::hub::event::{Event, SocketEvent, TableEvent};
+use crate::hub::job::{Course, Decided, Decision, Stop};
 use crate::hub::rare::Rare;
 use crate::hub::view::View;
 use crate::store::{Key, Note, Transaction};
@@ -37,9 +39,23 @@ pub(super) fn watch(view: &View, caller: Caller, game: Option<GameId>) -> Decide
     Ok(came.and_then(ClientMessage::Watch { game: Some(next) }))
 }
 
+pub(super) fn wall(view: &View, caller: Caller, games: Vec<GameId>) -> Decided {
+    let (Caller { socket, player, features, .. }, games) = (caller, BTreeSet::from_iter(games));
+    let dropped = view.tables.watched_by(socket).filter(|game| !games.contains(game));
+    let mut events = Vec::from_iter(dropped.map(|id| Event::Table(id, TableEvent::LeftBy(socket))));
+    let new = games.into_iter().filter(|&game| !view.tables.is_watched_by(game, socket));
+    for game in whole_tables(view, new)?.into_iter().map(|table| table.game()) {
+        if caller.addressee(view).knows_game(game) {
+            let spectator = Some(player).filter(|_| !view.hears(player, features, game));
+            events.push(Event::Table(game.id, TableEvent::ShownTo { socket, spectator }));
+        }
+    }
+    Ok(Decision::of(Course::Tell { replies: Vec::new(), events }))
+}
+
 pub(super) fn leave(view: &View, caller: Caller, id: GameId) -> Decided {
-    if view.tables.watched_by(caller.socket) == Some(id) {
-        return Ok(Decision::tell(Event::Socket(caller.socket, SocketEvent::StoppedWatching)));
+    if view.tables.is_watched_by(id, caller.socket) {
+        return Ok(Decision::tell(Event::Table(id, TableEvent::LeftBy(caller.socket))));
     }
     let game = current_table(view, caller, id)?.game();
     require_unlocked(view, Key::Player(caller.player))?;

@@ -6,18 +6,28 @@ use std::mem::take;
 use std::time::Duration;
 
 use foldhash::HashMap;
-use noughts_protocol::{self as wire, Features, GameId, ListedGame, ListedSeek, ServerMessage};
+use noughts_protocol::{
+    self as wire, Feature, Features, GameId, ListedGame, ListedSeek, ListedTournament,
+    ServerMessage,
+};
 
 use super::pairing::Pools;
-use super::subscribers::Subscribers;
 use crate::account::name;
 use crate::base::time::Time;
 use crate::game::{Needs, Vocabulary};
 use crate::hub::agenda::{Agenda, Dirty, Timer};
 use crate::hub::effect::{Effect, Frame, SocketId};
 use crate::hub::event::{Billing, Order};
+use crate::hub::subscribers::{Pace, Subscribers};
 use crate::store::MOST_LISTED;
 
+const PACE: Pace = Pace {
+    // A little over half a second, so that jitter on the way never makes three in one.
+    each: Duration::from_millis(520),
+    // At most 2,000 lists a second leave the server: a crowd's lobby slows down, and moves do not.
+    burst: 10,
+    burst_interval: Duration::from_millis(5),
+};
 const EDITION_INTERVAL: Duration = Duration::from_millis(250);
 /// How often a node with subscribers reads the lists from a shared store.
 const READING_INTERVAL: Duration = Duration::from_millis(500);
@@ -25,7 +35,8 @@ const READING_INTERVAL: Duration = Duration::from_millis(500);
 const CROWD: usize = 200;
 
 const FIRST_OPEN: Order = Order::Open { since: Time::ZERO };
-const FIRST_LIVE: Order = Order::Live { watchers: Reverse(u32::MAX), against_bot: false };
+const FIRST_LIVE: Order =
+    Order::Live { is_stalled: false, watchers: Reverse(u32::MAX), against_bot: false };
 
 /// What was last read from a shared store. The count is kept too, so that it is never ahead of the lists.
 #[derive(Default)]
@@ -68,7 +79,7 @@ impl Listing {
     }
 
     pub(super) fn most_watched(&self, features: Features) -> Option<GameId> {
-        self.first(1, FIRST_LIVE, features).next()
+        self.first(1, FIRST_LIVE, features).next().map(|(_, game)| game)
     }
 
     pub(super) fn subscribe(&mut self, socket: SocketId, features: Features, agenda: &mut Agenda) {
@@ -129,13 +140,15 @@ impl Listing {
         online: usize,
         pools: &Pools,
         describe: impl Fn(GameId) -> Option<ListedGame>,
+        tournaments: impl Fn() -> Vec<ListedTournament>,
         agenda: &mut Agenda,
     ) {
         let now = agenda.time();
         if self.is_stale && now >= self.next_edition {
             let mut last: Option<(wire::Lobby, Frame)> = None;
+            let tournaments = tournaments();
             let frames = Needs::ALL.map(|met| {
-                let lists = self.compose(met.features(), online, pools, &describe);
+                let lists = self.compose(met.features(), online, pools, &describe, &tournaments);
                 // They are mostly the same, and then serialised once.
                 let same =
                     last.take().filter(|(earlier, _)| *earlier == lists).map(|(_, frame)| frame);
@@ -149,7 +162,9 @@ impl Listing {
         newcomers
             .iter()
             .for_each(|&socket| self.subscribers.mark_served(socket, self.edition, now));
-        for socket in newcomers.into_iter().chain(self.subscribers.take_due(self.edition, now)) {
+        for socket in
+            newcomers.into_iter().chain(self.subscribers.take_due(self.edition, PACE, now))
+        {
             let frame = &self.frames[self.met.get(&socket).map_or(0, |met| met.number().into())];
             agenda.ask(Effect::Send(socket, frame.clone()));
         }
@@ -164,9 +179,11 @@ impl Listing {
     }
 
     fn arm(&self, agenda: &mut Agenda) {
-        let next = self.subscribers.deadline(self.edition + 1).filter(|_| self.is_stale);
+        let next = self.subscribers.deadline(self.edition + 1, PACE).filter(|_| self.is_stale);
         let next = next.map(|at| at.max(self.next_edition));
-        if let Some(at) = next.into_iter().chain(self.subscribers.deadline(self.edition)).min() {
+        if let Some(at) =
+            next.into_iter().chain(self.subscribers.deadline(self.edition, PACE)).min()
+        {
             agenda.arm(Timer::Lobby, at);
         }
     }
@@ -177,14 +194,18 @@ impl Listing {
         online: usize,
         pools: &Pools,
         describe: impl Fn(GameId) -> Option<ListedGame>,
+        tournaments: &[ListedTournament],
     ) -> wire::Lobby {
         let addressee = self.vocabulary.of(features);
         let seeks = pools
             .counts()
             .take(MOST_LISTED)
             .filter(|((variant, _), _)| addressee.knows_variant(*variant));
-        let describe = |game| {
-            self.read.as_ref().map_or_else(|| describe(game), |read| read.games.get(&game).cloned())
+        let describe = |(order, game)| {
+            let read = self.read.as_ref().map(|read| read.games.get(&game).cloned());
+            let mut listed = read.unwrap_or_else(|| describe(game))?;
+            listed.stalled = matches!(order, Order::Live { is_stalled: true, .. });
+            Some(listed)
         };
         let list = |from| self.first(MOST_LISTED, from, features).filter_map(describe).collect();
         let mut lobby = wire::Lobby::default();
@@ -193,11 +214,20 @@ impl Listing {
             .map(|((variant, clock), count)| ListedSeek::new(variant, clock, count as u32))
             .collect();
         (lobby.open, lobby.live) = (list(FIRST_OPEN), list(FIRST_LIVE));
+        let can_enter = |listed: &&ListedTournament| {
+            features.has(Feature::Games) && addressee.knows_variant(listed.variant)
+        };
+        lobby.tournaments.extend(tournaments.iter().filter(can_enter).cloned());
         lobby
     }
 
     /// The top of the list that begins at `from`, as a client with these features sees it.
-    fn first(&self, most: usize, from: Order, features: Features) -> impl Iterator<Item = GameId> {
+    fn first(
+        &self,
+        most: usize,
+        from: Order,
+        features: Features,
+    ) -> impl Iterator<Item = (Order, GameId)> {
         let same_list = |order| std::mem::discriminant(&order) == std::mem::discriminant(&from);
         let top = |needs| {
             let start = Billing { needs, order: from, game: GameId::from_bits(0), watchers: 0 };
@@ -208,7 +238,7 @@ impl Listing {
             listed.take(most).map(|billing| (billing.order, billing.game))
         };
         let met = Needs::ALL.into_iter().filter(|needs| needs.are_within(Needs::met_by(features)));
-        BTreeSet::from_iter(met.flat_map(top)).into_iter().take(most).map(|(_, game)| game)
+        BTreeSet::from_iter(met.flat_map(top)).into_iter().take(most)
     }
 
     #[cfg(test)]

@@ -90,6 +90,10 @@ impl Session {
         self.features
     }
 
+    pub(in crate::hub) fn base_url(&self) -> &str {
+        &self.base_url
+    }
+
     pub(in crate::hub) fn lag(&self) -> Duration {
         self.lag
     }

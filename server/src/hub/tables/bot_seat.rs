@@ -22,8 +22,7 @@ pub(super) struct BotSeat {
 impl BotSeat {
     /// The question for the bot, if it is its turn and it has not been asked about this position.
     pub(super) fn ask_move(&mut self, game: &Game, longest: Duration) -> Option<Thought> {
-        let (mark, level) =
-            game.bot().filter(|&(mark, _)| !game.is_over() && game.position.turn() == mark)?;
+        let (mark, level) = game.bot_to_move()?;
         let position = (game.ply(), game.takeback_seq);
         if self.asked_at.replace(position) == Some(position) {
             return None;

@@ -222,6 +222,8 @@ impl Table {
             TableEvent::BillingChanged { .. }
             | TableEvent::VacancyChanged { .. }
             | TableEvent::Said(_)
+            | TableEvent::ShownTo { .. }
+            | TableEvent::LeftBy(_)
             | TableEvent::Withdrawn { .. } => return,
         }
         agenda.touch(Dirty::Game(game));
@@ -248,7 +250,7 @@ impl Table {
         let (gist, game, turn_clock) = (self.gist(around), &self.game, self.turn_clock);
         self.audience.show(game, gist, around.seats, || state(game, turn_clock, gist, now), agenda);
 
-        let billing = self.billing(around, settings);
+        let billing = self.billing(now, around, settings);
         if billing != self.billing {
             let old = std::mem::replace(&mut self.billing, billing);
             agenda.emit(Event::Table(id, TableEvent::BillingChanged { old, new: billing }));
@@ -290,11 +292,11 @@ impl Table {
         }
     }
 
-    fn billing(&self, around: &Surroundings, settings: &Settings) -> Option<Billing> {
-        let creator_is_gone = self.game.status() == Status::Waiting
-            && [around.seats.x, around.seats.o].contains(&Whereabouts::Gone);
-        Billing::of(&self.game, self.audience.count(), &settings.vocabulary)
-            .filter(|_| !creator_is_gone)
+    fn billing(&self, now: Time, around: &Surroundings, settings: &Settings) -> Option<Billing> {
+        let one_is_gone = [around.seats.x, around.seats.o].contains(&Whereabouts::Gone);
+        let is_stalled = one_is_gone || self.game.stalls_at() <= now;
+        Billing::of(&self.game, self.audience.count(), is_stalled, &settings.vocabulary)
+            .filter(|_| !(one_is_gone && self.game.status() == Status::Waiting))
     }
 
     /// The steward offers it, so it is on the host's node alone. Every node knows every seek.
@@ -322,7 +324,10 @@ impl Table {
         let others = [self.turn_clock.held_until().filter(ahead), lapse, self.audience.count_due()];
         let may_go = game.is_over() || game.is_slow() || around.tenure == Tenure::Unattended;
         let kept_until = Some(self.keep_until).filter(|at| may_go && ahead(at));
-        others.into_iter().flatten().chain(ending).chain(kept_until).min()
+        // A shared store's lists are read afresh.
+        let is_listed = self.billing.is_some() && around.tenure == Tenure::Sole;
+        let stall = Some(game.stalls_at()).filter(|at| is_listed && ahead(at));
+        others.into_iter().chain([ending, kept_until, stall]).flatten().min()
     }
 }
 

@@ -11,8 +11,8 @@ use qrcode::QrCode;
 use serde::{Deserialize, Serialize};
 
 use super::aside;
-use super::invites::bad_base;
 use super::own_page::FromOwnPage;
+use super::qr::bad_base;
 use crate::PublicUrl;
 use crate::net::Site;
 use crate::net::connection::Visitor;

@@ -4,32 +4,23 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use axum::extract::State;
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::HeaderMap;
 use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use noughts_protocol::{Invite, ServerMessage};
-use qrcode::QrCode;
-use qrcode::render::svg::Color;
-use serde::Deserialize;
 
-use super::{Named, Query, Segment, aside, svg};
-use crate::PublicUrl;
+use super::qr::{self, Base};
+use super::{Named, Query, Segment};
 use crate::hub::FEATURES;
 use crate::net::Site;
 use crate::net::connection::Visitor;
 use crate::net::failure::Failure;
 
-#[derive(Deserialize)]
-pub(super) struct InviteQuery {
-    /// The page's own address: behind a proxy that nobody declared, only the page knows it.
-    base: Option<String>,
-}
-
 pub(super) async fn invite(
     State(site): State<Arc<Site>>,
     Extension(visitor): Extension<Visitor>,
     Segment(file): Segment,
-    Query(query): Query<InviteQuery>,
+    Query(base): Query<Base>,
     Named(features): Named,
     headers: HeaderMap,
 ) -> Result<Response, Failure> {
@@ -44,16 +35,6 @@ pub(super) async fn invite(
         return Ok(Json(ServerMessage::Game(Box::new(game))).into_response());
     }
 
-    let base = match query.base.map(|base| base.parse::<PublicUrl>()) {
-        None => visitor.base_url(&site, &headers),
-        Some(Ok(base)) => base.text(),
-        Some(Err(why)) => return Err(bad_base(why)),
-    };
-    let _place = site.limits.chore(visitor.address())?;
-    let code = aside(move || QrCode::new(format!("{base}/join/{invite}"))).await?;
-    Ok(svg(code.map_err(bad_base)?.render::<Color>().build()))
-}
-
-pub(super) fn bad_base(why: impl std::fmt::Display) -> Failure {
-    Failure::bad(StatusCode::BAD_REQUEST, format!("`base` cannot start a link: {why}."))
+    let base = base.or_own(&site, &visitor, &headers)?;
+    qr::picture(&site, &visitor, format!("{base}/join/{invite}")).await
 }

@@ -8,10 +8,11 @@ use crate::store::{StoreError, Transaction, letter, record};
 
 /// Never edit one that has been released; add the next. Nodes of the format before that are still
 /// running when it is applied, so it must leave their statements working.
-const MIGRATIONS: [&str; 3] = [
+const MIGRATIONS: [&str; 4] = [
     include_str!("../../../migrations/postgres/0001_start.sql"),
     include_str!("../../../migrations/postgres/0002_rows.sql"),
     include_str!("../../../migrations/postgres/0003_friends.sql"),
+    include_str!("../../../migrations/postgres/0004_tournaments.sql"),
 ];
 
 /// A made-up next format, by which the tests roll an upgrade. Only a debug build has it.
@@ -29,8 +30,10 @@ impl Format {
     pub(super) const EMPTY: Format = Format(0);
     /// Its nodes share one journal, and announce nothing.
     pub(super) const JOURNAL: Format = Format(1);
+    /// The first that keeps the records between players.
+    pub(super) const RIVALS: Format = Format(3);
     /// The oldest that a node can run on. Nodes of an older one must all stop before it is applied.
-    pub(super) const OLDEST_RUNNING: Format = Format(3);
+    pub(super) const OLDEST_RUNNING: Format = Format(4);
 
     pub(super) fn newest() -> Format {
         static HAS_TRIAL: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {

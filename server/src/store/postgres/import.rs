@@ -14,7 +14,7 @@ use crate::store::sqlite::{self, Export};
 use crate::store::{OpenError, StoreError, record};
 
 /// Their columns have the same names in PostgreSQL, which has more. Of those only `seq` has no default.
-const TABLES: [&str; 10] = [
+const TABLES: [&str; 13] = [
     "games",
     "history",
     "players",
@@ -25,6 +25,9 @@ const TABLES: [&str; 10] = [
     "chat",
     "subscriptions",
     "reports",
+    "tournaments",
+    "entries",
+    "bouts",
 ];
 
 /// Gives the number of rows copied from each table.

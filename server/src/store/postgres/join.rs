@@ -7,10 +7,11 @@ use futures::try_join;
 
 use super::connection::{Connection, first};
 use super::format::Format;
-use super::{Shared, liveness, mail, reads, schema, trip, upkeep, within_patience};
+use super::{Shared, liveness, mail, reads, schema, tournaments, trip, upkeep, within_patience};
 use crate::base::time::millis;
 use crate::store::game_ids::GameKey;
 use crate::store::{GameIds, NodeId, Restored, StoreError};
+use crate::tournament::Tournament;
 
 /// Each node numbers its games from its id times 2^36. Numbers below that come from SQLite.
 const GAME_NUMBER_BITS: u32 = 36;
@@ -19,13 +20,16 @@ pub(super) struct Joined {
     pub connection: Connection,
     pub node: NodeId,
     pub key: GameKey,
+    /// The open ones, which the node has yet to follow.
+    pub tournaments: Vec<Tournament>,
 }
 
 impl Joined {
-    pub(super) fn restored(&self, shared: &Shared) -> Restored {
+    pub(super) fn restored(&mut self, shared: &Shared) -> Restored {
         let game_ids = GameIds::new(self.key, i64::from(self.node.0) << GAME_NUMBER_BITS);
         let (time, shared_as) = (shared.clock.now().time, Some(self.node));
-        Restored { time, game_ids, games: Vec::new(), shared_as }
+        let tournaments = std::mem::take(&mut self.tournaments);
+        Restored { time, game_ids, games: Vec::new(), tournaments, shared_as }
     }
 }
 
@@ -39,7 +43,8 @@ pub(super) async fn join(shared: &Shared) -> Result<Joined, StoreError> {
         take_post(&connection, node).await?;
         enlist(&connection, shared, node).await?;
         connection.command("COMMIT").await?;
-        Ok(Joined { connection, node, key })
+        let tournaments = tournaments::open(&connection).await?;
+        Ok(Joined { connection, node, key, tournaments })
     };
     let joined = within_patience(join).await?;
     tracing::info!(node = joined.node.0, database = %shared.url, "joined");
@@ -60,6 +65,7 @@ pub(super) async fn take_post(connection: &Connection, node: NodeId) -> Result<(
         liveness::STATEMENTS,
         upkeep::STATEMENTS,
         reads::STATEMENTS,
+        tournaments::STATEMENTS,
     ];
     let prepare = statements.into_iter().flatten().map(|sql| connection.statement(sql));
     try_join!(

@@ -13,10 +13,12 @@ use crate::store::game_ids::GameKey;
 use crate::store::numbered::Numbered;
 use crate::store::order::{Edit, Order, orders};
 use crate::store::rivals::Additions;
+use crate::store::tournament::{CharterRow, bout_row, entry_row};
 use crate::store::{
     Batch, Chore, Filing, Key, MOST_LINGERING, Note, PlayerChange, Report, Said, history, letter,
     particulars,
 };
+use crate::tournament::Amendment;
 
 /// Puts every game against the bot after all games between people.
 const BOT_GAMES_FROM: i64 = 1 << 60;
@@ -60,8 +62,8 @@ impl Scribe {
         let games = order.transaction.map_or(&[][..], |transaction| &transaction.games);
         let rows = order.rows.iter().map(|&(key, revision)| {
             let is_replaced = games.iter().any(|game| Key::Game(game.id) == key);
-            let (game, player) = self.ids(key);
-            sparse! {"game": game, "player": player, "revision": revision, "replaced": is_replaced}
+            let (game, player, tournament) = self.ids(key);
+            sparse! {"game": game, "player": player, "tournament": tournament, "revision": revision, "replaced": is_replaced}
         });
         let (rows, mut edits) = (Value::from_iter(rows), Vec::new());
         order.edits.iter().for_each(|edit| self.edit(edit, &mut edits));
@@ -77,11 +79,12 @@ impl Scribe {
         order
     }
 
-    fn ids(&self, key: Key) -> (Option<i64>, Option<u64>) {
+    fn ids(&self, key: Key) -> (Option<i64>, Option<u64>, Option<u64>) {
         match key {
-            Key::Game(id) => (Some(self.key.number(id)), None),
-            Key::Player(id) => (None, Some(id.bits())),
-            Key::Invite(_) => (None, None),
+            Key::Game(id) => (Some(self.key.number(id)), None, None),
+            Key::Player(id) => (None, Some(id.bits()), None),
+            Key::Tournament(id) => (None, None, Some(id.bits())),
+            Key::Invite(_) => (None, None, None),
         }
     }
 
@@ -116,6 +119,10 @@ impl Scribe {
             Edit::Filing(filing) => edits.push(self.filing(filing)),
             Edit::GetUp(player, game) => edits.push(self.seat("get_up", player, game)),
             Edit::Note(note) => edits.extend(self.note(note)),
+            Edit::Amendment(amendment) => edits.extend(self.amendment(amendment)),
+            Edit::Bout(ref bout) => edits.push(json!({"do": "bout", "row": bout_row(bout)})),
+            // Locking its row is all that it takes.
+            Edit::Follow(Key::Tournament(_)) | Edit::Chore(Chore::Release(Key::Tournament(_))) => {}
             Edit::Follow(key) => edits.push(self.row("follow", key)),
             Edit::Chore(Chore::Release(key)) => edits.push(self.row("release", key)),
             Edit::Chore(Chore::Concede(key)) => edits.push(self.row("concede", key)),
@@ -140,8 +147,8 @@ impl Scribe {
     }
 
     fn row(&self, what: &str, key: Key) -> Value {
-        let (game, player) = self.ids(key);
-        sparse! {"do": what, "game": game, "player": player}
+        let (game, player, tournament) = self.ids(key);
+        sparse! {"do": what, "game": game, "player": player, "tournament": tournament}
     }
 
     fn player(&mut self, change: &PlayerChange) -> Value {
@@ -189,6 +196,17 @@ impl Scribe {
                 "x": x.map(PlayerId::bits), "o": o.map(PlayerId::bits), "at_ms": at_ms, "text": text,
             }),
         }
+    }
+
+    fn amendment(&mut self, amendment: &Amendment) -> Option<Value> {
+        Some(match amendment {
+            Amendment::Opened(charter) | Amendment::Charter(charter) => {
+                let CharterRow { id, open, called_off_time, charter } = CharterRow::of(charter);
+                sparse! {"do": "charter", "tournament": id, "open": open, "called_off": called_off_time, "blob": self.blob(charter)}
+            }
+            Amendment::Entry(id, entry) => json!({"do": "entry", "row": entry_row(*id, entry)}),
+            Amendment::Paired(_) => return None,
+        })
     }
 
     fn note(&mut self, note: &Note) -> Option<Value> {

@@ -12,7 +12,7 @@ use noughts_rules::Mark;
 use tokio_postgres::Row;
 
 use super::connection::Connection;
-use super::format;
+use super::{format, tournaments};
 use crate::account::Account;
 use crate::game::{Game, Role};
 use crate::store::columns::{self, Columns};
@@ -68,6 +68,7 @@ struct Found {
     invited: HashMap<i64, Vec<Row>>,
     players: HashMap<i64, Vec<Row>>,
     standings: HashMap<i64, Vec<Row>>,
+    tournaments: tournaments::Found,
 }
 
 fn number(game_key: GameKey, key: Key) -> i64 {
@@ -75,6 +76,7 @@ fn number(game_key: GameKey, key: Key) -> i64 {
         Key::Game(id) => game_key.number(id),
         Key::Invite(invite) => invite.bits() as i64,
         Key::Player(id) => id.bits() as i64,
+        Key::Tournament(id) => id.bits() as i64,
     }
 }
 
@@ -85,8 +87,11 @@ impl Found {
         key: GameKey,
         keys: &[Key],
     ) -> Result<Found, StoreError> {
+        let numbers = |is_kind: fn(&&Key) -> bool| {
+            Vec::from_iter(keys.iter().filter(is_kind).map(|&one| number(key, one)))
+        };
         let select = async |sql, is_kind: fn(&&Key) -> bool| {
-            let wanted = Vec::from_iter(keys.iter().filter(is_kind).map(|&one| number(key, one)));
+            let wanted = numbers(is_kind);
             let mut found: HashMap<i64, Vec<Row>> = HashMap::default();
             if !wanted.is_empty() {
                 for row in connection.run(sql, &[&wanted]).await? {
@@ -95,25 +100,42 @@ impl Found {
             }
             Ok::<_, StoreError>(found)
         };
-        let (games, invited, players, standings) = try_join!(
+        let ids = numbers(|key| matches!(key, Key::Tournament(_)));
+        let (games, invited, players, standings, tournaments) = try_join!(
             select(GAMES, |key| matches!(key, Key::Game(_))),
             select(INVITED, |key| matches!(key, Key::Invite(_))),
             select(PLAYERS, |key| matches!(key, Key::Player(_))),
             select(STANDINGS, |key| matches!(key, Key::Player(_))),
+            tournaments::Found::read(connection, &ids),
         )?;
-        Ok(Found { key, games, invited, players, standings })
+        Ok(Found { key, games, invited, players, standings, tournaments })
     }
 
-    fn each(&self, keys: &[Key], read: impl Fn(Key, &Row) -> Result<Loaded, StoreError>) -> Reads {
-        let row = |key| {
-            let rows = match key {
-                Key::Game(_) => &self.games,
-                Key::Invite(_) => &self.invited,
-                Key::Player(_) => &self.players,
-            };
-            rows.get(&number(self.key, key))?.first()
+    /// With what surrounds each, if it is read for a node that begins to follow it.
+    fn each(&self, keys: &[Key], follower: Option<NodeId>) -> Reads {
+        keys.iter().map(|&key| (key, self.one(key, follower))).collect()
+    }
+
+    fn one(&self, key: Key, follower: Option<NodeId>) -> Result<Option<Loaded>, StoreError> {
+        let rows = match key {
+            Key::Game(_) => &self.games,
+            Key::Invite(_) => &self.invited,
+            Key::Player(_) => &self.players,
+            Key::Tournament(id) => {
+                let loaded =
+                    |(found, at)| Loaded::Tournament(Box::new(found), follower.and(Some(at)));
+                return Ok(self.tournaments.get(id)?.map(loaded));
+            }
         };
-        keys.iter().map(|&key| (key, row(key).map(|row| read(key, row)).transpose())).collect()
+        let Some(row) = rows.get(&number(self.key, key)).and_then(|rows| rows.first()) else {
+            return Ok(None);
+        };
+        Ok(Some(match (matches!(key, Key::Player(_)), follower) {
+            (true, None) => Loaded::Player(Box::new(self.player(row)?)),
+            (true, Some(_)) => Loaded::FollowedPlayer(Box::new(self.followed_player(row)?)),
+            (false, None) => Loaded::Game(Box::new(game(row)?)),
+            (false, Some(node)) => Loaded::FollowedGame(Box::new(followed_game(row, node)?)),
+        }))
     }
 
     fn player(&self, row: &Row) -> Result<StoredPlayer, StoreError> {
@@ -165,11 +187,7 @@ pub(super) async fn load(
     key: GameKey,
     keys: &[Key],
 ) -> Result<Reads, StoreError> {
-    let found = Found::read(connection, key, keys).await?;
-    Ok(found.each(keys, |key, row| match key {
-        Key::Game(_) | Key::Invite(_) => Ok(Loaded::Game(Box::new(game(row)?))),
-        Key::Player(_) => found.player(row).map(Box::new).map(Loaded::Player),
-    }))
+    Ok(Found::read(connection, key, keys).await?.each(keys, None))
 }
 
 /// For the transaction in which `node` begins to follow them.
@@ -179,13 +197,7 @@ pub(super) async fn followed(
     node: NodeId,
     keys: &[Key],
 ) -> Result<Reads, StoreError> {
-    let found = Found::read(connection, key, keys).await?;
-    Ok(found.each(keys, |key, row| match key {
-        Key::Game(_) | Key::Invite(_) => {
-            Ok(Loaded::FollowedGame(Box::new(followed_game(row, node)?)))
-        }
-        Key::Player(_) => Ok(Loaded::FollowedPlayer(Box::new(found.followed_player(row)?))),
-    }))
+    Ok(Found::read(connection, key, keys).await?.each(keys, Some(node)))
 }
 
 fn followed_game(row: &Row, own: NodeId) -> Result<FollowedGame, StoreError> {

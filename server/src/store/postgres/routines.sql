@@ -30,7 +30,7 @@ BEGIN
     END IF;
 END $$;
 
--- Carries out the orders in `batch`, and never waits for a game's or a player's row.
+-- Carries out the orders in `batch`, and never waits for a row.
 -- It gives the unread mail, and then a row without a sender: this trip's stamp and its verdicts.
 -- An order that has `s` was stored, `c` conflicts, and `b` found a row busy.
 CREATE FUNCTION exchange__build(
@@ -87,6 +87,21 @@ BEGIN
                 SELECT revision, followers, dibs_node, dibs_rank, dibs_time, false AS seeks,
                        (unfinished AND NOT slow)::int AS games, (unfinished AND against_bot)::int AS bot_games
                 INTO held FROM games WHERE number = the_key FOR UPDATE SKIP LOCKED;
+            ELSIF item ? 'tournament' THEN
+                the_key := item -> 'tournament';
+                -- Results wait neither for each other nor for a pairing. A node that reads it waits for both, and so misses neither.
+                IF order_rank = report THEN
+                    PERFORM FROM tournaments WHERE id = the_key FOR UPDATE SKIP LOCKED;
+                ELSIF item ? 'revision' THEN
+                    PERFORM FROM tournaments WHERE id = the_key FOR NO KEY UPDATE SKIP LOCKED;
+                ELSE
+                    PERFORM FROM tournaments WHERE id = the_key FOR KEY SHARE SKIP LOCKED;
+                END IF;
+                IF FOUND THEN
+                    SELECT revision, '{}'::int[] AS followers, dibs_node, dibs_rank, dibs_time, false AS seeks,
+                           0 AS games, 0 AS bot_games
+                    INTO held FROM tournaments WHERE id = the_key;
+                END IF;
             ELSE
                 the_key := item -> 'player';
                 SELECT revision, followers, dibs_node, dibs_rank, dibs_time, seek IS NOT NULL AS seeks,
@@ -95,6 +110,7 @@ BEGIN
             END IF;
             IF NOT FOUND THEN
                 IF item ? 'game' AND EXISTS (SELECT FROM games WHERE number = the_key)
+                    OR item ? 'tournament' AND EXISTS (SELECT FROM tournaments WHERE id = the_key)
                     OR item ? 'player' AND EXISTS (SELECT FROM players WHERE id = the_key) THEN
                     verdict := 'b';
                     EXIT;
@@ -134,6 +150,10 @@ BEGIN
                 UPDATE games SET revision = revision + (verdict = 's')::int,
                     dibs_node = CASE verdict WHEN 'c' THEN me END, dibs_rank = order_rank, dibs_time = dibs_until
                 WHERE number = (item -> 'game')::bigint;
+            ELSIF item ? 'tournament' THEN
+                UPDATE tournaments SET revision = revision + (verdict = 's')::int,
+                    dibs_node = CASE verdict WHEN 'c' THEN me END, dibs_rank = order_rank, dibs_time = dibs_until
+                WHERE id = (item -> 'tournament')::bigint;
             ELSE
                 UPDATE players SET revision = revision + (verdict = 's')::int,
                     dibs_node = CASE verdict WHEN 'c' THEN me END, dibs_rank = order_rank, dibs_time = dibs_until
@@ -203,6 +223,8 @@ CREATE FUNCTION edit__build(me int, now_time bigint, item jsonb, blob bytea) RET
 DECLARE
     the_game constant bigint := item -> 'game';
     the_player constant bigint := item -> 'player';
+    the_tournament constant bigint := item -> 'tournament';
+    cells constant jsonb := item -> 'row';
     newest bigint;
 BEGIN
     CASE item ->> 'do'
@@ -273,6 +295,20 @@ BEGIN
     WHEN 'concede' THEN
         UPDATE games SET dibs_node = NULL WHERE number = the_game AND dibs_node = me;
         UPDATE players SET dibs_node = NULL WHERE id = the_player AND dibs_node = me;
+        UPDATE tournaments SET dibs_node = NULL WHERE id = the_tournament AND dibs_node = me;
+    WHEN 'charter' THEN
+        INSERT INTO tournaments (id, open, called_off_time, charter)
+        VALUES (the_tournament, item ? 'open', (item -> 'called_off')::bigint, blob)
+        ON CONFLICT (id) DO UPDATE SET open = excluded.open, called_off_time = excluded.called_off_time, charter = excluded.charter;
+    WHEN 'entry' THEN
+        INSERT INTO entries
+        VALUES ((cells -> 0)::bigint, (cells -> 1)::bigint, (cells -> 2)::bigint, (cells -> 3)::bigint, (cells -> 4)::bigint)
+        ON CONFLICT (tournament, place) DO UPDATE SET part = excluded.part, back_after = excluded.back_after;
+    WHEN 'bout' THEN
+        INSERT INTO bouts
+        VALUES ((cells -> 0)::bigint, (cells -> 1)::bigint, (cells -> 2)::bigint, (cells -> 3)::bigint, (cells -> 4)::bigint,
+                (cells -> 5)::bigint, (cells -> 6)::bigint)
+        ON CONFLICT (tournament, number) DO UPDATE SET winner = excluded.winner, reason = excluded.reason;
     WHEN 'enrol' THEN
         INSERT INTO players (id, name, token_hash, program, hidden, seen_time, revision, followers)
         VALUES (the_player, item ->> 'name', blob, (item -> 'program')::boolean, (item -> 'hidden')::boolean,

@@ -54,7 +54,11 @@ async fn make_ready(connection: &Connection, found: Format, need: Need) -> Resul
         let migration = async {
             migrate(connection, found, Format::OLDEST_RUNNING).await?;
             routines::install(connection).await?;
-            rivals::count_stored_games(connection).await
+            if found < Format::RIVALS {
+                rivals::count_stored_games(connection).await
+            } else {
+                Ok(())
+            }
         };
         match found {
             Format::JOURNAL => journal_format::leave(connection, migration).await?,

@@ -13,6 +13,7 @@ use crate::store::{ChatLine, Cutoffs, ROWS_A_STEP, StoreError};
 pub(super) async fn prune(connection: &Connection, now: Now) -> Result<bool, StoreError> {
     let cutoffs = Cutoffs::at(now.time);
     Ok(prune_aborted_games(connection, cutoffs.aborted_games).await?
+        || prune_tournaments(connection, cutoffs.aborted_games).await?
         || prune_players(connection, cutoffs.unseen_players).await?
         || prune_chat(connection, now.unix_ms).await?
         || prune_reports(connection).await?)
@@ -75,6 +76,15 @@ async fn prune_aborted_games(connection: &Connection, cutoff: i64) -> Result<boo
         ) DELETE FROM games WHERE number = ANY ($1)";
     connection.run(prune, &[&numbers, &entries.0, &entries.1, &entries.2, &entries.3]).await?;
     Ok(!numbers.is_empty())
+}
+
+async fn prune_tournaments(connection: &Connection, cutoff: i64) -> Result<bool, StoreError> {
+    let prune = "
+        WITH pruned AS (
+            DELETE FROM tournaments WHERE id = (SELECT id FROM tournaments WHERE called_off_time <= $1 LIMIT 1) RETURNING id
+        ), emptied AS (DELETE FROM entries WHERE tournament IN (TABLE pruned))
+        TABLE pruned";
+    Ok(!connection.run(prune, &[&cutoff]).await?.is_empty())
 }
 
 async fn prune_players(connection: &Connection, cutoff: i64) -> Result<bool, StoreError> {

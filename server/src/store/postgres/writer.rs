@@ -47,7 +47,7 @@ fn writes(batch: &Batch, keeps_up: bool) -> bool {
 }
 
 impl Writer {
-    pub(super) fn new(Joined { connection, node, key }: Joined) -> Writer {
+    pub(super) fn new(Joined { connection, node, key, .. }: Joined) -> Writer {
         Writer {
             node,
             key,
@@ -203,7 +203,7 @@ impl Writer {
     }
 
     async fn start_afresh(&mut self, shared: &Shared) -> Result<Exchange, StoreError> {
-        let joined = join::join(shared).await?;
+        let mut joined = join::join(shared).await?;
         self.require_own(joined.key)?;
         let restored = joined.restored(shared);
         *self = Writer::new(joined);

@@ -150,7 +150,7 @@ impl Rows {
         let (mut audience, mut is_public) = (BTreeSet::from([me]), order.is_public());
         for &(key, revision) in order.rows.iter().filter(|_| verdict != Verdict::Busy) {
             let Some(guard) = self.guards.get_mut(&key) else { continue };
-            audience.extend(&guard.followers);
+            audience.extend(guard.followers.iter().filter(|_| !matches!(key, Key::Tournament(_))));
             if let (Key::Player(id), Some(_)) = (key, revision) {
                 is_public |= self.players[&id].seek.is_some();
             }
@@ -216,7 +216,7 @@ impl Rows {
                 player.lingering.drain(..player.lingering.len().saturating_sub(MOST_LINGERING));
             }),
             Edit::GetUp(id, game) => self.player(id, |player| player.get_up(game)),
-            Edit::Filing(_) => {}
+            Edit::Filing(_) | Edit::Amendment(_) | Edit::Bout(_) => {}
             Edit::Note(note) => self.note(note, me, now),
             Edit::Follow(key) => {
                 self.guards.entry(key).and_modify(|guard| _ = guard.followers.insert(me));
@@ -334,6 +334,7 @@ impl Rows {
                     stored: *stored,
                 }))
             }
+            Loaded::Tournament(tournament, _) => Loaded::Tournament(tournament, Some(revision)),
             followed @ (Loaded::FollowedGame(_) | Loaded::FollowedPlayer(_)) => followed,
         })
     }

@@ -7,7 +7,7 @@ use rusqlite::{Connection, TransactionBehavior};
 use super::games::Games;
 use super::journal::{Entry, Journal};
 use super::rivals::Rivals;
-use super::{erase, filings, players, prune, schema};
+use super::{erase, filings, players, prune, schema, tournaments};
 use crate::base::time::Time;
 use crate::store::game_ids::GameKey;
 use crate::store::{
@@ -40,6 +40,7 @@ impl Start {
             time: journal.time(),
             game_ids: GameIds::new(journal.key(), next_game),
             games: Games { connection, journal: &journal }.unfinished()?,
+            tournaments: tournaments::open(connection)?,
             shared_as: None,
         };
         Ok(Start { journal, restored })
@@ -110,6 +111,8 @@ impl Database {
             Key::Player(id) => {
                 self.player(id).map(|player| player.map(Box::new).map(Loaded::Player))
             }
+            Key::Tournament(id) => Ok(tournaments::by_id(&self.connection, id)?
+                .map(|tournament| Loaded::Tournament(Box::new(tournament), None))),
         }
     }
 
@@ -176,6 +179,7 @@ impl Database {
         {
             filings::write(&transaction, self.journal.key(), filing)?;
         }
+        batch.transactions.iter().try_for_each(|one| tournaments::write(&transaction, one))?;
         changes.try_for_each(|change| players::write(&transaction, change))?;
         batch.seen.iter().try_for_each(|&id| players::mark_seen(&transaction, id, batch.time))?;
         transaction.commit()?;

@@ -17,6 +17,7 @@ pub(super) fn step(
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let cutoffs = Cutoffs::at(now);
     let busy = prune_aborted_games(&transaction, cutoffs.aborted_games)?
+        || prune_tournaments(&transaction, cutoffs.aborted_games)?
         || prune_players(&transaction, cutoffs.unseen_players)?
         || prune_chat(&transaction, unix_ms)?
         || prune_reports(&transaction)?;
@@ -55,6 +56,16 @@ fn prune_aborted_games(connection: &Connection, cutoff: i64) -> Result<bool, Sto
         connection.prepare_cached("DELETE FROM games WHERE number = ?1")?.execute([number])?;
     }
     Ok(!games.is_empty())
+}
+
+fn prune_tournaments(connection: &Connection, cutoff: i64) -> Result<bool, StoreError> {
+    let oldest = "SELECT id FROM tournaments WHERE called_off_time <= ?1 LIMIT 1";
+    let Some(&(id,)) = select::<(i64,)>(connection, oldest, [cutoff])?.first() else {
+        return Ok(false);
+    };
+    connection.execute("DELETE FROM entries WHERE tournament = ?1", [id])?;
+    connection.execute("DELETE FROM tournaments WHERE id = ?1", [id])?;
+    Ok(true)
 }
 
 fn prune_players(connection: &Connection, cutoff: i64) -> Result<bool, StoreError> {

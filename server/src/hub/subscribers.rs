@@ -1,4 +1,4 @@
-//! Paces lobby updates: for each subscriber, and for all of them together.
+//! Paces the editions of a list: for each subscriber, and for all of them together.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -8,11 +8,14 @@ use foldhash::HashMap;
 use crate::base::time::Time;
 use crate::hub::effect::SocketId;
 
-/// A little over half a second, so that jitter on the way never makes three in one.
-const SUBSCRIBER_INTERVAL: Duration = Duration::from_millis(520);
-/// At most 2,000 lists a second leave the server: a crowd's lobby slows down, and moves do not.
-const BURST: usize = 10;
-const BURST_INTERVAL: Duration = Duration::from_millis(5);
+#[derive(Clone, Copy)]
+pub(super) struct Pace {
+    /// Between two editions for one subscriber.
+    pub each: Duration,
+    /// So many are served at once, and no more until the interval is over.
+    pub burst: usize,
+    pub burst_interval: Duration,
+}
 
 /// The edition that a subscriber holds, and when it was sent.
 type Served = (u64, Time);
@@ -43,21 +46,21 @@ impl Subscribers {
     }
 
     /// When someone is next owed `edition`.
-    pub(super) fn deadline(&self, edition: u64) -> Option<Time> {
+    pub(super) fn deadline(&self, edition: u64, pace: Pace) -> Option<Time> {
         let &((held, sent), _) = self.stalest_first.first()?;
-        (held < edition).then(|| self.next_burst.max(sent + SUBSCRIBER_INTERVAL))
+        (held < edition).then(|| self.next_burst.max(sent + pace.each))
     }
 
     /// Those to send `edition` to now.
-    pub(super) fn take_due(&mut self, edition: u64, now: Time) -> Vec<SocketId> {
+    pub(super) fn take_due(&mut self, edition: u64, pace: Pace, now: Time) -> Vec<SocketId> {
         let mut due = Vec::new();
-        while due.len() < BURST && self.deadline(edition).is_some_and(|at| at <= now) {
+        while due.len() < pace.burst && self.deadline(edition, pace).is_some_and(|at| at <= now) {
             let Some(&(_, id)) = self.stalest_first.first() else { break };
             self.mark_served(id, edition, now);
             due.push(id);
         }
         if !due.is_empty() {
-            self.next_burst = now + BURST_INTERVAL;
+            self.next_burst = now + pace.burst_interval;
         }
         due
     }
