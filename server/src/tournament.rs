@@ -11,7 +11,7 @@ mod entrant;
 mod ranking;
 pub(crate) mod round_robin;
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;
 
 use std::collections::BTreeSet;
 use std::time::Duration;

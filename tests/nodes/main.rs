@@ -18,6 +18,7 @@ mod notices;
 mod one_service;
 mod races;
 mod starting;
+mod tournaments;
 mod upgrades;
 
 use std::process::Stdio;

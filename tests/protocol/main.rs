@@ -27,6 +27,7 @@ mod routes;
 mod seats;
 mod seeks;
 mod spectators;
+mod tournaments;
 mod transport;
 mod waiting;
 

@@ -4,6 +4,7 @@
 #![allow(dead_code, unused_imports, unreachable_pub)]
 
 mod client;
+mod cup;
 mod database;
 mod http;
 mod kept;
@@ -17,6 +18,7 @@ mod table;
 use std::time::Duration;
 
 pub use client::Client;
+pub use cup::Cup;
 pub use database::{Database, Held};
 pub use http::{Response, request};
 pub use kept::{assert_continues, assert_nothing_is_lost, history};

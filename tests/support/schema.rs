@@ -7,7 +7,7 @@ use boon::{Compiler, SchemaIndex, Schemas};
 use serde_json::Value;
 
 /// These are closed where a message tags them, since the tag is not their own field.
-const TAGGED: [&str; 3] = ["Game", "Lobby", "Presence"];
+const TAGGED: [&str; 4] = ["Game", "Lobby", "Presence", "Tournament"];
 
 struct Compiled {
     schemas: Schemas,

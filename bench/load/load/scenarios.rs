@@ -1,5 +1,6 @@
 //! What can be measured. Each scenario makes one round, on servers of its own.
 
+mod arena;
 mod churn;
 mod disturbed;
 mod nodes;
@@ -42,6 +43,8 @@ pub(crate) enum Scenario {
     Bots,
     /// The same with 5,000 lobby subscribers
     Lobby,
+    /// An arena of 1,000, beside the same games as rematches
+    Arena,
     /// One game with 5,000 spectators
     Spectators,
     /// From 1,500 to 15,000 sockets
@@ -68,6 +71,7 @@ impl Scenario {
             Scenario::Latency => peers::latency(options, report).await,
             Scenario::Bots => disturbed::bots(options, report).await,
             Scenario::Lobby => disturbed::lobby(options, report).await,
+            Scenario::Arena => arena::run(options, report).await,
             Scenario::Spectators => spectators::run(options, report).await,
             Scenario::Sockets => sockets::growth(options, report).await,
             Scenario::Reconnect => sockets::reconnect(options, report).await,

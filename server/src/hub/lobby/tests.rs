@@ -73,7 +73,11 @@ fn a_list_looks_at_no_more_games_than_it_shows() {
     let (mut lobby, mut agenda) = (Lobby::new(Vocabulary::COMMON, false), Agenda::at_ms(0));
     for number in 0..10_000 {
         let (game, watchers) = (GameId::from_bits(number), (number % 777) as u32);
-        let order = Order::Live { watchers: Reverse(watchers), against_bot: number < 1000 };
+        let order = Order::Live {
+            is_stalled: false,
+            watchers: Reverse(watchers),
+            against_bot: number < 1000,
+        };
         let new = Some(Billing { needs: Needs::ALL[0], order, game, watchers });
         lobby.hear(&Event::Table(game, TableEvent::BillingChanged { old: None, new }), &mut agenda);
     }
@@ -85,7 +89,7 @@ fn a_list_looks_at_no_more_games_than_it_shows() {
         described.set(described.get() + 1);
         Some(ListedGame::new(game, Variant::CLASSIC, 0))
     };
-    lobby.review_listing(0, describe, &mut agenda);
+    lobby.review_listing(0, describe, Vec::new, &mut agenda);
     let [(_, ServerMessage::Lobby(list))] = &agenda.replies()[..] else { panic!("no list") };
     assert_eq!((list.open.len(), list.live.len()), (0, 50));
     assert!(described.get() <= 50 * Needs::ALL.len(), "{described:?}");

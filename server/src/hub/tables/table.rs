@@ -326,7 +326,7 @@ impl Table {
         let kept_until = Some(self.keep_until).filter(|at| may_go && ahead(at));
         // A shared store's lists are read afresh.
         let is_listed = self.billing.is_some() && around.tenure == Tenure::Sole;
-        let stall = Some(game.stalls_at()).filter(|at| is_listed && ahead(at));
+        let stall = ending.and(Some(game.stalls_at())).filter(|at| is_listed && ahead(at));
         others.into_iter().chain([ending, kept_until, stall]).flatten().min()
     }
 }

@@ -129,14 +129,14 @@ fn spectators_follow_a_rematch_and_stop_watching_a_game_that_they_join() {
     let [_, rematch] = ended.rematch(GameId::from_bits(2), ended.terms, sitters, INSTANT.now);
     tell(&mut tables, changed(Change::Started, rematch), CALM, 0);
     assert_eq!(
-        (tables.watched_by(FAN), tables.get(GAME).is_some()),
+        (tables.watched_by(FAN).next(), tables.get(GAME).is_some()),
         (Some(GameId::from_bits(2)), false)
     );
 
     let mut tables = holding(waiting(1, friendly(None)));
     watch(&mut tables, BOB);
     tell(&mut tables, changed(Change::Started, playing(1, friendly(None), &[])), CALM, 0);
-    assert_eq!(tables.watched_by(FAN), None);
+    assert_eq!(tables.watched_by(FAN).next(), None);
 }
 
 #[test]

@@ -187,8 +187,13 @@ impl Checker {
                 &own,
             );
             let count = |is_kind: fn(&&game::Game) -> bool| own.iter().filter(is_kind).count();
-            let most = count(|game| game.terms.quick).max(count(|game| game.bot().is_some()));
+            let most = count(|game| game.terms.quick)
+                .max(count(|game| game.bot().is_some() && game.fixture.is_none()));
             judge.require(OneOfEachKind, most <= 1, &own);
+            let tournaments =
+                Vec::from_iter(own.iter().filter_map(|game| Some(game.fixture?.tournament)));
+            let has_one_each = BTreeSet::from_iter(&tournaments).len() == tournaments.len();
+            judge.require(EachPairingIsMadeOnce, has_one_each, &own);
         }
     }
 

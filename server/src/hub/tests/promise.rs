@@ -39,6 +39,8 @@ promises! {
     GamesEnd,
     RatedOnceAGame,
     RecordsAddUp,
+    EachPairingIsMadeOnce,
+    EachResultCountsOnce,
     PresenceSettles,
     NoNodeStaysBehind,
     MemoryIsFreed,

@@ -94,7 +94,12 @@ fn spoil(judge: Judge, game: &mut Game) {
         (Some(SeatsStand), 1) => {
             game.seats.x.iter_mut().for_each(|seat| seat.id = PlayerId::from_bits(7))
         }
-        (Some(RecordsAddUp), _) => game.ending.iter_mut().for_each(|ending| ending.seq = 0),
+        (Some(EachPairingIsMadeOnce), 0) => {
+            game.fixture.iter_mut().for_each(|fixture| fixture.number = 0)
+        }
+        (Some(RecordsAddUp | EachResultCountsOnce), _) => {
+            game.ending.iter_mut().for_each(|ending| ending.seq = 0)
+        }
         (Some(MovesStand), 3) => (0..2).for_each(|_| _ = game.position.undo()),
         (Some(ResultsStand), _) if game.next.is_some() => _ = game.position.undo(),
         (Some(NoFlagFallsEarly), 3) if game.running_clock().is_some() => {

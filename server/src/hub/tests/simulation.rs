@@ -3,9 +3,12 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use noughts_protocol::{ErrorCode, Game, GameId, Invite, PlayerId, Reason, ServerMessage, Status};
+use noughts_protocol::{
+    ErrorCode, Game, GameId, Invite, PlayerId, Reason, ServerMessage, Status, TournamentId,
+};
 use noughts_rules::{Position, VariantKind};
 use rand::RngExt;
+use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use serde_json::{Value, json};
 
@@ -41,6 +44,8 @@ struct Simulation {
     invite: Option<Invite>,
     known_game: Option<GameId>,
     known_player: Option<PlayerId>,
+    /// The latest that was shown and is not over, with its organiser.
+    tournament: Option<(TournamentId, PlayerId)>,
     unnoticed_dead: Vec<NodeId>,
     requests: u64,
 }
@@ -61,6 +66,7 @@ impl Simulation {
             invite: None,
             known_game: None,
             known_player: None,
+            tournament: None,
             unnoticed_dead: Vec::new(),
             requests: 0,
         };
@@ -214,6 +220,10 @@ impl Simulation {
             self.tokens[index % PLAYERS] = Some(token.expose());
         } else if let ServerMessage::Created { invite, .. } = message {
             self.invite = Some(invite);
+        } else if let ServerMessage::Tournament(shown) = message {
+            let shown_as = (shown.listed.tournament, shown.organiser);
+            self.tournament = self.tournament.or(Some(shown_as));
+            self.tournament.take_if(|own| *own == shown_as && shown.listed.status == Status::Over);
         } else if let ServerMessage::Error { refusal, .. } = message {
             self.tokens[index % PLAYERS].take_if(|_| refusal.code == ErrorCode::BadToken);
         } else if let ServerMessage::Game(game) = message
@@ -258,6 +268,9 @@ impl Simulation {
         let clock = rng.random_bool(0.3).then(|| json!({"initial_ms": 2000, "increment_ms": 100}));
         let level = ["easy", "adaptive"].choose(rng);
         let game = client.game.as_deref();
+        if client.games.is_some() && rng.random_bool(0.1) {
+            return Some(about_a_tournament(self.tournament, player, self.known_player, id, rng));
+        }
         if client.games.is_some() && rng.random_bool(0.15) {
             let (days, best_of) =
                 (rng.random_bool(0.4).then_some(1), rng.random_bool(0.3).then_some(3));
@@ -322,6 +335,32 @@ impl Simulation {
             },
         })
     }
+}
+
+fn about_a_tournament(
+    known: Option<(TournamentId, PlayerId)>,
+    player: PlayerId,
+    other: Option<PlayerId>,
+    game: Option<GameId>,
+    rng: &mut StdRng,
+) -> Value {
+    let Some((id, organiser)) = known.filter(|_| rng.random_bool(0.99)) else {
+        return json!({
+            "type": "organise", "name": "Cup", "format": (["round_robin", "arena"].choose(rng)),
+            "clock": {"initial_ms": 5000}, "minutes": 1, "rated": rng.random::<bool>(),
+        });
+    };
+    let mut request = match (rng.random_range(0..40), player == organiser) {
+        (0, true) if rng.random() => json!({"type": "finish"}),
+        (1..8, true) => json!({"type": "begin"}),
+        (8..12, true) => json!({"type": "enter", "bot": (["easy", "hard"].choose(rng))}),
+        (12, _) => json!({"type": "withdraw", "player": other.filter(|_| rng.random())}),
+        (13..18, _) => json!({"type": "wall", "games": Vec::from_iter(game)}),
+        (18..26, _) => json!({"type": "follow", "on": rng.random_bool(0.7)}),
+        _ => json!({"type": "enter"}),
+    };
+    request["tournament"] = json!(id);
+    request
 }
 
 /// Every fourth world has three nodes.

@@ -12,7 +12,7 @@ use rand::{RngExt, SeedableRng};
 use super::checker::{Checker, answered};
 use super::fairness::Fairness;
 use super::promise::{Judge, Promise};
-use super::{at_rest, sabotage};
+use super::{at_rest, sabotage, standings};
 use crate::base::metrics::Metrics;
 use crate::base::refusal::store_unavailable;
 use crate::base::time::{DAY, Now, Time};
@@ -400,6 +400,7 @@ impl World {
         self.settle();
         self.sockets.keys().for_each(|&socket| self.checker.require_all_answered(socket));
         at_rest::require_agreement(self, self.judge);
+        standings::require_true(self, self.judge);
         if !sabotage::cuts_the_end_short(self.judge) {
             Vec::from_iter(self.sockets.keys().copied())
                 .into_iter()
@@ -413,6 +414,7 @@ impl World {
                 ("players", parts.players.is_empty()),
                 ("tables", parts.tables.is_empty()),
                 ("lobby", parts.lobby.is_empty()),
+                ("tournaments", parts.tournaments.is_empty()),
                 ("commit", parts.commit.is_empty()),
                 ("following", parts.following.is_empty()),
                 ("rows", self.store.followed_by(*id).is_empty()),
