@@ -62,6 +62,8 @@ function menuView() {
         link("", plain, icon("home"), "Play"),
         link("people", plain, icon("people"), "People"),
         link("leaderboard", plain, icon("cup"), "Leaderboard"),
+        link("organise", plain, icon("flag"), "Organise a tournament"),
+        link("wall", plain, icon("wall"), "Wall of live games"),
         openRecordButton(),
         h("hr"),
         button(

@@ -3,6 +3,7 @@
 import { tabTitle, topBar } from "./frame.js";
 import { botGameQuestion } from "./game/bot-game.js";
 import { isTable } from "./game/layout.js";
+import { keepAwake } from "./lib/awake.js";
 import { h, mount } from "./lib/dom.js";
 import { keyOf } from "./lib/keys.js";
 import { announcementsView, noticesView } from "./lib/notices.js";
@@ -16,6 +17,8 @@ import { signIn } from "./model/hello.js";
 import { startTalking } from "./model/messages.js";
 import { startWorker } from "./model/push.js";
 import { state } from "./model/state.js";
+import { takesPart, tournamentOf } from "./model/tournaments.js";
+import { usher } from "./model/usher.js";
 import { signInView } from "./player/devices.js";
 import { nameQuestion } from "./player/name.js";
 import { currentScreen } from "./screens.js";
@@ -28,6 +31,7 @@ function interruption() {
 }
 
 function draw() {
+  if (!interruption()) usher();
   const screen = currentScreen();
   const focused = document.activeElement;
   document.documentElement.dataset.theme = settings.theme;
@@ -35,10 +39,10 @@ function draw() {
   const page = h(
     "div",
     { class: isTable(content) && "at-table" },
-    topBar(),
+    !screen.wall && topBar(),
     h("main", { key: route.stay, tabindex: -1 }, content),
     // A table has a place for them, where they cover nothing.
-    !isTable(content) && noticesView(),
+    !isTable(content) && !screen.wall && noticesView(),
   );
   steadily(() => show([page, announcementsView()]));
   document.title = tabTitle(screen.title?.());
@@ -46,6 +50,8 @@ function draw() {
   if (isLost && document.activeElement?.matches("body, main")) rescueFocus();
   regainPlace();
   subscribeFor(screen);
+  const tournament = tournamentOf(screen.tournament?.());
+  keepAwake(Boolean(screen.wall ?? (tournament && tournament.status !== "over" && takesPart(tournament))));
 }
 
 /** Keeps the keyboard's place when the control that had it is gone. It goes where Enter does no harm. */
@@ -68,6 +74,7 @@ addEventListener("beforeunload", (event) => {
   if (isUnsent) event.preventDefault();
 });
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
+document.addEventListener("visibilitychange", redraw);
 
 // The icons' and the manifest's addresses are relative to the first screen's; pin them before moving to another.
 for (const link of document.querySelectorAll("link"))

@@ -12,6 +12,9 @@ import { peopleScreen } from "./people/screen.js";
 import { leaderboardScreen } from "./player/leaderboard.js";
 import { playerScreen } from "./player/screen.js";
 import { replayScreen } from "./replay/screen.js";
+import { organiseScreen } from "./tournament/organise.js";
+import { tournamentScreen } from "./tournament/screen.js";
+import { wallScreen } from "./wall/screen.js";
 
 /** @import { Screen } from "./lib/router.js" */
 
@@ -26,9 +29,12 @@ const SCREENS = {
   people: peopleScreen,
   challenge: challengeScreen,
   leaderboard: leaderboardScreen,
+  organise: organiseScreen,
+  tournament: tournamentScreen,
+  wall: wallScreen,
 };
 
-const NEED_AN_ID = ["join", "game", "replay", "player", "challenge"];
+const NEED_AN_ID = ["join", "game", "replay", "player", "challenge", "tournament"];
 
 /** @type {Screen | undefined} */
 let screen;

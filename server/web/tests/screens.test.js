@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import axe from "axe-core";
 import { DESKTOP, PHONE, serve, useKey, visit, visitAs } from "./support/browser.js";
+import { organise, pairings, winFor } from "./support/tournament.js";
 import { challenge, friendlyGame, playMoves, ratedGames, wireFriends, wirePlayer } from "./support/wire.js";
 
 const ULTIMATE = [40, 30, 10, 31, 13, 39, 37, 32, 16, 0, 20, 70, 12, 28, 14, 43, 60];
@@ -218,6 +219,63 @@ async function friendsTour(t, device, theme) {
   assert.deepEqual(faults, []);
 }
 
+async function tournamentTour(t, device, theme) {
+  const server = await serve(t);
+  const names = ["Ada", "Grace", "Grace", "Wolfeschlegelsteinhausen", "Emmy", "Alan"];
+  const players = await wireFriends(server, ...names);
+  const [ada, ...others] = players;
+  const name = "Year 7’s end-of-term championship";
+  const tournament = await organise(ada, others, { name, format: "round_robin" });
+  const page = await visit(t, `${server.url}tournament/${tournament}`, device);
+  const { faults, look } = inspector(page, theme);
+  const open = async (path, words) => {
+    await page.goto(server.url + path);
+    await page.sees(words);
+  };
+
+  await page.sees("Your name");
+  await look("tournament-entry");
+  await useKey(page, ada.token);
+  await open("organise", "Format");
+  await look("organise");
+  await open(`wall/${tournament}`, "so far");
+  await look("wall-waiting");
+  await open(`tournament/${tournament}`, "The number is odd");
+  await page.push("Remove Emmy");
+  await look("tournament-organiser");
+  await page.push("Play too");
+  await page.push("Begin");
+  const [own, ...games] = await pairings(players);
+  await page.sees("within 30 seconds");
+  await look("tournament-game");
+  await winFor(ada, own);
+  await winFor(games[0].o, games[0]);
+  await playMoves(games[1].game, games[1].x, games[1].o, [4, 0, 2]);
+  await ada.ask({ type: "withdraw", tournament });
+  await open(`game/${games[1].game}`, "to move");
+  await page.push("Previous move");
+  await look("rewound");
+  await open(`wall/${tournament}`, "Standings");
+  await page.locator(".tile .mark").first().waitFor();
+  await look("wall");
+  await open(`tournament/${tournament}`, "You have withdrawn");
+  await page.push("Wolfeschlegelsteinhausen");
+  await look("tournament-standings");
+  await page.follow("Noughts");
+  await page.sees("You have withdrawn");
+  await look("lobby-tournament");
+  await ada.ask({ type: "finish", tournament });
+  await open(`tournament/${tournament}`, "A figure opens");
+  await page.locator(".cross").waitFor();
+  await look("tournament-results");
+  await open(`wall/${tournament}`, "1st");
+  await look("wall-podium");
+  assert.deepEqual(faults, []);
+}
+
+test("a tournament's screens on a desktop, in the light theme", (t) => tournamentTour(t, DESKTOP, "light"));
+test("a tournament's screens on a phone, in the dark theme", (t) =>
+  tournamentTour(t, { ...PHONE, viewport: { width: 320, height: 568 } }, "dark"));
 test("the screens for friends on a desktop, in the dark theme", (t) => friendsTour(t, DESKTOP, "dark"));
 test("the screens for friends on a phone, in the light theme", (t) => friendsTour(t, PHONE, "light"));
 test("every screen on a desktop, in the light theme", (t) => tour(t, DESKTOP, "light"));

@@ -24,6 +24,8 @@ export function absenceOf(game, table, mine) {
   if (game.status !== "playing" || !isCurrent(table)) return {};
   const name = briefNames(game)[other(mine)];
   const presence = table.presence?.[other(mine)] ?? "here";
+  if (game.tournament && game.moves.length < 2)
+    return { note: presence !== "here" && `${name} is away. Whoever makes no first move in time loses.` };
   // Until both have moved a claim would only abort the game.
   if (state.several && game.moves.length < 2 && !game.quick) {
     const words = `${name} is away, and will be called only if they have notifications on. You need not stay.`;
@@ -39,7 +41,13 @@ export function absenceOf(game, table, mine) {
   const mustWait = state.several && game.rated && game.moves.length >= 2 && (left ?? 1) > 0;
   if (presence === "gone" && !mustWait) {
     const addBot = () => request({ type: "add_bot", game: game.game, level: settings.level });
-    return { ask: spoken(`${name} has left the game.`, claim, button("Let the bot play on", addBot)) };
+    return {
+      ask: spoken(
+        `${name} has left the game.`,
+        claim,
+        !game.tournament && button("Let the bot play on", addBot),
+      ),
+    };
   }
   if (left === undefined) {
     const words = `${name} has left. Their time to come back runs once you have moved.`;

@@ -6,7 +6,7 @@ import { change } from "../lib/redraw.js";
 import { link } from "../lib/router.js";
 import { button, prompt, question, spoken } from "../lib/widgets.js";
 import { MARKS, isDeleted, briefNames, other } from "../lib/words.js";
-import { hasBot } from "../model/agenda.js";
+import { hasBot, isPractice } from "../model/agenda.js";
 import { offering } from "../model/commentary.js";
 import { request } from "../model/request.js";
 import { isMyTurn, myMark, state } from "../model/state.js";
@@ -15,12 +15,14 @@ import { pushOffer } from "../player/push.js";
 import { absenceOf } from "./absence.js";
 import { rulesOffer, tool } from "./layout.js";
 import { againButtons, mayAskAgain, openForm, proposalView } from "./rematch.js";
+import { mayRewind, rewindButtons, rewoundView } from "./rewind.js";
 
 /**
  * @import { Game, Mark, Offer } from "../protocol.js"
  * @import { Table } from "../model/state.js"
  * @import { Choosing } from "./rematch.js"
- * @typedef {Choosing & { isResigning?: boolean }} Forms What the visitor has opened at this game.
+ * @import { Rewind } from "./rewind.js"
+ * @typedef {Choosing & Rewind & { isResigning?: boolean }} Forms What the visitor has opened at this game.
  */
 
 /**
@@ -35,7 +37,7 @@ export function asksView(game, table, forms) {
     const sit = () => start({ type: "join", game: game.game });
     const isFree = game.status === "waiting" && !game.private;
     const seat = isFree && h("div.buttons", {}, button("Take the seat", sit, { class: "primary" }));
-    return [seat, rulesOffer(game)];
+    return [seat, rewoundView(game, forms), rulesOffer(game)];
   }
   const isPlaying = game.status === "playing";
   const again = game.status === "over" ? againButtons(game, table, mine) : [];
@@ -59,31 +61,39 @@ export function asksView(game, table, forms) {
  */
 export function toolsView(game, forms) {
   const mine = myMark(game);
-  const toolLink = (/** @type {string} */ path, /** @type {"search" | "home"} */ picture, label = "") =>
-    link(path, { key: label, class: "button tool" }, icon(picture), label);
+  const toolLink = (
+    /** @type {string} */ path,
+    /** @type {"search" | "home" | "cup"} */ picture,
+    label = "",
+  ) => link(path, { key: label, class: "button tool" }, icon(picture), label);
   if (!mine || game.status !== "playing") {
     const mayChoose = mine && state.several && game.status === "over" && mayAskAgain(game, mine);
     return [
+      ...(mayRewind(game) ? rewindButtons(game, forms) : []),
       mayChoose && tool("plus", "Other terms", () => openForm(forms)),
       game.status === "over" &&
         game.moves.length > 0 &&
         toolLink(`replay/${game.game}?review`, "search", "Review"),
-      toolLink("", "home", "Lobby"),
+      game.tournament
+        ? toolLink(`tournament/${game.tournament}`, "cup", "Standings")
+        : toolLink("", "home", "Lobby"),
     ];
   }
   const offer = (/** @type {Offer} */ what) => () => request({ type: "offer", game: game.game, what });
   const hasMoved = game.moves.length > (mine === "x" ? 0 : 1);
-  const aborts = game.moves.length < 2;
+  const aborts = game.moves.length < 2 && !game.tournament;
   return [
-    !game.rated && tool("undo", "Take back", offer("takeback"), !hasMoved || Boolean(game.offers?.takeback)),
-    hasBot(game)
+    !game.rated &&
+      !game.tournament &&
+      tool("undo", "Take back", offer("takeback"), !hasMoved || Boolean(game.offers?.takeback)),
+    isPractice(game)
       ? button("Hint", () => askHint(game), {
           class: "tool",
           icon: "bulb",
           off: !isMyTurn(game),
           "aria-keyshortcuts": "H",
         })
-      : tool("equal", "Offer draw", offer("draw"), Boolean(game.offers?.draw)),
+      : !hasBot(game) && tool("equal", "Offer draw", offer("draw"), Boolean(game.offers?.draw)),
     button(aborts ? "Abort" : "Resign", () => change(forms, { isResigning: true }), {
       class: "tool",
       icon: "flag",
@@ -102,7 +112,7 @@ export function botFilledMySeek(game) {
  * @param {Game} game
  */
 export function askHint(game) {
-  return hasBot(game) && isMyTurn(game) && request({ type: "hint", game: game.game });
+  return isPractice(game) && isMyTurn(game) && request({ type: "hint", game: game.game });
 }
 
 /**
@@ -115,8 +125,9 @@ function resignQuestion(game, mine, forms) {
   const decidesMatch = score && score[other(mine)] + 1 - score[mine] > best_of - number;
   const keepPlaying = () => change(forms, { isResigning: false });
   const resign = () => request({ type: "resign", game: game.game }).then(keepPlaying);
-  const [text, yes] =
-    game.moves.length >= 2
+  const [text, yes] = game.tournament
+    ? ["Resign this game? It counts as a loss.", "Yes, resign"]
+    : game.moves.length >= 2
       ? [`Resign this game?${decidesMatch ? " You lose the match." : ""}`, "Yes, resign"]
       : number > 1
         ? ["Abort this game? You lose the whole match.", "Yes, lose the match"]

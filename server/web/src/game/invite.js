@@ -2,9 +2,9 @@
 
 import { apiAddress } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { isLoopback, link, publicRoot } from "../lib/router.js";
+import { link, publicRoot } from "../lib/router.js";
 import { settings } from "../lib/settings.js";
-import { button, sharedLink } from "../lib/widgets.js";
+import { button, loopbackNote, sharedLink } from "../lib/widgets.js";
 import { seatTerms } from "../lib/words.js";
 import { request } from "../model/request.js";
 import { state } from "../model/state.js";
@@ -40,14 +40,7 @@ export function inviteView(game, created) {
       sharedLink("Invite link", url, "Play Noughts with me"),
       state.several && h("div.buttons", {}, link("", { class: "button" }, "Play meanwhile")),
       pushOffer("Be told when someone sits down?"),
-      isLoopback(base) &&
-        h(
-          "p.soft",
-          {},
-          "This link works only on this computer. To let others in, start the server with ",
-          h("code", {}, "noughts host"),
-          ".",
-        ),
+      loopbackNote(base),
     ),
     h(
       "figure",

@@ -52,7 +52,7 @@ function closeForm(choosing) {
  */
 export function mayAskAgain(game, mine) {
   const opponent = game[other(mine)];
-  const goesOn = game.next || (game.series && !game.series.over);
+  const goesOn = game.next || game.tournament || (game.series && !game.series.over);
   return Boolean(opponent && !isDeleted(opponent) && !state.blocked.has(opponent.id) && !goesOn);
 }
 

@@ -1,29 +1,32 @@
 // The screen of one game, for its players and its spectators.
 
 import { cellOfKey, createBoard, enterBoard } from "../board/board.js";
-import { withMoves } from "../board/geometry.js";
+import { positionAfter, withMoves } from "../board/geometry.js";
 import { moveList } from "../board/moves.js";
 import { copy } from "../lib/clipboard.js";
 import { h } from "../lib/dom.js";
 import { text } from "../lib/lenient.js";
-import { redrawIn } from "../lib/redraw.js";
-import { address, go } from "../lib/router.js";
+import { address, link } from "../lib/router.js";
 import { settings } from "../lib/settings.js";
 import { awaited, badge, button } from "../lib/widgets.js";
-import { counted, isDeleted, matchText, mover, other, roughly, terms } from "../lib/words.js";
-import { challengesMe, hasBot, leftOf, opponentOf } from "../model/agenda.js";
+import { counted, isDeleted, matchText, mover, other, terms } from "../lib/words.js";
+import { challengesMe, hasBot, opponentOf } from "../model/agenda.js";
 import { play } from "../model/move.js";
 import { actorOf, gameOf, isCurrent, isMyTurn, myMark, state, tableOf } from "../model/state.js";
+import { myLine, tournamentOf } from "../model/tournaments.js";
 import { recordView } from "../people/record.js";
+import { placeOf, progressOf } from "../tournament/words.js";
 import { absenceOf } from "./absence.js";
 import { receivedChallengeView, sentChallengeView } from "./challenge.js";
+import { createChannel } from "./channel.js";
 import { muteButton, saidView, sayForm } from "./chat.js";
 import { askHint, asksView, botFilledMySeek, toolsView } from "./controls.js";
 import { inviteView } from "./invite.js";
 import { closeSheet, openSheet, rulesButton, tableLayout } from "./layout.js";
 import { mayAskAgain, otherTermsView, wasChoosing } from "./rematch.js";
 import { reportView } from "./report.js";
-import { clockView, playerView, seatView } from "./seat.js";
+import { mayRewind, rewindByKey, rewindTo } from "./rewind.js";
+import { playerView, seatView, timeView } from "./seat.js";
 import { isForeseen, isInQuestion, statusOf } from "./status.js";
 
 /**
@@ -32,9 +35,6 @@ import { isForeseen, isInQuestion, statusOf } from "./status.js";
  * @import { Table } from "../model/state.js"
  * @import { Forms } from "./controls.js"
  */
-
-/** How long the channel stays on a finished game. */
-const LINGER_MS = 6000;
 
 /**
  * @param {string} id
@@ -45,8 +45,10 @@ export function gameScreen(id) {
   /** @type {Forms} */
   const forms = { isChoosing: wasChoosing() };
   const isChannel = new URLSearchParams(location.search).has("channel");
+  const channel = isChannel ? createChannel() : undefined;
   return {
     game: id,
+    tournament: () => gameOf(id)?.tournament,
     needsLobby() {
       const game = gameOf(id);
       return isChannel || Boolean(game && botFilledMySeek(game));
@@ -58,6 +60,7 @@ export function gameScreen(id) {
     onKey(key) {
       const game = gameOf(id);
       if (!game || forms.isChoosing) return false;
+      if (rewindByKey(game, forms, key)) return true;
       const cell = isMyTurn(game) ? cellOfKey(game, key) : undefined;
       if (cell !== undefined) playOn(game, cell, forms);
       return cell !== undefined || Boolean(key === "h" && askHint(game)) || enterBoard(key);
@@ -72,8 +75,9 @@ export function gameScreen(id) {
       if (game.status === "waiting" && mine && invite) return inviteView(game, invite);
       if (game.status === "over" && mine && forms.isChoosing && mayAskAgain(game, mine))
         return otherTermsView(game, table, mine, forms);
-      if (isChannel && game.status === "over") moveOn(table);
-      return tableView(game, table, boardView, forms);
+      // A takeback may have undone the position that was shown.
+      if (!mayRewind(game) || (forms.rewoundTo ?? 0) >= game.moves.length) forms.rewoundTo = undefined;
+      return tableView(game, table, boardView, forms, channel?.(game, table, forms.rewoundTo !== undefined));
     },
   };
 }
@@ -88,24 +92,20 @@ function playOn(game, cell, forms) {
   play(game, cell);
 }
 
-/** @param {Table} table */
-function moveOn(table) {
-  const wait = table.movedAt + LINGER_MS - performance.now();
-  const next = state.lobby?.live.find(({ game }) => game !== table.game?.game);
-  if (wait > 0) redrawIn(wait);
-  else if (next) go(`game/${next.game}?channel`, { replace: true, stays: true });
-}
-
 /**
  * @param {Game} game
  * @param {Table} table
  * @param {ReturnType<typeof createBoard>} boardView
  * @param {Forms} forms
+ * @param {string | false} [comingUp] What the channel shows next.
  */
-function tableView(game, table, boardView, forms) {
+function tableView(game, table, boardView, forms, comingUp) {
   const mine = myMark(game);
   const { pending } = table;
-  const shown = pending && isForeseen(game) ? withMoves(game, [...game.moves, pending.cell]) : game;
+  const shown =
+    pending && isForeseen(game)
+      ? withMoves(game, [...game.moves, pending.cell])
+      : positionAfter(game, forms.rewoundTo ?? Infinity);
   const hint = table.hint?.ply === shown.moves.length && isMyTurn(game) ? [table.hint.cell] : [];
   const hasCompany = !hasBot(game) || !mine || table.presence?.watchers || table.chat.length > 0;
   const mayChat = Boolean(hasCompany) && !state.noChat;
@@ -116,7 +116,7 @@ function tableView(game, table, boardView, forms) {
     board: boardView(shown, {
       key: game.game,
       play: isMyTurn(game) ? (cell) => playOn(game, cell, forms) : undefined,
-      late: Boolean(game[mover(shown.moves.length + 1)]?.bot),
+      late: forms.rewoundTo === undefined && Boolean(game[mover(shown.moves.length + 1)]?.bot),
       unconfirmed: shown !== game && isInQuestion(table),
       suggested: hint,
     }),
@@ -126,6 +126,8 @@ function tableView(game, table, boardView, forms) {
     asks: asksView(game, table, forms),
     notes: [
       absence && h("p", {}, absence),
+      game.tournament && tournamentNote(game.tournament, Boolean(mine)),
+      comingUp && h("p", {}, comingUp),
       game.series &&
         h("p.match", {}, matchText(game, game.series, mine), table.isHeld && ". The next game follows."),
     ],
@@ -134,16 +136,33 @@ function tableView(game, table, boardView, forms) {
       chats ? sayForm(game) : h("div.say", {}, rulesButton(game.variant, "tool")),
       h("div.tools", {}, toolsView(game, forms)),
     ],
-    about: aboutView(game, table, mayChat),
+    about: aboutView(game, table, mayChat, forms),
   });
+}
+
+/**
+ * @param {string} id
+ * @param {boolean} isPlayer
+ */
+function tournamentNote(id, isPlayer) {
+  const tournament = tournamentOf(id);
+  const line = isPlayer && tournament && myLine(tournament);
+  return h(
+    "p.match",
+    {},
+    link(`tournament/${id}`, {}, h("bdi", {}, tournament?.name ?? "Tournament")),
+    tournament && ` · ${progressOf(tournament)}`,
+    line && line.games > 0 && ` · You are ${placeOf(tournament, line)}`,
+  );
 }
 
 /**
  * @param {Game} game
  * @param {Table} table
  * @param {boolean} mayChat
+ * @param {Forms} forms
  */
-function aboutView(game, table, mayChat) {
+function aboutView(game, table, mayChat, forms) {
   const opponent = myMark(game) && !hasBot(game) ? opponentOf(game) : undefined;
   const watchers = table.presence?.watchers ?? 0;
   const report = () => openSheet({ title: "Report this game", content: () => reportView(game, closeSheet) });
@@ -168,7 +187,10 @@ function aboutView(game, table, mayChat) {
       watchers > 0 && ` · ${watchers} watching`,
     ),
     opponent && recordView(opponent),
-    moveList(game),
+    moveList(
+      game,
+      mayRewind(game) ? { shown: forms.rewoundTo, show: (count) => rewindTo(game, forms, count) } : {},
+    ),
   ];
 }
 
@@ -181,8 +203,9 @@ function aboutView(game, table, mayChat) {
 function side(game, table, mark, place) {
   const score = game.series?.score ?? game.score;
   const seat = game[mark];
-  // Whoever has gone on to a rematch has not left.
-  const presence = (isCurrent(table) && !game.next && table.presence?.[mark]) || "here";
+  // Whoever has gone on to a rematch, or back to their tournament, has not left.
+  const hasGoneOn = game.next || (game.tournament && game.status === "over");
+  const presence = (isCurrent(table) && !hasGoneOn && table.presence?.[mark]) || "here";
   // Nobody has left a slow game, or an invite that was taken in their absence.
   const gone =
     game.days || (state.several && game.status === "playing" && game.moves.length < 2) ? "away" : "left";
@@ -196,25 +219,7 @@ function side(game, table, mark, place) {
     : h("span.soft", {}, "Empty seat");
   return seatView(mark, place, who, {
     active: actorOf(game) === mark,
-    score: score.x + score.o + score.draws > 0 ? score[mark] : undefined,
+    score: !game.tournament && score.x + score.o + score.draws > 0 ? score[mark] : undefined,
     clock: timeView(game, table, mark),
   });
-}
-
-/**
- * @param {Game} game
- * @param {Table} table
- * @param {Mark} mark
- */
-function timeView(game, table, mark) {
-  const { clock, due_in_ms: due } = game;
-  const isKnown = isCurrent(table) || game.status === "over";
-  if (typeof clock?.x_ms === "number") {
-    const running = clock.running === mark;
-    const until = isKnown ? performance.now() : (state.unsureSince ?? table.readAt);
-    return clockView(clock[`${mark}_ms`] - (running ? until - table.readAt : 0), { running, isKnown });
-  }
-  if (typeof due !== "number" || actorOf(game) !== mark) return undefined;
-  redrawIn(60_000);
-  return h("span.days", {}, `${roughly(leftOf(game, due))} left${isKnown ? "" : "?"}`);
 }

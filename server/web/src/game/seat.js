@@ -5,11 +5,14 @@ import { icon } from "../lib/icons.js";
 import { redrawIn } from "../lib/redraw.js";
 import { link } from "../lib/router.js";
 import { badge, nameView } from "../lib/widgets.js";
-import { clockTime, isDeleted, signed } from "../lib/words.js";
+import { clockTime, isDeleted, roughly, signed } from "../lib/words.js";
+import { leftOf } from "../model/agenda.js";
+import { actorOf, isCurrent, state } from "../model/state.js";
 
 /**
  * @import { Child } from "../lib/dom.js"
- * @import { Mark, Seat } from "../protocol.js"
+ * @import { Table } from "../model/state.js"
+ * @import { Game, Mark, Seat } from "../protocol.js"
  */
 
 const FIRST_RATING = 1500;
@@ -76,4 +79,23 @@ export function clockView(ms, { running, isKnown = true }) {
     !isSure && h("span.unseen", {}, "Last known: "),
     `${clockTime(Math.floor(left / 1000))}${tenths}${isSure ? "" : "?"}`,
   );
+}
+
+/**
+ * A side's clock, or what is left of its days.
+ * @param {Game} game
+ * @param {Table} table
+ * @param {Mark} mark
+ */
+export function timeView(game, table, mark) {
+  const { clock, due_in_ms: due } = game;
+  const isKnown = isCurrent(table) || game.status === "over";
+  if (typeof clock?.x_ms === "number") {
+    const running = clock.running === mark;
+    const until = isKnown ? performance.now() : (state.unsureSince ?? table.readAt);
+    return clockView(clock[`${mark}_ms`] - (running ? until - table.readAt : 0), { running, isKnown });
+  }
+  if (typeof due !== "number" || actorOf(game) !== mark) return undefined;
+  redrawIn(60_000);
+  return h("span.days", {}, `${roughly(leftOf(game, due))} left${isKnown ? "" : "?"}`);
 }

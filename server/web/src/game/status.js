@@ -71,11 +71,18 @@ export function statusOf(game, table) {
   if (!actor) return { headline: "Nobody is to move", detail: news ?? goal };
   if (sent && (game.opening || !isForeseen(game) || isInQuestion(table)))
     return { headline: "Your move is on its way", detail: news ?? "The server has not confirmed it." };
-  const hurry =
-    game.quick && !hasBot(game) && game.moves.length < 2 && "Move within 30 seconds, or the game is aborted.";
+  const penalty = game.tournament ? "you lose" : game.quick && !hasBot(game) && "the game is aborted";
+  const hurry = penalty && game.moves.length < 2 && `Move within 30 seconds, or ${penalty}.`;
   const where = game.moves.length > 0 && whereToPlay(game);
   if (isMyTurn(game)) return { headline: "Your turn", detail: news ?? (hurry || where || goal) };
-  const detail = news ?? (where ? "The last move picks the board." : goal);
+  const isFirst = game.tournament && game.moves.length < 2 && !sent;
+  const detail =
+    news ??
+    (isFirst
+      ? "Each side’s first move must come within 30 seconds."
+      : where
+        ? "The last move picks the board."
+        : goal);
   return { headline: `${names[sent ? other(actor) : actor]} to move`, detail };
 }
 

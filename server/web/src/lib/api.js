@@ -5,6 +5,8 @@ import { change } from "./redraw.js";
 import { address } from "./router.js";
 
 const PATIENCE_MS = 15_000;
+/** How long to wait after a refusal that is passing. */
+export const RETRY_MS = 2000;
 
 /**
  * @template T

@@ -4,7 +4,7 @@
 import { MARKS, knowsRules } from "./words.js";
 
 /**
- * @import { Game, History, Leaderboard, ListedGame, Lobby, Person, Profile, Rank, Review, Versus } from "../protocol.js"
+ * @import { Game, History, Leaderboard, ListedGame, Lobby, Person, Profile, Rank, Review, Tournament, TournamentGames, Versus } from "../protocol.js"
  * @typedef {object} Later What a state may hold that this version does not know.
  * @property {string} [otherStatus] Stands for `status`, which then reads `playing`.
  * @property {{ by: string, stage?: string }} [opening] `by` is the player who is to act.
@@ -59,9 +59,42 @@ export function readGame(game) {
 export function readLobby(lobby) {
   const seek = (/** @type {any} */ seek) =>
     seek?.variant && typeof seek.count === "number" && { ...seek, variant: text(seek.variant) };
-  const lists = [list(lobby.seeks, seek), list(lobby.open, readListed), list(lobby.live, readListed)];
-  const [seeks, open, live] = lists.map(({ items }) => items);
-  return { ...lobby, seeks, open, live, unread: lists.reduce((sum, { unread }) => sum + unread, 0) };
+  const lists = [
+    list(lobby.seeks, seek),
+    list(lobby.open, readListed),
+    list(lobby.live, readListed),
+    list(lobby.tournaments, readListedTournament),
+  ];
+  const [seeks, open, live, tournaments] = lists.map(({ items }) => items);
+  return {
+    ...lobby,
+    seeks,
+    open,
+    live,
+    tournaments,
+    unread: lists.reduce((sum, { unread }) => sum + unread, 0),
+  };
+}
+
+/**
+ * @param {any} tournament
+ * @returns {Tournament | undefined}
+ */
+export function readTournament(tournament) {
+  const listed = readListedTournament(tournament);
+  if (!listed || typeof tournament.url !== "string") return undefined;
+  const line = (/** @type {any} */ line) =>
+    line?.id && typeof line.rank === "number" && { ...readPlayer(line), out: line.out && text(line.out) };
+  return { ...listed, games: all(tournament.games), standings: list(tournament.standings, line).items };
+}
+
+/**
+ * @param {any} page
+ * @returns {TournamentGames}
+ */
+export function readTournamentGames(page) {
+  const isReadable = (/** @type {any} */ game) => game?.game && MARKS.includes(game.winner ?? "x");
+  return { ...page, games: all(page.games).filter(isReadable) };
 }
 
 /**
@@ -143,6 +176,15 @@ export function text(value) {
 function readListed(game) {
   if (typeof game?.game !== "string" || !game.variant) return undefined;
   return { ...game, variant: text(game.variant), x: readPlayer(game.x), o: readPlayer(game.o) };
+}
+
+/** @param {any} listed */
+function readListedTournament(listed) {
+  if (typeof listed?.tournament !== "string") return undefined;
+  const [name, format, variant, status] = [listed.name, listed.format, listed.variant, listed.status].map(
+    text,
+  );
+  return { ...listed, name, format, variant, status };
 }
 
 /** @param {any} player */

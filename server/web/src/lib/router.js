@@ -10,6 +10,8 @@ import { redraw } from "./redraw.js";
  * @property {() => Child} view
  * @property {() => string} [title]
  * @property {string} [game] The game whose states this screen needs.
+ * @property {() => string | undefined | null} [tournament] The one that it needs to follow.
+ * @property {() => string[]} [wall] The games that it shows side by side. Such a screen has the window to itself.
  * @property {() => boolean} [needsLobby]
  * @property {(key: string) => boolean} [onKey] Says whether it used the key.
  * @property {() => void} [close]

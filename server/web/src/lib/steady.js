@@ -1,6 +1,8 @@
 // Keeps a tap or a key from landing on something that it was not meant for.
 
-const CONTROLS = "a, button:not([role=gridcell]), label, summary, input, [role=grid], .notice";
+/** A board and a cross table count as one each. */
+const CONTROLS =
+  "a:not(.cross a), button:not([role=gridcell]), label, summary, input, [role=grid], .cross, .notice";
 /** These are meant to be used in quick succession. */
 const REPEATING = "[role=gridcell], [data-repeats]";
 /** Nobody reacts to a change sooner, and a double tap takes no longer. */
@@ -36,7 +38,7 @@ export function steadily(draw) {
     const old = before.get(control);
     if (old && Math.abs(old.x - box.x) + Math.abs(old.y - box.y) < 4) continue;
     const isUsurper = [...before].some(
-      ([other, was]) => !other.contains(control) && !control.contains(other) && overlap(was, box),
+      ([other, was]) => overlap(was, box) && !other.contains(control) && !control.contains(other),
     );
     if (!isUsurper) continue;
     control.toggleAttribute("data-fresh", true);
@@ -46,6 +48,12 @@ export function steadily(draw) {
 
 export function isTyping() {
   return Boolean(document.activeElement?.matches("input:not([type=radio], [type=file], [readonly])"));
+}
+
+/** Whether leaving the screen would lose what is being typed. */
+export function isMidSentence() {
+  const field = /** @type {HTMLInputElement} */ (document.activeElement);
+  return isTyping() && field.value !== field.defaultValue;
 }
 
 function places() {

@@ -5,7 +5,7 @@ import { copy } from "./clipboard.js";
 import { classNames, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { announce } from "./notices.js";
-import { go, link } from "./router.js";
+import { go, isLoopback, link } from "./router.js";
 
 /**
  * @import { Child, Props } from "./dom.js"
@@ -89,6 +89,18 @@ export function textField(label, props) {
     dir: "auto",
     ...props,
   });
+}
+
+/**
+ * @param {string} label
+ * @param {number} value
+ * @param {(value: number) => void} set
+ * @param {Props} limits
+ */
+export function numberField(label, value, set, limits) {
+  const oninput = (/** @type {Event} */ event) =>
+    set(/** @type {HTMLInputElement} */ (event.target).valueAsNumber || 0);
+  return h("label.labelled", {}, label, h("input", { type: "number", ...limits, value, oninput }));
 }
 
 /**
@@ -179,8 +191,9 @@ export function spoken(text, ...answers) {
  * @param {string} label
  * @param {string} url
  * @param {string} title For the share sheet.
+ * @param {boolean} [leads] Copying it is the screen's main action.
  */
-export function sharedLink(label, url, title) {
+export function sharedLink(label, url, title, leads = true) {
   // Closing the share sheet without choosing counts as a failure.
   const share = () => navigator.share({ title, url }).catch(() => {});
   const select = (/** @type {Event} */ event) => /** @type {HTMLInputElement} */ (event.target).select();
@@ -189,10 +202,19 @@ export function sharedLink(label, url, title) {
     h(
       "div.buttons",
       {},
-      button("Copy link", () => copy(url, "Link"), { class: "primary", icon: "copy", "data-focus": true }),
+      button("Copy link", () => copy(url, "Link"), {
+        icon: "copy",
+        ...(leads && { class: "primary", "data-focus": true }),
+      }),
       "share" in navigator && button("Share", share, { icon: "share" }),
     ),
   ];
+}
+
+/** @param {URL} base Of a link that is meant for others. */
+export function loopbackNote(base) {
+  const words = "This link works only on this computer. To let others in, start the server with ";
+  return isLoopback(base) && h("p.soft", {}, words, h("code", {}, "noughts host"), ".");
 }
 
 /** @param {string} text */

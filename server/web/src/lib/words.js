@@ -47,6 +47,12 @@ export function counted(count, noun) {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** @param {number} rank */
+export function ordinal(rank) {
+  const isTeen = Math.floor(rank / 10) % 10 === 1;
+  return `${rank}${(!isTeen && ["", "st", "nd", "rd"][rank % 10]) || "th"}`;
+}
+
 /**
  * A table's entry for a name from the server, which may be any word, even `constructor`.
  * @template T
@@ -213,7 +219,7 @@ const DRAWS = { agreed: "Both players agreed.", full: "No move is left." };
 
 /**
  * How a game ended: a headline, and the reason.
- * @param {Board} board
+ * @param {Board & Pick<Game, "tournament">} board
  * @param {GameResult} result
  * @param {Record<Mark, string>} names
  * @param {Mark} [mine] The reader's side.
@@ -226,12 +232,17 @@ export function ending(board, { winner, reason }, names, mine) {
     return { headline: draw ? "Draw" : "Game over", detail: draw ?? unknown };
   }
   const loser = other(winner) === mine ? "You" : names[other(winner)];
+  const isNoShow = board.tournament && board.moves.length < (winner === "o" ? 1 : 2);
   const details = {
     line: lineMade(board.variant, loser),
     full: DRAWS.full,
     resigned: `${loser} resigned.`,
     timeout: `${loser} ran out of time.`,
-    abandoned: other(winner) === mine ? "You were away too long." : `${loser} left the game.`,
+    abandoned: isNoShow
+      ? `${loser} made no first move in time.`
+      : other(winner) === mine
+        ? "You were away too long."
+        : `${loser} left the game.`,
   };
   const headline = winner === mine ? "You win" : `${names[winner]} wins`;
   return { headline, detail: lookUp(details, reason) ?? unknown };

@@ -4,17 +4,19 @@ import { variantPicture } from "../board/samples.js";
 import { h } from "../lib/dom.js";
 import { link } from "../lib/router.js";
 import { badge, button, nameView, unreadView } from "../lib/widgets.js";
-import { nameOf, namesOf, seatTerms, terms } from "../lib/words.js";
+import { counted, nameOf, namesOf, seatTerms, terms } from "../lib/words.js";
 import { isSameSeek, seek, start } from "../model/wish.js";
 import { myMark, state } from "../model/state.js";
+import { tournamentOf } from "../model/tournaments.js";
+import { progressOf, situationOf, tournamentTerms } from "../tournament/words.js";
 
 /**
  * @import { Child } from "../lib/dom.js"
- * @import { ListedGame, ListedSeek } from "../protocol.js"
+ * @import { ListedGame, ListedSeek, ListedTournament } from "../protocol.js"
  */
 
 export function listsView() {
-  const { online, seeks = [], open = [], live = [], unread } = state.lobby ?? {};
+  const { online, seeks = [], open = [], live = [], tournaments = [], unread } = state.lobby ?? {};
   const waiting = [...seeks.flatMap(seekRow), ...open.map(openRow)];
   const none = (/** @type {string} */ words) =>
     state.lobby
@@ -22,7 +24,16 @@ export function listsView() {
       : state.link === "offline"
         ? "Not known while offline."
         : "Not heard from the server yet.";
+  const own = [...state.tournaments].flatMap((id) => tournamentOf(id) ?? []);
+  const others = tournaments.filter(({ tournament }) => !state.tournaments.has(tournament));
+  const tournamentList = list(
+    "Tournaments",
+    link("organise", {}, "Organise one"),
+    [...own, ...others].map(tournamentRow),
+    none("One link for a class, an office or a family."),
+  );
   return [
+    own.length > 0 && tournamentList,
     list(
       "Waiting to play",
       online !== undefined && h("span.online", {}, `${online} online`),
@@ -40,6 +51,7 @@ export function listsView() {
       live.map(liveRow),
       none("No public game is being played."),
     ),
+    own.length === 0 && tournamentList,
     unreadView(unread),
   ];
 }
@@ -74,6 +86,30 @@ function row(key, listed, who, action, words) {
     variantPicture(listed.variant),
     h("div.what", {}, h("strong", {}, who), h("span.soft", {}, words, watchers)),
     action,
+  );
+}
+
+/** @param {ListedTournament} listed */
+function tournamentRow(listed) {
+  const own = tournamentOf(listed.tournament);
+  const standing = own && (situationOf(own)?.[0] ?? "You organise it");
+  const words = `${progressOf(listed)} · ${counted(listed.entrants, "player")}`;
+  return h(
+    "li",
+    { key: listed.tournament, class: own && "due" },
+    link(
+      `tournament/${listed.tournament}`,
+      {},
+      variantPicture(listed.variant),
+      h(
+        "div.what",
+        {},
+        h("strong", {}, h("bdi", {}, listed.name)),
+        standing && h("span.standing", {}, standing),
+        h("span.soft", {}, words),
+        h("span.soft", {}, tournamentTerms(listed)),
+      ),
+    ),
   );
 }
 

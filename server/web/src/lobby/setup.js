@@ -3,7 +3,7 @@
 import { variantPicture } from "../board/samples.js";
 import { h } from "../lib/dom.js";
 import { choose, settings } from "../lib/settings.js";
-import { choices } from "../lib/widgets.js";
+import { choices, numberField } from "../lib/widgets.js";
 import { VARIANTS, capital, counted, lookUp, timeControlName, variantGoal } from "../lib/words.js";
 import { state } from "../model/state.js";
 
@@ -98,7 +98,7 @@ export function optionsView() {
     h(
       "div.stack",
       {},
-      clockView(settings, choose, hasFriends()),
+      clockView(settings, choose, { maySlow: hasFriends() }),
       settings.clock === "days" &&
         h("p.soft.goal", {}, "Quick match and the bot play without a clock instead."),
       choices(
@@ -124,7 +124,20 @@ function hasFriends() {
  * @param {Edit} edit
  */
 export function termsForm(draft, edit, withBot = false) {
-  return [variantView(draft, edit), clockView(draft, edit, !withBot), ...stakesView(draft, edit, withBot)];
+  return [
+    variantView(draft, edit),
+    clockView(draft, edit, { maySlow: !withBot }),
+    ...stakesView(draft, edit, withBot),
+  ];
+}
+
+/**
+ * The board and the clock, for games that others wait on and that so must have one.
+ * @param {Draft} draft
+ * @param {Edit} edit
+ */
+export function timedTermsForm(draft, edit) {
+  return [variantView(draft, edit), clockView(draft, edit, { isNeeded: true })];
 }
 
 /**
@@ -156,15 +169,15 @@ function variantView(draft, edit) {
 /**
  * @param {Draft} draft
  * @param {Edit} edit
- * @param {boolean} maySlow
+ * @param {{ maySlow?: boolean, isNeeded?: boolean }} options
  */
-function clockView(draft, edit, maySlow) {
+function clockView(draft, edit, { maySlow, isNeeded }) {
   /** @type {[string, Child][]} */
   const clocks = [
-    ["none", "None"],
     ...TIME_CONTROLS.map((clock) => /** @type {[string, Child]} */ ([clock, clock.replace("0.5", "½")])),
     ["custom", "Other"],
   ];
+  if (!isNeeded) clocks.unshift(["none", "None"]);
   if (maySlow) clocks.push(["days", "Days"]);
   const days = [...new Set([...DAYS, draft.days])].sort((one, two) => one - two);
   return h(
@@ -249,12 +262,5 @@ export function sidesView() {
  * @param {number} max
  */
 function number(draft, edit, label, setting, min, max, step = "1") {
-  const oninput = (/** @type {Event} */ event) =>
-    edit({ [setting]: /** @type {HTMLInputElement} */ (event.target).valueAsNumber || 0 });
-  return h(
-    "label.labelled",
-    {},
-    label,
-    h("input", { type: "number", min, max, step, value: draft[setting], oninput }),
-  );
+  return numberField(label, draft[setting], (value) => edit({ [setting]: value }), { min, max, step });
 }

@@ -21,11 +21,19 @@ export function hasBot(game) {
 }
 
 /**
- * Whether a person at the other end expects a move within moments.
+ * Whether it is the player's own game against the bot, which gives hints and waits for them.
+ * @param {Game} game
+ */
+export function isPractice(game) {
+  return hasBot(game) && !game.tournament;
+}
+
+/**
+ * Whether a person at the other end, or a tournament, expects a move within moments.
  * @param {Game} game
  */
 export function isLive(game) {
-  return game.status === "playing" && !game.days && !hasBot(game);
+  return game.status === "playing" && !game.days && !isPractice(game);
 }
 
 /** @param {Game} game */

@@ -2,7 +2,7 @@
 
 import { change } from "../lib/redraw.js";
 import { interrupt, route } from "../lib/router.js";
-import { gamesOf, hasBot } from "./agenda.js";
+import { gamesOf, hasBot, isPractice } from "./agenda.js";
 import { gameOf, myMark, state } from "./state.js";
 
 /**
@@ -35,7 +35,7 @@ function isBegun(game) {
  * @returns {Promise<boolean> | undefined}
  */
 export function askAboutBotGame(message) {
-  const atStake = state.several && mayStartBotGame(message) && gamesOf(state.mine).find(hasBot);
+  const atStake = state.several && mayStartBotGame(message) && gamesOf(state.mine).find(isPractice);
   if (!atStake || !isBegun(atStake)) return undefined;
   open.asking?.answer(false);
   interrupt();

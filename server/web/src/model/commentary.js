@@ -15,7 +15,7 @@ import {
   terms,
   whereToPlay,
 } from "../lib/words.js";
-import { challengesMe, hasBot, isOnScreen, opponentOf } from "./agenda.js";
+import { challengesMe, isOnScreen, isPractice, opponentOf } from "./agenda.js";
 import { actorOf, gameOf, myMark, state, tableOf } from "./state.js";
 
 /**
@@ -95,7 +95,7 @@ export function callAbout(before, game) {
     if (before) commentOnProposal(before, game, other(mine));
     if (asker(game) === other(mine) && (!before || wishOf(before) !== wishOf(game)))
       call(`${name} ${game.proposal ? `proposes ${terms(game.proposal)}` : offering("rematch")}.`, "Answer");
-  } else if (hasBot(game) || game.status !== "playing") return;
+  } else if (isPractice(game) || game.status !== "playing") return;
   else if (before?.status === "waiting" && myMark(before))
     call(`${name} ${before.for ? "accepted your challenge" : "took your invite"}.`);
   else if (before?.status !== "playing") {

@@ -40,7 +40,7 @@ export function markSeen(id) {
 
 /** @param {Game} game */
 function isWorthListing(game) {
-  return game.x && game.o && !game.next && !hasBot(game);
+  return game.x && game.o && !game.next && !hasBot(game) && !game.tournament;
 }
 
 /** @param {Game} game Over, and the player's. */

@@ -1,7 +1,8 @@
 // Taking in a game's new state, and following the game that the screen shows.
 
+import { RETRY_MS, isPassing } from "../lib/api.js";
 import { notify } from "../lib/notices.js";
-import { change } from "../lib/redraw.js";
+import { change, redraw } from "../lib/redraw.js";
 import { go, route } from "../lib/router.js";
 import { isTyping } from "../lib/steady.js";
 import { nameOf } from "../lib/words.js";
@@ -15,6 +16,7 @@ import { ask, send } from "./link.js";
 import { tagNamesakes } from "./namesakes.js";
 import { closeNotification } from "./push.js";
 import { actorOf, gameOf, myMark, state, tableOf } from "./state.js";
+import { followTournaments } from "./tournaments.js";
 
 /**
  * @import { Game } from "../protocol.js"
@@ -27,6 +29,8 @@ const HOLD_MS = 3000;
 const MOST_CHAT_LINES = 100;
 
 let subscribed = false;
+/** The games that the socket watches side by side. */
+let walled = "";
 /** @type {Screen | undefined} */
 let served;
 /** What the player last had before their eyes. */
@@ -151,7 +155,8 @@ function setMine(id, isMine) {
 function sitDown(game, before, isListed) {
   const id = game.game;
   const isNew = !before || !myMark(before);
-  const isFresh = isNew && ![...state.tables.values()].some((table) => table.game?.next === id);
+  const isFresh =
+    isNew && !game.tournament && ![...state.tables.values()].some((table) => table.game?.next === id);
   const isSought = isFresh && ((game.quick && wish.seek) || wish.found === id);
   const isWished = wish.game && (wish.game.id ? wish.game.id === id : isFresh && !game.quick);
   const hasBegun = game.status === "playing" && (isNew ? !isListed : before.status === "waiting");
@@ -163,6 +168,8 @@ function sitDown(game, before, isListed) {
   const shown = route.screen === "game" ? gameOf(route.id) : undefined;
   const isBusy = shown && myMark(shown) && isLive(shown);
   const isIdle = route.screen === "" && !state.seek && !isTyping();
+  // The usher sees to a tournament's games, and a wall stays a wall.
+  if (game.tournament || route.screen === "wall") return;
   if (!isOnScreen(id) && (isWished || (isSought && !isBusy) || (hasBegun && isIdle && !game.days))) {
     // Going back should lead to the lobby, not to an invite that is used up.
     go(`game/${id}`, { replace: ["join", "game", "challenge"].includes(route.screen) });
@@ -178,7 +185,7 @@ function tellOfOpenSeat(game) {
 function followRematch() {
   const shown = state.attending;
   const next = gameOf(gameOf(shown)?.next);
-  if (!shown || !next || (isOnScreen(shown) && tableOf(shown).isHeld)) return;
+  if (!shown || !next || route.screen === "wall" || (isOnScreen(shown) && tableOf(shown).isHeld)) return;
   // A player who opens an earlier game of theirs has come to see that one.
   if (state.several && myMark(next) && !tableOf(shown).leadsOn) return;
   if (route.screen === "game" ? route.id !== shown : !myMark(next) || next.days) return;
@@ -231,6 +238,7 @@ function holds(lines, { at_ms, from, text }) {
 /** A new socket is subscribed to nothing, and vouches for nothing that the last one said. */
 export function forgetSocket() {
   subscribed = false;
+  walled = "";
   state.attending = undefined;
   for (const table of state.tables.values()) table.inDoubt = true;
 }
@@ -248,7 +256,25 @@ export function subscribeFor(screen) {
     send({ type: "lobby", on: needsLobby });
     if (!needsLobby) state.lobby = undefined;
   }
+  followTournaments(screen.tournament?.());
+  // An empty wall would undo a `watch` that went before it, and a `leave` would take a game off a new one.
+  if (!screen.wall) watchWall([]);
+  attend(screen);
+  if (screen.wall) watchWall(screen.wall());
+}
 
+/** @param {string[]} games */
+function watchWall(games) {
+  if (String(games) === walled) return;
+  walled = String(games);
+  ask({ type: "wall", games }).then((reply) => {
+    if (reply?.type === "error" && isPassing(reply.code))
+      setTimeout(() => ((walled = "refused"), redraw()), RETRY_MS);
+  });
+}
+
+/** @param {Screen} screen */
+function attend(screen) {
   const { attending } = state;
   const triesAgain = screen !== served && screen.game && tableOf(screen.game).refusal;
   served = screen;

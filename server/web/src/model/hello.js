@@ -203,6 +203,14 @@ function forgetPlayer() {
   token = "";
   dropWish();
   dismissAll();
-  for (const held of [state.mine, state.ended, state.tables, state.records]) held.clear();
+  for (const held of [
+    state.mine,
+    state.ended,
+    state.tables,
+    state.records,
+    state.tournaments,
+    state.followed,
+  ])
+    held.clear();
   change(state, { me: undefined, seek: undefined, people: undefined, handover: undefined });
 }

@@ -1,6 +1,6 @@
 // Talking to the server: picking up where the link broke, and each message.
 
-import { readGame, readLobby, readPeople, text } from "../lib/lenient.js";
+import { readGame, readLobby, readPeople, readTournament, text } from "../lib/lenient.js";
 import { announce, notify } from "../lib/notices.js";
 import { change, redraw } from "../lib/redraw.js";
 import { go, onSignInLink } from "../lib/router.js";
@@ -20,6 +20,7 @@ import {
 import { keepLinked } from "./link.js";
 import { renewPush } from "./push.js";
 import { gameOf, state, tableOf } from "./state.js";
+import { takeTournament, takeTournamentList } from "./tournaments.js";
 
 /**
  * @import { ServerMessage } from "../protocol.js"
@@ -72,6 +73,7 @@ function welcomed(welcome) {
     hidden: welcome.hidden ?? false,
     blocked: new Set(welcome.blocked),
   });
+  takeTournamentList(welcome.tournaments ?? []);
   takeList(welcome.games ?? (welcome.game ? [welcome.game] : []));
   weighLink();
   if (state.link === "online") renewPush();
@@ -100,6 +102,10 @@ function received(message) {
     case "lobby":
       state.lobby = readLobby(message);
       return;
+    case "tournament": {
+      const tournament = readTournament(message);
+      return tournament && takeTournament(tournament);
+    }
     case "players":
       state.people = readPeople(message);
       return;

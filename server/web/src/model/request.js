@@ -27,6 +27,7 @@ const NOUNS = {
   decline: "answer",
   turn_down: "answer",
   chat: "chat line",
+  organise: "tournament",
 };
 
 /** The requests that are under way, as JSON. */

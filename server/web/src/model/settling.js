@@ -1,7 +1,7 @@
 // Finding out from the server whether a request went through, when the link broke before its answer.
 
 import { api } from "../lib/api.js";
-import { readGame } from "../lib/lenient.js";
+import { readGame, readTournament } from "../lib/lenient.js";
 import { hasBot } from "./agenda.js";
 import { ask } from "./link.js";
 import { gameOf, myMark, state, tableOf } from "./state.js";
@@ -17,6 +17,17 @@ import { gameOf, myMark, state, tableOf } from "./state.js";
 export function witnessFor(message) {
   // A seek ends with its socket.
   if (message.type === "cancel") return async () => true;
+  if (message.type === "organise") {
+    const earlier = new Set(state.tournaments);
+    return async () => {
+      const fresh = [...state.tournaments].filter((id) => !earlier.has(id));
+      const answers = await Promise.all(
+        fresh.map((id) => api(`tournaments/${id}`, { read: readTournament })),
+      );
+      if (answers.some(({ value }) => value && value.organiser === state.me?.id)) return true;
+      return answers.every(({ value }) => value) ? false : undefined;
+    };
+  }
   if (!("game" in message) || !message.game || message.type === "report") return undefined;
   const id = message.game;
   if (message.type === "chat") {

@@ -5,7 +5,7 @@ import { MARKS } from "../lib/words.js";
 /**
  * @import { Answer } from "../lib/api.js"
  * @import { Counted, Later } from "../lib/lenient.js"
- * @import { ClientMessage, Game, Lobby, Person, Player, Presence, ServerMessage, TimeControl, Versus } from "../protocol.js"
+ * @import { ClientMessage, Game, Lobby, Person, Player, Presence, ServerMessage, TimeControl, Tournament, Versus } from "../protocol.js"
  */
 
 /**
@@ -31,6 +31,7 @@ import { MARKS } from "../lib/words.js";
  * @property {{ since: number, hasLeft?: boolean, setback?: string, retry?: number }} passage
  *   When that move was made, whether it was ever sent, and why the server could not take it when last asked.
  * @property {boolean} [calls] It has begun, and the player has not looked yet.
+ * @property {boolean} [wasShown] It is a tournament's, and this tab has had it on the screen.
  * @property {boolean} [leadsOn] Its next game began while this tab was at it.
  * @property {boolean} [isHeld] A match stays on this finished game for a moment.
  * @property {boolean} [isPlayedElsewhere] The player's last move came from another tab or device.
@@ -82,6 +83,10 @@ export const state = {
   /** The id of the game that this tab sits at or watches. */
   attending: /** @type {string | undefined} */ (undefined),
   tables: /** @type {Map<string, Table>} */ (new Map()),
+  /** The ids of the open tournaments that the player organises or takes part in. */
+  tournaments: /** @type {Set<string>} */ (new Set()),
+  /** The tournaments that this tab follows, each with when its state arrived. */
+  followed: /** @type {Map<string, Answer<Tournament> & { readAt?: number }>} */ (new Map()),
 };
 
 /**

@@ -3,6 +3,7 @@
 import { createBoard } from "../board/board.js";
 import { isLaidInTurn, positionAfter } from "../board/geometry.js";
 import { moveList } from "../board/moves.js";
+import { STEPS } from "../board/steps.js";
 import { rulesButton, tableLayout } from "../game/layout.js";
 import { playerView, seatView } from "../game/seat.js";
 import { apiAddress, load } from "../lib/api.js";
@@ -11,7 +12,7 @@ import { icon } from "../lib/icons.js";
 import { readGame } from "../lib/lenient.js";
 import { announce } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
-import { go, recall } from "../lib/router.js";
+import { go, link, recall } from "../lib/router.js";
 import { awaited, button, iconButton } from "../lib/widgets.js";
 import { cellName, ending, mover, nameOf, other, terms, variantName, verdictLook } from "../lib/words.js";
 import { goToLatest } from "../model/series.js";
@@ -21,19 +22,10 @@ import { betterMoves, coachButton, coachView, fetchReview, judgement } from "./r
 
 /**
  * @import { Answer } from "../lib/api.js"
- * @import { IconName } from "../lib/icons.js"
  * @import { Screen } from "../lib/router.js"
  * @import { Board, Game, Mark, Replay } from "../protocol.js"
  * @import { Coach } from "./review.js"
  */
-
-/** @type {{ key: string, icon: IconName, label: string, by: number }[]} */
-const STEPS = [
-  { key: "Home", icon: "first", label: "Start", by: -Infinity },
-  { key: "ArrowLeft", icon: "left", label: "Previous move", by: -1 },
-  { key: "ArrowRight", icon: "right", label: "Next move", by: 1 },
-  { key: "End", icon: "last", label: "End", by: Infinity },
-];
 
 /**
  * @param {string} id
@@ -111,6 +103,8 @@ export function replayScreen(id) {
             {},
             rulesButton(game.variant),
             id !== FILE && [download(id, "txt", "Record"), download(id, "svg", "Picture")],
+            "tournament" in game &&
+              link(`tournament/${game.tournament}`, { class: "button plain" }, icon("cup"), "Standings"),
             "next" in game && button("Latest game", () => goToLatest(game), { class: "plain", icon: "last" }),
           ),
         ],
@@ -142,9 +136,9 @@ function side(game, mark, place) {
 /**
  * @param {Board} game
  * @param {number} count
- * @param {Coach} coach
+ * @param {Coach} [coach]
  */
-function caption(game, count, { review }) {
+export function caption(game, count, { review } = {}) {
   if (count === 0) return "Before the first move.";
   const judged = review?.moves[count - 1];
   if (!judged && !isLaidInTurn(game)) return "After the last move.";

@@ -19,5 +19,5 @@ readable.anyOf = Object.keys(schema.$defs).map((name) => ({ $ref: `#/$defs/${nam
 
 writeFileSync(
   new URL("../../src/protocol.d.ts", import.meta.url),
-  await compile(readable, "Protocol", { additionalProperties: false }),
+  await compile(readable, "Protocol", { additionalProperties: false, ignoreMinAndMaxItems: true }),
 );

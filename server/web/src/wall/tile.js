@@ -1,0 +1,33 @@
+// One game on a wall: its board between the two names and clocks.
+
+import { canDraw } from "../board/geometry.js";
+import { picture } from "../board/picture.js";
+import { seatView, timeView } from "../game/seat.js";
+import { h } from "../lib/dom.js";
+import { nameView } from "../lib/widgets.js";
+import { namesOf, outcome } from "../lib/words.js";
+import { actorOf, gameOf, tableOf } from "../model/state.js";
+
+/** @param {string} id Empty for a place without a game. */
+export function tileView(id) {
+  const game = gameOf(id);
+  if (!game) return h("div.tile.vacant");
+  const side = (/** @type {"x" | "o"} */ mark) =>
+    seatView(mark, mark === "x" ? "near" : "far", h("span.name", {}, nameView(game[mark] ?? { name: "" })), {
+      active: actorOf(game) === mark,
+      clock: timeView(game, tableOf(id), mark),
+    });
+  const { x, o } = namesOf(game);
+  return h(
+    "div.tile",
+    { role: "group", "aria-label": `${x} against ${o}` },
+    side("o"),
+    h(
+      "div.field",
+      { key: id },
+      canDraw(game) && picture(game),
+      game.result && h("p.verdict", {}, outcome(game, game.result).headline),
+    ),
+    side("x"),
+  );
+}
