@@ -19,8 +19,23 @@ async function resign(page) {
   await page.push("Yes, resign");
 }
 
-// These mostly wait for the server's pause between games.
+// These mostly wait for the server's timers.
 describe("tournaments", { concurrency: 2 }, () => {
+  test("whoever makes no first move loses, and is paused until they are back", async (t) => {
+    const server = await serve(t);
+    const [ada, bob] = await wireFriends(server, "Ada", "Bob");
+    const tournament = await organise(bob, [ada, bob]);
+    const page = await visitAs(t, ada, `${server.url}tournament/${tournament}`, PHONE);
+    await page.heading("You are in. Waiting for the start");
+    await bob.ask({ type: "begin", tournament });
+    const { game, x } = await bob.seated();
+    if (x.id === bob.id) await bob.ask({ type: "move", game, ply: 0, cell: 4 });
+    await page.getByText("You made no first move in time.").first().waitFor({ timeout: 60_000 });
+    await page.heading("You are paused");
+    await page.push("I’m back");
+    await atGame(page, (await bob.seated()).game);
+  });
+
   test("a round robin, from the organiser's form to its results", async (t) => {
     const server = await serve(t);
     const teacher = await visit(t, server.url);
@@ -116,20 +131,20 @@ describe("tournaments", { concurrency: 2 }, () => {
     await atGame(page, second.game);
   });
 
-  test("an entrant is told of a forfeit, a pause, their withdrawal and their removal", async (t) => {
+  test("an entrant is told of their withdrawal, their wait and their removal", async (t) => {
     const server = await serve(t, "--grace", "100ms");
     const [host, ada, bob] = await wireFriends(server, "Host", "Ada", "Bob");
     const tournament = await organise(host, [ada, bob]);
     const page = await visitAs(t, ada, server.url, PHONE);
     await page.follow(/^Class cup You are in/);
     await page.push("Withdraw");
-    await page.push("Enter");
+    await page.heading("You have withdrawn");
+    await page.push("Come back");
     await page.heading("You are in. Waiting for the start");
     await host.ask({ type: "begin", tournament });
     const [{ game, x, o }] = await pairings([ada, bob]);
     await bob.ask({ type: "withdraw", tournament });
     await atGame(page, game);
-    // The first move's 30 s are waited for on a table of their own, below.
     await x.ask({ type: "move", game, ply: 0, cell: 0 });
     await o.ask({ type: "move", game, ply: 1, cell: 4 });
     bob.close();
@@ -216,8 +231,11 @@ describe("tournaments", { concurrency: 2 }, () => {
     const page = await visitAs(t, host, `${server.url}tournament/${league}`);
     await page.sees("Each of the 25 plays 48 games");
     await page.getByRole("link", { name: /^organise an arena/ }).waitFor();
+    const pupil = await visitAs(t, pupils[0], page.url());
+    await pupil.heading("You are in. Waiting for the start");
     await page.push("Remove Pupil 2");
     await page.push("Yes, remove");
+    await pupil.heading("You are no longer entered");
     await page.sees("Each of the 24 plays 46 games");
     await page.push("Call it off");
     await page.push("Yes, call it off");

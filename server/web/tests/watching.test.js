@@ -68,21 +68,33 @@ test("a spectator steps back while moves arrive, and returns to live", async (t)
   await page.shows("a3", "X");
 });
 
-test("the channel moves on from a game that a player has left, once there is another", async (t) => {
-  const server = await serve(t, "--grace", "100ms");
-  const [ada, bob, cy, di] = await wireFriends(server, "Ada", "Bob", "Cy", "Di");
-  await friendlyGame(ada, bob, [0, 1]);
-  const page = await visit(t, server.url, withClock);
-  await page.follow("Watch them all");
-  await page.heading("Ada to move");
-  ada.close();
-  await page.sees("A player has left. The next game to begin is shown here.");
-  await friendlyGame(cy, di, [4]);
-  await page.sees("A player has left. Next: Cy v Di.");
-  await page.clock.fastForward(6000);
-  await page.heading("Di to move");
-  assert.equal(await page.getByText("Next: Ada").count(), 0);
-});
+// A lone server gives both signs at once, so each run is spared the other.
+for (const [why, spare] of [
+  ["A player has left.", (frame) => frame.replaceAll('"stalled":true', '"stalled":false')],
+  ["This game has stalled.", (frame) => frame.replaceAll('"gone"', '"here"')],
+]) {
+  test(`the channel says “${why}” and moves on once there is another game`, async (t) => {
+    const server = await serve(t, "--grace", "100ms");
+    const [ada, bob, cy, di] = await wireFriends(server, "Ada", "Bob", "Cy", "Di");
+    await friendlyGame(ada, bob, [0, 1]);
+    async function prepare(page) {
+      await page.clock.install();
+      await page.routeWebSocket(/\/ws$/, (near) =>
+        near.connectToServer().onMessage((frame) => near.send(spare(frame))),
+      );
+    }
+    const page = await visit(t, server.url, { prepare });
+    await page.follow("Watch them all");
+    await page.heading("Ada to move");
+    ada.close();
+    await page.sees(`${why} The next game to begin is shown here.`);
+    await friendlyGame(cy, di, [4]);
+    await page.sees(`${why} Next: Cy v Di.`);
+    await page.clock.fastForward(6000);
+    await page.heading("Di to move");
+    assert.equal(await page.getByText("Next: Ada").count(), 0);
+  });
+}
 
 test("the public wall keeps boards in their places, fills a finished one's, and drops a stalled game", async (t) => {
   const server = await serve(t, "--grace", "100ms");

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { pathIn } from "../src/lobby/invite-code.js";
-import { DAY_MS, roughly } from "../src/lib/words.js";
+import { DAY_MS, ordinal, roughly } from "../src/lib/words.js";
 
 const MINUTE_MS = 60_000;
 
@@ -35,5 +35,11 @@ test("an invite is found in whatever was typed or pasted", () => {
   for (const typed of forms) assert.equal(pathIn(typed), "join/k7m2qx9a", typed);
   assert.equal(pathIn("Play me: <HTTPS://example.org/JOIN/K7M2-QX9A>."), "join/k7m2-qx9a");
   assert.equal(pathIn("game h3n8c1vq0z7k"), "game/h3n8c1vq0z7k");
+  assert.equal(pathIn("example.org/tournament/h3n8c1vq0z7k"), "tournament/h3n8c1vq0z7k");
   assert.equal(pathIn(" … "), "");
+});
+
+test("a rank reads as in English", () => {
+  const ranks = [1, 2, 3, 4, 11, 12, 13, 21, 112, 1000];
+  assert.equal(ranks.map(ordinal).join(" "), "1st 2nd 3rd 4th 11th 12th 13th 21st 112th 1000th");
 });

@@ -9,7 +9,7 @@ export function pathIn(typed) {
     .normalize("NFKC")
     .toLowerCase()
     .replace(/\p{Cf}/gu, "");
-  const path = text.match(/\b(join|game|replay)\/[\w-]+/)?.[0];
+  const path = text.match(/\b(join|game|replay|tournament|wall)\/[\w-]+/)?.[0];
   if (path) return path;
   // The surest forms come first, since "your code" has the shape of a code too.
   const forms = [/\b\w{4}\s*\p{Pd}\s*\w{4}\b/gu, /\b(\w{8}|\w{12})\b/g, /\b\w{4}\s+\w{4}\b(?=\W*$)/g];

@@ -4,6 +4,8 @@ import { RETRY_MS, isPassing } from "../lib/api.js";
 import { notify } from "../lib/notices.js";
 import { redraw, whenSo } from "../lib/redraw.js";
 import { route } from "../lib/router.js";
+import { stored } from "../lib/storage.js";
+import { lookUp } from "../lib/words.js";
 import { ask } from "./link.js";
 import { isCarriedOut, linkAwaited, request } from "./request.js";
 import { state } from "./state.js";
@@ -16,6 +18,12 @@ import { state } from "./state.js";
 /** What this socket has been asked to follow. */
 const asked = /** @type {Set<string>} */ (new Set());
 let isOrganising = false;
+/** Whoever leaves without a game has no line, so this tab remembers that they had one, and if it withdrew them. */
+const entries = stored(
+  "sessionStorage",
+  "entries",
+  /** @type {Record<string, "entered" | "withdrawn">} */ ({}),
+);
 
 /** @param {string | undefined | null} id */
 export function tournamentOf(id) {
@@ -38,6 +46,29 @@ export function organises({ organiser }) {
   return organiser === state.me?.id;
 }
 
+/**
+ * What this tab last knew of the player's entry.
+ * @param {string} id
+ */
+export function lastEntry(id) {
+  return lookUp(entries.get(), `${state.me?.id} ${id}`);
+}
+
+/**
+ * @param {string} id
+ * @param {"entered" | "withdrawn"} entry
+ */
+function noteEntry(id, entry) {
+  entries.set({ ...entries.get(), [`${state.me?.id} ${id}`]: entry });
+}
+
+/** @param {string} id */
+export async function withdraw(id) {
+  // The new standings may come before the answer.
+  noteEntry(id, "withdrawn");
+  if (!(await request({ type: "withdraw", tournament: id }))) noteEntry(id, "entered");
+}
+
 /** @param {string[]} ids The player's open tournaments, as a welcome lists them. */
 export function takeTournamentList(ids) {
   asked.clear();
@@ -52,6 +83,10 @@ export function takeTournament(tournament) {
   const isPlayingIt = route.screen === "game" && state.tables.get(route.id)?.game?.tournament === id;
   if (!isOpen && state.tournaments.has(id) && !isShown && !isPlayingIt)
     notify(`${name} is over.`, { link: { path: `tournament/${id}`, label: "See the results" } });
+  const before = tournamentOf(id);
+  if (isOpen && before && takesPart(before) && !takesPart(tournament) && !isShown)
+    notify(`You are no longer in ${name}.`, { link: { path: `tournament/${id}`, label: "See why" } });
+  if (takesPart(tournament) && !(before && takesPart(before))) noteEntry(id, "entered");
   state.followed.set(id, { value: tournament, readAt: performance.now() });
   state.tournaments[isOpen && (organises(tournament) || takesPart(tournament)) ? "add" : "delete"](id);
 }

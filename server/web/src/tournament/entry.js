@@ -6,7 +6,7 @@ import { button, textForm } from "../lib/widgets.js";
 import { needsName, rename } from "../model/naming.js";
 import { request } from "../model/request.js";
 import { state } from "../model/state.js";
-import { myLine, organises, takesPart } from "../model/tournaments.js";
+import { lastEntry, myLine, organises, takesPart, withdraw } from "../model/tournaments.js";
 import { nameField } from "../player/name.js";
 import { situationOf } from "./words.js";
 
@@ -20,7 +20,6 @@ export function createEntry() {
     const { tournament: id, status, format } = tournament;
     const line = myLine(tournament);
     const enter = () => request({ type: "enter", tournament: id });
-    const withdraw = () => request({ type: "withdraw", tournament: id });
     const isOpen =
       status === "waiting" || (status === "playing" && format === "arena" && tournament.ends_in_ms !== 0);
     const isClosed = !isOpen && status !== "over" && !organises(tournament);
@@ -29,7 +28,7 @@ export function createEntry() {
       (isClosed ? ["Entries are closed", "You can watch the games and the standings."] : []);
     // The field must not vanish once the name is taken and the entry is still on its way.
     asksName = !line && (asksName || needsName());
-    const mayAct = line && status !== "over";
+    const hasLeft = line ? line.out === "withdrawn" : Boolean(lastEntry(id));
     const isBehind = state.unsureSince !== undefined && status !== "over";
     return h(
       "div.entry",
@@ -43,6 +42,7 @@ export function createEntry() {
         ],
       ),
       !line &&
+        !hasLeft &&
         isOpen &&
         textForm(
           async (name) => (await rename(name)) && enter(),
@@ -50,16 +50,16 @@ export function createEntry() {
           asksName && nameField({ placeholder: state.me?.name, enterkeyhint: "go" }),
           organises(tournament) ? h("button", {}, "Play too") : h("button.primary.large", {}, "Enter"),
         ),
-      mayAct &&
+      status !== "over" &&
         h(
           "div.buttons",
           {},
-          line.game && link(`game/${line.game}`, { class: "button primary" }, "Go to your game"),
-          line.out === "paused" && line.to_play !== 0 && button("I’m back", enter, { class: "primary" }),
-          line.out === "withdrawn" && button("Come back", enter, { class: "primary" }),
+          line?.game && link(`game/${line.game}`, { class: "button primary" }, "Go to your game"),
+          line?.out === "paused" && line.to_play !== 0 && button("I’m back", enter, { class: "primary" }),
+          hasLeft && button("Come back", enter, { class: "primary" }),
           takesPart(tournament) &&
-            (status === "waiting" || line.to_play !== 0) &&
-            button("Withdraw", withdraw),
+            (status === "waiting" || line?.to_play !== 0) &&
+            button("Withdraw", () => withdraw(id)),
         ),
     );
   };

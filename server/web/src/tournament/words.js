@@ -3,7 +3,7 @@
 import { redrawIn } from "../lib/redraw.js";
 import { clockTime, counted, lookUp, ordinal, terms } from "../lib/words.js";
 import { state } from "../model/state.js";
-import { myLine } from "../model/tournaments.js";
+import { lastEntry, myLine } from "../model/tournaments.js";
 
 /** @import { ListedTournament, Standing, Tournament } from "../protocol.js" */
 
@@ -54,13 +54,19 @@ export function placeOf({ entrants }, { rank, points }) {
 }
 
 /**
- * What is happening to the visitor, if they have a line in the standings.
+ * What is happening to the visitor, if they have entered.
  * @param {Tournament} tournament
  * @returns {[headline: string, detail: string] | undefined}
  */
 export function situationOf(tournament) {
   const line = myLine(tournament);
-  if (!line) return undefined;
+  const entry = tournament.status !== "over" && lastEntry(tournament.tournament);
+  if (!line && entry === "entered")
+    return [
+      "You are no longer entered",
+      "The organiser has removed you, unless you withdrew on another device.",
+    ];
+  if (!line) return entry ? ["You have withdrawn", "You may come back."] : undefined;
   const stay = "Keep this page open: it takes you to each game.";
   if (line.out === "removed")
     return ["The organiser has removed you", "You cannot enter this tournament again."];
