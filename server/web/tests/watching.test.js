@@ -115,7 +115,7 @@ test("the public wall keeps boards in their places, fills a finished one's, and 
   await assertFitsProjectors(page);
 
   await players[2].ask({ type: "resign", game: games[1] });
-  await page.sees("D wins");
+  await page.locator(".seat", { hasText: /^O: DWins$/ }).waitFor();
   await page.clock.fastForward(4000);
   places[1] = "N against P";
   await hasPlaces(page, places);
@@ -152,7 +152,7 @@ test("a tournament's wall goes from the QR code to the podium, and never to its 
   const ending = games.find((game) => labelOf(game) === places[2]);
   await ending.o.ask({ type: "withdraw", tournament });
   await winFor(ending.x, ending);
-  await page.sees(/ wins$/);
+  await page.sees("Wins");
   await page.clock.fastForward(4000);
   places[2] = games.map(labelOf).find((label) => !places.includes(label));
   await hasPlaces(page, places);
@@ -160,7 +160,7 @@ test("a tournament's wall goes from the QR code to the podium, and never to its 
   await assertFitsProjectors(page);
 
   await host.ask({ type: "finish", tournament });
-  await page.sees("Game aborted");
+  await page.sees("Aborted");
   await page.clock.fastForward(4000);
   await page.getByRole("list", { name: "Podium" }).getByText(nameOf(ending.x)).waitFor();
   await assertFitsProjectors(page);

@@ -56,9 +56,9 @@ export function createPlaces() {
         return waiting.shift() ?? (isStillFor(id, IDLE_RESULT_MS) ? "" : id);
       });
 
-      // The grid never shrinks under boards in play, which would move them.
-      const shown = places.filter(Boolean).length;
-      const needed = Math.min(most, Math.max(shown + waiting.length, shown > 0 ? places.length : 1));
+      // A new grid moves the boards, so it never shrinks under them, nor grows to make room for a result.
+      const inPlay = places.filter((id) => id && tableOf(id).game?.status !== "over").length + waiting.length;
+      const needed = Math.min(most, Math.max(inPlay, places.some(Boolean) ? places.length : 1));
       wall.grid = GRIDS.find(([cols, rows]) => cols * rows >= needed) ?? wall.grid;
       const spare = unplaced.filter((id) => halted.includes(id));
       wall.places = Array.from(

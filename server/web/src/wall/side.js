@@ -7,9 +7,9 @@ import { counted, terms } from "../lib/words.js";
 
 /** @import { Lobby, Standing, Tournament } from "../protocol.js" */
 
-const ROWS = 12;
+const ROWS = 10;
 /** These stay, while the other rows take turns. */
-const LEADERS = 5;
+const LEADERS = 3;
 const TURN_MS = 8000;
 
 /**
@@ -36,7 +36,7 @@ export function entrantsView({ standings, entrants }) {
   const more = entrants - standings.length;
   return h(
     "section.entrants",
-    { class: standings.length > 24 && "many" },
+    { class: standings.length > 20 && "many" },
     h("h2", {}, entrants > 0 ? `${counted(entrants, "player")} so far` : "Nobody has entered yet"),
     h(
       "ul",

@@ -5,29 +5,36 @@ import { picture } from "../board/picture.js";
 import { seatView, timeView } from "../game/seat.js";
 import { h } from "../lib/dom.js";
 import { nameView } from "../lib/widgets.js";
-import { namesOf, outcome } from "../lib/words.js";
+import { namesOf } from "../lib/words.js";
 import { actorOf, gameOf, tableOf } from "../model/state.js";
+
+/** @import { GameResult, Mark } from "../protocol.js" */
 
 /** @param {string} id Empty for a place without a game. */
 export function tileView(id) {
   const game = gameOf(id);
   if (!game) return h("div.tile.vacant");
-  const side = (/** @type {"x" | "o"} */ mark) =>
+  const side = (/** @type {Mark} */ mark) =>
     seatView(mark, mark === "x" ? "near" : "far", h("span.name", {}, nameView(game[mark] ?? { name: "" })), {
       active: actorOf(game) === mark,
-      clock: timeView(game, tableOf(id), mark),
+      clock: game.result ? verdictView(game.result, mark) : timeView(game, tableOf(id), mark),
     });
   const { x, o } = namesOf(game);
   return h(
     "div.tile",
     { role: "group", "aria-label": `${x} against ${o}` },
     side("o"),
-    h(
-      "div.field",
-      { key: id },
-      canDraw(game) && picture(game),
-      game.result && h("p.verdict", {}, outcome(game, game.result).headline),
-    ),
+    h("div.field", { key: id }, canDraw(game) && picture(game)),
     side("x"),
   );
+}
+
+/**
+ * It takes the clock's place, and so covers none of the board.
+ * @param {GameResult} result
+ * @param {Mark} mark
+ */
+function verdictView({ winner, reason }, mark) {
+  if (winner) return winner === mark && h("span.verdict.won", {}, "Wins");
+  return h("span.verdict", {}, reason === "aborted" ? "Aborted" : "Draw");
 }
