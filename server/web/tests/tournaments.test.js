@@ -6,7 +6,7 @@ import { describe, test } from "node:test";
 import { PHONE, sentMessages, serve, visit, visitAs } from "./support/browser.js";
 import { faultyLink } from "./support/proxy.js";
 import { organise, pairings, tournamentAt, winFor } from "./support/tournament.js";
-import { friendlyGame, wireFriends } from "./support/wire.js";
+import { friendlyGame, wireFriends, wirePlayer } from "./support/wire.js";
 
 const atGame = (page, game) => page.waitForURL(`**/game/${game}`);
 const rowsOf = (page, table) =>
@@ -99,7 +99,7 @@ describe("tournaments", { concurrency: 2 }, () => {
     await host.ask({ type: "begin", tournament });
     const first = await bob.seated();
     await page.sees("Your game against Bob has begun.");
-    await page.getByLabel("Chat line").fill("I must go");
+    await page.getByRole("textbox", { name: "Chat line" }).fill("I must go");
     await cy.ask({ type: "resign", game: friendly });
     await page.heading("You win");
     assert.ok(page.url().endsWith(friendly));
@@ -125,10 +125,10 @@ describe("tournaments", { concurrency: 2 }, () => {
     await page.menu("Leaderboard");
     await server.stop();
     await server.start();
-    await page.follow("Noughts");
-    await page.follow(/^Class cup Your game is in play/);
-    await page.follow("Go to your game");
-    await atGame(page, second.game);
+    const bobAgain = await wirePlayer(server, { token: bob.token, features: ["games"] });
+    await bobAgain.seated();
+    await bobAgain.ask({ type: "resign", game: second.game });
+    await atGame(page, (await bobAgain.seated()).game);
   });
 
   test("an entrant is told of their withdrawal, their wait and their removal", async (t) => {
@@ -172,7 +172,7 @@ describe("tournaments", { concurrency: 2 }, () => {
     const { sent, prepare } = sentMessages();
     const page = await visit(t, server.url, { prepare });
     await page.follow("Organise one");
-    await page.pick("Anyone in the lobby");
+    await page.pick("Public");
     await page.push("Create the tournament");
     await page.push("Enter the easy bot");
     await page.push("Play too");
@@ -207,7 +207,7 @@ describe("tournaments", { concurrency: 2 }, () => {
       await page.evaluate(() => dispatchEvent(new Event("online")));
     }
     await page.playerId();
-    await page.pick("Anyone in the lobby");
+    await page.pick("Public");
     link.stall();
     await page.push("Create the tournament");
     await cutAndMend();

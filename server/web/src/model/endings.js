@@ -135,7 +135,8 @@ function tellHowItEnded(game) {
   if (!mine || !game.result || !game.x || !game.o) return;
   const { headline, detail } = outcome(game, game.result, mine);
   notify(`Your game against ${opponentName(game)} ended while you were away. ${headline}. ${detail}`, {
-    stays: true,
+    // A tournament's next game needs the room, and its standings keep the result.
+    stays: !game.tournament,
     link: { path: `game/${game.game}`, label: "See the game" },
     topic: game.game,
     holds: () => isUnseen(game),

@@ -82,8 +82,8 @@ export function organiseScreen() {
         choices(
           "Who can enter",
           [
-            ["link", "Whoever has the link"],
-            ["lobby", "Anyone in the lobby"],
+            ["link", "Private, by link"],
+            ["lobby", "Public"],
           ],
           draft.isPrivate ? "link" : "lobby",
           (who) => edit({ isPrivate: who === "link" }),

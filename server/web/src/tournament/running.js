@@ -26,7 +26,7 @@ export function runningView(tournament, doubts) {
   const isWaiting = status === "waiting";
   const begin = () => request({ type: "begin", tournament: id });
   return h(
-    "div.stack.running",
+    "div.stack.organiser",
     {},
     isWaiting && button("Begin", begin, { class: "primary large", off: entrants < 2 }),
     isWaiting && h("p.soft", {}, outlook(tournament)),

@@ -36,6 +36,13 @@ export function tournamentScreen(id) {
       if (!tournament) return awaited(state.followed.get(id) ?? {}, "No such tournament");
       const isOver = tournament.status === "over";
       const isRunning = organises(tournament) && !isOver;
+      const isGathering = isRunning && tournament.status === "waiting";
+      const sharing = h(
+        "section.card.stack",
+        {},
+        shareView(tournament),
+        isRunning && runningView(tournament, doubts),
+      );
       const { standings, cross } = standingsView(tournament);
       return h(
         "div.tournament",
@@ -54,9 +61,9 @@ export function tournamentScreen(id) {
           entryView(tournament),
           !isOver && howToPlay(tournament),
         ),
-        isRunning && h("section.card.stack", {}, shareView(tournament), runningView(tournament, doubts)),
+        isGathering && sharing,
         standings,
-        !isRunning && h("section.card", {}, shareView(tournament)),
+        !isGathering && sharing,
         cross,
       );
     },

@@ -92,7 +92,7 @@ export function createStandings(id, doubts) {
     return {
       standings: h(
         "section.card.standings",
-        {},
+        { class: status === "over" && "final" },
         h(
           "header",
           {},

@@ -25,7 +25,7 @@ export function wayInView(call, { base, url, qr }) {
       "figcaption",
       {},
       h("strong", {}, call),
-      h("code", {}, url.replace(/^https?:\/\/|\/$/g, "")),
+      h("code", {}, base.host, h("wbr"), new URL(url).pathname.replace(/\/$/, "")),
       loopbackNote(base),
     ),
   );

@@ -32,7 +32,9 @@ export async function wirePlayer(server, hello) {
     /** Waits for a new game to begin. */
     async seated() {
       const earlier = new Set(player.games);
-      const game = await player.until(({ status, game }) => status === "playing" && !earlier.has(game));
+      const game = await player.until(
+        ({ status, game }) => game && status === "playing" && !earlier.has(game),
+      );
       player.games.push(game.game);
       return game;
     },
