@@ -48,6 +48,9 @@ pub enum ServerMessage {
         /// With the feature `games`: the open tournaments that the player organises or takes part in.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         tournaments: Vec<TournamentId>,
+        /// With the feature `games`: the address that the server's links begin with.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        url: Option<String>,
     },
     /// Who is online, and what there is to join or watch.
     Lobby(Lobby),
@@ -138,7 +141,7 @@ impl ServerMessage {
         no_chat: bool,
     ) -> ServerMessage {
         let (protocol, features) = (VERSION, Features::NONE);
-        let (games, hidden, blocked, unnamed, tournaments) = Default::default();
+        let (games, hidden, blocked, unnamed, tournaments, url) = Default::default();
         ServerMessage::Welcome {
             protocol,
             player,
@@ -152,6 +155,7 @@ impl ServerMessage {
             blocked,
             unnamed,
             tournaments,
+            url,
         }
     }
 

@@ -87,11 +87,14 @@ pub struct Tournament {
     pub ends_in_ms: Option<u64>,
     /// Best first. A socket is sent the first 50, and its own player's line.
     pub standings: Vec<Standing>,
+    /// How the socket's player left, if they did so without a game and so have no line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub left: Option<Out>,
 }
 
 impl Tournament {
     pub fn new(listed: ListedTournament, url: String, organiser: PlayerId) -> Tournament {
-        let (private, games, played, round, rounds, longest_ms, ends_in_ms, standings) =
+        let (private, games, played, round, rounds, longest_ms, ends_in_ms, standings, left) =
             Default::default();
         Tournament {
             listed,
@@ -105,6 +108,7 @@ impl Tournament {
             longest_ms,
             ends_in_ms,
             standings,
+            left,
         }
     }
 }

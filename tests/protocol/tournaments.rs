@@ -26,6 +26,7 @@ async fn a_round_robin_goes_on_after_a_crash_and_its_results_stay() {
     for entrant in &mut entrants {
         *entrant = Cup::greet(&server, json!({ "token": entrant.token() })).await;
         assert_eq!(entrant.welcome["tournaments"], json!([cup.id]));
+        assert_eq!(entrant.welcome["url"], server.url() + "/");
     }
     entrants[0].ok(cup.message("follow")).await;
     join_all(entrants.iter_mut().map(|entrant| Cup::play(entrant, 1))).await;
@@ -122,6 +123,7 @@ async fn the_standings_follow_who_enters_leaves_is_renamed_or_is_deleted() {
     let remove = json!({ "type": "withdraw", "tournament": cup.id, "player": cy.id() });
     bob.refused("not_allowed", remove.clone()).await;
     cup.organiser.ok(remove).await;
+    cy.until("tournament", |state| state["left"] == "removed").await;
     cy.refused("not_allowed", cup.message("enter")).await;
     bob.ok(cup.message("withdraw")).await;
     dee.ok(json!({ "type": "forget" })).await;

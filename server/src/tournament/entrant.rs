@@ -52,7 +52,7 @@ pub(crate) struct Tally {
 }
 
 impl Entrant {
-    pub(super) fn is_listed(&self) -> bool {
+    pub(crate) fn is_listed(&self) -> bool {
         self.entry.part == Part::In || self.tally.games > 0 || self.tally.playing.is_some()
     }
 

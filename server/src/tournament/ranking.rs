@@ -73,14 +73,14 @@ impl Ranking {
         view
     }
 
-    /// The player's line, if it is not among the first so many.
+    /// The entrant's line, if it is not among the first so many.
     pub(crate) fn line_below(
         &self,
         tournament: &Tournament,
         shown: usize,
-        player: PlayerId,
+        entrant: &Entrant,
     ) -> Option<Standing> {
-        let own = tournament.entrant(player)?.entry.place;
+        let own = entrant.entry.place;
         let below = self.order.iter().skip(shown).position(|&(place, _)| place == own)?;
         Some(self.line(tournament, shown + below))
     }

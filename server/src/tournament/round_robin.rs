@@ -61,14 +61,14 @@ pub(crate) fn is_played_out(tournament: &Tournament) -> bool {
     tournament.field().all(|entrant| to_play(tournament, entrant) == 0)
 }
 
-/// The round that as many games would have reached in step, and the number of rounds.
+/// The share of its games that are over, as a round, and the number of rounds.
 pub(super) fn progress(tournament: &Tournament) -> Option<(u32, u32)> {
     let entrants = Some(tournament.field().count() as u32).filter(|&count| count >= 2)?;
     let rounds = 2 * (entrants.next_multiple_of(2) - 1);
     let unstarted = tournament.field().map(|one| to_play(tournament, one)).sum::<u32>() / 2;
-    let unfinished = unstarted + tournament.in_play.len() as u32;
-    let done = (entrants * (entrants - 1)).saturating_sub(unfinished);
-    Some((rounds.min(1 + done / (entrants / 2)), rounds))
+    let started = tournament.bouts.len() as u32;
+    let done = started - tournament.in_play.len() as u32;
+    Some((rounds.min(1 + rounds * done / (started + unstarted).max(1)), rounds))
 }
 
 /// Until the last game starts, one of its two players is always busy. So at worst all their games follow each other.

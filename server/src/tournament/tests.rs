@@ -89,6 +89,14 @@ fn in_step_a_round_robin_takes_its_rounds_and_shares_out_the_byes() {
 }
 
 #[test]
+fn the_games_that_a_leaver_will_never_play_are_no_progress() {
+    let mut tournament = waiting(Schedule::RoundRobin, 6);
+    play(&mut tournament, (0, 1), None);
+    tournament.entry_mut(person(0)).unwrap().part = Part::Withdrawn;
+    assert_eq!(round_robin::progress(&tournament), Some((1, 10)));
+}
+
+#[test]
 fn out_of_step_it_plays_each_game_once_and_within_its_longest_time() {
     for seed in 0..200 {
         let (rng, entrants) = (&mut StdRng::seed_from_u64(seed), 2 + seed as usize % 7);

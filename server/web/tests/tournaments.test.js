@@ -235,7 +235,7 @@ describe("tournaments", { concurrency: 2 }, () => {
     await pupil.heading("You are in. Waiting for the start");
     await page.push("Remove Pupil 2");
     await page.push("Yes, remove");
-    await pupil.heading("You are no longer entered");
+    await pupil.heading("The organiser has removed you");
     await page.sees("Each of the 24 plays 46 games");
     await page.push("Call it off");
     await page.push("Yes, call it off");

@@ -103,12 +103,13 @@ fn welcome(
     let mut welcome =
         ServerMessage::welcome(player, token, current, last_game, !view.settings.chat)
             .with_features(FEATURES);
-    if let ServerMessage::Welcome { games, hidden, blocked, unnamed, tournaments, .. } =
+    if let ServerMessage::Welcome { games, hidden, blocked, unnamed, tournaments, url, .. } =
         &mut welcome
     {
         *unnamed = made_up::includes(&identity.name);
         *games = features.has(Feature::Games).then(|| ids.clone());
         tournaments.extend(view.tournaments.open_for(id).filter(|_| features.has(Feature::Games)));
+        *url = features.has(Feature::Games).then(|| format!("{}/", session.base_url()));
         (*hidden, *blocked) = (identity.hidden, identity.particulars.blocked.clone());
     }
     let seek = view.lobby.seek_of(id).filter(|seek| addressee.knows_variant(seek.kind.0));

@@ -87,9 +87,14 @@ impl Followers {
             newcomers.into_iter().chain(self.subscribers.take_due(self.editions, pace, now))
         {
             let mut own = Box::new(view.clone());
-            let player = self.players.get(&socket);
-            own.standings
-                .extend(player.and_then(|&id| ranking.line_below(tournament, MOST_LINES, id)));
+            let entrant = self.players.get(&socket).and_then(|&player| tournament.entrant(player));
+            match entrant {
+                Some(gone) if !gone.is_listed() => own.left = gone.out(),
+                Some(listed) => {
+                    own.standings.extend(ranking.line_below(tournament, MOST_LINES, listed))
+                }
+                None => {}
+            }
             agenda.post(Mail::Standings(socket, own));
         }
         let next_edition = self.is_stale.then(|| *made + pace.each);

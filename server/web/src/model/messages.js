@@ -3,7 +3,7 @@
 import { readGame, readLobby, readPeople, readTournament, text } from "../lib/lenient.js";
 import { announce, notify } from "../lib/notices.js";
 import { change, redraw } from "../lib/redraw.js";
-import { go, onSignInLink } from "../lib/router.js";
+import { go, onSignInLink, publicRoot, root } from "../lib/router.js";
 import { cellName } from "../lib/words.js";
 import { isSameSeek, keepSeekOverReload, wish } from "./wish.js";
 import { forgetSocket, passOver, takeCancelled, takeChat, takeGame, takeList } from "./games.js";
@@ -69,6 +69,7 @@ function welcomed(welcome) {
     isUnnamed: welcome.unnamed ?? false,
     several: welcome.features?.includes("games") ?? false,
     hasPlayed: Boolean(welcome.last_game),
+    publicRoot: welcome.url ? publicRoot(new URL(welcome.url)) : root,
     noChat: welcome.no_chat ?? false,
     hidden: welcome.hidden ?? false,
     blocked: new Set(welcome.blocked),

@@ -1,5 +1,6 @@
 // All that the page knows from its socket.
 
+import { root } from "../lib/router.js";
 import { MARKS } from "../lib/words.js";
 
 /**
@@ -64,6 +65,8 @@ export const state = {
   /** The player has a finished game. */
   hasPlayed: false,
   noChat: false,
+  /** The address at which others reach this server. */
+  publicRoot: root,
   hidden: false,
   blocked: /** @type {Set<string>} */ (new Set()),
   people: /** @type {({ players: Person[] } & Counted) | undefined} */ (undefined),

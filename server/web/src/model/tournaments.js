@@ -4,8 +4,6 @@ import { RETRY_MS, isPassing } from "../lib/api.js";
 import { notify } from "../lib/notices.js";
 import { redraw, whenSo } from "../lib/redraw.js";
 import { route } from "../lib/router.js";
-import { stored } from "../lib/storage.js";
-import { lookUp } from "../lib/words.js";
 import { ask } from "./link.js";
 import { isCarriedOut, linkAwaited, request } from "./request.js";
 import { state } from "./state.js";
@@ -18,12 +16,6 @@ import { state } from "./state.js";
 /** What this socket has been asked to follow. */
 const asked = /** @type {Set<string>} */ (new Set());
 let isOrganising = false;
-/** Whoever leaves without a game has no line, so this tab remembers that they had one, and if it withdrew them. */
-const entries = stored(
-  "sessionStorage",
-  "entries",
-  /** @type {Record<string, "entered" | "withdrawn">} */ ({}),
-);
 
 /** @param {string | undefined | null} id */
 export function tournamentOf(id) {
@@ -47,26 +39,11 @@ export function organises({ organiser }) {
 }
 
 /**
- * What this tab last knew of the player's entry.
- * @param {string} id
+ * Why the player is not being paired.
+ * @param {Tournament} tournament
  */
-export function lastEntry(id) {
-  return lookUp(entries.get(), `${state.me?.id} ${id}`);
-}
-
-/**
- * @param {string} id
- * @param {"entered" | "withdrawn"} entry
- */
-function noteEntry(id, entry) {
-  entries.set({ ...entries.get(), [`${state.me?.id} ${id}`]: entry });
-}
-
-/** @param {string} id */
-export async function withdraw(id) {
-  // The new standings may come before the answer.
-  noteEntry(id, "withdrawn");
-  if (!(await request({ type: "withdraw", tournament: id }))) noteEntry(id, "entered");
+export function myOut(tournament) {
+  return myLine(tournament)?.out ?? tournament.left;
 }
 
 /** @param {string[]} ids The player's open tournaments, as a welcome lists them. */
@@ -86,7 +63,6 @@ export function takeTournament(tournament) {
   const before = tournamentOf(id);
   if (isOpen && before && takesPart(before) && !takesPart(tournament) && !isShown)
     notify(`You are no longer in ${name}.`, { link: { path: `tournament/${id}`, label: "See why" } });
-  if (takesPart(tournament) && !(before && takesPart(before))) noteEntry(id, "entered");
   state.followed.set(id, { value: tournament, readAt: performance.now() });
   state.tournaments[isOpen && (organises(tournament) || takesPart(tournament)) ? "add" : "delete"](id);
 }

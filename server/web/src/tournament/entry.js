@@ -6,7 +6,7 @@ import { button, textForm } from "../lib/widgets.js";
 import { needsName, rename } from "../model/naming.js";
 import { request } from "../model/request.js";
 import { state } from "../model/state.js";
-import { lastEntry, myLine, organises, takesPart, withdraw } from "../model/tournaments.js";
+import { myLine, myOut, organises, takesPart } from "../model/tournaments.js";
 import { nameField } from "../player/name.js";
 import { situationOf } from "./words.js";
 
@@ -28,7 +28,7 @@ export function createEntry() {
       (isClosed ? ["Entries are closed", "You can watch the games and the standings."] : []);
     // The field must not vanish once the name is taken and the entry is still on its way.
     asksName = !line && (asksName || needsName());
-    const hasLeft = line ? line.out === "withdrawn" : Boolean(lastEntry(id));
+    const hasLeft = myOut(tournament) === "withdrawn";
     const isBehind = state.unsureSince !== undefined && status !== "over";
     return h(
       "div.entry",
@@ -42,7 +42,7 @@ export function createEntry() {
         ],
       ),
       !line &&
-        !hasLeft &&
+        !tournament.left &&
         isOpen &&
         textForm(
           async (name) => (await rename(name)) && enter(),
@@ -59,7 +59,7 @@ export function createEntry() {
           hasLeft && button("Come back", enter, { class: "primary" }),
           takesPart(tournament) &&
             (status === "waiting" || line?.to_play !== 0) &&
-            button("Withdraw", () => withdraw(id)),
+            button("Withdraw", () => request({ type: "withdraw", tournament: id })),
         ),
     );
   };

@@ -3,7 +3,7 @@
 import { redrawIn } from "../lib/redraw.js";
 import { clockTime, counted, lookUp, ordinal, terms } from "../lib/words.js";
 import { state } from "../model/state.js";
-import { lastEntry, myLine } from "../model/tournaments.js";
+import { myLine, myOut } from "../model/tournaments.js";
 
 /** @import { ListedTournament, Standing, Tournament } from "../protocol.js" */
 
@@ -60,16 +60,11 @@ export function placeOf({ entrants }, { rank, points }) {
  */
 export function situationOf(tournament) {
   const line = myLine(tournament);
-  const entry = tournament.status !== "over" && lastEntry(tournament.tournament);
-  if (!line && entry === "entered")
-    return [
-      "You are no longer entered",
-      "The organiser has removed you, unless you withdrew on another device.",
-    ];
-  if (!line) return entry ? ["You have withdrawn", "You may come back."] : undefined;
-  const stay = "Keep this page open: it takes you to each game.";
-  if (line.out === "removed")
+  if (myOut(tournament) === "removed")
     return ["The organiser has removed you", "You cannot enter this tournament again."];
+  const mayReturn = tournament.left && tournament.status !== "over";
+  if (!line) return mayReturn ? ["You have withdrawn", "You may come back."] : undefined;
+  const stay = "Keep this page open: it takes you to each game.";
   if (tournament.status === "over")
     return line.games === 0
       ? ["The tournament is over", "You finished no game in it."]

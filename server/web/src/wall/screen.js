@@ -2,7 +2,7 @@
 
 import { apiAddress } from "../lib/api.js";
 import { classNames, h } from "../lib/dom.js";
-import { link, root } from "../lib/router.js";
+import { link } from "../lib/router.js";
 import { awaited } from "../lib/widgets.js";
 import { gameOf, state } from "../model/state.js";
 import { tournamentOf } from "../model/tournaments.js";
@@ -53,8 +53,9 @@ function publicWall(wall) {
   const ids = (/** @type {boolean} */ stalled) =>
     lobby?.live.filter((game) => Boolean(game.stalled) === stalled).map(({ game }) => game) ?? [];
   if (lobby) wall.fill(ids(false), ids(true), mostBoards(false));
-  const qr = apiAddress(`qr.svg?base=${encodeURIComponent(root.href)}`);
-  const wayIn = wayInView("Scan to play", { base: root, url: root.href, qr });
+  const base = state.publicRoot;
+  const qr = apiAddress(`qr.svg?base=${encodeURIComponent(base.href)}`);
+  const wayIn = wayInView("Scan to play", { base, url: base.href, qr });
   const head = headView("", "Noughts", "Playing now", lobby ? `${lobby.online} online` : "");
   return wall.places.some(Boolean)
     ? frame(head, boardsView(wall), [waitingView(lobby), wayIn])
