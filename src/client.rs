@@ -2,6 +2,7 @@
 
 pub(crate) mod args;
 pub(crate) mod own_server;
+pub(crate) mod tournament;
 
 use std::path::PathBuf;
 
@@ -12,6 +13,7 @@ use noughts_client_cli::{
 use noughts_rules::Variant;
 
 use self::args::{ClientArgs, LocalArgs, OpponentArgs, ServerArg, TermsArgs};
+use self::tournament::OrganiseArgs;
 
 /// Who connects, and where to.
 #[derive(Args)]
@@ -48,7 +50,15 @@ pub(crate) enum Client {
         #[command(flatten)]
         connect: Connect,
     },
-    /// Take the empty seat of a game, or follow a sign-in link
+    /// Organise a tournament on a server; `host --tournament` starts a server for it too
+    #[command(alias = "organize")]
+    Organise {
+        #[command(flatten)]
+        plan: OrganiseArgs,
+        #[command(flatten)]
+        connect: Connect,
+    },
+    /// Take the empty seat of a game, enter a tournament, or follow a sign-in link
     Join {
         /// An invite code, the id of a listed game or a challenge, or a link
         #[arg(value_name = "INVITE-GAME-OR-URL", required = true)]
@@ -59,11 +69,14 @@ pub(crate) enum Client {
         #[command(flatten)]
         connect: Connect,
     },
-    /// Watch one game, or one game after another
+    /// Watch one game, a tournament, or one game after another
     Watch {
-        /// A game's id, or a link
+        /// A game's id, or a link to a game or a tournament
         #[arg(value_name = "GAME-OR-URL")]
         pasted: Vec<String>,
+        /// Show several live boards at once: the tournament's, or else the server's public games
+        #[arg(long)]
+        wall: bool,
         #[command(flatten)]
         connect: Connect,
     },
@@ -188,13 +201,19 @@ impl Client {
                 options.engine = engine;
                 ((options, server), start)
             }
-            Client::Watch { pasted, connect } => {
+            Client::Organise { plan, connect } => {
+                let plan = plan.plan().unwrap_or_else(|usage| usage.exit());
+                (prepare(connect, None)?, Start::Organise(plan))
+            }
+            Client::Watch { pasted, wall, connect } => {
                 let pasted =
                     (!pasted.is_empty()).then(|| pasted.join(" ").parse::<Pasted>()).transpose()?;
-                (
-                    prepare(connect, pasted.as_ref().and_then(|pasted| pasted.address.clone()))?,
-                    Start::Watch(pasted.map(|pasted| pasted.ticket)),
-                )
+                let mut ticket = pasted.as_ref().map(|pasted| pasted.ticket);
+                let address = pasted.and_then(|pasted| pasted.address);
+                if wall {
+                    ticket = Some(tournament::wall(ticket, address.is_some())?);
+                }
+                (prepare(connect, address)?, Start::Watch(ticket))
             }
             Client::Local { terms, connect } => (prepare(connect, None)?, terms.start()),
             Client::Replay { game, save: Some(path) } => {

@@ -11,7 +11,8 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
 
 use clap::Args;
-use noughts_client_cli::{Address, Error, Server, Update};
+use noughts_client_cli::{Address, Error, Server, Start, Update};
+use noughts_protocol::Title;
 use noughts_server::Config;
 use tokio::sync::{mpsc, oneshot};
 
@@ -20,6 +21,7 @@ use self::tunnel::{Tunnel, TunnelArgs};
 use self::venue::Venue;
 use crate::client::args::{ClientArgs, OpponentArgs, TermsArgs};
 use crate::client::own_server;
+use crate::client::tournament::FormatArgs;
 use crate::logging::LogArgs;
 use crate::serve::ServeArgs;
 
@@ -29,7 +31,18 @@ const LOG_FILE: &str = "host.log";
 const QUEUE: usize = 16;
 
 #[derive(Args)]
+#[command(group = clap::ArgGroup::new("pairing").args(["format", "minutes"]).multiple(true).requires("tournament"))]
 pub(crate) struct Host {
+    /// Organise a tournament, or go back to the open one. Its clock is 1+2, or 3+2 on a large board,
+    /// unless you give one; --open lists it in the lobby
+    #[arg(
+        long,
+        value_name = "NAME",
+        conflicts_with_all = ["days", "best_of", "mark", "rule", "bot", "challenge"],
+    )]
+    tournament: Option<Option<Title>>,
+    #[command(flatten)]
+    format: FormatArgs,
     #[command(flatten)]
     terms: TermsArgs,
     #[command(flatten)]
@@ -46,26 +59,39 @@ pub(crate) struct Host {
 
 impl Host {
     pub(crate) fn run(self) -> anyhow::Result<()> {
+        let start = self.start().unwrap_or_else(|usage| usage.exit());
+        let kept =
+            if self.tournament.is_some() { "an open tournament" } else { "an unfinished game" };
         let mut config = self.server.config()?;
         let tunnel = self.tunnel.choose(&mut config).unwrap_or_else(|usage| usage.exit());
         if self.server.listen.is_none() && tunnel.is_none() {
             config.listen.set_ip(Ipv4Addr::UNSPECIFIED.into());
         }
         let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
-        let outcome = runtime.block_on(self.host(config, tunnel));
+        let outcome = runtime.block_on(self.host(start, config, tunnel));
         // A name lookup that hangs must not keep the host from exiting.
         runtime.shutdown_background();
         if outcome.is_ok() && stdout().is_terminal() {
-            let farewell = "Hosting has stopped. The same command resumes an unfinished game.";
-            let _ = writeln!(stdout(), "{farewell}");
+            let _ = writeln!(stdout(), "Hosting has stopped. The same command resumes {kept}.");
         }
         outcome
     }
 
-    async fn host(self, config: Config, tunnel: Option<Tunnel>) -> anyhow::Result<()> {
+    fn start(&self) -> Result<Start, clap::Error> {
+        let Some(name) = self.tournament.clone() else {
+            return Ok(self.terms.start(&self.opponent, true));
+        };
+        Ok(self.terms.start_tournament(&self.opponent, self.format.plan(name)?))
+    }
+
+    async fn host(
+        self,
+        start: Start,
+        config: Config,
+        tunnel: Option<Tunnel>,
+    ) -> anyhow::Result<()> {
         let mut options = self.client.options()?;
         options.engine = self.terms.engine.clone();
-        let start = self.terms.start(&self.opponent, true);
 
         let Venue { server, config, folder, notice } = Venue::find(config, &self.server).await?;
         self.log.start_in(&folder.join(LOG_FILE))?;

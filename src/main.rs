@@ -32,7 +32,7 @@ struct Cli {
 enum Command {
     #[command(flatten)]
     Client(client::Client),
-    /// Run a server, take a seat, and get one link to send to a friend
+    /// Run a server, take a seat, and get one link to send to a friend; or hold a tournament
     Host(Box<host::Host>),
     /// Run a server
     Serve(Box<serve::Serve>),

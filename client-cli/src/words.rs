@@ -8,8 +8,8 @@ use noughts_rules::{Mark, Starter, Variant};
 
 use crate::printable::printable;
 use crate::wire::{
-    Game, Leaderboard, ListedGame, Named, Person, Profile, Rank, Rating, Seat, Stakes, Terms,
-    Versus,
+    Game, Leaderboard, ListedGame, ListedTournament, Named, Person, Profile, Rank, Rating, Seat,
+    Stakes, Terms, Versus,
 };
 
 /// What a seat without a rating starts from.
@@ -84,6 +84,13 @@ pub(crate) fn quoted(text: &str) -> String {
 
 pub(crate) fn game_terms(game: &Game) -> String {
     all_terms(&game.terms(), game.stakes)
+}
+
+pub(crate) fn tournament_terms(listed: &ListedTournament) -> String {
+    let format = listed.format.to_string().replace('_', " ");
+    let length = listed.minutes.map(|minutes| format!(" of {minutes} min")).unwrap_or_default();
+    let stakes = Stakes { rated: listed.rated, ..Stakes::default() };
+    format!("{format}{length}, {}", all_terms(&listed.terms, stakes))
 }
 
 /// What is left for a slow move. A fresh turn reads as its whole number of days.
@@ -176,6 +183,9 @@ fn outcome(game: &Game, mine: Option<Mark>, person: bool) -> String {
     match result.reason.known() {
         Some(Reason::Resigned) => format!("{wins} {loser} resigned."),
         Some(Reason::Timeout) => format!("{wins} {loser} ran out of time."),
+        Some(Reason::Abandoned) if game.tournament.is_some() && !game.has_moved(winner.other()) => {
+            format!("{wins} {loser} made no first move.")
+        }
         Some(Reason::Abandoned) if person && mine == Some(winner.other()) => {
             format!("{wins} You were away too long.")
         }

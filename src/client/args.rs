@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use noughts_client_cli::{Address, Opponent, Options, Play, Server, Start};
+use noughts_client_cli::{Address, Opponent, Options, Plan, Play, Server, Start};
 use noughts_protocol::{MarkChoice, Name, TimeControl};
 use noughts_rules::{Level, Starter, Variant};
 
@@ -107,6 +107,13 @@ impl TermsArgs {
         let usual = if hosting || is_long { Opponent::Friend } else { Opponent::Anyone };
         (play.opponent, play.hosting) = (choice.unwrap_or(usual), hosting);
         opponent.challenge.clone().map_or(Start::Play(play), |name| Start::Challenge(name, play))
+    }
+
+    /// The same command, run again, goes back to a host's open tournament.
+    pub(crate) fn start_tournament(&self, opponent: &OpponentArgs, mut plan: Plan) -> Start {
+        (plan.variant, plan.clock) = (self.variant.unwrap_or_default(), self.clock);
+        (plan.rated, plan.listed, plan.resume) = (self.rated, opponent.open, true);
+        Start::Organise(plan)
     }
 }
 

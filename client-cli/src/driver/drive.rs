@@ -1,6 +1,7 @@
 //! Feeds the model what happens, and carries out its effects.
 
 use std::future::pending;
+use std::path::PathBuf;
 use std::time::Instant;
 
 use noughts_protocol::GameId;
@@ -222,10 +223,10 @@ impl Driver {
                     self.note(Tone::Refusal, "Reviews have stopped working; start Noughts again.");
                 }
             }
-            Effect::Save(path, record) => match files::save(&path, &record) {
-                Ok(path) => self.note(Tone::News, format!("Saved as {}.", path.display())),
-                Err(why) => self.note(Tone::Refusal, why),
-            },
+            Effect::Save(path, record) => self.tell_of_saving(files::save(&path, &record)),
+            Effect::SaveFile(path, contents) => {
+                self.tell_of_saving(files::save_file(&path, &contents))
+            }
             Effect::Remember(settings) => {
                 let folder = Folder(self.options.folder.clone());
                 if let Err(why) = folder.change(|profile| profile.settings = settings) {
@@ -249,6 +250,13 @@ impl Driver {
             Effect::Say(note) => self.notes.push(note),
             Effect::Bell => self.bell = true,
             Effect::Exit(outcome) => self.outcome = Some(outcome),
+        }
+    }
+
+    fn tell_of_saving(&mut self, saved: Result<PathBuf, Error>) {
+        match saved {
+            Ok(path) => self.note(Tone::News, format!("Saved as {}.", path.display())),
+            Err(why) => self.note(Tone::Refusal, why),
         }
     }
 

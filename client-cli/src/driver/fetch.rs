@@ -7,6 +7,8 @@ use crate::{Error, Ticket};
 
 /// The most rematches that are passed in one search for the latest.
 const MAX_REMATCHES: usize = 32;
+/// These hold all the games of the longest arena.
+const MAX_PAGES: usize = 41;
 
 pub(super) async fn answer(
     http: &Http,
@@ -20,6 +22,21 @@ pub(super) async fn answer(
         Query::Invited(invite) | Query::Seat(Ticket::Invite(invite)) => {
             Answer::Game(http.invited_game(*invite).await?)
         }
+        Query::Seat(Ticket::Tournament(_) | Ticket::Wall(_)) => {
+            return Err(Error::new("That link is not to one game."));
+        }
+        Query::Results(id, _) => {
+            let (mut games, mut next) = (Vec::new(), Some(0));
+            for _ in 0..MAX_PAGES {
+                let Some(from) = next else { break };
+                let (page, after) = http.tournament_games(*id, from).await?;
+                games.extend(page);
+                next = after;
+            }
+            // The standings come second, so that they name the players of every game.
+            Answer::Results(Box::new(http.tournament(*id).await?), games)
+        }
+        Query::Csv(id, _) => Answer::File(http.standings_csv(*id).await?),
         Query::Latest(game) => {
             let mut game = http.game(*game).await?;
             for _ in 0..MAX_REMATCHES {

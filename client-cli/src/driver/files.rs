@@ -1,4 +1,4 @@
-//! Reading and saving game records and pictures.
+//! Reading and saving game records, pictures and standings.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
@@ -25,9 +25,12 @@ pub(crate) fn write(path: &Path, record: &Record) -> Result<(), Error> {
     fs::write(path, contents(path, record)).map_err(|why| unsaved(path, why))
 }
 
-/// Writes to `wanted`, or beside it under a numbered name, and never over another file.
 pub(crate) fn save(wanted: &Path, record: &Record) -> Result<PathBuf, Error> {
-    let contents = contents(wanted, record);
+    save_file(wanted, contents(wanted, record).as_bytes())
+}
+
+/// Writes to `wanted`, or beside it under a numbered name, and never over another file.
+pub(crate) fn save_file(wanted: &Path, contents: &[u8]) -> Result<PathBuf, Error> {
     let stem = wanted.file_stem().unwrap_or_default().display();
     let numbered = (2..=MAX_COPIES).map(|copy| {
         wanted
@@ -35,7 +38,7 @@ pub(crate) fn save(wanted: &Path, record: &Record) -> Result<PathBuf, Error> {
             .with_extension(wanted.extension().unwrap_or_default())
     });
     for path in std::iter::once(wanted.to_owned()).chain(numbered) {
-        match File::create_new(&path).and_then(|mut file| file.write_all(contents.as_bytes())) {
+        match File::create_new(&path).and_then(|mut file| file.write_all(contents)) {
             Ok(()) => return Ok(path),
             Err(why) if why.kind() == ErrorKind::AlreadyExists => {}
             Err(why) => return Err(unsaved(&path, why)),

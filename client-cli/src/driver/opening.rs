@@ -67,6 +67,7 @@ pub(super) async fn open(
         | Start::People(_)
         | Start::Person(_)
         | Start::Challenge(..)
+        | Start::Organise(_)
         | Start::SignIn(_) => Opening::Playing(arrive(options, server, &start).await?, start),
     })
 }

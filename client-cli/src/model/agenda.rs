@@ -98,6 +98,7 @@ pub(super) fn entry(table: &Table, listed: &[&Table], now: Instant) -> Entry {
         who,
         seats: Vec::new(),
         details: seating(table).filter(|_| table.role() == Role::Challenged),
+        is_own: true,
         action: Action::Open(game.game),
     }
 }
@@ -140,6 +141,8 @@ pub(super) fn call(
         (_, Some(prompt @ (Prompt::Challenged | Prompt::Offered(_) | Prompt::Proposed(_)))) => {
             prompt.in_words(game, name)
         }
+        // The usher tells of it.
+        (None, _) if game.tournament.is_some() => return None,
         (None, _) if table.is_new_to_player() => format!("A game with {name} has begun.{turn}"),
         (Some(Standing { waiting: true, .. }), _) if game.is_playing() => {
             format!("{name} has joined your game.{turn}")

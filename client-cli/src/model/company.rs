@@ -95,6 +95,8 @@ impl Company {
         let news = match is {
             // Nobody is expected to stay at a slow game.
             _ if was == Some(is) || game.is_slow() => return,
+            // Entrants are led away from a finished game.
+            _ if game.is_over() && game.tournament.is_some() => return,
             Named::Known(Attendance::Here) if was.is_some() && opponent.bot.is_none() => "is back",
             Named::Known(Attendance::Gone) if game.is_over() => "has left",
             Named::Known(Attendance::Here | Attendance::Gone) => return,

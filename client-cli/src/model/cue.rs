@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use noughts_protocol::{GameId, PlayerId, Refusal};
+use noughts_protocol::{GameId, PlayerId, Refusal, TournamentId};
 
 use super::event::{Action, Effect, Note, Tone};
 use super::hosting::SignInLink;
@@ -42,6 +42,13 @@ pub(super) enum Cue {
     Guest(PlayerId, String),
     /// The player has sat down to play.
     Seated,
+    /// The player is at a game of this tournament, so its standings lie behind the table.
+    Attend(TournamentId),
+    Visit {
+        tournament: TournamentId,
+        to_enter: bool,
+    },
+    ShowWall(Option<TournamentId>),
     /// The scene must be seen, so no page may lie over it.
     Uncover,
     /// There was no page to go back from.

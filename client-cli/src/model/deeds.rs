@@ -45,6 +45,9 @@ pub(super) fn step(table: &Table, deed: Deed, facts: Facts) -> Result<Step, Refu
         _ if table.is_between_games() => {
             return Err("The next game of the match follows in a moment.".into());
         }
+        (deed, _) if state.tournament.is_some() && is_friendly(&deed, state.is_over()) => {
+            return Err("A tournament's game has no takeback, hint, rematch or stand-in.".into());
+        }
         (Deed::Move(cell), _) => {
             check_small_board(table, cell, facts)?;
             return check_move(table, cell).map(|()| Step::Move(cell));
@@ -101,6 +104,15 @@ pub(super) fn step(table: &Table, deed: Deed, facts: Facts) -> Result<Step, Refu
         }
     };
     Ok(Step::Ask(request))
+}
+
+/// Whether only a game outside a tournament allows this. To accept after the end is to play again.
+fn is_friendly(deed: &Deed, is_over: bool) -> bool {
+    match deed {
+        Deed::Offer(what) => *what != Offer::Draw,
+        Deed::Accept => is_over,
+        other => matches!(other, Deed::Hint | Deed::BotNow | Deed::Propose(_)),
+    }
 }
 
 /// Tells a person which small board they must play in, which the rules' own refusal does not.

@@ -3,15 +3,19 @@
 use std::path::PathBuf;
 
 use noughts_bot::Review;
-use noughts_protocol::{ChatText, GameId, HandoverCode, Invite, Name, Offer, PlayerId};
-use noughts_rules::{Cell, Position, Record, Variant};
+use noughts_protocol::{
+    ChatText, GameId, HandoverCode, Invite, Name, Offer, PlayerId, TournamentId,
+};
+use noughts_rules::{Cell, Level, Position, Record, Variant};
 
+use super::results::Sheet;
 use crate::printable::printable;
 use crate::profile::{Memory, Settings};
 use crate::wire::{
-    Account, Game, History, Leaderboard, Message, Named, Profile, Request, Terms, Versus,
+    Account, Game, History, Leaderboard, Message, Named, Played, Profile, Request, Terms,
+    Tournament, Versus,
 };
-use crate::{Address, Error, Pasted, Play, SignIn, Start, Ticket, Update};
+use crate::{Address, Error, Pasted, Plan, Play, SignIn, Start, Ticket, Update};
 
 /// Why an action cannot be carried out, in a sentence.
 pub(crate) type Refused = String;
@@ -64,6 +68,14 @@ pub(crate) enum Action {
     /// Asks for a link that signs the player in on another device.
     Handover,
     Deed(Deed),
+    Organise(Plan),
+    Tournament(TournamentId, Motion),
+    /// Turns to this sheet of the results on show.
+    Sheet(Sheet),
+    /// Says how many boards the wall has room for.
+    WallRoom(usize),
+    /// Shows a spectator the board after this many moves, or live.
+    Rewind(Option<usize>),
     Mute,
     ToggleBell,
     Rename(Name),
@@ -92,6 +104,25 @@ pub(crate) enum Action {
     },
     Back,
     Quit,
+}
+
+impl Action {
+    /// Watches something on this server.
+    pub(crate) fn watch(ticket: Ticket) -> Action {
+        Action::Watch(Some(Pasted { address: None, ticket }))
+    }
+}
+
+/// What an entrant or the organiser asks of a tournament.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Motion {
+    /// Takes part, or comes back.
+    Enter,
+    Withdraw,
+    AddBot(Level),
+    Remove(PlayerId),
+    Begin,
+    Finish,
 }
 
 /// A person, as the user has named them.
@@ -162,6 +193,9 @@ pub(crate) enum Query {
     Versus(PlayerId),
     /// A sign-in code for a guest, from the server that this client hosts.
     Guest(PlayerId),
+    Results(TournamentId, Sheet),
+    /// A tournament's standings, to save under this name or one made for them.
+    Csv(TournamentId, Option<PathBuf>),
     /// `trail` holds the cursor of each page turned so far.
     Player {
         id: Named<PlayerId>,
@@ -177,6 +211,8 @@ pub(crate) enum Answer {
     History(History),
     Versus(Versus),
     Code(HandoverCode),
+    Results(Box<Tournament>, Vec<Played>),
+    File(Vec<u8>),
 }
 
 #[derive(Debug, PartialEq)]
@@ -185,6 +221,7 @@ pub(crate) enum Effect {
     Fetch(Query),
     Judge(Position),
     Save(PathBuf, Box<Record>),
+    SaveFile(PathBuf, Vec<u8>),
     Remember(Settings),
     Memorise(Memory),
     /// Goes to another server.

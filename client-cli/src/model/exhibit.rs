@@ -39,7 +39,7 @@ impl Exhibit {
             (_, Some(result)) => result_without_rules(result),
             (Err(_), None) => if game.is_over() { "Over" } else { "Unfinished" }.into(),
         };
-        let contested = !game.is_over() && game.bot().is_none();
+        let contested = !game.is_over() && (game.bot().is_none() || game.tournament.is_some());
         let names = ByMark::from_fn(|mark| game.seat(mark).map(Seat::label));
         Ok(Exhibit {
             board,

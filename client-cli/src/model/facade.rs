@@ -2,13 +2,15 @@
 
 use std::time::Instant;
 
-use noughts_protocol::{Name, PlayerId, Tally};
+use noughts_protocol::{Name, PlayerId, Tally, TournamentId};
 use noughts_rules::Mark;
 
 use super::agenda::{self, Need};
 use super::board::Board;
+use super::channel::Lull;
 use super::event::{Effect, Event};
-use super::hosting::{Invitation, WatchLink};
+use super::hall::Hall;
+use super::hosting::{Invitation, TournamentLinks, WatchLink};
 use super::link::Link;
 use super::lobby::Entry;
 use super::pages::Page;
@@ -17,8 +19,9 @@ use super::role::Role;
 use super::router::Parts;
 use super::scene::Scene;
 use super::table::Table;
+use super::wall::Wall;
 use crate::profile::Settings;
-use crate::wire::{Listing, Seat};
+use crate::wire::{ListedGame, Listing, Seat};
 use crate::words;
 
 pub(crate) struct Model {
@@ -64,6 +67,9 @@ impl Model {
             self.parts.stage.deadline(self.parts.now),
             self.parts.wishes.deadline(facts),
             self.parts.attention.deadline(facts),
+            self.parts.usher.deadline(),
+            self.parts.channel.deadline(),
+            self.wall().and_then(Wall::deadline),
         ]
         .into_iter()
         .flatten()
@@ -82,6 +88,8 @@ impl Model {
             && self.parts.records.is_settled()
             && self.parts.absence.is_settled()
             && self.parts.hosting.is_settled()
+            && self.parts.tournaments.is_settled()
+            && self.parts.organising.is_settled()
     }
 
     /// Whether what the command line asked for has yet to come.
@@ -89,6 +97,7 @@ impl Model {
         self.parts.wishes.is_starting()
             || self.parts.link.awaits_vital()
             || self.parts.people.awaits_vital()
+            || self.parts.organising.is_vital()
     }
 
     /// Whether the scene is about to give way to a game that was asked for.
@@ -98,7 +107,7 @@ impl Model {
 
     /// What the client is doing for the player that the server has yet to answer.
     pub(crate) fn doing(&self) -> Option<&'static str> {
-        self.parts.link.doing().or(self.parts.wishes.doing())
+        self.parts.link.doing().or(self.parts.wishes.doing()).or(self.parts.organising.doing())
     }
 
     /// The made-up name, while the player is being asked for their own.
@@ -127,7 +136,7 @@ impl Model {
     pub(crate) fn board(&self) -> Option<Board> {
         match self.pages().last() {
             Some(Page::Replay(replay)) => Some(replay.board(replay.ply())),
-            Some(_) | None => self.table().map(|table| table.board().clone()),
+            Some(_) | None => self.rewound().or(self.table().map(|table| table.board().clone())),
         }
     }
 
@@ -183,7 +192,9 @@ impl Model {
 
     /// Whether the list of the player's games is whole.
     pub(crate) fn knows_agenda(&self) -> bool {
-        self.parts.games.is_settled() && self.parts.absence.is_settled()
+        self.parts.games.is_settled()
+            && self.parts.absence.is_settled()
+            && self.parts.tournaments.is_settled()
     }
 
     /// How many games need the player, beside the one on the table.
@@ -220,12 +231,18 @@ impl Model {
         self.parts.lobby.listing()
     }
 
-    /// The player's own games, then the lobby's.
+    /// The player's own games and tournaments, then the lobby's.
     pub(crate) fn entries(&self) -> Vec<Entry> {
         let own = self.agenda();
         let listed =
             self.parts.lobby.entries(&Vec::from_iter(own.iter().map(|table| table.game().game)));
-        own.iter().map(|table| agenda::entry(table, &own, self.parts.now)).chain(listed).collect()
+        let games = own.iter().map(|table| agenda::entry(table, &own, self.parts.now));
+        let tournaments = &self.parts.tournaments;
+        games
+            .chain(tournaments.own().map(|hall| Entry::of_tournament(&hall.state().listed, true)))
+            .chain(self.parts.lobby.tournaments(tournaments.own_ids()))
+            .chain(listed)
+            .collect()
     }
 
     /// Whether the server ends with this client, and others reach it by a link.
@@ -248,5 +265,68 @@ impl Model {
 
     pub(crate) fn obstacle(&self) -> Option<String> {
         self.parts.hosting.obstacle(&self.table()?.absent_opponent()?.label())
+    }
+}
+
+/// What the views read of tournaments, and of the ways to watch.
+impl Model {
+    /// The tournament whose standings are the scene.
+    pub(crate) fn hall(&self) -> Option<&Hall> {
+        self.tournament(self.parts.tournaments.shown().filter(|_| self.is_in_hall())?)
+    }
+
+    /// The same holds, though its first state may have yet to come.
+    pub(crate) fn is_in_hall(&self) -> bool {
+        let is_bare = matches!(self.scene(), Scene::Lobby) && self.wall().is_none();
+        is_bare && self.parts.tournaments.shown().is_some()
+    }
+
+    pub(crate) fn tournament(&self, id: TournamentId) -> Option<&Hall> {
+        self.parts.tournaments.get(id)
+    }
+
+    /// The tournament that is meant: that of the wall, of the game on the table, or last on show.
+    pub(crate) fn tournament_in_view(&self) -> Option<&Hall> {
+        let at_table = self.table().and_then(|table| table.game().tournament);
+        let id = self.wall().and_then(Wall::tournament).or(at_table);
+        self.tournament(id.or(self.parts.tournaments.shown())?)
+    }
+
+    pub(crate) fn tournament_links(&self, hall: &Hall) -> Result<TournamentLinks, String> {
+        let here = self.link().address().ok_or("That needs a server.")?;
+        self.parts.hosting.tournament_links(hall.state(), here)
+    }
+
+    /// Whether an open tournament of the player's stops if this client does.
+    pub(crate) fn hosts_tournament(&self) -> bool {
+        self.is_hosting() && self.parts.tournaments.own().next().is_some()
+    }
+
+    pub(crate) fn is_organising(&self) -> bool {
+        !self.parts.organising.is_settled()
+    }
+
+    /// Whether the result on the table is about to give way to the standings or the next game.
+    pub(crate) fn is_between_rounds(&self) -> bool {
+        self.parts.usher.deadline().is_some()
+    }
+
+    /// Whether a tournament's game has taken the screen too lately for the player to have seen it.
+    pub(crate) fn has_just_seated(&self, now: Instant) -> bool {
+        self.parts.usher.has_just_seated(now)
+    }
+
+    pub(crate) fn wall(&self) -> Option<&Wall> {
+        self.parts.wall.as_ref()
+    }
+
+    /// The earlier board that a spectator has stepped back to.
+    pub(crate) fn rewound(&self) -> Option<Board> {
+        Some(self.table()?.board().rewound(self.parts.rewind.ply()?))
+    }
+
+    /// The game that the channel would go to, and why it is about to leave one in play.
+    pub(crate) fn up_next(&self) -> Option<(&ListedGame, Option<Lull>)> {
+        Some((self.parts.channel.next()?, self.parts.channel.lull()))
     }
 }

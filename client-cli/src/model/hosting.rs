@@ -7,7 +7,7 @@ use super::event::{Answer, Effect, Query, Refused, Tone};
 use super::facts::Facts;
 use super::recent::Recent;
 use crate::printable::printable;
-use crate::wire::Game;
+use crate::wire::{Game, Tournament};
 use crate::words::new_address;
 use crate::{Address, Error, SignIn, Update};
 
@@ -64,6 +64,15 @@ pub(crate) struct Invitation {
 pub(crate) struct WatchLink {
     pub url: String,
     /// Who can open it, where that is not everyone.
+    pub advice: Option<String>,
+}
+
+/// Where a tournament is entered, and where its wall is.
+#[derive(Clone, PartialEq)]
+pub(crate) struct TournamentLinks {
+    pub entry: String,
+    pub wall: String,
+    /// Who can open them, where that is not everyone.
     pub advice: Option<String>,
 }
 
@@ -179,19 +188,37 @@ impl Hosting {
     /// A host's link starts as their invite does, and so does that of a server which made one.
     pub(super) fn watch_link(&self, game: GameId, here: &Address) -> Result<WatchLink, Refused> {
         let invited = self.invites.back().and_then(|(.., url)| url.rsplit_once("/join/"));
+        let (base, advice) = self.public_base(invited.map(|(base, _)| base), here)?;
+        Ok(WatchLink { url: format!("{base}/game/{game}"), advice })
+    }
+
+    pub(super) fn tournament_links(
+        &self,
+        tournament: &Tournament,
+        here: &Address,
+    ) -> Result<TournamentLinks, Refused> {
+        let stated = tournament.url.rsplit_once("/tournament/").map(|(base, _)| base);
+        let ((base, advice), id) = (self.public_base(stated, here)?, tournament.listed.id);
+        let (entry, wall) = (format!("{base}/tournament/{id}"), format!("{base}/wall/{id}"));
+        Ok(TournamentLinks { entry, wall, advice })
+    }
+
+    /// What a link for others starts with, and who can open it. The server may have `stated` one.
+    fn public_base(
+        &self,
+        stated: Option<&str>,
+        here: &Address,
+    ) -> Result<(String, Option<String>), Refused> {
         let (base, advice) = match &self.link {
             Some(Update::NoLink(why)) => return Err(printable(why)),
             Some(Update::Link { base, advice, .. }) => (base.clone(), Some(printable(advice))),
             Some(Update::Notice(_)) | None => {
-                let base = invited.map_or_else(|| here.to_string(), |(base, _)| base.to_owned());
+                let base = stated.map_or_else(|| here.to_string(), str::to_owned);
                 let local = base.parse::<Address>().is_ok_and(|address| address.is_loopback());
                 (base, local.then(|| LOOPBACK.to_owned()))
             }
         };
-        Ok(WatchLink {
-            url: printable(&format!("{}/game/{game}", base.trim_end_matches('/'))),
-            advice,
-        })
+        Ok((printable(base.trim_end_matches('/')), advice))
     }
 
     /// Where the hosted game has moved to, while the opponent has yet to follow.

@@ -1,12 +1,12 @@
 //! The subscription to the lobby, and its lists as entries that either view can show and choose.
 
-use noughts_protocol::{ClientMessage, GameId};
+use noughts_protocol::{ClientMessage, GameId, TournamentId};
 use noughts_rules::Mark;
 
 use super::cue::Cues;
 use super::event::Action;
 use super::facts::{Facts, LinkState};
-use crate::wire::{Listing, Request, Seat};
+use crate::wire::{ListedTournament, Listing, Request, Seat};
 use crate::{Pasted, Ticket, words};
 
 #[derive(Default)]
@@ -28,11 +28,32 @@ pub(crate) struct Entry {
     /// What else one should know before choosing it.
     pub details: Option<String>,
     pub action: Action,
+    pub(super) is_own: bool,
 }
 
 impl Entry {
     pub(crate) fn is_own(&self) -> bool {
-        matches!(self.action, Action::Open(_))
+        self.is_own
+    }
+
+    pub(super) fn of_tournament(listed: &ListedTournament, is_own: bool) -> Entry {
+        let pasted = Pasted { address: None, ticket: Ticket::Tournament(listed.id) };
+        let (verb, action) = match (is_own, listed.takes_newcomers()) {
+            (true, _) => ("open", Action::Watch(Some(pasted))),
+            (false, true) => ("enter", Action::Join(pasted)),
+            (false, false) => ("watch", Action::Watch(Some(pasted))),
+        };
+        let stage = if listed.is_waiting() { "not begun" } else { "under way" };
+        let entrants = words::count(listed.entrants, "entrant");
+        Entry {
+            verb,
+            terms: words::tournament_terms(listed),
+            who: format!("{}: {entrants}, {stage}", listed.name),
+            seats: Vec::new(),
+            details: None,
+            action,
+            is_own,
+        }
     }
 }
 
@@ -65,6 +86,15 @@ impl Lobby {
         self.subscribed = false;
     }
 
+    /// The public tournaments, without the player's `own`.
+    pub(super) fn tournaments(&self, own: &[TournamentId]) -> Vec<Entry> {
+        let listed = self.listing.iter().flat_map(|listing| &listing.tournaments);
+        listed
+            .filter(|it| !own.contains(&it.id))
+            .map(|it| Entry::of_tournament(it, false))
+            .collect()
+    }
+
     /// Seeks, then open games, then games in play, without the player's `own`.
     pub(super) fn entries(&self, own: &[GameId]) -> Vec<Entry> {
         let Some(listing) = &self.listing else { return Vec::new() };
@@ -75,6 +105,7 @@ impl Lobby {
             seats: Vec::new(),
             details: Some("marks by lot, rated".into()),
             action: Action::Seek(terms.clone()),
+            is_own: false,
         });
         let listed = listing.open.iter().map(|game| (game, true));
         let listed = listed.chain(listing.live.iter().map(|game| (game, false)));
@@ -97,6 +128,7 @@ impl Lobby {
                 seats: [&game.x, &game.o].into_iter().flatten().cloned().collect(),
                 details,
                 action,
+                is_own: false,
             }
         });
         seeks.chain(games).collect()

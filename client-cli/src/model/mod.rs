@@ -8,6 +8,7 @@ mod agenda;
 mod aside;
 mod attention;
 mod board;
+mod channel;
 mod claim;
 mod company;
 mod cue;
@@ -20,13 +21,16 @@ mod facts;
 mod feed;
 mod games;
 mod grid;
+mod hall;
 mod hand;
 mod hosting;
 mod link;
 mod lobby;
 mod local;
+mod motions;
 mod naming;
 mod offers;
+mod organising;
 mod pages;
 mod pending;
 mod people;
@@ -37,6 +41,8 @@ mod receipts;
 mod recent;
 mod records;
 mod replay;
+mod results;
+mod rewind;
 mod role;
 mod router;
 #[cfg(test)]
@@ -50,25 +56,32 @@ mod table;
 pub(crate) mod testing;
 #[cfg(test)]
 mod tests;
+mod tournaments;
+mod usher;
+mod wall;
 mod wishes;
 
 pub(crate) use agenda::{Need, seating};
 pub(crate) use board::{Board, Square};
+pub(crate) use channel::Lull;
 pub(crate) use event::{
-    Action, Answer, Deed, Effect, Errand, Event, Note, Query, Tone, Verdicts, Whom,
+    Action, Answer, Deed, Effect, Errand, Event, Motion, Note, Query, Tone, Verdicts, Whom,
 };
 pub(crate) use exhibit::Exhibit;
 pub(crate) use facade::Model;
 pub(crate) use facts::LinkState;
 pub(crate) use grid::Grid;
+pub(crate) use hall::{Hall, Lot};
 pub(crate) use hand::Passage;
-pub(crate) use hosting::{Invitation, SignInLink, WatchLink};
+pub(crate) use hosting::{Invitation, SignInLink, TournamentLinks, WatchLink};
 pub(crate) use lobby::Entry;
 pub(crate) use pages::{Page, PlayerPage};
 pub(crate) use people::Roster;
 pub(crate) use prompt::Prompt;
 pub(crate) use replay::Replay;
+pub(crate) use results::{Results, Sheet};
 pub(crate) use role::Role;
 pub(crate) use scene::Scene;
 pub(crate) use seek::Seek;
 pub(crate) use table::Table;
+pub(crate) use wall::Wall;

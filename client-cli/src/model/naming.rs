@@ -3,7 +3,7 @@
 use noughts_protocol::{ClientMessage, Name};
 
 use super::cue::{Cue, Cues};
-use super::event::{Action, Answer, Effect, Query, Tone};
+use super::event::{Action, Answer, Effect, Motion, Query, Tone};
 use super::facts::Facts;
 use crate::wire::{Game, Request};
 use crate::{Address, Error, Opponent, Play};
@@ -76,7 +76,8 @@ impl Naming {
             Action::Play(Play { opponent: Opponent::Friend, .. }) => !facts.unreachable,
             Action::Play(Play { opponent: Opponent::Listed | Opponent::Player(_), .. }) => true,
             // The player has another name on another server, and is asked there.
-            Action::Join(pasted) if pasted.is_on(here) => true,
+            Action::Join(pasted) if pasted.is_on(here) && pasted.ticket.is_one_game() => true,
+            Action::Tournament(_, Motion::Enter) => true,
             _ => return Some(action),
         };
         match (&action, self.progress) {

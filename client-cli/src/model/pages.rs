@@ -1,4 +1,4 @@
-//! Pages that lie over the scene: the leaderboard, people, a player's games, a replay, a link.
+//! Pages that lie over the scene: the leaderboard, people, a player's games, a replay, a link, results.
 
 use std::path::PathBuf;
 
@@ -12,6 +12,7 @@ use super::facts::{Facts, LinkState};
 use super::hosting::SignInLink;
 use super::people::Roster;
 use super::replay::Replay;
+use super::results::{Results, Sheet};
 use crate::wire::{History, Leaderboard, Profile, Versus};
 use crate::{Error, Pasted, Ticket};
 
@@ -33,6 +34,7 @@ pub(crate) enum Page {
     Replay(Box<Replay>),
     People(Roster),
     Link(SignInLink),
+    Results(Results),
 }
 
 #[derive(Clone, PartialEq)]
@@ -208,6 +210,17 @@ impl Pages {
         Ok(())
     }
 
+    pub(super) fn turn_to(&mut self, sheet: Sheet) -> Result<(), Refused> {
+        let Some(Page::Results(results)) = self.pile.last_mut() else {
+            return Err("No results are on show.".into());
+        };
+        if sheet == Sheet::Cross && !results.tournament().listed.is_round_robin() {
+            return Err("Only a round robin has a cross table.".into());
+        }
+        results.sheet = sheet;
+        Ok(())
+    }
+
     /// Saves the game being replayed, or with no page open the one on the `table`.
     pub(super) fn save(
         &self,
@@ -240,7 +253,23 @@ impl Pages {
                 self.open(Page::Player(PlayerPage { profile, history, versus, trail }));
             }
             (_, Answer::Leaderboard(leaderboard)) => self.open(Page::Leaderboard(leaderboard)),
-            (_, Answer::Player(..) | Answer::History(_) | Answer::Versus(_) | Answer::Code(_)) => {}
+            (Query::Results(_, sheet), Answer::Results(tournament, games)) => {
+                self.open(Page::Results(Results::new(*tournament, games, Sheet::Standings)));
+                self.turn_to(sheet)?;
+            }
+            (Query::Csv(id, name), Answer::File(contents)) => {
+                let name = name.unwrap_or_else(|| format!("noughts-standings-{id}.csv").into());
+                out.effect(Effect::SaveFile(name, contents));
+            }
+            (
+                _,
+                Answer::Player(..)
+                | Answer::History(_)
+                | Answer::Versus(_)
+                | Answer::Code(_)
+                | Answer::Results(..)
+                | Answer::File(_),
+            ) => {}
         }
         Ok(())
     }

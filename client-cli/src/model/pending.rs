@@ -26,6 +26,13 @@ pub(super) fn doing(request: &Request) -> Option<&'static str> {
             ClientMessage::Hide { .. } => "Changing who sees you",
             ClientMessage::Report { .. } => "Reporting the game",
             ClientMessage::Handover => "Making a sign-in link",
+            ClientMessage::Organise { .. } => "Making the tournament",
+            ClientMessage::Enter { bot: None, .. } => "Entering",
+            ClientMessage::Enter { .. } => "Entering the bot",
+            ClientMessage::Withdraw { player: None, .. } => "Withdrawing",
+            ClientMessage::Withdraw { .. } => "Removing the player",
+            ClientMessage::Begin { .. } => "Beginning the tournament",
+            ClientMessage::Finish { .. } => "Finishing the tournament",
             _ => return None,
         },
     })
@@ -78,6 +85,9 @@ pub(super) fn lost(request: &Request, account: &Account, unfinished: &[State]) -
             _ => false,
         },
     };
-    let doing = doing(request).filter(|_| failed)?;
-    Some(format!("{doing} was cut off, and did not happen. Try again."))
+    undone(request).filter(|_| failed)
+}
+
+pub(super) fn undone(request: &Request) -> Option<String> {
+    Some(format!("{} was cut off, and did not happen. Try again.", doing(request)?))
 }

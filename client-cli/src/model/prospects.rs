@@ -71,6 +71,9 @@ impl Prospects {
     }
 
     pub(super) fn prompt(&self, game: &Game, seated: Seated, now: Instant) -> Option<Prompt> {
+        if game.is_over() && game.tournament.is_some() {
+            return None;
+        }
         let Seated { mine, is_my_turn, is_deserted, .. } = seated;
         let proposal = |by| game.proposal.clone().filter(|proposal| proposal.by == by);
         let parted = self.is_parted(game, seated, now) && game.next.is_none();

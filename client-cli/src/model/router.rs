@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use super::absence::Absence;
 use super::attention::Attention;
+use super::channel::Channel;
 use super::cue::{Cue, Cues};
 use super::event::{Action, Effect, Event, Query, Refused, Tone};
 use super::exhibit::Exhibit;
@@ -13,13 +14,18 @@ use super::hosting::Hosting;
 use super::link::Link;
 use super::lobby::Lobby;
 use super::naming::Naming;
+use super::organising::Organising;
 use super::pages::{Page, Pages};
 use super::people::People;
 use super::preferences::Preferences;
 use super::records::Records;
+use super::rewind::Rewind;
 use super::scene::Scene;
 use super::stage::Stage;
 use super::table::Table;
+use super::tournaments::Tournaments;
+use super::usher::Usher;
+use super::wall::{Candidate, Wall};
 use super::wishes::Wishes;
 use crate::wire::Message;
 
@@ -38,6 +44,12 @@ pub(super) struct Parts {
     pub attention: Attention,
     pub naming: Naming,
     pub preferences: Preferences,
+    pub tournaments: Tournaments,
+    pub organising: Organising,
+    pub usher: Usher,
+    pub wall: Option<Wall>,
+    pub channel: Channel,
+    pub rewind: Rewind,
 }
 
 impl Parts {
@@ -57,19 +69,90 @@ impl Parts {
             attention: Attention::new(now),
             naming: Naming::default(),
             preferences,
+            tournaments: Tournaments::default(),
+            organising: Organising::default(),
+            usher: Usher::default(),
+            wall: None,
+            channel: Channel::default(),
+            rewind: Rewind::default(),
         }
     }
 
     pub(super) fn update(&mut self, now: Instant, event: Event) -> Vec<Effect> {
         self.now = now;
         let (out, mut effects) = (&mut Cues::default(), Vec::new());
+        let is_tick = matches!(event, Event::Tick);
         self.route_event(event, out);
+        self.drain(out, &mut effects);
+        self.follow_tournaments(is_tick, &mut effects);
+        self.follow_spectator(out);
         self.drain(out, &mut effects);
         self.stage.prune(|game| self.games.has(game));
         self.records.follow(self.stage.table().map(Table::game), self.facts(), out);
-        self.lobby.follow(self.stage.scene().needs_lobby(), self.facts(), out);
+        self.lobby.follow(self.needs_lobby(), self.facts(), out);
         self.drain(out, &mut effects);
         effects
+    }
+
+    fn follow_tournaments(&mut self, is_tick: bool, effects: &mut Vec<Effect>) {
+        let out = &mut Cues::default();
+        // A wall on its own may be a projector beside the window in which the player plays.
+        if self.wall.is_none() || self.tournaments.shown().is_some() {
+            let own = self.stage.agenda(self.now);
+            self.usher.follow(self.stage.table(), &own, is_tick, self.facts(), out);
+            self.drain(out, effects);
+        }
+        let at_table = self.stage.table().and_then(|table| table.game().tournament);
+        let in_view = [at_table, self.wall.as_ref().and_then(Wall::tournament)];
+        self.tournaments.follow(&in_view, self.facts(), out);
+        let known = self.tournaments.is_settled();
+        self.organising.follow(self.tournaments.own(), known, self.facts(), out);
+        self.drain(out, effects);
+    }
+
+    fn follow_spectator(&mut self, out: &mut Cues) {
+        self.rewind.follow(self.stage.table());
+        let (facts, listing) = (self.facts(), self.lobby.listing());
+        let is_on = self.wishes.is_channel() && self.rewind.ply().is_none();
+        self.channel.follow(self.stage.table().filter(|_| is_on), listing, facts, out);
+        let is_covered = !matches!(self.stage.scene(), Scene::Lobby);
+        self.wall.take_if(|_| is_covered).into_iter().for_each(|wall| wall.close(out));
+        let Some(wall) = &mut self.wall else { return };
+        let live = match wall.tournament() {
+            Some(id) => self.tournaments.get(id).map(|hall| Candidate::of_tournament(hall.state())),
+            None => listing.map(Candidate::of_lobby),
+        };
+        wall.follow(live, facts, out);
+    }
+
+    fn needs_lobby(&self) -> bool {
+        match (&self.wall, self.stage.scene()) {
+            (Some(wall), _) => wall.tournament().is_none(),
+            (None, Scene::Lobby) => self.tournaments.shown().is_none(),
+            (None, scene) => scene.needs_lobby() || self.wishes.is_channel(),
+        }
+    }
+
+    fn close_wall(&mut self, out: &mut Cues) {
+        self.wall.take().into_iter().for_each(|wall| wall.close(out));
+    }
+
+    /// Closes all that lies over the lobby, or over the standings that stand in for it.
+    fn clear_screen(&mut self, out: &mut Cues) {
+        self.close_wall(out);
+        self.pages.close();
+        out.push(Cue::LeaveScene);
+    }
+
+    fn go_back(&mut self, facts: Facts, out: &mut Cues) {
+        let is_bare = self.pages.pile().is_empty() && !self.pages.is_loading();
+        match self.stage.scene() {
+            Scene::Lobby if is_bare && self.wall.is_some() => self.close_wall(out),
+            Scene::Lobby if is_bare && self.tournaments.shown().is_some() => {
+                self.tournaments.show(None)
+            }
+            _ => self.pages.back(facts, out),
+        }
     }
 
     /// Follows each cue to its end before the next. None leads back to itself.
@@ -101,7 +184,7 @@ impl Parts {
             unreachable: self.hosting.is_unreachable(),
             arriving: self.is_arriving(),
             shown: table.map(|table| table.game().game),
-            ended: table.and_then(Table::ended),
+            ended: table.and_then(Table::ended).filter(|_| self.rewind.ply().is_none()),
             bound: !self.link.has_several() && table.is_some_and(Table::is_binding),
         }
     }
@@ -119,12 +202,16 @@ impl Parts {
                 self.people.welcomed(&account, out);
                 self.naming.welcomed(account.unnamed && !memory.name_asked, out);
                 self.absence.welcomed(memory, &account.games);
+                self.tournaments.welcomed(&account.tournaments);
                 self.wishes.welcomed(account.current);
                 self.games.expect(account.games, out);
             }
             Event::Down(why) => {
                 self.link.dropped(facts.now, &why, out);
                 self.lobby.dropped();
+                self.tournaments.dropped();
+                self.organising.dropped();
+                self.wall.iter_mut().for_each(|wall| wall.dropped(facts.now));
                 self.stage.dropped(facts.now, out);
             }
             Event::Message(message) => self.route_message(message, facts, out),
@@ -149,6 +236,7 @@ impl Parts {
         match message {
             Message::Game(game) => {
                 self.absence.hear(&game, facts, out);
+                self.wall.iter_mut().for_each(|wall| wall.hear(&game, facts));
                 if self.games.awaits(game.game) {
                     self.stage.refresh(game.clone(), facts, out);
                 }
@@ -157,6 +245,7 @@ impl Parts {
                     self.stage.receive(state, wished, self.facts(), out);
                 }
             }
+            Message::Tournament(state) => self.tournaments.receive(state, facts, out),
             Message::Lobby(listing) => {
                 self.stage.hear_lobby(&listing, facts, out);
                 self.lobby.receive(listing);
@@ -210,9 +299,16 @@ impl Parts {
             Action::Open(game) => self.stage.open(game, facts, out)?,
             Action::Home => {
                 facts.check_several("several games at once")?;
-                self.pages.close();
-                out.push(Cue::LeaveScene);
+                self.tournaments.show(None);
+                self.clear_screen(out);
             }
+            Action::Organise(plan) => {
+                self.organising.wish(plan, vital, self.tournaments.own_ids(), facts)?
+            }
+            Action::Tournament(id, motion) => self.tournaments.act(id, motion, facts, out)?,
+            Action::Sheet(sheet) => self.pages.turn_to(sheet)?,
+            Action::WallRoom(room) => self.wall.iter_mut().for_each(|wall| wall.resize(room)),
+            Action::Rewind(ply) => self.rewind.go_to(ply, self.stage.table())?,
             Action::Withdraw => self.stage.withdraw(facts, out)?,
             Action::Who(name) => self.people.search(name, None, facts, out)?,
             Action::About(whom, errand) => self.people.run(whom, errand, facts, out)?,
@@ -240,7 +336,7 @@ impl Parts {
             Action::Step(ply) => self.pages.step(ply)?,
             Action::OlderGames => self.pages.turn(true, facts, out)?,
             Action::NewerGames => self.pages.turn(false, facts, out)?,
-            Action::Back => self.pages.back(facts, out),
+            Action::Back => self.go_back(facts, out),
         }
         Ok(())
     }
@@ -264,16 +360,21 @@ impl Parts {
             Cue::Vital => {
                 self.link.make_vital();
                 self.people.make_vital();
+                self.tournaments.make_vital();
             }
             Cue::Confirmed(request) => {
                 self.stage.confirmed(&request, facts, out);
                 self.people.confirmed(&request, out);
+                self.tournaments.confirmed(&request);
             }
             Cue::Refused(request, refusal) => {
                 self.wishes.refused(&request);
                 self.lobby.refused(&request);
                 self.naming.refused(&request);
                 self.people.refused(&request);
+                self.tournaments.refused(&request);
+                self.organising.refused(&request);
+                self.wall.take_if(|wall| wall.depends_on(&request));
                 self.stage.refused(&request, refusal.code, self.facts(), out);
             }
             Cue::Wish(request) => self.wishes.make(request, out),
@@ -297,6 +398,16 @@ impl Parts {
             Cue::Seated => {
                 self.wishes.seated();
                 self.pages.close();
+            }
+            Cue::Attend(tournament) => self.tournaments.show(Some(tournament)),
+            Cue::Visit { tournament, to_enter } => {
+                self.clear_screen(out);
+                self.tournaments.visit(tournament, to_enter, out);
+            }
+            Cue::ShowWall(tournament) => {
+                self.clear_screen(out);
+                self.wall = Some(Wall::new(tournament));
+                tournament.into_iter().for_each(|id| self.tournaments.ask_for(id, out));
             }
             Cue::Uncover => self.pages.uncover(),
             Cue::OpponentHere => self.hosting.opponent_here(),

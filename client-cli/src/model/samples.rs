@@ -55,6 +55,7 @@ pub(crate) fn account(id: PlayerId, games: &[Value], several: bool) -> Account {
         hidden: false,
         unnamed: false,
         blocked: Vec::new(),
+        tournaments: Vec::new(),
     }
 }
 

@@ -109,8 +109,9 @@ impl Table {
         self.feed.is_overtaken() && self.game.is_aborted()
     }
 
+    /// In a tournament the bot is an opponent like any other.
     pub(crate) fn is_against_bot(&self) -> bool {
-        self.opponent().is_some_and(|seat| seat.bot.is_some())
+        self.opponent().is_some_and(|seat| seat.bot.is_some()) && self.game.tournament.is_none()
     }
 
     /// Whether one owes a person one's attention.

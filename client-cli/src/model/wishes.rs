@@ -140,6 +140,14 @@ impl Wishes {
             (Ticket::Game(game), false) => {
                 self.make(ClientMessage::Watch { game: Some(game) }, out)
             }
+            (Ticket::Tournament(tournament), to_enter) => {
+                facts.check_several("tournaments")?;
+                out.push(Cue::Visit { tournament, to_enter });
+            }
+            (Ticket::Wall(tournament), _) => {
+                facts.check_several("a wall")?;
+                out.push(Cue::ShowWall(tournament));
+            }
         }
         Ok(())
     }
@@ -184,7 +192,7 @@ impl Wishes {
         };
         let is_practice = |game: &Game| {
             let has_moved = facts.mark_in(game).is_some_and(|mine| game.has_moved(mine));
-            game.bot().is_some() && has_moved
+            game.bot().is_some() && game.tournament.is_none() && has_moved
         };
         if let Start::Play(play @ Play { opponent: Opponent::Bot(_) | Opponent::Anyone, .. }) =
             start
@@ -203,6 +211,7 @@ impl Wishes {
             (_, Start::SignIn(SignIn { game: Some(game), .. })) => {
                 Action::Watch(Some(here(Ticket::Game(game))))
             }
+            (_, Start::Organise(plan)) => return out.push(Cue::Begin(Action::Organise(plan))),
             (_, Start::People(name)) => Action::Who(name),
             (_, Start::Person(name)) => Action::About(Whom::Typed(name), Errand::Profile),
             (_, Start::Challenge(name, play)) => {
@@ -229,7 +238,9 @@ impl Wishes {
             seek::tell_of_open_seat(game, facts, out);
             return true;
         }
-        let is_new = mine && !game.is_over() && !shown && *change == Change::New;
+        // A tournament's game comes unasked.
+        let is_made = mine && game.tournament.is_none();
+        let is_new = is_made && !game.is_over() && !shown && *change == Change::New;
         let granted = |wish: &mut Request| match wish {
             Request::Plain(ClientMessage::Watch { game: Some(id) }) => {
                 *id == game.game || (shown && !mine)
@@ -240,7 +251,7 @@ impl Wishes {
             }
             Request::Plain(ClientMessage::Join { game: Some(id), .. }) => mine && *id == game.game,
             Request::Plain(ClientMessage::Join { .. }) => {
-                mine && !game.is_aborted() && matches!(change, Change::New | Change::Repeated)
+                is_made && !game.is_aborted() && matches!(change, Change::New | Change::Repeated)
             }
             _ if !facts.several => is_new,
             Request::Plain(ClientMessage::Create { variant, bot, opponent, days, .. }) => {

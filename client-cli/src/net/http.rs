@@ -7,14 +7,16 @@ use http_body_util::{BodyExt, Empty, Limited};
 use hyper::body::Bytes;
 use hyper::{Request, StatusCode, header};
 use hyper_util::rt::TokioIo;
-use noughts_protocol::{ErrorCode, GameId, Invite, PlayerId, Refusal, Token};
+use noughts_protocol::{ErrorCode, GameId, Invite, PlayerId, Refusal, Token, TournamentId};
 use noughts_rules::Variant;
 use serde_json::Value;
 use url::form_urlencoded::{Serializer, byte_serialize};
 
 use super::dial::Dialer;
 use super::stream::Stream;
-use crate::wire::{FEATURES, Game, History, Leaderboard, Named, Profile, Versus, refusal};
+use crate::wire::{
+    FEATURES, Game, History, Leaderboard, Named, Played, Profile, Tournament, Versus, refusal,
+};
 use crate::{Address, Error};
 
 const MAX_BODY: usize = 1 << 20;
@@ -97,6 +99,26 @@ impl Http {
             .map(Box::new)
     }
 
+    pub(crate) async fn tournament(&self, id: TournamentId) -> Result<Tournament, Error> {
+        self.get(&route(&["tournaments", &id.to_string()], &[]), None, Tournament::read).await
+    }
+
+    /// A page of a tournament's results, and where the next begins.
+    pub(crate) async fn tournament_games(
+        &self,
+        id: TournamentId,
+        from: u32,
+    ) -> Result<(Vec<Played>, Option<u32>), Error> {
+        let route =
+            route(&["tournaments", &id.to_string(), "games"], &[("from", &from.to_string())]);
+        self.get(&route, None, Played::read_page).await
+    }
+
+    pub(crate) async fn standings_csv(&self, id: TournamentId) -> Result<Vec<u8>, Error> {
+        let reply = self.ask(&route(&["tournaments", &format!("{id}.csv")], &[]), None).await?;
+        reply.check().map(|()| reply.body.into())
+    }
+
     async fn get<T>(
         &self,
         route: &str,
@@ -111,28 +133,33 @@ impl Http {
         let exchange = tokio::time::timeout(ANSWER_TIME, exchange(&address, stream, route, token));
         let exchanged = exchange.await.map_err(|why| unusable(&address, why))?;
         let (status, body) = exchanged.map_err(|why| unusable(&address, why))?;
-        Ok(Reply { address, status, body: serde_json::from_slice(&body) })
+        Ok(Reply { address, status, body })
     }
 }
 
 struct Reply {
     address: Address,
     status: StatusCode,
-    body: serde_json::Result<Value>,
+    body: Bytes,
 }
 
 impl Reply {
     fn refusal(&self) -> Option<Refusal> {
-        self.body.as_ref().ok().filter(|_| !self.status.is_success()).and_then(refusal)
+        let body = Some(&self.body).filter(|_| !self.status.is_success())?;
+        refusal(&serde_json::from_slice(body).ok()?)
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        if self.status.is_success() {
+            return Ok(());
+        }
+        Err(self.refusal().map_or_else(|| unusable(&self.address, self.status), Error::new))
     }
 
     fn read<T>(self, read: fn(&Value) -> Option<T>) -> Result<T, Error> {
-        if !self.status.is_success() {
-            return Err(self
-                .refusal()
-                .map_or_else(|| unusable(&self.address, self.status), Error::new));
-        }
-        let body = self.body.map_err(|why| unusable(&self.address, why))?;
+        self.check()?;
+        let body =
+            serde_json::from_slice(&self.body).map_err(|why| unusable(&self.address, why))?;
         read(&body).ok_or_else(|| unusable(&self.address, "this version of Noughts cannot read it"))
     }
 }

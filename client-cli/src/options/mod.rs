@@ -2,8 +2,10 @@
 
 mod address;
 mod pasted;
+mod plan;
 mod run;
 
 pub use address::Address;
 pub use pasted::{Pasted, SignIn, Ticket};
+pub use plan::Plan;
 pub use run::{Opponent, Options, Play, Source, Start, Update};

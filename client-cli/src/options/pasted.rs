@@ -2,16 +2,25 @@
 
 use std::str::FromStr;
 
-use noughts_protocol::{GameId, HandoverCode, Invite};
+use noughts_protocol::{GameId, HandoverCode, Invite, TournamentId};
 
 use crate::{Address, Error};
 
-/// What names a game.
+/// What names a game, or several.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Ticket {
     Invite(Invite),
     Game(GameId),
+    Tournament(TournamentId),
+    /// Several live boards at once: a tournament's, or the server's public ones.
+    Wall(Option<TournamentId>),
+}
+
+impl Ticket {
+    pub(crate) fn is_one_game(self) -> bool {
+        matches!(self, Ticket::Invite(_) | Ticket::Game(_))
+    }
 }
 
 /// An invite or a game's id, alone or in a link.
@@ -69,7 +78,7 @@ impl SignIn {
         let code = code.and_then(|code| code.parse().ok()).ok_or_else(damaged)?;
         let (address, game) = match link(page) {
             Some(Pasted { address, ticket: Ticket::Game(game) }) => (address, Some(game)),
-            Some(Pasted { address, ticket: Ticket::Invite(_) }) => (address, None),
+            Some(Pasted { address, .. }) => (address, None),
             None => (start_of_link(page).and_then(|start| page[start..].parse().ok()), None),
         };
         Ok(Some(SignIn { address: address.ok_or_else(damaged)?, code, game }))
@@ -112,12 +121,22 @@ fn start_of_link(word: &str) -> Option<usize> {
 fn link(word: &str) -> Option<Pasted> {
     let (lower, start) = (word.to_ascii_lowercase(), start_of_link(word)?);
     let end = word[start..].find(['?', '#', '|']).map_or(word.len(), |at| start + at);
-    let (at, route) = ["/join/", "/game/", "/replay/", "/api/games/"]
+    let page = word[start..end].trim_end_matches(|c: char| !c.is_ascii_alphanumeric());
+    if let Some(server) = lower[start..start + page.len()].strip_suffix("/wall") {
+        let address = Some(page[..server.len()].parse().ok()?);
+        return Some(Pasted { address, ticket: Ticket::Wall(None) });
+    }
+    let (at, route) = ["/join/", "/game/", "/replay/", "/api/games/", "/tournament/", "/wall/"]
         .iter()
         .filter_map(|route| Some((start + lower[start..end].rfind(route)?, route)))
         .max()?;
     let code = word[at + route.len()..end].split(['/', '.', '%', '&', ']']).next()?;
-    Some(Pasted { address: Some(word[start..at].parse().ok()?), ticket: ticket(unwrapped(code))? })
+    let ticket = match (*route, unwrapped(code)) {
+        ("/tournament/", id) => Ticket::Tournament(id.parse().ok()?),
+        ("/wall/", id) => Ticket::Wall(Some(id.parse().ok()?)),
+        (_, code) => ticket(code)?,
+    };
+    Some(Pasted { address: Some(word[start..at].parse().ok()?), ticket })
 }
 
 #[cfg(test)]
@@ -156,6 +175,19 @@ mod tests {
             assert!(SignIn::find(&link[..link.len() - 1]).is_err());
         }
         assert_eq!(SignIn::find("https://example.org/join/K7M2-QX9A#top"), Ok(None));
+    }
+
+    #[test]
+    fn a_tournament_and_a_wall_are_known_by_their_links() {
+        let id = "h3n8c1vq0z7k".parse().unwrap();
+        for (text, ticket) in [
+            ("Come! <https://example.org/T/tournament/H3N8C1VQ0Z7K>.", Ticket::Tournament(id)),
+            ("https://example.org/T/wall/h3n8c1vq0z7k?big", Ticket::Wall(Some(id))),
+            ("(https://example.org/T/wall/)", Ticket::Wall(None)),
+        ] {
+            let address = "https://example.org/T".parse().ok();
+            assert_eq!(text.parse(), Ok(Pasted { address, ticket }), "{text}");
+        }
     }
 
     #[test]

@@ -6,7 +6,7 @@ use noughts_protocol::{GameId, MarkChoice, Name, PlayerId, TimeControl};
 use noughts_rules::{Level, Starter, Variant};
 
 use crate::wire::{Stakes, Terms};
-use crate::{SignIn, Ticket};
+use crate::{Plan, SignIn, Ticket};
 
 /// What holds for a whole run of the client.
 #[derive(Clone, Debug, Default)]
@@ -59,6 +59,7 @@ pub enum Start {
     SignIn(SignIn),
     /// Two people at one keyboard, with a clock and the first player's mark.
     LocalGame(Play),
+    Organise(Plan),
 }
 
 /// The game to start.

@@ -1,6 +1,8 @@
 //! The actions that cost more than they say, which both views ask about first.
 
-use crate::model::{Action, Deed, Model, Role};
+use noughts_rules::Mark;
+
+use crate::model::{Action, Deed, Model, Motion, Role};
 use crate::{Opponent, Play};
 
 /// The question to ask before this action, if it would end something else too.
@@ -15,6 +17,7 @@ pub(super) fn before(model: &Model, action: &Action) -> Option<&'static str> {
         | Action::Join(_)
         | Action::Watch(_)
         | Action::Local(_)
+        | Action::Organise(_)
         | Action::Back
         | Action::Home
         | Action::Quit
@@ -32,6 +35,23 @@ pub(super) fn before(model: &Model, action: &Action) -> Option<&'static str> {
         }
         Action::Deed(Deed::Resign) if playing?.game().resigning_loses_match() => {
             "Give up the whole match?"
+        }
+        Action::Deed(Deed::Resign)
+            if playing?.game().tournament.is_some() && !playing?.game().has_moved(Mark::O) =>
+        {
+            "Resign? In a tournament that loses, even before a move."
+        }
+        Action::Tournament(id, Motion::Finish)
+            if model.tournament(*id)?.state().listed.is_waiting() =>
+        {
+            "Call the tournament off? That cannot be undone."
+        }
+        Action::Tournament(_, Motion::Finish) => {
+            "Finish the tournament now? The games in play are aborted, and do not count."
+        }
+        Action::Tournament(_, Motion::Remove(_)) => "Remove this player? They cannot come back.",
+        Action::Quit if model.hosts_tournament() => {
+            "Quit? That stops the server for everyone, until you run the same command again."
         }
         _ => return None,
     })

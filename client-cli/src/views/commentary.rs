@@ -5,7 +5,7 @@ use std::time::Instant;
 use noughts_bot::Verdict;
 use noughts_protocol::Status;
 
-use crate::model::{Board, Model, Passage, Prompt, Replay, Role, Table};
+use crate::model::{Board, Lull, Model, Passage, Prompt, Replay, Role, Table};
 use crate::wire::Named;
 use crate::words::{self, name, small_board, verdict};
 
@@ -98,7 +98,24 @@ pub(crate) fn wait(table: &Table) -> Option<String> {
         return Some("The next game follows in a moment.".into());
     }
     let name = table.other_name();
-    table.awaits_opponent().then(|| format!("{name} is away, and will be called. The game waits."))
+    let fate = match table.game().tournament {
+        Some(_) => "and loses unless they move in time.",
+        None => "and will be called. The game waits.",
+    };
+    table.awaits_opponent().then(|| format!("{name} is away, {fate}"))
+}
+
+/// What the channel shows next, once it is about to move on.
+pub(crate) fn up_next(model: &Model, table: &Table) -> Option<String> {
+    let (next, lull) = model.up_next()?;
+    let why = match lull {
+        Some(Lull::Deserted) => "A player has left this game. ",
+        Some(Lull::Stalled) => "This game has stalled. ",
+        None if table.game().is_over() => "",
+        None => return None,
+    };
+    let players = [&next.x, &next.o].into_iter().flatten().map(|seat| seat.label());
+    Some(format!("{why}Next: {}.", Vec::from_iter(players).join(" v ")))
 }
 
 /// Why the game was aborted, where that is known.

@@ -9,3 +9,4 @@ pub(crate) mod qr;
 mod rules;
 pub(crate) mod screen;
 mod terms;
+mod tournament;

@@ -2,6 +2,7 @@
 
 use noughts_protocol::{
     Claimable, ClockState, GameId, Name, Offer, PlayerId, Reason, Score, Series, Status,
+    TournamentId,
 };
 use noughts_rules::{Level, Mark, Starter};
 use serde_json::Value;
@@ -43,6 +44,7 @@ pub(crate) struct Game {
     pub challenged: Option<Seat>,
     pub series: Option<Series>,
     pub proposal: Option<Proposal>,
+    pub tournament: Option<TournamentId>,
 }
 
 impl Game {
@@ -70,6 +72,7 @@ impl Game {
             challenged: None,
             series: None,
             proposal: None,
+            tournament: None,
         }
     }
 
@@ -100,6 +103,7 @@ impl Game {
             challenged: Seat::read(&value["for"]),
             series: read(&value["series"]),
             proposal: Proposal::read(&value["proposal"]),
+            tournament: read(&value["tournament"]),
         })
     }
 
@@ -147,6 +151,7 @@ impl Game {
             !self.private && !self.is_slow() && self.series.is_none() && self.bot().is_none();
         self.quick
             || (is_plain
+                && self.tournament.is_none()
                 && self.is_playing()
                 && self.score == Score::default()
                 && self.terms() == *terms)

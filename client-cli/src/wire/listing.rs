@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use super::game::Seat;
 use super::terms::{Stakes, Terms};
-use super::value::{List, Named, read};
+use super::tournament::ListedTournament;
+use super::value::{List, Named, flag, read};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Listing {
@@ -15,7 +16,8 @@ pub(crate) struct Listing {
     pub seeks: Vec<(Terms, u32)>,
     pub open: Vec<ListedGame>,
     pub live: Vec<ListedGame>,
-    /// How many elements of the three lists could not be read.
+    pub tournaments: Vec<ListedTournament>,
+    /// How many elements of the lists could not be read.
     pub unread: usize,
 }
 
@@ -25,12 +27,14 @@ impl Listing {
         let seeks = List::read(&value["seeks"], seek);
         let [open, live] =
             ["open", "live"].map(|list| List::read(&value[list], |game, _| ListedGame::read(game)));
+        let tournaments = List::read(&value["tournaments"], |it, _| ListedTournament::read(it));
         Listing {
             online: read(&value["online"]).unwrap_or(0),
-            unread: seeks.unread + open.unread + live.unread,
+            unread: seeks.unread + open.unread + live.unread + tournaments.unread,
             seeks: seeks.items,
             open: open.items,
             live: live.items,
+            tournaments: tournaments.items,
         }
     }
 }
@@ -44,6 +48,7 @@ pub(crate) struct ListedGame {
     pub x: Option<Seat>,
     pub o: Option<Seat>,
     pub watchers: u32,
+    pub stalled: bool,
 }
 
 impl ListedGame {
@@ -56,6 +61,7 @@ impl ListedGame {
             x: Seat::read(&value["x"]),
             o: Seat::read(&value["o"]),
             watchers: read(&value["watchers"]).unwrap_or(0),
+            stalled: flag(&value["stalled"]),
         })
     }
 }

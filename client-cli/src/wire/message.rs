@@ -4,7 +4,7 @@ use std::fmt;
 
 use noughts_protocol::{
     Attendance, ErrorCode, Feature, Features, GameId, HandoverCode, Invite, Player, PlayerId,
-    Refusal, Token,
+    Refusal, Token, TournamentId,
 };
 use noughts_rules::{ByMark, Cell};
 use serde_json::Value;
@@ -13,6 +13,7 @@ use super::game::{Game, id_tag, likeness};
 use super::listing::Listing;
 use super::players::Person;
 use super::terms::Terms;
+use super::tournament::Tournament;
 use super::value::{List, Named, flag, label, name, read, text};
 
 const UNREADABLE: &str = "The server sent something that this version of Noughts cannot read.";
@@ -37,6 +38,7 @@ pub(crate) enum Message {
         url: String,
     },
     Game(Box<Game>),
+    Tournament(Box<Tournament>),
     Presence(Presence),
     Chat(GameId, ChatLine),
     Hint {
@@ -88,6 +90,7 @@ impl Message {
                 url: text(&value["url"])?,
             },
             "game" => Message::Game(Box::new(Game::read(value)?)),
+            "tournament" => Message::Tournament(Box::new(Tournament::read(value)?)),
             "presence" => Message::Presence(Presence {
                 game: game?,
                 seats: ByMark { x: Named::read(&value["x"]), o: Named::read(&value["o"]) },
@@ -143,6 +146,8 @@ pub(crate) struct Account {
     /// The server made the name up.
     pub unnamed: bool,
     pub blocked: Vec<PlayerId>,
+    /// The open ones that the player organises or takes part in.
+    pub tournaments: Vec<TournamentId>,
 }
 
 impl Account {
@@ -159,6 +164,7 @@ impl Account {
             hidden: flag(&value["hidden"]),
             unnamed: flag(&value["unnamed"]),
             blocked: List::read(&value["blocked"], |id, _| read(id)).items,
+            tournaments: List::read(&value["tournaments"], |id, _| read(id)).items,
         })
     }
 }

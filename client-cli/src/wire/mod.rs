@@ -10,6 +10,7 @@ mod request;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod tournament;
 mod value;
 
 pub(crate) use board::{GameResult, StatedBoard};
@@ -19,4 +20,5 @@ pub(crate) use message::{Account, ChatLine, Message, Presence, Welcome, refusal}
 pub(crate) use players::{History, Leaderboard, Person, Profile, Rank, Rating, Versus};
 pub(crate) use request::{FEATURES, Request};
 pub(crate) use terms::{Proposal, Stakes, Terms};
+pub(crate) use tournament::{Entrant, ListedTournament, Played, Tournament};
 pub(crate) use value::{List, Named};

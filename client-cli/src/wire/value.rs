@@ -119,7 +119,7 @@ pub(super) fn label(player: &Value) -> Option<String> {
     Some(tagged(&name(&player["name"])?, tag(player).as_deref()))
 }
 
-fn shortened(text: &str, longest: usize) -> String {
+pub(super) fn shortened(text: &str, longest: usize) -> String {
     let text = printable(text);
     if text.chars().count() <= longest {
         return text;

@@ -4,7 +4,8 @@ use noughts_protocol::{Offer, Refusal};
 use noughts_rules::Cell;
 
 use super::readings::Reading;
-use crate::model::{Action, Deed, Errand, Model, Page, Prompt, Query, Scene, Table, Whom};
+use super::{rewind, tournament_command};
+use crate::model::{Action, Deed, Errand, Model, Page, Prompt, Query, Scene, Sheet, Table, Whom};
 use crate::views::terms;
 use crate::{Opponent, Pasted, Play, SignIn, Ticket};
 
@@ -34,6 +35,11 @@ pub(crate) fn parse(
     let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     let (word, rest) = (word.to_lowercase(), rest.trim());
     if let Some(action) = model.pages().last().and_then(|page| on_page(page, &word)) {
+        return Ok(Command::Act(action));
+    }
+    if let Some(action) =
+        rewind::parse(&word, model).or(tournament_command::parse(&word, rest, model)?)
+    {
         return Ok(Command::Act(action));
     }
     if let Some(reading) = Reading::parse(&word, rest)? {
@@ -132,6 +138,9 @@ pub(crate) fn parse(
         "replay" | "review" => match pasted()?.ticket {
             Ticket::Game(game) => Action::Fetch(Query::Replay { game, review: word == "review" }),
             Ticket::Invite(_) => return Err("That is an invite, not a game's id.".into()),
+            Ticket::Tournament(_) | Ticket::Wall(_) => {
+                return Err("That link is to several games. `watch` opens it.".into());
+            }
         },
         "save" => Action::Save { name: (!rest.is_empty()).then(|| rest.into()), ending: "txt" },
         "svg" => Action::Save { name: None, ending: "svg" },
@@ -204,6 +213,10 @@ fn on_page(page: &Page, word: &str) -> Option<Action> {
             let id = roster.people.items.get(index()?)?.id.into();
             Some(Action::Fetch(Query::Player { id, trail: Vec::new() }))
         }
+        Page::Results(results) => {
+            let games = matches!(results.sheet, Sheet::Games(_)).then(|| results.games())?;
+            Some(Action::Fetch(Query::Replay { game: games.get(index()?)?.game, review: false }))
+        }
         Page::Link(_) => None,
     }
 }
@@ -215,7 +228,9 @@ fn bare(line: &str, model: &Model, list: &[(usize, Action)]) -> Result<Command, 
     if !model.pages().is_empty() {
         return Err(unknown());
     }
-    if matches!(model.scene(), Scene::Lobby | Scene::BetweenGames) {
+    // Between a tournament's games, a move is one that is early or late.
+    let is_in_hall = model.is_in_hall() && !line.contains('/');
+    if matches!(model.scene(), Scene::Lobby | Scene::BetweenGames) && !is_in_hall {
         let invite = line.parse().ok().filter(|_| line.contains(['/', '-']));
         return match invite {
             Some(pasted) => Ok(Command::Act(Action::Join(pasted))),

@@ -49,6 +49,15 @@ People (without a NAME, the one whose game or profile is on show):
   profile NAME, block [NAME], unblock [NAME], report [TEXT], hide, unhide
   device            a link that signs you in on another device
   link [NAME]       as a host, a link that signs a guest in again
+Tournaments:
+  organise [\"NAME\"] [arena 20min | round robin] [VARIANT] [CLOCK] [rated] [open]
+  enter, withdraw   take part or come back; leave, with your results kept
+  begin, finish, bot [LEVEL], remove NAME     as the organiser
+  standings, share  how it stands; its link and its wall's
+  results, cross, played [NAME], csv [FILE]   all standings; the cross table; games
+Watching:
+  wall, watch NAME  several games at once; an entrant's game
+  prev, next, first, live     step back through a game in play, and return
 Looking back:
   top [VARIANT], profile, older, newer, replay [GAME], review [GAME]
   next, prev, first, last, NUMBER     step through a replay

@@ -3,14 +3,20 @@
 mod aloud;
 mod board;
 pub(crate) mod command;
+mod entrant;
+mod hall;
 mod help;
 mod input;
 mod pages;
 pub(crate) mod printer;
 mod readings;
+mod rewind;
 mod small_boards;
 mod speech;
+mod standings;
+mod tournament_command;
 mod voice;
+mod wall;
 
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal, stdin};
@@ -19,6 +25,7 @@ use std::time::{Duration, Instant};
 use noughts_protocol::Offer;
 
 use self::command::{Command, parse};
+use self::entrant::Entrant;
 use self::printer::Printer;
 use self::voice::Voice;
 use super::caution;
@@ -40,6 +47,7 @@ struct Lines {
     any_input: bool,
     /// What a typed line asked for, until the next says yes or no.
     in_question: Option<Action>,
+    entrant: Entrant,
 }
 
 pub(crate) async fn run(mut driver: Driver) -> Result<(), Error> {
@@ -54,6 +62,7 @@ pub(crate) async fn run(mut driver: Driver) -> Result<(), Error> {
         ended: false,
         any_input: false,
         in_question: None,
+        entrant: Entrant::default(),
     };
     let written = lines.converse(&mut driver).await;
     driver.close().await?;
@@ -77,7 +86,12 @@ impl Lines {
                 self.act_or_ask(driver, action)?;
                 continue;
             }
+            self.entrant.follow(&driver.model);
             if self.take_line(driver)? {
+                continue;
+            }
+            if !self.typed && self.entrant.is_done(&driver.model) {
+                driver.act(Action::Quit);
                 continue;
             }
             if self.ended && self.is_finished(driver) {
@@ -132,7 +146,17 @@ impl Lines {
         }
         let line = self.queue.pop_front().unwrap_or_default();
         match command {
-            Ok(Command::Act(Action::Quit)) => self.quit(driver, &line)?,
+            Ok(Command::Act(Action::Quit)) if !(self.typed && model.hosts_tournament()) => {
+                self.quit(driver, &line)?
+            }
+            // The moves that a script had left when its tournament ended.
+            Ok(Command::Move(_)) if !self.typed && self.entrant.is_done(model) => {}
+            Ok(Command::Move(_) | Command::Act(Action::Deed(_)))
+                if self.typed && model.has_just_seated(Instant::now()) =>
+            {
+                let why = "A new game has just begun, so nothing was done.";
+                driver.note(Tone::Refusal, format!("{line:.40}: {why}"))
+            }
             Ok(Command::Act(action)) => self.act_or_ask(driver, action)?,
             Ok(Command::Read(reading)) => match reading.read(model, self.printer.voice()) {
                 Ok(text) => self.printer.print(&text)?,
@@ -249,7 +273,7 @@ impl Lines {
             Scene::Seeking(_) => driver.has_engine(),
             Scene::Lobby | Scene::BetweenGames => false,
         };
-        self.queue.is_empty() && model.is_settled() && !more_to_see
+        self.queue.is_empty() && model.is_settled() && !entrant::stays(model).unwrap_or(more_to_see)
     }
 }
 
@@ -264,6 +288,9 @@ fn farewell(line: &str) -> &'static str {
 
 /// Whether a script's line must wait for the game to catch up with it.
 fn is_early(command: &Command, model: &Model) -> bool {
+    if entrant::is_early(command, model) {
+        return true;
+    }
     let (not_begun, their_turn) = match model.scene() {
         Scene::Seeking(_) => (true, true),
         Scene::Table(table) if table.mark().is_some() => {

@@ -3,7 +3,7 @@
 use noughts_rules::Mark;
 
 use super::voice::Voice;
-use super::{aloud, board, speech};
+use super::{aloud, board, speech, standings};
 use crate::model::{Model, Page, PlayerPage, Replay, Roster, SignInLink, Verdicts};
 use crate::printable::printable;
 use crate::views::commentary;
@@ -21,6 +21,9 @@ pub(super) fn news(model: &Model, page: &Page, before: Option<&Page>, voice: Voi
             .collect(),
         (Page::Player(player), _) => profile(player, voice),
         (Page::People(roster), _) => people(model, roster),
+        (Page::Results(results), _) => {
+            standings::results(results, model.link().me().map(|me| me.id), voice)
+        }
         (Page::Link(link), _) => sign_in(link, voice),
         (Page::Replay(now), Some(Page::Replay(before))) if now.exhibit() == before.exhibit() => {
             replay_news(now, before, voice)

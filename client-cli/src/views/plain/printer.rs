@@ -7,14 +7,14 @@ use noughts_protocol::{GameId, Offer, Score, Status};
 use noughts_rules::Mark;
 
 use super::voice::Voice;
-use super::{aloud, board, pages, small_boards, speech};
+use super::{aloud, board, hall, pages, rewind, small_boards, speech, wall};
 use crate::driver::Driver;
 use crate::model::{
     Action, Board, Entry, Invitation, LinkState, Model, Page, Prompt, Replay, Role, Scene, Seek,
     Table, Tone, seating,
 };
 use crate::printable::printable;
-use crate::views::{chat, commentary, rules};
+use crate::views::{chat, commentary, rules, tournament};
 use crate::wire::{ChatLine, Game, Named};
 use crate::words;
 
@@ -32,6 +32,7 @@ pub(crate) struct Printer {
     greeted: bool,
     voice: Voice,
     asked_name: bool,
+    hall: hall::Told,
 }
 
 /// What the reader has last been told.
@@ -43,6 +44,9 @@ enum Shown {
     Text(String),
     Page(Page),
     Table(Box<Seen>),
+    Rewound(rewind::Told),
+    Hall,
+    Wall(wall::Told),
 }
 
 struct Seen {
@@ -85,7 +89,7 @@ impl Printer {
 
     /// Makes the next look print everything.
     pub(super) fn forget(&mut self) {
-        self.shown = Shown::Nothing;
+        (self.shown, self.hall) = Default::default();
     }
 
     pub(super) fn rest_of(&self, replay: &Replay) -> io::Result<()> {
@@ -151,9 +155,14 @@ impl Printer {
             self.shown = Shown::Page(page.clone());
             return lines;
         }
+        if let Some(lines) = self.spectacle(model) {
+            return lines;
+        }
         match model.scene() {
             Scene::Table(table) => self.table(model, table),
             _ if model.is_arriving()
+                || model.is_in_hall()
+                || model.is_organising()
                 || model.awaits_name()
                 || model.link().state() != LinkState::Up =>
             {
@@ -166,6 +175,27 @@ impl Printer {
             }
             Scene::Seeking(seek) => self.seeking(model, seek),
         }
+    }
+
+    /// The news of an earlier board, a wall or a tournament, if one of those is on show.
+    fn spectacle(&mut self, model: &Model) -> Option<Vec<String>> {
+        if let Some((table, board)) = model.table().zip(model.rewound()) {
+            let before = if let Shown::Rewound(told) = &self.shown { Some(told) } else { None };
+            let (lines, told) = rewind::news(table, &board, before, self.voice);
+            self.shown = Shown::Rewound(told);
+            return Some(lines);
+        }
+        if let Some(wall) = model.wall() {
+            let before = std::mem::take(&mut self.shown);
+            let mut told =
+                if let Shown::Wall(told) = before { told } else { wall::Told::default() };
+            let lines = told.news(model, wall, self.voice);
+            self.shown = Shown::Wall(told);
+            return Some(lines);
+        }
+        let hall = model.hall()?;
+        let is_back = !matches!(std::mem::replace(&mut self.shown, Shown::Hall), Shown::Hall);
+        Some(self.hall.news(model, hall, is_back, self.voice))
     }
 
     fn once(&mut self, key: String, text: String) -> Vec<String> {
@@ -194,6 +224,7 @@ impl Printer {
 
     fn lobby(&mut self, model: &Model) -> Vec<String> {
         let fresh = !matches!(std::mem::replace(&mut self.shown, Shown::Lobby), Shown::Lobby);
+        self.hall = hall::Told::default();
         let before = std::mem::take(&mut self.list);
         let (own, listed): (Vec<_>, Vec<_>) = model.entries().into_iter().partition(Entry::is_own);
         let mut lines = Vec::new();
@@ -202,10 +233,10 @@ impl Printer {
             (!own.is_empty()).then(|| "\nYour games:".to_owned()),
             Some(format!("\nLobby: {} online.", words::count(online, "player"))),
         ];
-        let has_games = !own.is_empty();
+        let has_games = !model.agenda().is_empty();
         for (heading, entries) in headings.into_iter().zip([own, listed]) {
             lines.extend(heading.filter(|_| fresh));
-            for Entry { verb, terms, who, seats, details, action } in entries {
+            for Entry { verb, terms, who, seats, details, action, .. } in entries {
                 let known = before.iter().find(|(_, listed)| *listed == action);
                 self.last_number += usize::from(known.is_none());
                 let number = known.map_or(self.last_number, |(number, _)| *number);
@@ -250,7 +281,7 @@ impl Printer {
                 (table.board().clone(), table.game().status.clone(), table.game().actor())
             }),
             invitation: model.invitation(),
-            remarks: [remarks(model, table), pointers(table, self.voice)].concat(),
+            remarks: [remarks(model, table), pointers(model, table, self.voice)].concat(),
             prompt: table.prompt(model.now()),
             claim_at: table.claim_at(model.now()),
         };
@@ -303,6 +334,9 @@ fn remarks(model: &Model, table: &Table) -> Vec<String> {
     let is_challenge = table.game().is_waiting() && table.game().challenged.is_some();
     let is_idle = !table.is_my_turn() && !table.is_between_games();
     let remarks = [
+        tournament::banner(model, table),
+        tournament::first_move(table).map(str::to_owned),
+        commentary::up_next(model, table).filter(|_| !table.game().is_over()),
         (is_challenge && table.role() != Role::Challenged).then(|| {
             format!("{} Type `back` to leave it standing, or `cancel`.", commentary::status(table))
         }),
@@ -319,13 +353,14 @@ fn remarks(model: &Model, table: &Table) -> Vec<String> {
 }
 
 /// What only a person is told.
-fn pointers(table: &Table, voice: Voice) -> Vec<String> {
+fn pointers(model: &Model, table: &Table, voice: Voice) -> Vec<String> {
     let is_news = rules::needs_telling(table.board().variant()) && !table.game().is_over();
     let pointers = [
         seating(table).map(|seating| words::sentence(&seating)),
         (is_news && table.board().moves().len() < 2)
             .then(|| "New to this game? Type `rules`.".into()),
         (table.role() == Role::Watcher).then(|| words::SPECTATORS_CHAT.into()),
+        commentary::up_next(model, table).filter(|_| table.game().is_over()),
         table.is_left_behind().then(|| pages::LATEST.into()),
     ];
     pointers.into_iter().flatten().filter(|_| voice.is_personal()).collect()
@@ -410,7 +445,8 @@ fn question(table: &Table, prompt: &Prompt, voice: Voice) -> String {
         }
         _ => text,
     };
-    format!("{text} {}", answers(prompt))
+    let has_no_stand_in = *prompt == Prompt::Gone && table.game().tournament.is_some();
+    format!("{text} {}", answers(if has_no_stand_in { &Prompt::Stalled } else { prompt }))
 }
 
 fn answers(prompt: &Prompt) -> &'static str {

@@ -3,9 +3,9 @@
 use noughts_rules::{Mark, Variant};
 
 use super::voice::Voice;
-use super::{aloud, small_boards, speech};
+use super::{aloud, hall, small_boards, speech, standings};
 use crate::model::{Model, Page, Passage, Role, Scene, Table};
-use crate::views::{commentary, rules};
+use crate::views::{commentary, rules, tournament};
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Reading {
@@ -21,6 +21,7 @@ pub(crate) enum Reading {
     Position,
     Rules(Option<Variant>),
     WatchLink,
+    Standings,
 }
 
 impl Reading {
@@ -41,6 +42,7 @@ impl Reading {
                 Reading::Rules(Some(rest.parse::<Variant>().map_err(|why| why.to_string())?))
             }
             "share" => Reading::WatchLink,
+            "standings" => Reading::Standings,
             _ => return Ok(None),
         }))
     }
@@ -49,21 +51,20 @@ impl Reading {
         let board = || model.board().ok_or("There is no game on the table.");
         let is_replay = matches!(model.pages().last(), Some(Page::Replay(_)));
         let table = model.table().filter(|_| !is_replay);
+        let live = table.filter(|_| model.rewound().is_none());
         match self {
             Reading::Row(number) => speech::row(&board()?, number, voice),
             Reading::Column(letter) => speech::column(&board()?, letter, voice),
             Reading::Neighbours(cell) => speech::neighbours(&board()?, cell, voice),
             Reading::SmallBoard(name) => small_boards::one(&board()?, name),
             Reading::SmallBoards => small_boards::all(&board()?),
-            Reading::Legal
-                if let Some(table) = table.filter(|table| !table.game().is_playing()) =>
-            {
+            Reading::Legal if let Some(table) = live.filter(|table| !table.game().is_playing()) => {
                 Ok(commentary::status(table))
             }
             Reading::Legal => speech::legal(&board()?, voice),
             Reading::LastMove => Ok(speech::last_move(&board()?)),
             Reading::Position => {
-                let status = table.map(|table| format!(" {}", commentary::status(table)));
+                let status = live.map(|table| format!(" {}", commentary::status(table)));
                 Ok(speech::position(&board()?, voice) + &status.unwrap_or_default())
             }
             Reading::Clocks => {
@@ -78,6 +79,9 @@ impl Reading {
                     (Some(variant), ..) => (*variant).into(),
                     (None, Some(board), _) => board.variant().clone(),
                     (None, None, Scene::Seeking(seek)) => seek.terms.variant.clone(),
+                    (None, None, _) if let Some(hall) = model.tournament_in_view() => {
+                        hall.state().listed.terms.variant.clone()
+                    }
                     (None, None, _) => model.settings().variant.into(),
                 };
                 let rules = rules::of(&variant);
@@ -96,6 +100,18 @@ impl Reading {
                     rules.text,
                     String::from_iter(picture)
                 ))
+            }
+            Reading::Standings => {
+                let hall = model.tournament_in_view().ok_or("No tournament is on show.")?;
+                let progress = tournament::progress(hall, model.now(), aloud::duration);
+                let table =
+                    standings::table(hall.state(), model.link().me().map(|me| me.id), voice);
+                Ok(format!("{progress}.\n{}", table.join("\n")))
+            }
+            Reading::WatchLink
+                if model.board().is_none() && model.tournament_in_view().is_some() =>
+            {
+                Ok(hall::links(model, voice).join("\n"))
             }
             Reading::WatchLink => {
                 let link = model.watch_link()?;

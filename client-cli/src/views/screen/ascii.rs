@@ -25,6 +25,7 @@ fn plain(sign: char) -> Option<char> {
         '…' => '~',
         '←' => '<',
         '→' => '>',
+        '↓' => 'v',
         _ => return None,
     })
 }

@@ -26,6 +26,10 @@ pub(super) struct Picture<'a> {
 impl Picture<'_> {
     pub(super) fn draw(&self, canvas: &mut Canvas, geometry: &Geometry) {
         self.labels(canvas, geometry);
+        self.draw_unlabelled(canvas, geometry);
+    }
+
+    pub(super) fn draw_unlabelled(&self, canvas: &mut Canvas, geometry: &Geometry) {
         if geometry.lines == Lines::Grid {
             self.grid(canvas, geometry);
         }

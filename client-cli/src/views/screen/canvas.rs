@@ -31,6 +31,8 @@ pub(super) enum Click {
     Key(KeyCode),
     Cell(Cell),
     Act(Action),
+    /// Chooses this row of a list, and does no more.
+    Row(usize),
 }
 
 /// A key and what it does, for the bottom row.
@@ -112,6 +114,7 @@ impl Canvas<'_> {
         let label = |code| match code {
             KeyCode::Left => "←".into(),
             KeyCode::Right => "→".into(),
+            KeyCode::Down => "↓".into(),
             KeyCode::Enter => "Enter".into(),
             code => code.to_string(),
         };
@@ -139,6 +142,13 @@ pub(super) fn centred(area: Rect, width: u16, height: u16) -> Rect {
     Rect::new(area.x + (area.width - width) / 2, area.y + (area.height - height) / 2, width, height)
 }
 
+/// Takes at most this many rows off the bottom of an area.
+pub(super) fn take_bottom(area: &mut Rect, rows: u16) -> Rect {
+    let height = rows.min(area.height);
+    area.height -= height;
+    Rect { y: area.bottom(), height, ..*area }
+}
+
 /// The first row to show of a list, so that the chosen one is among the `rows` shown.
 pub(super) fn scroll(chosen: usize, length: usize, rows: u16) -> usize {
     let rows = usize::from(rows);
@@ -157,7 +167,7 @@ pub(super) fn fitted(text: &str, width: usize) -> String {
 }
 
 /// The same for a name, which is cut sooner than the tag that tells it from another.
-pub(super) fn fitted_name(label: &str, width: usize) -> String {
+pub(crate) fn fitted_name(label: &str, width: usize) -> String {
     match label.rsplit_once(" #").filter(|_| label.width() > width) {
         Some((name, tag)) => {
             let name = fitted(name, width.saturating_sub(tag.width() + 2));

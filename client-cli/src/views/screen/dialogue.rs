@@ -112,6 +112,18 @@ impl Dialogue {
         }
     }
 
+    /// The player has been taken to another screen, so nothing begun on the last goes on.
+    pub(super) fn interrupt(&mut self, now: Instant) {
+        let (question, overlay) = (self.question.take(), self.overlay.take());
+        self.typing.end();
+        if matches!(question, Some(Question::Text(..))) || matches!(overlay, Some(Overlay::Form(_)))
+        {
+            self.guard.deafen_until_pause(now);
+        } else {
+            self.guard.deafen(now);
+        }
+    }
+
     /// The action whose time has come.
     pub(super) fn due(&mut self, model: &Model) -> Option<Action> {
         let has_begun = model.table().is_some_and(|table| table.game().is_playing());
@@ -138,6 +150,17 @@ impl Dialogue {
         let (now, letter) = (model.now(), code.as_char().map(latin));
         let table = model.table().filter(|_| model.pages().is_empty());
         let response = match (self.overlay.take(), self.question.take(), code) {
+            (Some(Overlay::Form(mut form)), ..) => match form.key(code) {
+                Reply::Done(action) => Response::Act(action),
+                Reply::Dropped => Response::Nothing,
+                open => {
+                    if let Reply::Wrong(why) = open {
+                        self.refuse(&why, now);
+                    }
+                    self.overlay = Some(Overlay::Form(form));
+                    Response::Nothing
+                }
+            },
             (Some(overlay), question, _) => {
                 self.question = question;
                 match (overlay, letter) {
@@ -201,8 +224,10 @@ impl Dialogue {
             Response::Ask(question) => self.question = Some(question),
             Response::Show(topic) => match Overlay::open(topic, model) {
                 Ok(overlay) => {
-                    if let Overlay::Link(link) = &overlay {
-                        self.to_copy = Some(link.url.clone());
+                    match &overlay {
+                        Overlay::Link(link) => self.to_copy = Some(link.url.clone()),
+                        Overlay::Invitation(links) => self.to_copy = Some(links.entry.clone()),
+                        Overlay::Keys | Overlay::Rules(_) | Overlay::Form(_) => {}
                     }
                     self.overlay = Some(overlay);
                 }

@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::canvas::{ALARM, ASKING, Canvas, Hint, PLAIN, STRONG, key, wrap};
 use super::question::{Question, Wanted};
-use crate::model::{Model, Note, Role, Tone};
+use crate::model::{Action, Model, Motion, Note, Role, Tone};
 use crate::words;
 
 /// A message stays this long, and longer by the time it takes to read.
@@ -72,7 +72,12 @@ pub(super) fn draw(
     let mut row = Rect { y: area.bottom() - 1, height: 1, ..area };
     let mut caret = None;
 
-    let asked = question.map(Question::shown);
+    let asked = question.map(|question| match (question, question.shown()) {
+        (Question::Text(Wanted::Introduction, _), (_, typed)) if model.is_in_hall() => {
+            ("Your name, for the others to see:", typed)
+        }
+        (_, shown) => shown,
+    });
     match asked {
         Some(_) if model.name_in_question().is_some() => {
             hints = vec![(KeyCode::Enter, "done"), (KeyCode::Esc, "skip")]
@@ -128,6 +133,10 @@ fn standing(model: &Model, question: Option<&Question>) -> Option<(String, Style
     let is_watching = model.table().is_some_and(|table| table.role() == Role::Watcher);
     if is_watching && matches!(question, Some(Question::Text(Wanted::Chat, _))) {
         return Some((words::SPECTATORS_CHAT.into(), PLAIN));
+    }
+    if let Some(Question::Confirm(_, Action::Tournament(id, Motion::Remove(player)))) = question {
+        let entrant = model.tournament(*id)?.state().entrant(&(*player).into())?;
+        return Some((entrant.label.clone(), STRONG));
     }
     let name =
         model.name_in_question().map(|name| (format!("If you skip this, you are {name}."), PLAIN));

@@ -9,11 +9,12 @@ use ratatui::text::Span;
 
 use super::board::Picture;
 use super::canvas::{
-    ACCENT, ALARM, ASKING, Canvas, FAINT, PLAIN, STRONG, TooSmall, fitted_name, mark_style, wrap,
+    ACCENT, ALARM, ASKING, Canvas, FAINT, PLAIN, STRONG, TooSmall, fitted, fitted_name, mark_style,
+    wrap,
 };
 use super::geometry::Geometry;
 use crate::model::{Model, Passage, Role, Table, seating};
-use crate::views::{chat, commentary, rules};
+use crate::views::{chat, commentary, rules, tournament};
 use crate::words;
 
 /// From here a clock shows tenths, and warns.
@@ -30,7 +31,10 @@ pub(super) fn draw(
     cursor: Cell,
 ) -> Result<(), TooSmall> {
     let unsent = table.pending().filter(|_| table.passage() != Some(Passage::Prompt));
-    let board = if unsent.is_some() { table.board().clone() } else { table.expected() };
+    let rewound = model.rewound();
+    let ply = rewound.as_ref().map(|board| board.moves().len());
+    let live = || if unsent.is_some() { table.board().clone() } else { table.expected() };
+    let board = rewound.unwrap_or_else(live);
     let is_offline = model.link().is_lost() && table.role() != Role::Local;
     let (geometry, mut panel) = Geometry::fit(&board, area)?;
     let cursor =
@@ -45,7 +49,7 @@ pub(super) fn draw(
         cursor,
         to_move: table.is_my_turn(),
         advised: hint.as_slice(),
-        ended: table.game().is_over(),
+        ended: table.game().is_over() && ply.is_none(),
         unsent: unsent.zip(board.turn()),
     };
     picture.draw(canvas, &geometry);
@@ -56,6 +60,9 @@ pub(super) fn draw(
     let short =
         format!("{watching}{}", words::short_terms(&table.game().terms(), table.game().stakes));
     canvas.heading(panel, if terms.len() < panel.width.into() { &terms } else { &short });
+    if let Some(banner) = tournament::banner(model, table) {
+        canvas.line(panel, Span::styled(fitted(&banner, panel.width.into()), STRONG));
+    }
     canvas.text(panel, &words::goal(board.variant()), FAINT);
     canvas.line(panel, "");
     for mark in Mark::BOTH {
@@ -73,6 +80,10 @@ pub(super) fn draw(
         &status(table, unsent.filter(|_| is_offline)),
         if table.is_my_turn() || won { ACCENT } else { STRONG },
     );
+    if let Some(ply) = ply {
+        let moves = table.board().moves().len();
+        canvas.text(panel, &format!("Looking back: move {ply} of {moves}."), ASKING);
+    }
     questions(canvas, panel, model, table, is_offline);
     if let (Some(to), Some(cursor), Some(turn)) = (picture.destination(), cursor, board.turn()) {
         let (cell, other) = (board.grid().cell_name(cursor), turn.other());
@@ -87,7 +98,7 @@ pub(super) fn draw(
     let score = table.game().score;
     let drawn = if score.draws > 0 { format!(", {} drawn", score.draws) } else { String::new() };
     let score = format!("Score: X {}, O {}{drawn}", score.x, score.o);
-    if !table.game().is_waiting() {
+    if !table.game().is_waiting() && table.game().tournament.is_none() {
         canvas.text(panel, &commentary::series(table).unwrap_or(score), PLAIN);
     }
     commentary::record(model, table).iter().for_each(|record| canvas.text(panel, record, FAINT));
@@ -134,9 +145,14 @@ fn questions(
         canvas.text(panel, &commentary::prompt(table, &prompt), ASKING);
     } else if let Some(wait) = commentary::wait(table) {
         canvas.text(panel, &wait, ASKING.not_bold());
-    } else if model.is_channel() && table.game().is_over() {
+    } else if let Some(next) = commentary::up_next(model, table) {
+        canvas.text(panel, &next, ASKING.not_bold());
+    } else if model.is_channel() && table.game().is_over() && model.rewound().is_none() {
         canvas.text(panel, "The next game follows shortly.", FAINT);
+    } else if model.is_between_rounds() {
+        canvas.text(panel, "The tournament goes on by itself in a moment.", FAINT);
     }
+    tournament::first_move(table).iter().for_each(|rule| canvas.text(panel, rule, ASKING));
     seating(table).iter().for_each(|seating| canvas.text(panel, &words::sentence(seating), PLAIN));
     if let Some(countdown) = commentary::countdown(table, model.now()) {
         canvas.text(panel, &countdown, FAINT);

@@ -22,6 +22,9 @@ pub(super) fn respond(
 ) -> Response {
     let (board, grid) = (table.board(), table.board().grid());
     let plays = plays(table);
+    if let Some(action) = rewind(model, table, code) {
+        return Response::Act(action);
+    }
     if let Some(step) = direction(code) {
         cursor.step(grid, step);
         return Response::Nothing;
@@ -46,10 +49,16 @@ pub(super) fn respond(
         Char(digit @ '1'..='9') if plays => Question::text(Wanted::Cell { at_once: false }, digit),
         Char(':' | '/') if plays => Question::text(Wanted::Cell { at_once: false }, ""),
         Char('t') if table.role() != Role::Local => Question::text(Wanted::Chat, ""),
-        Char('o') if table.game().is_over() && table.mark().is_some() => match table.terms() {
-            Ok(play) => Question::terms(Wanted::Proposal, play),
-            Err(_) => Question::text(Wanted::Proposal, ""),
-        },
+        Char('o')
+            if table.game().is_over()
+                && table.mark().is_some()
+                && table.game().tournament.is_none() =>
+        {
+            match table.terms() {
+                Ok(play) => Question::terms(Wanted::Proposal, play),
+                Err(_) => Question::text(Wanted::Proposal, ""),
+            }
+        }
         Char('!') if table.role() != Role::Local => Question::text(Wanted::Report, ""),
         Char('f') => return about(Errand::Profile).into(),
         Char('g') if model.is_hosting() => return about(Errand::Link).into(),
@@ -73,6 +82,21 @@ pub(super) fn respond(
         Char('i') if !table.is_against_bot() => return Response::Nothing,
         _ => return simple(code).map_or_else(|| record_key(code), Response::Act),
     })
+}
+
+/// A spectator has no cursor, so the arrows step through the game.
+fn rewind(model: &Model, table: &Table, code: KeyCode) -> Option<Action> {
+    let rewound = model.rewound().map(|board| board.moves().len());
+    let ply = rewound.unwrap_or(table.board().moves().len());
+    let wanted = match code {
+        _ if table.role() != Role::Watcher => return None,
+        KeyCode::Left => Some(ply.saturating_sub(1)),
+        KeyCode::Right => Some(ply + 1),
+        KeyCode::Home => Some(0),
+        KeyCode::End | Esc if rewound.is_some() => None,
+        _ => return None,
+    };
+    Some(Action::Rewind(wanted))
 }
 
 /// The question that comes first, for each key that could end or lose something.
@@ -99,12 +123,17 @@ fn grave(model: &Model, table: &Table, key: char) -> Option<Question> {
         ('d', _) if plays && table.role() == Role::Local => deed("End this game as a draw?", draw),
         ('d', _) if plays => deed("Offer a draw?", draw),
         ('c', _) if may_claim => deed("Claim the win?", Deed::Claim),
-        ('b', Some(Prompt::Gone | Prompt::Offered(_))) if plays => {
+        ('b', Some(Prompt::Gone | Prompt::Offered(_)))
+            if plays && table.game().tournament.is_none() =>
+        {
             deed("Give their seat to the bot?", Deed::BotNow)
         }
         ('n', Some(Prompt::Challenged)) => deed("Decline this challenge?", Deed::Decline),
         ('n', Some(Prompt::Offering(_) | Prompt::Proposing(_))) => {
             deed("Withdraw your offer?", Deed::Decline)
+        }
+        ('q', _) if model.hosts_tournament() => {
+            (caution::before(model, &Action::Quit)?, Action::Quit)
         }
         ('q', _) if table.is_binding() && model.is_hosting() => {
             ("Stop hosting? The game waits until you run the same command again.", Action::Quit)
@@ -136,6 +165,10 @@ fn simple(code: KeyCode) -> Option<Action> {
 }
 
 pub(super) fn hints(model: &Model, table: &Table) -> Vec<Hint> {
+    if model.rewound().is_some() {
+        return vec![(KeyCode::Left, "previous"), (KeyCode::Right, "next"), (KeyCode::End, "live")];
+    }
+    let is_friendly = table.game().tournament.is_none();
     let mut hints = match table.prompt(model.now()) {
         Some(Prompt::Offered(Named::Known(Offer::Rematch))) => {
             vec![key('r', "rematch"), key('n', "decline")]
@@ -144,15 +177,19 @@ pub(super) fn hints(model: &Model, table: &Table) -> Vec<Hint> {
             vec![key('y', "accept"), key('n', "decline")]
         }
         Some(Prompt::Offering(_) | Prompt::Proposing(_)) => vec![key('n', "withdraw")],
-        Some(Prompt::Gone) => vec![key('c', "claim the win"), key('b', "let the bot play on")],
-        Some(Prompt::Stalled) => vec![key('c', "claim the win")],
+        Some(Prompt::Gone) if is_friendly => {
+            vec![key('c', "claim the win"), key('b', "let the bot play on")]
+        }
+        Some(Prompt::Gone | Prompt::Stalled) => vec![key('c', "claim the win")],
         Some(Prompt::Rival) => vec![key('y', "play them")],
         Some(Prompt::Over) => vec![key('r', "rematch")],
         Some(Prompt::Parted) => vec![key('r', "challenge")],
         None => Vec::new(),
     };
     let goes_on = table.game().is_over() && table.mark().is_some() && table.game().next.is_none();
-    hints.extend((goes_on && model.link().has_several()).then_some(key('o', "other terms")));
+    hints.extend(
+        (goes_on && is_friendly && model.link().has_several()).then_some(key('o', "other terms")),
+    );
     hints.extend(model.absent_guest().map(|_| key('g', "sign-in link")));
     hints.extend(table.is_left_behind().then_some(key('n', "latest game")));
     let is_news = rules::needs_telling(table.board().variant()) && !table.game().is_over();
@@ -165,7 +202,14 @@ pub(super) fn hints(model: &Model, table: &Table) -> Vec<Hint> {
         _ if table.game().is_over() => {
             vec![key('v', "review"), key('p', "replay"), key('w', "save"), back]
         }
-        Role::Watcher => vec![chat, mute, key('p', "replay"), key('w', "link"), back],
+        Role::Watcher => vec![
+            (KeyCode::Left, "step back"),
+            chat,
+            mute,
+            key('p', "replay"),
+            key('w', "link"),
+            back,
+        ],
         Role::Challenged => vec![key('f', "profile"), back],
         Role::Player(_) if table.game().is_waiting() => {
             vec![(Esc, "leave it standing"), key('x', "cancel it")]
@@ -174,7 +218,7 @@ pub(super) fn hints(model: &Model, table: &Table) -> Vec<Hint> {
         _ if table.is_against_bot() => vec![play, key('i', "hint"), undo, resign, back],
         _ => {
             let back = model.link().has_several().then_some(back);
-            let undo = (!table.game().stakes.rated).then_some(undo);
+            let undo = (is_friendly && !table.game().stakes.rated).then_some(undo);
             let all = [
                 Some(play),
                 back,

@@ -35,21 +35,8 @@ pub(super) struct Geometry {
 impl Geometry {
     /// Splits the window into a board and the panel beside it.
     pub(super) fn fit(board: &Board, area: Rect) -> Result<(Geometry, Rect), TooSmall> {
-        let with =
-            |lines, size, step| Geometry { grid: board.grid(), lines, size, step, origin: (0, 0) };
-        let large = |tallest: u16| (3..=tallest).rev().map(|rows| (2 * rows + 2, rows));
-        let ways: Vec<_> = if board.small_boards().is_some() {
-            let small =
-                [with(Lines::Frames(1), (3, 1), (4, 2)), with(Lines::Frames(0), (3, 1), (3, 1))];
-            large(5).map(|size| with(Lines::Frames(0), size, size)).chain(small).collect()
-        } else {
-            let grids = large(11)
-                .chain([(3, 1)])
-                .map(|size| with(Lines::Grid, size, (size.0 + 1, size.1 + 1)));
-            grids.chain([3, 2].map(|step| with(Lines::None, (3, 1), (step, 1)))).collect()
-        };
         let mut needed = TooSmall(0, 0);
-        for mut way in ways {
+        for mut way in Geometry::ways(board) {
             let (width, height) = way.extent();
             let (width, height) = (LABELS + width + GAP, height + 1);
             if width + PANEL_WIDTHS.0 <= area.width && height <= area.height {
@@ -60,6 +47,44 @@ impl Geometry {
             needed = TooSmall(width + PANEL_WIDTHS.0, height);
         }
         Err(needed)
+    }
+
+    /// The largest that fits at the top of an area, with no labels and no panel.
+    pub(super) fn within(board: &Board, area: Rect) -> Option<Geometry> {
+        let fits = |way: &Geometry| way.extent().0 <= area.width && way.extent().1 <= area.height;
+        let way = Geometry::tight_ways(board).find(fits)?;
+        Some(Geometry { origin: (area.x + (area.width - way.extent().0) / 2, area.y), ..way })
+    }
+
+    /// The columns and rows that this takes at least. A very small board keeps its grid.
+    pub(super) fn least(board: &Board) -> (u16, u16) {
+        let is_fit = |way: &Geometry| way.lines == Lines::Grid || !board.grid().takes_digits();
+        Geometry::tight_ways(board).filter(is_fit).last().map_or((0, 0), |way| way.extent())
+    }
+
+    /// Where nobody plays, ultimate's cells may stand as close as gomoku's.
+    fn tight_ways(board: &Board) -> impl Iterator<Item = Geometry> {
+        let ways = Geometry::ways(board);
+        let last = ways.last().filter(|_| board.small_boards().is_some());
+        let tighter = last.map(|&way| Geometry { step: (2, 1), ..way });
+        ways.into_iter().chain(tighter)
+    }
+
+    /// The ways to draw a board, the largest first.
+    fn ways(board: &Board) -> Vec<Geometry> {
+        let with =
+            |lines, size, step| Geometry { grid: board.grid(), lines, size, step, origin: (0, 0) };
+        let large = |tallest: u16| (3..=tallest).rev().map(|rows| (2 * rows + 2, rows));
+        if board.small_boards().is_some() {
+            let small =
+                [with(Lines::Frames(1), (3, 1), (4, 2)), with(Lines::Frames(0), (3, 1), (3, 1))];
+            large(5).map(|size| with(Lines::Frames(0), size, size)).chain(small).collect()
+        } else {
+            let grids = large(11)
+                .chain([(3, 1)])
+                .map(|size| with(Lines::Grid, size, (size.0 + 1, size.1 + 1)));
+            grids.chain([3, 2].map(|step| with(Lines::None, (3, 1), (step, 1)))).collect()
+        }
     }
 
     pub(super) fn extent(&self) -> (u16, u16) {

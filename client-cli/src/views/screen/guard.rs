@@ -26,6 +26,8 @@ pub(super) enum Stroke {
 #[derive(Default)]
 pub(super) struct Guard {
     deaf_until: Option<Instant>,
+    /// A line was being typed, and all the rest of it must go unheard.
+    awaits_pause: bool,
     /// The stroke that would be an echo, and until when.
     echo: Option<(Stroke, Instant)>,
     /// Rows that now do something else, and when they changed.
@@ -34,7 +36,12 @@ pub(super) struct Guard {
 
 impl Guard {
     pub(super) fn deafen(&mut self, now: Instant) {
+        self.awaits_pause &= self.is_deaf(now);
         self.deaf_until = Some(now + REACTION);
+    }
+
+    pub(super) fn deafen_until_pause(&mut self, now: Instant) {
+        (self.deaf_until, self.awaits_pause) = (Some(now + REACTION), true);
     }
 
     pub(super) fn is_deaf(&self, now: Instant) -> bool {
@@ -43,6 +50,9 @@ impl Guard {
 
     /// Notes a stroke, and says whether it only repeats the last.
     pub(super) fn is_echo(&mut self, stroke: Stroke, now: Instant) -> bool {
+        if self.awaits_pause && self.is_deaf(now) {
+            self.deafen(now);
+        }
         let before = self.echo.replace((stroke, now + ECHO));
         stroke != Stroke::Other && before.is_some_and(|(last, until)| last == stroke && now < until)
     }

@@ -5,7 +5,7 @@ use ratatui::text::Span;
 
 use super::canvas::{ACCENT, Canvas};
 use super::overlay::frame;
-use crate::model::{Model, Page, Scene};
+use crate::model::{Model, Page, Role, Scene};
 
 type Keys = &'static [(&'static str, &'static str)];
 
@@ -60,6 +60,40 @@ const REPLAY: Keys = &[
     ("n", "the latest of its rematches"),
     ("r", "the rules"),
 ];
+const WATCHING: Keys = &[
+    ("left right", "step back through the game, and on"),
+    ("Home  End", "go to its start; return to live"),
+    ("t  m", "chat, mute the chat"),
+    ("p  !", "replay; report the game"),
+    ("r  w", "the rules; a link to watch this game"),
+];
+const HALL: Keys = &[
+    ("e  x", "enter, or come back; withdraw"),
+    ("up down", "choose an entrant"),
+    ("Enter, click", "watch their game, or list their games"),
+    ("r  c", "all the results; save them as CSV"),
+    ("i  w", "the link and its QR code; the wall"),
+    ("g  f", "the organiser: begin; finish early"),
+    ("b  d", "the organiser: add a bot; remove"),
+];
+const RESULTS: Keys = &[
+    ("up down", "move; PgUp, PgDn, Home and End jump"),
+    ("left right", "standings, cross table, games"),
+    ("Enter, click", "an entrant's games; a game's replay"),
+    ("c", "save the standings as CSV"),
+];
+const WALL: Keys = &[("click", "watch that game alone")];
+const IN_TOURNAMENT: Keys = &[
+    ("arrows hjkl", "move the cursor"),
+    ("Enter, click", "play there"),
+    ("b2  1-9", "play a cell by its name, or its digit"),
+    ("d  x", "offer a draw; resign"),
+    ("y  n", "accept; decline or withdraw"),
+    ("c", "opponent gone: claim the win"),
+    ("t  m", "chat, mute the chat"),
+    ("f  !", "their profile; report the game"),
+    ("r  w", "the rules; a link to watch this game"),
+];
 const EVERYWHERE: Keys = &[
     ("a", "the next game that needs you"),
     ("s", "turn the bell on or off"),
@@ -71,10 +105,21 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, model: &Model) {
     let keys = match (model.pages().last(), model.scene()) {
         (Some(Page::Replay(_)), _) => REPLAY,
         (Some(Page::Link(_)), _) => &[],
+        (Some(Page::Results(_)), _) => RESULTS,
         (Some(_), _) => LIST,
+        _ if model.wall().is_some() => WALL,
+        _ if model.is_in_hall() => HALL,
         (None, Scene::Lobby) => LOBBY,
         (None, Scene::Seeking(_)) => WAITING,
         (None, Scene::Table(table)) if table.game().is_waiting() => INVITING,
+        (None, Scene::Table(table)) if table.role() == Role::Watcher && !table.game().is_over() => {
+            WATCHING
+        }
+        (None, Scene::Table(table))
+            if table.game().tournament.is_some() && table.mark().is_some() =>
+        {
+            IN_TOURNAMENT
+        }
         (None, Scene::Table(table)) if table.game().is_over() => OVER,
         (None, Scene::Table(_)) => GAME,
         (None, Scene::BetweenGames) => &[],

@@ -8,7 +8,8 @@ use ratatui::text::Span;
 use unicode_width::UnicodeWidthStr;
 
 use super::canvas::{
-    ACCENT, Canvas, Click, FAINT, Hint, PLAIN, STRONG, centred, key, mark_style, scroll, wrap,
+    ACCENT, Canvas, Click, FAINT, Hint, PLAIN, STRONG, centred, key, mark_style, scroll,
+    take_bottom, wrap,
 };
 use super::menu::{self, Focus};
 use crate::model::{Entry, Model};
@@ -46,7 +47,13 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, model: &Model, focus: &Focus
     if roomy {
         canvas.line(&mut area, "");
     }
-    let list = Rect { x: area.x + MENU_WIDTH + 2, width: area.width - MENU_WIDTH - 2, ..area };
+    let mut list = Rect { x: area.x + MENU_WIDTH + 2, width: area.width - MENU_WIDTH - 2, ..area };
+    let mut for_groups = Vec::from_iter(menu::for_groups(model).map(Row::Choice));
+    if !for_groups.is_empty() {
+        for_groups.insert(0, Row::Heading("For a group"));
+        let foot = take_bottom(&mut list, for_groups.len() as u16);
+        draw_choices(canvas, foot, model, focus, for_groups);
+    }
     draw_list(canvas, list, model, focus);
     draw_menu(canvas, Rect { width: MENU_WIDTH, ..area }, model, focus, roomy);
 }
@@ -60,7 +67,7 @@ enum Row<T> {
     More(String, Style, Click),
 }
 
-fn draw_menu(canvas: &mut Canvas, mut area: Rect, model: &Model, focus: &Focus, roomy: bool) {
+fn draw_menu(canvas: &mut Canvas, area: Rect, model: &Model, focus: &Focus, roomy: bool) {
     let mut rows = Vec::new();
     let groups = menu::groups(model);
     let has_spare_row =
@@ -73,6 +80,16 @@ fn draw_menu(canvas: &mut Canvas, mut area: Rect, model: &Model, focus: &Focus, 
         }
         rows.extend(roomy.then(|| Row::Remark(String::new())));
     }
+    draw_choices(canvas, area, model, focus, rows);
+}
+
+fn draw_choices(
+    canvas: &mut Canvas,
+    mut area: Rect,
+    model: &Model,
+    focus: &Focus,
+    rows: Vec<Row<(char, &str)>>,
+) {
     let is_chosen = |&(letter, _): &(char, &str)| *focus == Focus::Menu(letter);
     draw_rows(canvas, &mut area, rows, is_chosen, |(letter, label)| {
         let label = menu::picked(model, letter)

@@ -5,9 +5,10 @@ use noughts_protocol::TimeControl;
 use noughts_rules::{Level, Variant};
 
 use super::keys::{Response, common_key, direction};
+use super::overlay::Topic;
 use super::question::{Question, Wanted};
 use crate::model::{Action, Entry, Model, Query};
-use crate::{Opponent, words};
+use crate::{Opponent, Ticket, words};
 
 const GAMES: [(char, &str); 8] = [
     ('p', "Quick match"),
@@ -27,8 +28,10 @@ const YOURS: [(char, &str); 4] = [
     ('n', "Change your name"),
     ('y', "Use another device"),
 ];
+/// These stand under the list of games, since the menu fills the smallest window.
+const FOR_GROUPS: [(char, &str); 2] = [('z', "Organise a tournament"), ('x', "Wall of live games")];
 /// The web page offers the same, since a quick match pairs equal time controls only.
-const TIME_CONTROLS: [&str; 5] = ["untimed", "0.5+1", "1+2", "3+2", "10+5"];
+pub(super) const TIME_CONTROLS: [&str; 5] = ["untimed", "0.5+1", "1+2", "3+2", "10+5"];
 const DAYS: [u8; 3] = [1, 3, 7];
 const MATCHES: [Option<u8>; 5] = [None, Some(3), Some(5), Some(7), Some(9)];
 const VARIANTS: [&str; 6] = ["classic", "ultimate", "gomoku", "misere", "4x4x4", "6x6x4"];
@@ -45,6 +48,10 @@ pub(super) fn groups(model: &Model) -> [Vec<(char, &'static str)>; 3] {
     let label = if model.due_elsewhere() > 0 { "Your next game" } else { "Back to your game" };
     let resume = model.agenda().first().map(|_| ('a', label));
     [resume.into_iter().chain(GAMES).collect(), PICKERS.to_vec(), YOURS.to_vec()]
+}
+
+pub(super) fn for_groups(model: &Model) -> impl Iterator<Item = (char, &'static str)> {
+    FOR_GROUPS.into_iter().filter(|_| model.link().has_several())
 }
 
 /// The games to list. Other people's may have come and gone while the link is down.
@@ -71,7 +78,7 @@ pub(super) fn picked(model: &Model, key: char) -> Option<String> {
 }
 
 /// The neighbour of `current`, going round; the first if `current` is not among them.
-fn cycle<T: Copy + PartialEq>(choices: &[T], current: T, step: isize) -> T {
+pub(super) fn cycle<T: Copy + PartialEq>(choices: &[T], current: T, step: isize) -> T {
     let place = choices.iter().position(|&choice| choice == current);
     choices[place
         .map_or(0, |place| (place as isize + step).rem_euclid(choices.len() as isize) as usize)]
@@ -101,7 +108,12 @@ fn turn_picker(model: &Model, key: char, step: isize) -> Option<Action> {
 
 impl Focus {
     pub(super) fn respond(&mut self, model: &Model, code: KeyCode) -> Response {
-        let menu: Vec<_> = groups(model).concat().into_iter().map(|(key, _)| key).collect();
+        let menu: Vec<_> = groups(model)
+            .concat()
+            .into_iter()
+            .chain(for_groups(model))
+            .map(|(key, _)| key)
+            .collect();
         let list: Vec<_> = entries(model).into_iter().map(|entry| entry.action).collect();
         let sideways = code == KeyCode::Tab || direction(code).is_some_and(|(down, _)| down == 0);
         *self = match (self.clone(), direction(code)) {
@@ -161,6 +173,8 @@ fn choose(model: &Model, key: char) -> Response {
         'w' => Action::Watch(None),
         'r' => Action::Fetch(Query::Leaderboard(variant)),
         'g' => return model.link().me().map(|me| games_of(me.id.into())).into(),
+        'x' => Action::watch(Ticket::Wall(None)),
+        'z' => return Response::Show(Topic::Form),
         'c' => return ask(Wanted::Invite),
         'n' => return ask(Wanted::Name),
         picker => return turn_picker(model, picker, 1).into(),

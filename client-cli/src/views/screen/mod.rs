@@ -6,10 +6,13 @@ mod canvas;
 mod cursor;
 mod dialogue;
 mod foot;
+mod form;
 mod game;
 mod game_keys;
 mod geometry;
 mod guard;
+mod hall;
+mod hall_keys;
 mod help;
 mod highlight;
 mod keys;
@@ -21,18 +24,22 @@ mod pages;
 mod paste;
 mod people;
 mod question;
+mod results;
+mod standings;
 mod terminal;
 #[cfg(test)]
 mod tests;
+mod tiling;
 mod typing;
 mod view;
 mod waiting;
+mod wall;
 
 use std::io;
 
 use crossterm::event::Event;
 
-pub(super) use self::canvas::wrap;
+pub(super) use self::canvas::{fitted_name, wrap};
 use self::terminal::Screen;
 use self::view::View;
 use crate::Error;
@@ -72,6 +79,10 @@ async fn show(driver: &mut Driver) -> io::Result<()> {
                 }
             },
         )?;
+        if let Some(action) = view.resized(&driver.model) {
+            driver.act(action);
+            continue;
+        }
         if let Some((row, link)) = &view.long_link {
             screen.run_on(*row, link)?;
         }

@@ -1,4 +1,4 @@
-//! What lies over the screen until the next key: its keys, a game's rules, or a link to watch it by.
+//! What lies over the screen: its keys, a game's rules or a link, until the next key; or a form.
 
 use noughts_rules::Variant;
 use ratatui::layout::{Margin, Rect};
@@ -6,8 +6,9 @@ use ratatui::text::Span;
 use ratatui::widgets::{Block, BorderType, Widget};
 
 use super::canvas::{Canvas, FAINT, PLAIN, STRONG, centred, wrap};
+use super::form::Form;
 use super::{help, waiting};
-use crate::model::{Model, Page, Scene, WatchLink};
+use crate::model::{Model, Page, Scene, TournamentLinks, WatchLink};
 use crate::views::rules;
 use crate::wire::Named;
 
@@ -20,12 +21,17 @@ pub(super) enum Topic {
     Keys,
     Rules,
     Link,
+    /// The links of the tournament on show.
+    Invitation,
+    Form,
 }
 
 pub(super) enum Overlay {
     Keys,
     Rules(Named<Variant>),
     Link(WatchLink),
+    Invitation(TournamentLinks),
+    Form(Form),
 }
 
 impl Overlay {
@@ -33,11 +39,19 @@ impl Overlay {
         Ok(match topic {
             Topic::Keys => Overlay::Keys,
             Topic::Link => Overlay::Link(model.watch_link()?),
+            Topic::Invitation => {
+                let hall = model.hall().ok_or("No tournament is on show.")?;
+                Overlay::Invitation(model.tournament_links(hall)?)
+            }
+            Topic::Form => Overlay::Form(Form::new(model)),
             Topic::Rules => {
                 Overlay::Rules(match (model.pages().last(), model.board(), model.scene()) {
                     (Some(Page::Leaderboard(top)), ..) => top.variant.clone(),
                     (_, Some(board), _) => board.variant().clone(),
                     (.., Scene::Seeking(seek)) => seek.terms.variant.clone(),
+                    _ if let Some(hall) = model.tournament_in_view() => {
+                        hall.state().listed.terms.variant.clone()
+                    }
                     _ => model.settings().variant.into(),
                 })
             }
@@ -48,6 +62,11 @@ impl Overlay {
         match self {
             Overlay::Keys => help::draw(canvas, area, model),
             Overlay::Rules(variant) => draw_rules(canvas, area, variant),
+            Overlay::Form(form) => form.draw(canvas, area),
+            Overlay::Invitation(links) => {
+                canvas.wipe(area);
+                waiting::tournament_link(canvas, area, links);
+            }
             Overlay::Link(link) => {
                 canvas.wipe(area);
                 waiting::watch_link(canvas, area, link);

@@ -14,7 +14,7 @@ use super::canvas::{
 use super::geometry::Geometry;
 use super::keys::{Response, direction, record_key};
 use super::menu::next_variant;
-use super::{people, waiting};
+use super::{people, results, waiting};
 use crate::model::{Action, Model, Page, PlayerPage, Query, Replay, Verdicts};
 use crate::views::commentary;
 use crate::wire::{Leaderboard, Rank};
@@ -42,7 +42,7 @@ fn choices(page: &Page) -> Vec<Action> {
             let profile = |id| Action::Fetch(Query::Player { id, trail: Vec::new() });
             roster.people.items.iter().map(|person| profile(person.id.into())).collect()
         }
-        Page::Replay(_) | Page::Link(_) => Vec::new(),
+        Page::Replay(_) | Page::Link(_) | Page::Results(_) => Vec::new(),
     }
 }
 
@@ -58,6 +58,7 @@ pub(super) fn respond(model: &Model, page: &Page, row: &mut usize, code: KeyCode
         (Page::Replay(replay), _, End) => Action::Step(replay.length()),
         (Page::Replay(_), _, KeyCode::Char('n')) => Action::Latest,
         (Page::Replay(_), ..) => return record_key(code),
+        (Page::Results(results), ..) => return results::respond(results, row, code),
         (Page::Leaderboard(top), Some((0, step)), _) => {
             *row = 0;
             Action::Fetch(Query::Leaderboard(next_variant(
@@ -91,6 +92,7 @@ pub(super) fn draw(
         Page::Leaderboard(top) => leaderboard(canvas, list, top),
         Page::Player(page) => player(canvas, list, page),
         Page::People(roster) => people::list(canvas, list, model, roster),
+        Page::Results(results) => return Ok(results::draw(canvas, area, model, results, row)),
         Page::Link(link) => return Ok(waiting::sign_in(canvas, area, link)),
     };
     hints.retain(|(code, _)| *code != Enter || !rows.is_empty());

@@ -1,11 +1,11 @@
 //! A question on the message row: a line to type, or something to confirm.
 
 use crossterm::event::KeyCode;
-use noughts_protocol::{ChatText, Name, PlayerId};
+use noughts_protocol::{ChatText, Name, PlayerId, TournamentId};
 use noughts_rules::Cell;
 
 use super::layouts::latin;
-use crate::model::{Action, Deed, Model, Role};
+use crate::model::{Action, Deed, Model, Motion, Role};
 use crate::printable::printable;
 use crate::profile::Settings;
 use crate::views::terms;
@@ -41,6 +41,8 @@ pub(super) enum Wanted {
     Challenge(PlayerId),
     Proposal,
     Report,
+    /// The level of a bot to enter.
+    Bot(TournamentId),
 }
 
 pub(super) enum Reply {
@@ -136,6 +138,7 @@ impl Wanted {
             Wanted::Search => "Part of a name:",
             Wanted::Challenge(_) => "Challenge, such as gomoku 2d bo3 rated:",
             Wanted::Proposal => "Rematch, such as gomoku 3+2 bo3 rated:",
+            Wanted::Bot(_) => "The bot's level, easy, medium, hard or master:",
             Wanted::Report => "Report this game. What happened?",
         }
     }
@@ -165,6 +168,7 @@ impl Wanted {
             )?),
             Wanted::Proposal => Action::Deed(Deed::Propose(terms::read(typed, Play::default())?)),
             Wanted::Report => Action::Deed(Deed::Report(Some(typed.to_owned()))),
+            Wanted::Bot(id) => Action::Tournament(id, Motion::AddBot(typed.trim().parse()?)),
             Wanted::Name => Action::Rename(typed.parse()?),
             Wanted::Variant => Action::Configure(Settings { variant: typed.parse()?, ..settings }),
             Wanted::TimeControl => {

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crossterm::event::{Event, KeyCode, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
+use noughts_protocol::{GameId, TournamentId};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Position, Rect};
 use ratatui::style::Color;
@@ -17,8 +18,10 @@ use super::keys::{Response, common_key, with_control};
 use super::layouts::latin;
 use super::overlay::Overlay;
 use super::question::{Question, Wanted};
-use super::{ascii, foot, game, game_keys, lobby, pages, paste, waiting};
-use crate::model::{Action, Deed, LinkState, Model, Note, Page, Role, Scene};
+use super::{
+    ascii, foot, form, game, game_keys, hall, hall_keys, lobby, pages, paste, waiting, wall,
+};
+use crate::model::{Action, Deed, LinkState, Model, Note, Page, Role, Scene, Table};
 use crate::{SignIn, words};
 
 const SMALLEST: (u16, u16) = (60, 20);
@@ -39,6 +42,10 @@ pub(super) struct View {
     colour: bool,
     /// The user has done something since the last frame.
     touched: bool,
+    /// The player's tournament game, or the tournament whose standings are on show.
+    station: (Option<GameId>, Option<TournamentId>),
+    /// How many boards the wall had room for in the last frame.
+    wall_room: Option<usize>,
 }
 
 impl View {
@@ -53,6 +60,8 @@ impl View {
             blind: false,
             colour,
             touched: false,
+            station: (None, None),
+            wall_room: None,
         }
     }
 
@@ -75,9 +84,16 @@ impl View {
         self.dialogue.due(model)
     }
 
+    /// Tells the model if the last frame had room for more boards or fewer than the wall holds.
+    pub(super) fn resized(&mut self, model: &Model) -> Option<Action> {
+        let places = model.wall()?.places().len();
+        self.wall_room.take().filter(|&room| room != places).map(Action::WallRoom)
+    }
+
     /// The terminal keeps the mouse while there is a link to select.
     pub(super) fn wants_mouse(&self, model: &Model) -> bool {
-        !matches!(self.dialogue.overlay, Some(Overlay::Link(_)))
+        !matches!(self.dialogue.overlay, Some(Overlay::Link(_) | Overlay::Invitation(_)))
+            && !model.hall().is_some_and(|hall| hall.state().listed.is_waiting())
             && !matches!(model.pages().last(), Some(Page::Link(_)))
             && model.invitation().is_none()
             && model.new_address().is_none()
@@ -87,6 +103,10 @@ impl View {
     pub(super) fn wake(&self, model: &Model) -> Option<Instant> {
         let now = model.now();
         let second = |at: Instant| (at.saturating_duration_since(now), 1000);
+        let clock = |table: &Table| {
+            let left = table.time_left(table.ticking()?, now)?;
+            Some((left, if left < game::SHORT_TIME { 100 } else { 1000 }))
+        };
         let counting = match model.scene() {
             _ if model.link().is_lost()
                 && model.table().is_none_or(|table| table.role() != Role::Local) =>
@@ -94,15 +114,15 @@ impl View {
                 [None, None]
             }
             Scene::Seeking(seek) => [seek.bot_at.map(second), None],
-            Scene::Table(table) => {
-                let left = table.ticking().and_then(|mark| table.time_left(mark, now));
-                let clock =
-                    left.map(|left| (left, if left < game::SHORT_TIME { 100 } else { 1000 }));
-                [clock, table.claim_at(now).map(second)]
+            Scene::Table(table) => [clock(table), table.claim_at(now).map(second)],
+            Scene::Lobby | Scene::BetweenGames => {
+                let left = model.tournament_in_view().and_then(|hall| hall.time_left(now));
+                [left.map(|left| (left, 1000)), None]
             }
-            Scene::Lobby | Scene::BetweenGames => [None, None],
         };
-        let counting = counting.into_iter().flatten().filter(|(left, _)| !left.is_zero());
+        let on_wall = model.wall().into_iter().flat_map(|wall| wall.tables()).map(clock);
+        let counting =
+            counting.into_iter().chain(on_wall).flatten().filter(|(left, _)| !left.is_zero());
         let tick = counting
             .map(|(left, unit)| now + Duration::from_millis(left.as_millis() as u64 % unit + 1));
         tick.chain(self.dialogue.message.ends()).chain(self.dialogue.typing.deadline()).min()
@@ -171,7 +191,8 @@ impl View {
                     .chain([close, key('?', "keys")])
                     .collect()
             }
-            Some(Overlay::Rules(_) | Overlay::Link(_)) => vec![close],
+            Some(Overlay::Rules(_) | Overlay::Link(_) | Overlay::Invitation(_)) => vec![close],
+            Some(Overlay::Form(_)) => form::HINTS.into(),
             None if self.dialogue.typing.is_confirmed() => {
                 vec![(KeyCode::Esc, "stop; this goes ahead in a moment")]
             }
@@ -190,6 +211,13 @@ impl View {
         if self.highlight.has_pages() && model.pages().is_empty() && !self.touched {
             self.dialogue.guard.deafen(model.now());
         }
+        let own = model.table().filter(|table| table.mark().is_some()).map(Table::game);
+        let game = own.filter(|game| game.tournament.is_some()).map(|game| game.game);
+        let before =
+            std::mem::replace(&mut self.station, (game, model.hall().map(|hall| hall.id())));
+        if before.0 != game && self.station != (None, None) && !self.touched {
+            self.dialogue.interrupt(model.now());
+        }
         self.highlight.follow(model);
         self.cursor.follow(model.table());
         self.dialogue.catch_up(model);
@@ -204,9 +232,23 @@ impl View {
         }
     }
 
-    fn body(&self, canvas: &mut Canvas, area: Rect, model: &Model) -> Result<Vec<Hint>, TooSmall> {
+    fn body(
+        &mut self,
+        canvas: &mut Canvas,
+        area: Rect,
+        model: &Model,
+    ) -> Result<Vec<Hint>, TooSmall> {
         if let Some((page, row)) = model.pages().last().zip(self.highlight.row()) {
             return pages::draw(canvas, area, model, page, row);
+        }
+        if let Some(shown) = model.wall() {
+            self.wall_room = wall::draw(canvas, area, model, shown)?;
+            return Ok(vec![(KeyCode::Esc, "back")]);
+        }
+        if let Some(shown) = model.hall() {
+            let line = self.highlight.line_in(shown);
+            hall::draw(canvas, area, model, shown, line);
+            return Ok(hall_keys::hints(shown, line));
         }
         let text = match (model.scene(), model.invitation()) {
             (Scene::Table(table), Some(invitation)) => {
@@ -226,6 +268,7 @@ impl View {
             (Scene::Lobby, _)
                 if model.link().state() == LinkState::Unused
                     || model.is_starting()
+                    || model.is_in_hall()
                     || model.awaits_name() =>
             {
                 "One moment..."
@@ -279,6 +322,15 @@ impl View {
                 _ => None,
             },
             Event::Mouse(mouse) => self.mouse(model, mouse),
+            Event::Paste(text) if let Some(Overlay::Form(form)) = &mut self.dialogue.overlay => {
+                form.add(&text);
+                None
+            }
+            Event::Paste(_)
+                if self.station != (None, None) && self.dialogue.guard.is_deaf(model.now()) =>
+            {
+                None
+            }
             Event::Paste(text) => {
                 let wanted = match model.scene() {
                     _ if SignIn::find(&text).is_ok_and(|link| link.is_some()) => {
@@ -319,6 +371,11 @@ impl View {
         }
         let response = match (model.pages().last().zip(self.highlight.row_mut()), model.scene()) {
             (Some((page, row)), _) => pages::respond(model, page, row, plain),
+            (None, Scene::Lobby) if model.is_in_hall() && dialogue.guard.is_deaf(now) => {
+                Response::Nothing
+            }
+            (None, _) if let Some(hall) = model.hall() => self.highlight.steer_in(hall, plain),
+            (None, _) if model.is_in_hall() || model.wall().is_some() => common_key(plain),
             (None, Scene::Lobby) => self.highlight.steer(model, plain),
             (None, Scene::Table(_)) if dialogue.guard.is_deaf(now) => Response::Nothing,
             (None, Scene::Seeking(_)) => waiting::respond(plain),
@@ -359,7 +416,14 @@ impl View {
         let scrolls = dialogue.is_free() && (!model.pages().is_empty() || model.table().is_none());
         match (mouse.kind, click) {
             (_, Some(Click::Key(code))) if is_press => self.key(model, code, true),
+            (_, click) if is_press && let Some(Overlay::Form(form)) = &mut dialogue.overlay => {
+                if let Some(Click::Row(row)) = click {
+                    form.choose(row);
+                }
+                None
+            }
             _ if is_press && dialogue.overlay.is_some() => self.key(model, KeyCode::Esc, true),
+            (_, Some(Click::Act(_))) if model.is_in_hall() && dialogue.guard.is_deaf(now) => None,
             (_, Some(Click::Act(action))) if is_press && dialogue.is_free() => {
                 if dialogue.guard.has_just_moved(place, now) {
                     return dialogue.follow(
@@ -368,6 +432,10 @@ impl View {
                     );
                 }
                 dialogue.follow(model, Response::Act(action))
+            }
+            (_, Some(Click::Row(line))) if is_press && dialogue.is_free() => {
+                self.highlight.choose_line(model.hall()?, line);
+                None
             }
             (_, Some(Click::Cell(cell))) if is_press && on_board => {
                 dialogue.message.clear();

@@ -7,7 +7,9 @@ use ratatui::style::{Color, Style};
 use super::canvas::{ACCENT, ASKING, Canvas, FAINT, Hint, PLAIN, STRONG, centred, key, wrap};
 use super::keys::{Response, common_key};
 use super::overlay::Topic;
-use crate::model::{Action, Deed, Invitation, Model, Seek, SignInLink, Table, WatchLink, seating};
+use crate::model::{
+    Action, Deed, Invitation, Model, Seek, SignInLink, Table, TournamentLinks, WatchLink, seating,
+};
 use crate::printable::printable;
 use crate::views::qr;
 use crate::words;
@@ -71,11 +73,7 @@ fn link_with_code(canvas: &mut Canvas, area: Rect, lead: &str, link: Option<&str
     let link = link.map(printable);
     let link_rows = link.as_deref().map_or(0, |link| wrap(link, area.width).len() as u16);
     let room = (area.width.saturating_sub(TEXT_WIDTH + 2), area.height.saturating_sub(link_rows));
-    let code = link
-        .as_deref()
-        .filter(|_| !canvas.ascii)
-        .and_then(|link| qr::rows(link, room.0.into(), room.1.into()))
-        .unwrap_or_default();
+    let code = link.as_deref().map(|link| code(canvas, link, room)).unwrap_or_default();
     let spare = room.1 - code.len() as u16;
     let widest = link.as_deref().map_or(0, str::len).max(78) as u16;
     let area = &mut centred(area, widest, (code.len() as u16).max(17) + link_rows + 2);
@@ -88,11 +86,21 @@ fn link_with_code(canvas: &mut Canvas, area: Rect, lead: &str, link: Option<&str
             canvas.line(area, "");
         }
     }
+    beside_code(canvas, *area, &code)
+}
+
+/// The rows of a link's QR code, or none if it does not fit these columns and rows.
+pub(super) fn code(canvas: &Canvas, link: &str, room: (u16, u16)) -> Vec<String> {
+    qr::rows(link, room.0.into(), room.1.into()).filter(|_| !canvas.ascii).unwrap_or_default()
+}
+
+/// Draws a QR code at the top left, and gives the room beside it.
+pub(super) fn beside_code(canvas: &mut Canvas, area: Rect, code: &[String]) -> Rect {
     for (row, y) in code.iter().zip(area.y..) {
         canvas.put(area.x, y, row, QR);
     }
     let taken = code.first().map_or(0, |row| row.chars().count() as u16 + 2);
-    Rect { x: area.x + taken, width: area.width.saturating_sub(taken), ..*area }
+    Rect { x: area.x + taken, width: area.width.saturating_sub(taken), ..area }
 }
 
 pub(super) fn sign_in(canvas: &mut Canvas, area: Rect, link: &SignInLink) -> Vec<Hint> {
@@ -117,6 +125,16 @@ pub(super) fn watch_link(canvas: &mut Canvas, area: Rect, link: &WatchLink) {
     );
     canvas.line(area, "");
     link.advice.iter().for_each(|advice| canvas.text(area, advice, ASKING.not_bold()));
+}
+
+pub(super) fn tournament_link(canvas: &mut Canvas, area: Rect, links: &TournamentLinks) {
+    let area = &mut link_with_code(canvas, area, "Players enter by this link:", Some(&links.entry));
+    canvas.text(area, "It opens in a browser, or with `noughts join LINK`.", PLAIN);
+    canvas.line(area, "");
+    canvas.text(area, "The wall, for a projector:", PLAIN);
+    canvas.text(area, &links.wall, STRONG);
+    canvas.line(area, "");
+    links.advice.iter().for_each(|advice| canvas.text(area, advice, ASKING.not_bold()));
 }
 
 pub(super) fn inviting(

@@ -1,0 +1,91 @@
+//! What the player has asked of a tournament, until it is known whether that happened.
+
+use noughts_protocol::{ClientMessage, TournamentId};
+
+use super::cue::Cues;
+use super::event::{Motion, Refused, Tone};
+use super::facts::Facts;
+use super::hall::Hall;
+use super::pending;
+use super::recent::Recent;
+use crate::wire::Request;
+
+#[derive(Default)]
+pub(super) struct Motions {
+    unanswered: Vec<(TournamentId, ClientMessage)>,
+    /// Those that a drop left unanswered. The tournament's next state settles them.
+    cut_off: Vec<(TournamentId, ClientMessage)>,
+    /// The tournaments where the player's last word was to leave.
+    left: Recent<TournamentId>,
+}
+
+impl Motions {
+    pub(super) fn is_settled(&self) -> bool {
+        self.cut_off.is_empty()
+    }
+
+    pub(super) fn concerned(&self) -> impl Iterator<Item = TournamentId> {
+        self.cut_off.iter().map(|(id, _)| *id)
+    }
+
+    pub(super) fn has_withdrawn(&self, id: TournamentId) -> bool {
+        self.left.contains(&id)
+    }
+
+    pub(super) fn make(
+        &mut self,
+        tournament: TournamentId,
+        motion: Motion,
+        facts: Facts,
+        out: &mut Cues,
+    ) -> Result<(), Refused> {
+        facts.check_up()?;
+        if matches!(motion, Motion::Enter | Motion::Withdraw) {
+            self.left.take(|&id| id == tournament);
+        }
+        let request = match motion {
+            Motion::Enter => ClientMessage::Enter { tournament, bot: None },
+            Motion::AddBot(level) => ClientMessage::Enter { tournament, bot: Some(level) },
+            Motion::Withdraw => {
+                self.left.push(tournament);
+                ClientMessage::Withdraw { tournament, player: None }
+            }
+            Motion::Remove(id) => ClientMessage::Withdraw { tournament, player: Some(id) },
+            Motion::Begin => ClientMessage::Begin { tournament },
+            Motion::Finish => ClientMessage::Finish { tournament },
+        };
+        self.send(tournament, request, out);
+        Ok(())
+    }
+
+    fn send(&mut self, id: TournamentId, request: ClientMessage, out: &mut Cues) {
+        if self.unanswered.iter().all(|(_, asked)| *asked != request) {
+            self.unanswered.push((id, request.clone()));
+            out.ask(request);
+        }
+    }
+
+    pub(super) fn answered(&mut self, request: &Request) {
+        self.unanswered.retain(|(_, asked)| !matches!(request, Request::Plain(it) if it == asked));
+    }
+
+    pub(super) fn dropped(&mut self) {
+        self.cut_off.append(&mut self.unanswered);
+    }
+
+    pub(super) fn forget(&mut self, tournament: TournamentId) {
+        self.cut_off.retain(|(id, _)| *id != tournament);
+    }
+
+    /// An entry is made again, since the start would not wait for the player to notice.
+    pub(super) fn settle(&mut self, hall: &Hall, out: &mut Cues) {
+        let cut_off = Vec::from_iter(self.cut_off.extract_if(.., |(id, _)| *id == hall.id()));
+        for (id, request) in cut_off.into_iter().filter(|(_, request)| !hall.shows(request)) {
+            if matches!(request, ClientMessage::Enter { bot: None, .. }) {
+                self.send(id, request, out);
+            } else if let Some(news) = pending::undone(&request.into()) {
+                out.say(Tone::Refusal, news);
+            }
+        }
+    }
+}
