@@ -69,6 +69,11 @@ impl Lines {
     /// Ends the input, and waits for the client to exit.
     pub(crate) fn finish(mut self) -> Ended {
         drop(self.child.stdin.take());
+        self.until_exit()
+    }
+
+    /// Waits for the client to exit by itself.
+    pub(crate) fn until_exit(mut self) -> Ended {
         let code = until_exit(|| self.child.try_wait().unwrap()).code();
         self.readers.drain(..).for_each(|reader| reader.join().unwrap());
         let ended = Ended { code, out: self.out.text(), err: self.err.text() };

@@ -21,6 +21,7 @@ mod own_server;
 mod pty;
 mod spoken;
 mod stand_in;
+mod tournaments;
 mod transcript;
 #[cfg(unix)]
 mod tunnel;

@@ -72,7 +72,6 @@ impl Organising {
             fits && hall.is_organiser() && !wish.earlier.contains(&hall.id())
         };
         match own.filter(is_answer).last() {
-            _ if !known => {}
             Some(hall) => {
                 if wish.plan.resume && !wish.sent {
                     out.say(Tone::News, RESUMED);
@@ -80,7 +79,7 @@ impl Organising {
                 out.push(Cue::Visit { tournament: hall.id(), to_enter: false });
                 self.0 = None;
             }
-            None if !wish.sent => {
+            None if known && !wish.sent => {
                 wish.sent = true;
                 out.ask(wish.request.clone());
                 if wish.vital {

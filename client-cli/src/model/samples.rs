@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use noughts_protocol::{Board, GameId, Player, PlayerId};
+use noughts_protocol::{Board, GameId, Player, PlayerId, TournamentId};
 use noughts_rules::{Level, Position, Variant};
 use serde_json::{Value, json};
 
@@ -13,6 +13,7 @@ use crate::wire::{Account, Game};
 
 pub(crate) const ADA: PlayerId = PlayerId::from_bits(0xada);
 pub(crate) const BOB: PlayerId = PlayerId::from_bits(0xb0b);
+pub(crate) const CUP: TournamentId = TournamentId::from_bits(0xc0b);
 
 pub(crate) fn id(number: u64) -> GameId {
     GameId::from_bits(number)
@@ -27,16 +28,38 @@ pub(crate) fn game(number: u64, variant: Variant, moves: &str, changes: Value) -
     let cells: Vec<_> =
         moves.split_whitespace().map(|cell| variant.parse_cell(cell).unwrap()).collect();
     let position = Position::from_moves(variant, &cells).unwrap();
-    let mut game = json!({
+    let game = json!({
         "type": "game", "game": id(number), "seq": cells.len() + 1, "starter": "winner",
         "status": if position.outcome().is_some() { "over" } else { "playing" },
         "x": {"id": ADA, "name": "Ada"}, "o": {"id": BOB, "name": "Bob"},
         "score": {"x": 0, "o": 0, "draws": 0},
     });
-    for layer in [json!(Board::from(&position)), changes] {
-        game.as_object_mut().unwrap().extend(layer.as_object().unwrap().clone());
-    }
-    game
+    overlaid(overlaid(game, json!(Board::from(&position))), changes)
+}
+
+fn overlaid(mut object: Value, layer: Value) -> Value {
+    object.as_object_mut().unwrap().extend(layer.as_object().unwrap().clone());
+    object
+}
+
+/// A round robin that Bob organises, and nobody has entered.
+pub(crate) fn cup(status: &str, changes: Value) -> Value {
+    let cup = json!({
+        "type": "tournament", "tournament": CUP, "name": "Lunch cup", "format": "round_robin",
+        "variant": "classic", "clock": {"initial_ms": 60_000, "increment_ms": 2000},
+        "status": status, "url": format!("https://noughts.example/tournament/{CUP}"), "organiser": BOB,
+    });
+    overlaid(cup, changes)
+}
+
+/// A line of its standings.
+pub(crate) fn line(id: PlayerId, name: &str, changes: Value) -> Value {
+    overlaid(json!({"id": id, "name": name}), changes)
+}
+
+/// One of its games.
+pub(crate) fn fixture(number: u64, moves: &str, changes: Value) -> Value {
+    classic(number, moves, overlaid(changes, json!({"tournament": CUP})))
 }
 
 pub(crate) fn classic(number: u64, moves: &str, changes: Value) -> Value {

@@ -9,7 +9,7 @@ use super::event::{Action, Answer, Effect, Event, Query};
 use super::facade::Model;
 use super::samples::{ADA, account, sentences};
 use crate::profile::{Memory, Settings};
-use crate::wire::{History, Message};
+use crate::wire::{Account, History, Message};
 use crate::{Error, Start};
 
 pub(crate) struct Rig {
@@ -88,8 +88,19 @@ impl Rig {
     }
 
     pub(crate) fn welcome_with(&mut self, own: &[Value], several: bool, memory: Memory) {
-        let address = "noughts.example".parse().unwrap();
-        self.apply(Event::Up { address, account: account(ADA, own, several), memory });
+        self.welcome_as(own, memory, |account| account.several = several);
+    }
+
+    /// A welcome from a server that has several games, but for what `change` does to it.
+    pub(crate) fn welcome_as(
+        &mut self,
+        own: &[Value],
+        memory: Memory,
+        change: impl Fn(&mut Account),
+    ) {
+        let (address, mut account) = ("noughts.example".parse().unwrap(), account(ADA, own, true));
+        change(&mut account);
+        self.apply(Event::Up { address, account, memory });
         own.iter().for_each(|game| self.hear(game.clone()));
     }
 

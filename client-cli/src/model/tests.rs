@@ -6,3 +6,5 @@ mod healing;
 mod people;
 mod playing;
 mod table;
+mod tournaments;
+mod watching;

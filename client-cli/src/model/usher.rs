@@ -10,6 +10,7 @@ use super::facts::Facts;
 use super::recent::Recent;
 use super::role::Role;
 use super::table::Table;
+use crate::wire::Game;
 
 /// A result is seen for at least this long. The server starts the next game no sooner.
 const GLANCE: Duration = Duration::from_millis(2500);
@@ -50,11 +51,8 @@ impl Usher {
         out: &mut Cues,
     ) {
         self.attended.take_if(|game| facts.shown != Some(*game));
-        if let Some(game) = shown.filter(|table| is_due(table)).map(Table::game)
-            && self.attended.replace(game.game).is_none()
-        {
-            self.visited.push(game.game);
-            game.tournament.into_iter().for_each(|id| out.push(Cue::Attend(id)));
+        if let Some(table) = shown.filter(|table| is_due(table) && self.attended.is_none()) {
+            self.attend(table.game(), out);
         }
         let next =
             own.iter().find(|table| is_due(table) && !self.visited.contains(&table.game().game));
@@ -65,10 +63,10 @@ impl Usher {
             return;
         }
         let is_leaving = self.leaves.take().is_some();
-        match next.map(|table| (table.game().game, table.other_name())) {
+        match next.map(|table| (table.game(), table.other_name())) {
             Some((game, name)) if shown.is_some_and(is_engrossing) => {
-                if !self.announced.contains(&game) {
-                    self.announced.push(game);
+                if !self.announced.contains(&game.game) {
+                    self.announced.push(game.game);
                     out.call(format!(
                         "Your tournament game with {name} has begun, and cannot wait."
                     ));
@@ -76,12 +74,19 @@ impl Usher {
             }
             Some((game, _)) => {
                 self.seated = Some(facts.now);
-                out.push(Cue::Act(Action::Open(game)));
+                out.push(Cue::Act(Action::Open(game.game)));
+                self.attend(game, out);
                 out.push(Cue::Ring);
             }
             None if is_leaving => out.push(Cue::LeaveScene),
             None => {}
         }
+    }
+
+    fn attend(&mut self, game: &Game, out: &mut Cues) {
+        self.attended = Some(game.game);
+        self.visited.push(game.game);
+        game.tournament.into_iter().for_each(|id| out.push(Cue::Attend(id)));
     }
 }
 

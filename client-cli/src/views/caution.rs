@@ -49,7 +49,11 @@ pub(super) fn before(model: &Model, action: &Action) -> Option<&'static str> {
         Action::Tournament(_, Motion::Finish) => {
             "Finish the tournament now? The games in play are aborted, and do not count."
         }
-        Action::Tournament(_, Motion::Remove(_)) => "Remove this player? They cannot come back.",
+        Action::Tournament(id, Motion::Remove(player))
+            if model.tournament(*id)?.state().entrant(&(*player).into())?.bot.is_none() =>
+        {
+            "Remove this player? They cannot come back."
+        }
         Action::Quit if model.hosts_tournament() => {
             "Quit? That stops the server for everyone, until you run the same command again."
         }

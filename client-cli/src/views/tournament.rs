@@ -9,8 +9,8 @@ use crate::model::{Hall, Lot, Model, Table};
 use crate::wire::{Entrant, Named, Played, Tournament};
 use crate::words::{self, count};
 
-pub(super) const SCORING: &str = "A win is 2 points and a draw 1. A tie goes to whoever took \
-    points from stronger opponents (the tiebreak), then to more wins, then to the earlier entry.";
+pub(super) const SCORING: &str = "A win is 2 points, a draw 1. Ties go to points taken from \
+    stronger opponents (the tiebreak), then to more wins, then to the earlier entry.";
 pub(super) const KEEP_OPEN: &str = "Keep this window open: quitting stops the server for everyone.";
 pub(super) const NOBODY: &str = "Nobody has entered yet.";
 pub(super) const NO_RESULTS: &str = "No game has a result yet.";

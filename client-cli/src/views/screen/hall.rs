@@ -118,4 +118,5 @@ fn invitation(
         write(canvas, area);
         *area = waiting::beside_code(canvas, *area, &low);
     }
+    canvas.text(area, "Whoever opens this link can play.", FAINT);
 }

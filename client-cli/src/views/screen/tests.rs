@@ -5,6 +5,7 @@ mod input;
 mod looks;
 mod stray;
 mod telling;
+mod tournaments;
 mod truth;
 
 use crossterm::event::{Event, KeyCode};

@@ -11,9 +11,9 @@ pub(super) const CAPTION: u16 = 3;
 /// A tile holds at least a short name and a clock.
 const NARROWEST: u16 = 17;
 const GAP: u16 = 2;
-const PANEL_WIDTHS: [u16; 3] = [35, 22, 20];
-/// The width from which the standings can spare a QR code its room.
-const WIDE: u16 = 120;
+/// The first holds a QR code. All but the last take at most a third of the window.
+const PANEL_WIDTHS: [u16; 3] = [35, 28, NARROWEST_PANEL];
+const NARROWEST_PANEL: u16 = 20;
 /// A public wall grows in these steps, so that its boards seldom move.
 const STEPS: [usize; 4] = [2, 4, 6, Wall::MAX_PLACES];
 
@@ -36,7 +36,8 @@ impl Tiling {
             let (cols, rows) = capacity(area.width.saturating_sub(panel + GAP));
             usize::from(cols * rows) >= wanted.min(2)
         };
-        let widths = PANEL_WIDTHS.into_iter().skip(usize::from(area.width < WIDE));
+        let widths =
+            PANEL_WIDTHS.into_iter().filter(|&width| width <= NARROWEST_PANEL.max(area.width / 3));
         let panel = widths.filter(|_| wall.tournament().is_some()).find(leaves_enough);
         let width = area.width - panel.map_or(0, |panel| panel + GAP);
         let (most_cols, most_rows) = capacity(width);

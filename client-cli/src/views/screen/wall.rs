@@ -6,8 +6,8 @@ use ratatui::text::Span;
 
 use super::board::Picture;
 use super::canvas::{
-    ACCENT, ALARM, Canvas, Click, FAINT, PLAIN, STRONG, TooSmall, centred, fitted, fitted_name,
-    mark_style, take_bottom, wrap,
+    ACCENT, ALARM, Canvas, Click, FAINT, PLAIN, STRONG, TooSmall, centred, fitted_name, mark_style,
+    take_bottom, wrap,
 };
 use super::game::SHORT_TIME;
 use super::geometry::Geometry;
@@ -144,11 +144,15 @@ fn tile(canvas: &mut Canvas, place: Rect, model: &Model, table: &Table) {
     .draw_unlabelled(canvas, &geometry);
     if let Some(result) = &game.board.result {
         let verdict = match result.winner {
-            Some(mark) => format!("{} wins", words::name(game, mark)),
+            Some(mark) => {
+                let name =
+                    fitted_name(&words::name(game, mark), usize::from(width).saturating_sub(5));
+                format!("{} wins", name.trim_end())
+            }
             None if game.is_aborted() => "Aborted".into(),
             None => "Drawn".into(),
         };
-        let verdict = format!("{:^1$}", fitted(&verdict, width.into()).trim_end(), width.into());
+        let verdict = format!("{:^1$}", verdict, width.into());
         let row = &mut Rect { y: below.y + height, height: 1, ..*caption };
         canvas.line(row, Span::styled(verdict, ACCENT));
     }

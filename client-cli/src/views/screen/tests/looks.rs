@@ -9,7 +9,7 @@ use ratatui::style::Color;
 use serde_json::json;
 use unicode_width::UnicodeWidthChar;
 
-use super::{View, Window, friends, truth};
+use super::{View, Window, friends, tournaments, truth};
 use crate::model::samples::{ADA, BOB, bot, classic, game, id};
 use crate::model::testing::Rig;
 use crate::model::{Action, Answer, Event, Query, Verdicts};
@@ -138,7 +138,7 @@ fn rules() -> Window {
 
 type Screen = (&'static str, fn() -> Window);
 
-const SCREENS: [Screen; 19] = [
+const SCREENS: [Screen; 26] = [
     ("lobby", lobby),
     ("seeking", seeking),
     ("inviting", inviting),
@@ -158,6 +158,13 @@ const SCREENS: [Screen; 19] = [
     ("people", friends::people),
     ("guest_link", friends::guest_link),
     ("between_games", friends::between_games),
+    ("tournament_form", tournaments::form),
+    ("tournament_gathering", tournaments::gathering),
+    ("tournament_standings", tournaments::standings),
+    ("tournament_podium", tournaments::podium),
+    ("tournament_cross_table", tournaments::cross_table),
+    ("tournament_wall", tournaments::wall),
+    ("tournament_ultimate_wall", tournaments::ultimate_wall),
 ];
 
 #[test]
@@ -172,7 +179,8 @@ fn each_screen_at_80_by_24() {
 
 #[test]
 fn every_window_shows_the_screen_or_a_size_that_does() {
-    let has_hints = |text: &str| text.contains("? keys") || text.contains("Esc close");
+    let has_hints =
+        |text: &str| ["? keys", "Esc close", "Esc cancel"].iter().any(|hint| text.contains(hint));
     for (name, open) in SCREENS {
         let mut window = open();
         for width in [0, 1, 20, 59, 60, 67, 75, 81, 150] {
