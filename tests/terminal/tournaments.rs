@@ -68,8 +68,8 @@ fn an_arena_is_organised_entered_and_finished_on_the_full_screen() {
     ada.press("b").sees("The bot's level");
     ada.press("\r").sees("Easy bot");
     ada.click("g begin").click("y yes");
-    bob.sees("Tournament: Noughts tournament");
-    ada.sees("Bob                        0      0    0     0    0         0  playing");
+    bob.sees("Tournament: Noughts Cup");
+    ada.sees("0  playing");
     ada.press("w").sees("Easy bot    ");
     ada.click("Esc back").click("f finish").sees("The games in play are aborted");
     ada.click("y yes").sees("The tournament is over.");

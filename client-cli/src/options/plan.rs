@@ -37,7 +37,7 @@ impl Default for Plan {
 }
 
 impl Plan {
-    pub(crate) const USUAL_NAME: &str = "Noughts tournament";
+    pub(crate) const USUAL_NAME: &str = "Noughts Cup";
 
     pub(crate) fn title(&self) -> &str {
         self.name.as_ref().map_or(Plan::USUAL_NAME, Title::as_str)

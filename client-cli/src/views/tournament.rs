@@ -28,6 +28,9 @@ pub(super) fn lot(hall: &Hall) -> String {
         Lot::Playing => "Your game is in play.",
         Lot::AwaitsOpponent => "Waiting for an opponent. Your next game starts by itself.",
         Lot::Bye => "You have a bye until an opponent is free. Your game starts by itself.",
+        Lot::Done if !hall.state().listed.is_round_robin() => {
+            "No more games start. Waiting for the last results."
+        }
         Lot::Done => "You have played all your games. Waiting for the others to finish.",
         Lot::Paused => "You forfeited your last game, so you are paused until you come back.",
         Lot::Withdrawn => "You have withdrawn. Your results stand, and you may come back.",
@@ -102,15 +105,16 @@ pub(super) fn ordinal(number: u32) -> String {
     format!("{number}{ending}")
 }
 
-/// What is known of an entrant beside their score.
-pub(super) fn remarks(entrant: &Entrant, state: &Tournament, me: Option<PlayerId>) -> String {
+/// What an entrant is, beside their name.
+pub(super) fn kind(entrant: &Entrant, me: Option<PlayerId>) -> Option<&'static str> {
+    let you = me.is_some_and(|me| entrant.id.is(me)).then_some("you");
+    you.or(entrant.program.then_some("program"))
+}
+
+/// Whether they are playing, or why they are not being paired.
+pub(super) fn activity(entrant: &Entrant, state: &Tournament) -> Option<String> {
     let out = entrant.out.as_ref().filter(|_| entrant.has_left() || !state.listed.is_over());
-    let remarks = [
-        me.is_some_and(|me| entrant.id.is(me)).then(|| "you".into()),
-        entrant.program.then(|| "program".into()),
-        out.map(ToString::to_string).or(entrant.game.map(|_| "playing".into())),
-    ];
-    Vec::from_iter(remarks.into_iter().flatten()).join(", ")
+    out.map(ToString::to_string).or(entrant.game.map(|_| "playing".into()))
 }
 
 pub(super) fn name(state: &Tournament, id: &Named<PlayerId>) -> String {

@@ -2,7 +2,7 @@
 
 use super::command::Command;
 use super::wall;
-use crate::model::{Action, Deed, Hall, Model};
+use crate::model::{Action, Deed, Hall, Lot, Model};
 
 /// A script's part in a tournament.
 #[derive(Default)]
@@ -30,7 +30,9 @@ pub(super) fn is_early(command: &Command, model: &Model) -> bool {
         command,
         Command::Move(_) | Command::Act(Action::Deed(Deed::Resign | Deed::Offer(_)))
     );
-    model.is_between_rounds() || (is_for_game && model.hall().is_some_and(Hall::takes_part))
+    // The standings may have yet to show an entry that the server has taken.
+    let may_play = |hall: &Hall| hall.takes_part() || hall.lot() == Lot::Outside;
+    model.is_between_rounds() || (is_for_game && model.hall().is_some_and(may_play))
 }
 
 /// Whether there is more to see without input. Nothing where no tournament or wall says.

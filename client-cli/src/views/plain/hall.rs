@@ -16,6 +16,9 @@ pub(super) struct Told {
     names: Vec<String>,
     is_waiting: bool,
     is_over: bool,
+    leaders: Option<String>,
+    /// How many games the reader had played, as an entrant.
+    own_games: Option<u32>,
     /// Sentences that are printed when they first hold.
     remarks: Vec<String>,
 }
@@ -38,7 +41,9 @@ impl Told {
             names: state.standings.iter().map(|it| it.label.clone()).collect(),
             is_waiting: state.listed.is_waiting(),
             is_over: hall.is_over(),
-            remarks: remarks(model, hall, voice),
+            remarks: remarks(model, hall),
+            leaders: standings::leaders(state, me, voice).filter(|_| !hall.is_over()),
+            own_games: hall.own_line().filter(|_| model.wall().is_none()).map(|own| own.games),
         };
         let before =
             Some(std::mem::replace(self, now)).filter(|it| it.tournament == self.tournament);
@@ -67,6 +72,12 @@ impl Told {
             }
             Some(_) => {}
         }
+        // An entrant hears them after each game, and not over what they are waiting for.
+        let is_news = |before: &Told| match self.own_games {
+            Some(_) => before.own_games != self.own_games,
+            None => before.leaders != self.leaders,
+        };
+        lines.extend(self.leaders.clone().filter(|_| before.as_ref().is_none_or(is_news)));
         let told = before.filter(|_| !is_back).map(|before| before.remarks).unwrap_or_default();
         lines.extend(self.remarks.iter().filter(|remark| !told.contains(remark)).cloned());
         lines
@@ -79,14 +90,16 @@ impl Told {
         format!("Entered: {}.", self.names.join(", "))
     }
 
-    fn comings(&self, before: &Told, entrants: u32) -> Vec<String> {
+    fn comings(&self, before: &Told, entrants: u32) -> Option<String> {
         let tell = |these: &[String], others: &[String], deed: &str| {
-            let names = these.iter().filter(|name| !others.contains(name));
-            let total = words::count(entrants, "entrant");
-            Vec::from_iter(names.map(|name| format!("{name} has {deed}. That makes {total}.")))
+            let names = Vec::from_iter(these.iter().filter(|name| !others.contains(name)));
+            (!names.is_empty()).then(|| format!("{} {deed}. ", aloud::list(names)))
         };
-        [tell(&before.names, &self.names, "left"), tell(&self.names, &before.names, "entered")]
-            .concat()
+        let told =
+            [tell(&before.names, &self.names, "left"), tell(&self.names, &before.names, "entered")];
+        let told = String::from_iter(told.into_iter().flatten());
+        (!told.is_empty())
+            .then(|| format!("{told}That makes {}.", words::count(entrants, "entrant")))
     }
 }
 
@@ -105,8 +118,8 @@ pub(super) fn links(model: &Model, voice: Voice) -> Vec<String> {
     lines
 }
 
-fn remarks(model: &Model, hall: &Hall, voice: Voice) -> Vec<String> {
-    let (state, me) = (hall.state(), model.link().me().map(|me| me.id));
+fn remarks(model: &Model, hall: &Hall) -> Vec<String> {
+    let state = hall.state();
     // An entry is on its way, or the game that the standings already name.
     let is_passing = match hall.lot() {
         Lot::Outside | Lot::Paused | Lot::Withdrawn => {
@@ -127,15 +140,10 @@ fn remarks(model: &Model, hall: &Hall, voice: Voice) -> Vec<String> {
         (false, false) => "Type `standings`, `wall`, `remove NAME`, or `finish` to end it early.",
         (false, true) => "",
     };
-    let leaders = standings::leaders(state, me, voice).filter(|_| !hall.is_over());
     if model.wall().is_some() {
-        return leaders
-            .into_iter()
-            .chain(hall.is_over().then(|| "The tournament is over.".into()))
-            .collect();
+        return Vec::from_iter(hall.is_over().then(|| "The tournament is over.".into()));
     }
     let remarks = [
-        leaders,
         tournament::length(state),
         tournament::odd_number(hall).map(|why| format!("{why} Type `bot`.")),
         (!is_passing).then(|| tournament::lot(hall) + way),

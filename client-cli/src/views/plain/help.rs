@@ -50,7 +50,7 @@ People (without a NAME, the one whose game or profile is on show):
   device            a link that signs you in on another device
   link [NAME]       as a host, a link that signs a guest in again
 Tournaments:
-  organise [\"NAME\"] [arena 20min | round robin] [VARIANT] [CLOCK] [rated] [open]
+  organise [\"NAME\"] [round robin] [20min] [VARIANT] [CLOCK] [rated] [open]
   enter, withdraw   take part or come back; leave, with your results kept
   begin, finish, bot [LEVEL], remove NAME     as the organiser
   standings, share  how it stands; its link and its wall's

@@ -55,6 +55,8 @@ struct Seen {
     heading: String,
     board: Option<(Board, Named<Status>, Option<Mark>)>,
     invitation: Option<Invitation>,
+    /// What is said of its tournament, above the board.
+    preface: Vec<String>,
     /// Sentences that are printed when they first hold.
     remarks: Vec<String>,
     prompt: Option<Prompt>,
@@ -281,6 +283,10 @@ impl Printer {
                 (table.board().clone(), table.game().status.clone(), table.game().actor())
             }),
             invitation: model.invitation(),
+            preface: tournament::banner(model, table)
+                .into_iter()
+                .chain(tournament::first_move(table).map(str::to_owned))
+                .collect(),
             remarks: [remarks(model, table), pointers(model, table, self.voice)].concat(),
             prompt: table.prompt(model.now()),
             claim_at: table.claim_at(model.now()),
@@ -295,6 +301,8 @@ impl Printer {
             let goes_on = table.game().score != Score::default() && !table.game().is_over();
             lines.extend(score(table.game(), self.voice).filter(|_| goes_on));
         }
+        let is_told = |line: &&String| before.is_some_and(|before| before.preface.contains(line));
+        lines.extend(now.preface.iter().filter(|line| !is_told(line)).cloned());
         let is_rematch = matches!(&self.shown, Shown::Table(last) if last.next == Some(now.game));
         if before.is_none() && !is_rematch && !model.is_muted() {
             let chat = table.company().chat();
@@ -334,8 +342,6 @@ fn remarks(model: &Model, table: &Table) -> Vec<String> {
     let is_challenge = table.game().is_waiting() && table.game().challenged.is_some();
     let is_idle = !table.is_my_turn() && !table.is_between_games();
     let remarks = [
-        tournament::banner(model, table),
-        tournament::first_move(table).map(str::to_owned),
         commentary::up_next(model, table).filter(|_| !table.game().is_over()),
         (is_challenge && table.role() != Role::Challenged).then(|| {
             format!("{} Type `back` to leave it standing, or `cancel`.", commentary::status(table))

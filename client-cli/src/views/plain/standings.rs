@@ -21,7 +21,10 @@ pub(super) fn table(state: &Tournament, me: Option<PlayerId>, voice: Voice) -> V
     }
     let line = |it: &Entrant| {
         let Entrant { rank, label, points, games, wins, draws, tiebreak, .. } = it;
-        let (losses, remarks) = (it.losses(), tournament::remarks(it, state, me));
+        let remarks =
+            [tournament::kind(it, me).map(str::to_owned), tournament::activity(it, state)];
+        let (losses, remarks) =
+            (it.losses(), Vec::from_iter(remarks.into_iter().flatten()).join(", "));
         if voice.spoken {
             let (place, points) = (tournament::ordinal(*rank), count(*points, "point"));
             let tally = format!("{wins} won, {draws} drawn, {losses} lost");

@@ -150,7 +150,7 @@ fn questions(
     } else if model.is_channel() && table.game().is_over() && model.rewound().is_none() {
         canvas.text(panel, "The next game follows shortly.", FAINT);
     } else if model.is_between_rounds() {
-        canvas.text(panel, "The tournament goes on by itself in a moment.", FAINT);
+        canvas.text(panel, "Back to the tournament in a moment.", FAINT);
     }
     tournament::first_move(table).iter().for_each(|rule| canvas.text(panel, rule, ASKING));
     seating(table).iter().for_each(|seating| canvas.text(panel, &words::sentence(seating), PLAIN));
@@ -203,6 +203,7 @@ fn player(
         you.into_iter().chain(seat.into_iter().flat_map(words::standing)).collect();
     let absence = match table.company().attendance(mark).filter(|_| !is_offline) {
         Some(here) if here.is(Attendance::Here) => String::new(),
+        Some(_) if table.game().is_over() && table.game().tournament.is_some() => String::new(),
         Some(_) if table.game().is_slow() => "offline".into(),
         Some(gone) if gone.is(Attendance::Gone) && table.game().is_over() => "has left".into(),
         other => other.map(ToString::to_string).unwrap_or_default(),

@@ -10,6 +10,8 @@ use crate::wire::{Entrant, Tournament};
 use crate::words;
 
 const NAME_WIDTH: usize = 24;
+/// A column as narrow as this holds nothing beside the name.
+const SHORT_NAME: usize = 20;
 /// From this width there is room for every column.
 const WIDE: u16 = 74;
 
@@ -33,7 +35,7 @@ pub(super) fn draw(
     }
     let (is_waiting, is_wide) = (state.listed.is_waiting(), area.width >= WIDE);
     let margin = if choosing.is_some() { "  " } else { "" };
-    let beside = if choosing.is_some() { 20 } else { 8 };
+    let beside = if choosing.is_some() { 17 } else { 8 };
     let width = usize::from(area.width).saturating_sub(beside).min(NAME_WIDTH);
     if !is_waiting {
         let more = if is_wide { "  Games  Won Drawn Lost  Tiebreak" } else { "" };
@@ -46,12 +48,16 @@ pub(super) fn draw(
         let is_me = me.is_some_and(|me| it.id.is(me));
         let Entrant { games, wins, draws, tiebreak, .. } = it;
         let tally = format!("  {games:>5} {wins:>4} {draws:>5} {:>4} {tiebreak:>9}", it.losses());
+        let kind = tournament::kind(it, me).filter(|_| width > SHORT_NAME);
+        let kind = kind.map(|kind| format!(" ({kind})")).unwrap_or_default();
+        let name = fitted_name(&it.label, width - kind.len()).trim_end().to_owned() + &kind;
+        let activity = tournament::activity(it, state).filter(|_| choosing.is_some() || is_wide);
         let spans = [
             Some(Span::styled(format!("{:>3} ", it.rank), FAINT)),
-            Some(Span::styled(fitted_name(&it.label, width), if is_me { ACCENT } else { PLAIN })),
+            Some(Span::styled(fitted(&name, width), if is_me { ACCENT } else { PLAIN })),
             (!is_waiting).then(|| Span::styled(format!("{:>4}", it.points), STRONG)),
             (!is_waiting && is_wide).then(|| Span::raw(tally)),
-            Some(Span::styled(format!("  {}", tournament::remarks(it, state, me)), FAINT)),
+            activity.map(|activity| Span::styled(format!("  {activity}"), FAINT)),
         ];
         let spans = Vec::from_iter(spans.into_iter().flatten());
         match &choosing {

@@ -52,6 +52,7 @@ impl Tiling {
             let at = move |index| {
                 (area.x + index % cols * (width + GAP), area.y + index / cols * height)
             };
+            let count = (count.div_ceil(cols) * cols).min(Wall::MAX_PLACES as u16);
             (0..count).map(move |index| Rect::new(at(index).0, at(index).1, width, height))
         });
         Tiling {
@@ -72,7 +73,8 @@ fn demand(model: &Model, wall: &Wall) -> (Vec<Board>, usize) {
     let empty = variants.map(|variant| Board::from(Position::new(variant)));
     let boards = empty.chain(wall.tables().map(|table| table.board().clone())).collect();
     let in_use = wall.places().zip(1..).filter_map(|(table, count)| table.map(|_| count)).last();
-    let games = hall.map_or(live.len(), |hall| hall.state().listed.entrants as usize / 2);
+    // Half as many again as can be in play, since results keep their places for a while.
+    let games = hall.map_or(live.len(), |hall| hall.state().listed.entrants as usize * 3 / 4);
     let games = games.max(in_use.unwrap_or(0)).clamp(1, Wall::MAX_PLACES);
     let stepped = STEPS.into_iter().find(|&step| step >= games && hall.is_none());
     (boards, stepped.unwrap_or(games))

@@ -469,6 +469,7 @@ fn least_room(model: &Model) -> TooSmall {
     let board = match model.pages().last() {
         Some(Page::Replay(replay)) => Some(replay.exhibit().board()),
         Some(_) => None,
+        None if let Some(needed) = model.wall().and_then(wall::least_room) => return needed,
         None => model.table().map(|table| table.board()),
     };
     board.and_then(|board| Geometry::fit(board, Rect::ZERO).err()).unwrap_or(TooSmall(0, 0))

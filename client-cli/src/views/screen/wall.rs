@@ -46,6 +46,13 @@ pub(super) fn draw(
     Ok(None)
 }
 
+/// What the heading and the largest of its boards need.
+pub(super) fn least_room(wall: &Wall) -> Option<TooSmall> {
+    let sizes = wall.tables().map(|table| Geometry::least(table.board()));
+    let (width, height) = sizes.reduce(|most, size| (most.0.max(size.0), most.1.max(size.1)))?;
+    Some(TooSmall(width, height + CAPTION + 1))
+}
+
 fn gathering(canvas: &mut Canvas, area: &mut Rect, model: &Model, hall: &Hall) {
     const NAME_WIDTH: u16 = 18;
     let state = hall.state();
@@ -94,11 +101,8 @@ fn boards(
         }
         (None, _) => {}
     }
-    if tiles.is_empty() {
-        let sizes = wall.tables().map(|table| Geometry::least(table.board()));
-        if let Some((width, height)) = sizes.max() {
-            return Err(TooSmall(width, height + CAPTION + 1));
-        }
+    if let Some(needed) = least_room(wall).filter(|_| tiles.is_empty()) {
+        return Err(needed);
     }
     if wall.tables().next().is_none() {
         let width = panel.map_or(area.width, |panel| panel.x - area.x - 1);
