@@ -302,6 +302,11 @@ impl Model {
         self.is_hosting() && self.parts.tournaments.own().next().is_some()
     }
 
+    /// Whether the player's entry waits for their name, or for the server.
+    pub(crate) fn is_entering(&self) -> bool {
+        self.awaits_name() || self.parts.tournaments.is_entering()
+    }
+
     pub(crate) fn is_organising(&self) -> bool {
         !self.parts.organising.is_settled()
     }

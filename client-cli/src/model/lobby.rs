@@ -39,7 +39,7 @@ impl Entry {
     pub(super) fn of_tournament(listed: &ListedTournament, is_own: bool) -> Entry {
         let pasted = Pasted { address: None, ticket: Ticket::Tournament(listed.id) };
         let (verb, action) = match (is_own, listed.takes_newcomers()) {
-            (true, _) => ("open", Action::Watch(Some(pasted))),
+            (true, _) => ("view", Action::Watch(Some(pasted))),
             (false, true) => ("enter", Action::Join(pasted)),
             (false, false) => ("watch", Action::Watch(Some(pasted))),
         };
@@ -48,7 +48,7 @@ impl Entry {
         Entry {
             verb,
             terms: words::tournament_terms(listed),
-            who: format!("{}: {entrants}, {stage}", listed.name),
+            who: format!("{}, {entrants}, {stage}", words::quoted(&listed.name)),
             seats: Vec::new(),
             details: None,
             action,

@@ -28,6 +28,10 @@ impl Motions {
         self.cut_off.iter().map(|(id, _)| *id)
     }
 
+    pub(super) fn is_entering(&self) -> bool {
+        self.unanswered.iter().any(|(_, it)| matches!(it, ClientMessage::Enter { bot: None, .. }))
+    }
+
     pub(super) fn has_withdrawn(&self, id: TournamentId) -> bool {
         self.left.contains(&id)
     }

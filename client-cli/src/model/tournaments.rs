@@ -47,6 +47,10 @@ impl Tournaments {
         self.awaited.is_empty() && self.motions.is_settled()
     }
 
+    pub(super) fn is_entering(&self) -> bool {
+        self.motions.is_entering()
+    }
+
     pub(super) fn welcomed(&mut self, own: &[TournamentId]) {
         self.own = own.iter().copied().take(MAX_OWN).collect();
     }

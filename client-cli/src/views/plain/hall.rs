@@ -122,9 +122,7 @@ fn remarks(model: &Model, hall: &Hall) -> Vec<String> {
     let state = hall.state();
     // An entry is on its way, or the game that the standings already name.
     let is_passing = match hall.lot() {
-        Lot::Outside | Lot::Paused | Lot::Withdrawn => {
-            model.awaits_name() || model.doing().is_some()
-        }
+        Lot::Outside | Lot::Paused | Lot::Withdrawn => model.is_entering(),
         Lot::Playing => model.agenda().iter().all(|it| it.game().tournament != Some(hall.id())),
         _ => false,
     };

@@ -77,6 +77,12 @@ impl Canvas<'_> {
         }
     }
 
+    /// Writes a faint remark at the bottom of `area`, and takes its rows off it.
+    pub(super) fn footnote(&mut self, area: &mut Rect, text: &str) {
+        let rows = wrap(text, area.width).len() as u16;
+        self.text(&mut take_bottom(area, rows), text, FAINT);
+    }
+
     /// Writes a link on rows of its own. One that needs several fills them from edge to edge.
     pub(super) fn link(&mut self, area: &mut Rect, link: &str) {
         if link.len() <= area.width.into() || !link.is_ascii() {

@@ -69,6 +69,7 @@ pub(super) fn draw(
         player(canvas, panel, model, table, mark, table.actor() == Some(mark));
     }
     canvas.line(panel, "");
+    let live = if ply.is_some() { "Live: " } else { "" };
     let won = table
         .game()
         .board
@@ -77,7 +78,7 @@ pub(super) fn draw(
         .is_some_and(|end| end.winner.is_some() && end.winner == table.mark());
     canvas.text(
         panel,
-        &status(table, unsent.filter(|_| is_offline)),
+        &format!("{live}{}", status(table, unsent.filter(|_| is_offline))),
         if table.is_my_turn() || won { ACCENT } else { STRONG },
     );
     if let Some(ply) = ply {

@@ -6,9 +6,7 @@ use ratatui::layout::Rect;
 use ratatui::text::Span;
 use unicode_width::UnicodeWidthStr;
 
-use super::canvas::{
-    ACCENT, ALARM, ASKING, Canvas, FAINT, PLAIN, STRONG, centred, fitted, take_bottom, wrap,
-};
+use super::canvas::{ACCENT, ALARM, ASKING, Canvas, FAINT, PLAIN, STRONG, centred, fitted, wrap};
 use super::standings::{self, Choosing};
 use super::{hall_keys, waiting};
 use crate::model::{Hall, Lot, Model, TournamentLinks};
@@ -24,16 +22,19 @@ const ROOMY: u16 = 12;
 /// `row` is the chosen line of the standings.
 pub(super) fn draw(canvas: &mut Canvas, area: Rect, model: &Model, hall: &Hall, row: usize) {
     let (state, area) = (hall.state(), &mut centred(area, LARGEST.0, LARGEST.1));
-    heading(canvas, area, model, hall);
-    let links = model.tournament_links(hall);
-    match &links {
-        _ if hall.is_over() => {}
-        Ok(links) if state.listed.is_waiting() => invitation(canvas, area, model, hall, links),
-        Err(why) => canvas.text(area, why, ASKING.not_bold()),
-        Ok(links) if hall.is_organiser() && state.listed.takes_newcomers() => {
-            canvas.link(area, &links.entry)
+    match model.tournament_links(hall) {
+        Ok(links) if state.listed.is_waiting() => {
+            let notes = if hall.is_organiser() { notes(model, &links) } else { Vec::new() };
+            invitation(canvas, area, model, hall, &links.entry, &notes);
         }
-        Ok(_) => {}
+        links => {
+            heading(canvas, area, model, hall);
+            match links {
+                _ if !(hall.is_organiser() && state.listed.takes_newcomers()) => {}
+                Ok(links) => canvas.link(area, &links.entry),
+                Err(why) => canvas.text(area, &why, ASKING.not_bold()),
+            }
+        }
     }
     canvas.text(area, &words::sentence(&words::tournament_terms(&state.listed)), PLAIN);
     lot(canvas, area, model, hall);
@@ -49,8 +50,7 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, model: &Model, hall: &Hall, 
     } else {
         canvas.line(area, "");
         if area.height >= ROOMY {
-            let rows = wrap(SCORING, area.width).len() as u16;
-            canvas.text(&mut take_bottom(area, rows), SCORING, FAINT);
+            canvas.footnote(area, SCORING);
         }
     }
     let action = |entrant: &_| hall_keys::choice(hall, entrant);
@@ -88,34 +88,42 @@ fn lot(canvas: &mut Canvas, area: &mut Rect, model: &Model, hall: &Hall) {
     canvas.text(area, &(tournament::lot(hall) + way), style);
 }
 
-/// Draws the links and the QR code, and leaves the area beside the code.
-fn invitation(
+/// What an organiser must know beside the link, the most pressing last.
+fn notes(model: &Model, links: &TournamentLinks) -> Vec<String> {
+    let wall = format!("Wall, for a projector: {}", links.wall);
+    let keep_open = model.hosts_tournament().then(|| KEEP_OPEN.into());
+    [Some(wall), links.advice.clone(), keep_open].into_iter().flatten().collect()
+}
+
+/// Draws the heading, the link, its QR code and the notes, and leaves the area beside the code.
+pub(super) fn invitation(
     canvas: &mut Canvas,
     area: &mut Rect,
     model: &Model,
     hall: &Hall,
-    links: &TournamentLinks,
+    link: &str,
+    notes: &[String],
 ) {
-    canvas.link(area, &links.entry);
-    let wall = format!("Wall, for a projector: {}", links.wall);
-    let keep_open = model.hosts_tournament().then_some(KEEP_OPEN);
-    let notes = [Some(wall.as_str()), links.advice.as_deref(), keep_open];
-    let notes = Vec::from_iter(notes.into_iter().flatten().filter(|_| hall.is_organiser()));
-    let rows = |width| Vec::from_iter(notes.iter().flat_map(|note| wrap(note, width)));
-    let write = |canvas: &mut Canvas, area: &mut Rect| {
-        let rows = rows(area.width);
-        let foot = &mut take_bottom(area, (rows.len() as u16).min(area.height / 2));
-        rows.into_iter().for_each(|row| _ = canvas.line(foot, Span::styled(row, FAINT)));
-    };
-    // The notes run under the code, unless only the whole height holds that.
+    let rows = |text: &str| wrap(text, area.width).len() as u16;
+    let (link_rows, note_rows) = (rows(link), notes.iter().map(|note| rows(note)).sum::<u16>());
     let room = |spared| (area.width.saturating_sub(TEXT_WIDTH), area.height.saturating_sub(spared));
-    let low = waiting::code(canvas, &links.entry, room(rows(area.width).len() as u16));
-    let tall = waiting::code(canvas, &links.entry, room(0));
+    let [low, tall] = [1 + link_rows + note_rows, link_rows]
+        .map(|spared| waiting::code(canvas, link, room(spared)));
     if low.is_empty() && !tall.is_empty() {
+        // A tunnel's long link has a code that takes every row.
+        canvas.link(area, link);
         *area = waiting::beside_code(canvas, *area, &tall);
-        write(canvas, area);
+        heading(canvas, area, model, hall);
+        if let [_, .., last] = notes {
+            canvas.footnote(area, last);
+        }
+        if !notes.is_empty() {
+            canvas.footnote(area, "Press i for the wall's link.");
+        }
     } else {
-        write(canvas, area);
+        heading(canvas, area, model, hall);
+        canvas.link(area, link);
+        notes.iter().rev().for_each(|note| canvas.footnote(area, note));
         *area = waiting::beside_code(canvas, *area, &low);
     }
     canvas.text(area, "Whoever opens this link can play.", FAINT);

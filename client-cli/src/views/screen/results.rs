@@ -7,7 +7,7 @@ use ratatui::text::Span;
 
 use super::canvas::{
     CHOSEN, Canvas, Click, FAINT, Hint, PLAIN, STRONG, centred, fitted, fitted_name, key,
-    mark_style, scroll, take_bottom, wrap,
+    mark_style, scroll,
 };
 use super::hall_keys;
 use super::keys::{Response, common_key, direction};
@@ -87,26 +87,25 @@ pub(super) fn draw(
             .push((Rect { width: title.len() as u16, ..bar }, Click::Act(Action::Sheet(tab))));
         bar.x += title.len() as u16 + 1;
     }
-    let mut note = |text: &str| {
-        let rows = wrap(text, area.width).len() as u16;
-        canvas.text(&mut take_bottom(area, rows), text, FAINT);
-    };
     let opens = match &results.sheet {
         Sheet::Standings => {
-            note(SCORING);
+            canvas.footnote(area, SCORING);
             let action = |entrant: &_| Some(games_of(entrant));
             standings::draw(canvas, *area, model, state, Some(Choosing { row, action: &action }));
             "their games"
         }
         Sheet::Cross => {
-            note("Each row has the points that its player took from the one in that place.");
+            canvas.footnote(
+                area,
+                "Each row has the points that its player took from the one in that place.",
+            );
             cross(canvas, area, results, row);
             "their games"
         }
         Sheet::Games(whose) => {
-            whose
-                .iter()
-                .for_each(|id| note(&format!("The games of {}.", tournament::name(state, id))));
+            whose.iter().for_each(|id| {
+                canvas.footnote(area, &format!("The games of {}.", tournament::name(state, id)))
+            });
             games(canvas, area, results, row);
             "replay"
         }

@@ -6,8 +6,8 @@ use ratatui::text::Span;
 
 use super::board::Picture;
 use super::canvas::{
-    ACCENT, ALARM, Canvas, Click, FAINT, PLAIN, STRONG, TooSmall, centred, fitted_name, mark_style,
-    take_bottom, wrap,
+    ACCENT, ALARM, Canvas, Click, PLAIN, STRONG, TooSmall, centred, fitted_name, mark_style,
+    take_bottom,
 };
 use super::game::SHORT_TIME;
 use super::geometry::Geometry;
@@ -29,19 +29,20 @@ pub(super) fn draw(
 ) -> Result<Option<usize>, TooSmall> {
     let (area, hall) = (&mut area, wall.tournament().and_then(|id| model.tournament(id)));
     match hall {
-        Some(hall) => hall::heading(canvas, area, model, hall),
-        None if wall.tournament().is_some() => {
-            waiting::notice(canvas, *area, "One moment...");
-            return Ok(None);
-        }
-        None => canvas.heading(area, "Live games"),
-    }
-    match hall {
         Some(hall) if hall.state().listed.is_waiting() => gathering(canvas, area, model, hall),
         Some(hall) if hall.is_over() && wall.tables().next().is_none() => {
-            ending(canvas, *area, model, hall)
+            hall::heading(canvas, area, model, hall);
+            ending(canvas, *area, model, hall);
         }
-        _ => return boards(canvas, area, model, wall, hall).map(Some),
+        Some(shown) => {
+            hall::heading(canvas, area, model, shown);
+            return boards(canvas, area, model, wall, hall).map(Some);
+        }
+        None if wall.tournament().is_some() => waiting::notice(canvas, *area, "One moment..."),
+        None => {
+            canvas.heading(area, "Live games");
+            return boards(canvas, area, model, wall, None).map(Some);
+        }
     }
     Ok(None)
 }
@@ -57,14 +58,11 @@ fn gathering(canvas: &mut Canvas, area: &mut Rect, model: &Model, hall: &Hall) {
     const NAME_WIDTH: u16 = 18;
     let state = hall.state();
     match model.tournament_links(hall) {
-        Ok(links) => {
-            canvas.link(area, &links.entry);
-            let room = (area.width.saturating_sub(NAME_WIDTH + 4), area.height);
-            let code = waiting::code(canvas, &links.entry, room);
-            *area = waiting::beside_code(canvas, *area, &code);
-            canvas.text(area, "Open the link to enter.", STRONG);
+        Ok(links) => hall::invitation(canvas, area, model, hall, &links.entry, &[]),
+        Err(why) => {
+            hall::heading(canvas, area, model, hall);
+            canvas.text(area, &why, PLAIN);
         }
-        Err(why) => canvas.text(area, &why, PLAIN),
     }
     canvas.text(area, &words::sentence(&words::tournament_terms(&state.listed)), PLAIN);
     canvas.line(area, "");
@@ -79,7 +77,7 @@ fn ending(canvas: &mut Canvas, area: Rect, model: &Model, hall: &Hall) {
     let area = &mut centred(area, 78, 40);
     standings::podium(canvas, area, hall.state());
     canvas.line(area, "");
-    canvas.text(&mut take_bottom(area, wrap(SCORING, area.width).len() as u16), SCORING, FAINT);
+    canvas.footnote(area, SCORING);
     standings::draw(canvas, *area, model, hall.state(), None);
 }
 

@@ -97,6 +97,15 @@ pub(super) fn form() -> Window {
 }
 
 #[test]
+fn a_tunnels_long_link_keeps_its_code_and_the_entrants_beside_it() {
+    let mut window = gathering();
+    let base = "https://several-rather-lengthy-words-together.trycloudflare.com".into();
+    window.rig.apply(Event::Host(Update::Link { base, advice: String::new(), moved: false }));
+    let text = window.text();
+    assert!(["████", "Lunch cup", "Ada (you)"].iter().all(|part| text.contains(part)), "{text}");
+}
+
+#[test]
 fn the_form_organises_what_it_shows() {
     let mut window = form();
     window.rig.sent();
