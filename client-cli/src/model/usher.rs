@@ -63,16 +63,10 @@ impl Usher {
             return;
         }
         let is_leaving = self.leaves.take().is_some();
-        match next.map(|table| (table.game(), table.other_name())) {
-            Some((game, name)) if shown.is_some_and(is_engrossing) => {
-                if !self.announced.contains(&game.game) {
-                    self.announced.push(game.game);
-                    out.call(format!(
-                        "Your tournament game with {name} has begun, and cannot wait."
-                    ));
-                }
-            }
-            Some((game, _)) => {
+        match next {
+            Some(table) if shown.is_some_and(is_engrossing) => self.announce(table, out),
+            Some(table) => {
+                let game = table.game();
                 self.seated = Some(facts.now);
                 out.push(Cue::Act(Action::Open(game.game)));
                 self.attend(game, out);
@@ -80,6 +74,14 @@ impl Usher {
             }
             None if is_leaving => out.push(Cue::LeaveScene),
             None => {}
+        }
+    }
+
+    fn announce(&mut self, table: &Table, out: &mut Cues) {
+        let (game, name) = (table.game().game, table.other_name());
+        if !self.announced.contains(&game) {
+            self.announced.push(game);
+            out.call(format!("Your tournament game with {name} has begun, and cannot wait."));
         }
     }
 

@@ -35,7 +35,12 @@ pub(super) fn draw(
     }
     let (is_waiting, is_wide) = (state.listed.is_waiting(), area.width >= WIDE);
     let margin = if choosing.is_some() { "  " } else { "" };
-    let beside = if choosing.is_some() { 17 } else { 8 };
+    // The columns of the place, the points and a word such as "away".
+    let beside = match (choosing.is_some(), is_waiting) {
+        (true, true) => 12,
+        (true, false) => 21,
+        (false, _) => 8,
+    };
     let width = usize::from(area.width).saturating_sub(beside).min(NAME_WIDTH);
     if !is_waiting {
         let more = if is_wide { "  Games  Won Drawn Lost  Tiebreak" } else { "" };
