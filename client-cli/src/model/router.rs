@@ -1,9 +1,12 @@
 //! Hands each event and cue to the parts that it concerns, and has no rule of its own.
 
+mod backdrop;
+
 use std::time::Instant;
 
 use super::absence::Absence;
 use super::attention::Attention;
+use super::channel::Channel;
 use super::cue::{Cue, Cues};
 use super::event::{Action, Effect, Event, Query, Refused, Tone};
 use super::exhibit::Exhibit;
@@ -13,13 +16,18 @@ use super::hosting::Hosting;
 use super::link::Link;
 use super::lobby::Lobby;
 use super::naming::Naming;
+use super::organising::Organising;
 use super::pages::{Page, Pages};
 use super::people::People;
 use super::preferences::Preferences;
 use super::records::Records;
+use super::rewind::Rewind;
 use super::scene::Scene;
 use super::stage::Stage;
 use super::table::Table;
+use super::tournaments::Tournaments;
+use super::usher::Usher;
+use super::wall::Wall;
 use super::wishes::Wishes;
 use crate::wire::Message;
 
@@ -38,6 +46,12 @@ pub(super) struct Parts {
     pub attention: Attention,
     pub naming: Naming,
     pub preferences: Preferences,
+    pub tournaments: Tournaments,
+    pub organising: Organising,
+    pub usher: Usher,
+    pub wall: Option<Wall>,
+    pub channel: Channel,
+    pub rewind: Rewind,
 }
 
 impl Parts {
@@ -57,17 +71,27 @@ impl Parts {
             attention: Attention::new(now),
             naming: Naming::default(),
             preferences,
+            tournaments: Tournaments::default(),
+            organising: Organising::default(),
+            usher: Usher::default(),
+            wall: None,
+            channel: Channel::default(),
+            rewind: Rewind::default(),
         }
     }
 
     pub(super) fn update(&mut self, now: Instant, event: Event) -> Vec<Effect> {
         self.now = now;
         let (out, mut effects) = (&mut Cues::default(), Vec::new());
+        let is_tick = matches!(event, Event::Tick);
         self.route_event(event, out);
+        self.drain(out, &mut effects);
+        self.follow_tournaments(is_tick, &mut effects);
+        self.follow_spectator(out);
         self.drain(out, &mut effects);
         self.stage.prune(|game| self.games.has(game));
         self.records.follow(self.stage.table().map(Table::game), self.facts(), out);
-        self.lobby.follow(self.stage.scene().needs_lobby(), self.facts(), out);
+        self.lobby.follow(self.needs_lobby(), self.facts(), out);
         self.drain(out, &mut effects);
         effects
     }
@@ -101,7 +125,7 @@ impl Parts {
             unreachable: self.hosting.is_unreachable(),
             arriving: self.is_arriving(),
             shown: table.map(|table| table.game().game),
-            ended: table.and_then(Table::ended),
+            ended: table.and_then(Table::ended).filter(|_| self.rewind.ply().is_none()),
             bound: !self.link.has_several() && table.is_some_and(Table::is_binding),
         }
     }
@@ -119,12 +143,16 @@ impl Parts {
                 self.people.welcomed(&account, out);
                 self.naming.welcomed(account.unnamed && !memory.name_asked, out);
                 self.absence.welcomed(memory, &account.games);
+                self.tournaments.welcomed(&account.tournaments);
                 self.wishes.welcomed(account.current);
                 self.games.expect(account.games, out);
             }
             Event::Down(why) => {
                 self.link.dropped(facts.now, &why, out);
                 self.lobby.dropped();
+                self.tournaments.dropped();
+                self.organising.dropped();
+                self.wall.iter_mut().for_each(|wall| wall.dropped(facts.now));
                 self.stage.dropped(facts.now, out);
             }
             Event::Message(message) => self.route_message(message, facts, out),
@@ -149,6 +177,7 @@ impl Parts {
         match message {
             Message::Game(game) => {
                 self.absence.hear(&game, facts, out);
+                self.wall.iter_mut().for_each(|wall| wall.hear(&game, facts));
                 if self.games.awaits(game.game) {
                     self.stage.refresh(game.clone(), facts, out);
                 }
@@ -157,6 +186,7 @@ impl Parts {
                     self.stage.receive(state, wished, self.facts(), out);
                 }
             }
+            Message::Tournament(state) => self.tournaments.receive(state, facts, out),
             Message::Lobby(listing) => {
                 self.stage.hear_lobby(&listing, facts, out);
                 self.lobby.receive(listing);
@@ -210,9 +240,16 @@ impl Parts {
             Action::Open(game) => self.stage.open(game, facts, out)?,
             Action::Home => {
                 facts.check_several("several games at once")?;
-                self.pages.close();
-                out.push(Cue::LeaveScene);
+                self.tournaments.show(None);
+                self.clear_screen(out);
             }
+            Action::Organise(plan) => {
+                self.organising.wish(plan, vital, self.tournaments.own_ids(), facts)?
+            }
+            Action::Tournament(id, motion) => self.tournaments.act(id, motion, facts, out)?,
+            Action::Sheet(sheet) => self.pages.turn_to(sheet)?,
+            Action::WallRoom(room) => self.wall.iter_mut().for_each(|wall| wall.resize(room)),
+            Action::Rewind(ply) => self.rewind.go_to(ply, self.stage.table())?,
             Action::Withdraw => self.stage.withdraw(facts, out)?,
             Action::Who(name) => self.people.search(name, None, facts, out)?,
             Action::About(whom, errand) => self.people.run(whom, errand, facts, out)?,
@@ -240,7 +277,7 @@ impl Parts {
             Action::Step(ply) => self.pages.step(ply)?,
             Action::OlderGames => self.pages.turn(true, facts, out)?,
             Action::NewerGames => self.pages.turn(false, facts, out)?,
-            Action::Back => self.pages.back(facts, out),
+            Action::Back => self.go_back(facts, out),
         }
         Ok(())
     }
@@ -264,16 +301,21 @@ impl Parts {
             Cue::Vital => {
                 self.link.make_vital();
                 self.people.make_vital();
+                self.tournaments.make_vital();
             }
             Cue::Confirmed(request) => {
                 self.stage.confirmed(&request, facts, out);
                 self.people.confirmed(&request, out);
+                self.tournaments.confirmed(&request);
             }
             Cue::Refused(request, refusal) => {
                 self.wishes.refused(&request);
                 self.lobby.refused(&request);
                 self.naming.refused(&request);
                 self.people.refused(&request);
+                self.tournaments.refused(&request);
+                self.organising.refused(&request);
+                self.wall.take_if(|wall| wall.depends_on(&request));
                 self.stage.refused(&request, refusal.code, self.facts(), out);
             }
             Cue::Wish(request) => self.wishes.make(request, out),
@@ -297,6 +339,16 @@ impl Parts {
             Cue::Seated => {
                 self.wishes.seated();
                 self.pages.close();
+            }
+            Cue::Attend(tournament) => self.tournaments.show(Some(tournament)),
+            Cue::Visit { tournament, to_enter } => {
+                self.clear_screen(out);
+                self.tournaments.visit(tournament, to_enter, out);
+            }
+            Cue::ShowWall(tournament) => {
+                self.clear_screen(out);
+                self.wall = Some(Wall::new(tournament));
+                tournament.into_iter().for_each(|id| self.tournaments.ask_for(id, out));
             }
             Cue::Uncover => self.pages.uncover(),
             Cue::OpponentHere => self.hosting.opponent_here(),

@@ -31,6 +31,8 @@ pub(super) enum Click {
     Key(KeyCode),
     Cell(Cell),
     Act(Action),
+    /// Chooses this row of a list, and does no more.
+    Row(usize),
 }
 
 /// A key and what it does, for the bottom row.
@@ -75,6 +77,12 @@ impl Canvas<'_> {
         }
     }
 
+    /// Writes a faint remark at the bottom of `area`, and takes its rows off it.
+    pub(super) fn footnote(&mut self, area: &mut Rect, text: &str) {
+        let rows = wrap(text, area.width).len() as u16;
+        self.text(&mut take_bottom(area, rows), text, FAINT);
+    }
+
     /// Writes a link on rows of its own. One that needs several fills them from edge to edge.
     pub(super) fn link(&mut self, area: &mut Rect, link: &str) {
         if link.len() <= area.width.into() || !link.is_ascii() {
@@ -112,6 +120,7 @@ impl Canvas<'_> {
         let label = |code| match code {
             KeyCode::Left => "←".into(),
             KeyCode::Right => "→".into(),
+            KeyCode::Down => "↓".into(),
             KeyCode::Enter => "Enter".into(),
             code => code.to_string(),
         };
@@ -139,6 +148,13 @@ pub(super) fn centred(area: Rect, width: u16, height: u16) -> Rect {
     Rect::new(area.x + (area.width - width) / 2, area.y + (area.height - height) / 2, width, height)
 }
 
+/// Takes at most this many rows off the bottom of an area.
+pub(super) fn take_bottom(area: &mut Rect, rows: u16) -> Rect {
+    let height = rows.min(area.height);
+    area.height -= height;
+    Rect { y: area.bottom(), height, ..*area }
+}
+
 /// The first row to show of a list, so that the chosen one is among the `rows` shown.
 pub(super) fn scroll(chosen: usize, length: usize, rows: u16) -> usize {
     let rows = usize::from(rows);
@@ -157,7 +173,7 @@ pub(super) fn fitted(text: &str, width: usize) -> String {
 }
 
 /// The same for a name, which is cut sooner than the tag that tells it from another.
-pub(super) fn fitted_name(label: &str, width: usize) -> String {
+pub(crate) fn fitted_name(label: &str, width: usize) -> String {
     match label.rsplit_once(" #").filter(|_| label.width() > width) {
         Some((name, tag)) => {
             let name = fitted(name, width.saturating_sub(tag.width() + 2));
