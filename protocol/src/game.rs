@@ -58,6 +58,9 @@ pub struct Game {
     /// The tournament that it is a game of.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tournament: Option<TournamentId>,
+    /// In a tournament, how long the side to move has left for its first move. Absent while that wait is held.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub forfeit_in_ms: Option<u64>,
 }
 
 impl Game {
@@ -85,6 +88,7 @@ impl Game {
             series: None,
             proposal: None,
             tournament: None,
+            forfeit_in_ms: None,
         }
     }
 

@@ -96,6 +96,7 @@ fn write_game(out: &mut Vec<u8>, state: &Game) {
         series,
         proposal,
         tournament,
+        forfeit_in_ms,
     } = state;
     let Board { variant, rows, cols, cells: board, moves, turn, boards, target, result } = board;
     out.extend_from_slice(br#"{"type":"game""#);
@@ -115,7 +116,7 @@ fn write_game(out: &mut Vec<u8>, state: &Game) {
         out.extend_from_slice(br#","for":"#);
         value(out, challenged);
     }
-    fields!(out; series?, proposal?, tournament?,);
+    fields!(out; series?, proposal?, tournament?, forfeit_in_ms?,);
     out.push(b'}');
 }
 

@@ -91,6 +91,12 @@ impl Feed {
         Some(self.received + Duration::from_millis(clock.left_ms(clock.running?).into()))
     }
 
+    /// Unknown once a move is on its way or the link is down.
+    pub(super) fn forfeit_at(&self, game: &Game) -> Option<Instant> {
+        let left = game.forfeit_in_ms.filter(|_| !self.is_stopped())?;
+        self.received.checked_add(Duration::from_millis(left))
+    }
+
     pub(super) fn due_at(&self, game: &Game) -> Option<Instant> {
         let left = game.due_in_ms.filter(|_| game.is_playing())?;
         self.received.checked_add(Duration::from_millis(left))

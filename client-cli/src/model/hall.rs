@@ -12,8 +12,6 @@ pub(crate) struct Hall {
     me: Option<PlayerId>,
     /// When an arena stops pairing.
     ends: Option<Instant>,
-    /// How the player left, if they did so without a game and so have no line to say it.
-    departure: Option<Out>,
 }
 
 /// What is happening to the player.
@@ -67,7 +65,7 @@ impl Hall {
     pub(crate) fn lot(&self) -> Lot {
         let is_free =
             |it: &&Entrant| it.game.is_none() && it.out.is_none() && it.to_play != Some(0);
-        match (self.own_line(), self.departure) {
+        match (self.own_line(), self.state.left) {
             _ if self.is_over() => Lot::Over,
             (None, Some(Out::Removed)) => Lot::Removed,
             (None, Some(_)) => Lot::Withdrawn,
@@ -96,23 +94,10 @@ impl Hall {
             lot => matches!(lot, Lot::Paused | Lot::Withdrawn),
         }
     }
-}
 
-impl Hall {
-    /// `withdrew` says that the player has asked to leave, here.
-    pub(super) fn new(
-        state: Box<Tournament>,
-        before: Option<&Hall>,
-        withdrew: bool,
-        facts: Facts,
-    ) -> Hall {
-        let departure = before.and_then(|before| match before.own_line() {
-            Some(_) if withdrew => Some(Out::Withdrawn),
-            Some(_) => Some(Out::Removed),
-            None => before.departure,
-        });
+    pub(super) fn new(state: Box<Tournament>, facts: Facts) -> Hall {
         let ends = state.ends_in_ms.map(|ms| facts.after_ms(ms));
-        Hall { state, me: facts.me, ends, departure }
+        Hall { state, me: facts.me, ends }
     }
 
     /// Whether it is one of the player's open tournaments.

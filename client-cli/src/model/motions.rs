@@ -7,7 +7,6 @@ use super::event::{Motion, Refused, Tone};
 use super::facts::Facts;
 use super::hall::Hall;
 use super::pending;
-use super::recent::Recent;
 use crate::wire::Request;
 
 #[derive(Default)]
@@ -15,8 +14,6 @@ pub(super) struct Motions {
     unanswered: Vec<(TournamentId, ClientMessage)>,
     /// Those that a drop left unanswered. The tournament's next state settles them.
     cut_off: Vec<(TournamentId, ClientMessage)>,
-    /// The tournaments where the player's last word was to leave.
-    left: Recent<TournamentId>,
 }
 
 impl Motions {
@@ -32,10 +29,6 @@ impl Motions {
         self.unanswered.iter().any(|(_, it)| matches!(it, ClientMessage::Enter { bot: None, .. }))
     }
 
-    pub(super) fn has_withdrawn(&self, id: TournamentId) -> bool {
-        self.left.contains(&id)
-    }
-
     pub(super) fn make(
         &mut self,
         tournament: TournamentId,
@@ -44,16 +37,10 @@ impl Motions {
         out: &mut Cues,
     ) -> Result<(), Refused> {
         facts.check_up()?;
-        if matches!(motion, Motion::Enter | Motion::Withdraw) {
-            self.left.take(|&id| id == tournament);
-        }
         let request = match motion {
             Motion::Enter => ClientMessage::Enter { tournament, bot: None },
             Motion::AddBot(level) => ClientMessage::Enter { tournament, bot: Some(level) },
-            Motion::Withdraw => {
-                self.left.push(tournament);
-                ClientMessage::Withdraw { tournament, player: None }
-            }
+            Motion::Withdraw => ClientMessage::Withdraw { tournament, player: None },
             Motion::Remove(id) => ClientMessage::Withdraw { tournament, player: Some(id) },
             Motion::Begin => ClientMessage::Begin { tournament },
             Motion::Finish => ClientMessage::Finish { tournament },

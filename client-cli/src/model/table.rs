@@ -148,6 +148,11 @@ impl Table {
         self.feed.due_at(&self.game)
     }
 
+    /// When the side to move loses a tournament's game for want of a first move.
+    pub(crate) fn forfeit_at(&self) -> Option<Instant> {
+        self.feed.forfeit_at(&self.game)
+    }
+
     /// Whether the game's result is being shown before the next game of its match.
     pub(crate) fn is_between_games(&self) -> bool {
         self.prospects.sequel.gives_way().is_some()

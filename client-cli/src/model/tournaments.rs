@@ -109,7 +109,7 @@ impl Tournaments {
     pub(super) fn receive(&mut self, state: Box<Tournament>, facts: Facts, out: &mut Cues) {
         let id = state.listed.id;
         let before = self.halls.extract_if(.., |hall| hall.id() == id).next();
-        let hall = Hall::new(state, before.as_ref(), self.motions.has_withdrawn(id), facts);
+        let hall = Hall::new(state, facts);
         self.awaited.retain(|&awaited| awaited != id);
         if !hall.is_own() {
             self.own.retain(|&own| own != id);

@@ -138,9 +138,14 @@ pub(super) fn banner(model: &Model, table: &Table) -> Option<String> {
     Some(format!("Tournament: {}", hall.state().listed.name))
 }
 
-pub(super) fn first_move(table: &Table) -> Option<&'static str> {
+/// It counts down if it is told the time.
+pub(super) fn first_move(table: &Table, now: Option<Instant>) -> Option<String> {
     let game = Some(table.game()).filter(|game| game.tournament.is_some() && game.is_playing())?;
-    (!game.has_moved(table.mark()?)).then_some("Make your first move within 30 s, or you lose.")
+    let mark = table.mark().filter(|&mark| !game.has_moved(mark))?;
+    let due = table.forfeit_at().zip(now).filter(|_| game.actor() == Some(mark));
+    let seconds =
+        due.map_or(30, |(at, now)| at.saturating_duration_since(now).as_millis().div_ceil(1000));
+    Some(format!("Make your first move within {seconds} s, or you lose."))
 }
 
 #[cfg(test)]

@@ -40,6 +40,7 @@ pub(crate) struct Game {
     pub ended_at_ms: Option<u64>,
     /// What the side to move has left in a slow game.
     pub due_in_ms: Option<u64>,
+    pub forfeit_in_ms: Option<u64>,
     /// Whom a challenge waits for.
     pub challenged: Option<Seat>,
     pub series: Option<Series>,
@@ -69,6 +70,7 @@ impl Game {
             next: None,
             ended_at_ms: None,
             due_in_ms: None,
+            forfeit_in_ms: None,
             challenged: None,
             series: None,
             proposal: None,
@@ -100,6 +102,7 @@ impl Game {
             next: read(&value["next"]),
             ended_at_ms: read(&value["ended_at_ms"]),
             due_in_ms: read(&value["due_in_ms"]),
+            forfeit_in_ms: read(&value["forfeit_in_ms"]),
             challenged: Seat::read(&value["for"]),
             series: read(&value["series"]),
             proposal: Proposal::read(&value["proposal"]),

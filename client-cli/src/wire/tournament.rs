@@ -67,6 +67,8 @@ pub(crate) struct Tournament {
     pub ends_in_ms: Option<u64>,
     /// Best first. On a socket they may be only the first, and the player's own.
     pub standings: Vec<Entrant>,
+    /// How the player left, if they did so without a game and so have no line to say it.
+    pub left: Option<Out>,
 }
 
 impl Tournament {
@@ -82,6 +84,7 @@ impl Tournament {
             longest_ms: read(&value["longest_ms"]),
             ends_in_ms: read(&value["ends_in_ms"]),
             standings: List::read(&value["standings"], Entrant::read).items,
+            left: read(&value["left"]),
         })
     }
 

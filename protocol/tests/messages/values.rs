@@ -179,7 +179,7 @@ fn to_json_writes_what_serde_does_with_each_field_present_or_absent() {
         "series": { "best_of": 3, "number": 2, "score": { "x": 2, "o": 0, "draws": 0 }, "over": true,
             "winner": crate::GAME },
         "proposal": { "by": "o", "variant": "gomoku", "days": 1, "starter": "winner", "expires_in_ms": 9 },
-        "tournament": GAME,
+        "tournament": GAME, "forfeit_in_ms": 9,
     });
     full.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
     let described = noughts_protocol::schema()["$defs"]["Game"]["properties"].take();

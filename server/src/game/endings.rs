@@ -62,6 +62,12 @@ impl Game {
         self.running_clock().map(|mark| self.clocks[mark].allowance(lag))
     }
 
+    /// The turn's limit, if it is a first move that loses the game by not being made.
+    pub(crate) fn forfeit_limit(&self) -> Option<Duration> {
+        let applies = self.terms.is_binding() && !self.both_have_moved();
+        applies.then(|| self.turn_limit(Duration::ZERO)).flatten()
+    }
+
     /// Only then can a slow player keep anyone waiting.
     fn is_contested(&self) -> bool {
         let holds_up_others = self.terms.is_binding() && self.mover().is_some();

@@ -246,7 +246,7 @@ async function tournamentTour(t, device, theme) {
   await page.push("Play too");
   await page.push("Begin");
   const [own, ...games] = await pairings(players);
-  await page.sees("within 30 seconds");
+  await page.sees(/within \d+ seconds/);
   await look("tournament-game");
   await winFor(ada, own);
   await winFor(games[0].o, games[0]);

@@ -30,6 +30,7 @@ describe("tournaments", { concurrency: 2 }, () => {
     await bob.ask({ type: "begin", tournament });
     const { game, x } = await bob.seated();
     if (x.id === bob.id) await bob.ask({ type: "move", game, ply: 0, cell: 4 });
+    await page.sees(/Move within 1\d seconds, or you lose/);
     await page.getByText("You made no first move in time.").first().waitFor({ timeout: 60_000 });
     await page.heading("You are paused");
     await page.push("I’m back");
@@ -62,7 +63,7 @@ describe("tournaments", { concurrency: 2 }, () => {
     const first = await bob.seated();
     await atGame(ada, first.game);
     await ada.sees("<b>7B</b> cup");
-    await ada.sees(/within 30 seconds/);
+    await ada.sees(/within \d+ seconds/);
     assert.deepEqual(await ada.locator(".tools > *").allTextContents(), ["Offer draw", "Resign"]);
     await resign(ada);
     await ada.heading("=Bob wins");
@@ -180,7 +181,7 @@ describe("tournaments", { concurrency: 2 }, () => {
     await stranger.follow(/^Noughts cup Not begun · 2 players Arena, 20 minutes/);
     await page.push("Begin");
     await page.heading("Your turn");
-    await page.sees("Move within 30 seconds, or you lose.");
+    await page.sees(/Move within \d+ seconds, or you lose/);
     await page.keyboard.press("h");
     assert.deepEqual(await page.locator(".tools > *").allTextContents(), ["Resign"]);
     const { pathname } = new URL(page.url());

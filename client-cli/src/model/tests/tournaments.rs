@@ -136,15 +136,10 @@ fn each_lot_follows_from_the_standings() {
 
 #[test]
 fn someone_who_loses_their_line_knows_whether_they_withdrew_or_were_removed() {
-    for (withdraws, lot) in [(true, Lot::Withdrawn), (false, Lot::Removed)] {
+    for (left, lot) in [("withdrawn", Lot::Withdrawn), ("removed", Lot::Removed)] {
         let mut rig = entrant();
-        if withdraws {
-            rig.act(Action::Tournament(CUP, Motion::Withdraw));
-        }
-        for _ in 0..2 {
-            rig.hear(cup("playing", json!({})));
-            assert_eq!(rig.model.hall().unwrap().lot(), lot);
-        }
+        rig.hear(cup("playing", json!({"left": left})));
+        assert_eq!(rig.model.hall().unwrap().lot(), lot);
     }
 }
 

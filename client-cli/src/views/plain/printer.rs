@@ -285,7 +285,7 @@ impl Printer {
             invitation: model.invitation(),
             preface: tournament::banner(model, table)
                 .into_iter()
-                .chain(tournament::first_move(table).map(str::to_owned))
+                .chain(tournament::first_move(table, None))
                 .collect(),
             remarks: [remarks(model, table), pointers(model, table, self.voice)].concat(),
             prompt: table.prompt(model.now()),

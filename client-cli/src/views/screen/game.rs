@@ -153,7 +153,9 @@ fn questions(
     } else if model.is_between_rounds() {
         canvas.text(panel, "Back to the tournament in a moment.", FAINT);
     }
-    tournament::first_move(table).iter().for_each(|rule| canvas.text(panel, rule, ASKING));
+    tournament::first_move(table, Some(model.now()))
+        .iter()
+        .for_each(|rule| canvas.text(panel, rule, ASKING));
     seating(table).iter().for_each(|seating| canvas.text(panel, &words::sentence(seating), PLAIN));
     if let Some(countdown) = commentary::countdown(table, model.now()) {
         canvas.text(panel, &countdown, FAINT);

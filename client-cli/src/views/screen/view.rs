@@ -114,7 +114,9 @@ impl View {
                 [None, None]
             }
             Scene::Seeking(seek) => [seek.bot_at.map(second), None],
-            Scene::Table(table) => [clock(table), table.claim_at(now).map(second)],
+            Scene::Table(table) => {
+                [clock(table), table.forfeit_at().or(table.claim_at(now)).map(second)]
+            }
             Scene::Lobby | Scene::BetweenGames => {
                 let left = model.tournament_in_view().and_then(|hall| hall.time_left(now));
                 [left.map(|left| (left, 1000)), None]

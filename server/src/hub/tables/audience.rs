@@ -40,6 +40,8 @@ pub(super) struct Gist {
     pub seq: u64,
     /// Absent while no clock runs.
     pub clock_since: Option<Time>,
+    /// When a binding game is lost for want of a first move.
+    pub forfeit: Option<Time>,
     pub rematch_offer: Option<(Mark, Time)>,
     pub claims: ByMark<Option<Time>>,
 }

@@ -287,6 +287,7 @@ impl Table {
         Gist {
             seq: self.game.seq,
             clock_since: self.game.running_clock().and(self.turn_clock.running_since()),
+            forfeit: self.game.forfeit_limit().and_then(|limit| self.turn_clock.reaches(limit)),
             rematch_offer: self.rematch_offer,
             claims: self.claims(around),
         }
@@ -350,5 +351,6 @@ fn state(game: &Game, turn_clock: TurnClock, gist: Gist, now: Time) -> wire::Gam
     let wait_ms = |from: Time| millis(from.saturating_sub(now) + Duration::from_nanos(999_999));
     state.claimable_in_ms.x = gist.claims.x.map(wait_ms);
     state.claimable_in_ms.o = gist.claims.o.map(wait_ms);
+    state.forfeit_in_ms = gist.forfeit.map(|at| millis(at.saturating_sub(now)));
     state
 }

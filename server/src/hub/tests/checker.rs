@@ -275,6 +275,7 @@ pub(super) fn answered(message: &ServerMessage) -> Option<&Ref> {
 /// The state without what may differ at one `seq`, and without what deleting a player takes away.
 fn lasting(mut game: Game) -> Game {
     (game.offers.rematch, game.claimable_in_ms, game.due_in_ms, game.proposal) = Default::default();
+    game.forfeit_in_ms = None;
     game.clock = game.clock.filter(|_| game.status == Status::Over);
     for seat in game.x.iter_mut().chain(&mut game.o) {
         seat.tag = None;

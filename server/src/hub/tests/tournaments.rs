@@ -123,7 +123,7 @@ fn someone_who_walks_away_costs_one_forfeit_and_is_paired_again_once_back() {
     for (nodes, closes_laptop) in [(1, false), (1, true), (3, false), (3, true)] {
         let mut cup = Cup::begun(nodes, "arena", 4);
         let (absent, game) = (cup.entrants[0].clone(), cup.world.game(&cup.entrants[0]));
-        assert_eq!(game.mark_of(absent.id), Some(Mark::X));
+        assert_eq!((game.mark_of(absent.id), game.forfeit_in_ms), (Some(Mark::X), Some(30_000)));
         if closes_laptop {
             cup.world.disconnect(absent.socket);
         }

@@ -2,8 +2,17 @@
 
 import { isLaidInTurn } from "../board/geometry.js";
 import { redrawIn } from "../lib/redraw.js";
-import { knowsRules, briefNames, other, outcome, seatTerms, variantGoal, whereToPlay } from "../lib/words.js";
-import { hasBot } from "../model/agenda.js";
+import {
+  knowsRules,
+  briefNames,
+  counted,
+  other,
+  outcome,
+  seatTerms,
+  variantGoal,
+  whereToPlay,
+} from "../lib/words.js";
+import { hasBot, leftOf } from "../model/agenda.js";
 import { LATE_MS } from "../model/request.js";
 import { actorOf, isCurrent, isMyTurn, myMark, state } from "../model/state.js";
 
@@ -72,7 +81,7 @@ export function statusOf(game, table) {
   if (sent && (game.opening || !isForeseen(game) || isInQuestion(table)))
     return { headline: "Your move is on its way", detail: news ?? "The server has not confirmed it." };
   const penalty = game.tournament ? "you lose" : game.quick && !hasBot(game) && "the game is aborted";
-  const hurry = penalty && game.moves.length < 2 && `Move within 30 seconds, or ${penalty}.`;
+  const hurry = penalty && game.moves.length < 2 && `Move within ${firstMoveTime(game)}, or ${penalty}.`;
   const where = game.moves.length > 0 && whereToPlay(game);
   if (isMyTurn(game)) return { headline: "Your turn", detail: news ?? (hurry || where || goal) };
   const isFirst = game.tournament && game.moves.length < 2 && !sent;
@@ -84,6 +93,14 @@ export function statusOf(game, table) {
         ? "The last move picks the board."
         : goal);
   return { headline: `${names[sent ? other(actor) : actor]} to move`, detail };
+}
+
+/** @param {Game} game */
+function firstMoveTime(game) {
+  if (typeof game.forfeit_in_ms !== "number") return "30 seconds";
+  const left = leftOf(game, game.forfeit_in_ms);
+  if (left > 0) redrawIn(left % 1000 || 1000);
+  return counted(Math.max(1, Math.ceil(left / 1000)), "second");
 }
 
 /** @param {Game} game */
