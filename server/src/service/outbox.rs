@@ -152,7 +152,7 @@ impl Queue {
 
 #[cfg(test)]
 mod tests {
-    use noughts_protocol::GameId;
+    use noughts_protocol::{GameId, TournamentId};
 
     use super::*;
 
@@ -182,10 +182,12 @@ mod tests {
         for state in 0..10_000 {
             push(&outbox, Topic::Chat, "chat");
             push(&outbox, Topic::Lobby, "lobby");
+            push(&outbox, Topic::Tournament(TournamentId::from_bits(state % 3)), "standings");
             push(&outbox, Topic::Game(GameId::from_bits(state / 9)), state);
         }
         let texts = drain(&outbox);
         assert!(texts.len() < MOST_FRAMES);
+        assert_eq!(texts.iter().filter(|text| *text == "standings").count(), 3);
         assert_eq!((&*texts[0], &*texts[texts.len() - 1]), ("answer", "9999"));
     }
 
