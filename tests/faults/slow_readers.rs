@@ -27,7 +27,9 @@ async fn raw_socket(server: &TestServer, socket: TcpSocket, token: Option<&str>)
     stream.set_nodelay(true).unwrap();
     let url = format!("ws://{}/ws", server.addr);
     let (mut socket, _) = tokio_tungstenite::client_async(url, stream).await.unwrap();
-    send(&mut socket, json!({ "type": "hello", "protocol": 1, "token": token })).await;
+    let features = if token.is_none() { json!(["games"]) } else { json!([]) };
+    let hello = json!({ "type": "hello", "protocol": 1, "token": token, "features": features });
+    send(&mut socket, hello).await;
     socket
 }
 
@@ -44,12 +46,16 @@ async fn next_text(socket: &mut Socket) -> String {
     }
 }
 
-async fn stalled_spectator(server: &TestServer, table: &Table) -> Socket {
+async fn stalled_spectator(server: &TestServer, request: Value) -> Socket {
     let socket = TcpSocket::new_v4().unwrap();
     socket.set_recv_buffer_size(4096).unwrap();
     let mut socket = raw_socket(server, socket, None).await;
-    send(&mut socket, table.message("watch")).await;
+    send(&mut socket, request).await;
     socket
+}
+
+fn wall_of(table: &Table) -> Value {
+    json!({ "type": "wall", "games": [table.state["game"]] })
 }
 
 /// Changes the game again and again, while the spectators show that they are alive.
@@ -80,14 +86,19 @@ async fn flood(server: &TestServer, table: &mut Table, spectators: &mut [Socket]
 async fn a_reader_that_falls_behind_misses_states_but_not_the_newest() {
     let server = TestServer::start();
     let mut table = crowded_board(&server).await;
-    let mut spectators = [stalled_spectator(&server, &table).await];
+    let mut spectators = [
+        stalled_spectator(&server, table.message("watch")).await,
+        stalled_spectator(&server, wall_of(&table)).await,
+    ];
     flood(&server, &mut table, &mut spectators).await;
-    let mut seen = Vec::new();
-    while seen.last() != Some(&table.state["seq"].as_u64()) {
-        let message: Value = serde_json::from_str(&next_text(&mut spectators[0]).await).unwrap();
-        seen.extend((message["type"] == "game").then(|| message["seq"].as_u64()));
+    for spectator in &mut spectators {
+        let mut seen = Vec::new();
+        while seen.last() != Some(&table.state["seq"].as_u64()) {
+            let message: Value = serde_json::from_str(&next_text(spectator).await).unwrap();
+            seen.extend((message["type"] == "game").then(|| message["seq"].as_u64()));
+        }
+        assert!(seen.is_sorted() && seen.len() < STATES, "{} states", seen.len());
     }
-    assert!(seen.is_sorted() && seen.len() < STATES, "{} states", seen.len());
 }
 
 #[cfg(target_os = "linux")]
@@ -100,7 +111,8 @@ async fn two_hundred_readers_that_never_read_cost_little_memory_and_stop_nobody(
     };
     let mut table = crowded_board(&server).await;
     let before = peak_kib();
-    let spectators = (0..200).map(|_| stalled_spectator(&server, &table));
+    let requests = [table.message("watch"), wall_of(&table)].into_iter().cycle().take(200);
+    let spectators = requests.map(|request| stalled_spectator(&server, request));
     let mut spectators = futures::future::join_all(spectators).await;
     flood(&server, &mut table, &mut spectators).await;
     let grown = peak_kib() - before;

@@ -8,7 +8,7 @@ use noughts_rules::{Cell, IllegalMove, Level, Record};
 use proptest::prelude::*;
 use serde_json::{Value, from_value, json};
 
-use crate::{finished_game, seeded};
+use crate::{GAME, finished_game, seeded};
 
 #[test]
 fn a_name_has_1_to_24_code_points_of_any_script_once_trimmed() {
