@@ -173,6 +173,10 @@ impl Client {
                 Some(Pasted { ticket: Ticket::Game(id), address, .. }) => {
                     (Source::Game(id), address)
                 }
+                Some(Pasted { address: Some(_), .. }) => anyhow::bail!(
+                    "That link is not to one game. `noughts watch LINK` opens it; a tournament's \
+                     results lead to each replay."
+                ),
                 _ => (Source::File(past.game), None),
             };
             Ok((prepare(past.connect, link)?, source))

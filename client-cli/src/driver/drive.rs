@@ -13,7 +13,7 @@ use super::engine::Engine;
 use super::happening::Happening;
 use super::opening::{self, Arrival, Opening, Reader};
 use super::{fetch, files, judge};
-use crate::model::{Action, Board, Deed, Effect, Event, Model, Note, Tone};
+use crate::model::{Action, Board, Deed, Effect, Event, Model, Note, Prompt, Tone};
 use crate::net::{Connection, Http, Report, SignGuestIn};
 use crate::profile::Folder;
 use crate::{Error, Options, Server, Start, Update};
@@ -200,6 +200,19 @@ impl Driver {
             self.carry_out(effect);
         }
         self.consult_engine();
+        self.claim_for_engine();
+    }
+
+    /// Nobody is there to claim for it, and a tournament waits for the game.
+    fn claim_for_engine(&mut self) {
+        let Some(table) = self.model.table().filter(|_| self.has_engine()) else { return };
+        let (game, prompt) = (table.game(), table.prompt(self.model.now()));
+        let is_due =
+            game.tournament.is_some() && !table.is_my_turn() && prompt == Some(Prompt::Gone);
+        let state = (game.game, game.seq);
+        if is_due && self.consulted.replace(state) != Some(state) {
+            self.act(Action::Deed(Deed::Claim));
+        }
     }
 
     fn carry_out(&mut self, effect: Effect) {

@@ -297,9 +297,9 @@ impl Model {
         self.parts.hosting.tournament_links(hall.state(), here)
     }
 
-    /// Whether an open tournament of the player's stops if this client does.
+    /// Whether a group depends on this client's server. After the end they still read the results.
     pub(crate) fn hosts_tournament(&self) -> bool {
-        self.is_hosting() && self.parts.tournaments.own().next().is_some()
+        self.is_hosting() && self.parts.tournaments.had_own()
     }
 
     /// Whether the player's entry waits for their name, or for the server.

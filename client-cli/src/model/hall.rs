@@ -53,6 +53,10 @@ impl Hall {
         self.state.entrant(&self.me?.into())
     }
 
+    pub(crate) fn is_in_game(&self) -> bool {
+        self.own_line().is_some_and(|own| own.game.is_some())
+    }
+
     /// Whether more games may come to the player, now or once they are back.
     pub(crate) fn takes_part(&self) -> bool {
         !matches!(self.lot(), Lot::Outside | Lot::Withdrawn | Lot::Removed | Lot::Over)

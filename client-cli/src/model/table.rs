@@ -389,7 +389,10 @@ impl Table {
             out.push(Cue::Uncover);
             out.push(Cue::Ring);
         } else if self.is_binding() && self.is_my_turn() && !was_my_turn && !facts.attentive {
-            out.say(Tone::News, format!("It is your move against {}.", self.other_name()));
+            // A script or an engine is never away from the board.
+            if facts.personal {
+                out.say(Tone::News, format!("It is your move against {}.", self.other_name()));
+            }
             out.push(Cue::Ring);
         }
         if self.game.seq < before.seq {

@@ -17,6 +17,8 @@ pub(super) struct Tournaments {
     halls: Vec<Hall>,
     /// The open ones that the player organises or takes part in.
     own: Vec<TournamentId>,
+    /// The player has had one in this run, though it may be over.
+    had_own: bool,
     shown: Option<TournamentId>,
     /// Those that this socket has asked for, and those of them whose state has yet to come.
     followed: Vec<TournamentId>,
@@ -41,6 +43,10 @@ impl Tournaments {
 
     pub(super) fn own(&self) -> impl Iterator<Item = &Hall> {
         self.own.iter().filter_map(|&id| self.get(id))
+    }
+
+    pub(super) fn had_own(&self) -> bool {
+        self.had_own
     }
 
     pub(super) fn is_settled(&self) -> bool {
@@ -111,6 +117,7 @@ impl Tournaments {
         let before = self.halls.extract_if(.., |hall| hall.id() == id).next();
         let hall = Hall::new(state, facts);
         self.awaited.retain(|&awaited| awaited != id);
+        self.had_own |= hall.is_own();
         if !hall.is_own() {
             self.own.retain(|&own| own != id);
         } else if !self.own.contains(&id) && self.own.len() < MAX_OWN {

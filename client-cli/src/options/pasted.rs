@@ -48,7 +48,7 @@ impl FromStr for Pasted {
         let found = || ticket(unwrapped(text)).or_else(|| ticket_among_words(text));
         let bare = || Some(Pasted { address: None, ticket: found()? });
         text.split_whitespace().find_map(link).or_else(bare).ok_or_else(|| {
-            Error::new("That is not an invite (such as K7M2-QX9A), a game's id or a link to one.")
+            Error::new("That is not an invite (such as K7M2-QX9A), a game's id or a whole link.")
         })
     }
 }

@@ -41,6 +41,8 @@ pub(super) fn before(model: &Model, action: &Action) -> Option<&'static str> {
         {
             "Resign? In a tournament that loses, even before a move."
         }
+        // The server refuses it, and says why.
+        Action::Tournament(id, _) if !model.tournament(*id)?.is_organiser() => return None,
         Action::Tournament(id, Motion::Finish)
             if model.tournament(*id)?.state().listed.is_waiting() =>
         {

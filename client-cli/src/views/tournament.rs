@@ -12,9 +12,17 @@ use crate::words::{self, count};
 pub(super) const SCORING: &str = "A win is 2 points, a draw 1. Ties go to points taken from \
     stronger opponents (the tiebreak), then to more wins, then to the earlier entry.";
 pub(super) const KEEP_OPEN: &str = "Keep this window open: quitting stops the server for everyone.";
-pub(super) const NOBODY: &str = "Nobody has entered yet.";
 pub(super) const NO_RESULTS: &str = "No game has a result yet.";
 const PODIUM: usize = 3;
+
+pub(super) fn nobody(is_over: bool) -> &'static str {
+    if is_over { "Nobody took part." } else { "Nobody has entered yet." }
+}
+
+/// The level of a bot to enter.
+pub(super) fn level(typed: &str) -> Result<Level, &'static str> {
+    typed.trim().parse().map_err(|_| "A tournament's bot is easy, medium, hard or master.")
+}
 
 /// What is happening to the player.
 pub(super) fn lot(hall: &Hall) -> String {
@@ -33,6 +41,9 @@ pub(super) fn lot(hall: &Hall) -> String {
         }
         Lot::Done => "You have played all your games. Waiting for the others to finish.",
         Lot::Paused => "You forfeited your last game, so you are paused until you come back.",
+        Lot::Withdrawn | Lot::Removed if hall.is_in_game() => {
+            "You get no more games, but the one in play goes on and counts."
+        }
         Lot::Withdrawn => "You have withdrawn. Your results stand, and you may come back.",
         Lot::Removed => "The organiser has removed you from this tournament.",
     };
@@ -45,6 +56,12 @@ fn final_word(hall: &Hall) -> String {
         format!(" You came {place} of {}, with {points}.", hall.state().listed.entrants)
     });
     format!("The tournament is over.{}", place.unwrap_or_default())
+}
+
+/// No list leads to a tournament that is over.
+pub(super) fn where_results_stay(model: &Model, hall: &Hall) -> Option<String> {
+    let links = model.tournament_links(hall).ok()?;
+    (hall.is_over() && hall.state().played > 0).then(|| format!("Results: {}", links.entry))
 }
 
 /// How far one in play has come. `time` writes what an arena has left.
@@ -127,7 +144,7 @@ pub(super) fn outcome(game: &Played) -> String {
         (None, _) => "drawn".into(),
         (Some(mark), Some(Reason::Timeout)) => format!("{mark} won on time"),
         (Some(mark), Some(Reason::Abandoned)) => format!("{mark} won by forfeit"),
-        (Some(mark), Some(Reason::Resigned)) => format!("{} resigned", Mark::other(mark)),
+        (Some(mark), Some(Reason::Resigned)) => format!("{mark} won by resignation"),
         (Some(mark), _) => format!("{mark} won"),
     }
 }
@@ -145,7 +162,8 @@ pub(super) fn first_move(table: &Table, now: Option<Instant>) -> Option<String> 
     let due = table.forfeit_at().zip(now).filter(|_| game.actor() == Some(mark));
     let seconds =
         due.map_or(30, |(at, now)| at.saturating_duration_since(now).as_millis().div_ceil(1000));
-    Some(format!("Make your first move within {seconds} s, or you lose."))
+    let from = if mark == Mark::O && due.is_none() { " of your turn" } else { "" };
+    Some(format!("Make your first move within {seconds} s{from}, or you lose."))
 }
 
 #[cfg(test)]

@@ -27,6 +27,7 @@ pub(super) enum Dirty {
 
 /// A message for people, whose sockets the sender need not know.
 #[derive(Debug, PartialEq)]
+#[allow(clippy::large_enum_variant, reason = "most mail is a message, which a box would only copy")]
 pub(super) enum Mail {
     Message(To, ServerMessage),
     /// Its link depends on how each socket reached the server.

@@ -65,10 +65,9 @@ pub(crate) fn is_played_out(tournament: &Tournament) -> bool {
 pub(super) fn progress(tournament: &Tournament) -> Option<(u32, u32)> {
     let entrants = Some(tournament.field().count() as u32).filter(|&count| count >= 2)?;
     let rounds = 2 * (entrants.next_multiple_of(2) - 1);
-    let unstarted = tournament.field().map(|one| to_play(tournament, one)).sum::<u32>() / 2;
-    let started = tournament.bouts.len() as u32;
-    let done = started - tournament.in_play.len() as u32;
-    Some((rounds.min(1 + rounds * done / (started + unstarted).max(1)), rounds))
+    // A leaver's games stay in the whole, so that coming back does not turn the count back.
+    let done = (tournament.bouts.len() - tournament.in_play.len()) as u32;
+    Some((rounds.min(1 + rounds * done / (entrants * (entrants - 1))), rounds))
 }
 
 /// Until the last game starts, one of its two players is always busy. So at worst all their games follow each other.

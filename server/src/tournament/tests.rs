@@ -90,10 +90,12 @@ fn in_step_a_round_robin_takes_its_rounds_and_shares_out_the_byes() {
 
 #[test]
 fn the_games_that_a_leaver_will_never_play_are_no_progress() {
-    let mut tournament = waiting(Schedule::RoundRobin, 6);
+    let mut tournament = waiting(Schedule::RoundRobin, 4);
     play(&mut tournament, (0, 1), None);
-    tournament.entry_mut(person(0)).unwrap().part = Part::Withdrawn;
-    assert_eq!(round_robin::progress(&tournament), Some((1, 10)));
+    for leaver in [0, 1] {
+        tournament.entry_mut(person(leaver)).unwrap().part = Part::Withdrawn;
+        assert_eq!(round_robin::progress(&tournament), Some((1, 6)));
+    }
 }
 
 #[test]

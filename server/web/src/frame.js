@@ -91,7 +91,11 @@ function wayBack() {
   const count = dueGames().filter(({ game }) => !isOnScreen(game)).length;
   const live = route.screen !== "game" && gamesOf(state.mine).find(isLive);
   const [path, label, meaning] = next
-    ? [`game/${next.game}`, `Next (${count})`, "go to the next game that needs you"]
+    ? [
+        `game/${next.game}`,
+        next.tournament ? "Your move" : `Next (${count})`,
+        "go to the next game that needs you",
+      ]
     : live
       ? [`game/${live.game}`, "Your game", "go back to it"]
       : ["", state.seek && "Seeking", "go back to the lobby"];

@@ -87,6 +87,27 @@ describe("tournaments", { concurrency: 2 }, () => {
     await teacher.follow(`2: =Bob won as ${bobsMark} against Ada`);
     await teacher.waitForURL(`**/replay/${first.game}`);
     await teacher.sees("Ada resigned.");
+
+    await teacher.goto(server.url);
+    await teacher.follow("<b>7B</b> cup See the results");
+    await teacher.getByRole("list", { name: "Podium" }).waitFor();
+  });
+
+  test("namesakes are told apart everywhere, and a withdrawal leaves the game in play", async (t) => {
+    const server = await serve(t);
+    const [host, sam, twin, bob, cy] = await wireFriends(server, "Host", "Sam", "Sam", "Bob", "Cy");
+    const tournament = await organise(host, [sam, twin, bob, cy]);
+    const page = await visitAs(t, sam, `${server.url}tournament/${tournament}`, PHONE);
+    await page.sees(/Another player has your name, so you are Sam #/);
+    const wall = await visit(t, `${server.url}wall/${tournament}`);
+    await host.ask({ type: "begin", tournament });
+    await atGame(page, (await sam.seated()).game);
+    await wall.locator(".tile .name", { hasText: "Sam #" }).nth(1).waitFor();
+    const csv = await (await fetch(`${server.url}api/tournaments/${tournament}.csv`)).text();
+    assert.equal(new Set(csv.match(/"Sam #\w+"/g)).size, 2);
+    await page.follow("Class cup");
+    await page.push("Withdraw");
+    await page.sees("Your game in play goes on, and counts.");
   });
 
   test("an entrant is fetched from any screen, but not from a person or in mid-sentence", async (t) => {
@@ -140,7 +161,7 @@ describe("tournaments", { concurrency: 2 }, () => {
     await page.follow(/^Class cup You are in/);
     await page.push("Withdraw");
     await page.heading("You have withdrawn");
-    await page.push("Come back");
+    await page.push("Enter again");
     await page.heading("You are in. Waiting for the start");
     await host.ask({ type: "begin", tournament });
     const [{ game, x, o }] = await pairings([ada, bob]);
@@ -156,7 +177,7 @@ describe("tournaments", { concurrency: 2 }, () => {
     await page.heading("Waiting for an opponent");
     await page.push("Withdraw");
     await page.heading("You have withdrawn");
-    await page.push("Come back");
+    await page.push("Enter again");
     await page.heading("Waiting for an opponent");
 
     const desk = await visitAs(t, host, `${server.url}tournament/${tournament}`);

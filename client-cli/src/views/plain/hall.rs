@@ -4,7 +4,7 @@ use noughts_protocol::TournamentId;
 
 use super::voice::Voice;
 use super::{aloud, standings};
-use crate::model::{Hall, Lot, Model};
+use crate::model::{Hall, Lot, Model, Role, Table};
 use crate::views::tournament::{self, SCORING};
 use crate::words;
 
@@ -85,7 +85,7 @@ impl Told {
 
     fn roll(&self) -> String {
         if self.names.is_empty() {
-            return tournament::NOBODY.into();
+            return tournament::nobody(self.is_over).into();
         }
         format!("Entered: {}.", self.names.join(", "))
     }
@@ -118,6 +118,14 @@ pub(super) fn links(model: &Model, voice: Voice) -> Vec<String> {
     lines
 }
 
+/// A spectator stays at a game that is over, and hears no more of its tournament there.
+pub(super) fn way_back(model: &Model, table: &Table) -> Option<String> {
+    let is_left_there = table.role() == Role::Watcher && table.game().is_over();
+    let hall = model.tournament(table.game().tournament?).filter(|_| is_left_there)?;
+    let news = if hall.is_over() { "The tournament is over. " } else { "" };
+    Some(format!("{news}Type `results` for the standings, or `back`."))
+}
+
 fn remarks(model: &Model, hall: &Hall) -> Vec<String> {
     let state = hall.state();
     // An entry is on its way, or the game that the standings already name.
@@ -128,9 +136,9 @@ fn remarks(model: &Model, hall: &Hall) -> Vec<String> {
     };
     let way = match hall.lot() {
         Lot::Outside if hall.can_enter() => " Type `enter` to play.",
-        Lot::Paused | Lot::Withdrawn => " Type `enter` for that.",
-        Lot::Playing => " Type `resume`.",
         Lot::Over => " Type `results`, `played`, `csv` or `back`.",
+        _ if hall.is_in_game() => " Type `resume`.",
+        Lot::Paused | Lot::Withdrawn => " Type `enter` for that.",
         _ => "",
     };
     let commands = match (state.listed.is_waiting(), hall.is_over()) {
@@ -146,6 +154,7 @@ fn remarks(model: &Model, hall: &Hall) -> Vec<String> {
         tournament::odd_number(hall).map(|why| format!("{why} Type `bot`.")),
         (!is_passing).then(|| tournament::lot(hall) + way),
         (hall.is_organiser() && !hall.is_over()).then(|| commands.into()),
+        tournament::where_results_stay(model, hall),
         model.hosts_tournament().then(|| tournament::KEEP_OPEN.into()),
     ];
     remarks.into_iter().flatten().collect()

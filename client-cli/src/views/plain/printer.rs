@@ -287,7 +287,12 @@ impl Printer {
                 .into_iter()
                 .chain(tournament::first_move(table, None))
                 .collect(),
-            remarks: [remarks(model, table), pointers(model, table, self.voice)].concat(),
+            remarks: [
+                remarks(model, table),
+                pointers(model, table, self.voice),
+                Vec::from_iter(hall::way_back(model, table)),
+            ]
+            .concat(),
             prompt: table.prompt(model.now()),
             claim_at: table.claim_at(model.now()),
         };

@@ -7,7 +7,7 @@ use super::aloud;
 use super::voice::Voice;
 use crate::model::{Results, Sheet};
 use crate::views::screen::fitted_name;
-use crate::views::tournament::{self, NO_RESULTS, NOBODY, SCORING};
+use crate::views::tournament::{self, NO_RESULTS, SCORING};
 use crate::wire::{Entrant, Tournament};
 use crate::words::{self, count};
 
@@ -17,7 +17,7 @@ const LEADERS: usize = 5;
 
 pub(super) fn table(state: &Tournament, me: Option<PlayerId>, voice: Voice) -> Vec<String> {
     if state.standings.is_empty() {
-        return vec![NOBODY.into()];
+        return vec![tournament::nobody(state.listed.is_over()).into()];
     }
     let line = |it: &Entrant| {
         let Entrant { rank, label, points, games, wins, draws, tiebreak, .. } = it;

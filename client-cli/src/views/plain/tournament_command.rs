@@ -29,8 +29,7 @@ pub(super) fn parse(word: &str, rest: &str, model: &Model) -> Result<Option<Acti
         "finish" => motion(Motion::Finish)?,
         "remove" => motion(Motion::Remove(player(&named()?.id)?))?,
         "bot" if model.hall().is_some_and(|hall| hall.is_organiser() && !hall.is_over()) => {
-            let typed = (!rest.is_empty()).then(|| rest.parse()).transpose();
-            let typed = typed.map_err(|why: noughts_rules::UnknownLevel| why.to_string())?;
+            let typed = (!rest.is_empty()).then(|| tournament::level(rest)).transpose()?;
             motion(Motion::AddBot(typed.unwrap_or(tournament::free_level(state()?))))?
         }
         "watch"

@@ -136,7 +136,7 @@ fn standing(model: &Model, question: Option<&Question>) -> Option<(String, Style
     }
     if let Some(Question::Confirm(_, Action::Tournament(id, Motion::Remove(player)))) = question {
         let entrant = model.tournament(*id)?.state().entrant(&(*player).into())?;
-        return Some((entrant.label.clone(), STRONG));
+        return Some((format!("To be removed: {}", entrant.label), STRONG));
     }
     let name =
         model.name_in_question().map(|name| (format!("If you skip this, you are {name}."), PLAIN));

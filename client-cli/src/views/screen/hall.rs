@@ -17,7 +17,7 @@ const LARGEST: (u16, u16) = (100, 40);
 /// What a QR code must leave beside it.
 const TEXT_WIDTH: u16 = 36;
 /// The rows from which the tie rule costs the standings nothing that they would miss.
-const ROOMY: u16 = 12;
+const ROOMY: u16 = 11;
 
 /// `row` is the chosen line of the standings.
 pub(super) fn draw(canvas: &mut Canvas, area: Rect, model: &Model, hall: &Hall, row: usize) {
@@ -38,6 +38,7 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, model: &Model, hall: &Hall, 
     }
     canvas.text(area, &words::sentence(&words::tournament_terms(&state.listed)), PLAIN);
     lot(canvas, area, model, hall);
+    tournament::where_results_stay(model, hall).iter().for_each(|it| canvas.text(area, it, PLAIN));
     tournament::length(state).iter().for_each(|length| canvas.text(area, length, PLAIN));
     if let Some(why) = tournament::odd_number(hall) {
         canvas.text(area, &format!("{why} Press b."), ASKING.not_bold());
@@ -80,8 +81,8 @@ fn lot(canvas: &mut Canvas, area: &mut Rect, model: &Model, hall: &Hall) {
             return canvas.text(area, "Give your name below, and you are in.", ASKING);
         }
         Lot::Outside if hall.can_enter() => (" Press e to play.", STRONG),
+        _ if hall.is_in_game() => (" Press a.", ASKING),
         Lot::Paused | Lot::Withdrawn => (" Press e.", ASKING),
-        Lot::Playing => (" Press a.", ASKING),
         Lot::Outside | Lot::Removed => ("", STRONG),
         _ => ("", ACCENT),
     };

@@ -9,13 +9,17 @@ use super::overlay::Topic;
 use super::question::{Question, Wanted};
 use crate::Ticket;
 use crate::model::{Action, Hall, Lot, Motion, Query, Sheet};
-use crate::views::tournament;
 use crate::wire::Entrant;
 
 /// `row` is the chosen line of the standings.
 pub(super) fn respond(hall: &Hall, row: &mut usize, code: KeyCode) -> Response {
     let (id, state) = (hall.id(), hall.state());
-    if let Some((down, _)) = direction(code) {
+    let down = match code {
+        KeyCode::Home => Some(isize::MIN),
+        KeyCode::End => Some(isize::MAX),
+        _ => direction(code).map(|(down, _)| down),
+    };
+    if let Some(down) = down {
         *row = row.saturating_add_signed(down).min(state.standings.len().saturating_sub(1));
         return Response::Nothing;
     }
@@ -26,11 +30,14 @@ pub(super) fn respond(hall: &Hall, row: &mut usize, code: KeyCode) -> Response {
         Enter => return chosen.and_then(|entrant| choice(hall, entrant)).into(),
         Char('e') if hall.can_enter() => motion(Motion::Enter),
         Char('x') if hall.takes_part() => {
-            return confirm(
-                "Withdraw? Your results stand, and you may come back.",
-                motion(Motion::Withdraw),
-            );
+            let question = match hall.lot() {
+                Lot::Playing => "Withdraw? Your game in play goes on, and you get no more.",
+                _ => "Withdraw? Your results stand, and you may come back.",
+            };
+            return confirm(question, motion(Motion::Withdraw));
         }
+        // The server refuses it, and says why.
+        Char('g') if runs_it && state.listed.entrants < 2 => motion(Motion::Begin),
         Char('g') if runs_it && state.listed.is_waiting() => {
             let question = if state.listed.is_round_robin() {
                 "Begin the games? Nobody can enter after that."
@@ -40,8 +47,7 @@ pub(super) fn respond(hall: &Hall, row: &mut usize, code: KeyCode) -> Response {
             return confirm(question, motion(Motion::Begin));
         }
         Char('b') if runs_it && state.listed.takes_newcomers() => {
-            let level = tournament::free_level(state).to_string();
-            return Response::Ask(Question::text(Wanted::Bot(id), level));
+            return Response::Ask(Question::text(Wanted::Bot(id), ""));
         }
         Char('d') | KeyCode::Delete if runs_it => {
             return removal(hall, chosen).map(motion).into();

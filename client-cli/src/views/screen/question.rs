@@ -8,7 +8,7 @@ use super::layouts::latin;
 use crate::model::{Action, Deed, Model, Motion, Role};
 use crate::printable::printable;
 use crate::profile::Settings;
-use crate::views::terms;
+use crate::views::{terms, tournament};
 use crate::wire::Stakes;
 use crate::{Opponent, Play, SignIn, words};
 
@@ -168,7 +168,7 @@ impl Wanted {
             )?),
             Wanted::Proposal => Action::Deed(Deed::Propose(terms::read(typed, Play::default())?)),
             Wanted::Report => Action::Deed(Deed::Report(Some(typed.to_owned()))),
-            Wanted::Bot(id) => Action::Tournament(id, Motion::AddBot(typed.trim().parse()?)),
+            Wanted::Bot(id) => Action::Tournament(id, Motion::AddBot(tournament::level(typed)?)),
             Wanted::Name => Action::Rename(typed.parse()?),
             Wanted::Variant => Action::Configure(Settings { variant: typed.parse()?, ..settings }),
             Wanted::TimeControl => {

@@ -31,7 +31,7 @@ pub(super) fn draw(
 ) {
     let (area, me) = (&mut area, model.link().me().map(|me| me.id));
     if state.standings.is_empty() {
-        return canvas.text(area, tournament::NOBODY, FAINT);
+        return canvas.text(area, tournament::nobody(state.listed.is_over()), FAINT);
     }
     let (is_waiting, is_wide) = (state.listed.is_waiting(), area.width >= WIDE);
     let margin = if choosing.is_some() { "  " } else { "" };

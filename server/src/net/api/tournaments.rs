@@ -66,9 +66,10 @@ fn spreadsheet(standings: &[Standing]) -> csv::Result<Vec<u8>> {
     table.write_record([
         "rank", "name", "points", "games", "wins", "draws", "losses", "tiebreak", "id",
     ])?;
-    for Standing { rank, name, points, games, wins, draws, tiebreak, id, .. } in standings {
+    for Standing { rank, name, tag, points, games, wins, draws, tiebreak, id, .. } in standings {
         let guard = if name.as_str().starts_with(FORMULA_SIGNS) { "'" } else { "" };
-        let (name, losses) = (format!("{guard}{name}"), games - wins - draws);
+        let tag = tag.as_ref().map(|tag| format!(" #{tag}")).unwrap_or_default();
+        let (name, losses) = (format!("{guard}{name}{tag}"), games - wins - draws);
         table.serialize((rank, name, points, games, wins, draws, losses, tiebreak, id))?;
     }
     table.flush()?;

@@ -18,7 +18,8 @@ const deserted = /** @type {Set<string>} */ (new Set());
 
 /** @param {Table} table */
 export function isDeserted(table) {
-  return isCurrent(table) && MARKS.some((mark) => table.presence?.[mark] === "gone");
+  const seen = MARKS.map((mark) => table.presence?.[mark]);
+  return isCurrent(table) && (seen.includes("gone") || seen.every((how) => how === "away"));
 }
 
 /** Gives a function that moves on when it is time, and says what comes next. */

@@ -75,7 +75,7 @@ export function toolsView(game, forms) {
         game.moves.length > 0 &&
         toolLink(`replay/${game.game}?review`, "search", "Review"),
       game.tournament
-        ? toolLink(`tournament/${game.tournament}`, "cup", "Standings")
+        ? toolLink(`tournament/${game.tournament}`, "cup", mine ? "Standings" : "Table")
         : toolLink("", "home", "Lobby"),
     ];
   }

@@ -7,7 +7,7 @@ import { badge, button, nameView, unreadView } from "../lib/widgets.js";
 import { counted, nameOf, namesOf, seatTerms, terms } from "../lib/words.js";
 import { isSameSeek, seek, start } from "../model/wish.js";
 import { myMark, state } from "../model/state.js";
-import { tournamentOf } from "../model/tournaments.js";
+import { latestTournaments, tournamentOf } from "../model/tournaments.js";
 import { progressOf, situationOf, tournamentTerms } from "../tournament/words.js";
 
 /**
@@ -26,10 +26,15 @@ export function listsView() {
         : "Not heard from the server yet.";
   const own = [...state.tournaments].flatMap((id) => tournamentOf(id) ?? []);
   const others = tournaments.filter(({ tournament }) => !state.tournaments.has(tournament));
+  const past = latestTournaments
+    .get()
+    .filter(
+      ({ id }) => ![...own, ...others].some((it) => it.tournament === id) && !state.tournaments.has(id),
+    );
   const tournamentList = list(
     "Tournaments",
     link("organise", {}, "Organise one"),
-    [...own, ...others].map(tournamentRow),
+    [...[...own, ...others].map(tournamentRow), ...past.map(pastRow)],
     none("One link for a class, an office or a family."),
   );
   return [
@@ -111,6 +116,12 @@ function tournamentRow(listed) {
       ),
     ),
   );
+}
+
+/** @param {{ id: string, name: string }} past */
+function pastRow({ id, name }) {
+  const words = h("div.what", {}, h("strong", {}, h("bdi", {}, name)), h("span.soft", {}, "See the results"));
+  return h("li", { key: id }, link(`tournament/${id}`, {}, words));
 }
 
 /** @param {ListedSeek} listed */

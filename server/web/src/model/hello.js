@@ -5,6 +5,7 @@ import { FEATURES, readProfile } from "../lib/lenient.js";
 import { dismissAll, notify } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
 import { request } from "./request.js";
+import { latestTournaments } from "./tournaments.js";
 import { dropWish } from "./wish.js";
 import { readCookie, writeCookie } from "./cookie.js";
 import {
@@ -176,6 +177,7 @@ export async function deletePlayer() {
 export function beForgotten() {
   removeKey(token);
   setSecondPlayer(undefined);
+  latestTournaments.set([]);
   forgetPlayer();
   deletion.done = true;
   notify(DELETED, { topic: "player" });

@@ -4,6 +4,7 @@ import { RETRY_MS, isPassing } from "../lib/api.js";
 import { notify } from "../lib/notices.js";
 import { redraw, whenSo } from "../lib/redraw.js";
 import { route } from "../lib/router.js";
+import { stored } from "../lib/storage.js";
 import { ask } from "./link.js";
 import { isCarriedOut, linkAwaited, request } from "./request.js";
 import { state } from "./state.js";
@@ -16,6 +17,14 @@ import { state } from "./state.js";
 /** What this socket has been asked to follow. */
 const asked = /** @type {Set<string>} */ (new Set());
 let isOrganising = false;
+
+const MOST_KEPT = 5;
+/** The server lists only open ones, so the browser keeps the way to a player's latest results. */
+export const latestTournaments = stored(
+  "localStorage",
+  "tournaments",
+  /** @type {{ id: string, name: string }[]} */ ([]),
+);
 
 /** @param {string | undefined | null} id */
 export function tournamentOf(id) {
@@ -63,6 +72,13 @@ export function takeTournament(tournament) {
   const before = tournamentOf(id);
   if (isOpen && before && takesPart(before) && !takesPart(tournament) && !isShown)
     notify(`You are no longer in ${name}.`, { link: { path: `tournament/${id}`, label: "See why" } });
+  const known = latestTournaments.get();
+  if (
+    tournament.played > 0 &&
+    (organises(tournament) || myLine(tournament)) &&
+    !known.some((it) => it.id === id)
+  )
+    latestTournaments.set([{ id, name }, ...known].slice(0, MOST_KEPT));
   state.followed.set(id, { value: tournament, readAt: performance.now() });
   state.tournaments[isOpen && (organises(tournament) || takesPart(tournament)) ? "add" : "delete"](id);
 }

@@ -7,7 +7,7 @@ import { needsName, rename } from "../model/naming.js";
 import { request } from "../model/request.js";
 import { state } from "../model/state.js";
 import { myLine, myOut, organises, takesPart } from "../model/tournaments.js";
-import { nameField } from "../player/name.js";
+import { nameField, nameForm } from "../player/name.js";
 import { situationOf } from "./words.js";
 
 /** @import { Tournament } from "../protocol.js" */
@@ -50,13 +50,14 @@ export function createEntry() {
           asksName && nameField({ placeholder: state.me?.name, enterkeyhint: "go" }),
           organises(tournament) ? h("button", {}, "Play too") : h("button.primary.large", {}, "Enter"),
         ),
+      line?.tag && status === "waiting" && nameForm(),
       status !== "over" &&
         h(
           "div.buttons",
           {},
           line?.game && link(`game/${line.game}`, { class: "button primary" }, "Go to your game"),
           line?.out === "paused" && line.to_play !== 0 && button("I’m back", enter, { class: "primary" }),
-          hasLeft && button("Come back", enter, { class: "primary" }),
+          hasLeft && button("Enter again", enter, { class: !line?.game && "primary" }),
           takesPart(tournament) &&
             (status === "waiting" || line?.to_play !== 0) &&
             button("Withdraw", () => request({ type: "withdraw", tournament: id })),

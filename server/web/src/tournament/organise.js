@@ -97,7 +97,7 @@ export function organiseScreen() {
           draft.rated ? "rated" : "casual",
           (stake) => edit({ rated: stake === "rated" }),
         ),
-        h("button.primary.large", {}, "Create the tournament"),
+        h("button.primary.large.pinned", {}, "Create the tournament"),
       ),
   };
 }
@@ -118,7 +118,7 @@ function formatView() {
       "p.soft.goal",
       {},
       FORMATS[draft.format].how,
-      isArena ? " Best for a class." : " Best for up to 8 or so.",
+      isArena ? " Best for a class. The last games run a little past the time." : " Best for up to 8 or so.",
     ),
     isArena &&
       h(

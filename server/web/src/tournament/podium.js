@@ -20,6 +20,7 @@ export function podiumView({ standings, played }) {
           line.rank === 1 && icon("cup"),
           h("strong", {}, nameView(line)),
           h("div", {}, h("b", {}, ordinal(line.rank)), " ", counted(line.points, "point")),
+          line.points === standings[line.rank]?.points && h("span.soft", {}, "on tiebreak"),
         ),
       ),
   );

@@ -64,6 +64,7 @@ function botsView({ tournament, standings, entrants }) {
     {},
     h("legend", {}, isOdd ? "The number is odd. Enter a bot, so that nobody sits out" : "Enter a bot"),
     h("div.buttons", {}, LEVELS.map(botButton)),
+    h("p.soft.goal", {}, "A bot is ranked like anyone, and can win."),
   );
 }
 

@@ -113,7 +113,13 @@ export function createStandings(id, doubts) {
             button(`Show all ${entrants}`, () => change(opened, { all: true }), { key: "all" }),
           played > 0 && h("a.button", csv, icon("download"), "Download as CSV"),
         ),
-        !isWaiting && h("p.soft.goal", {}, SCORING, " A name opens that player’s games."),
+        !isWaiting &&
+          h(
+            "p.soft.goal",
+            {},
+            SCORING,
+            ` A name opens that player’s games${organises(tournament) && status !== "over" ? ", or removes them" : ""}.`,
+          ),
       ),
       cross:
         format === "round_robin" &&
@@ -124,7 +130,11 @@ export function createStandings(id, doubts) {
           h("summary", {}, "Cross table"),
           isCrossOpen && [
             crossView(allGames(version)),
-            h("p.soft.goal", {}, "Each row’s points as X, then as O. A figure opens that game’s replay."),
+            h(
+              "p.soft.goal",
+              {},
+              "Each row’s points as X, then as O. A figure opens that game’s replay. It scrolls sideways.",
+            ),
           ],
         ),
     };
@@ -163,7 +173,7 @@ function lineView(line, isOpen, toggle) {
 
 /** @param {Standing} line */
 function badgesOf({ id, program, game, out }) {
-  const words = [id === state.me?.id && "you", program && "program", game ? "playing" : out];
+  const words = [id === state.me?.id && "you", program && "program", game && "playing", out];
   return words.map((word) => word && badge(word));
 }
 

@@ -1,7 +1,7 @@
 // A tournament in words: its terms, how far it has come, and what is happening to the visitor.
 
 import { redrawIn } from "../lib/redraw.js";
-import { clockTime, counted, lookUp, ordinal, terms } from "../lib/words.js";
+import { clockTime, counted, lookUp, nameOf, ordinal, terms } from "../lib/words.js";
 import { state } from "../model/state.js";
 import { myLine, myOut } from "../model/tournaments.js";
 
@@ -72,16 +72,20 @@ export function situationOf(tournament) {
           line.rank === 1 ? "You won the tournament" : "The tournament is over",
           `You came ${placeOf(tournament, line)}.`,
         ];
-  if (line.game) return ["Your game is in play", "Your opponent is waiting for you."];
+  if (line.game)
+    return line.out === "withdrawn"
+      ? ["You have withdrawn", "Your game in play goes on, and counts. You get no more."]
+      : ["Your game is in play", "Its clocks are running."];
   if (line.out === "withdrawn") return ["You have withdrawn", "Your results stand, and you may come back."];
   if (line.to_play === 0 && tournament.status === "playing")
-    return ["All your games are played", "The result is final once the others have finished."];
+    return ["All your games are played", "Stay until the end: anyone who comes back still plays you."];
   if (line.out === "paused")
     return [
       "You are paused",
       "You did not move in your last game, or left it. You get no more until you are back.",
     ];
-  if (tournament.status === "waiting") return ["You are in. Waiting for the start", stay];
+  const namesake = line.tag ? `Another player has your name, so you are ${nameOf(line)}. ` : "";
+  if (tournament.status === "waiting") return ["You are in. Waiting for the start", namesake + stay];
   if (tournament.ends_in_ms === 0)
     return ["Time is up", "The last games are being played out, and they count."];
   if (!line.to_play) return ["Waiting for an opponent", stay];

@@ -66,7 +66,12 @@ export function rankingView({ standings }) {
       h("b", {}, line.points),
     );
   const lines = [...standings.slice(0, LEADERS), ...rest.slice(from, from + room)];
-  return h("section.ranking", {}, h("h2", {}, "Standings"), h("ol", {}, lines.map(lineView)));
+  return h(
+    "section.ranking",
+    { class: lines.length <= 6 && "few" },
+    h("h2", {}, "Standings"),
+    h("ol", {}, lines.map(lineView)),
+  );
 }
 
 /** @param {Lobby | undefined} lobby */
@@ -74,9 +79,9 @@ export function waitingView(lobby) {
   const row = (/** @type {import("../lib/dom.js").Child} */ who, /** @type {string} */ words) =>
     h("li", {}, h("div.what", {}, h("strong", {}, who), h("span.soft", {}, words)));
   const rows = [
-    ...(lobby?.tournaments ?? []).map(({ name, entrants }) =>
-      row(h("bdi", {}, name), `Tournament · ${counted(entrants, "player")}`),
-    ),
+    ...(lobby?.tournaments ?? [])
+      .filter(({ status, format }) => status === "waiting" || format === "arena")
+      .map(({ name, entrants }) => row(h("bdi", {}, name), `Tournament · ${counted(entrants, "player")}`)),
     ...(lobby?.seeks ?? []).map((seek) => row("Quick match", terms(seek))),
     ...(lobby?.open ?? []).map((game) => row(nameView(game.x ?? game.o ?? { name: "" }), terms(game))),
   ];

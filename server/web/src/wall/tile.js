@@ -7,6 +7,7 @@ import { h } from "../lib/dom.js";
 import { nameView } from "../lib/widgets.js";
 import { namesOf } from "../lib/words.js";
 import { actorOf, gameOf, tableOf } from "../model/state.js";
+import { tournamentOf } from "../model/tournaments.js";
 
 /** @import { GameResult, Mark } from "../protocol.js" */
 
@@ -14,8 +15,11 @@ import { actorOf, gameOf, tableOf } from "../model/state.js";
 export function tileView(id) {
   const game = gameOf(id);
   if (!game) return h("div.tile.vacant");
+  // A game's own tags only tell its two players apart.
+  const named = (/** @type {Mark} */ mark) =>
+    tournamentOf(game.tournament)?.standings.find((line) => line.id === game[mark]?.id) ?? game[mark];
   const side = (/** @type {Mark} */ mark) =>
-    seatView(mark, mark === "x" ? "near" : "far", h("span.name", {}, nameView(game[mark] ?? { name: "" })), {
+    seatView(mark, mark === "x" ? "near" : "far", h("span.name", {}, nameView(named(mark) ?? { name: "" })), {
       active: actorOf(game) === mark,
       clock: game.result ? verdictView(game.result, mark) : timeView(game, tableOf(id), mark),
     });

@@ -128,6 +128,34 @@ fn finishing_removing_and_a_hosts_quitting_are_asked_about_first() {
 }
 
 #[test]
+fn a_host_is_asked_before_quitting_while_others_may_be_reading_the_results() {
+    let mut window = gathering();
+    window.rig.hear(class("over", 5, json!({"organiser": ADA, "played": 20})));
+    window.pause(1000);
+    assert!(window.text().contains("Results: http://192.168.1.20:7333/tournament/"));
+    window.work("q");
+    assert!(window.text().contains("for everyone, until"));
+}
+
+#[test]
+fn a_bots_level_is_typed_on_an_empty_line() {
+    let mut window = gathering();
+    window.work("b");
+    window.press("hard\n");
+    assert_eq!(window.rig.sent()[0]["bot"], "hard");
+}
+
+#[test]
+fn whoever_withdraws_in_a_game_is_told_that_it_goes_on() {
+    let own = |changes| json!({"standings": [line(ADA, "Ada", changes)]});
+    let mut window = watching(Ticket::Tournament(CUP), cup("playing", own(json!({"game": id(1)}))));
+    window.press("x");
+    assert!(window.text().contains("Your game in play goes on"));
+    window.rig.hear(cup("playing", own(json!({"game": id(1), "out": "withdrawn"}))));
+    assert!(window.text().contains("goes on and counts. Press a."));
+}
+
+#[test]
 fn a_key_meant_for_the_standings_does_not_move_in_the_game_that_takes_their_place() {
     let mut window = standings();
     window.press("x");
