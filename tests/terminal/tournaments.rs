@@ -66,7 +66,7 @@ fn an_arena_is_organised_entered_and_finished_on_the_full_screen() {
     bob.press("Bob\r").sees("You are in.");
     ada.sees("A bot makes it even.");
     ada.press("b").sees("The bot's level");
-    ada.press("\r").sees("Easy bot");
+    ada.press("easy\r").sees("Easy bot");
     ada.click("g begin").click("y yes");
     bob.sees("Tournament: Noughts Cup");
     ada.sees("0  playing");

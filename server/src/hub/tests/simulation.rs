@@ -24,6 +24,8 @@ use crate::store::{Key, NodeId};
 const PLAYERS: usize = 12;
 /// Some players have two clients.
 const CLIENTS: usize = 16;
+/// This client makes no move in a tournament.
+const SLEEPER: usize = 7;
 const STEPS: usize = 20_000;
 
 #[derive(Default)]
@@ -200,6 +202,14 @@ impl Simulation {
             return;
         };
         std::mem::take(&mut socket.inbox).into_iter().for_each(|message| self.read(index, message));
+        // Whoever forfeits in a tournament is paused until they connect again, which chance is slow to bring.
+        let is_forfeit = |game: &mut Box<Game>| {
+            let reason = game.board.result.as_ref().map(|result| result.reason);
+            game.tournament.is_some() && reason == Some(Reason::Abandoned)
+        };
+        if self.clients[index].game.take_if(is_forfeit).is_some() {
+            return self.drop_link(index);
+        }
         let Some(mut message) = self.choose(index) else { return };
         self.requests += 1;
         message["ref"] = self.requests.into();
@@ -313,6 +323,9 @@ impl Simulation {
                 let name = format!("Player {}", rng.random::<u8>());
                 json!({"type": (["chat", "rename"].choose(rng)), "game": id, "text": "hello", "name": name})
             }
+            (Some(Status::Playing), _) if index == SLEEPER && game?.tournament.is_some() => {
+                return None;
+            }
             (Some(Status::Playing), _) => {
                 let game = game.filter(|game| game.board.turn == game.mark_of(player))?;
                 let cell = Position::from_moves(game.board.variant, &game.board.moves)
@@ -386,6 +399,7 @@ fn the_promises_are_kept_on_every_rare_path() {
     let mut reasons = Vec::new();
     for seed in (0..80).take_while(|&seed| seed < 12 || !missed().is_empty()) {
         reasons.extend(run_seed(seed, None).checker.reasons());
+        println!("after seed {seed}, not yet taken: {:?}", missed());
     }
     assert_eq!(missed(), []);
     assert!(reasons.len() > 1000, "only {} games ended", reasons.len());
