@@ -4,12 +4,10 @@ pub(crate) mod args;
 pub(crate) mod own_server;
 pub(crate) mod tournament;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
-use noughts_client_cli::{
-    Address, Identity, Options, Pasted, Server, SignIn, Source, Start, Ticket,
-};
+use noughts_client_cli::{Address, Identity, Pasted, SignIn, Source, Start, Ticket};
 use noughts_rules::Variant;
 
 use self::args::{ClientArgs, LocalArgs, OpponentArgs, ServerArg, TermsArgs};
@@ -19,9 +17,9 @@ use self::tournament::OrganiseArgs;
 #[derive(Args)]
 pub(crate) struct Connect {
     #[command(flatten)]
-    server: ServerArg,
+    pub server: ServerArg,
     #[command(flatten)]
-    client: ClientArgs,
+    pub client: ClientArgs,
 }
 
 #[derive(Subcommand)]
@@ -159,84 +157,74 @@ impl Client {
     }
 
     async fn carry_out(self, own: &own_server::OwnServer) -> anyhow::Result<()> {
-        let prepare =
-            |connect: Connect, linked: Option<Address>| -> anyhow::Result<(Options, Server)> {
-                Ok((connect.client.options()?, connect.server.choose(linked, own)))
-            };
-        let open = |past: PastGame| -> anyhow::Result<_> {
-            let pasted = past
-                .game
-                .to_str()
-                .filter(|_| !past.game.exists())
-                .and_then(|text| text.parse().ok());
-            let (source, link) = match pasted {
-                Some(Pasted { ticket: Ticket::Game(id), address, .. }) => {
-                    (Source::Game(id), address)
-                }
-                Some(Pasted { address: Some(_), .. }) => anyhow::bail!(
-                    "That link is not to one game. `noughts watch LINK` opens it; a tournament's \
-                     results lead to each replay."
-                ),
-                _ => (Source::File(past.game), None),
-            };
-            Ok((prepare(past.connect, link)?, source))
-        };
-        let ((options, server), start) = match self {
-            Client::Lobby(connect) => (prepare(connect, None)?, Start::Lobby),
-            Client::Play { terms, opponent, connect } => {
-                let (mut options, server) = prepare(connect, None)?;
-                options.engine = terms.engine.clone();
-                ((options, server), terms.start(&opponent, false))
+        let order = self.order(Path::exists).map_err(|why| match why.downcast::<clap::Error>() {
+            Ok(usage) => usage.exit(),
+            Err(why) => why,
+        });
+        let Order { connect, linked, engine, task } = order?;
+        let (mut options, server) = (connect.client.options()?, connect.server.choose(linked, own));
+        options.engine = engine;
+        Ok(match task {
+            Task::Run(start) => noughts_client_cli::run(options, server, start, None).await,
+            Task::ListGames => noughts_client_cli::list_games(options, server).await,
+            Task::Manage(task) => noughts_client_cli::manage(options, server, task).await,
+            Task::Save(source, path) => {
+                noughts_client_cli::export(options, server, source, &path).await
             }
-            Client::Games(connect) => {
-                let (options, server) = prepare(connect, None)?;
-                return Ok(noughts_client_cli::list_games(options, server).await?);
-            }
-            Client::Who { text, connect } => {
-                (prepare(connect, None)?, Start::People(Some(text.join(" "))))
-            }
+        }?)
+    }
+
+    /// What the words ask for. It looks at nothing but them, and `is_file`.
+    pub(crate) fn order(self, is_file: fn(&Path) -> bool) -> anyhow::Result<Order> {
+        let order = |connect, task| Order { connect, linked: None, engine: None, task };
+        let run = |connect, start| order(connect, Task::Run(start));
+        Ok(match self {
+            Client::Lobby(connect) => run(connect, Start::Lobby),
+            Client::Play { terms, opponent, connect } => Order {
+                engine: terms.engine.clone(),
+                ..run(connect, terms.start(&opponent, false))
+            },
+            Client::Games(connect) => order(connect, Task::ListGames),
+            Client::Who { text, connect } => run(connect, Start::People(Some(text.join(" ")))),
             Client::Join { pasted, engine, connect } => {
                 let text = pasted.join(" ");
-                let (address, start) = match SignIn::find(&text)? {
+                let (linked, start) = match SignIn::find(&text)? {
                     Some(link) => (Some(link.address.clone()), Start::SignIn(link)),
                     None => text.parse().map(|it: Pasted| (it.address, Start::Join(it.ticket)))?,
                 };
-                let (mut options, server) = prepare(connect, address)?;
-                options.engine = engine;
-                ((options, server), start)
+                Order { linked, engine, ..run(connect, start) }
             }
-            Client::Organise { plan, connect } => {
-                let plan = plan.plan().unwrap_or_else(|usage| usage.exit());
-                (prepare(connect, None)?, Start::Organise(plan))
-            }
+            Client::Organise { plan, connect } => run(connect, Start::Organise(plan.plan()?)),
             Client::Watch { pasted, wall, connect } => {
                 let pasted =
                     (!pasted.is_empty()).then(|| pasted.join(" ").parse::<Pasted>()).transpose()?;
                 let mut ticket = pasted.as_ref().map(|pasted| pasted.ticket);
-                let address = pasted.and_then(|pasted| pasted.address);
+                let linked = pasted.and_then(|pasted| pasted.address);
                 if wall {
-                    ticket = Some(tournament::wall(ticket, address.is_some())?);
+                    ticket = Some(tournament::wall(ticket, linked.is_some())?);
                 }
-                (prepare(connect, address)?, Start::Watch(ticket))
+                Order { linked, ..run(connect, Start::Watch(ticket)) }
             }
-            Client::Local { terms, connect } => (prepare(connect, None)?, terms.start()),
-            Client::Replay { game, save: Some(path) } => {
-                let ((options, server), source) = open(game)?;
-                return Ok(noughts_client_cli::export(options, server, source, &path).await?);
+            Client::Local { terms, connect } => run(connect, terms.start()),
+            Client::Replay { game, save } => {
+                let (source, linked) = source(game.game, is_file)?;
+                let task = match save {
+                    Some(path) => Task::Save(source, path),
+                    None => Task::Run(Start::Replay(source)),
+                };
+                Order { linked, ..order(game.connect, task) }
             }
-            Client::Replay { game, save: None } => {
-                open(game).map(|(to, source)| (to, Start::Replay(source)))?
+            Client::Review(game) => {
+                let (source, linked) = source(game.game, is_file)?;
+                Order { linked, ..run(game.connect, Start::Review(source)) }
             }
-            Client::Review(game) => open(game).map(|(to, source)| (to, Start::Review(source)))?,
-            Client::Leaderboard { variant, connect } => {
-                (prepare(connect, None)?, Start::Leaderboard(variant))
-            }
+            Client::Leaderboard { variant, connect } => run(connect, Start::Leaderboard(variant)),
             Client::Profile { player, connect } => {
                 let start = match player.join(" ") {
                     text if text.is_empty() => Start::Profile(None),
                     text => text.parse().map_or(Start::Person(text), |id| Start::Profile(Some(id))),
                 };
-                (prepare(connect, None)?, start)
+                run(connect, start)
             }
             Client::Identity(task) => {
                 let (connect, task) = match task {
@@ -247,10 +235,35 @@ impl Client {
                         (connect, Identity::Delete { confirmed: yes })
                     }
                 };
-                let (options, server) = prepare(connect, None)?;
-                return Ok(noughts_client_cli::manage(options, server, task).await?);
+                order(connect, Task::Manage(task))
             }
-        };
-        Ok(noughts_client_cli::run(options, server, start, None).await?)
+        })
     }
+}
+
+/// A command line, once it is understood.
+pub(crate) struct Order {
+    pub connect: Connect,
+    /// The server that a link names.
+    pub linked: Option<Address>,
+    pub engine: Option<String>,
+    pub task: Task,
+}
+
+pub(crate) enum Task {
+    Run(Start),
+    ListGames,
+    Manage(Identity),
+    Save(Source, PathBuf),
+}
+
+fn source(game: PathBuf, is_file: fn(&Path) -> bool) -> anyhow::Result<(Source, Option<Address>)> {
+    Ok(match game.to_str().filter(|_| !is_file(&game)).and_then(|text| text.parse().ok()) {
+        Some(Pasted { ticket: Ticket::Game(id), address, .. }) => (Source::Game(id), address),
+        Some(Pasted { address: Some(_), .. }) => anyhow::bail!(
+            "That link is not to one game. `noughts watch LINK` opens it; a tournament's results \
+             lead to each replay."
+        ),
+        _ => (Source::File(game), None),
+    })
 }

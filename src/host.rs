@@ -24,6 +24,7 @@ use crate::client::own_server;
 use crate::client::tournament::FormatArgs;
 use crate::logging::LogArgs;
 use crate::serve::ServeArgs;
+use crate::ssh::SshPort;
 
 /// In the data folder; the tunnel program's output goes there too.
 const LOG_FILE: &str = "host.log";
@@ -67,8 +68,14 @@ impl Host {
         if self.server.listen.is_none() && tunnel.is_none() {
             config.listen.set_ip(Ipv4Addr::UNSPECIFIED.into());
         }
+        let ssh = self.server.ssh.open(&mut config)?;
+        if let Some(port) = &ssh {
+            // The host's own client comes through loopback, which is no place to send a friend.
+            let host = || network::address_for(port.address().ip()).to_string();
+            config.ssh_host = config.ssh_host.or(config.public_url.is_none().then(host));
+        }
         let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
-        let outcome = runtime.block_on(self.host(start, config, tunnel));
+        let outcome = runtime.block_on(self.host(start, config, tunnel, ssh));
         // A name lookup that hangs must not keep the host from exiting.
         runtime.shutdown_background();
         if outcome.is_ok() && stdout().is_terminal() {
@@ -89,6 +96,7 @@ impl Host {
         start: Start,
         config: Config,
         tunnel: Option<Tunnel>,
+        ssh: Option<SshPort>,
     ) -> anyhow::Result<()> {
         let mut options = self.client.options()?;
         options.engine = self.terms.engine.clone();
@@ -97,6 +105,7 @@ impl Host {
         self.log.start_in(&folder.join(LOG_FILE))?;
         let listener = server.local_addr();
         tracing::info!(version = env!("CARGO_PKG_VERSION"), address = %listener, "hosting");
+        let ssh = ssh.map(|port| port.serve(&server, &config)).transpose()?;
         let guests = server.guests();
         let own = own_server(&config, listener, &folder)?.with_guests(move |guest| {
             let guests = guests.clone();
@@ -106,7 +115,7 @@ impl Host {
 
         let (updates, inbox) = mpsc::channel(QUEUE);
         let mut announcer = Announcer::new(updates, &folder, listener.port());
-        if let Some(notice) = notice {
+        for notice in [ssh.as_ref().map(ToString::to_string), notice].into_iter().flatten() {
             announcer.send(Update::Notice(notice)).await;
         }
         if tunnel.is_none() {

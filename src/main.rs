@@ -8,6 +8,7 @@ mod host;
 mod logging;
 mod manual;
 mod serve;
+mod ssh;
 
 use std::io::Write;
 use std::process::ExitCode;

@@ -16,6 +16,7 @@ use noughts_server::{
 
 use crate::home;
 use crate::logging::LogArgs;
+use crate::ssh::{SshArgs, SshPort};
 
 /// The server's data folder, for every command that needs it.
 #[derive(Args)]
@@ -127,6 +128,8 @@ pub(crate) struct ServeArgs {
     /// The mail address or https URL at which push services can reach you [default: the public URL]
     #[arg(long, env = "NOUGHTS_PUSH_CONTACT", value_name = "CONTACT")]
     push_contact: Option<PushContact>,
+    #[command(flatten)]
+    pub(crate) ssh: SshArgs,
 }
 
 fn defaults() -> Config {
@@ -167,7 +170,7 @@ impl ServeArgs {
 }
 
 /// `HOST:PORT`; a bare port is on loopback, and `:PORT` on every IPv4 address.
-fn parse_listen(text: &str) -> Result<SocketAddr, &'static str> {
+pub(crate) fn parse_listen(text: &str) -> Result<SocketAddr, &'static str> {
     let text = text.trim();
     let on = |host: Ipv4Addr, port: &str| Some((host, port.parse::<u16>().ok()?).into());
     on(Ipv4Addr::LOCALHOST, text)
@@ -197,13 +200,14 @@ impl Serve {
     /// Serves until interrupted, on a runtime of its own.
     pub(crate) fn run(self) -> anyhow::Result<()> {
         self.log.start();
-        let config = self.server.config()?;
+        let mut config = self.server.config()?;
+        let ssh = self.server.ssh.open(&mut config)?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        runtime.block_on(serve(config))
+        runtime.block_on(serve(config, ssh))
     }
 }
 
-async fn serve(config: Config) -> anyhow::Result<()> {
+async fn serve(config: Config, ssh: Option<SshPort>) -> anyhow::Result<()> {
     // Before the announcement, since whoever reads it may signal at once.
     let stop = stop_signal().context("cannot listen for signals")?;
     let scheme = if config.tls.is_some() { "https" } else { "http" };
@@ -212,7 +216,8 @@ async fn serve(config: Config) -> anyhow::Result<()> {
         .database
         .as_ref()
         .map_or_else(|| config.data.display().to_string(), ToString::to_string);
-    let server = Server::bind(config).await.map_err(explain)?;
+    let server = Server::bind(config.clone()).await.map_err(explain)?;
+    let ssh = ssh.map(|port| port.serve(&server, &config)).transpose()?;
 
     let address = server.local_addr();
     tracing::info!(version = env!("CARGO_PKG_VERSION"), %address, %data, "serving");
@@ -227,6 +232,9 @@ async fn serve(config: Config) -> anyhow::Result<()> {
     }
     // A closed standard output is no reason not to serve.
     let _ = writeln!(io::stdout(), "listening on {scheme}://{address}");
+    if let Some(ssh) = &ssh {
+        let _ = writeln!(io::stdout(), "{ssh}");
+    }
     server.run(stop).await;
     Ok(())
 }

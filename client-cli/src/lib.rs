@@ -14,20 +14,21 @@
 //! ```
 
 mod commands;
+mod console;
 #[cfg(test)]
 mod conversations;
 mod driver;
 mod error;
+mod means;
 mod model;
 mod net;
 mod options;
 mod printable;
 mod profile;
 mod views;
+pub mod visit;
 mod wire;
 mod words;
-
-use std::io::{IsTerminal, stdin, stdout};
 
 use tokio::sync::mpsc;
 
@@ -39,6 +40,7 @@ pub use options::{
 };
 
 use driver::{Driver, signals};
+use means::Means;
 use views::{plain, screen};
 
 /// Runs the client on standard input and output until the user quits or a signal ends it.
@@ -50,19 +52,21 @@ pub async fn run(
     start: Start,
     updates: Option<mpsc::Receiver<Update>>,
 ) -> Result<(), Error> {
-    let dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
-    let plain = options.plain
-        || options.spoken
-        || dumb
-        || !stdin().is_terminal()
-        || !stdout().is_terminal();
-    let client = async {
-        let driver = Driver::open(options, server, start, updates).await?;
-        if plain { plain::run(driver).await } else { screen::run(driver).await }
-    };
     tokio::select! {
         biased;
         () = signals::asked_to_stop() => Ok(()),
-        result = client => result,
+        result = show(options.into(), server, start, updates) => result,
     }
+}
+
+async fn show(
+    means: Means,
+    server: Server,
+    start: Start,
+    updates: Option<mpsc::Receiver<Update>>,
+) -> Result<(), Error> {
+    let plain = means.plain || means.spoken || !means.console.has_screen();
+    // Boxed, so that a run holds memory only for the step that it is at.
+    let driver = Box::pin(Driver::open(means, server, start, updates)).await?;
+    if plain { Box::pin(plain::run(driver)).await } else { Box::pin(screen::run(driver)).await }
 }

@@ -1,20 +1,22 @@
-//! The client's one stored file: settings, the last server, and a token for each player.
+//! What the client keeps: settings, the last server, and a token for each player.
 
+mod borrowed;
+mod disk;
 pub(crate) mod player;
 
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use noughts_protocol::{GameId, Name, PlayerId, TimeControl, Token};
 use noughts_rules::{Level, Variant};
 use serde::{Deserialize, Serialize};
 
+use self::borrowed::{Borrowed, Lender};
+use self::disk::Disk;
 use crate::wire::Stakes;
 use crate::{Error, Opponent, Play};
 
 const VERSION: u32 = 1;
-const FILE: &str = "profile.json";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -93,48 +95,34 @@ impl Default for Settings {
     }
 }
 
-/// The folder that holds the profile. Several clients may use it at once.
-#[derive(Clone, Debug)]
-pub(crate) struct Folder(pub PathBuf);
+/// Where the profile is kept.
+#[derive(Clone)]
+pub(crate) enum Folder {
+    OnDisk(Disk),
+    InMemory(Arc<Borrowed>),
+}
 
 impl Folder {
-    pub(crate) fn read(&self) -> Result<Profile, Error> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: u32,
-        }
-        let path = self.0.join(FILE);
-        let text = match fs::read_to_string(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Profile::default()),
-            read => {
-                read.map_err(|why| Error::new(format!("Cannot read {}: {why}.", path.display())))?
-            }
-        };
-        let text = text.trim_start_matches('\u{feff}');
-        // The parser's own message could quote a token.
-        let damaged = |why: serde_json::Error| {
-            let (path, line) = (path.display(), why.line());
-            Error::new(format!("{path} is damaged at line {line}. Mend it or move it away."))
-        };
-        if serde_json::from_str::<Versioned>(text).map_err(damaged)?.version > VERSION {
-            let path = path.display();
-            return Err(Error::new(format!("{path} is from a newer Noughts. Upgrade to use it.")));
-        }
-        serde_json::from_str(text).map_err(damaged)
+    pub(crate) fn on_disk(path: PathBuf) -> Folder {
+        Folder::OnDisk(Disk(path))
     }
 
-    /// Changes the profile while no other client can, and replaces the file in one step.
-    pub(crate) fn change<T>(&self, change: impl FnOnce(&mut Profile) -> T) -> Result<T, Error> {
-        let lock = self.open("profile.lock").and_then(|file| file.lock().map(|()| file));
-        let _lock = lock.map_err(|why| self.unwritable(why))?;
-        let before = self.read()?;
-        let mut profile = before.clone();
-        let outcome = change(&mut profile);
-        if profile != before {
-            profile.version = VERSION;
-            self.write(&profile).map_err(|why| self.unwritable(why))?;
+    pub(crate) fn in_memory(lender: Lender) -> Folder {
+        Folder::InMemory(Arc::new(Borrowed::from(lender)))
+    }
+
+    pub(crate) fn read(&self) -> Result<Profile, Error> {
+        match self {
+            Folder::OnDisk(disk) => disk.read(),
+            Folder::InMemory(borrowed) => Ok(borrowed.change(|profile| profile.clone())),
         }
-        Ok(outcome)
+    }
+
+    pub(crate) fn change<T>(&self, change: impl FnOnce(&mut Profile) -> T) -> Result<T, Error> {
+        match self {
+            Folder::OnDisk(disk) => disk.change(change),
+            Folder::InMemory(borrowed) => Ok(borrowed.change(change)),
+        }
     }
 
     pub(crate) fn memorise(&self, token: &Token, memory: Memory) -> Result<(), Error> {
@@ -148,62 +136,8 @@ impl Folder {
         })
     }
 
-    fn write(&self, profile: &Profile) -> io::Result<()> {
-        let mut file = self.open("profile.new")?;
-        file.set_len(0)?;
-        file.write_all(&serde_json::to_vec_pretty(profile)?)?;
-        file.sync_all()?;
-        fs::rename(self.0.join("profile.new"), self.0.join(FILE))
-    }
-
-    /// Opens a file in the folder, making both readable by their owner only.
-    pub(crate) fn open(&self, name: impl AsRef<Path>) -> io::Result<File> {
-        let (mut folder, mut file) = (fs::DirBuilder::new(), OpenOptions::new());
-        #[cfg(unix)]
-        {
-            std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-            std::os::unix::fs::OpenOptionsExt::mode(&mut file, 0o600);
-        }
-        folder.recursive(true).create(&self.0)?;
-        file.write(true).create(true).truncate(false).open(self.0.join(name))
-    }
-
-    fn unwritable(&self, why: io::Error) -> Error {
-        Error::new(format!("Cannot save the profile in {}: {why}.", self.0.display()))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn folder_with(text: &str) -> (tempfile::TempDir, Folder) {
-        let dir = tempfile::tempdir().unwrap();
-        fs::write(dir.path().join(FILE), text).unwrap();
-        let folder = Folder(dir.path().into());
-        (dir, folder)
-    }
-
-    #[test]
-    fn version_one_opens() {
-        let (_dir, folder) = folder_with(
-            r#"{"version":1,"last_server":"https://example.org",
-            "settings":{"variant":"4x5x4","clock":{"initial_ms":60000,"increment_ms":0},"level":"hard","bell":false},
-            "players":[{"server":"https://example.org","name":"Ada","token":"p4t9w2m6b8d1000000000000111111111111"}]}"#,
-        );
-        let profile = folder.read().unwrap();
-        assert_eq!(profile.settings.variant.to_string(), "4x5x4");
-        assert_eq!((profile.settings.level, profile.settings.bell), (Level::Hard, false));
-        assert_eq!(profile.players[0].token.player().to_string(), "p4t9w2m6b8d1");
-    }
-
-    #[test]
-    fn a_newer_or_damaged_profile_is_refused_untouched() {
-        for (text, why) in [(r#"{"version":2,"players":7}"#, "newer"), ("{\n\"vers", "line 2")] {
-            let (dir, folder) = folder_with(text);
-            let error = folder.change(|profile| profile.settings.bell = false).unwrap_err();
-            assert!(error.to_string().contains(why), "{error}");
-            assert_eq!(fs::read_to_string(dir.path().join(FILE)).unwrap(), text);
-        }
+    /// Only on a disk can several clients share one, and need locks.
+    fn disk(&self) -> Option<&Disk> {
+        if let Folder::OnDisk(disk) = self { Some(disk) } else { None }
     }
 }

@@ -338,4 +338,5 @@ pub(crate) const SPECTATORS_CHAT: &str =
 pub(crate) const HIDDEN: &str = "Strangers do not see you in this list";
 pub(crate) const NO_RANKS: &str = "Nobody has played enough rated games yet.";
 pub(crate) const PROVISIONAL: &str = "Provisional: too few games or opponents to be ranked";
+pub(crate) const OVER_SSH: &str = "Or in a terminal, with nothing installed:";
 pub(crate) const NO_LIVE_GAME: &str = "No game is in play. The next one will appear here.";

@@ -36,6 +36,7 @@ mod request;
 mod schema;
 mod series;
 mod server;
+mod ssh;
 mod text;
 mod token;
 mod tournament;
@@ -60,6 +61,7 @@ pub use request::Request;
 pub use schema::{asyncapi, schema};
 pub use series::{Proposal, Series};
 pub use server::{Attendance, Player, Presence, ServerMessage};
+pub use ssh::SshAddress;
 pub use text::{ChatText, Name, Title};
 pub use token::Token;
 pub use tournament::{

@@ -51,6 +51,9 @@ pub enum ServerMessage {
         /// With the feature `games`: the address that the server's links begin with.
         #[serde(skip_serializing_if = "Option::is_none")]
         url: Option<String>,
+        /// With the feature `games`: where the server takes ssh, if it does.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        ssh: Option<Box<crate::SshAddress>>,
     },
     /// Who is online, and what there is to join or watch.
     Lobby(Lobby),
@@ -156,6 +159,7 @@ impl ServerMessage {
             unnamed,
             tournaments,
             url,
+            ssh: None,
         }
     }
 

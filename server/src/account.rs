@@ -11,7 +11,7 @@ use noughts_protocol::{Name, PlayerId, Seat, Token, Unlisted};
 use noughts_rules::Variant;
 
 pub(crate) use self::conduct::Conduct;
-pub(crate) use self::keys::{Hash, Keys, hash_code, hash_token};
+pub(crate) use self::keys::{Hash, Keys, Passes, hash_code, hash_token};
 pub(crate) use self::rating::{Opponents, Rating};
 use crate::base::time::Time;
 
@@ -51,9 +51,11 @@ impl Identity {
         }
     }
 
-    pub(crate) fn is_proved_by(&self, token: &Token) -> bool {
+    pub(crate) fn is_proved_by(&self, token: &Token, passes: &Passes) -> bool {
         let hash = hash_token(token);
-        hash == self.token_hash || self.particulars.keys.tokens.contains(&hash)
+        hash == self.token_hash
+            || self.particulars.keys.tokens.contains(&hash)
+            || hash == hash_token(&passes.of(self.id))
     }
 
     pub(crate) fn blocks(&self, other: PlayerId) -> bool {

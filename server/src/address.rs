@@ -2,7 +2,9 @@
 
 mod network;
 mod public_url;
+mod ssh;
 
 pub(crate) use self::network::parse_address;
 pub use self::network::{BadNetwork, Network};
 pub use self::public_url::{BadPublicUrl, PublicUrl};
+pub(crate) use self::ssh::SshPlace;

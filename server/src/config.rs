@@ -5,6 +5,7 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::address::SshPlace;
 use crate::hub::Settings;
 use crate::{DatabaseUrl, Network, PublicUrl, PushContact, PushHost};
 
@@ -49,6 +50,10 @@ pub struct Config {
     pub push_ca_cert: Option<PathBuf>,
     /// Whom push services may write to. Without it, the public URL if that is on the internet.
     pub push_contact: Option<PushContact>,
+    /// The port that invites name for ssh. Serving it is up to the program, through a [`Door`](crate::Door).
+    pub ssh_port: Option<u16>,
+    /// The host that they name. Without it, that of their link.
+    pub ssh_host: Option<String>,
 }
 
 impl Config {
@@ -75,6 +80,8 @@ impl Config {
             push_hosts: Vec::new(),
             push_ca_cert: None,
             push_contact: None,
+            ssh_port: None,
+            ssh_host: None,
         }
     }
 
@@ -86,6 +93,7 @@ impl Config {
             chat: self.chat,
             max_games: self.max_games,
             max_bot_games: self.max_bot_games,
+            ssh: self.ssh_port.map(|port| SshPlace { host: self.ssh_host.clone(), port }),
             ..Settings::default()
         }
     }

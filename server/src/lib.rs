@@ -34,6 +34,7 @@ mod tournament;
 
 pub use address::{BadNetwork, BadPublicUrl, Network, PublicUrl};
 pub use config::{Config, TlsFiles};
+pub use net::{Caller, Door};
 pub use push::{BadPushSetting, PushContact, PushHost};
 pub use server::{Server, StartError};
 pub use service::Guests;

@@ -7,6 +7,7 @@ mod autobahn;
 mod bans;
 mod census;
 mod connection;
+mod door;
 mod failure;
 mod gate;
 mod limits;
@@ -27,6 +28,7 @@ use tokio::sync::{Semaphore, watch};
 
 pub(crate) use self::accept::{listen, raise_file_limit, serve_metrics, serve_public};
 pub(crate) use self::bans::{Bans, follow_bans};
+pub use self::door::{Caller, Door};
 pub(crate) use self::limits::{Limits, sweep_limits};
 use self::roster::Roster;
 pub(crate) use self::tls::Certificate;

@@ -13,7 +13,7 @@ use tokio::task::JoinSet;
 use crate::Config;
 use crate::base::metrics::Metrics;
 use crate::base::task::vital;
-use crate::net::{self, Bans, Certificate, Limits, Site};
+use crate::net::{self, Bans, Certificate, Door, Limits, Site};
 use crate::push::PushSettings;
 use crate::service::{Guests, Service};
 use crate::store::Notice;
@@ -146,6 +146,11 @@ impl Server {
     /// For a host who signs a friend in again at a new address.
     pub fn guests(&self) -> Guests {
         Guests::of(&self.site.0.service)
+    }
+
+    /// For a program that runs clients on behalf of visitors. Call it on the runtime that runs the server.
+    pub fn door(&self) -> Door {
+        Door::to(&self.site.0)
     }
 
     /// Where `/metrics` is, if it has an address of its own.

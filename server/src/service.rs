@@ -7,6 +7,7 @@ mod link;
 mod outbox;
 mod queries;
 mod reviews;
+mod ssh_keys;
 mod thinkers;
 
 use std::path::Path;
@@ -96,7 +97,7 @@ impl Service {
     ) -> Result<Service, OpenError> {
         let clock = Arc::new(Timekeeper::new());
         let (store, restored) = Store::open(data, database, &clock).await?;
-        let hub = new_hub(settings, &metrics, restored, &clock);
+        let hub = new_hub(settings.clone(), &metrics, restored, &clock);
         let (answer, answers) = mpsc::unbounded_channel();
         let (inquiries, questions) = mpsc::unbounded_channel();
         let shared = Arc::new(Shared {
@@ -105,11 +106,11 @@ impl Service {
             fan_out: FanOut::default(),
             sockets_opened: AtomicU64::new(1),
             clock,
-            push: Push::new(push, store.push_seed(), metrics.clone()),
+            push: Push::new(push, store.seed("noughts web push"), metrics.clone()),
             store,
-            settings,
             thinkers: Thinkers::new(answer),
             reviews: Reviews::new(settings.bot_think),
+            settings,
             inquiries,
             awaited_codes: DashMap::new(),
             metrics,
@@ -249,7 +250,7 @@ impl Shared {
                         "what this node holds is out of date for good, so it starts afresh"
                     );
                     self.outboxes.iter().for_each(|outbox| outbox.close_for_restart());
-                    *hub = new_hub(self.settings, &self.metrics, restored, &self.clock);
+                    *hub = new_hub(self.settings.clone(), &self.metrics, restored, &self.clock);
                 }),
             }
             self.receipt_came.notify_waiters();

@@ -22,6 +22,7 @@ mod rows;
 #[cfg(test)]
 pub(crate) mod simulated;
 mod sqlite;
+mod ssh_keys;
 mod subject;
 mod tournament;
 
@@ -49,6 +50,7 @@ pub(crate) use self::rows::{
     Aside, Census, Chore, FIRST_REVISION, FollowedGame, FollowedPlayer, Listed, MOST_LINGERING,
     MOST_LISTED, Revision,
 };
+pub(crate) use self::ssh_keys::{KeyClaim, Keyholder};
 pub use self::subject::{BadSubject, Subject};
 
 use crate::account::Rating;

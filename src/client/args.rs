@@ -14,16 +14,16 @@ use crate::home;
 pub(crate) struct ClientArgs {
     /// Play under this name, or a saved player's id; each name is its own player [default: your usual one]
     #[arg(long)]
-    name: Option<Name>,
+    pub name: Option<Name>,
     /// Lines in and out, with no escape codes [default: unless on a terminal]
     #[arg(long)]
-    plain: bool,
+    pub plain: bool,
     /// Line mode for a screen reader: sentences, and no grids
     #[arg(long, env = "NOUGHTS_SPOKEN", value_parser = clap::builder::FalseyValueParser::new())]
-    spoken: bool,
+    pub spoken: bool,
     /// Also trust the certificates in this PEM file
     #[arg(long, env = "NOUGHTS_CA_CERT", value_name = "FILE")]
-    ca_cert: Option<PathBuf>,
+    pub ca_cert: Option<PathBuf>,
 }
 
 impl ClientArgs {
@@ -53,6 +53,10 @@ fn parse_server(text: &str) -> Result<Named, noughts_client_cli::Error> {
 }
 
 impl ServerArg {
+    pub(crate) fn is_given(&self) -> bool {
+        self.server.is_some()
+    }
+
     /// The flag wins over a link's address, for a server that is reached another way from here.
     pub(super) fn choose(self, linked: Option<Address>, own: &OwnServer) -> Server {
         match self.server.or(linked.map(Named::At)) {

@@ -1,6 +1,7 @@
 //! Saving a game without showing it.
 
 use crate::driver::files;
+use crate::means::Means;
 use crate::model::Exhibit;
 use crate::net::Http;
 use crate::{Error, Options, Server, Source};
@@ -12,13 +13,14 @@ pub async fn export(
     source: Source,
     to: &std::path::Path,
 ) -> Result<(), Error> {
+    let means = Means::from(options);
     let record = match source {
-        Source::File(path) => files::read_record(&path)?,
+        Source::File(path) => files::read_record(means.machine()?, &path)?,
         Source::Game(id) => {
-            let reached = server.reach(&options).await?;
+            let reached = server.reach(&means).await?;
             let game = Http::new(reached.dialer, None).game(id).await?;
             Exhibit::of_game(&game, false).and_then(|game| game.record()).map_err(Error::new)?
         }
     };
-    files::write(to, &record)
+    files::write(means.machine()?, to, &record)
 }

@@ -1,10 +1,11 @@
 //! Listing what needs the player, for a prompt or a script.
 
-use std::io::{ErrorKind, Write, stdout};
+use std::io::ErrorKind;
 use std::time::Duration;
 
 use noughts_protocol::{Offer, Player, PlayerId};
 
+use crate::means::Means;
 use crate::net::{Http, Socket, Unfinished};
 use crate::profile::player::Me;
 use crate::wire::{Account, Game, Message};
@@ -16,29 +17,29 @@ const PATIENCE: Duration = Duration::from_secs(5);
 /// Prints a line for each game in which a person waits for the player's move or answer.
 /// It makes no player, and prints nothing for someone who has none.
 pub async fn list_games(options: Options, server: Server) -> Result<(), Error> {
-    let server = server.meant(&options)?;
-    let me = Me::new(&options, &server.key).usual()?;
+    list_games_with(options.into(), server).await
+}
+
+pub(crate) async fn list_games_with(means: Means, server: Server) -> Result<(), Error> {
+    let server = server.meant(&means)?;
+    let me = Me::new(&means, &server.key).usual()?;
     if me.token.is_none() {
         return Ok(());
     }
     let silent = Error::new(format!("No answer from {} in 5 s.", server.place()));
-    let asked = tokio::time::timeout(PATIENCE, games_of(&options, server, &me));
+    let asked = tokio::time::timeout(PATIENCE, games_of(&means, server, &me));
     let (player, mut games) = asked.await.map_err(|_| silent)??;
     games.sort_by_key(|game| (!game.is_playing(), game.due_in_ms));
     let lines: String = games.iter().filter_map(|game| line(game, &games, player)).collect();
-    match stdout().write_all(lines.as_bytes()) {
+    match means.console.print(&lines) {
         Err(why) if why.kind() != ErrorKind::BrokenPipe => Err(Error::new(why)),
         _ => Ok(()),
     }
 }
 
 /// The player's unfinished games, and their latest finished ones, on which a proposal may stand.
-async fn games_of(
-    options: &Options,
-    server: Server,
-    me: &Me,
-) -> Result<(PlayerId, Vec<Game>), Error> {
-    let dialer = server.dialer(options)?;
+async fn games_of(means: &Means, server: Server, me: &Me) -> Result<(PlayerId, Vec<Game>), Error> {
+    let dialer = server.dialer(means)?;
     for key in me.keys() {
         let (player, http) = (key.player(), Http::new(dialer.clone(), Some(key.clone())));
         match http.unfinished(player).await? {

@@ -1,18 +1,15 @@
 //! Carrying a player to another device, and deleting one.
 
-use std::io::{self, BufRead, IsTerminal, Read, Write, stderr, stdin, stdout};
-
 use noughts_protocol::{ClientMessage, ErrorCode, Token};
 
 use super::games::welcomed_games;
+use crate::means::Means;
 use crate::model::SignInLink;
 use crate::net::{Reached, Secret, Socket, adopt};
 use crate::profile::player::Me;
 use crate::views::qr;
 use crate::wire::{Account, Message};
 use crate::{Error, Options, Server, SignIn};
-
-const MAX_ANSWER: u64 = 1024;
 
 /// What to do with one's player on a server.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,39 +27,52 @@ pub enum Identity {
 
 /// Carries out one identity command on standard input and output.
 pub async fn manage(options: Options, server: Server, task: Identity) -> Result<(), Error> {
-    // The fallback would be another player than the one meant.
-    let server = server.meant(&options)?;
-    let done = match task {
-        Identity::Export => export(&options, server).await?,
-        Identity::Import => import(&options, server).await?,
-        Identity::Delete { confirmed } => delete(&options, server, confirmed).await?,
-        Identity::Link => link(&options, server).await?,
-    };
-    writeln!(stdout(), "{done}").map_err(Error::new)
+    manage_with(options.into(), server, task).await
 }
 
-async fn export(options: &Options, server: Server) -> Result<String, Error> {
-    let mut me = saved_player(options, &server)?;
-    let mut reached = match (server.reach(options).await, &me.token) {
+pub(crate) async fn manage_with(means: Means, server: Server, task: Identity) -> Result<(), Error> {
+    // The fallback would be another player than the one meant.
+    let server = server.meant(&means)?;
+    let done = match task {
+        Identity::Export => export(&means, server).await?,
+        Identity::Import => import(&means, server).await?,
+        Identity::Delete { confirmed } => delete(&means, server, confirmed).await?,
+        Identity::Link => link(&means, server).await?,
+    };
+    means.console.print(&(done + "\n")).map_err(Error::new)
+}
+
+async fn export(means: &Means, server: Server) -> Result<String, Error> {
+    if means.is_visit() {
+        return Err(Error::new(
+            "Your ssh key is your only key. `identity link` signs in another device.",
+        ));
+    }
+    let mut me = saved_player(means, &server)?;
+    let mut reached = match (server.reach(means).await, &me.token) {
         // A server that has moved, as one behind a tunnel does, knows the key at its new address.
         (Err(why), Some(token)) => {
-            advise(&format!("{why} This is the key saved for it; keep it secret."));
+            advise(means, &format!("{why} This is the key saved for it; keep it secret."));
             return Ok(token.expose());
         }
         (reached, _) => reached?,
     };
     let (account, token) = sign_in(&mut reached, &mut me).await?;
-    advise(&format!(
-        "Whoever has this key is {} on {}, so keep it secret. Paste it into \
+    advise(
+        means,
+        &format!(
+            "Whoever has this key is {} on {}, so keep it secret. Paste it into \
          `noughts identity import` on your other device, or into the web page.",
-        account.player.name, reached.socket.address
-    ));
+            account.player.name, reached.socket.address
+        ),
+    );
     Ok(token.expose())
 }
 
-async fn import(options: &Options, server: Server) -> Result<String, Error> {
+async fn import(means: &Means, server: Server) -> Result<String, Error> {
     // Asked before connecting, as the server does not wait for a person to type.
-    let typed = ask(&format!("Paste a sign-in link, or a key for {}: ", server.place()))?;
+    let typed =
+        ask(means, &format!("Paste a sign-in link, or a key for {}: ", server.place())).await?;
     let (server, secret) = match SignIn::find(&typed)? {
         Some(link) => (Server::at(link.address), Secret::Code(link.code)),
         None => {
@@ -70,15 +80,15 @@ async fn import(options: &Options, server: Server) -> Result<String, Error> {
             (server, Secret::Key(key.map_err(Error::new)?))
         }
     };
-    let mut reached = server.reach(options).await?;
-    let adopted = adopt(options, &mut reached, secret).await?;
-    adopted.warning.iter().for_each(|warning| advise(warning));
+    let mut reached = server.reach(means).await?;
+    let adopted = adopt(means, &mut reached, secret).await?;
+    adopted.warning.iter().for_each(|warning| advise(means, warning));
     Ok(format!("You are now {} on {}.", adopted.name, reached.socket.address))
 }
 
-async fn delete(options: &Options, server: Server, confirmed: bool) -> Result<String, Error> {
-    let mut me = saved_player(options, &server)?;
-    let (player, games) = welcomed_games(server.clone().reach(options).await?.socket, &me).await?;
+async fn delete(means: &Means, server: Server, confirmed: bool) -> Result<String, Error> {
+    let mut me = saved_player(means, &server)?;
+    let (player, games) = welcomed_games(server.clone().reach(means).await?.socket, &me).await?;
     let opponents = games.iter().filter(|game| game.is_playing()).filter_map(|game| {
         Some(format!("{} (game {})", game.person_facing(player.id)?.label(), game.game))
     });
@@ -93,10 +103,10 @@ async fn delete(options: &Options, server: Server, confirmed: bool) -> Result<St
         player.name,
         server.place()
     );
-    if !confirmed && !ask(&question)?.eq_ignore_ascii_case("yes") {
+    if !confirmed && !ask(means, &question).await?.eq_ignore_ascii_case("yes") {
         return Err(Error::new("Nothing was deleted."));
     }
-    let mut reached = server.reach(options).await?;
+    let mut reached = server.reach(means).await?;
     let (account, _) = sign_in(&mut reached, &mut me).await?;
     let is_done = |message| matches!(message, Message::Forgotten).then_some(());
     if let Err(why) = request(&mut reached.socket, ClientMessage::Forget, is_done).await {
@@ -113,9 +123,9 @@ async fn delete(options: &Options, server: Server, confirmed: bool) -> Result<St
     Ok(format!("{} is deleted from {}.", account.player.name, reached.socket.address))
 }
 
-async fn link(options: &Options, server: Server) -> Result<String, Error> {
-    let mut me = saved_player(options, &server)?;
-    let mut reached = server.reach(options).await?;
+async fn link(means: &Means, server: Server) -> Result<String, Error> {
+    let mut me = saved_player(means, &server)?;
+    let mut reached = server.reach(means).await?;
     if !sign_in(&mut reached, &mut me).await?.0.several {
         return Err(Error::new(
             "This server's Noughts is too old for sign-in links. Use `noughts identity export`.",
@@ -123,16 +133,20 @@ async fn link(options: &Options, server: Server) -> Result<String, Error> {
     }
     let url = |message| if let Message::Handover { url, .. } = message { Some(url) } else { None };
     let link = SignInLink::own(request(&mut reached.socket, ClientMessage::Handover, url).await?);
-    link.advice.iter().for_each(|advice| advise(advice));
+    link.advice.iter().for_each(|advice| advise(means, advice));
     Ok([link.url.clone()]
         .into_iter()
-        .chain(qr::for_terminal(&link.url).into_iter().filter(|_| !options.spoken))
+        .chain(
+            qr::for_terminal(&link.url)
+                .into_iter()
+                .filter(|_| !means.spoken && means.console.draws_codes()),
+        )
         .collect::<Vec<_>>()
         .join("\n"))
 }
 
-fn saved_player(options: &Options, server: &Server) -> Result<Me, Error> {
-    let me = Me::new(options, &server.key).usual()?;
+fn saved_player(means: &Means, server: &Server) -> Result<Me, Error> {
+    let me = Me::new(means, &server.key).usual()?;
     if me.token.is_none() {
         return Err(Error::new(format!("You have no such player on {} yet.", server.place())));
     }
@@ -164,19 +178,15 @@ async fn request<T>(
     }
 }
 
-/// Advice goes beside the output, which a script may be reading.
-fn advise(text: &str) {
-    let _ = writeln!(stderr(), "{text}");
+fn advise(means: &Means, text: &str) {
+    let _ = means.console.remark(&format!("{text}\n"));
 }
 
-fn ask(question: &str) -> Result<String, Error> {
-    let read = || {
-        if stdin().is_terminal() {
-            write!(stderr(), "{question}")?;
-        }
-        let mut answer = String::new();
-        stdin().lock().take(MAX_ANSWER).read_line(&mut answer)?;
-        io::Result::Ok(answer.trim().to_owned())
-    };
-    read().map_err(|why| Error::new(format!("Cannot read the answer: {why}.")))
+async fn ask(means: &Means, question: &str) -> Result<String, Error> {
+    let console = &means.console;
+    if console.is_typed() {
+        console.remark(question).map_err(Error::new)?;
+        console.drain().await.map_err(Error::new)?;
+    }
+    Ok(console.lines().recv().await.unwrap_or_default())
 }

@@ -6,4 +6,6 @@ mod identity;
 
 pub use export::export;
 pub use games::list_games;
+pub(crate) use games::list_games_with;
+pub(crate) use identity::manage_with;
 pub use identity::{Identity, manage};

@@ -38,7 +38,7 @@ impl Talk {
         let mut rig = Rig::offline();
         rig.apply(Event::Connecting(Start::Lobby));
         let home = tempfile::tempdir().unwrap();
-        let me = Me::new(&Options::new(home.path()), "noughts.example");
+        let me = Me::new(&Options::new(home.path()).into(), "noughts.example");
         Talk {
             rig,
             me,

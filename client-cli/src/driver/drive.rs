@@ -5,21 +5,23 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use noughts_protocol::GameId;
-use noughts_rules::Position;
 use tokio::sync::mpsc;
 use tokio::time::sleep_until;
 
 use super::engine::Engine;
 use super::happening::Happening;
+use super::judge::Judge;
 use super::opening::{self, Arrival, Opening, Reader};
-use super::{fetch, files, judge};
+use super::{fetch, files};
+use crate::console::Console;
+use crate::means::{Machine, Means};
 use crate::model::{Action, Board, Deed, Effect, Event, Model, Note, Prompt, Tone};
 use crate::net::{Connection, Http, Report, SignGuestIn};
-use crate::profile::Folder;
-use crate::{Error, Options, Server, Start, Update};
+use crate::{Error, Server, Start, Update};
 
 /// Results of background work that may wait to be taken in.
 const QUEUE: usize = 16;
+const ONLY_HERE: &str = "Over ssh, a link is looked up on this server only.";
 
 pub(crate) struct Driver {
     pub model: Model,
@@ -30,7 +32,7 @@ pub(crate) struct Driver {
     pub(crate) proposed: Option<Action>,
     /// Set once the run is over.
     pub outcome: Option<Result<(), Error>>,
-    options: Options,
+    means: Means,
     connection: Option<Connection>,
     http: Option<Http>,
     guests: Option<SignGuestIn>,
@@ -39,7 +41,7 @@ pub(crate) struct Driver {
     /// The game and state that the engine was last asked about.
     consulted: Option<(GameId, u64)>,
     /// Started by the first review.
-    judge: Option<std::sync::mpsc::Sender<Position>>,
+    judge: Option<Judge>,
     updates: Option<mpsc::Receiver<Update>>,
     results: mpsc::Receiver<Happening>,
     report: mpsc::Sender<Happening>,
@@ -47,15 +49,15 @@ pub(crate) struct Driver {
 
 impl Driver {
     pub(crate) async fn open(
-        mut options: Options,
+        mut means: Means,
         server: Server,
         start: Start,
         updates: Option<mpsc::Receiver<Update>>,
     ) -> Result<Driver, Error> {
-        let settings = Folder(options.folder.clone()).read()?.settings;
-        let engine = options.engine.as_deref().map(Engine::start).transpose()?.map(Box::new);
-        options.name = options.name.or_else(|| engine.as_ref()?.name.clone());
-        let opening = opening::open(&options, server, start).await?;
+        let settings = means.folder.read()?.settings;
+        let engine = means.machine().map_or(Ok(None), Engine::of)?.map(Box::new);
+        means.name = means.name.or_else(|| engine.as_ref()?.name.clone());
+        let opening = opening::open(&means, server, start).await?;
         let (report, results) = mpsc::channel(QUEUE);
         let mut driver = Driver {
             model: Model::new(Instant::now(), settings),
@@ -63,7 +65,7 @@ impl Driver {
             bell: false,
             proposed: None,
             outcome: None,
-            options,
+            means,
             connection: None,
             http: None,
             guests: None,
@@ -116,7 +118,7 @@ impl Driver {
                 self.consulted = None;
                 let mut account = welcome.account;
                 // Whoever gave a name, or seats an engine, has said who plays.
-                account.unnamed &= self.options.name.is_none() && !self.has_engine();
+                account.unnamed &= self.means.name.is_none() && !self.has_engine();
                 self.apply(Event::Up { address, account, memory });
             }
             Happening::Report(Report::Message(message)) => self.apply(Event::Message(message)),
@@ -160,11 +162,15 @@ impl Driver {
     }
 
     pub(crate) fn is_spoken(&self) -> bool {
-        self.options.spoken
+        self.means.spoken
     }
 
     pub(crate) fn has_engine(&self) -> bool {
-        self.options.engine.is_some()
+        self.means.has_engine()
+    }
+
+    pub(crate) fn console(&self) -> &Console {
+        &self.means.console
     }
 
     /// Says goodbye to the server and the engine, and gives the run's outcome.
@@ -231,31 +237,33 @@ impl Driver {
                 });
             }
             Effect::Judge(game) => {
-                let judge = self.judge.get_or_insert_with(|| judge::start(self.report.clone()));
-                if judge.send(game).is_err() {
+                let start = || Judge::start(self.report.clone(), self.means.is_visit());
+                if !self.judge.get_or_insert_with(start).ask(game) {
                     self.note(Tone::Refusal, "Reviews have stopped working; start Noughts again.");
                 }
             }
-            Effect::Save(path, record) => self.tell_of_saving(files::save(&path, &record)),
+            Effect::Save(path, record) => self.save(|machine| files::save(machine, &path, &record)),
             Effect::SaveFile(path, contents) => {
-                self.tell_of_saving(files::save_file(&path, &contents))
+                self.save(|machine| files::save_file(machine, &path, &contents))
             }
             Effect::Remember(settings) => {
-                let folder = Folder(self.options.folder.clone());
-                if let Err(why) = folder.change(|profile| profile.settings = settings) {
+                if let Err(why) = self.means.folder.change(|profile| profile.settings = settings) {
                     self.note(Tone::Refusal, why);
                 }
             }
             Effect::Memorise(memory) => {
                 if let Some(token) = self.http.as_ref().and_then(|http| http.token.as_ref()) {
                     // At worst the player is told of a game twice.
-                    let _ = Folder(self.options.folder.clone()).memorise(token, memory);
+                    let _ = self.means.folder.memorise(token, memory);
                 }
             }
             Effect::Travel(address, start) => {
-                let options = self.options.clone();
+                if self.means.is_visit() && !matches!(start, Start::SignIn(_)) {
+                    self.note(Tone::News, ONLY_HERE);
+                }
+                let means = self.means.clone();
                 self.spawn(async move {
-                    let arrival = opening::arrive(&options, Server::at(address), &start).await;
+                    let arrival = opening::arrive(&means, Server::at(address), &start).await;
                     Happening::Arrived(arrival.map(Box::new), start)
                 });
             }
@@ -266,8 +274,8 @@ impl Driver {
         }
     }
 
-    fn tell_of_saving(&mut self, saved: Result<PathBuf, Error>) {
-        match saved {
+    fn save(&mut self, save: impl FnOnce(&Machine) -> Result<PathBuf, Error>) {
+        match self.means.machine().and_then(save) {
             Ok(path) => self.note(Tone::News, format!("Saved as {}.", path.display())),
             Err(why) => self.note(Tone::Refusal, why),
         }

@@ -11,6 +11,7 @@ use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 use tokio::time::timeout;
 
 use crate::Error;
+use crate::means::Machine;
 
 /// The time offered for a move, unless the clock is short.
 const TURN_MS: u32 = 1000;
@@ -30,7 +31,12 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
-    pub(crate) fn start(command: &str) -> Result<Engine, Error> {
+    /// The engine that the user has named, if any.
+    pub(crate) fn of(machine: &Machine) -> Result<Option<Engine>, Error> {
+        machine.engine().map(Engine::start).transpose()
+    }
+
+    fn start(command: &str) -> Result<Engine, Error> {
         let failed = |why: &dyn std::fmt::Display| {
             Error::new(format!("Cannot start the engine `{command}`: {why}."))
         };

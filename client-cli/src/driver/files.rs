@@ -1,4 +1,4 @@
-//! Reading and saving game records, pictures and standings.
+//! Reading and saving game records, pictures and standings. Each takes the `Machine`, as proof that it may.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use noughts_rules::Record;
 
 use crate::Error;
+use crate::means::Machine;
 
 /// How many numbered names are tried before saving gives up.
 const MAX_COPIES: u32 = 999;
 
-pub(crate) fn read_record(path: &Path) -> Result<Record, Error> {
+pub(crate) fn read_record(_: &Machine, path: &Path) -> Result<Record, Error> {
     let mut bytes = Vec::new();
     // One byte more than the limit is enough for the parser to refuse the file.
     File::open(path)
@@ -21,16 +22,16 @@ pub(crate) fn read_record(path: &Path) -> Result<Record, Error> {
 }
 
 /// Writes to the file that the user named.
-pub(crate) fn write(path: &Path, record: &Record) -> Result<(), Error> {
+pub(crate) fn write(_: &Machine, path: &Path, record: &Record) -> Result<(), Error> {
     fs::write(path, contents(path, record)).map_err(|why| unsaved(path, why))
 }
 
-pub(crate) fn save(wanted: &Path, record: &Record) -> Result<PathBuf, Error> {
-    save_file(wanted, contents(wanted, record).as_bytes())
+pub(crate) fn save(machine: &Machine, wanted: &Path, record: &Record) -> Result<PathBuf, Error> {
+    save_file(machine, wanted, contents(wanted, record).as_bytes())
 }
 
 /// Writes to `wanted`, or beside it under a numbered name, and never over another file.
-pub(crate) fn save_file(wanted: &Path, contents: &[u8]) -> Result<PathBuf, Error> {
+pub(crate) fn save_file(_: &Machine, wanted: &Path, contents: &[u8]) -> Result<PathBuf, Error> {
     let stem = wanted.file_stem().unwrap_or_default().display();
     let numbered = (2..=MAX_COPIES).map(|copy| {
         wanted

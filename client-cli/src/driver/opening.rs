@@ -1,11 +1,12 @@
 //! What a run needs before it starts. What fails here fails before any screen is drawn.
 
 use super::files;
+use crate::means::Means;
 use crate::model::{Action, Query};
 use crate::net::{Connection, Http, Reached, Secret, SignGuestIn, adopt};
 use crate::profile::player::Me;
 use crate::wire::Game;
-use crate::{Error, Opponent, Options, Play, Server, Source, Start, Ticket};
+use crate::{Error, Opponent, Play, Server, Source, Start, Ticket};
 
 pub(super) enum Opening {
     /// The run has no server.
@@ -28,11 +29,7 @@ pub(crate) struct Arrival {
     pub(super) reader: Reader,
 }
 
-pub(super) async fn open(
-    options: &Options,
-    server: Server,
-    start: Start,
-) -> Result<Opening, Error> {
+pub(super) async fn open(means: &Means, server: Server, start: Start) -> Result<Opening, Error> {
     let review = matches!(start, Start::Review(_));
     let reading = |reader, query| Opening::Reading(reader, Action::Fetch(query));
     Ok(match start {
@@ -41,22 +38,23 @@ pub(super) async fn open(
         }
         Start::LocalGame(play) => Opening::Alone(Action::Local(play)),
         Start::Replay(Source::File(path)) | Start::Review(Source::File(path)) => {
-            Opening::Alone(Action::Show { record: Box::new(files::read_record(&path)?), review })
+            let record = Box::new(files::read_record(means.machine()?, &path)?);
+            Opening::Alone(Action::Show { record, review })
         }
         Start::Replay(Source::Game(game)) | Start::Review(Source::Game(game)) => {
-            reading(browse(options, server).await?, Query::Replay { game, review })
+            reading(browse(means, server).await?, Query::Replay { game, review })
         }
         Start::Leaderboard(variant) => {
-            reading(browse(options, server).await?, Query::Leaderboard(variant))
+            reading(browse(means, server).await?, Query::Leaderboard(variant))
         }
         Start::Profile(id) => {
-            let reader = browse(options, server).await?;
+            let reader = browse(means, server).await?;
             let own = reader.http.token.as_ref().map(|token| token.player());
             let id = id.or(own).ok_or_else(|| Error::new("You have not played here yet."))?;
             reading(reader, Query::Player { id: id.into(), trail: Vec::new() })
         }
         Start::Watch(Some(Ticket::Invite(invite))) => {
-            let arrival = arrive(options, server, &start).await?;
+            let arrival = arrive(means, server, &start).await?;
             let game = arrival.reader.http.invited_game(invite).await?;
             Opening::Playing(arrival, Start::Watch(Some(Ticket::Game(game.game))))
         }
@@ -68,27 +66,23 @@ pub(super) async fn open(
         | Start::Person(_)
         | Start::Challenge(..)
         | Start::Organise(_)
-        | Start::SignIn(_) => Opening::Playing(arrive(options, server, &start).await?, start),
+        | Start::SignIn(_) => Opening::Playing(arrive(means, server, &start).await?, start),
     })
 }
 
-pub(super) async fn arrive(
-    options: &Options,
-    server: Server,
-    start: &Start,
-) -> Result<Arrival, Error> {
+pub(super) async fn arrive(means: &Means, server: Server, start: &Start) -> Result<Arrival, Error> {
     let (reached, me) = if let Start::SignIn(link) = start {
-        let mut reached = server.meant(options)?.reach(options).await?;
-        let adopted = adopt(options, &mut reached, Secret::Code(link.code.clone())).await?;
+        let mut reached = server.meant(means)?.reach(means).await?;
+        let adopted = adopt(means, &mut reached, Secret::Code(link.code.clone())).await?;
         let warning = adopted.warning.map(|warning| format!(" {warning}")).unwrap_or_default();
         reached.notice = Some(format!("You are signed in as {}.{warning}", adopted.name));
         let used = std::mem::replace(&mut reached.socket, reached.dialer.socket().await?);
         used.close().await;
         (reached, adopted.me)
     } else {
-        let mut reached = server.reach(options).await?;
-        let me = choose_player(options, &mut reached, start).await?;
-        reached.remember(options)?;
+        let mut reached = server.reach(means).await?;
+        let me = choose_player(means, &mut reached, start).await?;
+        reached.remember(means)?;
         (reached, me)
     };
     let connection = Connection::open(reached.dialer.clone(), reached.socket, me).await?;
@@ -100,12 +94,8 @@ pub(super) async fn arrive(
 }
 
 /// A second window is the same player as the first, unless it is there to play the other side.
-async fn choose_player(
-    options: &Options,
-    reached: &mut Reached,
-    start: &Start,
-) -> Result<Me, Error> {
-    let me = Me::new(options, &reached.key);
+async fn choose_player(means: &Means, reached: &mut Reached, start: &Start) -> Result<Me, Error> {
+    let me = Me::new(means, &reached.key);
     let Some(first) = me.occupied()? else { return me.claim() };
     let player = first.token.player();
     let http = Http::new(reached.dialer.clone(), None);
@@ -113,8 +103,8 @@ async fn choose_player(
         game.is_ok_and(|game| game.is_waiting() && game.mark_of(&player.into()).is_some())
     };
     let is_other_side = match start {
-        _ if options.engine.is_some() => return me.claim(),
-        _ if options.name.is_some() => false,
+        _ if means.has_engine() => return me.claim(),
+        _ if means.name.is_some() => false,
         _ if reached.is_own => true,
         Start::Play(play) => play.opponent == Opponent::Anyone,
         Start::Join(Ticket::Invite(invite)) => is_own_invite(http.invited_game(*invite).await),
@@ -134,8 +124,8 @@ async fn choose_player(
     me.claim()
 }
 
-async fn browse(options: &Options, server: Server) -> Result<Reader, Error> {
-    let reached = server.reach(options).await?;
-    let me = Me::new(options, &reached.key).usual()?;
+async fn browse(means: &Means, server: Server) -> Result<Reader, Error> {
+    let reached = server.reach(means).await?;
+    let me = Me::new(means, &reached.key).usual()?;
     Ok(Reader { http: Http::new(reached.dialer, me.token), guests: None, notice: reached.notice })
 }

@@ -24,6 +24,8 @@ pub(super) struct Hosting {
     invites: Recent<(GameId, Invite, String)>,
     /// The host's latest word on the invite link.
     link: Option<Update>,
+    /// How a command that reaches the server over ssh begins.
+    ssh: Option<String>,
     /// The host's address has changed since the opponent was last seen.
     stranded: bool,
     /// The guest whose code is on its way, with their name and the game to lead them to.
@@ -56,6 +58,8 @@ impl SignInLink {
 pub(crate) struct Invitation {
     pub code: Invite,
     pub link: Option<String>,
+    /// The command that takes the seat over ssh.
+    pub ssh: Option<String>,
     pub advice: Option<String>,
 }
 
@@ -72,11 +76,16 @@ pub(crate) struct WatchLink {
 pub(crate) struct TournamentLinks {
     pub entry: String,
     pub wall: String,
+    pub ssh: Option<String>,
     /// Who can open them, where that is not everyone.
     pub advice: Option<String>,
 }
 
 impl Hosting {
+    pub(super) fn welcomed(&mut self, ssh: Option<String>) {
+        self.ssh = ssh;
+    }
+
     pub(super) fn created(&mut self, game: GameId, invite: Invite, url: String) {
         self.invites.take(|(id, ..)| *id == game);
         self.invites.push((game, invite, url));
@@ -182,7 +191,8 @@ impl Hosting {
                 (Some(url.clone()), local.then(|| LOOPBACK.to_owned()))
             }
         };
-        Some(Invitation { code: *code, link, advice })
+        let ssh = self.ssh.as_ref().filter(|_| !unnamed).map(|ssh| format!("{ssh} join {code}"));
+        Some(Invitation { code: *code, link, ssh, advice })
     }
 
     /// A host's link starts as their invite does, and so does that of a server which made one.
@@ -200,7 +210,8 @@ impl Hosting {
         let stated = tournament.url.rsplit_once("/tournament/").map(|(base, _)| base);
         let ((base, advice), id) = (self.public_base(stated, here)?, tournament.listed.id);
         let (entry, wall) = (format!("{base}/tournament/{id}"), format!("{base}/wall/{id}"));
-        Ok(TournamentLinks { entry, wall, advice })
+        let ssh = self.ssh.as_ref().map(|ssh| format!("{ssh} join tournament/{id}"));
+        Ok(TournamentLinks { entry, wall, ssh, advice })
     }
 
     /// What a link for others starts with, and who can open it. The server may have `stated` one.

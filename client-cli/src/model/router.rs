@@ -141,6 +141,7 @@ impl Parts {
                 self.link.welcomed(address, &account, out);
                 self.attention.report(self.facts(), out);
                 self.people.welcomed(&account, out);
+                self.hosting.welcomed(account.ssh.clone());
                 self.naming.welcomed(account.unnamed && !memory.name_asked, out);
                 self.absence.welcomed(memory, &account.games);
                 self.tournaments.welcomed(&account.tournaments);

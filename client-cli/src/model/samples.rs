@@ -77,6 +77,7 @@ pub(crate) fn account(id: PlayerId, games: &[Value], several: bool) -> Account {
         current: None,
         hidden: false,
         unnamed: false,
+        ssh: None,
         blocked: Vec::new(),
         tournaments: Vec::new(),
     }

@@ -4,9 +4,10 @@ use noughts_protocol::{ClientMessage, ErrorCode, HandoverCode, Name, Token};
 
 use super::dial::Dialer;
 use super::server::Reached;
+use crate::means::Means;
 use crate::profile::player::Me;
 use crate::wire::Account;
-use crate::{Error, Options, words};
+use crate::{Error, words};
 
 const SPENT: &str = "That sign-in link has been used, or is too old. Ask for a new one.";
 
@@ -25,11 +26,11 @@ pub(crate) struct Adopted {
 
 /// Uses up the socket's `hello`, and makes this the last server.
 pub(crate) async fn adopt(
-    options: &Options,
+    means: &Means,
     reached: &mut Reached,
     secret: Secret,
 ) -> Result<Adopted, Error> {
-    let mut me = Me::new(&Options { name: None, ..options.clone() }, &reached.key).usual()?;
+    let mut me = Me::new(&Means { name: None, ..means.clone() }, &reached.key).usual()?;
     let is_code = matches!(secret, Secret::Code(_));
     let (player, hellos) = match secret {
         Secret::Key(key) => (key.player(), vec![me.hello(Some(key))]),
@@ -53,7 +54,9 @@ pub(crate) async fn adopt(
     }
     let (before, name) = (me.known_hellos(), welcome.account.player.name);
     me.adopt(name.clone(), welcome.token)?;
-    reached.remember(options)?;
+    reached.remember(means)?;
+    // A visitor's former key is not in their own keeping, so the program around the client tells of it.
+    let before = if means.is_visit() { Vec::new() } else { before };
     let before =
         account_of(&reached.dialer, before).await.filter(|before| before.player.id != player);
     Ok(Adopted { me, name, warning: before.and_then(warning) })

@@ -2,11 +2,12 @@
 
 use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures::FutureExt;
 use futures::future::{BoxFuture, select_ok};
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpStream, lookup_host};
 use tokio::time::{sleep, timeout};
 use url::Host;
@@ -14,6 +15,7 @@ use url::Host;
 use super::socket::Socket;
 use super::stream::Stream;
 use super::tls::Tls;
+use crate::means::{Means, Reach};
 use crate::{Address, Error};
 
 /// The longest wait for a connection with its handshakes.
@@ -27,12 +29,33 @@ pub(crate) type Locate = Arc<dyn Fn() -> BoxFuture<'static, Result<Address, Erro
 #[derive(Clone)]
 pub(crate) struct Dialer {
     locate: Locate,
-    tls: Arc<Tls>,
+    way: Way,
+}
+
+#[derive(Clone)]
+enum Way {
+    Network(Arc<Tls>),
+    /// Connections that the program around the client makes.
+    Given(Arc<dyn Fn() -> Box<dyn Stream> + Send + Sync>),
 }
 
 impl Dialer {
-    pub(crate) fn new(locate: Locate, ca_cert: Option<&Path>) -> Result<Dialer, Error> {
-        Ok(Dialer { locate, tls: Arc::new(Tls::new(ca_cert)?) })
+    /// A visitor gets their one server, wherever they asked to go.
+    pub(super) fn new(locate: Locate, means: &Means) -> Result<Dialer, Error> {
+        Ok(match &means.reach {
+            Reach::Machine(machine) => {
+                Dialer { locate, way: Way::Network(Arc::new(Tls::new(machine.ca_cert())?)) }
+            }
+            Reach::OneServer(dialer) => dialer.clone(),
+        })
+    }
+
+    pub(crate) fn given<S: AsyncRead + AsyncWrite + Send + Unpin + 'static>(
+        address: Address,
+        connect: impl Fn() -> S + Send + Sync + 'static,
+    ) -> Dialer {
+        let locate = Arc::new(move || std::future::ready(Ok(address.clone())).boxed());
+        Dialer { locate, way: Way::Given(Arc::new(move || Box::new(connect()))) }
     }
 
     pub(crate) async fn socket(&self) -> Result<Socket, Error> {
@@ -60,15 +83,16 @@ impl Dialer {
     }
 
     async fn stream_at(&self, address: &Address) -> Result<Box<dyn Stream>, Error> {
-        within_time(address, async {
+        let tls = match &self.way {
+            Way::Network(tls) => tls,
+            Way::Given(connect) => return Ok(connect()),
+        };
+        // Boxed, since a handshake's state would stay part of every idle connection.
+        let dialling = Box::pin(async {
             let tcp = connect(address.via.as_deref().unwrap_or(address)).await?;
-            if address.secure {
-                self.tls.secure(address, tcp).await
-            } else {
-                Ok(Box::new(tcp) as _)
-            }
-        })
-        .await
+            if address.secure { tls.secure(address, tcp).await } else { Ok(Box::new(tcp) as _) }
+        });
+        within_time(address, dialling).await
     }
 }
 
@@ -117,7 +141,6 @@ async fn connect(address: &Address) -> Result<TcpStream, String> {
 
 #[cfg(test)]
 mod tests {
-    use futures::FutureExt;
     use tokio::net::TcpListener;
 
     use super::*;
@@ -134,7 +157,11 @@ mod tests {
         });
         let found = std::sync::Mutex::new(found.into_iter());
         let locate = move || std::future::ready(Ok(found.lock().unwrap().next().unwrap())).boxed();
-        let socket = Dialer::new(Arc::new(locate), None).unwrap().socket().await.unwrap();
+        let socket = Dialer::new(Arc::new(locate), &crate::Options::default().into())
+            .unwrap()
+            .socket()
+            .await
+            .unwrap();
         assert_eq!(socket.address, wanted);
     }
 }

@@ -184,7 +184,8 @@ async fn exchange(
     token: Option<&Token>,
 ) -> Result<(StatusCode, Bytes), Box<dyn std::error::Error + Send + Sync>> {
     let mut request = Request::get(format!("{}/api/{route}", address.prefix))
-        .header(header::HOST, address.authority());
+        .header(header::HOST, address.authority())
+        .header(header::USER_AGENT, super::USER_AGENT);
     if let Some(token) = token {
         request = request.header(header::AUTHORIZATION, format!("Bearer {}", token.expose()));
     }

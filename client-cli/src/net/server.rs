@@ -9,8 +9,8 @@ use noughts_protocol::{HandoverCode, PlayerId};
 
 use super::dial::{Dialer, Locate};
 use super::socket::Socket;
-use crate::profile::Folder;
-use crate::{Address, Error, Options};
+use crate::means::Means;
+use crate::{Address, Error};
 
 /// How long the last server gets to answer before this machine's own is used.
 const PATIENCE: Duration = Duration::from_secs(4);
@@ -44,9 +44,9 @@ pub(crate) struct Reached {
 
 impl Reached {
     /// Makes this the server that the next start tries first.
-    pub(crate) fn remember(&self, options: &Options) -> Result<(), Error> {
+    pub(crate) fn remember(&self, means: &Means) -> Result<(), Error> {
         let last = self.remembered.as_ref().map(Address::to_string);
-        Folder(options.folder.clone()).change(|profile| profile.last_server = last)
+        means.folder.change(|profile| profile.last_server = last)
     }
 }
 
@@ -85,12 +85,12 @@ impl Server {
     }
 
     /// The server that is meant, with no fallback, where another would be another player.
-    pub(crate) fn meant(self, options: &Options) -> Result<Server, Error> {
-        Ok(self.last(options)?.map_or(self, Server::at))
+    pub(crate) fn meant(self, means: &Means) -> Result<Server, Error> {
+        Ok(self.last(means)?.map_or(self, Server::at))
     }
 
-    fn last(&self, options: &Options) -> Result<Option<Address>, Error> {
-        let last = Folder(options.folder.clone()).read()?.last_server;
+    fn last(&self, means: &Means) -> Result<Option<Address>, Error> {
+        let last = means.folder.read()?.last_server;
         Ok(last.filter(|_| self.prefers_last).and_then(|last| last.parse().ok()))
     }
 
@@ -99,9 +99,9 @@ impl Server {
         self.remembered.as_ref().map_or("this computer's server".into(), Address::to_string)
     }
 
-    pub(crate) async fn reach(self, options: &Options) -> Result<Reached, Error> {
-        let Some(last) = self.last(options)? else { return self.connect(options).await };
-        let attempt = tokio::time::timeout(PATIENCE, Server::at(last.clone()).connect(options));
+    pub(crate) async fn reach(self, means: &Means) -> Result<Reached, Error> {
+        let Some(last) = self.last(means)? else { return self.connect(means).await };
+        let attempt = tokio::time::timeout(PATIENCE, Server::at(last.clone()).connect(means));
         let why = match attempt.await {
             Ok(Ok(reached)) => return Ok(reached),
             Ok(Err(why)) => why.to_string(),
@@ -109,16 +109,16 @@ impl Server {
         };
         let notice =
             Some(format!("The last server is down, so this computer's own is used. {why}"));
-        Ok(Reached { notice, remembered: Some(last), ..self.connect(options).await? })
+        Ok(Reached { notice, remembered: Some(last), ..self.connect(means).await? })
     }
 
     /// The way to this very server, with no socket opened yet.
-    pub(crate) fn dialer(&self, options: &Options) -> Result<Dialer, Error> {
-        Dialer::new(self.locate.clone(), options.ca_cert.as_deref())
+    pub(crate) fn dialer(&self, means: &Means) -> Result<Dialer, Error> {
+        Dialer::new(self.locate.clone(), means)
     }
 
-    async fn connect(self, options: &Options) -> Result<Reached, Error> {
-        let dialer = self.dialer(options)?;
+    async fn connect(self, means: &Means) -> Result<Reached, Error> {
+        let dialer = self.dialer(means)?;
         let socket = dialer.socket().await?;
         Ok(Reached {
             dialer,

@@ -8,15 +8,18 @@ use serde::Serialize;
 use tokio::time::{Instant, timeout, timeout_at};
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
-use tokio_tungstenite::tungstenite::{self, Message as Frame};
+use tokio_tungstenite::tungstenite::{self, ClientRequestBuilder, Message as Frame};
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
+use super::USER_AGENT;
 use super::stream::Stream;
 use crate::wire::{self, Message, Request, Welcome};
 use crate::{Address, Error};
 
 /// The server pings every 5 s, so a link this quiet has missed two pings.
 const SILENCE: Duration = Duration::from_secs(12);
+/// The default is 128 KiB, and a server may run a thousand clients.
+const READ_BYTES: usize = 4096;
 
 pub(crate) struct Socket {
     pub address: Address,
@@ -29,9 +32,12 @@ impl Socket {
         let scheme = if address.secure { "wss" } else { "ws" };
         let url = format!("{scheme}://{}{}/ws", address.authority(), address.prefix);
         let config = WebSocketConfig::default()
+            .read_buffer_size(READ_BYTES)
             .max_message_size(Some(MAX_SERVER_MESSAGE))
             .max_frame_size(Some(MAX_SERVER_MESSAGE));
-        match client_async_with_config(url, stream, Some(config)).await {
+        let request = ClientRequestBuilder::new(url.parse().map_err(|_| "its address is no URL")?)
+            .with_header("User-Agent", USER_AGENT);
+        match client_async_with_config(request, stream, Some(config)).await {
             Ok((stream, _)) => Ok(Socket { address, stream, last_heard: Instant::now() }),
             Err(tungstenite::Error::Http(response)) => {
                 let body = response.body().as_deref().unwrap_or_default();

@@ -97,6 +97,10 @@ fn unwrapped(text: &str) -> &str {
 }
 
 fn ticket(text: &str) -> Option<Ticket> {
+    // An id on its own is a game's.
+    if let Some(id) = text.strip_prefix("tournament/") {
+        return id.parse().ok().map(Ticket::Tournament);
+    }
     text.parse().map(Ticket::Invite).or_else(|_| text.parse().map(Ticket::Game)).ok()
 }
 

@@ -7,9 +7,11 @@ use std::fs::{File, TryLockError};
 
 use noughts_protocol::{ClientMessage, Name, PlayerId, Token};
 
+use super::borrowed::ONLY_SERVER;
+use crate::Error;
+use crate::means::Means;
 use crate::profile::{Folder, Memory, Profile, SavedPlayer};
 use crate::wire::FEATURES;
-use crate::{Error, Options};
 
 /// The most players kept for one server; the least usual one makes way.
 const MAX_PLAYERS: usize = 100;
@@ -45,11 +47,12 @@ pub(crate) struct Greeting {
 
 impl Me {
     /// Nobody yet.
-    pub(crate) fn new(options: &Options, server: &str) -> Me {
-        let program = options.engine.is_some();
+    pub(crate) fn new(means: &Means, server: &str) -> Me {
+        let (program, server) =
+            (means.has_engine(), if means.is_visit() { ONLY_SERVER } else { server });
         // The server marks a program for good, so an engine never plays as a person.
         let server = if program { format!("{server} engine") } else { server.to_owned() };
-        let (folder, name) = (Folder(options.folder.clone()), options.name.clone());
+        let (folder, name) = (means.folder.clone(), means.name.clone());
         Me {
             folder,
             server,
@@ -226,7 +229,7 @@ impl Me {
 
     fn remove_lock(&self, player: PlayerId) {
         // An empty file left behind does no harm.
-        let _ = std::fs::remove_file(self.folder.0.join(lock_name(player)));
+        let _ = self.folder.disk().map(|disk| std::fs::remove_file(disk.0.join(lock_name(player))));
     }
 
     /// An id serves as a name, since two saved players may share one.
@@ -245,7 +248,9 @@ impl Me {
 
     /// Fails only if another client holds the lock: without locks, every player counts as free.
     fn try_lock(&self, player: PlayerId) -> Result<Option<File>, TryLockError> {
-        let Ok(file) = self.folder.open(lock_name(player)) else { return Ok(None) };
+        let Some(Ok(file)) = self.folder.disk().map(|disk| disk.open(lock_name(player))) else {
+            return Ok(None);
+        };
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => Err(TryLockError::WouldBlock),
             locked => Ok(locked.ok().map(|()| file)),
@@ -260,13 +265,14 @@ fn lock_name(player: PlayerId) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Options;
 
     #[test]
     fn a_claim_passes_over_a_player_in_use_and_the_first_stays_the_usual_one() {
         let dir = tempfile::tempdir().unwrap();
         let claim = |server: &str, name: Option<&str>| {
             let name = name.map(|name| name.parse().unwrap());
-            Me::new(&Options { name, ..Options::new(dir.path()) }, server).claim().unwrap()
+            Me::new(&Options { name, ..Options::new(dir.path()) }.into(), server).claim().unwrap()
         };
         let token = |id| Token::new(PlayerId::from_bits(id), [1, 2]);
 
@@ -286,7 +292,7 @@ mod tests {
     #[test]
     fn a_deleted_players_stand_in_is_not_tried_in_their_place() {
         let dir = tempfile::tempdir().unwrap();
-        let claim = || Me::new(&Options::new(dir.path()), "here").claim().unwrap();
+        let claim = || Me::new(&Options::new(dir.path()).into(), "here").claim().unwrap();
         for id in [1, 2, 1] {
             let token = Token::new(PlayerId::from_bits(id), [1, 2]);
             claim().remember("Ada".parse().unwrap(), token).unwrap();
@@ -298,10 +304,10 @@ mod tests {
     #[test]
     fn no_number_of_refusals_drops_a_key_or_passes_a_name_on() {
         let dir = tempfile::tempdir().unwrap();
-        let claim = || Me::new(&Options::new(dir.path()), "here").claim().unwrap();
+        let claim = || Me::new(&Options::new(dir.path()).into(), "here").claim().unwrap();
         let token = |id| Token::new(PlayerId::from_bits(id), [1, 2]);
         let named = Options { name: Some("Ada".parse().unwrap()), ..Options::new(dir.path()) };
-        let mut first = Me::new(&named, "here");
+        let mut first = Me::new(&named.into(), "here");
         first.remember("Ada".parse().unwrap(), token(1)).unwrap();
         assert!(!serde_json::to_string(&first.hellos()).unwrap().contains("Ada"));
         drop(first);
@@ -311,7 +317,7 @@ mod tests {
             assert_eq!((greeting.notice, claim().token), (Some(REFUSED), Some(token(id))));
         }
         assert_eq!(claim().keys, [1, 4, 5, 6].map(token));
-        assert_eq!(Folder(dir.path().into()).read().unwrap().players.len(), 6);
+        assert_eq!(Folder::on_disk(dir.path().into()).read().unwrap().players.len(), 6);
         let greeting = claim().remember("Ada".parse().unwrap(), token(1)).unwrap();
         assert_eq!((greeting.notice, claim().token), (Some(RETURNED), Some(token(1))));
     }

@@ -3,7 +3,6 @@
 mod caution;
 mod chat;
 pub(crate) mod commentary;
-mod locale;
 pub(crate) mod plain;
 pub(crate) mod qr;
 mod rules;

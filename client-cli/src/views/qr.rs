@@ -1,17 +1,10 @@
 //! A link as a QR code in half blocks, two modules to a character.
 
-use std::io::{IsTerminal, stdout};
-
 use qrcode::{Color, EcLevel, QrCode};
 
-use super::locale::has_wide_signs;
-
-/// The code among lines of output, where a person reads those.
+/// The code among lines of output.
 pub(crate) fn for_terminal(link: &str) -> Vec<String> {
-    (stdout().is_terminal() && !has_wide_signs())
-        .then(|| rows(link, 80, 24))
-        .flatten()
-        .unwrap_or_default()
+    rows(link, 80, 24).unwrap_or_default()
 }
 
 /// The code's rows with the widest margin that fits, or nothing if it does not fit.

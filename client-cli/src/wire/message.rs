@@ -148,6 +148,8 @@ pub(crate) struct Account {
     pub blocked: Vec<PlayerId>,
     /// The open ones that the player organises or takes part in.
     pub tournaments: Vec<TournamentId>,
+    /// Such as `ssh -t -p 2222 example.org`.
+    pub ssh: Option<String>,
 }
 
 impl Account {
@@ -162,6 +164,7 @@ impl Account {
             games: if several { games } else { Vec::from_iter(current) },
             current,
             hidden: flag(&value["hidden"]),
+            ssh: super::ssh::command(&value["ssh"]),
             unnamed: flag(&value["unnamed"]),
             blocked: List::read(&value["blocked"], |id, _| read(id)).items,
             tournaments: List::read(&value["tournaments"], |id, _| read(id)).items,

@@ -7,6 +7,7 @@ mod listing;
 mod message;
 mod players;
 mod request;
+mod ssh;
 mod terms;
 #[cfg(test)]
 mod tests;

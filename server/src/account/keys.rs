@@ -1,6 +1,8 @@
 //! The secrets that sign a player in. Only their hashes are kept.
 
-use noughts_protocol::{HandoverCode, Token};
+use std::fmt;
+
+use noughts_protocol::{HandoverCode, PlayerId, Token};
 use sha2::{Digest, Sha256};
 
 const MOST_TOKENS: usize = 20;
@@ -15,6 +17,32 @@ pub(crate) fn hash_token(token: &Token) -> Hash {
 
 pub(crate) fn hash_code(code: &HandoverCode) -> Hash {
     Sha256::digest(code.expose()).into()
+}
+
+/// Makes the tokens for players who have proved themselves with an ssh key. Their client runs in this
+/// process, so such a pass is never stored or sent, and is worth nothing after a restart.
+#[derive(Clone)]
+pub(crate) struct Passes([u8; 32]);
+
+impl Passes {
+    pub(crate) fn of(&self, player: PlayerId) -> Token {
+        let digest = Sha256::new().chain_update(self.0).chain_update(player.bits().to_le_bytes());
+        let digest: Hash = digest.finalize().into();
+        let (words, _) = digest.as_chunks();
+        Token::new(player, [words[0], words[1]].map(u64::from_le_bytes))
+    }
+}
+
+impl Default for Passes {
+    fn default() -> Passes {
+        Passes(rand::random())
+    }
+}
+
+impl fmt::Debug for Passes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Passes(..)")
+    }
 }
 
 /// All but the player's first token, oldest first.
@@ -49,9 +77,20 @@ pub(super) fn push_within<T>(list: &mut Vec<T>, item: T, most: usize) {
 
 #[cfg(test)]
 mod tests {
-    use noughts_protocol::PlayerId;
-
     use super::*;
+
+    #[test]
+    fn a_pass_proves_one_player_to_one_process() {
+        let [ada, bob] = [1, 2].map(|id| {
+            let token = Token::new(PlayerId::from_bits(id), [2, 3]);
+            crate::account::Identity::new(&token, "Ada".parse().unwrap(), Default::default())
+        });
+        let (passes, later) = (Passes::default(), Passes::default());
+        let pass = passes.of(ada.id);
+        let borrowed = format!("{}{}", bob.id, &pass.expose()[12..]).parse().unwrap();
+        assert!(ada.is_proved_by(&pass, &passes));
+        assert!(!ada.is_proved_by(&pass, &later) && !bob.is_proved_by(&borrowed, &passes));
+    }
 
     #[test]
     fn a_code_works_once_and_until_it_lapses_or_is_crowded_out() {

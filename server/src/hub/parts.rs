@@ -38,10 +38,10 @@ impl Parts {
     ) -> Parts {
         let is_shared = shared_as.is_some();
         Parts {
-            settings,
+            settings: settings.clone(),
             sessions: Sessions::new(metrics.clone()),
             players: Players::new(settings.grace, shared_as),
-            tables: Tables::new(settings, is_shared),
+            tables: Tables::new(settings.clone(), is_shared),
             lobby: Lobby::new(settings.vocabulary, is_shared),
             tournaments: Tournaments::default(),
             commit: Commit::new(metrics.clone(), game_ids, is_shared),

@@ -4,12 +4,14 @@ use std::time::Duration;
 
 use noughts_protocol::{Feature, Features};
 
+use crate::account::Passes;
+use crate::address::SshPlace;
 use crate::game::Vocabulary;
 
 /// All that this server has.
 pub(crate) const FEATURES: Features = Features::NONE.with(Feature::Variants).with(Feature::Games);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Settings {
     pub bot_after: Duration,
     pub grace: Duration,
@@ -21,6 +23,8 @@ pub(crate) struct Settings {
     pub max_bot_games: usize,
     pub max_sockets_a_player: usize,
     pub vocabulary: Vocabulary,
+    pub passes: Passes,
+    pub ssh: Option<SshPlace>,
 }
 
 impl Default for Settings {
@@ -34,6 +38,8 @@ impl Default for Settings {
             max_bot_games: 20_000,
             max_sockets_a_player: 16,
             vocabulary: Vocabulary::COMMON,
+            passes: Passes::default(),
+            ssh: None,
         }
     }
 }

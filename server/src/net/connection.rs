@@ -41,7 +41,15 @@ pub(super) struct Peer {
 
 impl Peer {
     pub(super) fn admit(site: &Site, ip: IpAddr) -> Result<Peer, Failure> {
-        let direct = !visitor::is_trusted(&site.config, ip);
+        Peer::count(site, ip, !visitor::is_trusted(&site.config, ip))
+    }
+
+    /// For a connection on which no proxy can name a visitor.
+    pub(super) fn admit_direct(site: &Site, ip: IpAddr) -> Result<Peer, Failure> {
+        Peer::count(site, ip, true)
+    }
+
+    fn count(site: &Site, ip: IpAddr, direct: bool) -> Result<Peer, Failure> {
         let by_address = direct.then(|| site.limits.connect_from(Network::subscriber(ip)));
         let (by_address, _in_all) = (by_address.transpose()?, site.limits.connect()?);
         Ok(Peer { ip, _in_all, by_address, stopping: site.stopping.subscribe() })
@@ -86,7 +94,11 @@ pub(super) async fn serve_visitor(
             Err(_) => return site.metrics.limited("slow_request"),
         },
     };
-    let (stopping, peer, metrics) = (peer.stopping.clone(), Arc::new(peer), site.metrics.clone());
+    serve_stream(stream, Arc::new(peer), site, router).await
+}
+
+pub(super) async fn serve_stream(stream: Stream, peer: Arc<Peer>, site: Arc<Site>, router: Router) {
+    let (stopping, metrics) = (peer.stopping.clone(), site.metrics.clone());
     let answer = move |request| answer(site.clone(), router.clone(), peer.clone(), request);
     if serve_http(stream, stopping, answer).await.is_some_and(|error| error.is_timeout()) {
         metrics.limited("slow_request");

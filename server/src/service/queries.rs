@@ -132,7 +132,9 @@ impl Service {
         features: Features,
     ) -> Result<History, Refusal> {
         let stored = self.stored_player(id).await?;
-        if !token.is_some_and(|token| stored.account.identity.is_proved_by(&token)) {
+        if !token.is_some_and(|token| {
+            stored.account.identity.is_proved_by(&token, &self.0.settings.passes)
+        }) {
             return Err(Refusal::new(
                 ErrorCode::BadToken,
                 "This needs the player's own token in `Authorization: Bearer`.",
@@ -158,10 +160,14 @@ impl Service {
     }
 
     /// Whether the token is this player's, who must exist. One that only claims to be is refused.
-    async fn is_proved(&self, id: PlayerId, token: Option<&Token>) -> Result<bool, Refusal> {
+    pub(super) async fn is_proved(
+        &self,
+        id: PlayerId,
+        token: Option<&Token>,
+    ) -> Result<bool, Refusal> {
         let owner = self.account(id).await?.identity;
         match token.filter(|token| token.player() == id) {
-            Some(token) if !owner.is_proved_by(token) => Err(bad_token()),
+            Some(token) if !owner.is_proved_by(token, &self.0.settings.passes) => Err(bad_token()),
             own => Ok(own.is_some()),
         }
     }

@@ -11,9 +11,10 @@ use sha2::{Digest, Sha256};
 use super::postgres::Postgres;
 use super::sqlite::Sqlite;
 use super::{
-    Answer, Batch, DatabaseUrl, Exchange, Key, Ladder, Loaded, OpenError, Page, PageQuery,
-    Question, Ranked, Restored, StoreError,
+    Answer, Batch, DatabaseUrl, Exchange, Key, KeyClaim, Keyholder, Ladder, Loaded, OpenError,
+    Page, PageQuery, Question, Ranked, Restored, StoreError,
 };
+use crate::account::Hash;
 use crate::base::time::{Time, Timekeeper};
 
 pub(crate) enum Store {
@@ -130,14 +131,30 @@ impl Store {
         }
     }
 
-    /// The secret behind the key for Web Push. It follows from the one secret that the store already
-    /// has, so every node, backup and migration has it too. Subscriptions depend on every detail of this.
-    pub(crate) fn push_seed(&self) -> [u8; 32] {
+    pub(crate) async fn keyholder(&self, key: Hash) -> Result<Option<Keyholder>, StoreError> {
+        match self {
+            Store::Embedded(store) => store.call(move |database| database.keyholder(key)).await,
+            Store::Shared(store) => store.keyholder(key).await,
+        }
+    }
+
+    /// Says whether it was stored.
+    pub(crate) async fn claim_key(&self, claim: KeyClaim) -> Result<bool, StoreError> {
+        match self {
+            Store::Embedded(store) => store.call(move |database| database.claim_key(&claim)).await,
+            Store::Shared(store) => store.claim_key(&claim).await,
+        }
+    }
+
+    /// The secret behind a key of the server's. It follows from the one secret that the store already has,
+    /// so every node, backup and migration has it too. Push subscriptions and visitors' `known_hosts`
+    /// depend on every detail of this, and on each `purpose`.
+    pub(crate) fn seed(&self, purpose: &str) -> [u8; 32] {
         let key = match self {
             Store::Embedded(store) => store.key(),
             Store::Shared(store) => store.key(),
         };
-        Sha256::new().chain_update("noughts web push").chain_update(key.0).finalize().into()
+        Sha256::new().chain_update(purpose).chain_update(key.0).finalize().into()
     }
 
     pub(crate) async fn bans(&self) -> Result<Vec<String>, StoreError> {

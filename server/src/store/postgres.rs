@@ -21,6 +21,7 @@ mod rivals;
 mod routines;
 mod schema;
 mod side;
+mod ssh_keys;
 mod tidy;
 mod tournaments;
 mod trip;
@@ -46,9 +47,10 @@ use self::side::Side;
 use self::writer::Writer;
 use super::game_ids::GameKey;
 use super::{
-    Answer, Batch, Exchange, Key, Ladder, Loaded, OpenError, Page, PageQuery, Question, Ranked,
-    Restored, StoreError,
+    Answer, Batch, Exchange, Key, KeyClaim, Keyholder, Ladder, Loaded, OpenError, Page, PageQuery,
+    Question, Ranked, Restored, StoreError,
 };
+use crate::account::Hash;
 use crate::base::time::Timekeeper;
 
 /// Also how often a node looks for mail, in case the bell was lost.
@@ -218,6 +220,14 @@ impl Postgres {
 
     pub(crate) async fn drop_subscription(&self, endpoint: &str) -> Result<(), StoreError> {
         self.read(async |connection| filings::drop_subscription(&connection, endpoint).await).await
+    }
+
+    pub(crate) async fn keyholder(&self, key: Hash) -> Result<Option<Keyholder>, StoreError> {
+        self.read(async |connection| ssh_keys::find(&connection, key).await).await
+    }
+
+    pub(crate) async fn claim_key(&self, claim: &KeyClaim) -> Result<bool, StoreError> {
+        self.read(async |connection| ssh_keys::claim(&connection, claim).await).await
     }
 
     pub(super) fn key(&self) -> GameKey {

@@ -17,6 +17,7 @@ mod players;
 mod prune;
 mod rivals;
 mod schema;
+mod ssh_keys;
 mod tournaments;
 mod wal;
 mod wal_index;

@@ -113,6 +113,7 @@ pub(super) fn links(model: &Model, voice: Voice) -> Vec<String> {
     let lead = "Players enter by this link, in a browser or with `noughts join`:";
     let mut lines = vec![format!("{lead}\n{}", links.entry)];
     lines.extend(voice.qr_code(&links.entry));
+    lines.extend(links.ssh.map(|line| format!("{}\n{line}", words::OVER_SSH)));
     lines.push(format!("The wall, for a projector or `noughts watch`:\n{}", links.wall));
     lines.extend(links.advice);
     lines

@@ -6,7 +6,6 @@ pub(crate) mod command;
 mod entrant;
 mod hall;
 mod help;
-mod input;
 mod pages;
 pub(crate) mod printer;
 mod readings;
@@ -19,7 +18,7 @@ mod voice;
 mod wall;
 
 use std::collections::VecDeque;
-use std::io::{self, IsTerminal, stdin};
+use std::io;
 use std::time::{Duration, Instant};
 
 use noughts_protocol::Offer;
@@ -27,7 +26,6 @@ use noughts_protocol::Offer;
 use self::command::{Command, parse};
 use self::entrant::Entrant;
 use self::printer::Printer;
-use self::voice::Voice;
 use super::caution;
 use crate::Error;
 use crate::driver::Driver;
@@ -51,12 +49,12 @@ struct Lines {
 }
 
 pub(crate) async fn run(mut driver: Driver) -> Result<(), Error> {
-    let typed = stdin().is_terminal();
+    let typed = driver.console().is_typed();
     if typed {
         driver.model.serve_person();
     }
     let mut lines = Lines {
-        printer: Printer::new(Voice { typed, spoken: driver.is_spoken() }),
+        printer: Printer::new(driver.console().clone(), driver.is_spoken()),
         queue: VecDeque::new(),
         typed,
         ended: false,
@@ -75,9 +73,11 @@ pub(crate) async fn run(mut driver: Driver) -> Result<(), Error> {
 
 impl Lines {
     async fn converse(&mut self, driver: &mut Driver) -> io::Result<()> {
-        let mut input = input::lines(self.typed);
+        let console = driver.console().clone();
+        let mut input = console.lines();
         loop {
             self.printer.show(driver)?;
+            console.drain().await?;
             if driver.outcome.is_some() {
                 return Ok(());
             }

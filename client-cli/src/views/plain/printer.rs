@@ -1,6 +1,6 @@
 //! Printing what has changed in the model since the last look.
 
-use std::io::{self, IsTerminal, Write, stderr, stdout};
+use std::io;
 use std::time::{Duration, Instant};
 
 use noughts_protocol::{GameId, Offer, Score, Status};
@@ -8,6 +8,7 @@ use noughts_rules::Mark;
 
 use super::voice::Voice;
 use super::{aloud, board, hall, pages, rewind, small_boards, speech, wall};
+use crate::console::Console;
 use crate::driver::Driver;
 use crate::model::{
     Action, Board, Entry, Invitation, LinkState, Model, Page, Prompt, Replay, Role, Scene, Seek,
@@ -30,6 +31,7 @@ pub(crate) struct Printer {
     last_number: usize,
     shown: Shown,
     greeted: bool,
+    console: Console,
     voice: Voice,
     asked_name: bool,
     hall: hall::Told,
@@ -64,12 +66,14 @@ struct Seen {
 }
 
 impl Printer {
-    pub(super) fn new(voice: Voice) -> Printer {
-        Printer { voice, ..Printer::default() }
+    pub(super) fn new(console: Console, spoken: bool) -> Printer {
+        let (typed, draws_codes) = (console.is_typed(), console.draws_codes());
+        let voice = Voice { typed, spoken, draws_codes };
+        Printer { console, voice, ..Printer::default() }
     }
 
     pub(super) fn print(&self, text: &str) -> io::Result<()> {
-        writeln!(stdout(), "{}", self.voice.render(text))
+        self.console.print(&(self.voice.render(text) + "\n"))
     }
 
     pub(super) fn voice(&self) -> Voice {
@@ -83,7 +87,8 @@ impl Printer {
 
     fn chat(&self, table: &Table, line: &ChatLine) -> String {
         if self.voice.is_personal() {
-            self.voice.chat(&chat::sentence(table, line))
+            let width = self.console.size().ok().map(|(width, _)| width).filter(|&it| it > 0);
+            self.voice.chat(&chat::sentence(table, line), width)
         } else {
             line.to_string()
         }
@@ -112,7 +117,7 @@ impl Printer {
         }
         for note in driver.notes.drain(..) {
             match note.tone {
-                Tone::Refusal => writeln!(stderr(), "{}", note.text)?,
+                Tone::Refusal => self.console.remark(&(note.text + "\n"))?,
                 Tone::Chat
                     if let Some(table) = model.table().filter(|_| self.voice.is_personal())
                         && let Some(line) = table
@@ -128,8 +133,8 @@ impl Printer {
             }
         }
         // Only a person at a terminal can hear it, and a script must not read it.
-        if std::mem::take(&mut driver.bell) && stdout().is_terminal() {
-            write!(stdout(), "\x07").and_then(|()| stdout().flush())?;
+        if std::mem::take(&mut driver.bell) && self.console.is_shown() {
+            self.console.print("\x07")?;
         }
         self.news(model).iter().try_for_each(|line| self.print(line))?;
         // While a tunnel starts the invite is made meanwhile, and the question must come after it.
@@ -399,6 +404,7 @@ fn invitation(invitation: &Invitation, voice: Voice) -> Vec<String> {
             .push(format!("Send this link; it opens in a browser or with `noughts join`:\n{link}"));
         lines.extend(voice.qr_code(link));
     }
+    lines.extend(invitation.ssh.as_ref().map(|line| format!("{}\n{line}", words::OVER_SSH)));
     lines.extend(invitation.advice.as_deref().map(printable));
     lines
 }

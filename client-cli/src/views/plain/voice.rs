@@ -10,6 +10,7 @@ pub(super) struct Voice {
     pub typed: bool,
     /// Sentences only, for a screen reader.
     pub spoken: bool,
+    pub draws_codes: bool,
 }
 
 /// The width to break chat at, if the terminal does not tell its own.
@@ -42,16 +43,14 @@ impl Voice {
     }
 
     pub(super) fn qr_code(self, link: &str) -> Vec<String> {
-        if self.spoken { Vec::new() } else { qr::for_terminal(link) }
+        if self.spoken || !self.draws_codes { Vec::new() } else { qr::for_terminal(link) }
     }
 
     /// Indents what runs over, so that no part of someone's words can pass for a line of the client's.
-    pub(super) fn chat(self, sentence: &str) -> String {
+    pub(super) fn chat(self, sentence: &str, width: Option<u16>) -> String {
         if self.spoken {
             return sentence.to_owned();
         }
-        let width =
-            crossterm::terminal::size().ok().map(|(width, _)| width).filter(|&width| width > 0);
         wrap(sentence, width.unwrap_or(USUAL_WIDTH).saturating_sub(4)).join("\n    ")
     }
 }

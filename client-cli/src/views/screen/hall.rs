@@ -93,7 +93,8 @@ fn lot(canvas: &mut Canvas, area: &mut Rect, model: &Model, hall: &Hall) {
 fn notes(model: &Model, links: &TournamentLinks) -> Vec<String> {
     let wall = format!("Wall, for a projector: {}", links.wall);
     let keep_open = model.hosts_tournament().then(|| KEEP_OPEN.into());
-    [Some(wall), links.advice.clone(), keep_open].into_iter().flatten().collect()
+    let ssh = links.ssh.as_ref().map(|line| format!("Over ssh: {line}"));
+    [Some(wall), ssh, links.advice.clone(), keep_open].into_iter().flatten().collect()
 }
 
 /// Draws the heading, the link, its QR code and the notes, and leaves the area beside the code.

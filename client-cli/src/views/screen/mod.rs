@@ -55,10 +55,11 @@ pub(crate) async fn run(mut driver: Driver) -> Result<(), Error> {
 }
 
 async fn show(driver: &mut Driver) -> io::Result<()> {
-    let mut screen = Screen::enter()?;
-    let mut input = terminal::events();
-    let mut view = View::new(std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()));
-    view.ascii = super::locale::has_wide_signs();
+    let console = driver.console().clone();
+    let mut screen = Screen::enter(console.clone())?;
+    let mut input = console.keys();
+    let mut view = View::new(console.has_colour());
+    view.ascii = console.has_wide_signs();
     while driver.outcome.is_none() {
         if let Some(action) = view.due(&driver.model) {
             driver.act(action);
@@ -73,11 +74,7 @@ async fn show(driver: &mut Driver) -> io::Result<()> {
         screen.show(
             std::mem::take(&mut driver.bell),
             view.wants_mouse(&driver.model),
-            |frame| {
-                if let Some(caret) = view.draw(&driver.model, frame.buffer_mut()) {
-                    frame.set_cursor_position(caret);
-                }
-            },
+            |frame| view.draw(&driver.model, frame),
         )?;
         if let Some(action) = view.resized(&driver.model) {
             driver.act(action);
@@ -87,12 +84,13 @@ async fn show(driver: &mut Driver) -> io::Result<()> {
             screen.run_on(*row, link)?;
         }
         if let Some(text) = view.take_copy() {
-            screen.copy(&text)?;
+            screen.copy(&text);
         }
+        console.drain().await?;
         tokio::select! {
             happening = driver.next(view.wake(&driver.model)) => driver.take_in(happening),
             burst = input.recv() => match burst {
-                Some(burst) => take_in(driver, &mut view, &mut screen, burst)?,
+                Some(burst) => take_in(driver, &mut view, &mut screen, burst),
                 None => driver.act(Action::Quit),
             },
         }
@@ -101,23 +99,17 @@ async fn show(driver: &mut Driver) -> io::Result<()> {
 }
 
 /// Hands the view events that came together, each after what the one before it did.
-fn take_in(
-    driver: &mut Driver,
-    view: &mut View,
-    screen: &mut Screen,
-    burst: Vec<Event>,
-) -> io::Result<()> {
+fn take_in(driver: &mut Driver, view: &mut View, screen: &mut Screen, burst: Vec<Event>) {
     driver.tick();
     for event in view.gathered(&driver.model, burst) {
         if event.is_key() || event.is_mouse() || event.is_paste() {
             driver.touch();
         }
         if keys::asks_for_redraw(&event) {
-            screen.clear()?;
+            screen.clear();
         }
         if let Some(action) = view.input(&driver.model, event) {
             driver.act(action);
         }
     }
-    Ok(())
 }

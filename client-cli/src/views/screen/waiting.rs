@@ -131,10 +131,17 @@ pub(super) fn tournament_link(canvas: &mut Canvas, area: Rect, links: &Tournamen
     let area = &mut link_with_code(canvas, area, "Players enter by this link:", Some(&links.entry));
     canvas.text(area, "It opens in a browser, or with `noughts join LINK`.", PLAIN);
     canvas.line(area, "");
+    links.ssh.iter().for_each(|line| over_ssh(canvas, area, line));
     canvas.text(area, "The wall, for a projector:", PLAIN);
     canvas.text(area, &links.wall, STRONG);
     canvas.line(area, "");
     links.advice.iter().for_each(|advice| canvas.text(area, advice, ASKING.not_bold()));
+}
+
+fn over_ssh(canvas: &mut Canvas, area: &mut Rect, line: &str) {
+    canvas.text(area, words::OVER_SSH, FAINT);
+    canvas.text(area, line, STRONG);
+    canvas.line(area, "");
 }
 
 pub(super) fn inviting(
@@ -154,7 +161,9 @@ pub(super) fn inviting(
     seating(table).iter().for_each(|seating| canvas.text(area, &words::sentence(seating), PLAIN));
     canvas.text(area, &format!("Invite code: {}", invitation.code), STRONG);
     canvas.line(area, "");
-    if link.is_some() {
+    if let Some(line) = &invitation.ssh {
+        over_ssh(canvas, area, line);
+    } else if link.is_some() {
         canvas.text(area, "The link opens in a browser, or with `noughts join LINK`.", FAINT);
         canvas.line(area, "");
     }

@@ -43,7 +43,7 @@ pub(super) fn hello(
         }
     };
     let known = &account(view, token.player())?.identity;
-    if !known.is_proved_by(&token) {
+    if !known.is_proved_by(&token, &view.settings.passes) {
         return Err(bad_token().into());
     }
     require_free_socket(view, known.id)?;
@@ -103,13 +103,16 @@ fn welcome(
     let mut welcome =
         ServerMessage::welcome(player, token, current, last_game, !view.settings.chat)
             .with_features(FEATURES);
-    if let ServerMessage::Welcome { games, hidden, blocked, unnamed, tournaments, url, .. } =
-        &mut welcome
+    if let ServerMessage::Welcome {
+        games, hidden, blocked, unnamed, tournaments, url, ssh, ..
+    } = &mut welcome
     {
         *unnamed = made_up::includes(&identity.name);
         *games = features.has(Feature::Games).then(|| ids.clone());
         tournaments.extend(view.tournaments.open_for(id).filter(|_| features.has(Feature::Games)));
         *url = features.has(Feature::Games).then(|| format!("{}/", session.base_url()));
+        let advertised = view.settings.ssh.as_ref().filter(|_| features.has(Feature::Games));
+        *ssh = advertised.and_then(|ssh| ssh.as_seen_from(session.base_url())).map(Box::new);
         (*hidden, *blocked) = (identity.hidden, identity.particulars.blocked.clone());
     }
     let seek = view.lobby.seek_of(id).filter(|seek| addressee.knows_variant(seek.kind.0));

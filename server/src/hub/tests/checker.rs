@@ -204,7 +204,8 @@ impl Checker {
             self.judge.require(TokensAreKept, self.forgotten.contains(&player), &player);
             return None;
         };
-        let is_same = stored.account.identity.is_proved_by(&self.tokens[&player]);
+        let is_same =
+            stored.account.identity.is_proved_by(&self.tokens[&player], &Default::default());
         self.judge.require(TokensAreKept, is_same, &player);
         Some(stored.account.standings.iter().map(|standing| standing.rating.games).sum())
     }

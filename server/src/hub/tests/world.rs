@@ -106,7 +106,7 @@ impl World {
         }
         let now = Now { time: self.time - behind, unix_ms: self.unix_ms };
         let rng = StdRng::from_rng(&mut self.rng);
-        let hub = Hub::new(self.settings, self.metrics.clone(), rng, restored, now);
+        let hub = Hub::new(self.settings.clone(), self.metrics.clone(), rng, restored, now);
         let (store_hangs, trip, trip_took, thoughts, questions, frozen_since, closed) =
             Default::default();
         self.nodes[index] = Some(Node {

@@ -8,11 +8,12 @@ use crate::store::{StoreError, Transaction, letter, record};
 
 /// Never edit one that has been released; add the next. Nodes of the format before that are still
 /// running when it is applied, so it must leave their statements working.
-const MIGRATIONS: [&str; 4] = [
+const MIGRATIONS: [&str; 5] = [
     include_str!("../../../migrations/postgres/0001_start.sql"),
     include_str!("../../../migrations/postgres/0002_rows.sql"),
     include_str!("../../../migrations/postgres/0003_friends.sql"),
     include_str!("../../../migrations/postgres/0004_tournaments.sql"),
+    include_str!("../../../migrations/postgres/0005_reach.sql"),
 ];
 
 /// A made-up next format, by which the tests roll an upgrade. Only a debug build has it.
@@ -33,7 +34,7 @@ impl Format {
     /// The first that keeps the records between players.
     pub(super) const RIVALS: Format = Format(3);
     /// The oldest that a node can run on. Nodes of an older one must all stop before it is applied.
-    pub(super) const OLDEST_RUNNING: Format = Format(4);
+    pub(super) const OLDEST_RUNNING: Format = Format(5);
 
     pub(super) fn newest() -> Format {
         static HAS_TRIAL: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {

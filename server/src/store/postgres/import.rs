@@ -14,7 +14,7 @@ use crate::store::sqlite::{self, Export};
 use crate::store::{OpenError, StoreError, record};
 
 /// Their columns have the same names in PostgreSQL, which has more. Of those only `seq` has no default.
-const TABLES: [&str; 13] = [
+const TABLES: [&str; 14] = [
     "games",
     "history",
     "players",
@@ -28,6 +28,7 @@ const TABLES: [&str; 13] = [
     "tournaments",
     "entries",
     "bouts",
+    "ssh_keys",
 ];
 
 /// Gives the number of rows copied from each table.

@@ -353,6 +353,7 @@ BEGIN
         DELETE FROM standings WHERE player = the_player;
         DELETE FROM chat WHERE player = the_player;
         DELETE FROM subscriptions WHERE player = the_player;
+        DELETE FROM ssh_keys WHERE player = the_player;
         DELETE FROM reports WHERE the_player IN (reporter, x, o);
         INSERT INTO forgotten VALUES (the_player) ON CONFLICT DO NOTHING;
     END CASE;

@@ -98,6 +98,7 @@ async fn prune_players(connection: &Connection, cutoff: i64) -> Result<bool, Sto
         lists AS (DELETE FROM history WHERE player IN (TABLE pruned)),
         lines AS (DELETE FROM chat WHERE player IN (TABLE pruned)),
         pushes AS (DELETE FROM subscriptions WHERE player IN (TABLE pruned)),
+        keys AS (DELETE FROM ssh_keys WHERE player IN (TABLE pruned)),
         complaints AS (DELETE FROM reports WHERE reporter IN (TABLE pruned) OR x IN (TABLE pruned) OR o IN (TABLE pruned))
         SELECT FROM unseen";
     Ok(!connection

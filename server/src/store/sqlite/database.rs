@@ -8,11 +8,12 @@ use super::games::Games;
 use super::journal::{Entry, Journal};
 use super::rivals::Rivals;
 use super::{erase, filings, players, prune, schema, tournaments};
+use crate::account::Hash;
 use crate::base::time::Time;
 use crate::store::game_ids::GameKey;
 use crate::store::{
-    Answer, Batch, GameIds, Key, Ladder, Loaded, Page, PageQuery, Question, Ranked, Reads,
-    Restored, StoreError, StoredPlayer, Written,
+    Answer, Batch, GameIds, Key, KeyClaim, Keyholder, Ladder, Loaded, Page, PageQuery, Question,
+    Ranked, Reads, Restored, StoreError, StoredPlayer, Written,
 };
 
 pub(crate) struct Database {
@@ -157,6 +158,14 @@ impl Database {
 
     pub(crate) fn drop_subscription(&self, endpoint: &str) -> Result<(), StoreError> {
         Ok(filings::drop_subscription(&self.connection, endpoint)?)
+    }
+
+    pub(crate) fn keyholder(&self, key: Hash) -> Result<Option<Keyholder>, StoreError> {
+        Ok(super::ssh_keys::find(&self.connection, key)?)
+    }
+
+    pub(crate) fn claim_key(&self, claim: &KeyClaim) -> Result<bool, StoreError> {
+        Ok(super::ssh_keys::claim(&self.connection, claim)?)
     }
 
     fn rivals(&self) -> Rivals<'_> {

@@ -91,6 +91,7 @@ pub(super) fn delete(connection: &Connection, id: i64) -> rusqlite::Result<()> {
         "DELETE FROM standings WHERE player = ?1",
         "DELETE FROM chat WHERE player = ?1",
         "DELETE FROM subscriptions WHERE player = ?1",
+        "DELETE FROM ssh_keys WHERE player = ?1",
         "DELETE FROM reports WHERE rowid IN (SELECT rowid FROM reports INDEXED BY reports_by_people WHERE ?1 IN (reporter, x, o))",
     ];
     deletions

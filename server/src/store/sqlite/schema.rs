@@ -6,10 +6,11 @@ use super::rivals;
 use crate::store::StoreError;
 
 /// Never edit one that has been released; add the next.
-const MIGRATIONS: [&str; 3] = [
+const MIGRATIONS: [&str; 4] = [
     include_str!("../../../migrations/sqlite/0001_start.sql"),
     include_str!("../../../migrations/sqlite/0002_friends.sql"),
     include_str!("../../../migrations/sqlite/0003_tournaments.sql"),
+    include_str!("../../../migrations/sqlite/0004_reach.sql"),
 ];
 /// The `user_version` of a database that has had them all.
 pub(in crate::store) const FORMAT: u32 = MIGRATIONS.len() as u32;

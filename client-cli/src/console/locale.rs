@@ -1,10 +1,6 @@
 //! Whether the terminal draws lines, blocks and dots two columns wide, as East Asian ones do.
 
-pub(super) fn has_wide_signs() -> bool {
-    is_wide(|name| std::env::var(name).ok())
-}
-
-fn is_wide(variable: impl Fn(&str) -> Option<String>) -> bool {
+pub(super) fn is_wide(variable: impl Fn(&str) -> Option<String>) -> bool {
     let set = |name| variable(name).filter(|value| !value.is_empty());
     if let Some(choice) = set("NOUGHTS_ASCII") {
         return choice != "0";

@@ -1,0 +1,35 @@
+//! Characters that follow each other faster than anyone types, and so may be a paste.
+
+use std::time::Duration;
+
+use crossterm::event::Event;
+
+/// Some terminals, and remote links, hand a paste over this slowly. Nobody keeps it up by hand.
+pub(super) const BURST_GAP: Duration = Duration::from_millis(25);
+/// A key that is held down may repeat faster than that, and must not be kept waiting.
+const REPEAT_GAP: Duration = Duration::from_millis(8);
+/// Enough for the longest paste, with each key going down and coming up.
+const MAX_BURST: usize = 2000;
+/// Bursts that may wait to be taken.
+pub(super) const QUEUE: usize = 64;
+
+/// How long to wait for a further event, if the burst can take one.
+pub(super) fn gap_after(burst: &[Event]) -> Option<Duration> {
+    burst.last()?.as_key_event()?.code.as_char().filter(|_| burst.len() < MAX_BURST)?;
+    let mut keys = burst.iter().filter_map(Event::as_key_press_event).map(|key| key.code);
+    Some(match (keys.next(), keys.next()) {
+        (Some(first), Some(second)) if first == second && keys.all(|key| key == first) => {
+            REPEAT_GAP
+        }
+        _ => BURST_GAP,
+    })
+}
+
+#[cfg(test)]
+#[test]
+fn a_held_key_does_not_keep_a_burst_open() {
+    let key = |letter| Event::Key(crossterm::event::KeyCode::Char(letter).into());
+    let gaps =
+        ["C", "Co", "jj", "www."].map(|keys| gap_after(&Vec::from_iter(keys.chars().map(key))));
+    assert_eq!(gaps, [BURST_GAP, BURST_GAP, REPEAT_GAP, BURST_GAP].map(Some));
+}

@@ -1,0 +1,110 @@
+//! The client, run for someone whose terminal is elsewhere, as over ssh. They get one server, and no
+//! file, program or other connection.
+
+use std::sync::Arc;
+
+use noughts_protocol::{Name, Token};
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::sync::watch;
+
+use crate::console::{Console, Remote};
+use crate::means::{Means, Reach};
+use crate::net::Dialer;
+use crate::profile::Folder;
+use crate::{Address, Error, Identity, Server, Start, commands};
+
+pub(crate) type Input = Box<dyn AsyncRead + Send + Unpin>;
+pub(crate) type Output = Box<dyn AsyncWrite + Send + Unpin>;
+
+/// A visitor's standard streams.
+pub struct Terminal {
+    pub(crate) input: Input,
+    pub(crate) output: Output,
+    pub(crate) errors: Output,
+    /// Columns and rows, as they change. Without it the streams are pipes, and the client is in line mode.
+    pub size: Option<watch::Receiver<(u16, u16)>>,
+    /// The visitor's own `TERM`, `LANG`, `NO_COLOR` and the like.
+    pub variables: Vec<(String, String)>,
+}
+
+impl Terminal {
+    pub fn new(
+        input: impl AsyncRead + Send + Unpin + 'static,
+        output: impl AsyncWrite + Send + Unpin + 'static,
+        errors: impl AsyncWrite + Send + Unpin + 'static,
+    ) -> Terminal {
+        let (input, output, errors) = (Box::new(input), Box::new(output), Box::new(errors));
+        Terminal { input, output, errors, size: None, variables: Vec::new() }
+    }
+}
+
+/// What a visitor has come for.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Errand {
+    /// As [`run`](crate::run).
+    Run(Start),
+    /// As [`list_games`](crate::list_games).
+    ListGames,
+    /// As [`manage`](crate::manage).
+    Manage(Identity),
+}
+
+/// One run of the client for a visitor.
+pub struct Visit {
+    /// The name of the player who is made, if `memory` holds none.
+    pub name: Option<Name>,
+    pub plain: bool,
+    pub spoken: bool,
+    /// The visitor's token, and up to 1 KiB of the client's notes. The run starts from it and keeps it up to date.
+    pub memory: watch::Sender<Option<(Token, String)>>,
+    dialer: Dialer,
+    address: Address,
+    console: Console,
+}
+
+impl Visit {
+    /// `connect` opens a plain HTTP connection to the server, whose links begin with `address`.
+    pub fn new<S>(
+        terminal: Terminal,
+        address: Address,
+        connect: impl Fn() -> S + Send + Sync + 'static,
+    ) -> Visit
+    where
+        S: AsyncRead + AsyncWrite + Send + Unpin + 'static,
+    {
+        Visit {
+            name: None,
+            plain: false,
+            spoken: false,
+            memory: watch::Sender::new(None),
+            dialer: Dialer::given(address.clone(), connect),
+            address,
+            console: Console::Remote(Arc::new(Remote::new(terminal))),
+        }
+    }
+
+    /// Runs until the visitor quits or `stop` gives a reason, and leaves their terminal as it was.
+    pub async fn run(self, errand: Errand, stop: impl Future<Output = Error>) -> Result<(), Error> {
+        let Visit { name, plain, spoken, memory, dialer, address, console } = self;
+        let name = name.filter(|_| memory.borrow().is_none());
+        let (folder, reach) = (Folder::in_memory(memory), Reach::OneServer(dialer));
+        let means = Means { name, plain, spoken, console: console.clone(), folder, reach };
+        let server = Server::at(address);
+        let client = async {
+            match errand {
+                Errand::Run(start) => crate::show(means, server, start, None).await,
+                Errand::ListGames => Box::pin(commands::list_games_with(means, server)).await,
+                Errand::Manage(task) => Box::pin(commands::manage_with(means, server, task)).await,
+            }
+        };
+        let outcome = tokio::select! {
+            biased;
+            why = stop => Err(why),
+            outcome = client => outcome,
+        };
+        // Someone who has gone needs no last words.
+        let _ = console.drain().await;
+        outcome
+    }
+}
