@@ -57,11 +57,12 @@ async fn converse(stream: TcpStream, caller: Arc<Caller>, shared: &Shared) -> an
     }
 }
 
-/// Every client refuses a session that the server opens (RFC 4254, 6.1), and so shows that it is there.
+/// Every client answers a session that the server opens, most with a refusal (RFC 4254, 6.1).
 async fn fallen_silent(handle: &Handle) {
     loop {
         sleep(PROBE_EVERY).await;
-        if !matches!(timeout(ANSWER_TIME, handle.channel_open_session()).await, Ok(Err(_))) {
+        let probe = async { handle.channel_open_session().await.ok()?.close().await.ok() };
+        if timeout(ANSWER_TIME, probe).await.is_err() {
             return;
         }
     }

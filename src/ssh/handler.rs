@@ -51,6 +51,8 @@ pub(super) struct Request {
 pub(super) struct Handler {
     user: Option<String>,
     key: Option<Vec<u8>>,
+    /// The visitor's one session. Any other channel is a probe.
+    id: Option<ChannelId>,
     /// The session's, until it starts.
     channel: Option<ChannelWriteHalf<Msg>>,
     size: Option<watch::Sender<(u16, u16)>>,
@@ -83,7 +85,9 @@ impl Handler {
     }
 
     fn begin(&mut self, id: ChannelId, command: String, session: &mut Session) -> Outcome<()> {
-        let Some((channel, start)) = self.channel.take().zip(self.start.take()) else {
+        let Some((channel, start)) =
+            self.channel.take().and_then(|it| Some((it, self.start.take()?)))
+        else {
             return session.channel_failure(id);
         };
         let (writer, input) = duplex(MOST_UNREAD);
@@ -128,7 +132,8 @@ impl russh::server::Handler for Handler {
         reply: ChannelOpenHandle,
         _: &mut Session,
     ) -> Outcome<()> {
-        if self.channel.is_none() && self.start.is_some() {
+        if self.id.is_none() {
+            self.id = Some(channel.id());
             self.channel = Some(channel.split().1);
             reply.accept().await;
         }
@@ -221,13 +226,13 @@ impl russh::server::Handler for Handler {
         session.disconnect(Disconnect::ByApplication, "More than 256 KiB of input is unread.", "")
     }
 
-    async fn channel_eof(&mut self, _: ChannelId, _: &mut Session) -> Outcome<()> {
-        self.input = None;
+    async fn channel_eof(&mut self, id: ChannelId, _: &mut Session) -> Outcome<()> {
+        self.input.take_if(|_| self.id == Some(id));
         Ok(())
     }
 
-    async fn channel_close(&mut self, _: ChannelId, _: &mut Session) -> Outcome<()> {
-        self.open = None;
+    async fn channel_close(&mut self, id: ChannelId, _: &mut Session) -> Outcome<()> {
+        self.open.take_if(|_| self.id == Some(id));
         Ok(())
     }
 }

@@ -9,6 +9,7 @@ mod remote;
 mod slow;
 mod sockets;
 mod spectators;
+mod ssh;
 mod stored;
 
 use anyhow::Result;
@@ -55,6 +56,8 @@ pub(crate) enum Scenario {
     Stored,
     /// Memory and start-up with 100,000 slow games that nobody looks at, on both stores
     Slow,
+    /// Memory and CPU for 1,000 idle players over ssh
+    Ssh,
     /// Several nodes on PostgreSQL; --part picks among its measures
     Nodes,
     /// Memory, descriptors and the WAL while players come and go
@@ -77,6 +80,7 @@ impl Scenario {
             Scenario::Reconnect => sockets::reconnect(options, report).await,
             Scenario::Stored => stored::run(options, report).await,
             Scenario::Slow => slow::run(options, report).await,
+            Scenario::Ssh => ssh::run(options, report).await,
             Scenario::Nodes => nodes::run(options, report).await,
             Scenario::Churn => churn::run(options, report).await,
             Scenario::Remote => remote::run(options, report).await,

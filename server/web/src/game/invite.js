@@ -4,7 +4,7 @@ import { apiAddress } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { link, publicRoot } from "../lib/router.js";
 import { settings } from "../lib/settings.js";
-import { button, loopbackNote, sharedLink } from "../lib/widgets.js";
+import { button, loopbackNote, sharedLink, sshLine } from "../lib/widgets.js";
 import { seatTerms } from "../lib/words.js";
 import { request } from "../model/request.js";
 import { state } from "../model/state.js";
@@ -38,6 +38,7 @@ export function inviteView(game, created) {
       ),
       h("p", {}, "The first person to open this link plays you. They need only a browser."),
       sharedLink("Invite link", url, "Play Noughts with me"),
+      sshLine(state.ssh, created.invite),
       state.several && h("div.buttons", {}, link("", { class: "button" }, "Play meanwhile")),
       pushOffer("Be told when someone sits down?"),
       loopbackNote(base),

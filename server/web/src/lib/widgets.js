@@ -211,6 +211,16 @@ export function sharedLink(label, url, title, leads = true) {
   ];
 }
 
+/**
+ * The command that does over ssh what a link does, if the server takes ssh.
+ * @param {string | undefined} ssh
+ * @param {string} ticket
+ */
+export function sshLine(ssh, ticket) {
+  const words = h("p.soft", {}, "Or in a terminal, with nothing installed:");
+  return ssh !== undefined && h("div.stack", {}, words, h("code.key", {}, `${ssh} join ${ticket}`));
+}
+
 /** @param {URL} base Of a link that is meant for others. */
 export function loopbackNote(base) {
   const words = "This link works only on this computer. To let others in, start the server with ";

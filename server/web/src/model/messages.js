@@ -70,6 +70,7 @@ function welcomed(welcome) {
     several: welcome.features?.includes("games") ?? false,
     hasPlayed: Boolean(welcome.last_game),
     publicRoot: welcome.url ? publicRoot(new URL(welcome.url)) : root,
+    ssh: welcome.ssh && sshCommand(welcome.ssh),
     noChat: welcome.no_chat ?? false,
     hidden: welcome.hidden ?? false,
     blocked: new Set(welcome.blocked),
@@ -78,6 +79,14 @@ function welcomed(welcome) {
   takeList(welcome.games ?? (welcome.game ? [welcome.game] : []));
   weighLink();
   if (state.link === "online") renewPush();
+}
+
+/**
+ * People paste it into a shell, so only a plain host makes one.
+ * @param {import("../protocol.js").SshAddress} address
+ */
+function sshCommand({ host, port }) {
+  return /^[\w:][\w.:-]*$/.test(host) ? `ssh -t ${port === 22 ? "" : `-p ${+port} `}${host}` : undefined;
 }
 
 /** A server that no longer has this script has a newer page. */

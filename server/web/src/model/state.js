@@ -67,6 +67,8 @@ export const state = {
   noChat: false,
   /** The address at which others reach this server. */
   publicRoot: root,
+  /** @type {string | undefined} How a command that reaches this server over ssh begins. */
+  ssh: undefined,
   hidden: false,
   blocked: /** @type {Set<string>} */ (new Set()),
   people: /** @type {({ players: Person[] } & Counted) | undefined} */ (undefined),

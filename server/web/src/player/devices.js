@@ -7,7 +7,7 @@ import { readProfile } from "../lib/lenient.js";
 import { notify } from "../lib/notices.js";
 import { change, redrawIn } from "../lib/redraw.js";
 import { go, publicRoot, root, signInCode } from "../lib/router.js";
-import { button, question, sharedLink, textField, textForm } from "../lib/widgets.js";
+import { button, question, sharedLink, sshLine, textField, textForm } from "../lib/widgets.js";
 import { counted, roughly } from "../lib/words.js";
 import { request } from "../model/request.js";
 import { HELLO, agreeToLink, changePlayer, dropLink, followLink, removeKey } from "../model/hello.js";
@@ -106,6 +106,7 @@ function handoverView(devices) {
       `Scan or open this on your other device. It signs in as you, once, for another ${roughly(left)}.`,
     ),
     sharedLink("Sign-in link", `${base.href}#handover=${handover.code}`, "Sign in to Noughts"),
+    sshLine(state.ssh, handover.code),
   );
 }
 

@@ -4,7 +4,8 @@ import { apiAddress } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { address, publicRoot } from "../lib/router.js";
-import { loopbackNote, sharedLink } from "../lib/widgets.js";
+import { loopbackNote, sharedLink, sshLine } from "../lib/widgets.js";
+import { state } from "../model/state.js";
 
 /** @import { Tournament } from "../protocol.js" */
 
@@ -32,6 +33,7 @@ export function shareView(tournament) {
       {},
       h("h2", {}, isOver ? "The results stay at this link" : "Share this link"),
       sharedLink("Tournament link", url, tournament.name, false),
+      !isOver && sshLine(state.ssh, `tournament/${tournament.tournament}`),
       h("a.button", wall, icon("wall"), "Open the wall"),
       loopbackNote(base),
     ),
