@@ -111,7 +111,7 @@ impl Host {
             let guests = guests.clone();
             async move { guests.sign_in_code(guest).await.map_err(Error::new) }
         });
-        let tunnel = tunnel.map(|tunnel| tunnel.start(listener)).transpose()?;
+        let tunnel = tunnel.map(|tunnel| tunnel.start(listener, options.clone())).transpose()?;
 
         let (updates, inbox) = mpsc::channel(QUEUE);
         let mut announcer = Announcer::new(updates, &folder, listener.port());

@@ -2,6 +2,7 @@
 
 mod admin;
 mod client;
+mod domain;
 mod engine;
 mod home;
 mod host;

@@ -21,7 +21,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("games --server example.org", "what waits for your move there"),
     ("who ada", "find someone to challenge"),
     ("identity link", "carry on from your phone"),
-    ("host --tunnel cloudflared", "the same, for a friend on another network"),
+    ("host --tunnel", "the same, for a friend on another network"),
     ("host --tournament", "an arena of 20 minutes for a class, with one link"),
     ("host --tournament Lunch --format round-robin", "everyone plays everyone"),
     ("organise Friday --minutes 30 --server example.org", "a tournament on that server"),

@@ -14,6 +14,7 @@ use noughts_server::{
     Config, Network, PublicUrl, PushContact, PushHost, Server, StartError, TlsFiles,
 };
 
+use crate::domain::DomainArgs;
 use crate::home;
 use crate::logging::LogArgs;
 use crate::ssh::{SshArgs, SshPort};
@@ -64,7 +65,7 @@ impl LocationArg {
 #[derive(Args)]
 #[command(next_help_heading = "Server")]
 pub(crate) struct ServeArgs {
-    /// Where to listen; 0.0.0.0:7333 is open to other machines [default: 127.0.0.1:7333; host without a tunnel: 0.0.0.0:7333]
+    /// Where to listen; 0.0.0.0:7333 is open to other machines [default: 127.0.0.1:7333; serve with PORT set: 0.0.0.0:PORT; host without a tunnel: 0.0.0.0:7333]
     #[arg(long, env = "NOUGHTS_LISTEN", value_name = "ADDR", value_parser = parse_listen)]
     pub(crate) listen: Option<SocketAddr>,
     #[command(flatten)]
@@ -193,6 +194,8 @@ pub(crate) struct Serve {
     #[command(flatten)]
     server: ServeArgs,
     #[command(flatten)]
+    domain: DomainArgs,
+    #[command(flatten)]
     log: LogArgs,
 }
 
@@ -201,15 +204,32 @@ impl Serve {
     pub(crate) fn run(self) -> anyhow::Result<()> {
         self.log.start();
         let mut config = self.server.config()?;
+        let usual = self.domain.usual_listen();
+        let listen = self.server.listen.or(usual).map(Ok).or_else(platforms_port).transpose()?;
+        config.listen = listen.unwrap_or(config.listen);
         let ssh = self.server.ssh.open(&mut config)?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        runtime.block_on(serve(config, ssh))
+        runtime.block_on(serve(config, self.domain, ssh))
     }
 }
 
-async fn serve(config: Config, ssh: Option<SshPort>) -> anyhow::Result<()> {
+/// A hosting platform names in `PORT` where it will send visitors, from another address.
+fn platforms_port() -> Option<anyhow::Result<SocketAddr>> {
+    let text = std::env::var("PORT").ok().filter(|text| !text.trim().is_empty())?;
+    let port =
+        text.trim().parse().with_context(|| format!("PORT is {text:?}, not a port's number"));
+    Some(port.map(|port| (Ipv4Addr::UNSPECIFIED, port).into()))
+}
+
+async fn serve(mut config: Config, domain: DomainArgs, ssh: Option<SshPort>) -> anyhow::Result<()> {
     // Before the announcement, since whoever reads it may signal at once.
-    let stop = stop_signal().context("cannot listen for signals")?;
+    let mut stop = std::pin::pin!(stop_signal().context("cannot listen for signals")?);
+    if let Some(domain) = domain.open(&mut config).await? {
+        tokio::select! {
+            () = domain.certified() => tokio::spawn(domain.keep_certified()),
+            () = &mut stop => return Ok(()),
+        };
+    }
     let scheme = if config.tls.is_some() { "https" } else { "http" };
     let proxied = config.public_url.is_some() || !config.trusted_proxies.is_empty();
     let data = config

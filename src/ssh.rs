@@ -20,7 +20,9 @@ use russh::keys::{HashAlg, PrivateKey};
 use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
 use tokio::sync::Semaphore;
+use url::Url;
 
+use self::session::Way;
 use crate::serve::parse_listen;
 
 const MOST_THREADS: usize = 4;
@@ -108,13 +110,17 @@ impl SshPort {
 }
 
 impl Shared {
-    /// What the links of a visitor begin with, who has reached this machine at `local`.
-    fn base_url(&self, local: IpAddr) -> String {
+    /// For a visitor who has reached this machine at `local`.
+    fn way(&self, local: SocketAddr) -> Way {
         let scheme = if self.server.tls.is_some() { "https" } else { "http" };
-        let host = self.server.ssh_host.clone().unwrap_or_else(|| local.to_canonical().to_string());
+        let public = self.server.public_url.as_ref().map(ToString::to_string);
+        let named = || Some(Url::parse(public.as_ref()?).ok()?.domain()?.to_owned());
+        let host = self.server.ssh_host.clone().or_else(named);
+        let host = host.unwrap_or_else(|| local.ip().to_canonical().to_string());
+        let ssh = format!("ssh -t -p {} {host}", self.server.ssh_port.unwrap_or(local.port()));
         let host = if host.contains(':') { format!("[{host}]") } else { host };
         let own = || format!("{scheme}://{host}:{}", self.web_port);
-        self.server.public_url.as_ref().map_or_else(own, ToString::to_string)
+        Way { base_url: public.unwrap_or_else(own), ssh }
     }
 }
 

@@ -43,6 +43,11 @@ use driver::{Driver, signals};
 use means::Means;
 use views::{plain, screen};
 
+/// Asks whether a Noughts server answers at this address.
+pub async fn check(options: Options, address: Address) -> Result<(), Error> {
+    net::Http::new(Server::at(address).dialer(&options.into())?, None).check().await
+}
+
 /// Runs the client on standard input and output until the user quits or a signal ends it.
 ///
 /// A program that runs the server itself can tell the user about it through `updates`.

@@ -8,7 +8,7 @@ use noughts_protocol::Name;
 use crate::console::Console;
 use crate::net::Dialer;
 use crate::profile::Folder;
-use crate::{Error, Options};
+use crate::{Address, Error, Options};
 
 #[derive(Clone)]
 pub(crate) struct Means {
@@ -24,7 +24,7 @@ pub(crate) struct Means {
 pub(crate) enum Reach {
     Machine(Machine),
     /// The way to the server that runs this client, and nothing else.
-    OneServer(Dialer),
+    OneServer(Dialer, Box<Address>),
 }
 
 /// The right to use this computer as its user.
@@ -56,14 +56,16 @@ impl Means {
     pub(crate) fn machine(&self) -> Result<&Machine, Error> {
         match &self.reach {
             Reach::Machine(machine) => Ok(machine),
-            Reach::OneServer(_) => Err(Error::new(
-                "Over ssh no file is saved or opened. The web page can, by the same link.",
-            )),
+            Reach::OneServer(..) => Err(Error::new("Over ssh no file is saved or opened.")),
         }
     }
 
     pub(crate) fn is_visit(&self) -> bool {
-        matches!(self.reach, Reach::OneServer(_))
+        self.visited().is_some()
+    }
+
+    pub(crate) fn visited(&self) -> Option<&Address> {
+        if let Reach::OneServer(_, address) = &self.reach { Some(address) } else { None }
     }
 
     pub(crate) fn has_engine(&self) -> bool {

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use noughts_protocol::{Name, Token};
 use tokio::io::{AsyncRead, AsyncWrite};
-use tokio::sync::watch;
+use tokio::sync::{mpsc, watch};
 
 use crate::console::{Console, Remote};
 use crate::means::{Means, Reach};
 use crate::net::Dialer;
 use crate::profile::Folder;
-use crate::{Address, Error, Identity, Server, Start, commands};
+use crate::{Address, Error, Identity, Server, Start, Update, commands};
 
 pub(crate) type Input = Box<dyn AsyncRead + Send + Unpin>;
 pub(crate) type Output = Box<dyn AsyncWrite + Send + Unpin>;
@@ -58,6 +58,8 @@ pub struct Visit {
     pub spoken: bool,
     /// The visitor's token, and up to 1 KiB of the client's notes. The run starts from it and keeps it up to date.
     pub memory: watch::Sender<Option<(Token, String)>>,
+    /// What the program around the client has to tell the visitor.
+    pub updates: Option<mpsc::Receiver<Update>>,
     dialer: Dialer,
     address: Address,
     console: Console,
@@ -78,6 +80,7 @@ impl Visit {
             plain: false,
             spoken: false,
             memory: watch::Sender::new(None),
+            updates: None,
             dialer: Dialer::given(address.clone(), connect),
             address,
             console: Console::Remote(Arc::new(Remote::new(terminal))),
@@ -86,14 +89,15 @@ impl Visit {
 
     /// Runs until the visitor quits or `stop` gives a reason, and leaves their terminal as it was.
     pub async fn run(self, errand: Errand, stop: impl Future<Output = Error>) -> Result<(), Error> {
-        let Visit { name, plain, spoken, memory, dialer, address, console } = self;
+        let Visit { name, plain, spoken, memory, updates, dialer, address, console } = self;
         let name = name.filter(|_| memory.borrow().is_none());
-        let (folder, reach) = (Folder::in_memory(memory), Reach::OneServer(dialer));
+        let (folder, reach) =
+            (Folder::in_memory(memory), Reach::OneServer(dialer, Box::new(address.clone())));
         let means = Means { name, plain, spoken, console: console.clone(), folder, reach };
         let server = Server::at(address);
         let client = async {
             match errand {
-                Errand::Run(start) => crate::show(means, server, start, None).await,
+                Errand::Run(start) => crate::show(means, server, start, updates).await,
                 Errand::ListGames => Box::pin(commands::list_games_with(means, server)).await,
                 Errand::Manage(task) => Box::pin(commands::manage_with(means, server, task)).await,
             }

@@ -338,5 +338,9 @@ pub(crate) const SPECTATORS_CHAT: &str =
 pub(crate) const HIDDEN: &str = "Strangers do not see you in this list";
 pub(crate) const NO_RANKS: &str = "Nobody has played enough rated games yet.";
 pub(crate) const PROVISIONAL: &str = "Provisional: too few games or opponents to be ranked";
+pub(crate) fn download(server: &crate::Address, file: &str) -> String {
+    format!("Over ssh no file is saved. Get it from {server}/api/{file}")
+}
+
 pub(crate) const OVER_SSH: &str = "Or in a terminal, with nothing installed:";
 pub(crate) const NO_LIVE_GAME: &str = "No game is in play. The next one will appear here.";

@@ -10,7 +10,7 @@ use tokio::sync::mpsc;
 use super::memo::Memo;
 use super::network;
 
-const TUNNEL: &str = "quit and run `noughts host --tunnel cloudflared`.";
+const TUNNEL: &str = "quit and run `noughts host --tunnel`.";
 
 /// What the link starts with when there is no tunnel, and who can open it.
 pub(super) fn direct(config: &Config, listener: SocketAddr) -> (String, String) {

@@ -3,6 +3,7 @@
 use anyhow::{bail, ensure};
 use clap::{Arg, Command, CommandFactory, FromArgMatches, Parser};
 use noughts_client_cli::visit::Errand;
+use noughts_client_cli::{Source, Start};
 use noughts_protocol::HandoverCode;
 
 use crate::client::args::ClientArgs;
@@ -54,6 +55,9 @@ pub(super) fn read(line: &str, base_url: &str) -> anyhow::Result<(Errand, Client
         bail!("{flag} is not available over ssh. It needs Noughts on your own computer.");
     }
     let errand = match task {
+        Task::Run(Start::Replay(Source::File(_)) | Start::Review(Source::File(_))) => {
+            bail!("That is not a game's id or link. Over ssh no file is opened.")
+        }
         Task::Run(start) => Errand::Run(start),
         Task::ListGames => Errand::ListGames,
         Task::Manage(task) => Errand::Manage(task),
@@ -67,7 +71,14 @@ fn for_visitors(command: Command) -> Command {
     let adapt = |arg: Arg| match arg.get_id().as_str() {
         id if NOT_OFFERED.contains(&id) => arg.env(None).hide(true),
         "name" => arg.help("The name of a new player [default: your user name]"),
+        "game" => arg.help("A game's id or link"),
         _ => arg.env(None),
+    };
+    let command = match command.get_name() {
+        "replay" => command.about("Step through a game"),
+        "organise" => command.about("Organise a tournament"),
+        "export" => command.hide(true),
+        _ => command,
     };
     command.mut_args(adapt).mut_subcommands(for_visitors)
 }

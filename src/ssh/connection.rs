@@ -32,7 +32,7 @@ pub(super) async fn serve(stream: TcpStream, caller: Caller, shared: Arc<Shared>
 
 async fn converse(stream: TcpStream, caller: Arc<Caller>, shared: &Shared) -> anyhow::Result<()> {
     stream.set_nodelay(true)?;
-    let base_url = shared.base_url(stream.local_addr()?.ip());
+    let way = shared.way(stream.local_addr()?);
     let (reader, writer) = stream.into_split();
     let stream = tokio::io::join(Metered::new(reader), writer);
     let (handler, started, closed) = Handler::new();
@@ -44,7 +44,7 @@ async fn converse(stream: TcpStream, caller: Arc<Caller>, shared: &Shared) -> an
             refusal = caller.dismissed() => return Err(refusal.into()),
         };
         tokio::select! {
-            () = Box::pin(session::run(request, caller.clone(), &shared.guests, base_url)) => {}
+            () = Box::pin(session::run(request, caller.clone(), &shared.guests, way)) => {}
             () = fallen_silent(&handle) => anyhow::bail!("the visitor no longer answers"),
             _ = closed => {}
         }

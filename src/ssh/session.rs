@@ -2,23 +2,33 @@
 
 use std::sync::Arc;
 
-use noughts_client_cli::Error;
-use noughts_client_cli::visit::{Terminal, Visit};
+use noughts_client_cli::visit::{Errand, Terminal, Visit};
+use noughts_client_cli::{Error, Start, Update};
 use noughts_protocol::Name;
 use noughts_server::{Caller, Guests};
 use russh::ChannelWriteHalf;
 use russh::server::Msg;
 use tokio::io::AsyncWriteExt;
-use tokio::sync::oneshot;
+use tokio::sync::{mpsc, oneshot};
 
 use super::command;
 use super::handler::Request;
-use super::memory::{self, Fate};
+use super::memory::{Keeper, MOST_TOLD};
 
 /// The number of standard error among a channel's streams.
 const ERRORS: Option<u32> = Some(1);
+const GUEST: &str = "You are a guest: leave, and your games are lost. An ssh key keeps them.";
 
-pub(super) async fn run(request: Request, caller: Arc<Caller>, guests: &Guests, base_url: String) {
+/// How the visitor has reached this machine.
+pub(super) struct Way {
+    /// What their links begin with.
+    pub base_url: String,
+    /// How a command that comes here begins.
+    pub ssh: String,
+}
+
+pub(super) async fn run(request: Request, caller: Arc<Caller>, guests: &Guests, way: Way) {
+    let Way { base_url, ssh } = way;
     let Request { user, key, command, size, variables, input, channel } = request;
     let farewell = Farewell { channel, has_terminal: size.is_some() };
     let is_spoken = variables.iter().any(|(name, value)| name == "NOUGHTS_SPOKEN" && is_on(value));
@@ -34,32 +44,52 @@ pub(super) async fn run(request: Request, caller: Arc<Caller>, guests: &Guests, 
         visit.name = flags.name.or_else(|| first_name(&user?));
         (visit.plain, visit.spoken) = (flags.plain, flags.spoken || is_spoken);
         let stop = async { Error::new(caller.dismissed().await) };
-        let Some(key) = key else { return Ok(visit.run(errand, stop).await?) };
+        let (updates, inbox) = mpsc::channel(MOST_TOLD);
+        visit.updates = Some(inbox);
+        let Some(key) = key else {
+            if matches!(&errand, Errand::Run(start) if may_play(start)) {
+                updates.try_send(Update::Notice(GUEST.into()))?;
+            }
+            return Ok(visit.run(errand, stop).await?);
+        };
 
         let known = caller.recall(&key).await?;
         let owner = known.as_ref().map(|(token, _)| token.player());
         visit.memory.send_replace(known);
         let (running, ended) = oneshot::channel();
+        let (caller, guests, ssh) = (caller.clone(), guests.clone(), ssh.clone());
+        let keeper = Keeper { caller, guests, key, owner, ssh, updates };
         // A task of its own, so that it stores the last change even if the link drops.
-        let keeping = memory::keep(caller.clone(), key, owner, visit.memory.subscribe(), ended);
-        let keeping = tokio::spawn(keeping);
+        let keeping = tokio::spawn(keeper.keep(visit.memory.subscribe(), ended));
         let outcome = visit.run(errand, stop).await;
         drop(running);
-        farewell.tell_of(keeping.await?, guests).await;
+        for news in keeping.await? {
+            farewell.say(ERRORS, &news).await;
+        }
         anyhow::Ok(outcome?)
     };
     let status = match outcome.await.map_err(anyhow::Error::downcast::<clap::Error>) {
         Ok(()) => 0,
         Err(Ok(usage)) => {
-            farewell.say(ERRORS.filter(|_| usage.use_stderr()), usage.to_string().trim_end()).await;
+            // ssh would take the flag for its own.
+            let text = usage.to_string().replace("try '--help'", "try 'help'");
+            farewell.say(ERRORS.filter(|_| usage.use_stderr()), text.trim_end()).await;
             usage.exit_code().unsigned_abs()
         }
         Err(Err(why)) => {
-            farewell.say(ERRORS, &format!("noughts: {why:#}")).await;
+            let text = format!("noughts: {why:#}").replace("`noughts ", &format!("`{ssh} "));
+            farewell.say(ERRORS, &text).await;
             1
         }
     };
     farewell.end(status).await;
+}
+
+fn may_play(start: &Start) -> bool {
+    matches!(
+        start,
+        Start::Lobby | Start::Play(_) | Start::Join(_) | Start::Challenge(..) | Start::Organise(_)
+    )
 }
 
 fn is_on(value: &str) -> bool {
@@ -77,23 +107,6 @@ struct Farewell {
 }
 
 impl Farewell {
-    async fn tell_of(&self, fate: Fate, guests: &Guests) {
-        if let Some(why) = fate.trouble {
-            self.say(ERRORS, &format!("Your ssh key could not be kept for this player. {why}"))
-                .await;
-        }
-        // The key may have been all that led to its former player.
-        if let Some(former) = fate.left
-            && let Ok(code) = guests.sign_in_code(former).await
-        {
-            let code = code.expose();
-            let way_back = format!(
-                "Your ssh key has a new player. For 7 days, `join {code}` goes back to the former one."
-            );
-            self.say(ERRORS, &way_back).await;
-        }
-    }
-
     async fn say(&self, stream: Option<u32>, text: &str) {
         let line = format!("{text}\n");
         let line = if self.has_terminal { line.replace('\n', "\r\n") } else { line };

@@ -76,7 +76,14 @@ async fn slow_and_silent_peers_are_dropped() {
         stream.write_all(text.as_bytes()).await.unwrap();
         stream
     };
-    let no_request = async { assert_eq!(until_the_end(&mut begun("").await).await, "") };
+    let no_request = async {
+        // One that has been used outlasts it, since a balancer comes back to it.
+        let mut used = begun("GET /healthz HTTP/1.1\r\n\r\n").await;
+        sleep(Duration::from_secs(1)).await;
+        assert_eq!(until_the_end(&mut begun("").await).await, "");
+        used.write_all(b"GET /healthz HTTP/1.1\r\nconnection: close\r\n\r\n").await.unwrap();
+        assert_eq!(until_the_end(&mut used).await.matches("200 OK").count(), 2);
+    };
     let dripping_head = async {
         let mut stream = begun("GET / HTTP/1.1\r\nx: ").await;
         while stream.write_all(b"x").await.is_ok() {

@@ -7,6 +7,7 @@ mod backup;
 mod bans;
 mod bystanders;
 mod capacity;
+mod conventions;
 mod flags;
 mod floods;
 mod forwarding;

@@ -17,12 +17,21 @@ use tokio::io::AsyncWriteExt;
 use crate::relay::{Relay, connect_tls, issue_certificate};
 use crate::support::{Client, Table, TestServer, eventually, noughts, request};
 
-/// The manual's block in this language, with each of its example values replaced.
-fn documented(language: &str, values: &[(&str, &str)]) -> String {
+const PREFIX: &str = "/games/ttt";
+
+/// The manual's first block in this language, with each of its example values replaced.
+/// Under a prefix it is changed as the manual says.
+fn documented(language: &str, prefix: &str, values: &[(&str, &str)]) -> String {
     let manual = include_str!("../../docs/operating.md");
     let (_, rest) = manual.split_once(&format!("```{language}\n")).unwrap();
     let (block, _) = rest.split_once("```").unwrap();
-    values.iter().fold(block.to_owned(), |block, (example, real)| {
+    let rows = manual.lines().filter(|row| !prefix.is_empty() && row.contains(PREFIX));
+    let block =
+        rows.fold(block.to_owned(), |block, row| match Vec::from_iter(row.split('`'))[..] {
+            [_, whole, _, prefixed, _] if row.starts_with('|') => block.replace(whole, prefixed),
+            _ => block,
+        });
+    values.iter().fold(block, |block, (example, real)| {
         assert!(block.contains(example), "the {language} block lacks {example}");
         block.replace(example, real)
     })
@@ -38,11 +47,12 @@ impl Drop for Proxy {
     }
 }
 
-fn nginx(folder: &Path, front: SocketAddr, server: SocketAddr) -> Command {
+fn nginx(folder: &Path, prefix: &str, front: SocketAddr, server: SocketAddr) -> Command {
     let here = folder.to_str().unwrap();
     let (listen, server) = (format!("listen {front}"), server.to_string());
     let site = documented(
         "nginx",
+        prefix,
         &[("listen 443", &listen), ("/etc/ssl/noughts", here), ("127.0.0.1:7333", &server)],
     );
     let scratch = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
@@ -57,11 +67,12 @@ fn nginx(folder: &Path, front: SocketAddr, server: SocketAddr) -> Command {
     command
 }
 
-fn caddy(folder: &Path, front: SocketAddr, server: SocketAddr) -> Command {
+fn caddy(folder: &Path, prefix: &str, front: SocketAddr, server: SocketAddr) -> Command {
     let opening =
         format!("localhost:{} {{\n\tbind 127.0.0.1\n\ttls cert.pem key.pem", front.port());
     let site = documented(
         "caddyfile",
+        prefix,
         &[("example.org {", &opening), ("127.0.0.1:7333", &server.to_string())],
     );
     let options = "{\n\tadmin off\n\tauto_https off\n\tlog {\n\t\tlevel error\n\t}\n}\n";
@@ -74,32 +85,38 @@ fn caddy(folder: &Path, front: SocketAddr, server: SocketAddr) -> Command {
     command
 }
 
-async fn serves_noughts(proxy: fn(&Path, SocketAddr, SocketAddr) -> Command) {
+async fn serves_noughts(
+    proxy: fn(&Path, &str, SocketAddr, SocketAddr) -> Command,
+    prefix: &'static str,
+) {
     let folder = tempfile::tempdir().unwrap();
     let root = issue_certificate(folder.path());
     // Neither proxy can report a port that it chose itself.
     let front = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     let host = format!("localhost:{}", front.port());
-    let unit = documented("ini", &[("example.org", &host), ("127.0.0.1:7334", "127.0.0.1:0")]);
+    let unit =
+        documented("ini", prefix, &[("example.org", &host), ("127.0.0.1:7334", "127.0.0.1:0")]);
     let variables =
         unit.lines().filter_map(|line| line.strip_prefix("Environment=")?.split_once('='));
     let mut server = TestServer::exactly(&[], &variables.collect::<Vec<_>>());
-    let _proxy = Proxy(proxy(folder.path(), front, server.addr).spawn().unwrap());
+    let _proxy = Proxy(proxy(folder.path(), prefix, front, server.addr).spawn().unwrap());
     eventually("the proxy listens", async || connect_tls(front, &root).await.ok()).await;
 
     let mut relay = Relay::forwarding_for("192.0.2.1");
     relay.headers.push(("host", host.clone()));
     (relay.trust, relay.source) = (Some(root), Some([127, 0, 0, 2]));
     let site_root = relay.clone().to(front).await;
-    let door = Relay { prefix: "/games/ttt", ..relay }.to(front).await;
+    let door = Relay { prefix, ..relay }.to(front).await;
     let get = async |door, path: &str| request(door, "GET", path, &[], Vec::new()).await;
-    assert_eq!(get(site_root, "/games/ttt").await.header("location"), "/games/ttt/");
+    if prefix == PREFIX {
+        assert_eq!(get(site_root, PREFIX).await.header("location"), "/games/ttt/");
+    }
     assert_eq!(get(door, "/metrics").await.status, 404);
 
     let mut ada = Client::player(door, "Ada").await;
     ada.ok(json!({ "type": "create", "private": true })).await;
     let url = ada.next("created").await["url"].as_str().unwrap().to_owned();
-    let path = url.strip_prefix(&format!("https://{host}/games/ttt")).expect(&url);
+    let path = url.strip_prefix(&format!("https://{host}{prefix}")).expect(&url);
     let page = get(door, path).await;
     let script = page.text().split('"').find(|link| link.ends_with(".js")).unwrap();
     assert_eq!(get(door, script.strip_prefix("..").unwrap()).await.status, 200);
@@ -127,12 +144,14 @@ async fn serves_noughts(proxy: fn(&Path, SocketAddr, SocketAddr) -> Command) {
 
 #[tokio::test]
 async fn through_nginx() {
-    serves_noughts(nginx).await;
+    serves_noughts(nginx, "").await;
+    serves_noughts(nginx, PREFIX).await;
 }
 
 #[tokio::test]
 async fn through_caddy() {
-    serves_noughts(caddy).await;
+    serves_noughts(caddy, "").await;
+    serves_noughts(caddy, PREFIX).await;
 }
 
 #[test]
@@ -141,7 +160,7 @@ fn systemd_accepts_the_unit() {
     let unit = folder.path().join("noughts.service");
     fs::write(
         &unit,
-        documented("ini", &[("/usr/local/bin/noughts", env!("CARGO_BIN_EXE_noughts"))]),
+        documented("ini", "", &[("/usr/local/bin/noughts", env!("CARGO_BIN_EXE_noughts"))]),
     )
     .unwrap();
     let verdict = Command::new("systemd-analyze").arg("verify").arg(unit).output().unwrap();

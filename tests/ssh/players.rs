@@ -25,8 +25,10 @@ fn each_kind_of_key_is_its_player_across_a_crash_whatever_the_user_name() {
 fn without_a_key_each_visit_is_a_new_guest_and_nothing_is_asked() {
     let server = serve();
     let ada = Visitor::keyless(&server, "Ada");
-    let game =
-        ada.run("play --bot easy --mark x", "b2").shows(&["You are Ada"]).word_after("Game ");
+    let game = ada
+        .run("play --bot easy --mark x", "b2")
+        .shows(&["You are Ada", "You are a guest"])
+        .word_after("Game ");
     assert!(!ada.run("", "").shows(&["Lobby"]).out.contains(&game));
 
     let guest = Visitor { user: "guest", ..Visitor::new(&server, "") };
@@ -60,8 +62,9 @@ fn a_handover_code_joins_the_key_to_a_player_and_says_the_way_back() {
     let joined = visitor.run(&format!("join {code}"), "").shows(&["signed in as Ada"]);
     visitor.run("", "").shows(&["You are Ada"]);
     Visitor::new(&server, "Eve").run(&format!("join {code}"), "").fails("has been used");
-    visitor.run(joined.err.split('`').nth(1).unwrap(), "").shows(&["signed in as pi"]);
-    visitor.run("", "").shows(&["You are pi", &game]);
+    let way_back = joined.err.split('`').nth(1).unwrap().split_once("127.0.0.1 ").unwrap().1;
+    visitor.run(way_back, "").shows(&["signed in as pi"]);
+    visitor.run("", "resume").shows(&["You are pi", &game]);
     assert!(!server.log().contains(code));
 
     let link = visitor.run("identity link", "").shows(&[]).out;

@@ -64,11 +64,18 @@ fn the_ssh_line_of_an_invite_takes_its_seat() {
     let line = ada.expect("with nothing installed:\n");
     let command = line.strip_prefix(&format!("ssh -t -p {} 127.0.0.1 ", bob.port.port())).unwrap();
     bob.terminal(command).sees("Ada (X) to move.");
-    Visitor::keyless(&server, "guest").terminal("watch").sees("Noughts");
+    let late = Visitor::new(&server, "Di");
+    late.terminal(command).sees("To watch it, run `ssh -t");
+    Visitor::keyless(&server, "guest").terminal("watch").sees("No game is in play.");
 
     let named = TestServer::with(&[&FLAGS[..], &["--ssh-address", "play.example:22"]].concat());
     let invited = Visitor::new(&named, "Ada").run("play --private", "");
-    invited.shows(&["\nssh -t play.example join "]);
+    let code = invited.shows(&["\nssh -t play.example join "]).word_after("Invite code: ");
+    let long =
+        TestServer::with(&[&FLAGS[..], &["--ssh-address", "games.play.example:2222"]].concat());
+    let cy = Visitor::new(&long, "Cy");
+    let rest = cy.terminal("play --private").sees("ssh -t -p 2222 games.play.example join ");
+    assert_eq!(rest.trim().len(), code.len(), "it has a row to itself");
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn there_is_no_shell_engine_or_other_server() {
     ada.run(&format!("--server {elsewhere}"), "").fails("--server is not available");
     ada.run("--ca-cert x", "").fails("--ca-cert is not available");
     ada.run(&format!("who {}", "a".repeat(3000)), "").fails("at most 2048 bytes");
-    ada.run("identity export", "").fails("Your ssh key is your only key");
+    ada.run("identity export", "").fails("no key to export");
 
     let link = format!("http://{elsewhere}/join/K7M2-QX9A");
     assert_eq!(ada.run(&format!("join {link}"), "").code, Some(1));
@@ -34,17 +34,21 @@ fn there_is_no_shell_engine_or_other_server() {
 fn no_file_is_read_or_written() {
     let server = serve();
     let (ada, desk) = (Visitor::new(&server, "Ada"), Computer::using(&server));
-    let game = desk.run("local", "a1\nb1\na2\nb2\na3\n").word_after("Game ");
+    let game = desk.run("play --bot easy --mark x", "b2\nresign\n").word_after("Game ");
     let (record, copy) = (desk.home.path().join("game.txt"), ada.file("copy.txt"));
     desk.run(&format!("replay {game} --save {}", record.display()), "").shows(&[]);
 
     for command in ["replay", "review"] {
-        ada.run(&format!("{command} {}", record.display()), "").fails("no file is saved or opened");
+        ada.run(&format!("{command} {}", record.display()), "").fails("not a game's id or link");
     }
     let save = format!("save {}", copy.display());
     ada.run(&format!("replay {game} --{save}"), "").fails("--save is not available");
     let typed = ada.run(&format!("replay {game}"), &save);
-    assert!(typed.err.contains("no file is saved"), "{typed:?}");
+    let offered = format!("no file is saved. Get it from {}/api/games/{game}.txt", server.url());
+    assert!(typed.err.contains(&offered), "{typed:?}");
+    let mut screen = ada.terminal(&format!("replay {game}"));
+    screen.sees("w save");
+    screen.press("w").sees("Get it from");
     assert!(!copy.exists());
     ada.run(&format!("review {game}"), "").shows(&["perfect play"]);
 }
@@ -80,8 +84,8 @@ fn nothing_is_forwarded_and_there_is_no_subsystem() {
     assert_eq!(ada.spawn("sftp", &[], "").until_exit().code, Some(255));
 }
 
-#[test]
-fn a_ban_ends_a_visit_and_keeps_its_player_or_address_out() {
+#[tokio::test]
+async fn a_ban_ends_a_visit_and_keeps_its_player_or_address_out() {
     let server = serve();
     let (ada, bob) = (Visitor::new(&server, "Ada"), Visitor::new(&server, "Bob"));
     let ban = |whom: &str| {
@@ -89,7 +93,8 @@ fn a_ban_ends_a_visit_and_keeps_its_player_or_address_out() {
         let banned = ban.args(["ban", whom, "--data"]).arg(server.data()).output().unwrap();
         assert!(banned.status.success(), "{banned:?}");
     };
-    ban(&ada.run("profile", "").shows(&[]).word_after("/player/"));
+    let game = ada.run("play --bot easy --mark x", "").word_after("Game ");
+    ban(server.game(&game.into()).await["x"]["id"].as_str().unwrap());
     ada.run("", "").fails("banned");
 
     let mut playing = bob.terminal("play --bot easy --mark x");

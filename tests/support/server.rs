@@ -34,7 +34,7 @@ fn launched_by(launcher: &[&str], binary: &str, home: &Path) -> Command {
     let mut command = Command::new(words[0]);
     command.args(&words[1..]);
     for (name, _) in std::env::vars_os() {
-        if name.to_string_lossy().starts_with("NOUGHTS_") || name == "RUST_LOG" {
+        if name.to_string_lossy().starts_with("NOUGHTS_") || name == "RUST_LOG" || name == "PORT" {
             command.env_remove(name);
         }
     }

@@ -1,6 +1,8 @@
 //! `noughts host --tunnel`, with a stand-in for cloudflared. Friends come by `--server`, never by its links.
 
 use std::fs::File;
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
 use std::process::Command;
 use std::thread::JoinHandle;
 
@@ -12,8 +14,8 @@ use crate::transcript::{Transcript, until_exit};
 
 const STAND_INS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/terminal/stand-ins");
 
-/// A host's computer, on which the stand-in is installed.
-struct Site(Computer);
+/// A host's computer, on which the stand-in is installed, and where its checks of any link arrive.
+struct Site(Computer, TcpListener);
 
 /// One run of the stand-in that has got as far as an address.
 struct Run {
@@ -26,12 +28,13 @@ impl Site {
         let computer = Computer::alone();
         let pipe = computer.home.path().join("alive");
         assert!(Command::new("mkfifo").arg(pipe).status().unwrap().success());
-        Site(computer)
+        Site(computer, TcpListener::bind("127.0.0.1:0").unwrap())
     }
 
     fn command(&self, tunnel: &str) -> Command {
         let mut command = noughts(self.0.home.path());
         command.args(["host", "--listen", "127.0.0.1:0", "--name", "Ada", "--tunnel", tunnel]);
+        command.env("NOUGHTS_TRIAL_PROBE_VIA", self.1.local_addr().unwrap().to_string());
         command.env("PATH", format!("{STAND_INS}:/usr/bin:/bin")).current_dir(self.0.home.path());
         command
     }
@@ -57,7 +60,18 @@ impl Site {
 
     /// Where the stand-in was last told to forward to.
     fn origin(&self) -> String {
-        self.read("runs").lines().last().unwrap().strip_prefix("tunnel --url ").unwrap().into()
+        let flags = "tunnel --config /dev/null --no-autoupdate --protocol http2 --url ";
+        self.read("runs").lines().last().unwrap().strip_prefix(flags).unwrap().into()
+    }
+
+    /// Answers the host's next check of its link.
+    fn answer(&self, status: &str, body: &str) {
+        self.1.set_nonblocking(true).unwrap();
+        let (mut stream, _) = until_exit(|| self.1.accept().ok());
+        stream.set_nonblocking(false).unwrap();
+        BufReader::new(&stream).lines().find(|line| line.as_ref().unwrap().is_empty());
+        write!(stream, "HTTP/1.1 {status}\r\nContent-Length: {}\r\n\r\n{body}", body.len())
+            .unwrap();
     }
 }
 
@@ -75,7 +89,7 @@ fn the_link_has_the_tunnel_s_address_and_the_tunnel_ends_with_the_host() {
     let run = site.next_run();
     let link = ada.link();
     assert!(link.starts_with("https://stand-in-1.trycloudflare.com/join/"), "{link}");
-    ada.expect("The link works from anywhere");
+    ada.expect("The link is being checked.");
 
     let join = format!("join {link} --server {}", site.origin());
     Computer::alone().run(&join, "").shows(&["Ada (X) to move."]);
@@ -117,7 +131,7 @@ fn a_friend_carries_their_key_to_the_new_address_of_a_resumed_game() {
     let key = away.run(&format!("identity export --server {origin}"), "").shows(&[]).out;
 
     // Another port stands for the other address.
-    let _taken = std::net::TcpListener::bind(origin.trim_start_matches("http://")).unwrap();
+    let _taken = TcpListener::bind(origin.trim_start_matches("http://")).unwrap();
     let mut ada = site.host();
     let _run = site.next_run();
     ada.expect("New address: https://stand-in-2.trycloudflare.com");
@@ -152,6 +166,33 @@ fn any_command_gets_the_port_and_gives_its_address_by_a_pattern_or_a_flag() {
     let mut ada = Lines::spawn(site.command("cat").args(["--public-url", "https://a.example/t"]));
     assert!(ada.link().starts_with("https://a.example/t/join/"));
     ada.finish().shows(&[]);
+}
+
+#[test]
+fn a_link_is_called_working_only_once_a_request_through_it_comes_back() {
+    let site = Site::new();
+    let mut ada = Lines::spawn(site.command("cat").args(["--public-url", "http://a.example"]));
+    site.answer("200 OK", "<h1>no tunnel here</h1>");
+    (0..2).for_each(|_| site.answer("530 No tunnel", ""));
+    assert!(ada.expect("The link does not answer").contains("530"));
+    site.answer("200 OK", r#"{"key":"k"}"#);
+    ada.expect("The link works");
+    assert_eq!(ada.finish().shows(&[]).out.matches("The link works").count(), 1);
+}
+
+#[test]
+fn the_flag_alone_takes_cloudflared_if_it_is_there_and_else_ssh() {
+    let site = Site::new();
+    let alone = |path: &std::ffi::OsStr| {
+        let mut host = noughts(site.0.home.path());
+        host.args(["host", "--tunnel", "--listen", "127.0.0.1:0", "--name", "Ada"]);
+        host.env("NOUGHTS_TRIAL_PROBE_VIA", site.1.local_addr().unwrap().to_string());
+        Lines::spawn(host.env("PATH", path).current_dir(site.0.home.path()))
+    };
+    alone(site.0.home.path().as_ref()).finish().fails("`ssh` is not installed; install");
+    let mut ada = alone(format!("{STAND_INS}:/usr/bin:/bin").as_ref());
+    let _run = site.next_run();
+    assert!(ada.link().contains("trycloudflare"));
 }
 
 #[test]

@@ -45,7 +45,7 @@ pub(crate) async fn manage_with(means: Means, server: Server, task: Identity) ->
 async fn export(means: &Means, server: Server) -> Result<String, Error> {
     if means.is_visit() {
         return Err(Error::new(
-            "Your ssh key is your only key. `identity link` signs in another device.",
+            "Over ssh there is no key to export. `identity link` signs in another device.",
         ));
     }
     let mut me = saved_player(means, &server)?;
@@ -126,13 +126,15 @@ async fn delete(means: &Means, server: Server, confirmed: bool) -> Result<String
 async fn link(means: &Means, server: Server) -> Result<String, Error> {
     let mut me = saved_player(means, &server)?;
     let mut reached = server.reach(means).await?;
-    if !sign_in(&mut reached, &mut me).await?.0.several {
+    let (account, _) = sign_in(&mut reached, &mut me).await?;
+    if !account.several {
         return Err(Error::new(
             "This server's Noughts is too old for sign-in links. Use `noughts identity export`.",
         ));
     }
     let url = |message| if let Message::Handover { url, .. } = message { Some(url) } else { None };
-    let link = SignInLink::own(request(&mut reached.socket, ClientMessage::Handover, url).await?);
+    let url = request(&mut reached.socket, ClientMessage::Handover, url).await?;
+    let link = SignInLink::own(url, account.ssh.as_deref());
     link.advice.iter().for_each(|advice| advise(means, advice));
     Ok([link.url.clone()]
         .into_iter()
@@ -184,7 +186,8 @@ fn advise(means: &Means, text: &str) {
 
 async fn ask(means: &Means, question: &str) -> Result<String, Error> {
     let console = &means.console;
-    if console.is_typed() {
+    // A visitor who has left out -t may well be a person.
+    if console.is_typed() || means.is_visit() {
         console.remark(question).map_err(Error::new)?;
         console.drain().await.map_err(Error::new)?;
     }

@@ -76,6 +76,7 @@ impl Driver {
             results,
             report,
         };
+        driver.model.serve_visitor(driver.means.visited().cloned());
         match opening {
             Opening::Alone(action) => driver.act(action),
             Opening::Reading(reader, action) => {

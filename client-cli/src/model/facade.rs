@@ -44,6 +44,14 @@ impl Model {
     }
 
     /// From now on a person is at the keyboard, who can be asked things and told more than a script.
+    pub(crate) fn serve_visitor(&mut self, server: Option<crate::Address>) {
+        self.parts.preferences.visited = server;
+    }
+
+    pub(crate) fn saves_files(&self) -> bool {
+        self.parts.preferences.visited.is_none()
+    }
+
     pub(crate) fn serve_person(&mut self) {
         self.parts.preferences.serve_person();
     }

@@ -42,13 +42,14 @@ pub(crate) struct SignInLink {
 
 impl SignInLink {
     /// For the player's own other device.
-    pub(crate) fn own(url: String) -> SignInLink {
+    pub(crate) fn own(url: String, ssh: Option<&str>) -> SignInLink {
         let local = url.parse::<Address>().is_ok_and(|address| address.is_loopback());
         let advice = [
             "Open it there in a browser, or with `noughts join LINK`.",
             "It works once, for 10 minutes. Whoever opens it is you, so show it to nobody else.",
         ];
         let advice = advice.into_iter().chain(local.then_some(ONE_COMPUTER)).map(str::to_owned);
+        let advice = advice.chain(ssh.map(|ssh| format!("For an ssh key: {ssh} join LINK")));
         SignInLink { title: "Sign in on another device".into(), url, advice: advice.collect() }
     }
 }
@@ -127,7 +128,7 @@ impl Hosting {
     /// A host's own client reaches the server by an address that no other device can use.
     pub(super) fn handed_over(&self, code: &HandoverCode, url: String, out: &mut Cues) {
         let url = self.base().map_or(url, |base| SignIn::link(base, None, code));
-        out.push(Cue::ShowLink(SignInLink::own(url)));
+        out.push(Cue::ShowLink(SignInLink::own(url, self.ssh.as_deref())));
     }
 
     pub(super) fn ask_for_guest(

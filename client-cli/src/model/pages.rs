@@ -227,6 +227,7 @@ impl Pages {
         name: Option<PathBuf>,
         ending: &str,
         table: Result<Exhibit, Refused>,
+        visited: Option<&crate::Address>,
         out: &mut Cues,
     ) -> Result<(), Refused> {
         let exhibit = match (self.pile.last(), &table) {
@@ -236,6 +237,9 @@ impl Pages {
                 return Err("There is no game here to save.".into());
             }
         };
+        if let Some((server, id)) = visited.zip(exhibit.id()) {
+            return Err(crate::words::download(server, &format!("games/{id}.{ending}")));
+        }
         let name = name.unwrap_or_else(|| exhibit.file_name(ending).into());
         out.effect(Effect::Save(name, Box::new(exhibit.record()?)));
         Ok(())
@@ -318,7 +322,12 @@ mod tests {
         pages.replay(exhibit(json!({"variant": "hex"})), false, out).unwrap();
         let no_table = || Err(String::new());
         assert!(pages.review(no_table(), out).unwrap_err().ends_with("cannot review it."));
-        assert!(pages.save(None, "txt", no_table(), out).unwrap_err().ends_with("cannot save it."));
+        assert!(
+            pages
+                .save(None, "txt", no_table(), None, out)
+                .unwrap_err()
+                .ends_with("cannot save it.")
+        );
         assert_eq!((pages.pile().len(), out.take()), (1, vec![]));
     }
 }

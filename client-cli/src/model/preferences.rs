@@ -9,16 +9,18 @@ pub(super) struct Preferences {
     muted: bool,
     paced: bool,
     personal: bool,
+    /// The server that runs this client for a visitor, who gets its links in place of files.
+    pub visited: Option<crate::Address>,
 }
 
 impl Preferences {
     pub(super) fn new(settings: Settings) -> Preferences {
-        Preferences { settings, muted: false, paced: false, personal: false }
+        Preferences { settings, muted: false, paced: false, personal: false, visited: None }
     }
 
     /// For another server, whose people have not been muted.
     pub(super) fn afresh(&self) -> Preferences {
-        Preferences { muted: false, ..*self }
+        Preferences { muted: false, visited: self.visited.clone(), ..*self }
     }
 
     pub(super) fn settings(&self) -> Settings {

@@ -266,6 +266,9 @@ impl Parts {
             Action::Mute => self.preferences.toggle_mute(out),
             Action::ToggleBell => self.preferences.toggle_bell(out),
             Action::Configure(settings) => self.preferences.configure(settings, out),
+            Action::Fetch(Query::Csv(id, _)) if let Some(server) = &self.preferences.visited => {
+                return Err(crate::words::download(server, &format!("tournaments/{id}.csv")));
+            }
             Action::Fetch(query) => self.pages.fetch(query, facts, out)?,
             Action::Show { record, review } => {
                 self.pages.replay(Exhibit::of_record(*record), review, out)?
@@ -273,7 +276,8 @@ impl Parts {
             Action::Replay => self.pages.replay(self.stage.scene().exhibit()?, false, out)?,
             Action::Review => self.pages.review(self.stage.scene().exhibit(), out)?,
             Action::Save { name, ending } => {
-                self.pages.save(name, ending, self.stage.scene().exhibit(), out)?
+                let visited = self.preferences.visited.as_ref();
+                self.pages.save(name, ending, self.stage.scene().exhibit(), visited, out)?
             }
             Action::Step(ply) => self.pages.step(ply)?,
             Action::OlderGames => self.pages.turn(true, facts, out)?,

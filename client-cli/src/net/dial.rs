@@ -46,7 +46,7 @@ impl Dialer {
             Reach::Machine(machine) => {
                 Dialer { locate, way: Way::Network(Arc::new(Tls::new(machine.ca_cert())?)) }
             }
-            Reach::OneServer(dialer) => dialer.clone(),
+            Reach::OneServer(dialer, _) => dialer.clone(),
         })
     }
 

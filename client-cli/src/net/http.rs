@@ -44,6 +44,11 @@ impl Http {
         Http { dialer, token }
     }
 
+    /// Any server can give its key for pushes at once, and no tunnel's own page looks like it.
+    pub(crate) async fn check(&self) -> Result<(), Error> {
+        self.get(&route(&["push"], &[]), None, |body| body["key"].as_str().map(drop)).await
+    }
+
     pub(crate) async fn leaderboard(&self, variant: Variant) -> Result<Leaderboard, Error> {
         let route = route(&["leaderboard"], &[("variant", &variant.to_string())]);
         self.get(&route, None, Leaderboard::read).await

@@ -1,5 +1,6 @@
 //! The table of HTTP routes, and those that concern the server itself.
 
+pub(super) mod cors;
 mod games;
 mod handover;
 mod invites;
@@ -22,8 +23,9 @@ use noughts_protocol::{ErrorCode, Features, PushKey, Refusal};
 use noughts_rules::Variant;
 use serde::de::DeserializeOwned;
 
+use super::connection::Visitor;
 use super::failure::Failure;
-use super::{Site, page, upgrade};
+use super::{Site, page, upgrade, visitor};
 
 const JSON: &str = "application/json";
 const TEXT: &str = "text/plain; charset=utf-8";
@@ -57,7 +59,7 @@ pub(super) fn public(site: &Arc<Site>) -> Router {
         .merge(page::router(site.config.public_url.clone()))
         .fallback(stray);
     if site.config.metrics_listen.is_none() {
-        router = router.route("/metrics", get(metrics));
+        router = router.route("/metrics", get(metrics_for_neighbours));
     }
     finish(router, site)
 }
@@ -91,6 +93,17 @@ async fn health(State(site): State<Arc<Site>>) -> Result<&'static str, Failure> 
         true => Ok("ok\n"),
         false => Err(Refusal::new(ErrorCode::Unavailable, "Moves cannot be stored.").into()),
     }
+}
+
+async fn metrics_for_neighbours(site: State<Arc<Site>>, request: Request) -> Response {
+    let peer = request.extensions().get::<Visitor>().map(|visitor| visitor.peer.ip);
+    if peer.is_some_and(|peer| visitor::is_neighbour(peer, request.headers())) {
+        return metrics(site).await;
+    }
+    let sentence =
+        "Metrics are for the server's own network. --metrics-listen serves them elsewhere.";
+    let refusal = Failure::from(Refusal::new(ErrorCode::NotAllowed, sentence));
+    refusal.with_status(StatusCode::FORBIDDEN).into_response()
 }
 
 async fn metrics(State(site): State<Arc<Site>>) -> Response {

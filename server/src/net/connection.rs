@@ -3,6 +3,7 @@
 use std::convert::Infallible;
 use std::net::IpAddr;
 use std::pin::pin;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
@@ -18,16 +19,19 @@ use tokio::net::TcpStream;
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
+use super::api::cors;
 use super::census::Permit;
 use super::failure::Failure;
 use super::wire::Stream;
 use super::{Certificate, Site, visitor};
 use crate::{Network, PublicUrl};
 
-/// For each of a TLS handshake, a request's head (or the wait for one), and a request's body.
+/// For each of a TLS handshake, the first request's head, and a request's body.
 pub(super) const SLOW_REQUEST: Duration = Duration::from_secs(10);
 const MAX_HEAD_BYTES: usize = 32 * 1024;
-/// A connection takes new requests for this long, and has as long again to finish its last.
+/// For each later head. A balancer usually keeps a connection for 60 s, and must be the one to close it.
+const IDLE: Duration = Duration::from_secs(75);
+/// After this long the next answer says that it is the last. After as long again the connection is closed.
 const LIFETIME: Duration = Duration::from_secs(120);
 
 /// The other end of a connection, which is counted for as long as this lives.
@@ -100,33 +104,58 @@ pub(super) async fn serve_visitor(
 pub(super) async fn serve_stream(stream: Stream, peer: Arc<Peer>, site: Arc<Site>, router: Router) {
     let (stopping, metrics) = (peer.stopping.clone(), site.metrics.clone());
     let answer = move |request| answer(site.clone(), router.clone(), peer.clone(), request);
-    if serve_http(stream, stopping, answer).await.is_some_and(|error| error.is_timeout()) {
+    if serve_http(stream, stopping, answer).await == Ending::NoRequest {
         metrics.limited("slow_request");
     }
 }
 
-/// Answers requests until the connection ends or becomes a WebSocket, and gives its fault, if any.
+#[derive(PartialEq)]
+pub(super) enum Ending {
+    NoRequest,
+    Other,
+}
+
+/// Answers requests until the connection ends or becomes a WebSocket.
 pub(super) async fn serve_http<F: Future<Output = Response>>(
     stream: Stream,
     mut stopping: watch::Receiver<bool>,
-    answer: impl Fn(Request<Incoming>) -> F,
-) -> Option<hyper::Error> {
-    let service = service_fn(move |request| answer(request).map(Ok::<_, Infallible>));
+    answer: impl Fn(Request<Incoming>) -> F + Sync,
+) -> Ending {
+    let (opened, has_asked) = (Instant::now(), AtomicBool::new(false));
+    let service = service_fn(|request| {
+        has_asked.store(true, Ordering::Relaxed);
+        answer(request).map(move |mut response| {
+            if opened.elapsed() > LIFETIME {
+                let close = HeaderValue::from_static("close");
+                response.headers_mut().entry(header::CONNECTION).or_insert(close);
+            }
+            Ok::<_, Infallible>(response)
+        })
+    });
     let connection = hyper::server::conn::http1::Builder::new()
         .timer(TokioTimer::new())
-        .header_read_timeout(SLOW_REQUEST)
+        .header_read_timeout(IDLE)
         .max_buf_size(MAX_HEAD_BYTES)
         .max_header_size(MAX_HEAD_BYTES)
         .serve_connection(TokioIo::new(stream), service)
         .with_upgrades();
     let mut connection = pin!(connection);
+    let overdue = async {
+        sleep(SLOW_REQUEST).await;
+        if !has_asked.load(Ordering::Relaxed) {
+            return Ending::NoRequest;
+        }
+        sleep(2 * LIFETIME - SLOW_REQUEST).await;
+        Ending::Other
+    };
     tokio::select! {
-        ended = &mut connection => return ended.err(),
+        _ = &mut connection => return Ending::Other,
+        ending = overdue => return ending,
         _ = stopping.wait_for(|&stopping| stopping) => {}
-        () = sleep(LIFETIME) => {}
     }
     connection.as_mut().graceful_shutdown();
-    timeout(LIFETIME, connection).await.ok()?.err()
+    let _ = timeout(LIFETIME, connection).await;
+    Ending::Other
 }
 
 pub(super) async fn route(router: Router, request: Request<Incoming>) -> Response {
@@ -149,15 +178,20 @@ async fn answer(
     let lacks_slash = request.uri().path() == prefix && !prefix.is_empty();
     strip_prefix(&mut request, prefix);
 
+    let is_open = cors::is_open(request.uri().path());
     let mut response = match check(&site, &visitor, request.uri().path()) {
         Err(failure) => failure.into_response(),
         // The page's links are relative, so it must be loaded as a folder.
         Ok(()) if lacks_slash => Redirect::temporary(&format!("{prefix}/")).into_response(),
+        Ok(()) if is_open && let Some(permission) = cors::permission(&request) => permission,
         Ok(()) => {
             request.extensions_mut().insert(visitor);
             route(router, request).await
         }
     };
+    if is_open {
+        cors::open(&mut response);
+    }
     site.metrics.answered(response.status().as_u16());
     let headers = response.headers_mut();
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));

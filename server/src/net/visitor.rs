@@ -12,6 +12,19 @@ pub(super) fn is_trusted(config: &Config, peer: IpAddr) -> bool {
     config.trusted_proxies.iter().any(|proxy| proxy.contains(peer))
 }
 
+/// Whether a request comes straight from this machine or a private network, and through no proxy.
+pub(super) fn is_neighbour(peer: IpAddr, headers: &HeaderMap) -> bool {
+    let is_private = match peer.to_canonical() {
+        IpAddr::V4(ip) => {
+            let is_shared = matches!(ip.octets(), [100, 64..128, ..]);
+            ip.is_loopback() || ip.is_private() || ip.is_link_local() || is_shared
+        }
+        IpAddr::V6(ip) => ip.is_loopback() || ip.is_unique_local() || ip.is_unicast_link_local(),
+    };
+    let marks = ["forwarded", "x-forwarded-for", "x-real-ip"];
+    is_private && !marks.into_iter().any(|mark| headers.contains_key(mark))
+}
+
 /// The nearest address that is not a trusted proxy's.
 ///
 /// Each proxy appends its own peer, so whatever stands further left is the visitor's own word.
@@ -87,6 +100,13 @@ mod tests {
         assert_eq!(address(PROXY, &["192.0.2.66", "[2001:db8::1]:5"]), "2001:db8::1");
         assert_eq!(address(PROXY, &["caf\u{e9}, 192.0.2.1"]), "192.0.2.1");
         assert_eq!(address(PROXY, &["192.0.2.66, unknown"]), PROXY);
+    }
+
+    #[test]
+    fn neighbours_have_private_addresses() {
+        let is = |peer: &str| is_neighbour(peer.parse().unwrap(), &HeaderMap::new());
+        assert!(["::1", "::ffff:172.17.0.2", "fd00::1", "100.64.0.1"].into_iter().all(is));
+        assert!(![STRANGER, "2001:db8::1", "100.128.0.1"].into_iter().any(is));
     }
 
     #[test]

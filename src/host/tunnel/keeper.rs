@@ -2,11 +2,14 @@
 
 use std::time::Duration;
 
-use noughts_client_cli::Update;
+use futures::{StreamExt, stream};
+use noughts_client_cli::{Options, Update};
 use noughts_server::PublicUrl;
 use tokio::sync::oneshot;
 use tokio::time::{Instant, sleep, sleep_until};
 
+use super::preset::Preset;
+use super::probe::{self, Verdict};
 use super::process::Process;
 use super::{Source, Tunnel};
 use crate::host::link::Announcer;
@@ -15,28 +18,33 @@ const FIRST_WAIT: Duration = Duration::from_secs(1);
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
 /// A program that gives no sign of being ready is believed once it has lasted this long.
 const SETTLING_TIME: Duration = Duration::from_secs(2);
-/// How long cloudflared's address is held back for its connection. A visit that comes too early
-/// can leave "no such name" in the friend's DNS cache.
+/// How long cloudflared's address is held back for its connection, and then its first check. A visit
+/// that comes too early can leave "no such name" in a DNS cache.
 const CONNECTING_TIME: Duration = Duration::from_secs(4);
 /// After this long without an address, the host is shown what the program last said.
 const PATIENCE: Duration = Duration::from_secs(15);
-/// Characters of the program's words that are shown; the log has them all.
+/// Characters of the program's words that are shown, and of each line that are logged.
 const MAX_QUOTED: usize = 200;
+const MAX_LOGGED: usize = 4096;
+const UNCHECKED: &str = "The link is being checked. A new one can take a minute to start working.";
 
 pub(in crate::host) struct Keeper {
     tunnel: Tunnel,
     process: Process,
+    options: Options,
     /// The program's last line in this run.
     said: String,
     /// Whether the host has a link to send.
     linked: bool,
     /// Whether the host was last told that the tunnel is down.
     down: bool,
+    has_worked: bool,
 }
 
 impl Keeper {
-    pub(super) fn new(tunnel: Tunnel, process: Process) -> Keeper {
-        Keeper { tunnel, process, said: String::new(), linked: false, down: false }
+    pub(super) fn new(tunnel: Tunnel, process: Process, options: Options) -> Keeper {
+        let (said, linked, down, has_worked) = Default::default();
+        Keeper { tunnel, process, options, said, linked, down, has_worked }
     }
 
     /// Starts the program again whenever it exits, and ends it once `stop` is dropped.
@@ -87,59 +95,68 @@ impl Keeper {
             Source::Given(url) => (Some(url.clone()), SETTLING_TIME),
             _ => (None, PATIENCE),
         };
-        let (mut deadline, mut ready) = (Some(Instant::now() + wait), false);
+        let (mut deadline, mut shown) = (Some(Instant::now() + wait), None);
+        let mut verdicts = stream::pending().boxed();
         loop {
-            tokio::select! {
+            let is_due = tokio::select! {
                 biased;
                 line = self.process.line() => {
                     let Some(line) = line else { return };
-                    tracing::info!("tunnel: {line}");
+                    tracing::info!("tunnel: {line:.MAX_LOGGED$}");
                     self.said = line;
-                    // Only the first address counts: later lines may quote what visitors sent.
-                    if address.is_none() {
-                        address = self.tunnel.source.address_in(&self.said);
-                        if address.is_some() {
-                            deadline = Some(Instant::now() + CONNECTING_TIME);
-                        }
-                    }
-                    if let Some(address) = &address
-                        && !ready
-                        && self.tunnel.source.is_ready(&self.said)
+                    // Other programs keep their first address, and may later quote what visitors sent.
+                    let may_move = matches!(self.tunnel.source, Source::Preset(Preset::LocalhostRun));
+                    if (address.is_none() || may_move)
+                        && let Some(found) = self.tunnel.source.address_in(&self.said)
                     {
-                        (deadline, ready) = (None, true);
-                        self.announce(announcer, address, true).await;
+                        (address, deadline) = (Some(found), Some(Instant::now() + CONNECTING_TIME));
                     }
+                    address.is_some() && self.tunnel.source.is_ready(&self.said)
                 }
-                () = sleep_until(deadline.unwrap_or_else(Instant::now)), if deadline.is_some() => {
-                    deadline = None;
-                    if let Some(address) = &address {
-                        self.announce(announcer, address, false).await;
-                    } else {
-                        let why = format!("The tunnel has given no address yet.{}", self.quote());
-                        announcer.send(Update::NoLink(why)).await;
+                () = sleep_until(deadline.unwrap_or_else(Instant::now)), if deadline.is_some() => true,
+                Some(verdict) = verdicts.next() => {
+                    if let Some(link) = &shown {
+                        self.judge(announcer, link, verdict).await;
                     }
+                    false
                 }
+            };
+            if is_due && deadline.take().is_some() && (address.is_none() || address != shown) {
+                let Some(link) = address.clone() else {
+                    let why = format!("The tunnel has given no address yet.{}", self.quote());
+                    announcer.send(Update::NoLink(why)).await;
+                    continue;
+                };
+                self.linked = true;
+                self.down &= !announcer.link(link.to_string(), UNCHECKED.into()).await;
+                let is_new_name = matches!(self.tunnel.source, Source::Preset(Preset::Cloudflared));
+                let delay = if is_new_name { CONNECTING_TIME } else { Duration::ZERO };
+                verdicts = probe::verdicts(self.options.clone(), link.clone(), delay);
+                shown = Some(link);
             }
         }
     }
 
-    async fn announce(&mut self, announcer: &mut Announcer, address: &PublicUrl, ready: bool) {
-        let advice = match self.tunnel.source {
-            Source::Cloudflared(_) if ready => {
-                "The link works from anywhere while this runs. \
-                 A new one can take a minute to start working."
+    /// A host who is playing does not see the link, so a change is also a notice.
+    async fn judge(&mut self, announcer: &mut Announcer, link: &PublicUrl, verdict: Verdict) {
+        let advice = match (&verdict, &self.tunnel.source) {
+            (Ok(()), Source::Preset(_)) => "The link works from anywhere while this runs.".into(),
+            (Ok(()), _) => "The link works through your tunnel while this runs.".into(),
+            (Err(why), _) => {
+                format!("The link does not answer from here, and is being tried again. {why}")
             }
-            Source::Cloudflared(_) => {
-                "The tunnel has not connected yet, so the link may not work. \
-                 If this stays, a firewall may be blocking cloudflared."
-            }
-            _ => "The link leads through your tunnel while this runs.",
         };
-        self.linked = true;
-        let changed = announcer.link(address.to_string(), advice.into()).await;
-        if std::mem::take(&mut self.down) && !changed {
-            announcer.send(Update::Notice("The tunnel is up again.".into())).await;
+        announcer.link(link.to_string(), advice).await;
+        let news = match (verdict.is_ok(), self.down) {
+            (true, true) => Some("The tunnel is up again."),
+            (false, false) if self.has_worked => Some("The link has stopped working."),
+            _ => None,
+        };
+        if let Some(news) = news {
+            self.down = verdict.is_err();
+            announcer.send(Update::Notice(news.into())).await;
         }
+        self.has_worked |= verdict.is_ok();
     }
 
     fn quote(&self) -> String {

@@ -11,8 +11,8 @@ use tokio::process::{Child, ChildStdin, Command};
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 
-/// A longer line is read in pieces.
-const MAX_LINE: u64 = 4096;
+/// A longer line is read in pieces. The one with localhost.run's address may hold a QR code too.
+const MAX_LINE: u64 = 64 * 1024;
 const QUEUE: usize = 64;
 /// From asking the program to end until it is killed.
 const GOODBYE_TIME: Duration = Duration::from_secs(1);

@@ -12,7 +12,7 @@ use super::layouts::latin;
 use super::overlay::{Overlay, Topic};
 use super::question::{Question, Reply, Wanted};
 use super::typing::Typing;
-use crate::model::{Action, Deed, Model, Note, Prompt, Table, Tone};
+use crate::model::{Action, Deed, Model, Note, Prompt, Query, Table, Tone};
 use crate::views::caution;
 use crate::wire::Named;
 
@@ -220,6 +220,12 @@ impl Dialogue {
             Response::Ask(question) if let Some((cell, true)) = question.cell(model) => {
                 self.guard.expect_enter(model.now());
                 return Some(Action::Deed(Deed::Move(cell)));
+            }
+            Response::Ask(Question::Confirm(
+                _,
+                save @ (Action::Save { .. } | Action::Fetch(Query::Csv(..))),
+            )) if !model.saves_files() => {
+                return Some(save);
             }
             Response::Ask(question) => self.question = Some(question),
             Response::Show(topic) => match Overlay::open(topic, model) {

@@ -68,23 +68,31 @@ pub(super) fn seeking(canvas: &mut Canvas, area: Rect, model: &Model, seek: &See
 }
 
 /// Draws a link with its QR code, and gives the room that is left beside them.
-fn link_with_code(canvas: &mut Canvas, area: Rect, lead: &str, link: Option<&str>) -> Rect {
-    // The link has rows to itself, so that selecting it picks up nothing else.
+fn link_with_code(
+    canvas: &mut Canvas,
+    area: Rect,
+    lead: &str,
+    link: Option<&str>,
+    ssh: Option<&str>,
+) -> Rect {
+    // The link and the ssh line have rows to themselves, so that selecting one picks up nothing else.
     let link = link.map(printable);
-    let link_rows = link.as_deref().map_or(0, |link| wrap(link, area.width).len() as u16);
+    let lines = || link.as_deref().into_iter().chain(ssh);
+    let link_rows: u16 = lines().map(|line| wrap(line, area.width).len() as u16).sum();
     let room = (area.width.saturating_sub(TEXT_WIDTH + 2), area.height.saturating_sub(link_rows));
     let code = link.as_deref().map(|link| code(canvas, link, room)).unwrap_or_default();
     let spare = room.1 - code.len() as u16;
-    let widest = link.as_deref().map_or(0, str::len).max(78) as u16;
+    let widest = lines().map(str::len).fold(78, usize::max) as u16;
     let area = &mut centred(area, widest, (code.len() as u16).max(17) + link_rows + 2);
     if let Some(link) = &link {
         if spare >= 1 {
             canvas.text(area, lead, PLAIN);
         }
         canvas.link(area, link);
-        if spare >= 2 {
-            canvas.line(area, "");
-        }
+    }
+    ssh.iter().for_each(|line| canvas.text(area, line, STRONG));
+    if link_rows > 0 && spare >= 2 {
+        canvas.line(area, "");
     }
     beside_code(canvas, *area, &code)
 }
@@ -104,7 +112,7 @@ pub(super) fn beside_code(canvas: &mut Canvas, area: Rect, code: &[String]) -> R
 }
 
 pub(super) fn sign_in(canvas: &mut Canvas, area: Rect, link: &SignInLink) -> Vec<Hint> {
-    let area = &mut link_with_code(canvas, area, "Keep this link secret:", Some(&link.url));
+    let area = &mut link_with_code(canvas, area, "Keep this link secret:", Some(&link.url), None);
     canvas.text(area, &link.title, STRONG);
     for advice in &link.advice {
         canvas.line(area, "");
@@ -114,8 +122,13 @@ pub(super) fn sign_in(canvas: &mut Canvas, area: Rect, link: &SignInLink) -> Vec
 }
 
 pub(super) fn watch_link(canvas: &mut Canvas, area: Rect, link: &WatchLink) {
-    let area =
-        &mut link_with_code(canvas, area, "Whoever has this link can watch:", Some(&link.url));
+    let area = &mut link_with_code(
+        canvas,
+        area,
+        "Whoever has this link can watch:",
+        Some(&link.url),
+        None,
+    );
     canvas.text(area, "It opens in a browser, or with `noughts watch LINK`.", PLAIN);
     canvas.line(area, "");
     canvas.text(
@@ -128,19 +141,26 @@ pub(super) fn watch_link(canvas: &mut Canvas, area: Rect, link: &WatchLink) {
 }
 
 pub(super) fn tournament_link(canvas: &mut Canvas, area: Rect, links: &TournamentLinks) {
-    let area = &mut link_with_code(canvas, area, "Players enter by this link:", Some(&links.entry));
+    let area = &mut link_with_code(
+        canvas,
+        area,
+        "Players enter by this link:",
+        Some(&links.entry),
+        links.ssh.as_deref(),
+    );
     canvas.text(area, "It opens in a browser, or with `noughts join LINK`.", PLAIN);
     canvas.line(area, "");
-    links.ssh.iter().for_each(|line| over_ssh(canvas, area, line));
+    if links.ssh.is_some() {
+        over_ssh(canvas, area);
+    }
     canvas.text(area, "The wall, for a projector:", PLAIN);
     canvas.text(area, &links.wall, STRONG);
     canvas.line(area, "");
     links.advice.iter().for_each(|advice| canvas.text(area, advice, ASKING.not_bold()));
 }
 
-fn over_ssh(canvas: &mut Canvas, area: &mut Rect, line: &str) {
-    canvas.text(area, words::OVER_SSH, FAINT);
-    canvas.text(area, line, STRONG);
+fn over_ssh(canvas: &mut Canvas, area: &mut Rect) {
+    canvas.text(area, "The ssh line plays in a terminal, with nothing installed.", FAINT);
     canvas.line(area, "");
 }
 
@@ -152,7 +172,13 @@ pub(super) fn inviting(
     invitation: &Invitation,
 ) -> Vec<Hint> {
     let link = invitation.link.as_deref();
-    let area = &mut link_with_code(canvas, area, "Send this link to your opponent:", link);
+    let area = &mut link_with_code(
+        canvas,
+        area,
+        "Send this link to your opponent:",
+        link,
+        invitation.ssh.as_deref(),
+    );
     canvas.heading(
         area,
         if table.game().private { "Waiting for your friend" } else { "Listed in the lobby" },
@@ -161,8 +187,8 @@ pub(super) fn inviting(
     seating(table).iter().for_each(|seating| canvas.text(area, &words::sentence(seating), PLAIN));
     canvas.text(area, &format!("Invite code: {}", invitation.code), STRONG);
     canvas.line(area, "");
-    if let Some(line) = &invitation.ssh {
-        over_ssh(canvas, area, line);
+    if invitation.ssh.is_some() {
+        over_ssh(canvas, area);
     } else if link.is_some() {
         canvas.text(area, "The link opens in a browser, or with `noughts join LINK`.", FAINT);
         canvas.line(area, "");
