@@ -1,9 +1,11 @@
 //! The operator's commands. All but `restore` and `migrate` work beside a running server.
 
+mod whom;
+
 use std::io::{Write, stdout};
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use clap::Subcommand;
 use noughts_server::DatabaseUrl;
 use noughts_server::admin::{self, Subject};
@@ -29,9 +31,9 @@ pub(crate) enum Admin {
     },
     /// Shut a player or an address out of the server at once, or list the bans
     Ban {
-        /// A player's id or page, an IP address, or a range such as 192.0.2.0/24
+        /// A player's name, id or page, an IP address, or a range such as 192.0.2.0/24
         #[arg(required_unless_present = "list")]
-        who: Option<Subject>,
+        who: Vec<String>,
         /// Show who is banned
         #[arg(long, conflicts_with = "who")]
         list: bool,
@@ -40,8 +42,24 @@ pub(crate) enum Admin {
     },
     /// Lift a ban
     Unban {
-        /// As `noughts ban --list` shows it
-        who: Subject,
+        /// As `noughts ban --list` shows it, or a banned player's name
+        #[arg(required = true)]
+        who: Vec<String>,
+        #[command(flatten)]
+        data: LocationArg,
+    },
+    /// Show who is online on your server, or find its players by name
+    Players {
+        /// All whose name holds this, online or not
+        name: Vec<String>,
+        #[command(flatten)]
+        data: LocationArg,
+    },
+    /// Give a player of your server a made-up name in place of an offensive one
+    ResetName {
+        /// The player's name, id or page
+        #[arg(required = true)]
+        who: Vec<String>,
         #[command(flatten)]
         data: LocationArg,
     },
@@ -74,15 +92,44 @@ impl Admin {
                 admin::restore(&file, &data)?;
                 format!("restored {}\n", data.display())
             }
-            Admin::Ban { who: None, data, .. } => {
+            Admin::Ban { list: true, data, .. } => {
                 admin::bans(&data.location()?)?.iter().map(|who| format!("{who}\n")).collect()
             }
-            Admin::Ban { who: Some(who), data, .. } => match admin::ban(&data.location()?, who)? {
-                true => format!("banned {who}\n"),
-                false => format!("{who} was banned already\n"),
-            },
+            Admin::Ban { who, data, .. } => {
+                let location = data.location()?;
+                let who = whom::meant(&location, &who, |_| true)?;
+                match admin::ban(&location, who)? {
+                    true => format!("banned {who}\n"),
+                    false => format!("{who} was banned already\n"),
+                }
+            }
+            Admin::Players { name, data } if name.is_empty() => {
+                whom::lines(&admin::players(&data.location()?, None)?)
+            }
+            Admin::Players { name, data } => {
+                let name = name.join(" ");
+                let found = admin::players(&data.location()?, Some(&name))?;
+                ensure!(!found.is_empty(), "no player's name holds {name:?}");
+                whom::search(&found)
+            }
+            Admin::ResetName { who, data } => {
+                let location = data.location()?;
+                let Subject::Player(player) = whom::meant(&location, &who, |_| true)? else {
+                    bail!("that is an address; `noughts players NAME` gives a player's id");
+                };
+                match admin::reset_name(&location, player)? {
+                    (name, true) => format!("{player} is now {name}\n"),
+                    (name, false) => {
+                        format!("{player} becomes {name} once a server runs and reads this\n")
+                    }
+                }
+            }
             Admin::Unban { who, data } => {
-                let lifted = admin::unban(&data.location()?, who)?;
+                let location = data.location()?;
+                let bans = admin::bans(&location)?;
+                let who =
+                    whom::meant(&location, &who, |it| bans.contains(&Subject::Player(it.id)))?;
+                let lifted = admin::unban(&location, who)?;
                 ensure!(lifted, "there is no ban of {who}; `noughts ban --list` shows them all");
                 format!("unbanned {who}\n")
             }

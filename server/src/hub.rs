@@ -163,9 +163,14 @@ impl Hub {
         }
     }
 
-    /// Stores a sign-in code that the operator has made for a player. [`Effect::CodeStored`] follows.
+    /// Stores a sign-in code that the operator has made for a player. [`Effect::Obeyed`] follows.
     pub(crate) fn add_guest_code(&mut self, player: PlayerId, code: Hash) {
         self.run(Job::GuestCode { player, code });
+    }
+
+    /// Gives the player a made-up name. [`Effect::Obeyed`] follows.
+    pub(crate) fn reset_name(&mut self, player: PlayerId, order: Hash) {
+        self.run(Job::NameReset { player, order });
     }
 
     pub(crate) fn has_batch(&self) -> bool {

@@ -40,10 +40,11 @@ pub use server::{Server, StartError};
 pub use service::Guests;
 pub use store::{BadDatabaseUrl, DatabaseUrl, running_at};
 
-/// Backups, bans, reports and migration, from a process other than the server's. These functions block.
+/// Backups, players, bans, reports and migration, from a process other than the server's. These functions block.
 pub mod admin {
     pub use crate::store::admin::{
-        AdminError, Location, backup, ban, bans, migrate, reports, restore, unban,
+        AdminError, Listed, Location, backup, ban, bans, has_player, migrate, players, reports,
+        reset_name, restore, unban,
     };
     pub use crate::store::{BadSubject, Subject};
 }

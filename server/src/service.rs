@@ -4,6 +4,7 @@ mod fan_out;
 mod guests;
 mod inquiries;
 mod link;
+mod orders;
 mod outbox;
 mod queries;
 mod reviews;
@@ -65,8 +66,8 @@ struct Shared {
     push: Push,
     /// Each socket has one at most.
     inquiries: mpsc::UnboundedSender<Inquiry>,
-    /// Who waits for each guest's code to be stored.
-    awaited_codes: DashMap<Hash, oneshot::Sender<Result<(), Refusal>>>,
+    /// Who waits for each of the operator's orders to be carried out.
+    awaited_orders: DashMap<Hash, oneshot::Sender<Result<(), Refusal>>>,
     metrics: Arc<Metrics>,
     batch_ready: Notify,
     deadline_moved: Notify,
@@ -112,7 +113,7 @@ impl Service {
             reviews: Reviews::new(settings.bot_think),
             settings,
             inquiries,
-            awaited_codes: DashMap::new(),
+            awaited_orders: DashMap::new(),
             metrics,
             batch_ready: Notify::new(),
             deadline_moved: Notify::new(),
@@ -143,7 +144,7 @@ impl Service {
         shared.batch_ready.notify_one();
         let _ = tasks.store.await;
         shared.outboxes.iter().for_each(|outbox| outbox.close_for_restart());
-        shared.awaited_codes.clear();
+        shared.awaited_orders.clear();
         shared.store.close(shared.clock.now().time).await;
     }
 
@@ -221,8 +222,8 @@ impl Shared {
             Effect::Inquire(socket, question) => {
                 _ = self.inquiries.send(Inquiry::new(socket, *question))
             }
-            Effect::CodeStored(code, outcome) => {
-                _ = self.awaited_codes.remove(&code).map(|(_, waiter)| waiter.send(outcome))
+            Effect::Obeyed(code, outcome) => {
+                _ = self.awaited_orders.remove(&code).map(|(_, waiter)| waiter.send(outcome))
             }
             Effect::Call(call) => self.push.call(call),
         }

@@ -10,6 +10,7 @@ mod handle;
 mod history;
 mod inquiry;
 mod letter;
+mod name_resets;
 mod note;
 mod notice;
 mod numbered;
@@ -44,7 +45,7 @@ pub(crate) use self::inquiry::{
 };
 pub(crate) use self::note::{Note, Seek, SeekKind};
 pub use self::notice::running_at;
-pub(crate) use self::notice::{Notice, ring_bell};
+pub(crate) use self::notice::{Notice, ring_bell, tell_who_is_online};
 pub use self::postgres::{BadDatabaseUrl, DatabaseUrl};
 pub(crate) use self::rows::{
     Aside, Census, Chore, FIRST_REVISION, FollowedGame, FollowedPlayer, Listed, MOST_LINGERING,

@@ -18,6 +18,7 @@ mod moves;
 mod nodes;
 mod offers;
 mod open_games;
+mod order;
 mod page;
 mod presence;
 mod push;

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::net::{TcpListener, TcpStream};
 
 use crate::lines::Computer;
-use crate::support::{PATIENCE, TestServer, noughts};
+use crate::support::{PATIENCE, TestServer};
 use crate::visitor::{FLAGS, Visitor, port, serve};
 
 #[test]
@@ -50,7 +50,7 @@ fn no_file_is_read_or_written() {
     screen.sees("w save");
     screen.press("w").sees("Get it from");
     assert!(!copy.exists());
-    ada.run(&format!("review {game}"), "").shows(&["perfect play"]);
+    ada.run(&format!("review {game}"), "").shows(&["X b2: best"]);
 }
 
 #[test]
@@ -84,22 +84,17 @@ fn nothing_is_forwarded_and_there_is_no_subsystem() {
     assert_eq!(ada.spawn("sftp", &[], "").until_exit().code, Some(255));
 }
 
-#[tokio::test]
-async fn a_ban_ends_a_visit_and_keeps_its_player_or_address_out() {
+#[test]
+fn a_ban_ends_a_visit_and_keeps_its_player_or_address_out() {
     let server = serve();
     let (ada, bob) = (Visitor::new(&server, "Ada"), Visitor::new(&server, "Bob"));
-    let ban = |whom: &str| {
-        let mut ban = noughts(ada.home.path());
-        let banned = ban.args(["ban", whom, "--data"]).arg(server.data()).output().unwrap();
-        assert!(banned.status.success(), "{banned:?}");
-    };
-    let game = ada.run("play --bot easy --mark x", "").word_after("Game ");
-    ban(server.game(&game.into()).await["x"]["id"].as_str().unwrap());
+    ada.run("", "").shows(&["You are Ada"]);
+    server.operate(&["ban", "Ada"]).unwrap();
     ada.run("", "").fails("banned");
 
     let mut playing = bob.terminal("play --bot easy --mark x");
     playing.sees("Your move");
-    ban("127.0.0.1");
+    server.operate(&["ban", "127.0.0.1"]).unwrap();
     playing.sees("banned");
     playing.ends_with(1);
     let refused = bob.run("", "");

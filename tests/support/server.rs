@@ -134,6 +134,17 @@ impl TestServer {
         files.flat_map(read).collect()
     }
 
+    /// Runs an operator's command on this server's store, and gives its output or else its error.
+    pub fn operate(&self, words: &[&str]) -> Result<String, String> {
+        let mut command = noughts(self.home.path());
+        match &self.database {
+            Some(database) => command.args(words).args(["--database", &database.url()]),
+            None => command.args(words).arg("--data").arg(self.data()),
+        };
+        let (ran, text) = (command.output().unwrap(), |bytes| String::from_utf8(bytes).unwrap());
+        if ran.status.success() { Ok(text(ran.stdout)) } else { Err(text(ran.stderr)) }
+    }
+
     /// `http://ADDR`
     pub fn url(&self) -> String {
         format!("http://{}", self.addr)

@@ -5,3 +5,6 @@ CREATE TABLE ssh_keys (
     notes TEXT NOT NULL
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX ssh_keys_by_player ON ssh_keys (player);
+
+-- Players whose name the operator has reset, until a server has done so.
+CREATE TABLE name_resets (player INTEGER PRIMARY KEY) STRICT;

@@ -52,6 +52,10 @@ pub(crate) fn require_fit(name: &Name) -> Result<(), Refusal> {
     Err(Refusal::new(ErrorCode::BadName, sentence))
 }
 
+pub(crate) fn are_alike(one: &str, other: &str) -> bool {
+    Likeness::of(one).is_like(&Likeness::of(other))
+}
+
 pub(crate) fn is_blank(text: &str) -> bool {
     !text.chars().any(shows)
 }

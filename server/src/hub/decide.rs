@@ -43,6 +43,7 @@ pub(super) fn job(view: &View, job: Job, luck: Luck) -> Decided {
         Job::Pairing(player) => seek::pair(view, player, luck),
         Job::Tournament(id) => direct::next_step(view, id),
         Job::BotMove { game, chosen, thinking } => bot::play(view, game, chosen, thinking),
+        Job::NameReset { player, .. } => identity::reset_name(view, player),
         Job::GuestCode { player, code } => identity::add_guest_code(view, player, code),
     };
     let transaction = match &mut decided {

@@ -23,7 +23,7 @@ pub(crate) enum Effect {
     /// The socket's request waits until `Hub::answered` is called.
     Inquire(SocketId, Box<Question>),
     Call(Call),
-    CodeStored(Hash, Result<(), Refusal>),
+    Obeyed(Hash, Result<(), Refusal>),
 }
 
 /// Something that a player who is not looking should be told by Web Push.

@@ -40,6 +40,11 @@ pub(super) enum Job {
         player: PlayerId,
         code: Hash,
     },
+    /// The operator has reset this player's name.
+    NameReset {
+        player: PlayerId,
+        order: Hash,
+    },
 }
 
 impl Job {
@@ -67,7 +72,9 @@ impl Job {
                 agenda.emit(Event::Table(game, TableEvent::BotMoveLost));
                 agenda.arm(Timer::GameAgain(game), retry);
             }
-            (Job::GuestCode { code, .. }, answer) => agenda.ask(Effect::CodeStored(code, answer)),
+            (Job::GuestCode { code: order, .. } | Job::NameReset { order, .. }, answer) => {
+                agenda.ask(Effect::Obeyed(order, answer))
+            }
             // A bot's move for a position that has changed is routine.
             (Job::BotMove { .. } | Job::Request(_), _) => {}
         }

@@ -1,4 +1,4 @@
-//! Who is banned, kept in step with the database.
+//! Who is banned, kept in step with the database, and the bell by which an operator's command calls.
 
 mod list;
 
@@ -16,7 +16,7 @@ use self::list::List;
 use super::roster::Roster;
 use super::{Site, accept};
 use crate::service::Service;
-use crate::store::{StoreError, Subject};
+use crate::store::{StoreError, Subject, tell_who_is_online};
 
 /// For a command that cannot reach the bell, such as one in another container.
 const REREAD_EVERY: Duration = Duration::from_secs(10);
@@ -60,6 +60,9 @@ async fn reread(site: Arc<Site>) -> Result<(), Box<dyn Error + Send + Sync>> {
 /// Nothing is read from the caller, so the bell needs no secret: only the database has a say.
 pub(crate) async fn follow_bans(bell: Option<TcpListener>, site: Arc<Site>) {
     loop {
+        if let Err(error) = site.service.reset_names().await {
+            tracing::warn!(%error, "a name is yet to be reset");
+        }
         let ring = async {
             match &bell {
                 Some(bell) => Some(accept::next(bell).await),
@@ -75,6 +78,11 @@ pub(crate) async fn follow_bans(bell: Option<TcpListener>, site: Arc<Site>) {
             continue;
         }
         if let Ok(Some((mut caller, _))) = caller {
+            let site = site.clone();
+            let tell = move || tell_who_is_online(&site.config.data, &site.roster.players());
+            if let Ok(Err(error)) = tokio::task::spawn_blocking(tell).await {
+                tracing::warn!(%error, "cannot write down who is online");
+            }
             // A caller who has gone needs no answer.
             let _ = caller.write_all(b"\n").await;
         }

@@ -67,6 +67,10 @@ impl Roster {
         calls.iter().for_each(|call| call.make());
     }
 
+    pub(super) fn players(&self) -> Vec<PlayerId> {
+        self.0.lock().by_player.keys().map(|&(player, _)| player).collect()
+    }
+
     pub(super) fn call_all(&self) {
         self.0.lock().by_address.values().for_each(|call| call.make());
     }

@@ -3,7 +3,6 @@
 use std::sync::{Arc, Weak};
 
 use noughts_protocol::{HandoverCode, PlayerId, Refusal};
-use tokio::sync::oneshot;
 
 use super::{Service, Shared};
 use crate::account::hash_code;
@@ -25,10 +24,10 @@ impl Guests {
             .upgrade()
             .filter(|shared| !shared.is_stopping())
             .ok_or_else(store_unavailable)?;
-        let (code, (report, stored)) =
-            (HandoverCode::new(player, rand::random()), oneshot::channel());
-        shared.awaited_codes.insert(hash_code(&code), report);
-        shared.with_hub(|hub| hub.add_guest_code(player, hash_code(&code)));
-        stored.await.unwrap_or_else(|_| Err(store_unavailable())).map(|()| code)
+        let code = HandoverCode::new(player, rand::random());
+        shared
+            .obey(hash_code(&code), |hub, code| hub.add_guest_code(player, code))
+            .await
+            .map(|()| code)
     }
 }

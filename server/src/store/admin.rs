@@ -1,5 +1,6 @@
 //! What an operator does to the database from outside the server, on a connection of its own.
 
+mod people;
 mod shared;
 
 use std::path::{Path, PathBuf};
@@ -8,6 +9,7 @@ use std::time::{Duration, SystemTime};
 use noughts_protocol::PlayerId;
 use rusqlite::{Connection, OpenFlags};
 
+pub use self::people::{Listed, players, reset_name};
 pub use self::shared::migrate;
 use super::sqlite::{self, APPLICATION_ID, Draft, FILE_NAME as DATABASE, FORMAT, Files};
 use super::{DatabaseUrl, OpenError, Subject, ring_bell};
@@ -117,20 +119,28 @@ pub fn bans(location: &Location) -> Result<Vec<Subject>, AdminError> {
     subjects.iter().map(|text| text.parse().map_err(|_| unreadable(text))).collect()
 }
 
+/// Whether a player has this id.
+pub fn has_player(location: &Location, player: PlayerId) -> Result<bool, AdminError> {
+    let (path, database) = match location {
+        Location::Database(url) => return shared::has_player(url, player),
+        Location::Folder(data) => open_live(data)?,
+    };
+    let select = database.prepare("SELECT 1 FROM players WHERE id = ?1");
+    let known = select.and_then(|mut select| select.exists([player.bits() as i64]));
+    known.map_err(cannot("read the players in", &path))
+}
+
 /// Bans, with effect at once on a running server. False if the ban already stood.
 pub fn ban(location: &Location, subject: Subject) -> Result<bool, AdminError> {
+    if let Subject::Player(player) = subject
+        && !has_player(location, player)?
+    {
+        return Err(no_such_player(player));
+    }
     let data = match location {
         Location::Database(url) => return shared::set_ban(url, subject, true),
         Location::Folder(data) => data,
     };
-    if let Subject::Player(player) = subject {
-        let (path, database) = open_live(data)?;
-        let select = database.prepare("SELECT 1 FROM players WHERE id = ?1");
-        let known = select.and_then(|mut select| select.exists([player.bits() as i64]));
-        if !known.map_err(cannot("read the players in", &path))? {
-            return Err(no_such_player(player));
-        }
-    }
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as i64;
     let insert = "INSERT OR IGNORE INTO bans (subject, created_ms) VALUES (?1, ?2)";
     change_bans(data, insert, (subject.to_string(), now))

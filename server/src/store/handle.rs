@@ -157,6 +157,24 @@ impl Store {
         Sha256::new().chain_update(purpose).chain_update(key.0).finalize().into()
     }
 
+    pub(crate) async fn name_resets(&self) -> Result<Vec<PlayerId>, StoreError> {
+        let players = match self {
+            Store::Embedded(store) => store.call(|database| database.name_resets()).await,
+            Store::Shared(store) => store.name_resets().await,
+        };
+        Ok(players?.into_iter().map(|id| PlayerId::from_bits(id as u64)).collect())
+    }
+
+    pub(crate) async fn finish_reset(&self, player: PlayerId) -> Result<(), StoreError> {
+        let player = player.bits() as i64;
+        match self {
+            Store::Embedded(store) => {
+                store.call(move |database| database.finish_reset(player)).await
+            }
+            Store::Shared(store) => store.finish_reset(player).await,
+        }
+    }
+
     pub(crate) async fn bans(&self) -> Result<Vec<String>, StoreError> {
         match self {
             Store::Embedded(store) => store.bans().await,

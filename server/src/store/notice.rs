@@ -6,7 +6,11 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpStream};
 use std::path::Path;
 use std::time::Duration;
 
+use noughts_protocol::PlayerId;
+
 const FILE: &str = "listening";
+/// The answer to the bell, which only someone who may read the folder can get.
+const ONLINE_FILE: &str = "online";
 const BELL_TIME: Duration = Duration::from_secs(5);
 
 /// Two lines: the public address and the bell's. They count only while the file is locked,
@@ -61,12 +65,30 @@ pub fn running_at(data: impl AsRef<Path>) -> Option<SocketAddr> {
     Some(address)
 }
 
-/// Has the running server, if there is one, read its bans again, and waits until it has.
+/// Has the running server, if there is one, read its orders again, and waits until it has.
 pub(crate) fn ring_bell(data: &Path) -> io::Result<()> {
     let Some((_, bell)) = read(data) else { return Ok(()) };
     let mut stream = TcpStream::connect_timeout(&bell, BELL_TIME)?;
     stream.set_read_timeout(Some(BELL_TIME))?;
     stream.read_exact(&mut [0])
+}
+
+pub(crate) fn tell_who_is_online(data: &Path, players: &[PlayerId]) -> io::Result<()> {
+    let draft = data.join(ONLINE_FILE).with_extension("new");
+    std::fs::write(&draft, String::from_iter(players.iter().map(|id| format!("{id}\n"))))?;
+    std::fs::rename(draft, data.join(ONLINE_FILE))
+}
+
+pub(super) fn ask_who_is_online(data: &Path) -> io::Result<Vec<PlayerId>> {
+    if read(data).is_none() {
+        return Ok(Vec::new());
+    }
+    ring_bell(data)?;
+    match std::fs::read_to_string(data.join(ONLINE_FILE)) {
+        // An older server does not say, and must not keep the operator from banning.
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+        text => Ok(text?.lines().filter_map(|line| line.parse().ok()).collect()),
+    }
 }
 
 #[cfg(test)]

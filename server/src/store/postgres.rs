@@ -5,8 +5,8 @@
 
 mod address;
 mod adopt;
-mod bans;
 mod connection;
+mod desk;
 mod estate;
 mod filings;
 mod format;
@@ -37,8 +37,8 @@ use noughts_rules::Variant;
 use tokio::sync::{Mutex, Notify};
 
 pub use self::address::{BadDatabaseUrl, DatabaseUrl};
-pub(crate) use self::bans::SharedBans;
 use self::connection::{Connection, Signals};
+pub(crate) use self::desk::Desk;
 pub(crate) use self::filings::list_reports;
 use self::format::{Format, FormatInUse};
 pub(crate) use self::import::import;
@@ -235,7 +235,16 @@ impl Postgres {
     }
 
     pub(crate) async fn bans(&self) -> Result<Vec<String>, StoreError> {
-        self.read(async |connection| bans::list(&connection).await).await
+        self.read(async |connection| desk::bans(&connection).await).await
+    }
+
+    pub(crate) async fn name_resets(&self) -> Result<Vec<i64>, StoreError> {
+        self.read(async |connection| desk::resets(&connection).await).await
+    }
+
+    pub(crate) async fn finish_reset(&self, player: i64) -> Result<(), StoreError> {
+        let finish = super::name_resets::FINISH;
+        self.read(async |connection| connection.run(finish, &[&player]).await.map(drop)).await
     }
 
     async fn read<T>(

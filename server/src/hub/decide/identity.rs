@@ -9,7 +9,7 @@ use rand::RngExt;
 
 use super::access::{Caller, Luck, account, other_account, whole_tables};
 use super::deadline::require_in_time;
-use crate::account::{Hash, Identity, hash_code, name};
+use crate::account::{Hash, Identity, hash_code, made_up, name};
 use crate::base::time::{DAY, MINUTE, millis};
 use crate::game::Role;
 use crate::hub::job::{Decided, Decision, Stop};
@@ -29,6 +29,15 @@ pub(super) fn rename(view: &View, caller: Caller, name: Name) -> Decided {
         }));
     }
     name::require_fit(&name)?;
+    Ok(Decision::store(change_of(view, Identity { name, ..identity })?))
+}
+
+pub(super) fn reset_name(view: &View, player: PlayerId) -> Decided {
+    let (identity, name) =
+        (other_account(view, player)?.identity.clone(), made_up::name_for(player));
+    if identity.name == name {
+        return Ok(Decision::NOTHING);
+    }
     Ok(Decision::store(change_of(view, Identity { name, ..identity })?))
 }
 

@@ -208,7 +208,7 @@ impl World {
                     self.nodes[index].as_mut().unwrap().questions.push_back((socket, *question))
                 }
                 Effect::Call(call) => self.calls.push(call),
-                Effect::CodeStored(..) => {}
+                Effect::Obeyed(..) => {}
                 Effect::Think(thought) => {
                     self.nodes[index].as_mut().unwrap().thoughts.push_back(*thought)
                 }

@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
-use super::{AdminError, no_such_player, told};
+use noughts_protocol::PlayerId;
+
+use super::{AdminError, told};
 use crate::store::DatabaseUrl;
-use crate::store::Subject;
-use crate::store::postgres::{SharedBans, import, list_reports};
+use crate::store::postgres::{Desk, import, list_reports};
+use crate::store::{StoreError, Subject};
 
 /// Copies all that a stopped server keeps in the folder `from` into an empty database, in one
 /// transaction. The folder stays usable. Gives each table's name and its number of rows.
@@ -14,7 +16,7 @@ pub fn migrate(from: &Path, to: &DatabaseUrl) -> Result<Vec<(&'static str, u64)>
 }
 
 pub(super) fn bans(url: &DatabaseUrl) -> Result<Vec<String>, AdminError> {
-    block_on(async { SharedBans::open(url).await.map_err(told)?.list().await.map_err(told) })
+    operate(url, async |desk| desk.list().await)
 }
 
 pub(super) fn reports(url: &DatabaseUrl) -> Result<Vec<(i64, String)>, AdminError> {
@@ -26,15 +28,33 @@ pub(super) fn set_ban(
     subject: Subject,
     banned: bool,
 ) -> Result<bool, AdminError> {
-    block_on(async {
-        let bans = SharedBans::open(url).await.map_err(told)?;
-        if let (Subject::Player(player), true) = (subject, banned)
-            && !bans.has_player(player).await.map_err(told)?
-        {
-            return Err(no_such_player(player));
-        }
-        bans.set(&subject.to_string(), banned).await.map_err(told)
-    })
+    operate(url, async |desk| desk.set(&subject.to_string(), banned).await)
+}
+
+pub(super) fn has_player(url: &DatabaseUrl, player: PlayerId) -> Result<bool, AdminError> {
+    operate(url, async |desk| desk.has_player(player).await)
+}
+
+pub(super) fn players(
+    url: &DatabaseUrl,
+    only_online: bool,
+) -> Result<Vec<(i64, String, bool)>, AdminError> {
+    operate(url, async |desk| desk.players(only_online).await)
+}
+
+pub(super) fn order_reset(url: &DatabaseUrl, player: i64) -> Result<bool, AdminError> {
+    operate(url, async |desk| desk.order_reset(player).await)
+}
+
+pub(super) fn resets(url: &DatabaseUrl) -> Result<Vec<i64>, AdminError> {
+    operate(url, async |desk| desk.resets().await)
+}
+
+fn operate<T>(
+    url: &DatabaseUrl,
+    work: impl AsyncFnOnce(Desk) -> Result<T, StoreError>,
+) -> Result<T, AdminError> {
+    block_on(async { work(Desk::open(url).await.map_err(told)?).await.map_err(told) })
 }
 
 fn block_on<T>(work: impl Future<Output = Result<T, AdminError>>) -> Result<T, AdminError> {

@@ -14,7 +14,7 @@ use crate::store::sqlite::{self, Export};
 use crate::store::{OpenError, StoreError, record};
 
 /// Their columns have the same names in PostgreSQL, which has more. Of those only `seq` has no default.
-const TABLES: [&str; 14] = [
+const TABLES: [&str; 15] = [
     "games",
     "history",
     "players",
@@ -29,6 +29,7 @@ const TABLES: [&str; 14] = [
     "entries",
     "bouts",
     "ssh_keys",
+    "name_resets",
 ];
 
 /// Gives the number of rows copied from each table.

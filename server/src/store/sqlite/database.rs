@@ -13,7 +13,7 @@ use crate::base::time::Time;
 use crate::store::game_ids::GameKey;
 use crate::store::{
     Answer, Batch, GameIds, Key, KeyClaim, Keyholder, Ladder, Loaded, Page, PageQuery, Question,
-    Ranked, Reads, Restored, StoreError, StoredPlayer, Written,
+    Ranked, Reads, Restored, StoreError, StoredPlayer, Written, name_resets,
 };
 
 pub(crate) struct Database {
@@ -158,6 +158,15 @@ impl Database {
 
     pub(crate) fn drop_subscription(&self, endpoint: &str) -> Result<(), StoreError> {
         Ok(filings::drop_subscription(&self.connection, endpoint)?)
+    }
+
+    pub(crate) fn name_resets(&self) -> Result<Vec<i64>, StoreError> {
+        let mut list = self.connection.prepare_cached(name_resets::LIST)?;
+        Ok(list.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    }
+
+    pub(crate) fn finish_reset(&self, player: i64) -> Result<(), StoreError> {
+        Ok(self.connection.execute(name_resets::FINISH, [player]).map(drop)?)
     }
 
     pub(crate) fn keyholder(&self, key: Hash) -> Result<Option<Keyholder>, StoreError> {
