@@ -1,12 +1,11 @@
 //! Compresses the page's assets, and names their version by a digest.
 
 use std::hash::{DefaultHasher, Hasher};
-use std::io::{self, Write};
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::{env, fs, io};
 
-use flate2::Compression;
-use flate2::write::GzEncoder;
+use zopfli::{Format, Options};
 
 fn main() -> io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?);
@@ -16,9 +15,10 @@ fn main() -> io::Result<()> {
         println!("cargo::rerun-if-changed={}", source.display());
         let bytes = fs::read(source)?;
         version.write(&bytes);
-        let mut gzip = GzEncoder::new(Vec::new(), Compression::best());
-        gzip.write_all(&bytes)?;
-        fs::write(out.join(format!("{name}.gz")), gzip.finish()?)?;
+        let gzip = fs::File::create(out.join(format!("{name}.gz")))?;
+        // Further passes slow the build and save next to nothing.
+        let one_pass = Options { iteration_count: NonZeroU64::MIN, ..Options::default() };
+        zopfli::compress(one_pass, Format::Gzip, &bytes[..], gzip)?;
         fs::write(out.join(name), bytes)?;
     }
     println!("cargo::rustc-env=PAGE_VERSION={:016x}", version.finish());

@@ -65,7 +65,7 @@ impl LocationArg {
 #[derive(Args)]
 #[command(next_help_heading = "Server")]
 pub(crate) struct ServeArgs {
-    /// Where to listen; 0.0.0.0:7333 is open to other machines [default: 127.0.0.1:7333; serve with PORT set: 0.0.0.0:PORT; host without a tunnel: 0.0.0.0:7333]
+    /// Where to listen; 0.0.0.0:7333 is open to other machines. Without it, serve takes 0.0.0.0:PORT if PORT is set [default: 127.0.0.1:7333; host without a tunnel: 0.0.0.0:7333]
     #[arg(long, env = "NOUGHTS_LISTEN", value_name = "ADDR", value_parser = parse_listen)]
     pub(crate) listen: Option<SocketAddr>,
     #[command(flatten)]

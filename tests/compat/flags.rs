@@ -23,12 +23,13 @@ impl Entry {
 
     /// What a script may rely on. The wording and the names of values are free to change.
     fn promises(&self, position: usize) -> Vec<String> {
-        let value = match self.form.find(['<', '[']).map(|at| &self.form[at..=at]) {
-            Some("<") => "needs a value",
-            Some(_) => "may have a value",
-            None => "takes no value",
+        // A value that becomes optional breaks no script, and one that becomes required does.
+        let value: &[&str] = match self.form.find(['<', '[']).map(|at| &self.form[at..=at]) {
+            Some("<") => &["takes a value"],
+            Some(_) => &["takes a value", "may go without its value"],
+            None => &["takes no value"],
         };
-        let mut promises = vec![value.to_owned()];
+        let mut promises: Vec<String> = value.iter().map(ToString::to_string).collect();
         promises.extend(self.form.split_once(", ").map(|(short, _)| format!("is also {short}")));
         for note in self.about.split('[').filter_map(|rest| Some(rest.split_once(']')?.0)) {
             match note.split_once(": ") {

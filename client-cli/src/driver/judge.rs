@@ -66,7 +66,9 @@ fn review(game: &Position, report: &mpsc::Sender<Happening>, turn: Option<Semaph
         std::thread::sleep(took);
         drop(turn);
     }
-    let _ = unsent.map(|unsent| report.blocking_send(unsent.into_inner()));
+    if let Some(unsent) = unsent {
+        let _ = report.blocking_send(unsent.into_inner());
+    }
 }
 
 fn time_a_move(game: &Position, is_visit: bool) -> Duration {

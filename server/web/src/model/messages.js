@@ -70,7 +70,7 @@ function welcomed(welcome) {
     several: welcome.features?.includes("games") ?? false,
     hasPlayed: Boolean(welcome.last_game),
     publicRoot: welcome.url ? publicRoot(new URL(welcome.url)) : root,
-    ssh: welcome.ssh && sshCommand(welcome.ssh),
+    ssh: welcome.ssh ? sshCommand(welcome.ssh) : undefined,
     noChat: welcome.no_chat ?? false,
     hidden: welcome.hidden ?? false,
     blocked: new Set(welcome.blocked),
