@@ -1,4 +1,4 @@
-# Noughts on PostgreSQL. First: echo "POSTGRES_PASSWORD=$(openssl rand -hex 16)" > .env
+# Noughts on PostgreSQL. Once, before the first start: echo "POSTGRES_PASSWORD=$(openssl rand -hex 16)" > .env
 services:
   noughts:
     build: .
@@ -7,7 +7,8 @@ services:
       - "7333:7333"
       - "2222:2222"
     environment:
-      NOUGHTS_DATABASE: postgres://noughts:${POSTGRES_PASSWORD:?put it in .env}@database/noughts
+      # That image has no TLS, and only these two containers share its network.
+      NOUGHTS_DATABASE: postgres://noughts:${POSTGRES_PASSWORD:?put it in .env}@database/noughts?sslmode=disable
       NOUGHTS_SSH_LISTEN: 0.0.0.0:2222
     volumes:
       - noughts:/data

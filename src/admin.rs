@@ -50,7 +50,7 @@ pub(crate) enum Admin {
     },
     /// Show who is online on your server, or find its players by name
     Players {
-        /// All whose name holds this, online or not
+        /// All whose name holds this, online or not; or a player's id or page
         name: Vec<String>,
         #[command(flatten)]
         data: LocationArg,
@@ -84,11 +84,11 @@ impl Admin {
         LogArgs::default().start();
         let report = match self {
             Admin::Backup { file, data } => {
-                admin::backup(&data.folder()?, &file)?;
+                admin::backup(&data.folder_in_use()?, &file)?;
                 format!("wrote {}\n", file.display())
             }
             Admin::Restore { file, data } => {
-                let data = data.folder()?;
+                let data = data.folder_in_use()?;
                 admin::restore(&file, &data)?;
                 format!("restored {}\n", data.display())
             }
@@ -104,13 +104,14 @@ impl Admin {
                 }
             }
             Admin::Players { name, data } if name.is_empty() => {
-                whom::lines(&admin::players(&data.location()?, None)?)
+                let location = data.location()?;
+                whom::lines(&location, &admin::players(&location, None)?)?
             }
             Admin::Players { name, data } => {
-                let name = name.join(" ");
-                let found = admin::players(&data.location()?, Some(&name))?;
+                let (location, name) = (data.location()?, name.join(" "));
+                let found = admin::players(&location, Some(&name))?;
                 ensure!(!found.is_empty(), "no player's name holds {name:?}");
-                whom::search(&found)
+                whom::search(&location, &found)?
             }
             Admin::ResetName { who, data } => {
                 let location = data.location()?;

@@ -80,6 +80,7 @@ impl Domain {
     /// Resolves once there is a certificate that has not expired.
     pub(crate) async fn certified(&self) {
         if self.shelf.validity().is_none_or(|valid| valid.end < SystemTime::now()) {
+            tracing::info!("not serving until there is a certificate for {}", self.name);
             self.insist().await;
         }
     }

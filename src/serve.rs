@@ -31,6 +31,16 @@ impl DataArg {
     pub(crate) fn folder(&self) -> anyhow::Result<PathBuf> {
         self.data.clone().map_or_else(home::server_data, Ok)
     }
+
+    /// Refuses the usual folder where the server is on PostgreSQL, since what it holds is stale.
+    pub(crate) fn folder_in_use(&self) -> anyhow::Result<PathBuf> {
+        anyhow::ensure!(
+            self.data.is_some() || std::env::var_os("NOUGHTS_DATABASE").is_none(),
+            "NOUGHTS_DATABASE is set, and PostgreSQL's data is copied with pg_dump and pg_restore; \
+             for a data folder, give --data"
+        );
+        self.folder()
+    }
 }
 
 /// The data folder, or the database in its place.

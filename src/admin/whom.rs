@@ -7,19 +7,22 @@ use noughts_server::admin::{self, Listed, Location, Subject};
 /// The most players that a search prints.
 const MOST_SHOWN: usize = 100;
 
-/// A name counts only if just one player has it, or one that looks like it, `among` those who could be meant.
+/// A name counts only if just one player has it or one that looks like it, or just one `preferred` player.
 pub(super) fn meant(
     location: &Location,
     words: &[String],
-    among: impl Fn(&Listed) -> bool,
+    preferred: impl Fn(&Listed) -> bool,
 ) -> anyhow::Result<Subject> {
     let text = words.join(" ");
     let subject = text.parse::<Subject>();
     if let Ok(address @ Subject::Address(_)) = subject {
         return Ok(address);
     }
-    let found = Vec::from_iter(admin::players(location, Some(&text))?.into_iter().filter(among));
-    let namesakes = Vec::from_iter(found.iter().filter(|player| player.is_called(&text)).cloned());
+    let found = admin::players(location, Some(&text))?;
+    let mut namesakes = Vec::from_iter(found.iter().filter(|it| it.is_called(&text)).cloned());
+    if namesakes.iter().any(&preferred) {
+        namesakes.retain(preferred);
+    }
     match (&namesakes[..], subject) {
         // Anyone can take another's id for a name, and twelve letters may be just a name.
         ([_, ..], Ok(Subject::Player(id))) if admin::has_player(location, id)? => {
@@ -29,28 +32,33 @@ pub(super) fn meant(
         ([player], _) => Ok(Subject::Player(player.id)),
         ([], _) if found.is_empty() => {
             let usage = format!(
-                "no such player is called {text:?}; expected a name, a player's id or an address\n"
+                "there is no such player as {text:?}; expected a name, a player's id or an address\n"
             );
             clap::Error::raw(ErrorKind::ValueValidation, usage).exit()
         }
         ([], _) => bail!(
             "nobody is called just {text:?}, so nothing was done; give an id:\n{}",
-            search(&found)
+            search(location, &found)?
         ),
         _ => bail!(
             "several are called {text:?}, so nothing was done; give an id:\n{}",
-            search(&namesakes)
+            search(location, &namesakes)?
         ),
     }
 }
 
-pub(super) fn search(found: &[Listed]) -> String {
+pub(super) fn search(location: &Location, found: &[Listed]) -> anyhow::Result<String> {
     let (shown, rest) = found.split_at(found.len().min(MOST_SHOWN));
     let more = (!rest.is_empty()).then(|| format!("and {} more\n", rest.len()));
-    lines(shown) + &more.unwrap_or_default()
+    Ok(lines(location, shown)? + &more.unwrap_or_default())
 }
 
-pub(super) fn lines(players: &[Listed]) -> String {
-    let presence = |player: &Listed| if player.online { "online" } else { "away" };
-    players.iter().map(|it| format!("{}\t{}\t{}\n", it.id, presence(it), it.name)).collect()
+pub(super) fn lines(location: &Location, players: &[Listed]) -> anyhow::Result<String> {
+    let bans = admin::bans(location)?;
+    let standing = |player: &Listed| match player.online {
+        _ if bans.contains(&Subject::Player(player.id)) => "banned",
+        true => "online",
+        false => "away",
+    };
+    Ok(players.iter().map(|it| format!("{}\t{}\t{}\n", it.id, standing(it), it.name)).collect())
 }

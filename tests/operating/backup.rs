@@ -44,6 +44,17 @@ async fn a_backup_taken_during_play_restores_games_players_and_bans() {
 }
 
 #[test]
+fn a_folder_left_behind_for_postgresql_is_not_taken_for_the_servers_data() {
+    let home = tempfile::tempdir().unwrap();
+    for verb in ["backup", "restore"] {
+        let mut noughts = crate::support::noughts(home.path());
+        noughts.env("NOUGHTS_DATABASE", "postgres://localhost/games").args([verb, "copy.db"]);
+        let ran = noughts.current_dir(&home).output().unwrap();
+        assert!(!ran.status.success() && String::from_utf8_lossy(&ran.stderr).contains("pg_dump"));
+    }
+}
+
+#[test]
 fn nothing_is_overwritten_and_only_a_backup_is_restored() {
     let (server, folder) = (TestServer::start(), tempfile::tempdir().unwrap());
     let (file, fresh) = (folder.path().join("backup.db"), folder.path().join("fresh"));

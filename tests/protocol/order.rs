@@ -15,6 +15,7 @@ async fn players_are_found_by_part_of_a_name_and_those_online_are_listed() {
     let only_zoe = async || (server.operate(&["players"]) == Ok(here.clone())).then_some(());
     eventually("one is online", only_zoe).await;
     assert_eq!(server.operate(&["players", "ZO"]), Ok(format!("{here}{away}")));
+    assert_eq!(server.operate(&["players", zoe.id()]).unwrap(), here);
     assert_eq!(server.operate(&["players", "zoË", "b"]), Ok(here));
     assert!(server.operate(&["players", "%"]).unwrap_err().contains("no player's name"));
 }
@@ -32,6 +33,12 @@ async fn a_name_bans_only_if_it_is_one_players_alone() {
     assert_eq!(server.operate(&["ban", "christabelle"]), Ok(format!("banned {}\n", long.id())));
     assert_eq!(server.operate(&["ban", eve.id()]), Ok(format!("banned {}\n", eve.id())));
     assert_eq!(server.operate(&["unban", "Eve"]), Ok(format!("unbanned {}\n", eve.id())));
+
+    let tag = format!("#{}", &cyrillic.id()[..4]);
+    assert!(server.operate(&["unban", "Eve", &tag]).unwrap_err().contains("there is no ban"));
+    assert_eq!(server.operate(&["ban", "Eve", &tag]), Ok(format!("banned {}\n", cyrillic.id())));
+    let listed = server.operate(&["players", "Christa"]).unwrap();
+    assert_eq!(listed, format!("{}\tbanned\tChristabelle\n", long.id()));
 }
 
 #[tokio::test]

@@ -22,6 +22,8 @@ const WINDOWS = [
 
 /** The selectors that match nothing, or something that is cut off or covered. */
 function hidden(selectors) {
+  // A control that takes no tap for a moment is in view, but no point would find it.
+  for (const control of document.querySelectorAll("[data-fresh]")) control.removeAttribute("data-fresh");
   const isWhole = (element) => {
     const { left, top, right, bottom, height } = element.getClientRects()[0] ?? {};
     const isAt = (y) => element.contains(document.elementFromPoint((left + right) / 2, y));

@@ -156,7 +156,8 @@ test("a tournament's wall goes from the QR code to the podium, and never to its 
   await page.clock.fastForward(4000);
   places[2] = games.map(labelOf).find((label) => !places.includes(label));
   await hasPlaces(page, places);
-  assert.equal(await page.locator(".ranking li").first().textContent(), `1${nameOf(ending.x)}2`);
+  const leader = new RegExp(`^1${nameOf(ending.x)}2$`);
+  await page.locator(".ranking li").first().filter({ hasText: leader }).waitFor();
   await assertFitsProjectors(page);
 
   await host.ask({ type: "finish", tournament });

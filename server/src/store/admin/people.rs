@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use noughts_protocol::{Name, PlayerId};
 
-use super::{AdminError, Location, cannot, no_such_player, open_live, shared};
+use super::{AdminError, Location, Subject, cannot, no_such_player, open_live, shared};
 use crate::account::{made_up, name};
 use crate::store::name_resets::{LIST, ORDER};
 use crate::store::notice::{self, ring_bell};
@@ -24,13 +24,19 @@ pub struct Listed {
 }
 
 impl Listed {
-    /// Whether their name could be taken for this one.
+    /// Whether their name could be taken for this one. Players see namesakes with the start of
+    /// their id, as in `Eve #en42`, and that counts too.
     pub fn is_called(&self, text: &str) -> bool {
-        name::are_alike(&self.name, text)
+        let is_tagged = |(called, tag): (&str, &str)| {
+            name::are_alike(&self.name, called.trim())
+                && self.id.to_string().starts_with(&tag.trim().to_lowercase())
+        };
+        name::are_alike(&self.name, text) || text.rsplit_once('#').is_some_and(is_tagged)
     }
 }
 
-/// Those whose name holds the text or looks like it, or without one all who are online. Online ones come first.
+/// Those whose name holds the text or looks like it, or whose id or page it is. Without a text,
+/// all who are online. Online ones come first.
 pub fn players(location: &Location, text: Option<&str>) -> Result<Vec<Listed>, AdminError> {
     let rows = match location {
         Location::Database(url) => shared::players(url, text.is_none())?,
@@ -42,7 +48,9 @@ pub fn players(location: &Location, text: Option<&str>) -> Result<Vec<Listed>, A
         name,
         online,
     };
+    let subject = text.and_then(|text| text.parse().ok());
     let is_wanted = |player: &Listed| match &part {
+        Some(_) if subject == Some(Subject::Player(player.id)) => true,
         Some(part) => {
             player.name.to_lowercase().contains(part) || text.is_some_and(|it| player.is_called(it))
         }
