@@ -1,4 +1,4 @@
-// Rules shared by both servers. A board is nine cells: 0 empty, 1 X, 2 O.
+// Rules shared by the servers. A board is nine cells: 0 empty, 1 X, 2 O.
 
 /**
  * @typedef {{ [cell: number]: number, includes(mark: number): boolean }} Board

@@ -1,8 +1,8 @@
-//! One WebSocket to a Noughts server or to the relay.
+//! One WebSocket to a server of any kind.
 
 use std::fmt;
 use std::net::{Ipv4Addr, SocketAddr};
-use std::sync::atomic::{AtomicU8, Ordering};
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -20,6 +20,13 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
 const LANES: usize = 50;
 /// Linux searches slowly for a free port once an address has used half of them.
 const SOURCE_ADDRESSES: u8 = 16;
+
+static PINGS: AtomicU64 = AtomicU64::new(0);
+
+/// By all clients so far.
+pub(crate) fn pings_heard() -> u64 {
+    PINGS.load(Ordering::Relaxed)
+}
 
 pub(crate) struct Client {
     socket: WebSocketStream<TcpStream>,
@@ -104,19 +111,33 @@ impl Client {
         Ok(client)
     }
 
-    pub(crate) async fn send(&mut self, text: String) -> Result<()> {
-        Ok(self.socket.send(Message::text(text)).await?)
+    pub(crate) async fn send(&mut self, message: impl Into<Message>) -> Result<()> {
+        Ok(self.socket.send(message.into()).await?)
     }
 
-    /// The next message, unless it is a refusal. Pings are answered on the way.
-    pub(crate) async fn any(&mut self) -> Result<Utf8Bytes> {
+    /// Pings are answered on the way.
+    pub(crate) async fn frame(&mut self) -> Result<Message> {
         loop {
             match self.socket.next().await.context("the socket ended")?? {
-                Message::Text(text) if kind(&text) == "error" => bail!(Refused(text)),
-                Message::Text(text) => return Ok(text),
-                Message::Ping(_) => {}
-                other => bail!("unexpected: {other:?}"),
+                Message::Ping(_) => _ = PINGS.fetch_add(1, Ordering::Relaxed),
+                other => return Ok(other),
             }
+        }
+    }
+
+    /// Drops whatever comes before the answer to a ping.
+    pub(crate) async fn round_trip(&mut self) -> Result<()> {
+        self.send(Message::Ping(Default::default())).await?;
+        while !self.frame().await?.is_pong() {}
+        Ok(())
+    }
+
+    /// The next message, unless it is a refusal.
+    pub(crate) async fn any(&mut self) -> Result<Utf8Bytes> {
+        match self.frame().await? {
+            Message::Text(text) if kind(&text) == "error" => bail!(Refused(text)),
+            Message::Text(text) => Ok(text),
+            other => bail!("unexpected: {other:?}"),
         }
     }
 

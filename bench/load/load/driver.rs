@@ -5,15 +5,25 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use hdrhistogram::Histogram;
-use serde::Deserialize;
+use rand::prelude::*;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::Instant;
 
-use crate::pair::Pair;
+use crate::alarm::Alarm;
 
-/// What happened since the last sample. The peers' driver reports the same.
-#[derive(Clone, Copy, Deserialize)]
+/// Two players on any server, who check all that they are shown.
+pub(crate) trait Table: Send + 'static {
+    /// Plays the next move of the draw, and says when the opponent had it.
+    fn play(&mut self) -> impl Future<Output = Result<Instant>> + Send;
+    /// Does what must come before the next move.
+    fn go_on(&mut self) -> impl Future<Output = Result<()>> + Send;
+    /// Keeps both connected. It ends only by failing.
+    fn idle(&mut self) -> impl Future<Output = Result<()>> + Send;
+}
+
+/// What happened since the last sample.
+#[derive(Clone, Copy)]
 pub(crate) struct Sample {
     pub moves: f64,
     /// Games in which no move was made.
@@ -21,8 +31,6 @@ pub(crate) struct Sample {
     /// From when a move was due until the opponent had it.
     pub p50_ms: f64,
     pub p99_ms: f64,
-    /// The peers' driver leaves it out.
-    #[serde(default)]
     pub slowest_ms: f64,
 }
 
@@ -42,6 +50,17 @@ struct Schedule {
     games: u32,
     /// From one move to the next, over all games. Without it a move is due when the last arrives.
     gap: Option<Duration>,
+    tick: Option<Duration>,
+}
+
+impl Schedule {
+    /// Each game keeps the pace, but not to the beat, so that moves crowd and thin out as strangers' do.
+    fn due(&self, slot: u32, luck: &mut impl Rng) -> Instant {
+        let Some(gap) = self.gap else { return Instant::now() };
+        let after = gap * slot + (gap * self.games).mul_f64(luck.random_range(0.0..0.5));
+        let on_a_tick = |tick: Duration| tick.mul_f64(after.div_duration_f64(tick).ceil());
+        self.start + self.tick.filter(|tick| !tick.is_zero()).map_or(after, on_a_tick)
+    }
 }
 
 struct Tally {
@@ -62,7 +81,7 @@ impl Driver {
     }
 
     /// The pair sits still until [`Driver::play`].
-    pub(crate) fn add(&self, mut pair: Pair) {
+    pub(crate) fn add(&self, mut pair: impl Table) {
         let (mut schedule, tally) = (self.schedule.subscribe(), self.tally.clone());
         let number = {
             let moves = &mut lock(&tally).moves;
@@ -79,10 +98,10 @@ impl Driver {
         });
     }
 
-    pub(crate) fn play(&self, moves_a_second: Option<usize>) {
+    pub(crate) fn play(&self, moves_a_second: Option<usize>, tick: Option<Duration>) {
         let games = lock(&self.tally).moves.len() as u32;
         let gap = moves_a_second.map(|rate| Duration::from_secs(1) / rate as u32);
-        self.schedule.send_replace(Some(Schedule { start: Instant::now(), games, gap }));
+        self.schedule.send_replace(Some(Schedule { start: Instant::now(), games, gap, tick }));
     }
 
     pub(crate) fn sample(&self) -> Result<Sample> {
@@ -108,12 +127,21 @@ fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
 }
 
 /// A late move does not shift the schedule, so a stall is charged to every move that it delays.
-async fn replay(mut pair: Pair, number: usize, plan: Schedule, tally: &Mutex<Tally>) -> Result<()> {
-    let mut slot = number as u32;
+async fn replay(
+    mut pair: impl Table,
+    number: usize,
+    plan: Schedule,
+    tally: &Mutex<Tally>,
+) -> Result<()> {
+    let (mut slot, mut luck) = (number as u32, SmallRng::seed_from_u64(number as u64));
+    let mut alarm = plan.gap.map(|_| Alarm::new()).transpose()?;
     loop {
-        let due = plan.gap.map_or_else(Instant::now, |gap| plan.start + gap * slot);
-        if due > Instant::now() {
-            sleep_until(due).await;
+        let due = plan.due(slot, &mut luck);
+        if let Some(alarm) = &mut alarm {
+            tokio::select! {
+                rung = alarm.ring_at(due) => rung?,
+                failed = pair.idle() => failed?,
+            }
         }
         let took = pair.play().await? - due;
         {
@@ -121,9 +149,7 @@ async fn replay(mut pair: Pair, number: usize, plan: Schedule, tally: &Mutex<Tal
             tally.moves[number] += 1;
             tally.micros.record(took.as_micros() as u64)?;
         }
-        if pair.is_over() {
-            pair.rematch().await?;
-        }
+        pair.go_on().await?;
         slot = slot.wrapping_add(plan.games);
     }
 }

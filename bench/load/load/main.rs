@@ -1,5 +1,6 @@
 //! Measures the Noughts server beside its peers and a bare relay. `bench/run` builds and starts it.
 
+mod alarm;
 mod client;
 mod cpu;
 mod crowd;
@@ -19,6 +20,7 @@ mod scenarios;
 mod state;
 
 use std::net::SocketAddr;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -52,6 +54,12 @@ struct Options {
     /// Divides every number of games, sockets and moves a second
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     shrink: u32,
+    /// For `latency`: moves a second, over all games
+    #[arg(long, value_delimiter = ',', default_value = "200,1000,5000")]
+    paces: Vec<NonZeroUsize>,
+    /// Holds each paced move until the next such tick, so that they come in bursts
+    #[arg(long, value_parser = humantime::parse_duration)]
+    tick: Option<Duration>,
     /// Compares these servers only
     #[arg(long, value_delimiter = ',')]
     only: Vec<Contender>,
@@ -61,7 +69,7 @@ struct Options {
     /// The binary to measure
     #[arg(long, default_value = "target/release/noughts")]
     noughts: PathBuf,
-    /// Another build, such as the last release, to run beside it in `cpu`, `memory` and `latency`
+    /// Another build, such as the last release, to run beside it in `cpu`, `memory`, `latency` and `idle`
     #[arg(long, value_name = "BINARY")]
     baseline: Option<PathBuf>,
     /// Where databases go, so the disk that is measured. `stored` keeps its filled ones there

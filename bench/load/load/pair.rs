@@ -9,9 +9,14 @@ use serde_json::json;
 use tokio::time::{Instant, sleep};
 
 use crate::client::{Client, Refused, in_lanes};
+use crate::driver::Table;
 use crate::state::{DRAW, State, reason_at};
 
 const RETRY_PAUSE: Duration = Duration::from_millis(100);
+
+pub(crate) fn move_request(game: &str, ply: usize, cell: usize) -> String {
+    format!(r#"{{"type":"move","game":"{game}","ply":{ply},"cell":{cell}}}"#)
+}
 
 pub(crate) struct Pair {
     /// X, then O.
@@ -68,7 +73,7 @@ impl Pair {
     }
 
     pub(crate) fn move_request(&self, ply: usize) -> String {
-        format!(r#"{{"type":"move","game":"{}","ply":{ply},"cell":{}}}"#, self.game, DRAW[ply])
+        move_request(&self.game, ply, DRAW[ply])
     }
 
     pub(crate) fn rematch_request(&self, verb: &str) -> String {
@@ -179,6 +184,20 @@ impl Pair {
         ensure!(also(&state), "unexpected: {early}");
         self.states += 1;
         Ok(arrived)
+    }
+}
+
+impl Table for Pair {
+    async fn play(&mut self) -> Result<Instant> {
+        Pair::play(self).await
+    }
+
+    async fn go_on(&mut self) -> Result<()> {
+        if self.is_over() { self.rematch().await } else { Ok(()) }
+    }
+
+    async fn idle(&mut self) -> Result<()> {
+        Pair::idle(self).await
     }
 }
 

@@ -48,10 +48,15 @@ impl Script {
         last.iter_mut().for_each(|text| *text = text.replace(&next, &pair.game));
         Ok(Script { game: pair.game, answers })
     }
+
+    /// The mean of what a player is sent for a move.
+    pub(crate) fn bytes_a_move(&self) -> usize {
+        self.answers[..DRAW.len()].iter().flatten().map(String::len).sum::<usize>() / DRAW.len()
+    }
 }
 
 async fn until_pong(client: &mut Client) -> Result<Vec<String>> {
-    client.send(r#"{"type":"ping"}"#.into()).await?;
+    client.send(r#"{"type":"ping"}"#).await?;
     let mut texts = Vec::new();
     loop {
         match client.any().await? {

@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
-use serde_json::json;
 use tempfile::TempDir;
 use tokio::process::Command;
 use tokio::time::sleep;
@@ -16,10 +15,13 @@ use crate::client::{Client, in_lanes};
 use crate::driver::{Driver, Sample};
 use crate::http::Commits;
 use crate::pair::Pair;
-use crate::peer::{self, PeerDriver};
+use crate::peer;
 use crate::process::{Process, Usage};
 use crate::relay::Script;
 use crate::{Options, name_of};
+
+/// How often Noughts pings a socket.
+pub(crate) const PING_EVERY: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(crate) enum Contender {
@@ -30,6 +32,12 @@ pub(crate) enum Contender {
     /// As `noughts`, with the binary named by --baseline
     Baseline,
     Relay,
+    /// Bun, with a synced SQLite commit before moves are shown
+    BunDurable,
+    /// Bun, storing nothing
+    Bun,
+    /// The same, with pings as frequent as those of Noughts
+    BunPinging,
     /// State sent as schema patches
     Colyseus,
     /// State sent as plain broadcasts
@@ -46,12 +54,12 @@ impl fmt::Display for Contender {
 pub(crate) struct Rig {
     contender: Contender,
     pub driver: Driver,
-    peer: Option<PeerDriver>,
+    tick: Option<Duration>,
     /// The servers that were started here.
     pub processes: Vec<Process>,
     pub addresses: Vec<SocketAddr>,
-    /// The id in the relay's script.
-    relayed_game: String,
+    /// The id in the script that was recorded from Noughts.
+    recorded_game: String,
     seated: usize,
     pub folder: TempDir,
 }
@@ -88,10 +96,10 @@ impl Rig {
         Ok(Rig {
             contender,
             driver: Driver::new()?,
-            peer: None,
+            tick: options.tick,
             processes: Vec::new(),
             addresses: Vec::new(),
-            relayed_game: String::new(),
+            recorded_game: String::new(),
             seated: 0,
             folder: options.scratch()?,
         })
@@ -106,24 +114,37 @@ impl Rig {
                 rig.launch(serve(binary, "--data", rig.folder.path())).await?;
             }
             Contender::Relay => {
-                rig.start_noughts(options).await?;
-                let (script, file) = (Script::record(rig.address()).await?, rig.file("script"));
-                rig.kill().await?;
+                let (script, file) = (rig.record(options).await?, rig.file("script"));
                 std::fs::write(&file, serde_json::to_vec(&script)?)?;
-                rig.relayed_game = script.game;
                 let mut command = Command::new(std::env::current_exe()?);
                 command.arg("--relay").arg(file);
                 rig.launch(command).await?;
             }
-            Contender::Colyseus | Contender::ColyseusPlain | Contender::Boardgameio => {
-                let is_colyseus = contender != Contender::Boardgameio;
-                let script =
-                    if is_colyseus { "colyseus-server.mjs" } else { "boardgameio-server.mjs" };
-                rig.launch(peer::node(script)).await?;
-                rig.peer = Some(PeerDriver::start(&contender.to_string(), rig.address())?);
+            Contender::BunDurable | Contender::Bun | Contender::BunPinging => {
+                let mut command = peer::bun("bun-server.mjs");
+                command.arg(format!("--frame={}", rig.record(options).await?.bytes_a_move()));
+                if contender == Contender::BunDurable {
+                    command.arg("--store").arg(rig.file("bun.db"));
+                } else if contender == Contender::BunPinging {
+                    command.arg(format!("--ping={}", PING_EVERY.as_millis()));
+                }
+                rig.launch(command).await?;
             }
+            Contender::Colyseus | Contender::ColyseusPlain => {
+                rig.launch(peer::node("colyseus-server.mjs")).await?
+            }
+            Contender::Boardgameio => rig.launch(peer::node("boardgameio-server.mjs")).await?,
         }
         Ok(rig)
+    }
+
+    /// What Noughts sends in a game, for a server that is to send as much.
+    async fn record(&mut self, options: &Options) -> Result<Script> {
+        self.start_noughts(options).await?;
+        let script = Script::record(self.address()).await?;
+        self.kill().await?;
+        self.recorded_game = script.game.clone();
+        Ok(script)
     }
 
     /// Starts Noughts on whatever is in the rig's folder.
@@ -161,21 +182,32 @@ impl Rig {
             return Pair::open(&self.addresses, number).await;
         }
         let enter = async || Client::connect(self.address(), &format!("/{number}")).await;
-        Ok(Pair::new([enter().await?, enter().await?], self.relayed_game.clone()))
+        Ok(Pair::new([enter().await?, enter().await?], self.recorded_game.clone()))
     }
 
     pub(crate) async fn seat(&mut self, games: usize) -> Result<()> {
-        if let Some(peer) = &mut self.peer {
-            peer.order(json!({"seat": games})).await?;
-        } else if self.contender == Contender::NoughtsRated {
+        if self.contender == Contender::NoughtsRated {
             let pairs = Pair::matched(self.address(), games).await?;
             pairs.into_iter().for_each(|pair| self.driver.add(pair));
         } else {
-            let seat = async |number| self.pair(self.seated + number).await;
-            in_lanes(games, async |number| seat(number).await.map(|pair| self.driver.add(pair)))
-                .await?;
+            in_lanes(games, |number| self.seat_one(self.seated + number)).await?;
         }
         self.seated += games;
+        Ok(())
+    }
+
+    async fn seat_one(&self, number: usize) -> Result<()> {
+        use Contender::*;
+        let (driver, server) = (&self.driver, self.address());
+        match self.contender {
+            Noughts | NoughtsRated | Baseline | Relay => driver.add(self.pair(number).await?),
+            BunDurable | Bun | BunPinging => {
+                driver.add(peer::Bun::open(server, number, &self.recorded_game).await?)
+            }
+            Colyseus => driver.add(peer::Colyseus::open(server, "patched").await?),
+            ColyseusPlain => driver.add(peer::Colyseus::open(server, "plain").await?),
+            Boardgameio => driver.add(peer::BoardgameIo::open(server).await?),
+        }
         Ok(())
     }
 
@@ -187,17 +219,13 @@ impl Rig {
         let before = self.processes[0].resident_bytes()?;
         self.seat(games).await?;
         sleep(options.time).await;
-        self.sample().await?;
+        self.driver.sample()?;
         Ok((self.processes[0].resident_bytes()? - before) / (2 * games) as f64)
     }
 
     /// Sets all who are seated playing.
-    pub(crate) async fn play(&mut self, moves_a_second: Option<usize>) -> Result<()> {
-        match &mut self.peer {
-            Some(peer) => drop(peer.order(json!({"play": moves_a_second.unwrap_or(0)})).await?),
-            None => self.driver.play(moves_a_second),
-        }
-        Ok(())
+    pub(crate) fn play(&self, moves_a_second: Option<usize>) {
+        self.driver.play(moves_a_second, self.tick);
     }
 
     /// Seats games, sets them playing, and measures them once they are warm.
@@ -208,17 +236,17 @@ impl Rig {
         moves_a_second: Option<usize>,
     ) -> Result<Window> {
         self.seat(games).await?;
-        self.play(moves_a_second).await?;
+        self.play(moves_a_second);
         sleep(options.warm_up).await;
         self.measure(options.time).await
     }
 
     pub(crate) async fn measure(&mut self, time: Duration) -> Result<Window> {
         let commits_before = self.commits().await?;
-        self.sample().await?;
+        self.driver.sample()?;
         let (usage_before, started) = (self.usage()?, Instant::now());
         sleep(time).await;
-        let play = self.sample().await?;
+        let play = self.driver.sample()?;
         let (usage, seconds) = (self.usage()?.plus(usage_before, -1.0), started.elapsed());
         let Commits { count, seconds: committing } = self.commits().await?;
         self.require_progress(play.stalled).await?;
@@ -233,17 +261,10 @@ impl Rig {
     pub(crate) async fn require_progress(&mut self, mut stalled: usize) -> Result<()> {
         if stalled > 0 {
             sleep(Duration::from_secs(10)).await;
-            stalled = self.sample().await?.stalled;
+            stalled = self.driver.sample()?.stalled;
         }
         ensure!(stalled == 0, "{stalled} games of {} stalled", self.contender);
         Ok(())
-    }
-
-    async fn sample(&mut self) -> Result<Sample> {
-        match &mut self.peer {
-            Some(peer) => peer.order(json!({})).await,
-            None => self.driver.sample(),
-        }
     }
 
     pub(crate) fn usage(&self) -> Result<Usage> {

@@ -3,6 +3,7 @@
 mod arena;
 mod churn;
 mod disturbed;
+mod idle;
 mod nodes;
 mod peers;
 mod remote;
@@ -20,6 +21,7 @@ use crate::Options;
 use crate::report::Report;
 
 const GAMES: usize = 500;
+const MANY_SOCKETS: usize = 15_000;
 const MOVES_A_SECOND: usize = 5000;
 
 const CPU: &str = "CPU a move, us";
@@ -38,9 +40,11 @@ pub(crate) enum Scenario {
     Cpu,
     /// Memory a seated socket, at 5,000
     Memory,
-    /// Move to opponent, at 5,000 moves a second
+    /// CPU a move and the time to the opponent, at each of --paces
     Latency,
-    /// The same while 50 master bots think on gomoku
+    /// CPU for 15,000 sockets that say nothing
+    Idle,
+    /// Move to opponent, at 5,000 moves a second, while 50 master bots think on gomoku
     Bots,
     /// The same with 5,000 lobby subscribers
     Lobby,
@@ -72,6 +76,7 @@ impl Scenario {
             Scenario::Cpu => peers::cpu(options, report).await,
             Scenario::Memory => peers::memory(options, report).await,
             Scenario::Latency => peers::latency(options, report).await,
+            Scenario::Idle => idle::run(options, report).await,
             Scenario::Bots => disturbed::bots(options, report).await,
             Scenario::Lobby => disturbed::lobby(options, report).await,
             Scenario::Arena => arena::run(options, report).await,

@@ -1,29 +1,32 @@
 //! Noughts, the relay and the peers in turn, on the same work.
 
-use anyhow::Result;
-use clap::ValueEnum;
+use std::fmt::Display;
 
-use super::{CPU, GAMES, MEMORY, MOVES_A_SECOND, P50, P99, SPEED};
+use anyhow::Result;
+
+use super::{CPU, GAMES, MEMORY, P50, P99, SPEED};
 use crate::Options;
 use crate::report::Report;
-use crate::rig::Contender::{self, Baseline, Boardgameio, Colyseus, ColyseusPlain, Noughts, Relay};
-use crate::rig::Rig;
+use crate::rig::Contender::{
+    self, Baseline, Boardgameio, Bun, BunDurable, Colyseus, ColyseusPlain, Noughts, NoughtsRated,
+    Relay,
+};
+use crate::rig::{Rig, Window};
 
 const SEATED_GAMES: usize = 2500;
 const STORE_CPU: &str = "Store thread's CPU a move, us";
-const COMMIT: &str = "Mean commit, ms";
+/// The most moves a second that boardgame.io can keep up with.
+const BOARDGAMEIO_PACE: usize = 1000;
+const ALL: [Contender; 8] =
+    [Noughts, Baseline, BunDurable, Colyseus, Relay, Bun, ColyseusPlain, Boardgameio];
 
 pub(super) async fn cpu(options: &Options, report: &mut Report) -> Result<()> {
-    for contender in options.chosen(Contender::value_variants()) {
+    for contender in options.chosen(&[&ALL[..], &[NoughtsRated]].concat()) {
         let mut rig = Rig::start(options, contender).await?;
         let window = rig.run(options, options.scaled(GAMES), None).await?;
         report.put(CPU, contender, window.a_move(window.usage.cpu_us));
         report.put(SPEED, contender, window.play.moves / window.seconds);
-        report.put("Wake-ups a move", contender, window.a_move(window.usage.wake_ups));
-        if window.commits.count > 0.0 {
-            report.put(STORE_CPU, contender, window.a_move(window.usage.store_us));
-            report.put("Moves a commit", contender, window.play.moves / window.commits.count);
-        }
+        put_details(report, contender, &window);
     }
     report.ratio(CPU, Noughts, Baseline, 1.0);
     report.ratio(CPU, Noughts, Colyseus, 0.5);
@@ -36,39 +39,50 @@ pub(super) async fn cpu(options: &Options, report: &mut Report) -> Result<()> {
 }
 
 pub(super) async fn memory(options: &Options, report: &mut Report) -> Result<()> {
-    for contender in
-        options.chosen(&[Noughts, Baseline, Relay, Colyseus, ColyseusPlain, Boardgameio])
-    {
+    for contender in options.chosen(&ALL) {
         let mut rig = Rig::start(options, contender).await?;
         let bytes = rig.seat_and_weigh(options, options.scaled(SEATED_GAMES)).await?;
         report.put(MEMORY, contender, bytes / 1000.0);
     }
     if let Some(ours) = report.get(MEMORY, Noughts) {
-        report.target(MEMORY, Noughts, ours, 8.0);
+        report.target(MEMORY, Noughts, ours, 6.5);
     }
     report.ratio(MEMORY, Noughts, Colyseus, 0.25);
     Ok(())
 }
 
-/// boardgame.io cannot keep this pace.
 pub(super) async fn latency(options: &Options, report: &mut Report) -> Result<()> {
-    for contender in options.chosen(&[Noughts, Baseline, Relay, Colyseus, ColyseusPlain]) {
-        let mut rig = Rig::start(options, contender).await?;
-        let pace = Some(options.scaled(MOVES_A_SECOND));
-        let window = rig.run(options, options.scaled(GAMES), pace).await?;
-        report.put(P50, contender, window.play.p50_ms);
-        report.put(P99, contender, window.play.p99_ms);
-        report.put(CPU, contender, window.a_move(window.usage.cpu_us));
-        report.put(SPEED, contender, window.play.moves / window.seconds);
-        if window.commits.count > 0.0 {
-            report.put(COMMIT, contender, 1000.0 * window.commits.seconds / window.commits.count);
+    for pace in options.paces.iter().map(|pace| pace.get()) {
+        let at = |contender| format!("{contender} at {pace}");
+        for contender in options.chosen(&ALL) {
+            if contender == Boardgameio && pace > BOARDGAMEIO_PACE {
+                continue;
+            }
+            let mut rig = Rig::start(options, contender).await?;
+            let window = rig.run(options, options.scaled(GAMES), Some(pace)).await?;
+            report.put(CPU, at(contender), window.a_move(window.usage.cpu_us));
+            report.put(P50, at(contender), window.play.p50_ms);
+            report.put(P99, at(contender), window.play.p99_ms);
+            report.put(SPEED, at(contender), window.play.moves / window.seconds);
+            put_details(report, at(contender), &window);
+        }
+        report.ratio(CPU, at(Noughts), at(Baseline), 1.0);
+        if matches!(pace, 1000 | 5000) {
+            report.ratio(CPU, at(Noughts), at(BunDurable), 1.0);
+            report.ratio(P99, at(Noughts), at(BunDurable), 2.0);
+        }
+        if pace == 5000 {
+            report.ratio(CPU, at(Noughts), at(Colyseus), 0.6);
         }
     }
-    report.ratio(CPU, Noughts, Baseline, 1.0);
-    let figures = [(P99, Noughts), (P99, Colyseus), (COMMIT, Noughts)];
-    if let [Some(ours), Some(theirs), Some(commit)] = figures.map(|(it, of)| report.get(it, of)) {
-        let ratio = ours / (theirs + commit);
-        report.target("p99 move to opponent", "noughts / (colyseus + a commit)", ratio, 1.0);
-    }
     Ok(())
+}
+
+fn put_details(report: &mut Report, of: impl Display, window: &Window) {
+    report.put("Wake-ups a move", &of, window.a_move(window.usage.wake_ups));
+    if window.commits.count > 0.0 {
+        report.put(STORE_CPU, &of, window.a_move(window.usage.store_us));
+        report.put("Moves a commit", &of, window.play.moves / window.commits.count);
+        report.put("Mean commit, ms", &of, 1000.0 * window.commits.seconds / window.commits.count);
+    }
 }

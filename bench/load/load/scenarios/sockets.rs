@@ -4,14 +4,14 @@ use anyhow::{Context, Result};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout};
 
-use super::{CPU, GROWTH, MEMORY, SPEED, START_UP, millis};
+use super::{CPU, GROWTH, MANY_SOCKETS, MEMORY, SPEED, START_UP, millis};
 use crate::Options;
 use crate::client::{Client, PATIENCE, in_lanes};
 use crate::report::Report;
 use crate::rig::{Contender, Rig};
 use crate::state::State;
 
-const SOCKETS: [usize; 2] = [1500, 15_000];
+const SOCKETS: [usize; 2] = [1500, MANY_SOCKETS];
 
 pub(super) async fn growth(options: &Options, report: &mut Report) -> Result<()> {
     let sizes = SOCKETS.map(|sockets| options.scaled(sockets / 2));

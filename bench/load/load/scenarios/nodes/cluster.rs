@@ -75,7 +75,7 @@ impl<'a> Cluster<'a> {
             Ok(())
         };
         in_lanes(self.options.scaled(GAMES), seat).await?;
-        self.rig.play(moves_a_second).await?;
+        self.rig.play(moves_a_second);
         sleep(self.options.warm_up).await;
         Ok(())
     }
