@@ -46,7 +46,7 @@ use rand::rngs::StdRng;
 use self::agenda::{Agenda, Dirty, Timer};
 use self::commit::{MOST_A_BATCH, Read, Round, Step};
 use self::decide::Luck;
-pub(crate) use self::effect::{Call, Effect, Frame, Line, Purpose, SocketId, Thought, Topic};
+pub(crate) use self::effect::{Call, Effect, Frame, Line, Purpose, SocketId, Text, Thought, Topic};
 use self::event::{Event, PlayerEvent, ServiceEvent, SocketEvent, TableEvent};
 use self::job::{Course, Job, Sequel};
 use self::parts::Parts;

@@ -8,10 +8,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::net::TcpListener;
+use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 
 use crate::Config;
 use crate::base::metrics::Metrics;
+use crate::base::reactor::Reactor;
 use crate::base::task::vital;
 use crate::net::{self, Bans, Certificate, Door, Limits, Site};
 use crate::push::PushSettings;
@@ -41,9 +43,12 @@ pub enum StartError {
     /// The data folder or the database cannot be opened.
     #[error(transparent)]
     Data(Box<dyn Error + Send + Sync>),
+    #[error("cannot start the server's threads")]
+    #[non_exhaustive]
+    Threads { source: io::Error },
 }
 
-/// A server that holds its data and its port, ready to [`run`](Server::run).
+/// A server that holds its data and its port, ready to [`run`](Server::run). It has threads of its own.
 pub struct Server {
     site: Running,
     certificate: Option<Arc<Certificate>>,
@@ -67,10 +72,8 @@ impl Running {
 
 impl Drop for Running {
     fn drop(&mut self) {
-        if let Ok(runtime) = tokio::runtime::Handle::try_current() {
-            let site = self.0.clone();
-            runtime.spawn(async move { Running::stop(&site).await });
-        }
+        let site = self.0.clone();
+        self.0.service.reactor().runtime().spawn(async move { Running::stop(&site).await });
     }
 }
 
@@ -93,6 +96,11 @@ impl Port {
 impl Server {
     /// Opens the data and the ports, and raises the process's soft limit on open files.
     pub async fn bind(config: Config) -> Result<Server, StartError> {
+        let reactor = Reactor::start().map_err(|source| StartError::Threads { source })?;
+        reactor.run(Server::bind_on(reactor.clone(), config)).await
+    }
+
+    async fn bind_on(reactor: Reactor, config: Config) -> Result<Server, StartError> {
         let certificate = config.tls.clone().map(Certificate::load).transpose();
         let certificate = certificate.map_err(|error| StartError::Tls(error.into()))?;
         let push = PushSettings::load(&config).map_err(|error| StartError::Tls(error.into()))?;
@@ -103,6 +111,7 @@ impl Server {
             config.settings(),
             push,
             metrics.clone(),
+            reactor,
         )
         .await;
         let service = service.map_err(|error| match error {
@@ -148,7 +157,7 @@ impl Server {
         Guests::of(&self.site.0.service)
     }
 
-    /// For a program that runs clients on behalf of visitors. Call it on the runtime that runs the server.
+    /// For a program that runs clients on behalf of visitors.
     pub fn door(&self) -> Door {
         Door::to(&self.site.0)
     }
@@ -163,6 +172,17 @@ impl Server {
     ///
     /// If a task that the server cannot do without panics, the process logs the cause and exits.
     pub async fn run(self, shutdown: impl Future<Output = ()>) {
+        // Dropping `stop`, as cancelling does, stops it too.
+        let (stop, stopped) = oneshot::channel::<()>();
+        let reactor = self.site.0.service.reactor().clone();
+        let ask_to_stop = async {
+            shutdown.await;
+            drop(stop);
+        };
+        tokio::join!(reactor.run(self.serve(stopped)), ask_to_stop);
+    }
+
+    async fn serve(self, stopped: oneshot::Receiver<()>) {
         let Server { site: running, certificate, public, metrics, bell } = self;
         let (bell, notice) = bell.map(|(port, notice)| (port.listener, notice)).unzip();
         let site = &running.0;
@@ -180,7 +200,7 @@ impl Server {
             tasks.spawn(vital("certificate", certificate.follow()));
         }
 
-        shutdown.await;
+        let _ = stopped.await;
         tracing::info!("stopping");
         tasks.shutdown().await;
         drop(notice);

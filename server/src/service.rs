@@ -1,6 +1,5 @@
 //! The hub at work: wired to the real clock, the store, the bot's threads and the sockets' outboxes.
 
-mod fan_out;
 mod guests;
 mod inquiries;
 mod link;
@@ -10,6 +9,7 @@ mod queries;
 mod reviews;
 mod ssh_keys;
 mod thinkers;
+mod window;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -24,7 +24,6 @@ use rand::rngs::StdRng;
 use tokio::sync::{Notify, mpsc, oneshot};
 use tokio::task::JoinHandle;
 
-use self::fan_out::FanOut;
 pub use self::guests::Guests;
 use self::inquiries::Inquiry;
 pub(crate) use self::link::Link;
@@ -33,13 +32,16 @@ pub(crate) use self::outbox::{Outgoing, Writer};
 pub(crate) use self::reviews::ReviewState;
 use self::reviews::Reviews;
 use self::thinkers::{Answer, Thinkers};
+use self::window::Window;
 
 use crate::account::Hash;
+use crate::base::crew::Haste;
 use crate::base::metrics::Metrics;
+use crate::base::reactor::Reactor;
 use crate::base::refusal::store_unavailable;
 use crate::base::task::vital;
 use crate::base::time::{Time, Timekeeper};
-use crate::hub::{Effect, Hub, Settings, SocketId};
+use crate::hub::{Effect, Frame, Hub, Line, Settings, SocketId};
 use crate::push::{Push, PushSettings};
 use crate::store::{DatabaseUrl, Exchange, OpenError, Restored, Store, StoreError};
 
@@ -55,8 +57,10 @@ pub(crate) struct Service(Arc<Shared>);
 struct Shared {
     /// Held for one input of the hub, and never across an `await`.
     core: Mutex<Core>,
+    /// Taken before the hub is let go, and held while its effects are carried out.
+    order_of_effects: Mutex<()>,
     outboxes: DashMap<SocketId, Arc<Outbox>, foldhash::fast::RandomState>,
-    fan_out: FanOut,
+    reactor: Reactor,
     sockets_opened: AtomicU64,
     clock: Arc<Timekeeper>,
     store: Store,
@@ -84,8 +88,8 @@ struct Core {
 }
 
 struct Tasks {
-    store: JoinHandle<()>,
-    others: [JoinHandle<()>; 6],
+    store: async_task::Task<()>,
+    others: [JoinHandle<()>; 5],
 }
 
 impl Service {
@@ -95,6 +99,7 @@ impl Service {
         settings: Settings,
         push: PushSettings,
         metrics: Arc<Metrics>,
+        reactor: Reactor,
     ) -> Result<Service, OpenError> {
         let clock = Arc::new(Timekeeper::new());
         let (store, restored) = Store::open(data, database, &clock).await?;
@@ -103,8 +108,9 @@ impl Service {
         let (inquiries, questions) = mpsc::unbounded_channel();
         let shared = Arc::new(Shared {
             core: Mutex::new(Core { hub, alarm: Time::MAX, store_is_awake: true }),
+            order_of_effects: Mutex::default(),
             outboxes: DashMap::default(),
-            fan_out: FanOut::default(),
+            reactor,
             sockets_opened: AtomicU64::new(1),
             clock,
             push: Push::new(push, store.seed("noughts web push"), metrics.clone()),
@@ -122,14 +128,14 @@ impl Service {
             tasks: Mutex::new(None),
         });
         *shared.tasks.lock() = Some(Tasks {
-            store: tokio::spawn(vital("store", shared.clone().drive_store())),
+            // Among the sockets' jobs, so that a batch is taken after all that has arrived is read.
+            store: shared.reactor.crew().spawn(vital("store", shared.clone().drive_store())),
             others: [
                 tokio::spawn(vital("timer", shared.clone().drive_timers())),
                 tokio::spawn(vital("bot", shared.clone().take_answers(answers))),
                 tokio::spawn(vital("inquiry", inquiries::answer(shared.clone(), questions))),
                 tokio::spawn(vital("node", shared.clone().follow_other_nodes())),
                 tokio::spawn(vital("push", shared.clone().send_pushes())),
-                tokio::spawn(vital("writing", shared.clone().write_frames())),
             ],
         });
         Ok(Service(shared))
@@ -142,7 +148,7 @@ impl Service {
         shared.stopping.store(true, Ordering::SeqCst);
         tasks.others.iter().for_each(JoinHandle::abort);
         shared.batch_ready.notify_one();
-        let _ = tasks.store.await;
+        tasks.store.await;
         shared.outboxes.iter().for_each(|outbox| outbox.close_for_restart());
         shared.awaited_orders.clear();
         shared.store.close(shared.clock.now().time).await;
@@ -150,6 +156,10 @@ impl Service {
 
     pub(crate) fn healthy(&self) -> bool {
         !self.0.is_stopping() && self.0.with_hub(Hub::check_health)
+    }
+
+    pub(crate) fn reactor(&self) -> &Reactor {
+        &self.0.reactor
     }
 
     pub(crate) fn push(&self) -> &Push {
@@ -186,12 +196,11 @@ impl Shared {
         self.stopping.load(Ordering::SeqCst)
     }
 
-    /// Calls the hub at the present time and carries out what it asks. Frames are queued under
-    /// the lock, which is what keeps them in order.
+    /// Calls the hub at the present time and carries out what it asks.
     fn with_hub<T>(&self, call: impl FnOnce(&mut Hub) -> T) -> T {
-        let core = &mut *self.core.lock();
+        let mut core = self.core.lock();
+        let entered = Instant::now();
         let answer = core.hub.at(self.clock.now(), call);
-        core.hub.take_effects().for_each(|effect| self.carry_out(effect));
         if !core.store_is_awake && core.hub.has_batch() {
             core.store_is_awake = true;
             self.batch_ready.notify_one();
@@ -200,6 +209,11 @@ impl Shared {
             core.alarm = sooner;
             self.deadline_moved.notify_one();
         }
+        let effects = Vec::from_iter(core.hub.take_effects());
+        let _in_order = (!effects.is_empty()).then(|| self.order_of_effects.lock());
+        self.metrics.hub_busy_seconds.inc_by(entered.elapsed().as_secs_f64());
+        drop(core);
+        effects.into_iter().for_each(|effect| self.carry_out(effect));
         answer
     }
 
@@ -208,11 +222,7 @@ impl Shared {
             self.outboxes.get(&socket).iter().for_each(|outbox| change(outbox))
         };
         match effect {
-            Effect::Send(socket, frame) => {
-                if let Some(outbox) = self.outboxes.get(&socket) {
-                    self.fan_out.send(&outbox, frame);
-                }
-            }
+            Effect::Send(socket, frame) => self.send(socket, frame),
             Effect::Close(socket, code, reason) => {
                 tell(socket, &|outbox| outbox.close(code, reason))
             }
@@ -229,8 +239,19 @@ impl Shared {
         }
     }
 
+    fn send(&self, socket: SocketId, frame: Frame) {
+        let line = frame.line;
+        let Some(outbox) = self.outboxes.get(&socket).filter(|outbox| outbox.push(frame)) else {
+            return;
+        };
+        let haste = if line == Line::Players { Haste::Now } else { Haste::CanWait };
+        let outbox = outbox.clone();
+        self.reactor.crew().call(haste, move || outbox.take_turn(line));
+    }
+
     /// While one batch is with the store the next one gathers, so a commit's cost is shared by all in it.
     async fn drive_store(self: Arc<Self>) {
+        let mut window = Window::default();
         loop {
             let Some(batch) = self.with_hub(Hub::take_batch) else {
                 if self.is_stopping() {
@@ -240,9 +261,10 @@ impl Shared {
                 continue;
             };
             let (started, writes) = (Instant::now(), batch.writes());
-            let outcome = self.store.exchange(batch).await;
+            let outcome = self.store.exchange(batch, &self.reactor).await;
+            let ended = Instant::now();
             if writes {
-                self.metrics.commit_seconds.observe(started.elapsed().as_secs_f64());
+                self.metrics.commit_seconds.observe((ended - started).as_secs_f64());
             }
             match outcome {
                 Exchange::Done(receipt) => self.with_hub(|hub| hub.stored(receipt)),
@@ -255,6 +277,9 @@ impl Shared {
                 }),
             }
             self.receipt_came.notify_waiters();
+            if writes {
+                self.reactor.crew().rest(window.after(started..ended)).await;
+            }
         }
     }
 
@@ -279,10 +304,6 @@ impl Shared {
 
     async fn send_pushes(self: Arc<Self>) {
         self.push.run(&self.store).await;
-    }
-
-    async fn write_frames(self: Arc<Self>) {
-        self.fan_out.run().await;
     }
 
     async fn follow_other_nodes(self: Arc<Self>) {

@@ -24,6 +24,7 @@ mod rows;
 pub(crate) mod simulated;
 mod sqlite;
 mod ssh_keys;
+mod standing;
 mod subject;
 mod tournament;
 

@@ -1,7 +1,7 @@
 //! One connection: its deadlines, and noticing that its link has dropped.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use noughts_server::Caller;
 use russh::server::{Handle, start_stream};
@@ -19,6 +19,8 @@ const GREETING_TIME: Duration = Duration::from_secs(10);
 /// For all else before the command. A person may be asked about the host key, and for a passphrase.
 const HANDSHAKE_TIME: Duration = Duration::from_secs(60);
 const PROBE_EVERY: Duration = Duration::from_secs(10);
+/// Probes go out on ticks this far apart, so that many visitors share one wake-up.
+const PROBE_TICK_MS: u32 = 250;
 const ANSWER_TIME: Duration = Duration::from_secs(15);
 /// For the client to take the last output and close. A stopping server cuts it short.
 const CLOSING_TIME: Duration = Duration::from_secs(10);
@@ -60,7 +62,8 @@ async fn converse(stream: TcpStream, caller: Arc<Caller>, shared: &Shared) -> an
 /// Every client answers a session that the server opens, most with a refusal (RFC 4254, 6.1).
 async fn fallen_silent(handle: &Handle) {
     loop {
-        sleep(PROBE_EVERY).await;
+        let now_ms = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_millis();
+        sleep(PROBE_EVERY - Duration::from_millis((now_ms % PROBE_TICK_MS).into())).await;
         let probe = async { handle.channel_open_session().await.ok()?.close().await.ok() };
         if timeout(ANSWER_TIME, probe).await.is_err() {
             return;

@@ -1,97 +1,16 @@
 //! Folders that a crash left: refused untouched by every command if commits are lost, else opened.
 
-use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Output, Stdio};
 
 use rusqlite::Connection;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::database;
-use crate::support::{Table, TestServer, noughts};
+use crate::killed::{Crash, MOVES, edit};
+use crate::support::{Table, TestServer};
 
 const HEADER: usize = 32;
 const FRAME: usize = 24 + 4096;
-const MOVES: usize = 6;
-
-/// A server that was killed in the middle of a game.
-struct Crash {
-    server: TestServer,
-    state: Value,
-    database: PathBuf,
-    log: PathBuf,
-    index: PathBuf,
-    /// The log's length after each move.
-    ends: Vec<usize>,
-}
-
-impl Crash {
-    async fn new() -> Crash {
-        Crash::of(TestServer::start()).await
-    }
-
-    async fn of(mut server: TestServer) -> Crash {
-        let database = database(&server);
-        let [log, index] = ["db-wal", "db-shm"].map(|extension| database.with_extension(extension));
-        let mut table = Table::open(&server, json!({ "variant": "gomoku" })).await;
-        let mut ends = Vec::new();
-        for cell in 0..MOVES {
-            table.play(&[cell as _]).await;
-            ends.push(fs::metadata(&log).unwrap().len() as usize);
-        }
-        server.kill();
-        Crash { state: table.state, server, database, log, index, ends }
-    }
-
-    fn files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
-        let paths = fs::read_dir(self.server.data()).unwrap().map(|file| file.unwrap().path());
-        paths.map(|path| (path.clone(), fs::read(path).unwrap())).collect()
-    }
-
-    fn run(&self, line: &str) -> Output {
-        let data = self.server.data();
-        let mut command = noughts(data.parent().unwrap());
-        command.current_dir(data.parent().unwrap()).args(line.split(' '));
-        command.stdin(Stdio::null()).output().unwrap()
-    }
-
-    /// Every way into the folder fails with these words and changes no byte. Gives the server's.
-    fn assert_refused(&mut self, saying: &str) -> String {
-        let before = self.files();
-        assert_eq!(self.server.try_start().unwrap_err().code(), Some(1), "{saying}");
-        let log = self.server.log();
-        let said = log.lines().last().unwrap();
-        assert!(said.contains(saying), "{log}");
-        for line in [
-            "host --listen 127.0.0.1:0 --data data",
-            "backup copy.db --data data",
-            "restore data/noughts.db --data elsewhere",
-            "ban 192.0.2.7 --data data",
-            "ban --list --data data",
-            "unban 192.0.2.7 --data data",
-            // The folder is read first, so nothing is dialled.
-            "migrate --from data --to postgres://noughts@127.0.0.1:0/noughts",
-        ] {
-            let output = self.run(line);
-            let said = String::from_utf8_lossy(&output.stderr);
-            assert!(output.status.code() == Some(1) && said.contains(saying), "{line}: {said}");
-        }
-        assert!(self.files() == before, "the folder was changed");
-        said.into()
-    }
-
-    async fn moves_after_a_restart(&mut self) -> usize {
-        self.server.restart();
-        self.server.game(&self.state["game"]).await["moves"].as_array().unwrap().len()
-    }
-}
-
-fn edit(path: &Path, change: impl FnOnce(&mut Vec<u8>)) {
-    let mut bytes = fs::read(path).unwrap();
-    change(&mut bytes);
-    fs::write(path, bytes).unwrap();
-}
 
 #[tokio::test]
 async fn a_database_that_is_gone_in_any_way_is_no_fresh_start() {
@@ -102,7 +21,7 @@ async fn a_database_that_is_gone_in_any_way_is_no_fresh_start() {
         (1, "header is cut short"),
         (2000, "cut short, at 2000 bytes"),
         (4096, "cut short, at 4096 bytes"),
-        (sound.len() - 1, "it is cut short"),
+        (sound.len() - 4097, "it is cut short"),
     ] {
         fs::write(&crash.database, &sound[..length]).unwrap();
         crash.assert_refused(saying);
@@ -142,7 +61,8 @@ async fn a_bad_frame_is_reported_with_the_loss_and_the_way_on_works() {
 
         edit(&crash.log, |log| log.truncate(usable));
         let _ = fs::remove_file(&crash.index);
-        assert_eq!(crash.moves_after_a_restart().await, 2);
+        assert_eq!(crash.moves_after_a_restart().await, MOVES);
+        assert_eq!(crash.renames().await, 2);
     }
 }
 
@@ -206,11 +126,12 @@ async fn a_torn_last_write_opens_without_it() {
         |log| log.iter_mut().rev().take(512).for_each(|byte| *byte = !*byte),
         |log| log.extend([0; FRAME + 100]),
     ];
-    for (tear, moves) in tears.into_iter().zip([MOVES - 1, MOVES - 1, MOVES]) {
+    for (tear, renames) in tears.into_iter().zip([MOVES - 1, MOVES - 1, MOVES]) {
         let mut crash = Crash::new().await;
         edit(&crash.log, tear);
-        assert_eq!(crash.moves_after_a_restart().await, moves);
-        assert_eq!(crash.server.logged("its last commit is torn"), MOVES - moves);
+        assert_eq!(crash.moves_after_a_restart().await, MOVES);
+        assert_eq!(crash.renames().await, renames);
+        assert_eq!(crash.server.logged("its last commit is torn"), MOVES - renames);
     }
 }
 

@@ -24,12 +24,12 @@ fn limit_files(pid: u32, bytes: Option<u64>) {
 
 #[tokio::test]
 async fn refuses_moves_costs_no_time_and_heals() {
-    play_through_a_fault(server(), |server| {
+    let fill = |server: &TestServer| {
         let pid = server.pid();
         limit_files(pid, Some(0));
         move || limit_files(pid, None)
-    })
-    .await;
+    };
+    play_through_a_fault(server(), fill, |table| table.step(8)).await;
 }
 
 #[tokio::test]

@@ -61,6 +61,21 @@ async fn a_hang_is_owned_up_to_and_costs_nobody_their_socket_or_their_time() {
     table.play(&[8]).await;
 }
 
+/// The sync that hangs is then made by the thread that watches the sockets.
+#[tokio::test]
+async fn a_move_that_hangs_is_not_shown_and_holds_up_no_socket() {
+    let (disk, server) = Disk::with_server();
+    let mut table = Table::open(&server, json!({})).await;
+    table.play(&[4, 0]).await;
+    disk.hang();
+    table.x.send(table.step(8)).await;
+    health_becomes(&server, 503).await;
+    assert!(table.o.drain_of("game").await.iter().all(|game| game["moves"] == json!([4, 0])));
+    disk.mend();
+    table.both_see(|game| game["moves"][2] == 8).await;
+    table.play(&[1]).await;
+}
+
 #[tokio::test]
 async fn the_health_check_finds_a_hang_by_itself() {
     let (disk, server) = Disk::with_server();

@@ -10,8 +10,10 @@ mod databases;
 mod full_disk;
 #[cfg(target_os = "linux")]
 mod hung_disk;
+mod killed;
 mod links;
 mod load;
+mod move_log;
 mod outages;
 mod races;
 mod slow_readers;

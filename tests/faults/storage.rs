@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use rusqlite::Connection;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::database;
 use crate::support::{Table, TestServer, eventually};
@@ -15,15 +15,17 @@ pub(crate) async fn health_becomes(server: &TestServer, status: u16) {
     eventually(&format!("/healthz says {status}"), has_status).await;
 }
 
-/// `break_store` gives the means to mend it.
+/// `break_store` gives the means to mend it, and `first` the request that meets the fault.
 pub(crate) async fn play_through_a_fault<M: FnOnce()>(
     mut server: TestServer,
     break_store: impl FnOnce(&TestServer) -> M,
+    first: impl FnOnce(&Table) -> Value,
 ) {
     let mut table =
         Table::open(&server, json!({ "clock": { "initial_ms": CLOCK.as_millis() } })).await;
     table.play(&[0, 4]).await;
     let mend = break_store(&server);
+    table.x.refused("unavailable", first(&table)).await;
     table.x.refused("unavailable", table.step(8)).await;
     health_becomes(&server, 503).await;
     server.connect().await.refused("unavailable", json!({ "type": "hello", "protocol": 1 })).await;
@@ -48,12 +50,27 @@ pub(crate) async fn play_through_a_fault<M: FnOnce()>(
     assert_eq!(server.game(&table.state["game"]).await, table.state);
 }
 
+/// Gives the means to unlock it.
+fn lock(server: &TestServer) -> impl FnOnce() + use<> {
+    let intruder = Connection::open(database(server)).unwrap();
+    intruder.execute_batch("BEGIN IMMEDIATE").unwrap();
+    move || drop(intruder)
+}
+
 #[tokio::test]
-async fn a_locked_database_refuses_moves_costs_no_time_and_heals() {
-    play_through_a_fault(TestServer::start(), |server| {
-        let intruder = Connection::open(database(server)).unwrap();
-        intruder.execute_batch("BEGIN IMMEDIATE").unwrap();
-        move || drop(intruder)
-    })
-    .await;
+async fn a_locked_database_refuses_moves_once_it_is_needed_costs_no_time_and_heals() {
+    let rename = |_: &Table| json!({ "type": "rename", "name": "Ida" });
+    play_through_a_fault(TestServer::start(), lock, rename).await;
+}
+
+#[tokio::test]
+async fn until_then_moves_are_played_and_kept_without_it() {
+    let mut server = TestServer::start();
+    let mut table = Table::open(&server, json!({})).await;
+    let unlock = lock(&server);
+    table.play(&[0, 4, 1, 3, 2]).await;
+    server.kill();
+    unlock();
+    server.restart();
+    assert_eq!(server.game(&table.state["game"]).await, table.state);
 }

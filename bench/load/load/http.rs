@@ -48,6 +48,8 @@ impl Http {
 pub(crate) struct Commits {
     pub count: f64,
     pub seconds: f64,
+    /// Under the hub's lock.
+    pub hub_seconds: f64,
 }
 
 impl Commits {
@@ -56,6 +58,15 @@ impl Commits {
         Ok(Commits {
             count: field(&metrics, "noughts_commit_seconds_count")?,
             seconds: field(&metrics, "noughts_commit_seconds_sum")?,
+            hub_seconds: field(&metrics, "noughts_hub_busy_seconds_total")?,
         })
+    }
+
+    pub(crate) fn plus(self, other: Commits, times: f64) -> Commits {
+        Commits {
+            count: self.count + other.count * times,
+            seconds: self.seconds + other.seconds * times,
+            hub_seconds: self.hub_seconds + other.hub_seconds * times,
+        }
     }
 }

@@ -248,12 +248,8 @@ impl Rig {
         sleep(time).await;
         let play = self.driver.sample()?;
         let (usage, seconds) = (self.usage()?.plus(usage_before, -1.0), started.elapsed());
-        let Commits { count, seconds: committing } = self.commits().await?;
+        let commits = self.commits().await?.plus(commits_before, -1.0);
         self.require_progress(play.stalled).await?;
-        let commits = Commits {
-            count: count - commits_before.count,
-            seconds: committing - commits_before.seconds,
-        };
         Ok(Window { play, seconds: seconds.as_secs_f64(), usage, commits })
     }
 
@@ -276,8 +272,7 @@ impl Rig {
         let mut sum = Commits::default();
         if matches!(self.contender, Contender::Noughts | Contender::NoughtsRated) {
             for process in &self.processes {
-                let Commits { count, seconds } = Commits::of(process.address).await?;
-                sum = Commits { count: sum.count + count, seconds: sum.seconds + seconds };
+                sum = sum.plus(Commits::of(process.address).await?, 1.0);
             }
         }
         Ok(sum)

@@ -147,12 +147,13 @@ impl Agenda {
     }
 
     pub(super) fn reply(&mut self, socket: SocketId, messages: &[ServerMessage]) {
-        self.effects
-            .extend(messages.iter().map(|message| Effect::Send(socket, Frame::of(message))));
+        self.effects.extend(
+            messages.iter().map(|message| Effect::Send(socket, Frame::of(message.clone()))),
+        );
     }
 
     pub(super) fn recap(&mut self, socket: SocketId, lines: &[ServerMessage]) {
-        let frame = |line| Frame { topic: Topic::Recap, ..Frame::of(line) };
+        let frame = |line: &ServerMessage| Frame { topic: Topic::Recap, ..Frame::of(line.clone()) };
         self.effects.extend(lines.iter().map(|line| Effect::Send(socket, frame(line))));
     }
 

@@ -1,11 +1,12 @@
 //! What the hub asks of the world.
 
+use std::ops::Deref;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use noughts_bot::Skill;
 use noughts_protocol::{GameId, PlayerId, Refusal, ServerMessage, TournamentId};
 use noughts_rules::Position;
-use tokio_tungstenite::tungstenite::Utf8Bytes;
 
 use crate::account::Hash;
 use crate::store::Question;
@@ -52,12 +53,30 @@ pub(crate) enum Purpose {
     Hint(SocketId),
 }
 
-/// A message serialised once, for any number of sockets.
+/// A message for any number of sockets.
 #[derive(Clone, Debug)]
 pub(crate) struct Frame {
-    pub text: Utf8Bytes,
+    pub text: Text,
     pub topic: Topic,
     pub line: Line,
+}
+
+/// It is serialised once, by whoever first reads it, and so not under the hub's lock.
+#[derive(Clone, Debug)]
+pub(crate) struct Text(Arc<LazyLock<String, Box<dyn FnOnce() -> String + Send>>>);
+
+impl Text {
+    pub(crate) fn from_fn(write: impl FnOnce() -> String + Send + 'static) -> Text {
+        Text(Arc::new(LazyLock::new(Box::new(write))))
+    }
+}
+
+impl Deref for Text {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
 }
 
 /// Players are served first.
@@ -82,12 +101,12 @@ pub(crate) enum Topic {
 }
 
 impl Frame {
-    pub(crate) fn of(message: &ServerMessage) -> Frame {
+    pub(crate) fn of(message: ServerMessage) -> Frame {
         #[expect(
             clippy::wildcard_enum_match_arm,
             reason = "never to be missed is the safe default"
         )]
-        let topic = match message {
+        let topic = match &message {
             ServerMessage::Game(game) => Topic::Game(game.game),
             ServerMessage::Presence(presence) => Topic::Presence(presence.game),
             ServerMessage::Lobby(_) => Topic::Lobby,
@@ -95,7 +114,7 @@ impl Frame {
             ServerMessage::Chat { .. } | ServerMessage::KeptChat { .. } => Topic::Chat,
             _ => Topic::Answer,
         };
-        let json = message.to_json();
-        Frame { text: json.try_into().expect("JSON is UTF-8"), topic, line: Line::Players }
+        let text = Text::from_fn(move || message.to_json().try_into().expect("JSON is UTF-8"));
+        Frame { text, topic, line: Line::Players }
     }
 }

@@ -13,23 +13,23 @@ pub(super) fn deliver(parts: &Parts, agenda: &mut Agenda) {
     while let Some(mail) = agenda.next_mail() {
         match mail {
             Mail::Message(To::Sockets(sockets), message) => {
-                send(parts, sockets.into_iter().map(first), &message, agenda)
+                send(parts, sockets.into_iter().map(first), message, agenda)
             }
             // An older client would leave for its lobby. The game's state ends its seek, as any quick match does.
             Mail::Message(To::Player(player), found @ ServerMessage::Found { .. }) => {
                 let sockets = parts.players.sockets(player).iter().copied();
                 let hears =
                     |&socket: &SocketId| parts.sessions.features(socket).has(Feature::Games);
-                send(parts, sockets.filter(hears).map(first), &found, agenda)
+                send(parts, sockets.filter(hears).map(first), found, agenda)
             }
             Mail::Message(To::Player(player), message) => send(
                 parts,
                 parts.players.sockets(player).iter().copied().map(first),
-                &message,
+                message,
                 agenda,
             ),
             Mail::Message(To::Party(party), message) => {
-                send(parts, sockets_of(parts, party).map(first), &message, agenda)
+                send(parts, sockets_of(parts, party).map(first), message, agenda)
             }
             Mail::Message(To::Table(party, only), message) => {
                 let watchers = parts
@@ -46,7 +46,7 @@ pub(super) fn deliver(parts: &Parts, agenda: &mut Agenda) {
                         !parts.sessions.features(*socket).is_empty() || others.contains(socket)
                     }
                 });
-                send(parts, sockets, &message, agenda);
+                send(parts, sockets, message, agenda);
             }
             Mail::Invite { creator, invite } => {
                 for socket in sockets_of(parts, creator) {
@@ -59,7 +59,7 @@ pub(super) fn deliver(parts: &Parts, agenda: &mut Agenda) {
                 let Some(session) = parts.sessions.get(socket) else { continue };
                 tournament.url = tournament_link(session.base_url(), tournament.listed.tournament);
                 let message = ServerMessage::Tournament(tournament);
-                send(parts, [(socket, Line::Spectators)].into_iter(), &message, agenda)
+                send(parts, [(socket, Line::Spectators)].into_iter(), message, agenda)
             }
             Mail::Call { to, occasion, is_ours } => {
                 let player = to.players[0].filter(|&player| must_call(parts, to, player, is_ours));
@@ -97,41 +97,49 @@ fn must_call(parts: &Parts, to: Party, player: PlayerId, is_ours: bool) -> bool 
         && !sockets_of(parts, to).any(is_looked_at)
 }
 
-/// Serialises once, and not at all for nobody.
 fn send(
     parts: &Parts,
     sockets: impl Iterator<Item = (SocketId, Line)>,
-    message: &ServerMessage,
+    message: ServerMessage,
     agenda: &mut Agenda,
 ) {
-    if let ServerMessage::Chat { from, .. } | ServerMessage::KeptChat { from, .. } = message {
+    if let ServerMessage::Chat { from, .. } | ServerMessage::KeptChat { from, .. } = &message {
         return send_chat(parts, sockets, from.id, message, agenda);
     }
     let vocabulary = &parts.settings.vocabulary;
-    let is_common = can_read(vocabulary.of(Features::NONE), message);
-    let mut frame = None;
-    for (socket, line) in sockets {
-        if is_common || can_read(vocabulary.of(parts.sessions.features(socket)), message) {
-            let frame = frame.get_or_insert_with(|| Frame::of(message));
-            agenda.ask(Effect::Send(socket, Frame { line, ..frame.clone() }));
-        }
+    let reads = |features| can_read(vocabulary.of(features), &message);
+    if reads(Features::NONE) {
+        send_to_all(sockets, message, agenda);
+    } else {
+        let readers = sockets.filter(|&(socket, _)| reads(parts.sessions.features(socket)));
+        send_to_all(Vec::from_iter(readers).into_iter(), message, agenda);
     }
+}
+
+fn send_to_all(
+    sockets: impl Iterator<Item = (SocketId, Line)>,
+    message: ServerMessage,
+    agenda: &mut Agenda,
+) {
+    let frame = Frame::of(message);
+    sockets.for_each(|(socket, line)| {
+        agenda.ask(Effect::Send(socket, Frame { line, ..frame.clone() }))
+    });
 }
 
 fn send_chat(
     parts: &Parts,
     sockets: impl Iterator<Item = (SocketId, Line)>,
     author: PlayerId,
-    message: &ServerMessage,
+    message: ServerMessage,
     agenda: &mut Agenda,
 ) {
-    let dated = Frame::of(message);
-    let undated =
-        if let ServerMessage::KeptChat { game, from, text, spectator, .. } = message.clone() {
-            Frame::of(&ServerMessage::Chat { game, from, text, spectator })
-        } else {
-            dated.clone()
-        };
+    let dated = Frame::of(message.clone());
+    let undated = if let ServerMessage::KeptChat { game, from, text, spectator, .. } = message {
+        Frame::of(ServerMessage::Chat { game, from, text, spectator })
+    } else {
+        dated.clone()
+    };
     for (socket, line) in sockets {
         let reader = parts
             .sessions

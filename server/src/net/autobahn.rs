@@ -13,6 +13,7 @@ use tokio_tungstenite::tungstenite::Utf8Bytes;
 
 use super::socket::Handler;
 use super::{accept, connection, upgrade};
+use crate::hub::Text;
 use crate::service::Outgoing;
 
 /// The cases that send binary messages.
@@ -36,7 +37,9 @@ impl Handler for Echo {
     }
 
     fn poll_next(&mut self, _: &mut Context<'_>) -> Poll<Outgoing> {
-        self.0.pop_front().map_or(Poll::Pending, |text| Poll::Ready(Outgoing::Text(text)))
+        self.0.pop_front().map_or(Poll::Pending, |text| {
+            Poll::Ready(Outgoing::Text(Text::from_fn(move || text.to_string())))
+        })
     }
 
     fn greeted(&self) -> bool {

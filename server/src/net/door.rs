@@ -8,7 +8,6 @@ use std::task::Poll;
 use axum::Router;
 use noughts_protocol::{ErrorCode, PlayerId, Refusal, Token};
 use tokio::io::{DuplexStream, duplex};
-use tokio::runtime::Handle;
 
 use super::connection::{self, Peer};
 use super::failure::Failure;
@@ -22,7 +21,6 @@ const PIPE_BYTES: usize = 8 * 1024;
 pub struct Door {
     site: Arc<Site>,
     router: Router,
-    runtime: Handle,
     seed: [u8; 32],
 }
 
@@ -35,7 +33,7 @@ pub struct Caller {
 impl Door {
     pub(crate) fn to(site: &Arc<Site>) -> Door {
         let (router, seed) = (api::public(site), site.service.host_key_seed());
-        Door { site: site.clone(), router, runtime: Handle::current(), seed }
+        Door { site: site.clone(), router, seed }
     }
 
     /// A secret to make a host key from. It stays with the data, and is the same on every node.
@@ -57,7 +55,12 @@ impl Caller {
         let (near, far) = duplex(PIPE_BYTES);
         let (peer, site, router) =
             (self.peer.clone(), self.door.site.clone(), self.door.router.clone());
-        self.door.runtime.spawn(connection::serve_stream(Box::new(far), peer, site, router));
+        self.door.site.service.reactor().runtime().spawn(connection::serve_stream(
+            Box::new(far),
+            peer,
+            site,
+            router,
+        ));
         near
     }
 

@@ -21,7 +21,7 @@ use super::rate::Bucket;
 use super::roster::Listed;
 use super::socket::{Ending, Handler, SILENT};
 use crate::Network;
-use crate::hub::FEATURES;
+use crate::hub::{FEATURES, Frame};
 use crate::service::{Link, Outgoing, Writer};
 use crate::store::Subject;
 
@@ -100,8 +100,8 @@ impl<'a> Gate<'a> {
             _ => Outgoing::Close(1013, "There is no room now. Try again later."),
         };
         let reference = request.and_then(|request| request.reference);
-        let error = serde_json::to_string(&ServerMessage::Error { refusal, reference });
-        self.farewell.extend(error.map(|text| Outgoing::Text(text.into())));
+        let error = Frame::of(ServerMessage::Error { refusal, reference });
+        self.farewell.push_back(Outgoing::Text(error.text));
         self.farewell.push_back(close);
     }
 

@@ -3,7 +3,7 @@
 use std::future::poll_fn;
 use std::io;
 use std::pin::{Pin, pin};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
@@ -21,6 +21,8 @@ use super::wire::Wire;
 use crate::service::{Outgoing, Writer};
 
 const PING_EVERY: Duration = Duration::from_secs(5);
+/// Pings go out on ticks this far apart, so that many sockets share one wake-up.
+const PING_TICK: Duration = Duration::from_millis(50);
 const HELLO_WITHIN: Duration = Duration::from_secs(10);
 /// For a socket whose `hello` found the server in trouble.
 const WELCOME_WITHIN: Duration = Duration::from_secs(60);
@@ -29,6 +31,8 @@ const LATE_ALARM: Duration = Duration::from_secs(1);
 /// How long a peer may send nothing, or take nothing.
 const PATIENCE: Duration = Duration::from_secs(15);
 const CLOSE_WITHIN: Duration = Duration::from_secs(2);
+/// After so many messages the other sockets have their turn.
+const MOST_A_TURN: usize = 32;
 /// Added to each message's size for the byte rate: a tiny one is as much work as a move.
 const MESSAGE_COST: usize = 100;
 
@@ -131,8 +135,12 @@ impl Socket {
         handler: &mut impl Handler,
         mut alarm: Pin<&mut Sleep>,
     ) -> Result<(), Ending> {
-        loop {
+        for read in 0.. {
             self.take_output(cx, handler)?;
+            if read == MOST_A_TURN {
+                cx.waker().wake_by_ref();
+                break;
+            }
             if handler.poll_ready(cx).is_pending() {
                 // The silence is ours.
                 self.frames.get_ref().excuse_silence();
@@ -167,7 +175,7 @@ impl Socket {
     ) -> Result<(), Ending> {
         while self.frames.get_ref().has_room() || self.flush(cx)?.is_ready() {
             match handler.poll_next(cx) {
-                Poll::Ready(Outgoing::Text(text)) => self.frames.get_mut().queue_text(text),
+                Poll::Ready(Outgoing::Text(text)) => self.frames.get_mut().queue_text(&text),
                 Poll::Ready(Outgoing::Close(code, why)) => return Err(Ending::Closed(code, why)),
                 Poll::Pending => break,
             }
@@ -225,7 +233,7 @@ impl Socket {
         let nonce: [u8; 4] = rand::random();
         self.frames.get_mut().queue(Frame::ping(nonce.to_vec()));
         self.ping = Some((nonce, now));
-        self.next_ping = now + PING_EVERY;
+        self.next_ping = tick_before(now + PING_EVERY);
     }
 
     pub(super) async fn close(&mut self, ending: Ending) {
@@ -244,4 +252,10 @@ impl Socket {
         })
         .await;
     }
+}
+
+fn tick_before(time: Instant) -> Instant {
+    static FIRST_TICK: LazyLock<Instant> = LazyLock::new(Instant::now);
+    let past_tick = time.duration_since(*FIRST_TICK).as_nanos() % PING_TICK.as_nanos();
+    time - Duration::from_nanos(past_tick as u64)
 }

@@ -32,7 +32,8 @@ pub(super) async fn open(
     let base_url = visitor.base_url(&site, request.headers());
 
     // A task apart from hyper's, so that hyper's state and buffers are freed.
-    tokio::spawn(async move {
+    let crew = site.service.reactor().crew().clone();
+    let task = crew.spawn(async move {
         let Some(mut socket) = take_over(upgrade, site.limits.socket_bytes()).await else { return };
         let mut gate = Gate::new(&site, visitor.ip, base_url, socket.writer());
         let ending = socket.converse(&mut gate).await;
@@ -41,6 +42,7 @@ pub(super) async fn open(
         Box::pin(socket.close(ending)).await;
         drop((visitor.peer, forwarded));
     });
+    task.detach();
     Ok(response)
 }
 

@@ -8,11 +8,11 @@ use std::time::Instant;
 
 use parking_lot::Mutex;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, ReadBuf};
-use tokio_tungstenite::tungstenite::Utf8Bytes;
-use tokio_tungstenite::tungstenite::protocol::frame::Frame;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
+use tokio_tungstenite::tungstenite::protocol::frame::{Frame, FrameHeader};
 
 use super::rate::{Bucket, Rate};
+use crate::hub::Text;
 use crate::service::Writer;
 
 /// With this much unsent, nothing more is taken, so newer states can replace older ones upstream.
@@ -72,7 +72,7 @@ impl Wire {
         self.0.lock().has_room()
     }
 
-    pub(super) fn queue_text(&self, text: Utf8Bytes) {
+    pub(super) fn queue_text(&self, text: &str) {
         self.0.lock().queue_text(text);
     }
 
@@ -102,8 +102,11 @@ impl State {
         self.outbox.len() < FULL_OUTBOX
     }
 
-    fn queue_text(&mut self, text: Utf8Bytes) {
-        self.queue(Frame::message(text, OpCode::Data(Data::Text), true));
+    fn queue_text(&mut self, text: &str) {
+        let header = FrameHeader { opcode: OpCode::Data(Data::Text), ..FrameHeader::default() };
+        self.outbox.reserve(header.len(text.len() as u64) + text.len());
+        header.format(text.len() as u64, &mut self.outbox).expect("a vector takes any write");
+        self.outbox.extend_from_slice(text.as_bytes());
     }
 
     fn queue(&mut self, frame: Frame) {
@@ -132,12 +135,12 @@ impl State {
 }
 
 impl Writer for Mutex<State> {
-    fn write(&self, cx: &mut Context<'_>, texts: &mut dyn Iterator<Item = Utf8Bytes>) -> bool {
+    fn write(&self, cx: &mut Context<'_>, texts: &mut dyn Iterator<Item = Text>) -> bool {
         let state = &mut *self.lock();
         while state.has_room()
             && let Some(text) = texts.next()
         {
-            state.queue_text(text);
+            state.queue_text(&text);
         }
         matches!(state.poll_flush(cx), Poll::Ready(Ok(())))
     }

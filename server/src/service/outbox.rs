@@ -5,9 +5,8 @@ use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
 
 use parking_lot::Mutex;
-use tokio_tungstenite::tungstenite::Utf8Bytes;
 
-use crate::hub::{Frame, Line, Topic};
+use crate::hub::{Frame, Line, Text, Topic};
 
 /// A queue this long is thinned to the newest of each state.
 const MOST_FRAMES: usize = 256;
@@ -18,16 +17,16 @@ const KEPT_STATES: usize = 160;
 const KEPT_CHAT: usize = 8;
 const TRY_AGAIN_LATER: u16 = 1013;
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub(crate) enum Outgoing {
-    Text(Utf8Bytes),
+    Text(Text),
     Close(u16, &'static str),
 }
 
 /// A socket's bytes. Writing to them here costs less than waking the socket's task to do so.
 pub(crate) trait Writer: Send + Sync {
     /// Takes texts while it has room, and says whether all that it took has left.
-    fn write(&self, cx: &mut Context<'_>, texts: &mut dyn Iterator<Item = Utf8Bytes>) -> bool;
+    fn write(&self, cx: &mut Context<'_>, texts: &mut dyn Iterator<Item = Text>) -> bool;
 }
 
 #[derive(Default)]
@@ -40,7 +39,7 @@ struct Queue {
     recap_lines: usize,
     close: Option<(u16, &'static str)>,
     paused: bool,
-    /// For each [`Line`] of the fan-out, whether it waits there.
+    /// For each [`Line`], whether a turn to write is coming.
     in_line: [bool; 2],
     /// The socket's task, while it waits for a frame and so holds none that is still to be written.
     idle: Option<Waker>,
@@ -157,7 +156,8 @@ mod tests {
     use super::*;
 
     fn push(outbox: &Outbox, topic: Topic, text: impl ToString) {
-        outbox.push(Frame { text: text.to_string().into(), topic, line: Line::Players });
+        let text = text.to_string();
+        outbox.push(Frame { text: Text::from_fn(|| text), topic, line: Line::Players });
     }
 
     fn drain(outbox: &Outbox) -> Vec<String> {
@@ -166,6 +166,28 @@ mod tests {
             _ => None,
         };
         std::iter::from_fn(next).collect()
+    }
+
+    impl Writer for Mutex<Vec<String>> {
+        fn write(&self, _: &mut Context<'_>, texts: &mut dyn Iterator<Item = Text>) -> bool {
+            self.lock().extend(texts.map(|text| text.to_string()));
+            true
+        }
+    }
+
+    #[test]
+    fn frames_are_written_in_a_turn_but_none_overtakes_one_that_the_socket_s_task_has_taken() {
+        let (outbox, written) = (Outbox::default(), Arc::new(Mutex::new(Vec::new())));
+        outbox.set_writer(Some(written.clone()));
+        assert!(drain(&outbox).is_empty());
+        push(&outbox, Topic::Answer, "first");
+        outbox.take_turn(Line::Players);
+
+        ["second", "third"].into_iter().for_each(|text| push(&outbox, Topic::Answer, text));
+        assert!(outbox.poll_next(&mut Context::from_waker(Waker::noop())).is_ready());
+        outbox.take_turn(Line::Players);
+        assert_eq!(*written.lock(), ["first"]);
+        assert_eq!(drain(&outbox), ["third"]);
     }
 
     #[test]

@@ -345,8 +345,10 @@ mod tests {
         let (data, settings) =
             (tempfile::tempdir().unwrap(), Settings { vocabulary, ..Settings::default() });
         let push = crate::push::PushSettings::load(&crate::Config::new(data.path())).unwrap();
-        let service =
-            Service::open(data.path(), None, settings, push, Default::default()).await.unwrap();
+        let reactor = crate::base::reactor::Reactor::start().unwrap();
+        let service = Service::open(data.path(), None, settings, push, Default::default(), reactor)
+            .await
+            .unwrap();
         let (links, mut player) = ([(); 2].map(|()| service.connect("".into())), Value::Null);
         for link in &links {
             let hello = json!({"type": "hello", "protocol": 1, "features": ["variants"]});

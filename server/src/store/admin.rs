@@ -57,7 +57,8 @@ where
 pub fn backup(data: &Path, to: &Path) -> Result<(), AdminError> {
     let to = &std::path::absolute(to).map_err(cannot("write", to))?;
     sqlite::clear_drafts(to.parent().unwrap_or(to));
-    copy(&open_live(data)?.1, to)
+    let (path, database) = open_live(data)?;
+    copy(&database, &path, to)
 }
 
 /// Makes a backup the database of `data`, which must not have one.
@@ -82,23 +83,28 @@ pub fn restore(from: &Path, data: &Path) -> Result<(), AdminError> {
         }
     }
     sqlite::make_folder(data).map_err(cannot("create", data))?;
-    copy(&backup, &data.join(DATABASE))
+    copy(&backup, from, &data.join(DATABASE))
 }
 
 /// The file `to` appears whole, checked and durable, or not at all.
-fn copy(database: &Connection, to: &Path) -> Result<(), AdminError> {
+fn copy(database: &Connection, from: &Path, to: &Path) -> Result<(), AdminError> {
     if to.exists() {
         return Err(AdminError::new(format!("{} exists; name a new file", to.display())));
     }
     let to = &std::path::absolute(to).map_err(cannot("write", to))?;
     let folder = to.parent().unwrap_or(to);
     let draft = Draft::new_in(folder).map_err(cannot("write in", folder))?;
+    // Before the copy, since a server writes over nothing in it that the database lacks.
+    let moves = Files::of(from).read_moves().map_err(told)?;
     let name = rusqlite::types::ValueRef::Text(draft.path().as_os_str().as_encoded_bytes());
     database.execute("VACUUM INTO ?1", [name]).map_err(cannot("copy the database to", to))?;
 
-    let verdict: String = Connection::open(draft.path())
-        .and_then(|copy| copy.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0)))
+    let mut copy = Connection::open(draft.path()).map_err(cannot("check", to))?;
+    sqlite::complete_copy(&mut copy, moves.as_deref()).map_err(cannot("write", to))?;
+    let verdict: String = copy
+        .query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))
         .map_err(cannot("check", to))?;
+    drop(copy);
     if verdict != "ok" {
         return Err(AdminError::new(format!("the database is damaged: {verdict}")));
     }

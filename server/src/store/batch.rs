@@ -173,6 +173,11 @@ pub(crate) struct Receipt {
 pub(crate) type Reads = Vec<(Key, Result<Option<Loaded>, StoreError>)>;
 
 impl Receipt {
+    /// For a batch that only writes, and has been written.
+    pub(super) fn of_logged(batch: Batch) -> Receipt {
+        Receipt { written: Written::All, transactions: batch.transactions, ..Receipt::default() }
+    }
+
     /// For a batch of which nothing is known to have been done.
     pub(crate) fn undone(batch: Batch, written: Written) -> Receipt {
         let why =

@@ -81,6 +81,11 @@ pub(crate) enum OpenError {
         .log.display(), .index.display()
     )]
     ForeignLog { log: PathBuf, index: PathBuf, cause: &'static str },
+    #[error(
+        "{} cannot give the last moves that were played ({cause}). The folder is left untouched. Put the right file back or restore a backup; or, to accept the loss of up to 10 s of play, move it and {} away",
+        .file.display(), .notice.display()
+    )]
+    MoveLog { file: PathBuf, notice: PathBuf, cause: String },
     #[error("cannot read {}: {cause}", .file.display())]
     Unreadable { file: PathBuf, cause: io::Error },
     #[error(

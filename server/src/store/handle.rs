@@ -15,6 +15,7 @@ use super::{
     Page, PageQuery, Question, Ranked, Restored, StoreError,
 };
 use crate::account::Hash;
+use crate::base::reactor::Reactor;
 use crate::base::time::{Time, Timekeeper};
 
 pub(crate) enum Store {
@@ -39,9 +40,9 @@ impl Store {
         Ok((store, restored))
     }
 
-    pub(crate) async fn exchange(&self, batch: Batch) -> Exchange {
+    pub(crate) async fn exchange(&self, batch: Batch, reactor: &Reactor) -> Exchange {
         match self {
-            Store::Embedded(store) => Exchange::Done(store.exchange(batch).await),
+            Store::Embedded(store) => Exchange::Done(store.exchange(batch, reactor).await),
             // Boxed, since its future is large and a lone server would move it with every batch.
             Store::Shared(store) => Box::pin(store.exchange(batch)).await,
         }

@@ -2,21 +2,19 @@
 
 use std::time::Duration;
 
-use noughts_bot::Adaptive;
 use noughts_protocol::{GameId, Invite, Player, PlayerId, TournamentId};
 use noughts_rules::{Level, Mark};
 use serde::{Deserialize, Serialize};
-use skillratings::glicko2::Glicko2Rating;
 
 use super::numbered::Numbered;
 use super::record::{self, VariantV1, parse};
+use super::standing::StandingV1;
 use super::tournament::AmendmentV1;
 use super::{
     ChatLine, Filing, Key, NodeId, Note, PlayerChange, Rank, Revision, Said, Seek, StoreError,
     Transaction, particulars,
 };
-use crate::account::Rating;
-use crate::account::{Identity, Opponents, Standing};
+use crate::account::Identity;
 
 #[derive(Serialize, Deserialize)]
 enum Letter {
@@ -60,14 +58,7 @@ enum ChangeV1 {
         hidden: bool,
         particulars: Vec<u8>,
     },
-    Standing {
-        variant: VariantV1,
-        glicko: [f64; 3],
-        games: u32,
-        last_game_unix_ms: u64,
-        adaptive: (f32, u32),
-        opponents: (u8, [u64; 2]),
-    },
+    Standing(StandingV1),
     Forget,
 }
 
@@ -199,20 +190,7 @@ impl ChangeV1 {
                 hidden: identity.hidden,
                 particulars: particulars::encode(&identity.particulars),
             },
-            PlayerChange::Rate(_, Standing { variant, rating, adaptive, opponents }) => {
-                ChangeV1::Standing {
-                    variant: VariantV1::of(*variant),
-                    glicko: [
-                        rating.glicko.rating,
-                        rating.glicko.deviation,
-                        rating.glicko.volatility,
-                    ],
-                    games: rating.games,
-                    last_game_unix_ms: rating.last_game_unix_ms,
-                    adaptive: (adaptive.strength, adaptive.games),
-                    opponents: (opponents.count, opponents.first),
-                }
-            }
+            PlayerChange::Rate(_, standing) => ChangeV1::Standing(StandingV1::of(standing)),
             PlayerChange::Forget(_) => ChangeV1::Forget,
         }
     }
@@ -232,30 +210,7 @@ impl ChangeV1 {
                 };
                 if new { PlayerChange::Enrol(identity) } else { PlayerChange::Update(identity) }
             }
-            ChangeV1::Standing {
-                variant,
-                glicko: [rating, deviation, volatility],
-                games,
-                last_game_unix_ms,
-                adaptive,
-                opponents: (count, first),
-            } => {
-                let rating = Rating {
-                    glicko: Glicko2Rating { rating, deviation, volatility },
-                    games,
-                    last_game_unix_ms,
-                };
-                let adaptive = Adaptive { strength: adaptive.0, games: adaptive.1 };
-                PlayerChange::Rate(
-                    id,
-                    Standing {
-                        variant: variant.read()?,
-                        rating,
-                        adaptive,
-                        opponents: Opponents { count, first },
-                    },
-                )
-            }
+            ChangeV1::Standing(standing) => PlayerChange::Rate(id, standing.read()?),
             ChangeV1::Forget => PlayerChange::Forget(id),
         })
     }

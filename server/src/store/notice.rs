@@ -3,7 +3,7 @@
 use std::fs::{File, TryLockError};
 use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpStream};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use noughts_protocol::PlayerId;
@@ -37,6 +37,10 @@ impl Notice {
 /// Whether a server has ever got as far as listening. Its notice stays when it stops.
 pub(super) fn was_posted(data: &Path) -> bool {
     data.join(FILE).exists()
+}
+
+pub(super) fn file_in(data: &Path) -> PathBuf {
+    data.join(FILE)
 }
 
 pub(super) fn take_down(data: &Path) -> io::Result<()> {

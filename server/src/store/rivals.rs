@@ -45,6 +45,17 @@ impl Additions {
         }
     }
 
+    pub(super) fn absorb(&mut self, later: Additions) {
+        for (player, &rivalry, more) in later.all() {
+            let Meetings { tally, last_ms } =
+                self.0.entry(player).or_default().entry(rivalry).or_default();
+            *last_ms = more.last_ms.max(*last_ms);
+            tally.wins += more.tally.wins;
+            tally.draws += more.tally.draws;
+            tally.losses += more.tally.losses;
+        }
+    }
+
     pub(super) fn of(&self, player: PlayerId) -> impl Iterator<Item = (&Rivalry, &Meetings)> {
         self.0.get(&player).into_iter().flatten()
     }

@@ -11,7 +11,7 @@ use rusqlite::Connection;
 
 use self::rows::Rows;
 use super::order::{followed, invites, orders};
-use super::sqlite::Database;
+use super::sqlite::{Database, Logged, Memory};
 use super::{
     Batch, Curiosity, GameIds, Key, Loaded, News, NodeId, Receipt, Restored, StoreError, Verdict,
     Written, letter,
@@ -40,6 +40,7 @@ pub(crate) struct SimulatedStore {
     /// No node is woken for its mail, and each finds it at its next heartbeat.
     pub loses_bells: bool,
     database: Option<Database>,
+    move_log: Memory,
     rows: Option<Rows>,
     nodes: BTreeMap<NodeId, Mailbox>,
     has_failed: bool,
@@ -55,11 +56,13 @@ struct Mailbox {
 
 impl SimulatedStore {
     pub(crate) fn new(shared: bool) -> SimulatedStore {
+        let (connection, move_log) = (Connection::open_in_memory().unwrap(), Memory::default());
         let (database, _) =
-            Database::start(Connection::open_in_memory().unwrap(), [1; 16]).unwrap();
+            Database::start(connection, [1; 16], Box::new(move_log.clone()), None).unwrap();
         SimulatedStore {
             loses_bells: false,
             database: Some(database),
+            move_log,
             rows: shared.then(Rows::default),
             nodes: BTreeMap::new(),
             has_failed: false,
@@ -67,7 +70,9 @@ impl SimulatedStore {
     }
 
     pub(crate) fn database(&mut self) -> &mut Database {
-        self.database.as_mut().unwrap()
+        let database = self.database.as_mut().unwrap();
+        database.catch_up();
+        database
     }
 
     pub(crate) fn game(&mut self, id: GameId) -> Option<Game> {
@@ -77,8 +82,11 @@ impl SimulatedStore {
 
     /// Reads the database anew, as after a crash.
     pub(crate) fn start_node(&mut self, now: Time) -> Restored {
-        let (database, mut restored) =
-            Database::start(self.database.take().unwrap().into_connection(), [0; 16]).unwrap();
+        let connection = self.database.take().unwrap().into_connection();
+        let (medium, left) = (Box::new(self.move_log.clone()), self.move_log.bytes.lock().clone());
+        let (mut database, mut restored) =
+            Database::start(connection, [0; 16], medium, left.as_deref()).unwrap();
+        database.keep_up();
         if let Some(rows) = &mut self.rows {
             let node = NodeId(self.nodes.len() as u32 + 1);
             restored.game_ids = GameIds::new(database.key(), i64::from(node.0) << 36);
@@ -175,6 +183,10 @@ impl SimulatedStore {
     fn exchange_alone(&mut self, batch: Batch, fault: Fault) -> Receipt {
         if fault == Fault::Fails {
             return Receipt::undone(batch, Written::Failed);
+        }
+        let move_log = self.database.as_ref().unwrap().move_log();
+        if fault != Fault::Lies && move_log.commit(&batch) != Logged::No {
+            return Receipt::of_logged(batch);
         }
         let reads_only = Batch { loads: batch.loads.clone(), ..Batch::default() };
         let (_, loaded) =

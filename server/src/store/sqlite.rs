@@ -1,8 +1,10 @@
 //! The embedded store: one SQLite connection on a thread of its own.
 //!
-//! A commit appends one row to the journal, however many games it changes. Their latest states also
-//! stay in memory, until they are archived in bulk and the journal is cut.
+//! Most commits do not come here, but go to the move log. Any other appends one row to the journal,
+//! however many games it changes. The latest states from both stay in memory, until they are
+//! archived in bulk and both are cut.
 
+mod backlog;
 mod bans;
 mod database;
 mod draft;
@@ -12,9 +14,12 @@ mod filings;
 mod games;
 mod inspect;
 mod journal;
+mod medium;
+mod move_log;
 mod open;
 mod players;
 mod prune;
+mod ring;
 mod rivals;
 mod schema;
 mod ssh_keys;
@@ -24,21 +29,32 @@ mod wal_index;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
+use std::sync::mpsc::RecvTimeoutError;
 use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
 
 use tokio::sync::oneshot;
 
+pub(super) use self::backlog::complete_copy;
 pub(super) use self::bans::list_bans;
 pub(crate) use self::database::Database;
 pub(super) use self::draft::{Draft, clear_drafts};
 pub(super) use self::files::{FILE_NAME, Files};
 pub(super) use self::filings::list_reports;
 pub(super) use self::inspect::check;
+#[cfg(test)]
+pub(super) use self::medium::Memory;
+pub(super) use self::move_log::Logged;
+use self::move_log::MoveLog;
 pub(super) use self::open::{Export, export, make_folder};
 pub(super) use self::schema::{APPLICATION_ID, FORMAT};
 use super::game_ids::GameKey;
 use super::{Batch, OpenError, Receipt, Restored, StoreError, Written};
+use crate::base::reactor::Reactor;
 use crate::base::time::Time;
+
+/// The longest that a move is in the move log alone.
+const SAVE_EVERY: Duration = Duration::from_secs(10);
 
 enum Order {
     Run(Box<dyn FnOnce(&mut Database) + Send>),
@@ -49,6 +65,7 @@ enum Order {
 #[derive(Clone)]
 pub(crate) struct Sqlite {
     orders: mpsc::Sender<Order>,
+    move_log: Arc<MoveLog>,
     file: Arc<Path>,
     key: GameKey,
 }
@@ -61,7 +78,7 @@ impl Sqlite {
         let failed = |cause| OpenError::Folder { folder: folder.to_owned(), cause };
         let work = move || match open::folder(&path) {
             Ok((lock, database, restored)) => {
-                let _ = report.send(Ok(restored));
+                let _ = report.send(Ok((database.move_log().clone(), restored)));
                 let closed = serve(database, &inbox);
                 drop(lock);
                 closed.map(|closed| closed.send(()));
@@ -69,11 +86,10 @@ impl Sqlite {
             Err(error) => drop(report.send(Err(error))),
         };
         std::thread::Builder::new().name("store".into()).spawn(work).map_err(failed)?;
-        let restored = opened.await.map_err(|stopped| failed(std::io::Error::other(stopped)))??;
-        Ok((
-            Sqlite { orders, file: folder.join(FILE_NAME).into(), key: restored.game_ids.key() },
-            restored,
-        ))
+        let (move_log, restored) =
+            opened.await.map_err(|stopped| failed(std::io::Error::other(stopped)))??;
+        let (file, key) = (folder.join(FILE_NAME).into(), restored.game_ids.key());
+        Ok((Sqlite { orders, move_log, file, key }, restored))
     }
 
     pub(super) fn key(&self) -> GameKey {
@@ -90,9 +106,21 @@ impl Sqlite {
         answered.await.map_err(|_| StoreError::Unreachable)?
     }
 
-    pub(crate) async fn exchange(&self, batch: Batch) -> Receipt {
+    pub(crate) async fn exchange(&self, batch: Batch, reactor: &Reactor) -> Receipt {
         // Shared, so that the batch comes back to be refused even if the thread never answers.
         let batch = Arc::new(batch);
+        if MoveLog::takes(&batch) {
+            let (log, sent) = (self.move_log.clone(), batch.clone());
+            let logged = reactor.errand(move || log.commit(&sent)).await;
+            if logged == Some(Logged::FarAhead) {
+                let _ = self.orders.send(Order::Run(Box::new(|_| {})));
+            }
+            match logged {
+                Some(Logged::No) => {}
+                Some(_) => return Receipt::of_logged(Arc::unwrap_or_clone(batch)),
+                None => return Receipt::undone(Arc::unwrap_or_clone(batch), Written::Failed),
+            }
+        }
         let sent = batch.clone();
         let outcome = self.call(move |database| Ok(database.exchange(&sent))).await;
         let batch = Arc::unwrap_or_clone(batch);
@@ -120,18 +148,27 @@ impl Sqlite {
 }
 
 fn serve(mut database: Database, inbox: &mpsc::Receiver<Order>) -> Option<oneshot::Sender<()>> {
+    let mut save_at = Instant::now() + SAVE_EVERY;
     loop {
-        let order = match inbox.try_recv() {
-            Ok(order) => order,
-            Err(mpsc::TryRecvError::Empty) if database.tidying => {
-                Order::Run(Box::new(Database::tidy))
+        let until_save = save_at.saturating_duration_since(Instant::now());
+        let order = if until_save.is_zero() {
+            save_at = Instant::now() + SAVE_EVERY;
+            Order::Run(Box::new(Database::keep_up))
+        } else {
+            match inbox.recv_timeout(if database.tidying { Duration::ZERO } else { until_save }) {
+                Ok(order) => order,
+                Err(RecvTimeoutError::Timeout) if database.tidying => {
+                    Order::Run(Box::new(Database::tidy))
+                }
+                Err(RecvTimeoutError::Timeout) => continue,
+                Err(RecvTimeoutError::Disconnected) => return None,
             }
-            Err(_) => inbox.recv().ok()?,
         };
         match order {
             Order::Run(work) => {
-                // The answer has gone by then, so archiving holds up only the next commit.
+                // The answer has gone by then, so archiving holds up only the next order.
                 let outcome = catch_unwind(AssertUnwindSafe(|| {
+                    database.catch_up();
                     work(&mut database);
                     database.archive_if_due();
                 }));
@@ -147,8 +184,6 @@ fn serve(mut database: Database, inbox: &mpsc::Receiver<Order>) -> Option<onesho
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
 
     #[tokio::test]

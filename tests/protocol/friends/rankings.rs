@@ -105,6 +105,8 @@ async fn a_banned_player_is_not_listed_until_the_ban_is_lifted() {
 async fn a_player_without_a_rated_game_for_90_days_is_told_that_this_is_why_they_are_not_listed() {
     let mut server = TestServer::start();
     let table = rated(friend(&server, "Ada").await, friend(&server, "Bob").await, &X_WINS).await;
+    // Which also brings the ratings from the move log into their table.
+    assert_eq!(board(&server).await.concat().len(), 2);
     for (days, reason, listed) in [(89, Value::Null, 2), (2, "inactive".into(), 0)] {
         server.restart_after(&format!(
             "UPDATE standings SET rated_ms = rated_ms - {}",

@@ -27,6 +27,9 @@ pub(super) async fn cpu(options: &Options, report: &mut Report) -> Result<()> {
         report.put(CPU, contender, window.a_move(window.usage.cpu_us));
         report.put(SPEED, contender, window.play.moves / window.seconds);
         put_details(report, contender, &window);
+        if contender == Noughts {
+            put_serial_shares(report, &window);
+        }
     }
     report.ratio(CPU, Noughts, Baseline, 1.0);
     report.ratio(CPU, Noughts, Colyseus, 0.5);
@@ -76,6 +79,15 @@ pub(super) async fn latency(options: &Options, report: &mut Report) -> Result<()
         }
     }
     Ok(())
+}
+
+/// The lock is timed by the wall clock, so a holder that is preempted adds to its share.
+fn put_serial_shares(report: &mut Report, Window { usage, commits, .. }: &Window) {
+    for (part, us) in
+        [("The hub's lock", commits.hub_seconds * 1e6), ("The store's thread", usage.store_us)]
+    {
+        report.target("Share of the CPU, %", part, 100.0 * us / usage.cpu_us, 20.0);
+    }
 }
 
 fn put_details(report: &mut Report, of: impl Display, window: &Window) {

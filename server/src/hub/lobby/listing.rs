@@ -63,7 +63,7 @@ pub(super) struct Listing {
 
 impl Listing {
     pub(super) fn new(vocabulary: Vocabulary, is_shared: bool) -> Listing {
-        let empty = Frame::of(&ServerMessage::Lobby(wire::Lobby::default()));
+        let empty = Frame::of(ServerMessage::Lobby(wire::Lobby::default()));
         Listing {
             games: BTreeSet::new(),
             read: is_shared.then(Reading::default),
@@ -153,7 +153,7 @@ impl Listing {
                 let same =
                     last.take().filter(|(earlier, _)| *earlier == lists).map(|(_, frame)| frame);
                 let frame = same
-                    .unwrap_or_else(|| Frame::of(&ServerMessage::Lobby(with_tags(lists.clone()))));
+                    .unwrap_or_else(|| Frame::of(ServerMessage::Lobby(with_tags(lists.clone()))));
                 last.insert((lists, frame)).1.clone()
             });
             self.publish(frames, now);
@@ -173,7 +173,7 @@ impl Listing {
 
     fn publish(&mut self, frames: [Frame; Needs::ALL.len()], now: Time) {
         (self.is_stale, self.next_edition) = (false, now + EDITION_INTERVAL);
-        if frames.iter().zip(&self.frames).any(|(new, old)| new.text != old.text) {
+        if frames.iter().zip(&self.frames).any(|(new, old)| *new.text != *old.text) {
             (self.frames, self.edition) = (frames, self.edition + 1);
         }
     }

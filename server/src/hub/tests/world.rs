@@ -181,11 +181,11 @@ impl World {
 
     fn carry_out(&mut self, index: usize, effects: Vec<Effect>) {
         let (mut closed, mut resumed) = (Vec::new(), Vec::new());
-        let mut last: Option<(_, Option<ServerMessage>)> = None;
+        let mut last: Option<(crate::hub::Text, Option<ServerMessage>)> = None;
         for effect in effects {
             match effect {
                 Effect::Send(socket, frame) => {
-                    if last.as_ref().is_none_or(|(text, _)| *text != frame.text) {
+                    if last.as_ref().is_none_or(|(text, _)| **text != *frame.text) {
                         let message = ServerMessage::from_json(&frame.text).unwrap();
                         let message = sabotage::message(self.judge, message, &mut self.rng);
                         message

@@ -1,13 +1,19 @@
-//! One connection with its journal: the order in which they commit, archive and prune.
+//! One connection with its journal and its move log: the order in which they commit, archive and prune.
+
+use std::sync::Arc;
 
 use noughts_protocol::{PlayerId, Subscription, Tally};
 use noughts_rules::Variant;
 use rusqlite::{Connection, TransactionBehavior};
 
+use super::backlog::Backlog;
 use super::games::Games;
-use super::journal::{Entry, Journal};
+use super::journal::{self, Entry, Journal};
+use super::medium::Medium;
+use super::move_log::MoveLog;
+use super::ring::Flaw;
 use super::rivals::Rivals;
-use super::{erase, filings, players, prune, schema, tournaments};
+use super::{erase, filings, players, prune, tournaments};
 use crate::account::Hash;
 use crate::base::time::Time;
 use crate::store::game_ids::GameKey;
@@ -19,6 +25,8 @@ use crate::store::{
 pub(crate) struct Database {
     connection: Connection,
     journal: Journal,
+    move_log: Arc<MoveLog>,
+    backlog: Backlog,
     /// Pruning or anonymising is under way, in small steps whenever nothing else waits.
     pub(super) tidying: bool,
     failing: bool,
@@ -31,47 +39,55 @@ pub(crate) struct Database {
 /// What a start reads. It needs no connection that can write.
 pub(super) struct Start {
     pub journal: Journal,
+    pub flaw: Option<Flaw>,
+    backlog: Backlog,
     restored: Restored,
 }
 
 impl Start {
-    pub(super) fn read(connection: &Connection) -> Result<Start, StoreError> {
-        let (journal, next_game) = Journal::replay(connection)?;
+    pub(super) fn read(
+        connection: &Connection,
+        move_log: Option<&[u8]>,
+    ) -> Result<Start, StoreError> {
+        let mut journal = Journal::replay(connection)?;
+        let (backlog, flaw) = Backlog::recover(connection, move_log, &mut journal)?;
         let restored = Restored {
             time: journal.time(),
-            game_ids: GameIds::new(journal.key(), next_game),
+            game_ids: GameIds::new(journal.key(), journal.next_game()),
             games: Games { connection, journal: &journal }.unfinished()?,
             tournaments: tournaments::open(connection)?,
             shared_as: None,
         };
-        Ok(Start { journal, restored })
+        Ok(Start { journal, flaw, backlog, restored })
     }
 }
 
 impl Database {
-    /// Brings the schema up to date and reads what a start needs. `new_key` is for a new database only.
-    pub(crate) fn start(
-        mut connection: Connection,
-        new_key: [u8; 16],
-    ) -> Result<(Database, Restored), StoreError> {
-        schema::migrate(&mut connection, new_key)?;
-        let start = Start::read(&connection)?;
-        Ok(Database::resume(connection, start))
+    pub(super) fn resume(
+        connection: Connection,
+        Start { journal, backlog, restored, .. }: Start,
+        medium: Box<dyn Medium>,
+    ) -> (Database, Restored) {
+        let database = Database {
+            connection,
+            move_log: Arc::new(MoveLog::closed(medium, journal.key())),
+            journal,
+            backlog,
+            tidying: true,
+            failing: false,
+            log_is_stale: false,
+            unix_ms: 0,
+        };
+        (database, restored)
     }
 
-    pub(super) fn resume(connection: Connection, start: Start) -> (Database, Restored) {
-        let Start { journal, restored } = start;
-        (
-            Database {
-                connection,
-                journal,
-                tidying: true,
-                failing: false,
-                log_is_stale: false,
-                unix_ms: 0,
-            },
-            restored,
-        )
+    pub(in crate::store) fn move_log(&self) -> &Arc<MoveLog> {
+        &self.move_log
+    }
+
+    /// Learns what the move log has taken. It must come before any other work.
+    pub(in crate::store) fn catch_up(&mut self) {
+        self.backlog.catch_up(&self.move_log, &mut self.journal);
     }
 
     pub(crate) fn exchange(&mut self, batch: &Batch) -> (Written, Reads) {
@@ -79,15 +95,14 @@ impl Database {
             None => Written::Nothing,
             Some(Ok(())) => Written::All,
             Some(Err(error)) => {
-                if !self.failing {
+                if !std::mem::replace(&mut self.failing, true) {
                     tracing::error!(%error, "a commit failed");
                 }
+                // Else moves would go on, and the store would seem to recover with each.
+                self.close_move_log();
                 Written::Failed
             }
         };
-        if written != Written::Nothing {
-            self.failing = written == Written::Failed;
-        }
         let load =
             |key| self.load(key).inspect_err(|error| tracing::error!(%error, "a read failed"));
         let mut reads = Reads::from_iter(batch.loads.iter().map(|&key| (key, load(key))));
@@ -118,7 +133,8 @@ impl Database {
     }
 
     pub(crate) fn player(&self, id: PlayerId) -> Result<Option<StoredPlayer>, StoreError> {
-        let Some(account) = players::account(&self.connection, id)? else { return Ok(None) };
+        let Some(mut account) = players::account(&self.connection, id)? else { return Ok(None) };
+        self.backlog.update(&mut account);
         Ok(Some(StoredPlayer {
             account,
             last_game: self.games().last_of(id)?,
@@ -130,7 +146,13 @@ impl Database {
         self.games().history(player, query)
     }
 
-    pub(crate) fn leaderboard(&self, ladder: Ladder) -> Result<Vec<Ranked>, StoreError> {
+    pub(crate) fn leaderboard(&mut self, ladder: Ladder) -> Result<Vec<Ranked>, StoreError> {
+        if self.backlog.has_standings() && !self.failing {
+            let (time, unix_ms) = (self.journal.time(), self.unix_ms);
+            if let Err(error) = self.commit(&Batch { time, unix_ms, ..Batch::default() }) {
+                tracing::warn!(%error, "the leaderboard lacks the latest results");
+            }
+        }
         players::leaderboard(&self.connection, ladder)
     }
 
@@ -186,11 +208,16 @@ impl Database {
     }
 
     fn commit(&mut self, batch: &Batch) -> Result<(), StoreError> {
+        if batch.forgets() {
+            // It has their name. Tidying begins another.
+            self.close_move_log();
+        }
         let entry = Entry::of(batch);
         let mut changes = batch.transactions.iter().flat_map(|transaction| &transaction.players);
         let transaction =
             self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        entry.append(&transaction)?;
+        self.backlog.save(&transaction, self.journal.time())?;
+        journal::append(&transaction, batch.time, entry.records())?;
         // Before the players, so that nothing outlasts one who is deleted in the same batch.
         for filing in
             batch.transactions.iter().filter_map(|transaction| transaction.filing.as_deref())
@@ -202,9 +229,10 @@ impl Database {
         batch.seen.iter().try_for_each(|&id| players::mark_seen(&transaction, id, batch.time))?;
         transaction.commit()?;
 
+        self.backlog.clear(&self.move_log);
         self.journal.remember(entry);
+        (self.failing, self.unix_ms) = (false, batch.unix_ms);
         self.tidying |= batch.housekeeping;
-        self.unix_ms = batch.unix_ms;
         if batch.forgets() {
             // So that their games have lost their name by the time that they are told, unless they are very many.
             self.tidy();
@@ -220,10 +248,45 @@ impl Database {
 
     /// A failure loses nothing: the journal stays, and is archived when it has grown as much again.
     pub(crate) fn archive_or_log(&mut self) {
-        if let Err(error) = self.journal.archive(&mut self.connection) {
+        if let Err(error) = self.archive() {
             tracing::error!(%error, "archiving failed");
             self.journal.postpone_archiving();
         }
+    }
+
+    fn archive(&mut self) -> Result<(), StoreError> {
+        tracing::debug!("archiving");
+        let transaction =
+            self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        self.journal.archive(&transaction)?;
+        self.backlog.save_all_but_games(&transaction)?;
+        transaction.commit()?;
+        self.backlog.clear(&self.move_log);
+        self.journal.clear();
+        tracing::debug!("archived");
+        Ok(())
+    }
+
+    /// Saves what only the move log has, and begins a log if there is none.
+    pub(in crate::store) fn keep_up(&mut self) {
+        if !self.failing && !self.backlog.is_saved() {
+            self.archive_or_log();
+        }
+        self.renew_move_log();
+    }
+
+    fn renew_move_log(&mut self) {
+        if !self.failing
+            && self.backlog.needs_no_log()
+            && let Err(error) = self.backlog.begin_log(&self.move_log, &mut self.connection)
+        {
+            tracing::warn!(%error, "no move log can be made, so moves go to the database");
+        }
+    }
+
+    fn close_move_log(&mut self) {
+        self.move_log.close();
+        self.catch_up();
     }
 
     /// Takes one step of pruning. After a failure, the next housekeeping begins again.
@@ -235,9 +298,10 @@ impl Database {
     }
 
     fn tidy_step(&mut self) -> Result<bool, StoreError> {
-        if !self.journal.is_empty() {
-            self.journal.archive(&mut self.connection)?;
+        if !self.journal.is_empty() || !self.backlog.is_saved() {
+            self.archive()?;
         }
+        self.renew_move_log();
         let has_erased = erase::step(&mut self.connection)?;
         self.log_is_stale =
             (self.log_is_stale || has_erased) && !erase::empty_log(&self.connection)?;
@@ -245,19 +309,37 @@ impl Database {
     }
 
     pub(super) fn close(mut self, time: Time) {
+        self.close_move_log();
         self.journal.stop_at(time);
         self.archive_or_log();
+        if self.backlog.needs_no_log()
+            && let Err(error) = self.move_log.remove()
+        {
+            tracing::warn!(%error, "the move log is no longer needed, but cannot be removed");
+        }
     }
 
     /// The connection, once its tables hold everything.
     pub(super) fn archived(mut self) -> Result<(Connection, GameKey, Time), StoreError> {
-        self.journal.archive(&mut self.connection)?;
+        self.archive()?;
         Ok((self.connection, self.journal.key(), self.journal.time()))
     }
 }
 
 #[cfg(test)]
 impl Database {
+    /// Brings the schema up to date and reads what a start needs. `new_key` is for a new database only.
+    pub(in crate::store) fn start(
+        mut connection: Connection,
+        new_key: [u8; 16],
+        medium: Box<dyn Medium>,
+        move_log: Option<&[u8]>,
+    ) -> Result<(Database, Restored), StoreError> {
+        super::schema::migrate(&mut connection, new_key)?;
+        let start = Start::read(&connection, move_log)?;
+        Ok(Database::resume(connection, start, medium))
+    }
+
     /// Forgets all that is only in memory, as a crash does.
     pub(in crate::store) fn into_connection(self) -> Connection {
         self.connection
@@ -268,7 +350,7 @@ impl Database {
     }
 
     pub(crate) fn all_games(&mut self) -> Vec<crate::game::Game> {
-        self.journal.archive(&mut self.connection).unwrap();
+        self.archive().unwrap();
         let mut select = self.connection.prepare("SELECT record FROM games").unwrap();
         let records = select.query_map([], |row| row.get::<_, Vec<u8>>(0)).unwrap();
         records.map(|bytes| crate::store::record::decode(&bytes.unwrap()).unwrap()).collect()

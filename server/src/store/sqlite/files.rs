@@ -5,10 +5,11 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use super::ring::{self, Flaw};
 use super::wal::{self, Fault, Log};
 use super::wal_index::Index;
 use crate::store::error::{LogDamage, OpenError};
@@ -26,6 +27,7 @@ pub(in crate::store) struct Files {
     pub index: PathBuf,
     /// SQLite's rollback journal, which exists while a database is switched to using a log.
     pub undo: PathBuf,
+    pub moves: PathBuf,
     /// Absent for a file that is no server's database, such as a backup.
     folder: Option<PathBuf>,
 }
@@ -50,13 +52,20 @@ impl Files {
     pub(in crate::store) fn of(database: &Path) -> Files {
         // SQLite keeps its side files beside a link's target.
         let target = database.is_symlink().then(|| database.canonicalize().ok()).flatten();
-        let [log, index, undo] = ["-wal", "-shm", "-journal"].map(|suffix| {
+        let [log, index, undo, moves] = ["-wal", "-shm", "-journal", "-moves"].map(|suffix| {
             let mut name = target.as_deref().unwrap_or(database).as_os_str().to_owned();
             name.push(suffix);
             PathBuf::from(name)
         });
         let folder = database.parent().filter(|_| database.ends_with(FILE_NAME));
-        Files { database: database.to_owned(), log, index, undo, folder: folder.map(Into::into) }
+        Files {
+            database: database.to_owned(),
+            log,
+            index,
+            undo,
+            moves,
+            folder: folder.map(Into::into),
+        }
     }
 
     pub(super) fn is_being_served(&self) -> bool {
@@ -178,6 +187,33 @@ impl Files {
                 0
             },
         })))
+    }
+
+    /// The move log's bytes, if it is there.
+    pub(in crate::store) fn read_moves(&self) -> Result<Option<Vec<u8>>, OpenError> {
+        let mut bytes = Vec::with_capacity(ring::FILE_BYTES);
+        let read = File::open(&self.moves)
+            .and_then(|file| file.take(ring::FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
+        Ok(if_present(&self.moves, read)?.map(|_| bytes))
+    }
+
+    pub(super) fn judge_moves(&self, flaw: Flaw) -> Result<(), OpenError> {
+        let file = self.moves.display();
+        let cause = match flaw {
+            Flaw::Torn => {
+                return Ok(tracing::warn!(%file, "its last commit is torn, and is dropped"));
+            }
+            // As when another tool has copied a running server's database.
+            Flaw::Missing if !self.was_served() => {
+                return Ok(tracing::warn!(%file, "it is missing, and with it any last moves"));
+            }
+            Flaw::Missing => "it is missing".into(),
+            Flaw::WrongLength => "it has the wrong length".into(),
+            Flaw::Foreign => "its header is bad, or another database's".into(),
+            Flaw::Gap(later) => format!("a commit is bad or lost; commits after it: {later}"),
+        };
+        let notice = notice::file_in(self.database.parent().unwrap_or(&self.database));
+        Err(OpenError::MoveLog { file: self.moves.clone(), notice, cause })
     }
 
     fn read_header(&self) -> Result<Header, OpenError> {

@@ -92,14 +92,20 @@ fn look(files: &Files) -> Result<Found, OpenError> {
     if found < FORMAT {
         return Ok(Found::Older);
     }
-    let start = Start::read(&connection).map_err(|cause| match classify(file, cause) {
-        OpenError::Database { cause, .. } if !is_busy(&cause) => files.damaged(cause.to_string()),
-        other => other,
+    let moves = files.read_moves()?;
+    let start = Start::read(&connection, moves.as_deref()).map_err(|cause| {
+        match classify(file, cause) {
+            OpenError::Database { cause, .. } if !is_busy(&cause) => {
+                files.damaged(cause.to_string())
+            }
+            other => other,
+        }
     })?;
     let unarchived = start.journal.next_game() - number("SELECT next_game FROM service")?;
     if contents == Contents::DatabaseAndLog && unarchived > MOST_UNARCHIVED_GAMES {
         return Err(files.foreign_log("its games are another server's"));
     }
+    start.flaw.map_or(Ok(()), |flaw| files.judge_moves(flaw))?;
     Ok(Found::Current(Box::new(start)))
 }
 

@@ -1,11 +1,11 @@
-//! The journal: one row a commit, mirrored in memory until its games are archived in key order.
+//! The journal: commits as rows of game records, mirrored in memory until their games are archived in key order.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use foldhash::HashMap;
 use noughts_protocol::{GameId, Invite, PlayerId};
-use rusqlite::{Connection, TransactionBehavior, params};
+use rusqlite::{Connection, params};
 
 use super::rivals;
 use crate::base::time::{Time, millis};
@@ -45,14 +45,18 @@ impl Entry<'_> {
         Entry { time: batch.time, games, bytes }
     }
 
-    pub(super) fn append(&self, connection: &Connection) -> rusqlite::Result<()> {
-        let mut append =
-            connection.prepare_cached("INSERT INTO journal (at_time, games) VALUES (?1, ?2)")?;
-        append.execute(params![millis(self.time) as i64, self.bytes]).map(drop)
+    pub(super) fn records(&self) -> &[u8] {
+        &self.bytes
     }
 }
 
-/// What the journal holds and the tables do not yet. Every read looks here first.
+pub(super) fn append(connection: &Connection, time: Time, records: &[u8]) -> rusqlite::Result<()> {
+    let mut append =
+        connection.prepare_cached("INSERT INTO journal (at_time, games) VALUES (?1, ?2)")?;
+    append.execute(params![millis(time) as i64, records]).map(drop)
+}
+
+/// What the journal and the move log hold and the tables do not yet. Every read looks here first.
 pub(super) struct Journal {
     key: GameKey,
     time: Time,
@@ -64,50 +68,81 @@ pub(super) struct Journal {
     /// By player and game number: the rows of `seats` that are to be written, or else deleted.
     seats: BTreeMap<(PlayerId, i64), Option<Role>>,
     results: Additions,
+    /// The first number that no archived game has had.
+    next_archived: i64,
     bytes: usize,
     entries: usize,
 }
 
 impl Journal {
-    fn empty(key: GameKey, time: Time) -> Journal {
+    pub(super) fn empty(key: GameKey, time: Time) -> Journal {
         let (games, invites, history, seats, results) = Default::default();
-        Journal { key, time, games, invites, history, seats, results, bytes: 0, entries: 0 }
+        Journal {
+            key,
+            time,
+            games,
+            invites,
+            history,
+            seats,
+            results,
+            next_archived: 0,
+            bytes: 0,
+            entries: 0,
+        }
     }
 
-    /// Reads the stored journal back. Also gives the first number that no game has had.
-    pub(super) fn replay(connection: &Connection) -> Result<(Journal, i64), StoreError> {
+    /// Reads the stored journal back.
+    pub(super) fn replay(connection: &Connection) -> Result<Journal, StoreError> {
         let service = "SELECT game_key, next_game, last_time FROM service";
-        let (key, next_game, last_time): (_, i64, i64) =
+        let (key, next_archived, last_time): (_, i64, i64) =
             connection.query_row(service, [], |row| row.try_into())?;
-        let mut journal = Journal::empty(GameKey(key), Duration::from_millis(last_time as u64));
+        let time = Duration::from_millis(last_time as u64);
+        let mut journal = Journal { next_archived, ..Journal::empty(GameKey(key), time) };
         let mut statement =
             connection.prepare("SELECT at_time, games FROM journal ORDER BY position")?;
         let mut entries = statement.query([])?;
         while let Some(entry) = entries.next()? {
-            let (time, entry): (i64, Vec<u8>) = entry.try_into()?;
-            journal.time = journal.time.max(Duration::from_millis(time as u64));
-            journal.count_entry(entry.len());
-            let mut rest = &entry[..];
-            while let Some((length, tail)) =
-                rest.split_first_chunk().filter(|(length, _)| **length != [0, 0])
-            {
-                let (bytes, tail) = tail
-                    .split_at_checked(u16::from_le_bytes(*length).into())
-                    .ok_or_else(|| StoreError::damaged("the journal", "an entry is cut short"))?;
-                let game = record::decode(bytes)?;
-                journal.put(&game, GameRow::of(&game));
-                rest = tail;
-            }
+            let (time, records): (i64, Vec<u8>) = entry.try_into()?;
+            journal.replay_entry(Duration::from_millis(time as u64), &records)?;
         }
-        let next_game = next_game.max(journal.next_game());
-        Ok((journal, next_game))
+        Ok(journal)
+    }
+
+    pub(super) fn replay_entry(&mut self, time: Time, mut rest: &[u8]) -> Result<(), StoreError> {
+        self.time = self.time.max(time);
+        self.count_entry(rest.len());
+        while let Some((length, tail)) =
+            rest.split_first_chunk().filter(|(length, _)| **length != [0, 0])
+        {
+            let (bytes, tail) = tail
+                .split_at_checked(u16::from_le_bytes(*length).into())
+                .ok_or_else(|| StoreError::damaged("the journal", "an entry is cut short"))?;
+            let game = record::decode(bytes)?;
+            self.put(&game, GameRow::of(&game));
+            rest = tail;
+        }
+        Ok(())
     }
 
     /// Takes in an entry that has been committed.
     pub(super) fn remember(&mut self, entry: Entry) {
-        self.time = entry.time;
+        self.time = self.time.max(entry.time);
         self.count_entry(entry.bytes.len());
         entry.games.into_iter().for_each(|(game, row)| self.put(game, row));
+    }
+
+    /// Takes in the entries that came after its own. They count as one, since they are saved so.
+    pub(super) fn absorb(&mut self, later: Journal) {
+        if later.is_empty() {
+            return;
+        }
+        self.time = self.time.max(later.time);
+        self.count_entry(later.bytes);
+        self.games.extend(later.games);
+        self.invites.extend(later.invites);
+        self.history.extend(later.history);
+        self.seats.extend(later.seats);
+        self.results.absorb(later.results);
     }
 
     fn put(&mut self, game: &Game, row: GameRow) {
@@ -187,8 +222,9 @@ impl Journal {
         &self.results
     }
 
+    /// The first number that no game has had.
     pub(super) fn next_game(&self) -> i64 {
-        self.games.values().map(|(number, _)| number + 1).max().unwrap_or(0)
+        self.games.values().map(|(number, _)| number + 1).fold(self.next_archived, i64::max)
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -203,52 +239,47 @@ impl Journal {
         (self.bytes, self.entries) = (0, 1);
     }
 
-    pub(super) fn archive(&mut self, connection: &mut Connection) -> Result<(), StoreError> {
-        tracing::debug!(games = self.games.len(), "archiving");
-        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        {
-            let mut put = transaction
-                .prepare_cached("INSERT OR REPLACE INTO games VALUES (?1, ?2, ?3, ?4, ?5, ?6)")?;
-            for (number, row) in self.games() {
-                let invite = row.invite.map(|invite| invite.bits() as i64);
-                put.execute(params![
-                    number,
-                    row.unfinished,
-                    row.aborted_time,
-                    invite,
-                    row.record,
-                    row.due_time
-                ])?;
-            }
-            let mut list = transaction
-                .prepare_cached("INSERT OR IGNORE INTO history VALUES (?1, ?2, ?3, ?4)")?;
-            for &(player, shelf, ended_ms, number) in &self.history {
-                list.execute(params![player.bits() as i64, shelf as i64, ended_ms, number])?;
-            }
-            let mut seat =
-                transaction.prepare_cached("INSERT OR REPLACE INTO seats VALUES (?1, ?2, ?3)")?;
-            let mut unseat =
-                transaction.prepare_cached("DELETE FROM seats WHERE player = ?1 AND game = ?2")?;
-            for (&(player, number), role) in &self.seats {
-                match role {
-                    Some(role) => seat.execute(params![
-                        player.bits() as i64,
-                        number,
-                        *role == Role::Challenged
-                    ]),
-                    None => unseat.execute([player.bits() as i64, number]),
-                }?;
-            }
-            rivals::add(&transaction, &self.results)?;
+    /// [`Journal::clear`] follows the transaction's commit.
+    pub(super) fn archive(&self, transaction: &Connection) -> rusqlite::Result<()> {
+        let mut put = transaction
+            .prepare_cached("INSERT OR REPLACE INTO games VALUES (?1, ?2, ?3, ?4, ?5, ?6)")?;
+        for (number, row) in self.games() {
+            let invite = row.invite.map(|invite| invite.bits() as i64);
+            put.execute(params![
+                number,
+                row.unfinished,
+                row.aborted_time,
+                invite,
+                row.record,
+                row.due_time
+            ])?;
         }
+        let mut list =
+            transaction.prepare_cached("INSERT OR IGNORE INTO history VALUES (?1, ?2, ?3, ?4)")?;
+        for &(player, shelf, ended_ms, number) in &self.history {
+            list.execute(params![player.bits() as i64, shelf as i64, ended_ms, number])?;
+        }
+        let mut seat =
+            transaction.prepare_cached("INSERT OR REPLACE INTO seats VALUES (?1, ?2, ?3)")?;
+        let mut unseat =
+            transaction.prepare_cached("DELETE FROM seats WHERE player = ?1 AND game = ?2")?;
+        for (&(player, number), role) in &self.seats {
+            match role {
+                Some(role) => {
+                    seat.execute(params![player.bits() as i64, number, *role == Role::Challenged])
+                }
+                None => unseat.execute([player.bits() as i64, number]),
+            }?;
+        }
+        rivals::add(transaction, &self.results)?;
         transaction.execute(
             "UPDATE service SET next_game = max(next_game, ?1), last_time = max(last_time, ?2)",
             [self.next_game(), millis(self.time) as i64],
         )?;
-        transaction.execute("DELETE FROM journal", [])?;
-        transaction.commit()?;
-        *self = Journal::empty(self.key, self.time);
-        tracing::debug!("archived");
-        Ok(())
+        transaction.execute("DELETE FROM journal", []).map(drop)
+    }
+
+    pub(super) fn clear(&mut self) {
+        *self = Journal { next_archived: self.next_game(), ..Journal::empty(self.key, self.time) };
     }
 }

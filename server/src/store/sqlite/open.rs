@@ -6,10 +6,12 @@ use std::path::Path;
 
 use rusqlite::Connection;
 
-use super::database::Database;
+use super::database::{Database, Start};
 use super::draft::clear_drafts;
 use super::files::{FILE_NAME, Files};
 use super::inspect::{BUSY_TIMEOUT, Found, classify, inspect};
+use super::medium::Disk;
+use super::schema;
 use crate::base::time::Time;
 use crate::store::game_ids::GameKey;
 use crate::store::{OpenError, Restored, notice};
@@ -26,20 +28,29 @@ pub(super) fn folder(folder: &Path) -> Result<(File, Database, Restored), OpenEr
             }
         }
     }
-    let (database, restored) = connect(&files.database, found)?;
+    let (database, restored) = connect(&files, found)?;
     Ok((lock, database, restored))
 }
 
-fn connect(file: &Path, found: Found) -> Result<(Database, Restored), OpenError> {
+fn connect(files: &Files, found: Found) -> Result<(Database, Restored), OpenError> {
+    let explain = |cause| classify(&files.database, cause);
     let connect = || {
-        let connection = Connection::open(file)?;
+        let connection = Connection::open(&files.database)?;
         configure(&connection)?;
-        match found {
-            Found::Current(start) => Ok(Database::resume(connection, *start)),
-            Found::Nothing | Found::Older => Database::start(connection, rand::random()),
+        Ok(connection)
+    };
+    let mut connection = connect().map_err(explain)?;
+    let start = match found {
+        Found::Current(start) => *start,
+        Found::Nothing | Found::Older => {
+            schema::migrate(&mut connection, rand::random()).map_err(explain)?;
+            let start =
+                Start::read(&connection, files.read_moves()?.as_deref()).map_err(explain)?;
+            start.flaw.map_or(Ok(()), |flaw| files.judge_moves(flaw))?;
+            start
         }
     };
-    connect().map_err(|cause| classify(file, cause))
+    Ok(Database::resume(connection, start, Disk::at(files.moves.clone())))
 }
 
 /// A stopped server's database, with its journal archived, held until this is dropped.
@@ -59,7 +70,7 @@ pub(in crate::store) fn export(from: &Path) -> Result<Export, OpenError> {
     let _lock = lock(from)?;
     let (database, _) = match inspect(&files)? {
         Found::Nothing => return Err(failed(io::Error::other("nothing was ever stored in it"))),
-        found => connect(&files.database, found)?,
+        found => connect(&files, found)?,
     };
     let (connection, key, time) =
         database.archived().map_err(|cause| classify(&files.database, cause))?;

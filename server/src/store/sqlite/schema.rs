@@ -6,11 +6,12 @@ use super::rivals;
 use crate::store::StoreError;
 
 /// Never edit one that has been released; add the next.
-const MIGRATIONS: [&str; 4] = [
+const MIGRATIONS: [&str; 5] = [
     include_str!("../../../migrations/sqlite/0001_start.sql"),
     include_str!("../../../migrations/sqlite/0002_friends.sql"),
     include_str!("../../../migrations/sqlite/0003_tournaments.sql"),
     include_str!("../../../migrations/sqlite/0004_reach.sql"),
+    include_str!("../../../migrations/sqlite/0005_move_log.sql"),
 ];
 /// The `user_version` of a database that has had them all.
 pub(in crate::store) const FORMAT: u32 = MIGRATIONS.len() as u32;
