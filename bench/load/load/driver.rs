@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use clap::Args;
 use hdrhistogram::Histogram;
 use rand::prelude::*;
 use tokio::sync::watch;
@@ -11,6 +12,18 @@ use tokio::task::JoinSet;
 use tokio::time::Instant;
 
 use crate::alarm::Alarm;
+use crate::state::DRAW;
+
+/// How the games' moves and ends fall in time.
+#[derive(Args, Clone, Copy, Default)]
+pub(crate) struct Rhythm {
+    /// Holds each paced move until the next such tick, so that they come in bursts
+    #[arg(long, value_parser = humantime::parse_duration)]
+    tick: Option<Duration>,
+    /// Starts the games at different moves, so that they do not all end together
+    #[arg(long)]
+    stagger: bool,
+}
 
 /// Two players on any server, who check all that they are shown.
 pub(crate) trait Table: Send + 'static {
@@ -50,7 +63,7 @@ struct Schedule {
     games: u32,
     /// From one move to the next, over all games. Without it a move is due when the last arrives.
     gap: Option<Duration>,
-    tick: Option<Duration>,
+    rhythm: Rhythm,
 }
 
 impl Schedule {
@@ -59,7 +72,7 @@ impl Schedule {
         let Some(gap) = self.gap else { return Instant::now() };
         let after = gap * slot + (gap * self.games).mul_f64(luck.random_range(0.0..0.5));
         let on_a_tick = |tick: Duration| tick.mul_f64(after.div_duration_f64(tick).ceil());
-        self.start + self.tick.filter(|tick| !tick.is_zero()).map_or(after, on_a_tick)
+        self.start + self.rhythm.tick.filter(|tick| !tick.is_zero()).map_or(after, on_a_tick)
     }
 }
 
@@ -98,10 +111,10 @@ impl Driver {
         });
     }
 
-    pub(crate) fn play(&self, moves_a_second: Option<usize>, tick: Option<Duration>) {
+    pub(crate) fn play(&self, moves_a_second: Option<usize>, rhythm: Rhythm) {
         let games = lock(&self.tally).moves.len() as u32;
         let gap = moves_a_second.map(|rate| Duration::from_secs(1) / rate as u32);
-        self.schedule.send_replace(Some(Schedule { start: Instant::now(), games, gap, tick }));
+        self.schedule.send_replace(Some(Schedule { start: Instant::now(), games, gap, rhythm }));
     }
 
     pub(crate) fn sample(&self) -> Result<Sample> {
@@ -135,6 +148,9 @@ async fn replay(
 ) -> Result<()> {
     let (mut slot, mut luck) = (number as u32, SmallRng::seed_from_u64(number as u64));
     let mut alarm = plan.gap.map(|_| Alarm::new()).transpose()?;
+    for _ in 0..if plan.rhythm.stagger { number % DRAW.len() } else { 0 } {
+        pair.play().await?;
+    }
     loop {
         let due = plan.due(slot, &mut luck);
         if let Some(alarm) = &mut alarm {

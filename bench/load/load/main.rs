@@ -57,9 +57,8 @@ struct Options {
     /// For `latency`: moves a second, over all games
     #[arg(long, value_delimiter = ',', default_value = "200,1000,5000")]
     paces: Vec<NonZeroUsize>,
-    /// Holds each paced move until the next such tick, so that they come in bursts
-    #[arg(long, value_parser = humantime::parse_duration)]
-    tick: Option<Duration>,
+    #[command(flatten)]
+    rhythm: driver::Rhythm,
     /// Compares these servers only
     #[arg(long, value_delimiter = ',')]
     only: Vec<Contender>,

@@ -12,7 +12,7 @@ use tokio::process::Command;
 use tokio::time::sleep;
 
 use crate::client::{Client, in_lanes};
-use crate::driver::{Driver, Sample};
+use crate::driver::{Driver, Rhythm, Sample};
 use crate::http::Commits;
 use crate::pair::Pair;
 use crate::peer;
@@ -54,7 +54,7 @@ impl fmt::Display for Contender {
 pub(crate) struct Rig {
     contender: Contender,
     pub driver: Driver,
-    tick: Option<Duration>,
+    rhythm: Rhythm,
     /// The servers that were started here.
     pub processes: Vec<Process>,
     pub addresses: Vec<SocketAddr>,
@@ -96,7 +96,7 @@ impl Rig {
         Ok(Rig {
             contender,
             driver: Driver::new()?,
-            tick: options.tick,
+            rhythm: options.rhythm,
             processes: Vec::new(),
             addresses: Vec::new(),
             recorded_game: String::new(),
@@ -225,7 +225,7 @@ impl Rig {
 
     /// Sets all who are seated playing.
     pub(crate) fn play(&self, moves_a_second: Option<usize>) {
-        self.driver.play(moves_a_second, self.tick);
+        self.driver.play(moves_a_second, self.rhythm);
     }
 
     /// Seats games, sets them playing, and measures them once they are warm.

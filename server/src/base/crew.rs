@@ -13,6 +13,7 @@ use std::time::Instant;
 use async_task::{Runnable, Task};
 use futures::FutureExt;
 use parking_lot::Mutex;
+use smallvec::SmallVec;
 use tokio::sync::{Notify, Semaphore};
 use tokio::task::{coop, yield_now};
 
@@ -20,6 +21,8 @@ use tokio::task::{coop, yield_now};
 const SLICE: usize = 32;
 /// A helper is called when this many jobs wait for each thread at work.
 const BACKLOG: usize = 256;
+/// With helpers at work each takes this many at once, since neighbours often write the same frame.
+const HANDFUL: usize = 16;
 /// A job that can wait is passed over by no more than this many others.
 const MOST_PASSING: usize = 8;
 
@@ -135,27 +138,37 @@ impl Crew {
 
     /// Says whether more jobs may be waiting.
     async fn work(&self, most: usize) -> bool {
-        let jobs = std::iter::from_fn(|| self.next()).take(most);
         let run = |job| match job {
             Job::Poll(runnable) => drop(runnable.run()),
             Job::Call(call) => call(),
         };
         // tokio's budget is meant for one task, and these are many.
-        coop::unconstrained(async { jobs.map(run).count() == most }).await
+        coop::unconstrained(async {
+            let mut done = 0;
+            while done < most {
+                match self.next().into_iter().map(run).count() {
+                    0 => return false,
+                    more => done += more,
+                }
+            }
+            true
+        })
+        .await
     }
 
     /// Helpers are called here, since whoever posts a job may hold a lock that they would need.
-    fn next(&self) -> Option<Job> {
+    fn next(&self) -> SmallVec<[Job; HANDFUL]> {
         let mut board = self.board.lock();
         let needs_help =
             board.helping < self.helpers && board.len() >= BACKLOG * (1 + board.helping);
         board.helping += usize::from(needs_help);
-        let job = board.take();
+        let count = if board.helping > 0 { HANDFUL } else { 1 };
+        let jobs = std::iter::from_fn(|| board.take()).take(count).collect();
         drop(board);
         if needs_help {
             self.helpers_called.add_permits(1);
         }
-        job
+        jobs
     }
 }
 
@@ -204,9 +217,9 @@ mod tests {
     #[tokio::test]
     async fn helpers_are_called_in_proportion_to_the_backlog() {
         for (jobs, called) in
-            [(BACKLOG - 1, 0), (BACKLOG, 1), (5 * BACKLOG / 2, 2), (99 * BACKLOG, 3)]
+            [(BACKLOG - 1, 0), (BACKLOG, 1), (2 * BACKLOG - 1, 1), (99 * BACKLOG, 2)]
         {
-            let (crew, done) = (Crew::new(3), Arc::default());
+            let (crew, done) = (Crew::new(2), Arc::default());
             post_numbers(&crew, Haste::Now, 0..jobs, &done);
             assert!(crew.work(SLICE).await);
             assert_eq!(

@@ -43,7 +43,6 @@ impl Reactor {
         let runtime = Builder::new_current_thread().enable_all().build()?;
         let cores = thread::available_parallelism().map_or(1, NonZero::get);
         let helpers = (cores - 1).min(MOST_HELPERS);
-        let helpers = std::env::var("T_HELPERS").map_or(helpers, |v| v.parse().unwrap());
         let (crew, handle) = (Crew::new(helpers), runtime.handle().clone());
         let (errands, inbox) = mpsc::unbounded_channel();
         let threads = Threads::start(runtime, crew.clone(), helpers)?;

@@ -5,13 +5,10 @@ use std::time::{Duration, Instant};
 
 /// With commits further apart than this, too few moves would gather to be worth a wait.
 const BUSY: Duration = Duration::from_millis(3);
-fn tune(name: &str, us: u64) -> u64 {
-    std::env::var(name).map_or(us, |v| v.parse().unwrap())
-}
 /// From one commit's start to the next, in commits' lengths, so that a fast disk is not held back.
-static SPACING: std::sync::LazyLock<u32> = std::sync::LazyLock::new(|| tune("T_K", 6) as u32);
-static LONGEST: std::sync::LazyLock<Duration> =
-    std::sync::LazyLock::new(|| Duration::from_micros(tune("T_REST", 1500)));
+const SPACING: u32 = 6;
+/// A longer sleep saves no more: the processor's caches go cold in it.
+const LONGEST: Duration = Duration::from_millis(1);
 
 #[derive(Default)]
 pub(super) struct Window {
@@ -22,7 +19,7 @@ impl Window {
     /// When the next commit may start.
     pub(super) fn after(&mut self, Range { start, end }: Range<Instant>) -> Instant {
         match self.last_start.replace(start) {
-            Some(last) if start - last < BUSY => start + (*SPACING * (end - start)).min(*LONGEST),
+            Some(last) if start - last < BUSY => start + (SPACING * (end - start)).min(LONGEST),
             _ => end,
         }
     }
@@ -38,7 +35,7 @@ mod tests {
         let at = |micros| zero + Duration::from_micros(micros);
         assert_eq!(window.after(at(0)..at(100)), at(100));
         assert_eq!(window.after(at(1000)..at(1100)), at(1600));
-        assert_eq!(window.after(at(2000)..at(3000)), at(3500));
+        assert_eq!(window.after(at(2000)..at(2500)), at(3000));
         assert_eq!(window.after(at(5000)..at(5100)), at(5100));
     }
 }
