@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::json;
 
 use crate::killed::{Crash, MOVES, edit};
-use crate::support::{Table, TestServer};
+use crate::support::{Table, TestServer, eventually};
 
 /// Also gives where the file's contents ended after each move.
 async fn crash() -> (Crash, Vec<usize>) {
@@ -66,7 +66,35 @@ async fn the_way_on_loses_only_what_the_database_lacks() {
     }
     // The third is kept too if the server happened to save it.
     assert!(crash.moves_after_a_restart().await >= 2);
-    assert_eq!(crash.server.logged("it is missing, and with it any last moves"), 1);
+    assert_eq!(crash.server.logged("the move log is missing, and with it any last moves"), 1);
+}
+
+#[tokio::test]
+async fn it_shows_that_the_database_s_own_log_is_gone() {
+    let (mut crash, _) = crash().await;
+    [&crash.log, &crash.index].into_iter().for_each(|file| fs::remove_file(file).unwrap());
+    crash.assert_refused("noughts.db-wal may be lost");
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn one_that_is_deleted_under_a_server_spoils_no_backup_and_is_made_again() {
+    let mut server = TestServer::start();
+    let mut table = Table::open(&server, json!({})).await;
+    let (file, copy) =
+        (server.data().join("noughts.db-moves"), server.data().with_file_name("copy.db"));
+    fs::remove_file(&file).unwrap();
+    table.play(&[4, 0]).await;
+    match server.operate(&["backup", copy.to_str().unwrap()]) {
+        Err(said) => {
+            assert!(said.contains("would lack the last moves") && !copy.exists(), "{said}")
+        }
+        Ok(_) => assert_eq!(server.logged("so it is made again"), 1),
+    }
+    eventually("the move log is back", async || file.exists().then_some(())).await;
+    table.play(&[8]).await;
+    server.restart();
+    assert_eq!(server.game(&table.state["game"]).await, table.state);
 }
 
 #[tokio::test]

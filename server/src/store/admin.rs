@@ -95,12 +95,20 @@ fn copy(database: &Connection, from: &Path, to: &Path) -> Result<(), AdminError>
     let folder = to.parent().unwrap_or(to);
     let draft = Draft::new_in(folder).map_err(cannot("write in", folder))?;
     // Before the copy, since a server writes over nothing in it that the database lacks.
-    let moves = Files::of(from).read_moves().map_err(told)?;
+    let files = Files::of(from);
+    let before = files.read_moves().map_err(told)?;
     let name = rusqlite::types::ValueRef::Text(draft.path().as_os_str().as_encoded_bytes());
     database.execute("VACUUM INTO ?1", [name]).map_err(cannot("copy the database to", to))?;
 
     let mut copy = Connection::open(draft.path()).map_err(cannot("check", to))?;
-    sqlite::complete_copy(&mut copy, moves.as_deref()).map_err(cannot("write", to))?;
+    let after = files.read_moves().map_err(told)?;
+    let is_whole = sqlite::complete_copy(&mut copy, before.as_deref(), after.as_deref());
+    if !is_whole.map_err(cannot("write", to))? && files.is_being_served() {
+        let moves = files.moves.display();
+        return Err(AdminError::new(format!(
+            "{moves} is gone or spoilt, so a copy would lack the last moves. The server makes it again within 10 s; try again then"
+        )));
+    }
     let verdict: String = copy
         .query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))
         .map_err(cannot("check", to))?;

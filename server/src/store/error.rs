@@ -82,7 +82,7 @@ pub(crate) enum OpenError {
     )]
     ForeignLog { log: PathBuf, index: PathBuf, cause: &'static str },
     #[error(
-        "{} cannot give the last moves that were played ({cause}). The folder is left untouched. Put the right file back or restore a backup; or, to accept the loss of up to 10 s of play, move it and {} away",
+        "{} cannot give the last moves that were played ({cause}). The folder is left untouched. Put the right file back or restore a backup; or, to go on with what the database has, see that neither it nor {} is in the folder",
         .file.display(), .notice.display()
     )]
     MoveLog { file: PathBuf, notice: PathBuf, cause: String },

@@ -119,18 +119,23 @@ fn note(transaction: &Connection, place: Option<Place>) -> rusqlite::Result<()> 
     .map(drop)
 }
 
-/// Makes a copy of a database whole with what its log's `file` held before the copy was made.
+/// Makes a copy of a database whole with what its log held `before` the copy was made. A running
+/// server may have written on since, or begun the log that was there `after`, but only with later commits.
+/// False if the copy needs a log that is neither.
 pub(in crate::store) fn complete_copy(
     copy: &mut Connection,
-    file: Option<&[u8]>,
-) -> Result<(), StoreError> {
+    before: Option<&[u8]>,
+    after: Option<&[u8]>,
+) -> Result<bool, StoreError> {
     if !copy.table_exists(None, "move_log")? {
-        return Ok(());
+        return Ok(true);
     }
     let transaction = copy.transaction()?;
     let mut journal = Journal::replay(&transaction)?;
-    // A running server may have written on, or begun another log, but only with later commits.
-    let (backlog, _) = Backlog::recover(&transaction, file, &mut journal)?;
+    let (backlog, _) = Backlog::recover(&transaction, before, &mut journal)?;
     backlog.save(&transaction, journal.time())?;
-    Ok(transaction.commit()?)
+    transaction.commit()?;
+    Ok(backlog
+        .saved
+        .is_none_or(|place| [before, after].into_iter().flatten().any(|file| place.is_in(file))))
 }

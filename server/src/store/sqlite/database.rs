@@ -40,7 +40,7 @@ pub(crate) struct Database {
 pub(super) struct Start {
     pub journal: Journal,
     pub flaw: Option<Flaw>,
-    backlog: Backlog,
+    pub backlog: Backlog,
     restored: Restored,
 }
 
@@ -269,6 +269,10 @@ impl Database {
 
     /// Saves what only the move log has, and begins a log if there is none.
     pub(in crate::store) fn keep_up(&mut self) {
+        if self.move_log.is_lost() {
+            tracing::warn!("the move log was deleted or cut short, so it is made again");
+            self.close_move_log();
+        }
         if !self.failing && !self.backlog.is_saved() {
             self.archive_or_log();
         }

@@ -68,7 +68,7 @@ impl Files {
         }
     }
 
-    pub(super) fn is_being_served(&self) -> bool {
+    pub(in crate::store) fn is_being_served(&self) -> bool {
         self.folder.as_ref().and_then(notice::running_at).is_some()
     }
 
@@ -201,15 +201,20 @@ impl Files {
         let file = self.moves.display();
         let cause = match flaw {
             Flaw::Torn => {
-                return Ok(tracing::warn!(%file, "its last commit is torn, and is dropped"));
+                tracing::warn!(%file, "its last commit is torn, and is dropped");
+                return Ok(());
             }
             // As when another tool has copied a running server's database.
             Flaw::Missing if !self.was_served() => {
-                return Ok(tracing::warn!(%file, "it is missing, and with it any last moves"));
+                tracing::warn!(%file, "the move log is missing, and with it any last moves");
+                return Ok(());
             }
             Flaw::Missing => "it is missing".into(),
             Flaw::WrongLength => "it has the wrong length".into(),
             Flaw::Foreign => "its header is bad, or another database's".into(),
+            Flaw::Unknown => {
+                format!("the database knows nothing of it, so {} may be lost", self.log.display())
+            }
             Flaw::Gap(later) => format!("a commit is bad or lost; commits after it: {later}"),
         };
         let notice = notice::file_in(self.database.parent().unwrap_or(&self.database));

@@ -8,6 +8,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::database::Start;
 use super::files::{Contents, Files};
+use super::ring::{self, Flaw};
 use super::schema::{APPLICATION_ID, FORMAT};
 use crate::store::{OpenError, StoreError};
 
@@ -104,6 +105,14 @@ fn look(files: &Files) -> Result<Found, OpenError> {
     let unarchived = start.journal.next_game() - number("SELECT next_game FROM service")?;
     if contents == Contents::DatabaseAndLog && unarchived > MOST_UNARCHIVED_GAMES {
         return Err(files.foreign_log("its games are another server's"));
+    }
+    // With its own log beside it, a database may have finished with the move log just before a crash.
+    let has_lost_its_log = contents == Contents::Database && files.was_served();
+    if has_lost_its_log
+        && start.backlog.needs_no_log()
+        && moves.as_deref().is_some_and(ring::has_commits)
+    {
+        files.judge_moves(Flaw::Unknown)?;
     }
     start.flaw.map_or(Ok(()), |flaw| files.judge_moves(flaw))?;
     Ok(Found::Current(Box::new(start)))

@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 
+use super::files::Files;
+
 /// Larger writes make Linux cache the file in larger units, each of which a sync then goes through.
 const PAGE_BYTES: usize = 4096;
 
@@ -12,27 +14,29 @@ pub(in crate::store) trait Medium: Send {
     fn replace(&mut self, contents: &[u8]) -> io::Result<()>;
     fn overwrite(&mut self, offset: u64, bytes: &[u8]) -> io::Result<()>;
     fn remove(&mut self) -> io::Result<()>;
+    /// As a start would find it.
+    fn length(&self) -> Option<u64>;
 }
 
 pub(super) struct Disk {
     path: PathBuf,
+    /// Whoever may read this may read the log.
+    database: PathBuf,
     /// With where its next write would go.
     open: Option<(File, u64)>,
 }
 
 impl Disk {
-    pub(super) fn at(path: PathBuf) -> Box<Disk> {
-        Box::new(Disk { path, open: None })
+    pub(super) fn among(files: &Files) -> Box<Disk> {
+        Box::new(Disk { path: files.moves.clone(), database: files.database.clone(), open: None })
     }
 }
 
 impl Medium for Disk {
     fn replace(&mut self, contents: &[u8]) -> io::Result<()> {
         self.remove()?;
-        let mut options = File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let mut file = options.write(true).create_new(true).open(&self.path)?;
+        let mut file = File::create_new(&self.path)?;
+        file.set_permissions(fs::metadata(&self.database)?.permissions())?;
         contents.chunks(PAGE_BYTES).try_for_each(|page| file.write_all(page))?;
         file.sync_all()?;
         if cfg!(unix) {
@@ -59,6 +63,10 @@ impl Medium for Disk {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
             removed => removed,
         }
+    }
+
+    fn length(&self) -> Option<u64> {
+        fs::metadata(&self.path).ok().map(|file| file.len())
     }
 }
 
@@ -87,5 +95,9 @@ impl Medium for Memory {
     fn remove(&mut self) -> io::Result<()> {
         *self.bytes.lock() = None;
         Ok(())
+    }
+
+    fn length(&self) -> Option<u64> {
+        self.bytes.lock().as_ref().map(|bytes| bytes.len() as u64)
     }
 }

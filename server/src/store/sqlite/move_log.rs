@@ -104,7 +104,7 @@ impl MoveLog {
 
     /// Blocks until the batch is on the disk, unless it is declined.
     pub(in crate::store) fn commit(&self, batch: &Batch) -> Logged {
-        // Only a log that is being made or closed is held by another.
+        // Only a log that is being made, checked or closed is held by another.
         let Some(mut medium) = self.medium.try_lock() else { return Logged::No };
         let Some(start) = self.lead.lock().end.filter(|_| MoveLog::takes(batch)) else {
             return Logged::No;
@@ -160,6 +160,12 @@ impl MoveLog {
     pub(super) fn close(&self) {
         let _medium = self.medium.lock();
         self.lead.lock().end = None;
+    }
+
+    /// It is open, but its file has been deleted or cut short.
+    pub(super) fn is_lost(&self) -> bool {
+        let length = self.medium.lock().length();
+        self.lead.lock().end.is_some() && length != Some(ring::FILE_BYTES as u64)
     }
 
     pub(super) fn remove(&self) -> io::Result<()> {

@@ -22,7 +22,11 @@ pub(super) fn folder(folder: &Path) -> Result<(File, Database, Restored), OpenEr
     clear_drafts(folder);
     if let Found::Nothing = found {
         // What an earlier database left would make this one look damaged, should its start be killed.
-        for removed in [notice::take_down(folder), fs::remove_file(&files.index)] {
+        for removed in [
+            notice::take_down(folder),
+            fs::remove_file(&files.index),
+            fs::remove_file(&files.moves),
+        ] {
             if let Some(cause) = removed.err().filter(|why| why.kind() != io::ErrorKind::NotFound) {
                 return Err(OpenError::Folder { folder: folder.to_owned(), cause });
             }
@@ -50,7 +54,7 @@ fn connect(files: &Files, found: Found) -> Result<(Database, Restored), OpenErro
             start
         }
     };
-    Ok(Database::resume(connection, start, Disk::at(files.moves.clone())))
+    Ok(Database::resume(connection, start, Disk::among(files)))
 }
 
 /// A stopped server's database, with its journal archived, held until this is dropped.

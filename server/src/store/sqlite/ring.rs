@@ -46,6 +46,8 @@ pub(super) enum Flaw {
     Missing,
     WrongLength,
     Foreign,
+    /// It has commits, and the database knows of no log.
+    Unknown,
     /// So many commits come after one that cannot be read.
     Gap(usize),
 }
@@ -54,6 +56,10 @@ pub(super) fn blank(mark: u64) -> Vec<u8> {
     let mut file = vec![0; FILE_BYTES];
     file[..FILE_HEAD].copy_from_slice(&head(mark));
     file
+}
+
+pub(super) fn has_commits(file: &[u8]) -> bool {
+    word_at(file, FILE_HEAD + WORD).is_some_and(|first_length| first_length > 0)
 }
 
 fn head(mark: u64) -> Vec<u8> {
@@ -80,7 +86,7 @@ impl Place {
         let file = match file {
             None => return flawed(Flaw::Missing),
             Some(file) if file.len() != FILE_BYTES => return flawed(Flaw::WrongLength),
-            Some(file) if !file.starts_with(&head(self.mark)) => return flawed(Flaw::Foreign),
+            Some(file) if !self.is_in(file) => return flawed(Flaw::Foreign),
             Some(file) => file,
         };
         let mut commits = Vec::new();
@@ -91,11 +97,15 @@ impl Place {
         // One commit is written at a time, so none can follow a torn one.
         let is_begun = |start: Place| word_at(file, start.offset()) == Some(start.position);
         let flaw = match self.commits_beyond(file) {
-            0 if self.position == 0 && word_at(file, FILE_HEAD + WORD) == Some(0) => None,
+            0 if self.position == 0 && !has_commits(file) => None,
             0 => (is_begun(self) || is_begun(self.next_lap())).then_some(Flaw::Torn),
             later => Some(Flaw::Gap(later)),
         };
         Reading { commits, flaw }
+    }
+
+    pub(super) fn is_in(self, file: &[u8]) -> bool {
+        file.len() == FILE_BYTES && file.starts_with(&head(self.mark))
     }
 
     fn next_commit(self, file: &[u8]) -> Option<(Place, &[u8])> {
