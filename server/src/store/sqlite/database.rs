@@ -316,6 +316,11 @@ impl Database {
         self.close_move_log();
         self.journal.stop_at(time);
         self.archive_or_log();
+        self.remove_spent_move_log();
+    }
+
+    /// One that was left would look to the next start as if the database had lost its own log.
+    fn remove_spent_move_log(&self) {
         if self.backlog.needs_no_log()
             && let Err(error) = self.move_log.remove()
         {
@@ -326,6 +331,7 @@ impl Database {
     /// The connection, once its tables hold everything.
     pub(super) fn archived(mut self) -> Result<(Connection, GameKey, Time), StoreError> {
         self.archive()?;
+        self.remove_spent_move_log();
         Ok((self.connection, self.journal.key(), self.journal.time()))
     }
 }
