@@ -23,6 +23,8 @@ use crate::service::{Outgoing, Writer};
 const PING_EVERY: Duration = Duration::from_secs(5);
 /// Pings go out on ticks this far apart, so that many sockets share one wake-up.
 const PING_TICK: Duration = Duration::from_millis(50);
+/// A smaller change of the round trip is not worth the hub's attention.
+const LAG_STEP: Duration = Duration::from_millis(5);
 const HELLO_WITHIN: Duration = Duration::from_secs(10);
 /// For a socket whose `hello` found the server in trouble.
 const WELCOME_WITHIN: Duration = Duration::from_secs(60);
@@ -86,6 +88,8 @@ pub(super) struct Socket {
     next_ping: Instant,
     /// The unanswered ping. Its payload is random, so that a pong cannot be sent ahead of it.
     ping: Option<([u8; 4], Instant)>,
+    /// The round trip that was last reported.
+    lag: Duration,
     /// Since when the peer has left output untaken.
     blocked: Option<Instant>,
 }
@@ -109,6 +113,7 @@ impl Socket {
             greeted: false,
             next_ping,
             ping: None,
+            lag: Duration::ZERO,
             blocked: None,
         }
     }
@@ -194,8 +199,11 @@ impl Socket {
         match message {
             Message::Text(text) => handler.receive(text, heard),
             Message::Pong(payload) => {
-                if let Some((_, sent)) = self.ping.take_if(|(nonce, _)| payload == nonce[..]) {
-                    handler.report_lag(heard.saturating_duration_since(sent));
+                let answered = self.ping.take_if(|(nonce, _)| payload == nonce[..]);
+                let lag = answered.map(|(_, sent)| heard.saturating_duration_since(sent));
+                if let Some(lag) = lag.filter(|lag| lag.abs_diff(self.lag) >= LAG_STEP) {
+                    self.lag = lag;
+                    handler.report_lag(lag);
                 }
             }
             Message::Binary(_) => return Err(Ending::Closed(1003, "Messages are JSON text.")),

@@ -17,8 +17,6 @@ use crate::service::Writer;
 
 /// With this much unsent, nothing more is taken, so newer states can replace older ones upstream.
 const FULL_OUTBOX: usize = 8 * 1024;
-/// A larger outbox is freed once it is empty.
-const KEPT_OUTBOX: usize = 1024;
 /// How much of what a peer still sends is read and dropped while hanging up.
 const MAX_DISCARDED: u64 = 1024 * 1024;
 
@@ -124,9 +122,8 @@ impl State {
             *unflushed = true;
         }
         if *unflushed {
-            if outbox.capacity() > KEPT_OUTBOX {
-                *outbox = Vec::new();
-            }
+            // Most sockets are idle, and the next to write finds this memory still in the cache.
+            *outbox = Vec::new();
             ready!(Pin::new(stream).poll_flush(cx))?;
             *unflushed = false;
         }
