@@ -7,8 +7,8 @@ pub(crate) mod tournament;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
-use noughts_client_cli::{Address, Identity, Pasted, SignIn, Source, Start, Ticket};
-use noughts_rules::Variant;
+use noughts_client_cli::{Address, Identity, Pasted, SignIn, Source, Spot, Start, Ticket};
+use noughts_rules::{Record, Variant};
 
 use self::args::{ClientArgs, LocalArgs, OpponentArgs, ServerArg, TermsArgs};
 use self::tournament::OrganiseArgs;
@@ -89,12 +89,24 @@ pub(crate) enum Client {
     Replay {
         #[command(flatten)]
         game: PastGame,
-        /// Write the game to this file and exit: a picture if it ends in .svg, else a record
+        /// Write the game to this file and exit: as .svg, .sgf or .psq by its ending, else as a record
         #[arg(long, value_name = "FILE")]
         save: Option<PathBuf>,
     },
     /// Have each move of a game judged
     Review(PastGame),
+    /// Explore a game, or an empty board, with what each cell is worth
+    #[command(alias = "analyze")]
+    Analyse {
+        /// A game's id or link, a file of games, or moves such as h8i9j10 [default: an empty board]
+        #[arg(value_name = "GAME-URL-OR-FILE")]
+        game: Option<PathBuf>,
+        /// The empty board's variant
+        #[arg(long, default_value_t, conflicts_with = "game")]
+        variant: Variant,
+        #[command(flatten)]
+        connect: Connect,
+    },
     /// Show the best players
     Leaderboard {
         /// Each variant has its own ratings
@@ -117,9 +129,12 @@ pub(crate) enum Client {
 
 #[derive(Args)]
 pub(crate) struct PastGame {
-    /// A game's id or link, a game record, or a Gomocup .psq file
+    /// A game's id or link; a record, .psq, SGF or RenjuNet file; or moves such as h8i9j10
     #[arg(value_name = "GAME-URL-OR-FILE")]
     game: PathBuf,
+    /// Which game of a file that holds several, from 1 [default: list them]
+    #[arg(long = "game", value_name = "NUMBER")]
+    number: Option<usize>,
     #[command(flatten)]
     connect: Connect,
 }
@@ -207,16 +222,29 @@ impl Client {
             }
             Client::Local { terms, connect } => run(connect, terms.start()),
             Client::Replay { game, save } => {
-                let (source, linked) = source(game.game, is_file)?;
-                let task = match save {
-                    Some(path) => Task::Save(source, path),
-                    None => Task::Run(Start::Replay(source)),
+                let spot = Spot::in_link(&game.game.to_string_lossy())?.filter(|_| !is_file(&game.game));
+                if let Some((spot, false)) = spot {
+                    return Ok(run(game.connect, Start::Analyse(None, spot)));
+                }
+                let (source, linked) = source(game.game, game.number, is_file)?;
+                let task = match (save, spot) {
+                    (Some(path), _) => Task::Save(source, path),
+                    (None, Some((spot, _))) => Task::Run(Start::Analyse(Some(source), spot)),
+                    (None, None) => Task::Run(Start::Replay(source)),
                 };
                 Order { linked, ..order(game.connect, task) }
             }
             Client::Review(game) => {
-                let (source, linked) = source(game.game, is_file)?;
+                let (source, linked) = source(game.game, game.number, is_file)?;
                 Order { linked, ..run(game.connect, Start::Review(source)) }
+            }
+            Client::Analyse { game: None, variant, connect } => run(connect, Start::Analyse(None, Spot::start(variant))),
+            Client::Analyse { game: Some(game), variant, connect } => {
+                let named = Spot::in_link(&game.to_string_lossy())?.filter(|_| !is_file(&game));
+                let (mut spot, in_game) = named.unwrap_or_else(|| (Spot::end(variant), true));
+                spot.line.get_or_insert_default();
+                let (source, linked) = in_game.then(|| source(game, None, is_file)).transpose()?.unzip();
+                Order { linked: linked.flatten(), ..run(connect, Start::Analyse(source, spot)) }
             }
             Client::Leaderboard { variant, connect } => run(connect, Start::Leaderboard(variant)),
             Client::Profile { player, connect } => {
@@ -257,13 +285,18 @@ pub(crate) enum Task {
     Save(Source, PathBuf),
 }
 
-fn source(game: PathBuf, is_file: fn(&Path) -> bool) -> anyhow::Result<(Source, Option<Address>)> {
-    Ok(match game.to_str().filter(|_| !is_file(&game)).and_then(|text| text.parse().ok()) {
+fn source(game: PathBuf, number: Option<usize>, is_file: fn(&Path) -> bool) -> anyhow::Result<(Source, Option<Address>)> {
+    let text = game.to_str().filter(|_| !is_file(&game));
+    // A name with a dot or a slash is a file's, even if there is none.
+    let moves = text.filter(|text| !text.contains(['.', '/', '\\']) && Record::parse(text.as_bytes()).is_ok());
+    Ok(match text.and_then(|text| text.parse().ok()) {
+        _ if let Some(moves) = moves => (Source::Text(moves.into()), None),
         Some(Pasted { ticket: Ticket::Game(id), address, .. }) => (Source::Game(id), address),
         Some(Pasted { address: Some(_), .. }) => anyhow::bail!(
             "That link is not to one game. `noughts watch LINK` opens it; a tournament's results \
              lead to each replay."
         ),
+        _ if let Some(number) = number => (Source::InFile(game, number), None),
         _ => (Source::File(game), None),
     })
 }

@@ -3,11 +3,13 @@
 use std::time::Duration;
 
 use noughts_rules::{Cell, Position, Variant, VariantKind};
+use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
-use rand::{Rng, RngExt};
+use rand::{Rng, RngExt, SeedableRng};
 
-use crate::deadline::{Deadline, TimeSource, wall_clock};
+use crate::deadline::{Deadline, Meter, TimeSource, wall_clock};
 use crate::estimate::Estimate;
+use crate::rows::Reach;
 use crate::skill::{Rung, Skill};
 use crate::solver::{Marks, Solver};
 use crate::stones::Stones;
@@ -72,7 +74,7 @@ impl Bot {
             VariantKind::Ultimate => {
                 return ultimate::choose(&mut self.tree, stones, rung, deadline, rng);
             }
-            VariantKind::InARow | VariantKind::Misere => {}
+            VariantKind::InARow | VariantKind::Exact | VariantKind::Misere => {}
         }
         if rung == Rung::Master {
             let solve =
@@ -90,16 +92,17 @@ impl Bot {
         rows::choose(&mut self.table, stones, rung, deadline, rng)
     }
 
-    /// The engine's best move other than `without`; absent if there is no other.
+    /// The engine's best move other than `without`; absent if there is no other. Nothing in it is left to chance.
     pub(crate) fn alternative(
         &mut self,
         stones: &Stones,
         without: Option<Cell>,
+        reach: Reach,
         deadline: Deadline,
-        rng: &mut impl Rng,
     ) -> Option<Estimate> {
+        let rng = &mut SmallRng::seed_from_u64(0);
         if stones.variant != Variant::ULTIMATE {
-            return rows::estimate(&mut self.table, stones, without, deadline, rng);
+            return rows::estimate(&mut self.table, stones, without, reach, deadline, rng);
         }
         self.tree.plant(stones, without, Style::Judged, rng);
         self.tree.grow(u32::MAX, deadline);
@@ -116,7 +119,11 @@ impl Bot {
     }
 
     pub(crate) fn deadline(&self, budget: Duration) -> Deadline {
-        Deadline::after(budget, self.clock)
+        Meter::of_time(self.clock).deadline(budget)
+    }
+
+    pub(crate) fn work_meter(&self) -> Meter {
+        Meter::of_work(self.clock)
     }
 
     /// For the arena, and no part of the stable interface: searches ultimate's first move with

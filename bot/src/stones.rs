@@ -28,6 +28,26 @@ impl Stones {
         self.own.len() + self.other.len()
     }
 
+    /// The board after one more move, as the other side sees it.
+    pub(crate) fn after(&self, cell: Cell) -> Stones {
+        let other = self.own.iter().copied().chain([cell]).collect();
+        Stones { variant: self.variant, own: self.other.clone(), other }
+    }
+
+    /// Whether either side has a line, on a k-in-a-row board.
+    pub(crate) fn has_line(&self) -> bool {
+        let holds = |marks: &[Cell], row: &[Cell]| {
+            let beyond = |from: Cell, end: Cell| {
+                let ((row, col), (last_row, last_col)) = (self.variant.row_col(from), self.variant.row_col(end));
+                self.variant.cell_at((2 * last_row).checked_sub(row)?, (2 * last_col).checked_sub(col)?)
+            };
+            let ends = [beyond(row[1], row[0]), beyond(row[row.len() - 2], row[row.len() - 1])];
+            let extra = || ends.iter().flatten().filter(|cell| marks.contains(cell)).count();
+            row.iter().all(|cell| marks.contains(cell)) && self.variant.is_line(row.len() + extra())
+        };
+        rows(self.variant).any(|row| holds(&self.own, &row) || holds(&self.other, &row))
+    }
+
     pub(crate) fn is_free(&self, cell: Cell) -> bool {
         !self.own.contains(&cell) && !self.other.contains(&cell)
     }

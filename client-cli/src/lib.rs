@@ -36,7 +36,7 @@ pub use commands::{Identity, export, list_games, manage};
 pub use error::Error;
 pub use net::Server;
 pub use options::{
-    Address, Opponent, Options, Pasted, Plan, Play, SignIn, Source, Start, Ticket, Update,
+    Address, Opponent, Options, Pasted, Plan, Play, SignIn, Source, Spot, Start, Ticket, Update,
 };
 
 use driver::{Driver, signals};

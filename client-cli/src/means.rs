@@ -15,6 +15,8 @@ pub(crate) struct Means {
     pub name: Option<Name>,
     pub plain: bool,
     pub spoken: bool,
+    /// A new way of counting rows, to be remembered.
+    pub rows_up: Option<bool>,
     pub console: Console,
     pub folder: Folder,
     pub reach: Reach,
@@ -45,10 +47,10 @@ impl Machine {
 }
 
 impl From<Options> for Means {
-    fn from(Options { folder, name, plain, spoken, ca_cert, engine }: Options) -> Means {
+    fn from(Options { folder, name, plain, spoken, ca_cert, engine, rows_up }: Options) -> Means {
         let (folder, reach) =
             (Folder::on_disk(folder), Reach::Machine(Machine { ca_cert, engine }));
-        Means { name, plain, spoken, console: Console::Own, folder, reach }
+        Means { name, plain, spoken, rows_up, console: Console::Own, folder, reach }
     }
 }
 

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use noughts_protocol::{GameId, Name, PlayerId, TimeControl, Token};
-use noughts_rules::{Level, Variant};
+use noughts_rules::{Level, Opening, Variant};
 use serde::{Deserialize, Serialize};
 
 use self::borrowed::{Borrowed, Lender};
@@ -66,6 +66,11 @@ pub(crate) struct Settings {
     pub clock: Option<TimeControl>,
     pub level: Level,
     pub bell: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opening: Option<Opening>,
+    /// Rows are counted from the bottom.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub rows_up: bool,
     #[serde(flatten)]
     pub stakes: Stakes,
 }
@@ -73,8 +78,8 @@ pub(crate) struct Settings {
 impl Settings {
     /// As much of the choices as a game against this opponent can have.
     pub(crate) fn play(self, opponent: Opponent) -> Play {
-        let Settings { variant, clock, stakes, .. } = self;
-        let play = Play { variant, clock, opponent, ..Play::default() };
+        let Settings { variant, clock, stakes, opening, .. } = self;
+        let play = Play { variant, clock, opponent, opening, ..Play::default() };
         match opponent {
             Opponent::Anyone => play,
             Opponent::Bot(_) => Play { best_of: stakes.best_of, ..play },
@@ -87,6 +92,8 @@ impl Default for Settings {
     fn default() -> Settings {
         Settings {
             variant: Variant::default(),
+            opening: None,
+            rows_up: false,
             clock: None,
             level: Level::default(),
             bell: true,

@@ -35,8 +35,9 @@ pub(crate) fn unread(number: usize) -> Option<String> {
     (number > 0).then(|| format!("This version cannot read {number} more."))
 }
 
-pub(crate) fn terms(Terms { variant, clock }: &Terms) -> String {
-    clock.map_or_else(|| variant.to_string(), |clock| format!("{variant} {clock}"))
+pub(crate) fn terms(Terms { variant, clock, opening }: &Terms) -> String {
+    let parts = [Some(variant.to_string()), opening.as_ref().map(ToString::to_string), clock.map(|clock| clock.to_string())];
+    Vec::from_iter(parts.into_iter().flatten()).join(" ")
 }
 
 pub(crate) fn all_terms(basic: &Terms, Stakes { days, rated, best_of }: Stakes) -> String {
@@ -61,8 +62,13 @@ pub(crate) fn short_terms(basic: &Terms, Stakes { days, rated, best_of }: Stakes
 }
 
 /// The player's side, who starts, and whether it counts.
-pub(crate) fn seating(mine: Mark, stakes: Stakes, starter: Option<Starter>) -> String {
-    let side = if mine == Mark::X { "you play X and start" } else { "you play O, they start" };
+pub(crate) fn seating(mine: Mark, terms: &Terms, stakes: Stakes, starter: Option<Starter>) -> String {
+    let side = match (terms.opening.as_ref().and_then(Named::known).is_some(), mine) {
+        (false, Mark::X) => "you play X and start",
+        (false, Mark::O) => "you play O, they start",
+        (true, Mark::X) => "you lay three stones, they pick a side",
+        (true, Mark::O) => "they lay three stones, you pick a side",
+    };
     let rematches = match starter.filter(|_| stakes.best_of.is_none()) {
         Some(Starter::Alternate) => "; rematches swap marks",
         Some(Starter::Winner) => "; winner starts a rematch",
@@ -109,6 +115,7 @@ pub(crate) fn goal(variant: &Named<Variant>) -> String {
         Variant::MISERE => "Three in a row loses.".into(),
         Variant::ULTIMATE => "Win three boards in a row.".into(),
         Variant::CLASSIC => "Three in a row wins.".into(),
+        Variant::EXACT5 => "Exactly five in a row wins.".into(),
         Variant::GOMOKU => "Five in a row wins.".into(),
         _ => format!("{} in a row wins.", variant.k()),
     }

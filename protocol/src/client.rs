@@ -1,6 +1,6 @@
 //! What a client may say.
 
-use noughts_rules::{Level, Starter, Variant};
+use noughts_rules::{Level, Opening, Starter, Take, Variant};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -40,7 +40,7 @@ pub enum ClientMessage {
         #[serde(default = "switched_on")]
         on: bool,
     },
-    /// Asks for a quick match with a seeker of the same variant and clock.
+    /// Asks for a quick match with a seeker of the same variant, clock and opening.
     #[non_exhaustive]
     Seek {
         #[serde(default)]
@@ -52,6 +52,8 @@ pub enum ClientMessage {
         /// When the bot takes the other seat; the server's `--bot-after` if absent.
         #[serde(skip_serializing_if = "Option::is_none")]
         bot_after_ms: Option<u64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        opening: Option<Opening>,
     },
     /// Opens a game. With `bot` it starts at once.
     #[non_exhaustive]
@@ -80,6 +82,8 @@ pub enum ClientMessage {
         /// 3, 5, 7 or 9.
         #[serde(skip_serializing_if = "Option::is_none")]
         best_of: Option<u8>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        opening: Option<Opening>,
     },
     /// Takes the empty seat: by `invite`, or by `game` for a public one or a challenge.
     Join {
@@ -157,6 +161,8 @@ pub enum ClientMessage {
         /// As in this game, if absent.
         #[serde(skip_serializing_if = "Option::is_none")]
         starter: Option<Starter>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        opening: Option<Opening>,
     },
     /// Declines a challenge, or declines or withdraws a proposal.
     TurnDown { game: GameId },
@@ -213,6 +219,8 @@ pub enum ClientMessage {
         private: bool,
         #[serde(default, skip_serializing_if = "is_false")]
         rated: bool,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        opening: Option<Opening>,
     },
     /// Takes part in a tournament, and follows it. With `bot` the organiser enters that bot.
     Enter {
@@ -241,6 +249,8 @@ pub enum ClientMessage {
         #[schemars(length(max = 12))]
         games: Vec<GameId>,
     },
+    /// Takes a side in an opening, or two more stones to lay. Repeating a choice that stands is no error.
+    Choose { game: GameId, take: Take },
 }
 
 impl ClientMessage {
@@ -264,7 +274,7 @@ impl ClientMessage {
         bot: BotChoice,
         bot_after_ms: Option<u64>,
     ) -> ClientMessage {
-        ClientMessage::Seek { variant, clock, bot, bot_after_ms }
+        ClientMessage::Seek { variant, clock, bot, bot_after_ms, opening: None }
     }
 
     pub fn create(
@@ -287,6 +297,7 @@ impl ClientMessage {
             opponent,
             rated,
             best_of,
+            opening: None,
         }
     }
 
@@ -297,12 +308,21 @@ impl ClientMessage {
         clock: TimeControl,
     ) -> ClientMessage {
         let (minutes, private, rated) = Default::default();
-        ClientMessage::Organise { name, format, variant, clock, minutes, private, rated }
+        ClientMessage::Organise { name, format, variant, clock, minutes, private, rated, opening: None }
     }
 
     pub fn propose(game: GameId, variant: Variant, clock: Option<TimeControl>) -> ClientMessage {
         let (days, rated, best_of, private, starter) = Default::default();
-        ClientMessage::Propose { game, variant, clock, days, rated, best_of, private, starter }
+        ClientMessage::Propose { game, variant, clock, days, rated, best_of, private, starter, opening: None }
+    }
+
+    /// Asks for this opening, if the message sets the terms of a game.
+    pub fn with_opening(mut self, wanted: Option<Opening>) -> ClientMessage {
+        use ClientMessage::{Create, Organise, Propose, Seek};
+        if let Seek { opening, .. } | Create { opening, .. } | Propose { opening, .. } | Organise { opening, .. } = &mut self {
+            *opening = wanted;
+        }
+        self
     }
 }
 

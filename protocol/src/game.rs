@@ -1,6 +1,6 @@
 //! The whole state of a game, as players and spectators see it.
 
-use noughts_rules::{Cell, Level, Mark, Outcome, Position, Reason, SmallBoard, Starter, Variant};
+use noughts_rules::{Cell, Level, Mark, Opened, Outcome, Position, Reason, SmallBoard, Stage, Starter, Variant};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -61,6 +61,26 @@ pub struct Game {
     /// In a tournament, how long the side to move has left for its first move. Absent while that wait is held.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub forfeit_in_ms: Option<u64>,
+    /// Present in every state of a game that has an opening.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opened: Option<Opened>,
+    /// Present while the opening is being played. Until then the first player sits as X.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opening: Option<OpeningTurn>,
+}
+
+/// Who acts next in an opening, whichever mark is to be laid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct OpeningTurn {
+    pub by: PlayerId,
+    pub stage: Stage,
+}
+
+impl OpeningTurn {
+    pub fn new(by: PlayerId, stage: Stage) -> OpeningTurn {
+        OpeningTurn { by, stage }
+    }
 }
 
 impl Game {
@@ -89,6 +109,8 @@ impl Game {
             proposal: None,
             tournament: None,
             forfeit_in_ms: None,
+            opened: None,
+            opening: None,
         }
     }
 

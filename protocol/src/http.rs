@@ -1,6 +1,6 @@
 //! The bodies of the HTTP routes.
 
-use noughts_rules::{Cell, Variant};
+use noughts_rules::{Opened, Variant};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -115,62 +115,6 @@ impl Rank {
     }
 }
 
-/// `GET /api/games/ID/review`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Review {
-    pub moves: Vec<ReviewedMove>,
-    /// The verdicts come from perfect play, not from the engine's estimate.
-    pub exact: bool,
-    /// The index in `moves` of the move that decided the game, if one did.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub turning_point: Option<usize>,
-    /// The turning point in a sentence.
-    pub summary: String,
-}
-
-impl Review {
-    pub fn new(
-        moves: Vec<ReviewedMove>,
-        exact: bool,
-        turning_point: Option<usize>,
-        summary: String,
-    ) -> Review {
-        Review { moves, exact, turning_point, summary }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct ReviewedMove {
-    pub cell: Cell,
-    pub verdict: Verdict,
-    /// Where the game is solved, every move that keeps the result; elsewhere the engine's choice.
-    pub best: Vec<Cell>,
-}
-
-impl ReviewedMove {
-    pub fn new(cell: Cell, verdict: Verdict, best: Vec<Cell>) -> ReviewedMove {
-        ReviewedMove { cell, verdict, best }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Verdict {
-    Best,
-    Good,
-    Mistake,
-    Blunder,
-}
-
-/// `GET /api/games/ID/review?wait=false`, with status 202, while the engine is at work.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct ReviewProgress {
-    pub done: usize,
-    pub total: usize,
-}
-
 /// `POST /api/records`: the game in an uploaded record.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
@@ -181,4 +125,18 @@ pub struct Replay {
     pub x: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub o: Option<String>,
+    /// The result in words.
+    #[serde(default)]
+    pub result_text: String,
+    /// The file gives a result and no reason, so `result` has the nearest one: `resigned` or `agreed`.
+    #[serde(default, skip_serializing_if = "is_false")]
+    pub unexplained: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opened: Option<Opened>,
+    /// Rules that the server does not know, such as `renju`. The moves can be shown, but not judged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unjudged: Option<String>,
+    /// If the file holds several games, a line about each. `?game=N`, from 1, asks for one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub games: Vec<String>,
 }

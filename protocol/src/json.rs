@@ -97,6 +97,8 @@ fn write_game(out: &mut Vec<u8>, state: &Game) {
         proposal,
         tournament,
         forfeit_in_ms,
+        opened,
+        opening,
     } = state;
     let Board { variant, rows, cols, cells: board, moves, turn, boards, target, result } = board;
     out.extend_from_slice(br#"{"type":"game""#);
@@ -116,7 +118,7 @@ fn write_game(out: &mut Vec<u8>, state: &Game) {
         out.extend_from_slice(br#","for":"#);
         value(out, challenged);
     }
-    fields!(out; series?, proposal?, tournament?, forfeit_in_ms?,);
+    fields!(out; series?, proposal?, tournament?, forfeit_in_ms?, opened?, opening?,);
     out.push(b'}');
 }
 

@@ -20,6 +20,7 @@ mod string_value;
 mod base32;
 mod client;
 mod clock;
+mod coach;
 mod error;
 mod feature;
 mod game;
@@ -43,14 +44,12 @@ mod tournament;
 
 pub use client::{BotChoice, ClientMessage, MarkChoice, Offer, Ref};
 pub use clock::{ClockState, TimeControl};
+pub use coach::{Analysis, CellValue, Review, ReviewProgress, ReviewedMove, Verdict};
 pub use error::{ErrorCode, Refusal};
 pub use feature::{Feature, Features};
-pub use game::{Board, Claimable, Game, GameResult, Offers, Score, Seat, Status};
+pub use game::{Board, Claimable, Game, GameResult, Offers, OpeningTurn, Score, Seat, Status};
 pub use handover::HandoverCode;
-pub use http::{
-    History, Leaderboard, Profile, Rank, Rating, Replay, Review, ReviewProgress, ReviewedMove,
-    Unlisted, Verdict,
-};
+pub use http::{History, Leaderboard, Profile, Rank, Rating, Replay, Unlisted};
 pub use id::{GameId, PlayerId, TournamentId};
 pub use invite::Invite;
 pub use lobby::{ListedGame, ListedSeek, Lobby};

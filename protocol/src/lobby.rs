@@ -1,6 +1,6 @@
 //! The lobby's lists.
 
-use noughts_rules::{Starter, Variant};
+use noughts_rules::{Opening, Starter, Variant};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +22,7 @@ pub struct Lobby {
     pub tournaments: Vec<ListedTournament>,
 }
 
-/// Everyone who seeks one variant and clock, the subscriber included.
+/// Everyone who seeks one variant, clock and opening, the subscriber included.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct ListedSeek {
@@ -30,11 +30,13 @@ pub struct ListedSeek {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clock: Option<TimeControl>,
     pub count: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opening: Option<Opening>,
 }
 
 impl ListedSeek {
     pub fn new(variant: Variant, clock: Option<TimeControl>, count: u32) -> ListedSeek {
-        ListedSeek { variant, clock, count }
+        ListedSeek { variant, clock, count, opening: None }
     }
 }
 
@@ -63,11 +65,13 @@ pub struct ListedGame {
     /// Of a game in play: a player has left it, or nobody has moved for a minute.
     #[serde(default, skip_serializing_if = "is_false")]
     pub stalled: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opening: Option<Opening>,
 }
 
 impl ListedGame {
     pub fn new(game: GameId, variant: Variant, watchers: u32) -> ListedGame {
         let (x, o, clock, days, rated, best_of, starter, stalled) = Default::default();
-        ListedGame { game, variant, x, o, clock, watchers, days, rated, best_of, starter, stalled }
+        ListedGame { game, variant, x, o, clock, watchers, days, rated, best_of, starter, stalled, opening: None }
     }
 }

@@ -5,7 +5,7 @@ mod fields;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use noughts_rules::{Level, Variant};
+use noughts_rules::{Level, Opening, Variant};
 use serde::Deserialize;
 
 use self::fields::{Field, Fields};
@@ -98,6 +98,7 @@ fn read_message(fields: &Fields) -> Result<ClientMessage, Refusal> {
                 game: game.parse()?,
             }
         }
+        "choose" => ClientMessage::Choose { take: fields.take.required("take", "x, o or two")?, game: game()? },
         "cancel" => ClientMessage::Cancel,
         "resign" => ClientMessage::Resign { game: game()? },
         "claim" => ClientMessage::Claim { game: game()? },
@@ -180,7 +181,8 @@ fn read_seek(fields: &Fields) -> Result<ClientMessage, Refusal> {
         Some("none") => BotChoice::None,
         level => BotChoice::Level(read_level(level)?.unwrap_or_default()),
     };
-    Ok(ClientMessage::Seek { variant, clock, bot, bot_after_ms })
+    let opening = read_opening(fields, variant)?;
+    Ok(ClientMessage::Seek { variant, clock, bot, bot_after_ms, opening })
 }
 
 fn read_create(fields: &Fields) -> Result<ClientMessage, Refusal> {
@@ -202,6 +204,7 @@ fn read_create(fields: &Fields) -> Result<ClientMessage, Refusal> {
         opponent,
         rated,
         best_of,
+        opening: read_opening(fields, variant)?,
     })
 }
 
@@ -211,8 +214,8 @@ fn read_propose(fields: &Fields) -> Result<ClientMessage, Refusal> {
     let starter = fields.starter.optional("starter", "winner or alternate")?;
     let (rated, best_of) = read_stakes(fields)?;
     let (variant, clock, days) = read_pace(fields)?;
-    let game = game.parse()?;
-    Ok(ClientMessage::Propose { game, variant, clock, days, rated, best_of, private, starter })
+    let (opening, game) = (read_opening(fields, variant)?, game.parse()?);
+    Ok(ClientMessage::Propose { game, variant, clock, days, rated, best_of, private, starter, opening })
 }
 
 fn read_organise(fields: &Fields) -> Result<ClientMessage, Refusal> {
@@ -227,7 +230,8 @@ fn read_organise(fields: &Fields) -> Result<ClientMessage, Refusal> {
     if minutes.is_some_and(|minutes| !ARENA_MINUTES.contains(&minutes)) {
         return Err(bad_clock("An arena lasts from 0.1 to 360 minutes."));
     }
-    Ok(ClientMessage::Organise { name, format, variant, clock, minutes, private, rated })
+    let opening = read_opening(fields, variant)?;
+    Ok(ClientMessage::Organise { name, format, variant, clock, minutes, private, rated, opening })
 }
 
 fn read_wall(games: Field) -> Result<ClientMessage, Refusal> {
@@ -284,6 +288,12 @@ fn read_terms(fields: &Fields) -> Result<(Variant, Option<TimeControl>), Refusal
     let clock = clock
         .map(|clock| TimeControl::rounded(clock.initial_ms, clock.increment_ms.unwrap_or(0.0)));
     Ok((variant.unwrap_or_default(), clock.transpose()?))
+}
+
+fn read_opening(fields: &Fields, variant: Variant) -> Result<Option<Opening>, Refusal> {
+    let named = parse_optional::<Opening>(fields.opening.text("opening")?.as_deref());
+    let opening = named.and_then(|opening| opening.map(|opening| opening.check(variant)).transpose());
+    opening.map_err(|bad| Refusal::new(ErrorCode::BadVariant, bad.to_string()))
 }
 
 fn read_level(text: Option<&str>) -> Result<Option<Level>, Refusal> {

@@ -18,6 +18,7 @@ pub fn schema() -> Value {
     let mut generator = SchemaSettings::draft2020_12().into_generator();
     let messages =
         [generator.subschema_for::<ClientMessage>(), generator.subschema_for::<ServerMessage>()];
+    generator.subschema_for::<crate::Analysis>();
     generator.subschema_for::<Board>();
     generator.subschema_for::<History>();
     generator.subschema_for::<Leaderboard>();

@@ -1,6 +1,6 @@
 //! Playing on: a best-of match, and a rematch on other terms.
 
-use noughts_rules::{Mark, Starter, Variant};
+use noughts_rules::{Mark, Opening, Starter, Variant};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -47,11 +47,13 @@ pub struct Proposal {
     pub starter: Starter,
     /// How long it still stands, from when the message was made.
     pub expires_in_ms: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opening: Option<Opening>,
 }
 
 impl Proposal {
     pub fn new(by: Mark, variant: Variant, starter: Starter, expires_in_ms: u64) -> Proposal {
         let (clock, days, rated, best_of, private) = Default::default();
-        Proposal { by, variant, clock, days, rated, best_of, private, starter, expires_in_ms }
+        Proposal { by, variant, clock, days, rated, best_of, private, starter, expires_in_ms, opening: None }
     }
 }

@@ -1,6 +1,6 @@
 //! What a server may say.
 
-use noughts_rules::{Cell, Mark, Variant};
+use noughts_rules::{Cell, Mark, Opening, Variant};
 use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -66,6 +66,8 @@ pub enum ServerMessage {
         /// When the bot takes the other seat; absent if it never does.
         #[serde(skip_serializing_if = "Option::is_none")]
         bot_in_ms: Option<u64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        opening: Option<Opening>,
     },
     /// The seek or waiting game ended unplayed.
     #[schemars(transform = with_declined, transform = with_found)]
@@ -176,7 +178,15 @@ impl ServerMessage {
         clock: Option<TimeControl>,
         bot_in_ms: Option<u64>,
     ) -> ServerMessage {
-        ServerMessage::Seeking { variant, clock, bot_in_ms }
+        ServerMessage::Seeking { variant, clock, bot_in_ms, opening: None }
+    }
+
+    /// Names this opening, if the message is `seeking`.
+    pub fn with_opening(mut self, sought: Option<Opening>) -> ServerMessage {
+        if let ServerMessage::Seeking { opening, .. } = &mut self {
+            *opening = sought;
+        }
+        self
     }
 
     pub fn created(game: GameId, invite: Invite, url: String) -> ServerMessage {

@@ -1,6 +1,6 @@
 //! A tournament, its standings and its games.
 
-use noughts_rules::{Level, Mark, Reason, Variant};
+use noughts_rules::{Level, Mark, Opening, Reason, Variant};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +34,8 @@ pub struct ListedTournament {
     pub status: Status,
     /// How many lines the whole standings have.
     pub entrants: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opening: Option<Opening>,
 }
 
 impl ListedTournament {
@@ -56,6 +58,7 @@ impl ListedTournament {
             rated,
             status,
             entrants,
+            opening: None,
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::{Cell, Mark};
 
 listed! {
     /// Why a game ended.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
     #[serde(rename_all = "lowercase")]
     #[non_exhaustive]
     pub enum Reason {
@@ -23,7 +23,7 @@ listed! {
 }
 
 /// The result that a game record states.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Ending {
     /// Absent in a drawn or aborted game.
     pub winner: Option<Mark>,

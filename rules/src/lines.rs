@@ -4,7 +4,7 @@ use crate::{Cell, Variant};
 
 pub(crate) const DIRECTIONS: [(isize, isize); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
 
-/// Every cell of each run of `k` or more through `cell`, ascending; empty if there is none.
+/// Every cell of each line through `cell`, ascending; empty if there is none.
 pub(crate) fn through(variant: Variant, cell: Cell, is_own: impl Fn(Cell) -> bool) -> Vec<Cell> {
     let (row, col) = variant.row_col(cell);
     let ray = |down: isize, right: isize| {
@@ -21,7 +21,7 @@ pub(crate) fn through(variant: Variant, cell: Cell, is_own: impl Fn(Cell) -> boo
             let forward = ray(down, right).take_while(|&next| is_own(next));
             forward.chain(ray(-down, -right).take_while(|&next| is_own(next)))
         };
-        if run().count() + 1 >= variant.k() {
+        if variant.is_line(run().count() + 1) {
             line.extend(run());
         }
     }

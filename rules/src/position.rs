@@ -44,7 +44,7 @@ impl Position {
             cells: vec![None; variant.cell_count()],
             moves: Vec::new(),
             boards: match variant.kind() {
-                VariantKind::InARow | VariantKind::Misere => None,
+                VariantKind::InARow | VariantKind::Exact | VariantKind::Misere => None,
                 VariantKind::Ultimate => Some([SmallBoard::Open; 9]),
             },
             outcome: None,
@@ -146,7 +146,7 @@ impl Position {
             return (self.moves.len() == self.cells.len()).then(Outcome::draw);
         }
         let winner = match self.variant.kind() {
-            VariantKind::InARow | VariantKind::Ultimate => mark,
+            VariantKind::InARow | VariantKind::Exact | VariantKind::Ultimate => mark,
             VariantKind::Misere => mark.other(),
         };
         Some(Outcome { winner: Some(winner), line })

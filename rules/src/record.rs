@@ -1,18 +1,25 @@
-//! A game as a file: our own text form, Gomocup's `.psq`, and a picture.
+//! A game as a file: our own text form, those of gomoku programs, and a picture.
 
 mod decode;
+mod form;
+mod gomoku;
 mod moves;
 mod psq;
 mod result;
+mod rif;
+mod run;
+mod sgf;
 mod svg;
 mod text;
 
 use std::fmt;
 
-use crate::{ByMark, Cell, Ending, Mark, Position};
+use self::form::Form;
+use crate::{ByMark, Cell, Ending, Mark, Opened, Position, VariantKind};
 
-/// The value of the `Format` tag that this release writes, and the highest that it reads.
-const FORMAT: u32 = 1;
+/// The highest value of the `Format` tag that this release reads.
+const FORMAT: u32 = 2;
+const MAX_GAMES: usize = 5000;
 /// A longer name is cut to this many code points.
 const MAX_NAME_CHARS: usize = 40;
 /// An error quotes at most this many code points of the file.
@@ -36,7 +43,13 @@ pub struct Record {
     pub names: ByMark<Option<String>>,
     /// Absent while the game is unfinished.
     pub ending: Option<Ending>,
+    pub opened: Option<Opened>,
+    /// Names rules that Noughts does not know, such as `renju`. The moves can be shown, but not judged.
+    pub unjudged: Option<&'static str>,
 }
+
+/// The games of a file, each of which may be faulty by itself.
+type Games = Vec<Result<Record, RecordError>>;
 
 impl Record {
     /// The longest file that `parse` reads. One byte more is enough to have it refused.
@@ -45,30 +58,81 @@ impl Record {
     /// A record without names, whose result is the board's.
     pub fn new(position: Position) -> Record {
         let ending = position.outcome().map(Ending::from);
-        Record { position, names: ByMark::default(), ending }
+        Record { position, names: ByMark::default(), ending, opened: None, unjudged: None }
     }
 
-    /// Reads the text form or a `.psq` file, in UTF-8, UTF-16 or Windows-1252.
+    /// Reads a file of one game, in any form that [`Record::parse_all`] does.
     pub fn parse(bytes: &[u8]) -> Result<Record, RecordError> {
+        let only = <[_; 1]>::try_from(Record::parse_all(bytes)?).map_err(|games| {
+            RecordError::of_file(format!("The file holds {} games, not one.", games.len()))
+        });
+        only.and_then(|[game]| game)
+    }
+
+    /// Reads the text form, `.psq`, SGF, RenjuNet's XML or a run such as `h8i9j10`, in UTF-8, UTF-16 or
+    /// Windows-1252. There is at least one game, and a faulty one does not spoil the others.
+    pub fn parse_all(bytes: &[u8]) -> Result<Vec<Result<Record, RecordError>>, RecordError> {
         if bytes.len() > Record::MAX_BYTES {
             return Err(RecordError::of_file("A game record is at most 1 MiB; this is larger."));
         }
+        form::refuse_binary(bytes)?;
         let text = decode::text(bytes);
-        let lines = decode::lines(&text)?;
-        match psq::find_header(lines.clone()) {
-            Some((header, rest)) => psq::parse(header, rest),
-            None => text::parse(lines),
+        let text = decode::trimmed(&text)?;
+        let lines = decode::lines(text);
+        let games = match Form::of(text, lines.clone())? {
+            Form::Text => vec![text::parse(lines)],
+            Form::Run => vec![run::parse(lines)],
+            Form::Psq => psq::parse(lines),
+            Form::Sgf => sgf::parse(text),
+            Form::Rif => rif::parse(text)?,
+        };
+        match games.len() {
+            0 => Err(RecordError::of_file("The file holds no game.")),
+            1..=MAX_GAMES => Ok(games),
+            _ => Err(RecordError::of_file("A file holds at most 5,000 games; this has more.")),
         }
     }
 
     /// The result in words, such as `O wins on time` or `Unfinished`.
     pub fn result_text(&self) -> String {
-        result::write(self.ending, self.position.variant())
+        let result = result::write(self.ending, self.position.variant());
+        match (self.unjudged, self.ending) {
+            (None, _) => result,
+            (Some(rules), Some(_)) => format!("{result} ({rules}, not judged)"),
+            (Some(rules), None) => format!("No result ({rules}, not judged)"),
+        }
+    }
+
+    /// The players, the variant, the length and the result, for a list of games.
+    pub fn title(&self) -> String {
+        let [x, o] = Mark::BOTH.map(|mark| self.name(mark).unwrap_or(mark.to_string()));
+        let (variant, moves) = (self.position.variant(), self.position.moves().len());
+        let variant = if self.unjudged.is_some() { String::new() } else { format!("{variant}, ") };
+        format!("{x} v {o}, {variant}{moves} move{}. {}", if moves == 1 { "" } else { "s" }, self.result_text())
+    }
+
+    /// The game as SGF, which holds only games of five in a row.
+    pub fn to_sgf(&self) -> Result<String, RecordError> {
+        gomoku::Rule::of(self, "SGF").map(|rule| sgf::write(self, rule))
+    }
+
+    /// The game as a Gomocup `.psq` file, which holds only games of five in a row.
+    pub fn to_psq(&self) -> Result<String, RecordError> {
+        gomoku::Rule::of(self, "A .psq file").map(|rule| psq::write(self, rule))
     }
 
     /// A picture fit to print, with numbered moves and the winning line.
     pub fn to_svg(&self) -> String {
         svg::Picture::of(self).to_string()
+    }
+
+    /// The lowest that holds this game, so that older releases read all that they can.
+    fn format(&self) -> u32 {
+        let is_new_variant = match self.position.variant().kind() {
+            VariantKind::InARow | VariantKind::Misere | VariantKind::Ultimate => false,
+            VariantKind::Exact => true,
+        };
+        if is_new_variant || self.opened.is_some() || self.unjudged.is_some() { 2 } else { 1 }
     }
 
     fn name(&self, mark: Mark) -> Option<String> {
@@ -79,13 +143,15 @@ impl Record {
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let variant = self.position.variant();
-        writeln!(f, "Format: {FORMAT}\nVariant: {variant}")?;
+        writeln!(f, "Format: {}\nVariant: {variant}", self.format())?;
+        self.opened.iter().try_for_each(|opened| writeln!(f, "Opening: {opened}"))?;
+        self.unjudged.iter().try_for_each(|rules| writeln!(f, "Rules: {rules}"))?;
         for mark in Mark::BOTH {
             if let Some(name) = self.name(mark) {
                 writeln!(f, "{mark}: {name}")?;
             }
         }
-        writeln!(f, "Result: {}\n", self.result_text())?;
+        writeln!(f, "Result: {}\n", result::write(self.ending, variant))?;
         for (index, pair) in self.position.moves().chunks(2).enumerate() {
             let names: Vec<_> = pair.iter().map(|&cell| variant.cell_name(cell)).collect();
             writeln!(f, "{}. {}", index + 1, names.join(" "))?;
@@ -94,7 +160,7 @@ impl fmt::Display for Record {
     }
 }
 
-/// Why a file is no game record. The message is safe to print, and names the line if one is at fault.
+/// Why a file is no game record, or a game fits no file. The message is safe to print, and names the line if one is at fault.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}{message}", line.map(|line| format!("Line {line}: ")).unwrap_or_default())]
 pub struct RecordError {
@@ -108,7 +174,7 @@ impl RecordError {
         self.line
     }
 
-    fn of_file(message: &str) -> RecordError {
+    fn of_file(message: impl Into<String>) -> RecordError {
         RecordError { line: None, message: message.into() }
     }
 }

@@ -12,14 +12,15 @@ use crate::Cell;
 
 const SIDES: RangeInclusive<usize> = 3..=20;
 const SHORTEST_LINE: usize = 3;
-const NAMED: [(&str, Variant); 4] = [
+const NAMED: [(&str, Variant); 5] = [
     ("classic", Variant::CLASSIC),
     ("misere", Variant::MISERE),
     ("ultimate", Variant::ULTIMATE),
     ("gomoku", Variant::GOMOKU),
+    ("exact5", Variant::EXACT5),
 ];
 
-/// A board and its rules: `classic`, `misere`, `ultimate`, `gomoku` or `ROWSxCOLSxK`.
+/// A board and its rules: `classic`, `misere`, `ultimate`, `gomoku`, `exact5` or `ROWSxCOLSxK`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Variant {
     rows: u8,
@@ -39,12 +40,14 @@ pub enum VariantKind {
     Misere,
     /// [`Variant::ULTIMATE`] alone.
     Ultimate,
+    /// [`Variant::EXACT5`] alone.
+    Exact,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BadVariant {
-    #[error("The variants are classic, misere, ultimate, gomoku, or ROWSxCOLSxK such as 4x5x4.")]
+    #[error("The variants are classic, misere, ultimate, gomoku, exact5, or ROWSxCOLSxK such as 4x5x4.")]
     Unknown,
     #[error("Each side of the board must be 3 to 20 cells long.")]
     Side,
@@ -57,6 +60,8 @@ impl Variant {
     pub const MISERE: Variant = Variant { rows: 3, cols: 3, k: 3, kind: VariantKind::Misere };
     pub const ULTIMATE: Variant = Variant { rows: 9, cols: 9, k: 3, kind: VariantKind::Ultimate };
     pub const GOMOKU: Variant = Variant { rows: 15, cols: 15, k: 5, kind: VariantKind::InARow };
+    /// Gomoku in which six or more in a row are nothing.
+    pub const EXACT5: Variant = Variant { kind: VariantKind::Exact, ..Variant::GOMOKU };
 
     /// The game in which `k` or more in a row win.
     pub fn k_in_a_row(rows: usize, cols: usize, k: usize) -> Result<Variant, BadVariant> {
@@ -85,6 +90,14 @@ impl Variant {
     /// How many in a row make a line.
     pub const fn k(self) -> usize {
         self.k as usize
+    }
+
+    /// Whether a run of this length, with no such mark at either end, is a line.
+    pub const fn is_line(self, length: usize) -> bool {
+        match self.kind {
+            VariantKind::Exact => length == self.k(),
+            VariantKind::InARow | VariantKind::Misere | VariantKind::Ultimate => length >= self.k(),
+        }
     }
 
     pub const fn cell_count(self) -> usize {
@@ -173,9 +186,9 @@ impl JsonSchema for Variant {
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
         json_schema!({
-            "description": "`classic`, `misere`, `ultimate`, `gomoku`, or `ROWSxCOLSxK` such as `4x5x4`.",
+            "description": "`classic`, `misere`, `ultimate`, `gomoku`, `exact5`, or `ROWSxCOLSxK` such as `4x5x4`.",
             "type": "string",
-            "pattern": "^(classic|misere|ultimate|gomoku|[0-9]{1,2}x[0-9]{1,2}x[0-9]{1,2})$",
+            "pattern": "^(classic|misere|ultimate|gomoku|exact5|[0-9]{1,2}x[0-9]{1,2}x[0-9]{1,2})$",
         })
     }
 }

@@ -7,6 +7,7 @@ mod clock;
 mod endings;
 mod moves;
 mod offers;
+mod opening;
 mod seating;
 mod series;
 mod terms;
@@ -26,6 +27,7 @@ pub(crate) use self::change::Change;
 pub(crate) use self::clock::Clock;
 pub(crate) use self::moves::Move;
 pub(crate) use self::offers::Declined;
+pub(crate) use self::opening::Swap;
 pub(crate) use self::seating::{Role, Sitter};
 pub(crate) use self::series::{Match, Proposal};
 pub(crate) use self::terms::{FIRST_MOVE_LIMIT, Terms};
@@ -46,6 +48,8 @@ pub(crate) struct Game {
     /// The strength of an adaptive bot, fixed for the game.
     pub bot_strength: Option<f32>,
     pub position: Position,
+    /// It means nothing unless the terms have an `opening`.
+    pub swap: Swap,
     /// The `seq` that the latest takeback made.
     pub takeback_seq: u64,
     /// As they stood when the current turn began.
@@ -154,7 +158,7 @@ impl Game {
 
     /// The person whose turn it is, or would be.
     pub(crate) fn mover(&self) -> Option<PlayerId> {
-        self.person(self.position.turn())
+        self.person(self.turn())
     }
 
     pub(crate) fn mark_of(&self, player: PlayerId) -> Option<Mark> {
@@ -167,7 +171,7 @@ impl Game {
 
     /// In a tournament both seats may be bots'.
     pub(crate) fn bot_to_move(&self) -> Option<(Mark, Level)> {
-        let mark = self.position.turn();
+        let mark = self.turn();
         Some((mark, self.seats[mark].as_ref()?.bot?)).filter(|_| !self.is_over())
     }
 
@@ -196,7 +200,10 @@ impl Game {
     }
 
     pub(crate) fn both_have_moved(&self) -> bool {
-        self.ply() >= 2
+        match self.terms.opening {
+            Some(_) => self.swap != Swap::default(),
+            None => self.ply() >= 2,
+        }
     }
 
     /// A copy to be changed and stored as the next state.

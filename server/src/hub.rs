@@ -40,7 +40,6 @@ use std::time::Duration;
 use noughts_protocol::{
     self as wire, ErrorCode, GameId, Invite, PlayerId, Refusal, Request, TournamentId,
 };
-use noughts_rules::Cell;
 use rand::rngs::StdRng;
 
 use self::agenda::{Agenda, Dirty, Timer};
@@ -146,10 +145,12 @@ impl Hub {
     }
 
     /// Takes the bot's answer, over which it `took` so long once it had a thread.
-    pub(crate) fn thought(&mut self, thought: Thought, cell: Cell, took: Duration) {
-        match thought.purpose {
-            Purpose::Move => self.run(Job::bot_move(&thought, cell, took)),
-            Purpose::Hint(socket) => {
+    pub(crate) fn thought(&mut self, thought: Thought, step: noughts_bot::Step, took: Duration) {
+        match (thought.purpose, step) {
+            (Purpose::Move, _) => Job::bot_move(&thought, step, took).into_iter().for_each(|job| self.run(job)),
+            // No hint is asked for in an opening.
+            (Purpose::Hint(_), noughts_bot::Step::Take(_)) => {}
+            (Purpose::Hint(socket), noughts_bot::Step::Lay(cell)) => {
                 let found = TableEvent::HintFound { socket, position: thought.position, cell };
                 self.tell([Event::Table(thought.game, found)]);
             }

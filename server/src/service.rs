@@ -6,7 +6,7 @@ mod link;
 mod orders;
 mod outbox;
 mod queries;
-mod reviews;
+mod coach;
 mod ssh_keys;
 mod thinkers;
 mod window;
@@ -29,8 +29,8 @@ use self::inquiries::Inquiry;
 pub(crate) use self::link::Link;
 use self::outbox::Outbox;
 pub(crate) use self::outbox::{Outgoing, Writer};
-pub(crate) use self::reviews::ReviewState;
-use self::reviews::Reviews;
+pub(crate) use self::coach::{Ask, Progress, Question};
+use self::coach::Coach;
 use self::thinkers::{Answer, Thinkers};
 use self::window::Window;
 
@@ -66,7 +66,7 @@ struct Shared {
     store: Store,
     settings: Settings,
     thinkers: Thinkers,
-    reviews: Reviews,
+    coach: Coach,
     push: Push,
     /// Each socket has one at most.
     inquiries: mpsc::UnboundedSender<Inquiry>,
@@ -116,7 +116,7 @@ impl Service {
             push: Push::new(push, store.seed("noughts web push"), metrics.clone()),
             store,
             thinkers: Thinkers::new(answer),
-            reviews: Reviews::new(settings.bot_think),
+            coach: Coach::default(),
             settings,
             inquiries,
             awaited_orders: DashMap::new(),
@@ -360,8 +360,8 @@ impl Shared {
     }
 
     async fn take_answers(self: Arc<Self>, mut answers: mpsc::UnboundedReceiver<Answer>) {
-        while let Some(Answer { thought, cell, took }) = answers.recv().await {
-            self.with_hub(|hub| hub.thought(thought, cell, took));
+        while let Some(Answer { thought, step, took }) = answers.recv().await {
+            self.with_hub(|hub| hub.thought(thought, step, took));
         }
     }
 }

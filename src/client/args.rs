@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use noughts_client_cli::{Address, Opponent, Options, Plan, Play, Server, Start};
 use noughts_protocol::{MarkChoice, Name, TimeControl};
-use noughts_rules::{Level, Starter, Variant};
+use noughts_rules::{Level, Opening, Starter, Variant};
 
 use super::own_server::OwnServer;
 use crate::home;
@@ -21,6 +21,9 @@ pub(crate) struct ClientArgs {
     /// Line mode for a screen reader: sentences, and no grids
     #[arg(long, env = "NOUGHTS_SPOKEN", value_parser = clap::builder::FalseyValueParser::new())]
     pub spoken: bool,
+    /// Count rows from the top or the bottom, as gomoku players do; it is remembered
+    #[arg(long, value_name = "top|bottom", value_parser = parse_rows_up)]
+    rows_from: Option<bool>,
     /// Also trust the certificates in this PEM file
     #[arg(long, env = "NOUGHTS_CA_CERT", value_name = "FILE")]
     pub ca_cert: Option<PathBuf>,
@@ -30,7 +33,7 @@ impl ClientArgs {
     pub(crate) fn options(self) -> anyhow::Result<Options> {
         let mut options = Options::new(home::client_data()?);
         (options.name, options.plain, options.ca_cert) = (self.name, self.plain, self.ca_cert);
-        options.spoken = self.spoken;
+        (options.spoken, options.rows_up) = (self.spoken, self.rows_from);
         Ok(options)
     }
 }
@@ -70,9 +73,12 @@ impl ServerArg {
 /// The game to start, whoever it is against.
 #[derive(Args)]
 pub(crate) struct TermsArgs {
-    /// classic, misere, ultimate, gomoku, or ROWSxCOLSxK such as 4x5x4 [default: classic]
+    /// classic, misere, ultimate, gomoku, exact5, or ROWSxCOLSxK such as 4x5x4 [default: classic]
     #[arg(long)]
     variant: Option<Variant>,
+    /// swap2, for gomoku and exact5: one player lays three stones, and the other picks a side
+    #[arg(long)]
+    opening: Option<Opening>,
     /// Minutes + seconds a move, such as 1+2 [default: untimed]
     #[arg(long, value_name = "MIN+SEC")]
     clock: Option<TimeControl>,
@@ -103,7 +109,8 @@ impl TermsArgs {
         let (choice, is_long) = (opponent.choice(), self.days.is_some() || self.best_of.is_some());
         let mut play = Play::default();
         play.resume = (variant, clock, mark, starter, choice) == (None, None, None, None, None)
-            && !(is_long || self.rated);
+            && !(is_long || self.rated || self.opening.is_some());
+        play.opening = self.opening;
         (play.variant, play.clock) = (variant.unwrap_or_default(), clock);
         (play.mark, play.starter) = (mark.unwrap_or_default(), starter.unwrap_or_default());
         (play.days, play.rated, play.best_of) = (self.days, self.rated, self.best_of);
@@ -116,6 +123,7 @@ impl TermsArgs {
     /// The same command, run again, goes back to a host's open tournament.
     pub(crate) fn start_tournament(&self, opponent: &OpponentArgs, mut plan: Plan) -> Start {
         (plan.variant, plan.clock) = (self.variant.unwrap_or_default(), self.clock);
+        plan.opening = self.opening;
         (plan.rated, plan.listed, plan.resume) = (self.rated, opponent.open, true);
         Start::Organise(plan)
     }
@@ -124,7 +132,7 @@ impl TermsArgs {
 /// A game at one keyboard.
 #[derive(Args)]
 pub(crate) struct LocalArgs {
-    /// classic, misere, ultimate, gomoku, or ROWSxCOLSxK such as 4x5x4
+    /// classic, misere, ultimate, gomoku, exact5, or ROWSxCOLSxK such as 4x5x4
     #[arg(long, default_value_t)]
     variant: Variant,
     /// Minutes + seconds a move, such as 1+2 [default: untimed]
@@ -185,6 +193,14 @@ fn parse_mark(text: &str) -> Result<MarkChoice, &'static str> {
         "o" | "0" => Ok(MarkChoice::O),
         "random" => Ok(MarkChoice::Random),
         _ => Err("The marks are x, o and random."),
+    }
+}
+
+fn parse_rows_up(text: &str) -> Result<bool, &'static str> {
+    match text.to_ascii_lowercase().as_str() {
+        "top" => Ok(false),
+        "bottom" => Ok(true),
+        _ => Err("Rows are counted from the top or the bottom."),
     }
 }
 

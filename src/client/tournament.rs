@@ -3,7 +3,7 @@
 use clap::Args;
 use noughts_client_cli::{Plan, Ticket};
 use noughts_protocol::{Format, TimeControl, Title, TournamentId};
-use noughts_rules::Variant;
+use noughts_rules::{Opening, Variant};
 
 /// How a tournament pairs its entrants, and for how long.
 #[derive(Args)]
@@ -37,9 +37,12 @@ pub(crate) struct OrganiseArgs {
     tournament: Option<Title>,
     #[command(flatten)]
     format: FormatArgs,
-    /// classic, misere, ultimate, gomoku, or ROWSxCOLSxK such as 4x5x4
+    /// classic, misere, ultimate, gomoku, exact5, or ROWSxCOLSxK such as 4x5x4
     #[arg(long, default_value_t)]
     variant: Variant,
+    /// swap2, for gomoku and exact5: one player lays three stones, and the other picks a side
+    #[arg(long)]
+    opening: Option<Opening>,
     /// Minutes + seconds a move [default: 1+2, or 3+2 on a large board]
     #[arg(long, value_name = "MIN+SEC")]
     clock: Option<TimeControl>,
@@ -54,7 +57,7 @@ pub(crate) struct OrganiseArgs {
 impl OrganiseArgs {
     pub(super) fn plan(self) -> Result<Plan, clap::Error> {
         let mut plan = self.format.plan(self.tournament)?;
-        (plan.variant, plan.clock) = (self.variant, self.clock);
+        (plan.variant, plan.opening, plan.clock) = (self.variant, self.opening, self.clock);
         (plan.rated, plan.listed) = (self.rated, self.open);
         Ok(plan)
     }

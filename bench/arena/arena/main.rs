@@ -1,5 +1,6 @@
 //! Measures the bots against each other and against OpenSpiel.
 
+mod coach;
 mod duel;
 mod openspiel;
 mod player;
@@ -27,6 +28,8 @@ struct Cli {
 enum Command {
     /// Play each player against the one before it
     Duel(duel::Duel),
+    /// Plant a losing move in games, and count how often the coach names it
+    Coach(coach::Coach),
     /// Compare the speed of plain tree search on ultimate with OpenSpiel's
     Rate,
     /// Have OpenSpiel check every legal move and result of random games
@@ -43,6 +46,7 @@ fn main() -> anyhow::Result<()> {
     let mut openspiel = openspiel::OpenSpiel::new(cli.python);
     match cli.command {
         Command::Duel(duel) => duel.run(&mut openspiel, cli.seed),
+        Command::Coach(coach) => coach.run(cli.seed),
         Command::Rate => rate::run(&mut openspiel, cli.seed),
         Command::Referee(referee) => referee.run(&mut openspiel, cli.seed),
     }

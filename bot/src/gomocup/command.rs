@@ -10,6 +10,7 @@ pub(super) enum Command {
     Turn(Point),
     Takeback(Point),
     Board,
+    Swap2Board,
     Info(Info),
     About,
     End,
@@ -42,8 +43,10 @@ pub(super) enum Refusal {
     Empty,
     #[error("In ultimate the last line of a BOARD is the opponent's latest move.")]
     LatestMove,
-    #[error("Only rule 0, freestyle, is played.")]
+    #[error("The rules played are 0, freestyle, and on a board of size 15 also 1, exactly five.")]
     Rule,
+    #[error("SWAP2BOARD takes no stones, three or five, on a board of size 15.")]
+    Swap2,
 }
 
 impl Command {
@@ -61,6 +64,7 @@ impl Command {
             "turn" => Command::Turn(point("TURN x,y")?),
             "takeback" => Command::Takeback(point("TAKEBACK x,y")?),
             "board" => Command::Board,
+            "swap2board" => Command::Swap2Board,
             "info" => Command::Info(Info::parse(rest)),
             "about" => Command::About,
             "end" => Command::End,
@@ -95,6 +99,11 @@ pub(super) fn board_line(line: &str) -> Result<(Point, bool), Refusal> {
         [x, y, who @ (1 | 2)] => Ok(((x, y), who == 1)),
         _ => Err(Refusal::Syntax(USAGE)),
     }
+}
+
+/// A line of a `SWAP2BOARD`.
+pub(super) fn opening_line(line: &str) -> Result<Point, Refusal> {
+    numbers(line, "x,y").map(|[x, y]| (x, y))
 }
 
 fn first_word(text: &str) -> (String, &str) {

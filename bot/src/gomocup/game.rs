@@ -3,7 +3,7 @@
 use noughts_rules::{Cell, IllegalMove, Variant};
 
 use super::command::{Point, Refusal};
-use crate::stones::{Stones, rows};
+use crate::stones::Stones;
 use crate::ultimate;
 
 const USUAL_ROW: usize = 5;
@@ -29,6 +29,35 @@ impl Game {
             )?,
         };
         Ok(Game { variant, marks: Vec::new() })
+    }
+
+    /// Plays on by the rule with this number in the protocol.
+    pub(super) fn follow(&mut self, rule: u64) -> Result<(), Refusal> {
+        self.variant = match (rule, self.variant) {
+            (0, Variant::EXACT5) => Variant::GOMOKU,
+            (0, variant) => variant,
+            (1, Variant::GOMOKU | Variant::EXACT5) => Variant::EXACT5,
+            _ => return Err(Refusal::Rule),
+        };
+        Ok(())
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.marks.len()
+    }
+
+    /// Lays the next stone of an opening. The engine has X, until it `takes_o`.
+    pub(super) fn lay(&mut self, point: Point) -> Result<(), Refusal> {
+        self.set_up(point, self.count().is_multiple_of(2))
+    }
+
+    pub(super) fn takes_o(&mut self) {
+        self.marks.iter_mut().for_each(|(_, own)| *own = !*own);
+    }
+
+    /// An opening, as the side sees it whose stone is next.
+    pub(super) fn opening(&self) -> Stones {
+        self.seen_by(self.count().is_multiple_of(2))
     }
 
     pub(super) fn emptied(&self) -> Game {
@@ -104,8 +133,6 @@ fn legal_moves(stones: &Stones) -> Vec<Cell> {
     if stones.variant == Variant::ULTIMATE {
         return ultimate::legal_moves(stones);
     }
-    let holds = |marks: &[Cell], row: &[Cell]| row.iter().all(|cell| marks.contains(cell));
-    let over =
-        rows(stones.variant).any(|row| holds(&stones.own, &row) || holds(&stones.other, &row));
+    let over = stones.has_line();
     stones.variant.cells().filter(|&cell| !over && stones.is_free(cell)).collect()
 }

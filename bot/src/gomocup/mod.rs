@@ -7,7 +7,7 @@ mod limits;
 use std::io::{self, BufRead, Read, Write};
 use std::time::Duration;
 
-use noughts_rules::Variant;
+use noughts_rules::{Mark, Opening, Stage, Variant};
 use rand::Rng;
 
 use self::command::{Command, Info, Refusal};
@@ -36,7 +36,8 @@ pub struct Engine {
     skill: Skill,
     think: Duration,
     limits: Limits,
-    freestyle: bool,
+    /// As the manager last gave it.
+    rule: Option<u64>,
     game: Option<Game>,
 }
 
@@ -50,7 +51,7 @@ impl Engine {
             skill,
             think,
             limits: Limits::default(),
-            freestyle: true,
+            rule: None,
             game: None,
         }
     }
@@ -69,8 +70,12 @@ impl Engine {
                     self.note(info);
                     continue;
                 }
-                Ok(Command::Board) => match self.read_board(&mut input)? {
-                    Some(set_up) => set_up.and_then(|()| self.play(rng)),
+                Ok(Command::Board) => match self.read_board(&mut input, set_up)? {
+                    Some(read) => read.and_then(|()| self.play(rng)),
+                    None => break,
+                },
+                Ok(Command::Swap2Board) => match self.read_board(&mut input, lay)? {
+                    Some(read) => read.and_then(|()| self.open(rng)),
                     None => break,
                 },
                 Ok(Command::Start { cols, rows }) => {
@@ -79,10 +84,9 @@ impl Engine {
                 Ok(Command::Restart) => {
                     self.game().map(|game| game.emptied()).map(|game| self.start(game))
                 }
-                Ok(Command::Begin | Command::Turn(_)) if !self.freestyle => Err(Refusal::Rule),
-                Ok(Command::Begin) => self.play(rng),
+                Ok(Command::Begin) => self.ruled_game().map(drop).and_then(|()| self.play(rng)),
                 Ok(Command::Turn(point)) => self
-                    .game()
+                    .ruled_game()
                     .and_then(|game| game.opponent_plays(point))
                     .and_then(|()| self.play(rng)),
                 Ok(Command::Takeback(point)) => {
@@ -107,7 +111,7 @@ impl Engine {
             Info::TimeLeft(ms) => self.limits.left = Some(Duration::from_millis(ms)),
             Info::MaxMemory(0) => self.bot.limit_memory(usize::MAX),
             Info::MaxMemory(bytes) => self.bot.limit_memory(bytes.try_into().unwrap_or(usize::MAX)),
-            Info::Rule(rule) => self.freestyle = rule == 0,
+            Info::Rule(rule) => self.rule = Some(rule),
             Info::Ignored => {}
         }
     }
@@ -124,23 +128,55 @@ impl Engine {
         self.game.as_mut().ok_or(Refusal::NotStarted)
     }
 
+    /// A manager may give the rule before or after `START`.
+    fn ruled_game(&mut self) -> Result<&mut Game, Refusal> {
+        let rule = self.rule;
+        let game = self.game()?;
+        rule.map_or(Ok(()), |rule| game.follow(rule)).map(|()| game)
+    }
+
     /// Reads up to `DONE`; a fault on the way keeps the old board. Absent if the session ends first.
-    fn read_board(&mut self, input: &mut impl BufRead) -> io::Result<Option<Result<(), Refusal>>> {
-        let mut board = if self.freestyle {
-            self.game().map(|game| game.emptied())
-        } else {
-            Err(Refusal::Rule)
-        };
+    fn read_board(
+        &mut self,
+        input: &mut impl BufRead,
+        add: fn(&mut Game, &str) -> Result<(), Refusal>,
+    ) -> io::Result<Option<Result<(), Refusal>>> {
+        let mut board = self.ruled_game().map(|game| game.emptied());
         while let Some(line) = next_line(input)?.filter(|line| !line.eq_ignore_ascii_case("end")) {
             if line.eq_ignore_ascii_case("done") {
                 return Ok(Some(board.map(|board| self.game = Some(board))));
             }
-            board = board.and_then(|mut board| {
-                let (point, own) = command::board_line(&line)?;
-                board.set_up(point, own).map(|()| board)
-            });
+            board = board.and_then(|mut board| add(&mut board, &line).map(|()| board));
         }
         Ok(None)
+    }
+
+    /// Answers a `SWAP2BOARD`: with stones to lay, `SWAP` to take X, or a move to take O.
+    fn open(&mut self, rng: &mut impl Rng) -> Result<String, Refusal> {
+        let (start, budget) = (self.bot.now(), self.limits.budget(self.think) / 2);
+        let game = self.game.as_mut().ok_or(Refusal::NotStarted)?;
+        Opening::Swap2.check(game.variant).map_err(|_| Refusal::Swap2)?;
+        let mut take = |stage: Stage| self.bot.take(&game.opening(), stage.choices(), self.skill, budget, rng);
+        let (taken, to_lay) = match game.count() {
+            0 => (None, 3),
+            3 => (take(Stage::Choose).mark(), 2),
+            5 => (take(Stage::ChooseAgain).mark(), 0),
+            _ => return Err(Refusal::Swap2),
+        };
+        let mut points = Vec::new();
+        if taken == Some(Mark::O) {
+            game.takes_o();
+            points.push(game.engine_plays(|stones| self.bot.choose_among(stones, self.skill, budget, rng))?);
+        }
+        for _ in (0..to_lay).filter(|_| taken.is_none()) {
+            let cell = self.bot.lay(&game.opening(), self.skill, budget, rng).ok_or(Refusal::Swap2)?;
+            let (row, col) = game.variant.row_col(cell);
+            game.lay((col, row))?;
+            points.push((col, row));
+        }
+        self.limits.spend(self.bot.now().saturating_sub(start));
+        let points = Vec::from_iter(points.iter().map(|(x, y)| format!("{x},{y}")));
+        Ok(if points.is_empty() { "SWAP".into() } else { points.join(" ") })
     }
 
     fn play(&mut self, rng: &mut impl Rng) -> Result<String, Refusal> {
@@ -151,6 +187,14 @@ impl Engine {
         self.limits.spend(self.bot.now().saturating_sub(start));
         Ok(format!("{x},{y}"))
     }
+}
+
+fn set_up(game: &mut Game, line: &str) -> Result<(), Refusal> {
+    command::board_line(line).and_then(|(point, own)| game.set_up(point, own))
+}
+
+fn lay(game: &mut Game, line: &str) -> Result<(), Refusal> {
+    game.lay(command::opening_line(line)?)
 }
 
 /// The next line that is not blank, trimmed.

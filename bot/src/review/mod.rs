@@ -1,22 +1,31 @@
-//! Judging each move of a game.
+//! The coach: judging each move of a game, one move that is tried, or every cell of a position.
 
+mod analysis;
+mod finding;
 mod summary;
+mod words;
 
 use std::time::Duration;
 
-use noughts_rules::{Cell, Position};
-use rand::SeedableRng;
-use rand::rngs::SmallRng;
+use noughts_rules::{Cell, Mark, Position, Record};
 
+pub use self::analysis::{Analysis, Worth};
+use self::finding::{Examiner, Finding};
 use crate::Bot;
-use crate::estimate::{COST_OF_A_MOVE, Estimate, SUREST_GUESS, one_move_earlier, win_in};
-use crate::solver::{Marks, Score, Solver};
-use crate::stones::Stones;
+use crate::estimate::{Estimate, is_lost, is_won, one_move_earlier, percent};
+use crate::rows::Reach;
 
 /// How much of the scale from -1 (lost) to 1 (won) a move must give up to earn each verdict.
-const NOTICEABLE: f32 = 0.04;
 const MISTAKE: f32 = 0.25;
 const BLUNDER: f32 = 0.6;
+const WORK_A_MOVE: Duration = Duration::from_millis(50);
+/// A long game gets less work a move.
+const WORK_A_GAME: Duration = Duration::from_millis(2500);
+/// Where a forced loss begins decides the review, so such a position gets as much work as this many others.
+const CLOSE_LOOK: u32 = 12;
+/// All the close looks of a review take no more than this many whole ones.
+const MOST_CLOSE_LOOKS: u32 = 5;
+const LONGEST_LINE: usize = 11;
 
 /// What the bot makes of a game.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,6 +49,23 @@ pub struct Judgement {
     pub verdict: Verdict,
     /// In a solved position every move that keeps the result, ascending; else the engine's choice.
     pub best: Vec<Cell>,
+    /// Every move would have lost, so the verdict is no praise.
+    pub lost: bool,
+    /// It is a stone of the opening, which is not judged.
+    pub opening: bool,
+    /// How the game then stands for X, from -100 (lost) to 100 (won).
+    pub value: i8,
+    /// What was missed, in sentences. Empty for a sound move.
+    pub note: String,
+    /// After an error, how the other side makes use of it: the next moves of both.
+    pub line: Vec<Cell>,
+}
+
+impl Judgement {
+    /// Whether the move is an error.
+    pub fn errs(&self) -> bool {
+        matches!(self.verdict, Verdict::Mistake | Verdict::Blunder)
+    }
 }
 
 /// In a solved position a move keeps the result and is `Best`, or else is a `Blunder`.
@@ -55,117 +81,131 @@ pub enum Verdict {
     Blunder,
 }
 
-/// What was found in one position. Values are for the side to move.
-struct Finding {
-    exact: bool,
-    value: f32,
-    /// The moves that are worth `value`, such as the quickest wins.
-    strongest: Vec<Cell>,
-    /// In a solved position, the moves that keep the result; else the same as `strongest`.
-    best: Vec<Cell>,
-}
-
+/// The coach's budgets are of work, and not of time. The same question gets the same answer on any machine, under any load.
 impl Bot {
     /// Judges each move of `game`, which need not be over, calling `progress(done, total)` after each.
     ///
     /// Boards of up to 16 cells are always judged exactly.
-    pub fn review(
-        &mut self,
-        game: &Position,
-        budget_a_move: Duration,
-        mut progress: impl FnMut(usize, usize),
-    ) -> Review {
-        let mut solver = Solver::new(game.variant());
-        let mut examine = |position: &Position, played| {
-            self.examine(solver.as_mut(), position, played, budget_a_move)
-        };
+    pub fn coach(&mut self, game: &Record, progress: impl FnMut(usize, usize)) -> Review {
+        let work = WORK_A_MOVE.min(WORK_A_GAME / game.position.moves().len().max(1) as u32);
+        self.coach_with(game, work, progress)
+    }
+
+    /// As [`Bot::coach`], knowing only the moves, and with about as much work a move as takes `budget_a_move`.
+    pub fn review(&mut self, game: &Position, budget_a_move: Duration, progress: impl FnMut(usize, usize)) -> Review {
+        self.coach_with(&Record::new(game.clone()), budget_a_move, progress)
+    }
+
+    /// Judges the last move alone, if there is one.
+    pub fn judge_last(&mut self, game: &Position) -> Option<Judgement> {
+        let (mut before, work) = (game.clone(), WORK_A_MOVE * CLOSE_LOOK);
+        let cell = before.undo()?;
+        let examiner = &mut Examiner::new(self, game);
+        let after = examiner.examine(game, None, Reach::Thorough, work);
+        let finding = examiner.examine(&before, Some(played(cell, &after)), Reach::Thorough, work);
+        Some(judge(examiner, &before, cell, [&finding, &after], WORK_A_MOVE))
+    }
+
+    /// What each move is worth, or on a wide board the most promising.
+    pub fn analyse(&mut self, position: &Position) -> Analysis {
+        analysis::analyse(&mut Examiner::new(self, position), position)
+    }
+
+    /// For the arena, and no part of the stable interface: the best move for this much work, with its value in hundredths.
+    #[doc(hidden)]
+    pub fn search_deeply(&mut self, position: &Position, work: Duration) -> Option<(Cell, i8)> {
+        let finding = Examiner::new(self, position).examine(position, None, Reach::Thorough, work);
+        Some((*finding.strongest.first()?, percent(finding.value)))
+    }
+
+    fn coach_with(&mut self, game: &Record, work: Duration, mut progress: impl FnMut(usize, usize)) -> Review {
+        let (mut position, total) = (game.position.clone(), game.position.moves().len());
+        let first_own = game.opened.map_or(0, |opened| opened.stones);
+        let examiner = &mut Examiner::new(self, &position);
+        let close_look = work.max(WORK_A_MOVE.min(work * CLOSE_LOOK)).saturating_mul(CLOSE_LOOK);
+        let mut spare = close_look.saturating_mul(MOST_CLOSE_LOOKS);
         // Working backwards, a move is valued by all that was learnt from the play after it.
-        let mut findings = vec![examine(game, None)];
-        let mut position = game.clone();
+        let mut findings = vec![examiner.examine(&position, None, Reach::Thorough, close_look)];
+        let mut moves = Vec::new();
         while let Some(cell) = position.undo() {
-            let value = one_move_earlier(findings[findings.len() - 1].value);
-            findings.push(examine(&position, Some(Estimate { cell, value })));
-            progress(findings.len() - 1, game.moves().len());
+            let after = &findings[findings.len() - 1];
+            let played = played(cell, after);
+            let mut finding = examiner.examine(&position, Some(played), Reach::Full, work);
+            let begins_loss = is_lost(played.value) && !is_lost(finding.value);
+            if begins_loss && !finding.exact && spare > work {
+                let began = examiner.spent();
+                finding = examiner.examine(&position, Some(played), Reach::Thorough, close_look.min(spare));
+                spare = spare.saturating_sub(examiner.spent() - began);
+            }
+            moves.push(match position.moves().len() < first_own {
+                true => opening_stone(&position, cell, after),
+                false => judge(examiner, &position, cell, [&finding, after], work),
+            });
+            findings.push(finding);
+            progress(moves.len(), total);
         }
         findings.reverse();
-        let judge = |(&cell, pair): (&Cell, &[Finding])| Judgement {
-            cell,
-            verdict: verdict(cell, &pair[0], &pair[1]),
-            best: pair[0].best.clone(),
-        };
-        let moves: Vec<Judgement> =
-            game.moves().iter().zip(findings.windows(2)).map(judge).collect();
+        moves.reverse();
         let turning_point = summary::turning_point(game, &moves, &findings);
         Review {
             exact: findings.iter().all(|finding| finding.exact),
-            summary: summary::sentence(game, &findings, turning_point),
+            summary: summary::sentences(game, &findings, turning_point),
             moves,
             turning_point,
         }
     }
+}
 
-    fn examine(
-        &mut self,
-        solver: Option<&mut Solver>,
-        position: &Position,
-        played: Option<Estimate>,
-        budget: Duration,
-    ) -> Finding {
-        if let Some(outcome) = position.outcome() {
-            let sign = |winner| if winner == position.turn() { 1.0 } else { -1.0 };
-            let value = outcome.winner.map_or(0.0, sign) * win_in(0);
-            return Finding { exact: true, value, strongest: Vec::new(), best: Vec::new() };
-        }
-        let (stones, deadline) = (Stones::of(position), self.deadline(budget));
-        solver.and_then(|solver| solve(solver.until(deadline.part(2)), &stones)).unwrap_or_else(
-            || {
-                let without = played.map(|played| played.cell);
-                let other =
-                    self.alternative(&stones, without, deadline, &mut SmallRng::seed_from_u64(0));
-                let best = match (played, other) {
-                    (Some(played), Some(other)) if !is_better(other.value, played.value) => {
-                        Some(played)
-                    }
-                    _ => other.or(played),
-                };
-                let cells: Vec<Cell> = best.iter().map(|best| best.cell).collect();
-                Finding {
-                    exact: false,
-                    value: best.map_or(0.0, |best| best.value),
-                    strongest: cells.clone(),
-                    best: cells,
-                }
-            },
-        )
+fn played(cell: Cell, after: &Finding) -> Estimate {
+    Estimate { cell, value: one_move_earlier(after.value), proven: after.exact }
+}
+
+fn opening_stone(position: &Position, cell: Cell, after: &Finding) -> Judgement {
+    Judgement {
+        cell,
+        verdict: Verdict::Good,
+        best: Vec::new(),
+        lost: false,
+        opening: true,
+        value: percent(if position.turn() == Mark::O { after.value } else { -after.value }),
+        note: "Laid in the opening, before the sides were chosen.".into(),
+        line: Vec::new(),
     }
 }
 
-fn solve(solver: &mut Solver, stones: &Stones) -> Option<Finding> {
-    let scores = solver.scores(Marks::of(stones))?;
-    let top = scores.iter().map(|&(_, score)| score).max()?;
-    let scoring = |wanted: &dyn Fn(Score) -> bool| {
-        scores.iter().filter(|(_, score)| wanted(*score)).map(|&(cell, _)| cell).collect()
-    };
-    let moves_to_the_end = scores.len() as u32 + 1 - u32::from(top.unsigned_abs());
-    Some(Finding {
-        exact: true,
-        value: f32::from(top.signum()) * win_in(moves_to_the_end),
-        strongest: scoring(&|score| score == top),
-        best: scoring(&|score| score.signum() == top.signum()),
-    })
-}
-
-/// Guesses must differ by more than their noise; of two forced wins the quicker is better.
-fn is_better(value: f32, than: f32) -> bool {
-    value - than > if than > SUREST_GUESS { COST_OF_A_MOVE } else { NOTICEABLE }
-}
-
-fn verdict(cell: Cell, before: &Finding, after: &Finding) -> Verdict {
-    match before.value + after.value {
+fn judge(examiner: &mut Examiner, position: &Position, cell: Cell, [before, after]: [&Finding; 2], work: Duration) -> Judgement {
+    let verdict = match before.value + after.value {
         _ if before.best.contains(&cell) => Verdict::Best,
         given_up if before.exact || given_up >= BLUNDER => Verdict::Blunder,
-        given_up if given_up >= MISTAKE && after.value > SUREST_GUESS => Verdict::Blunder,
+        given_up if given_up >= MISTAKE && is_won(after.value) => Verdict::Blunder,
         given_up if given_up >= MISTAKE => Verdict::Mistake,
+        // However bad things looked, no move that ends the last hope is good.
+        _ if is_won(after.value) && !is_lost(before.value) => Verdict::Mistake,
         _ => Verdict::Good,
+    };
+    let (best, lost) = (before.best.clone(), is_lost(before.value));
+    let mut judgement = Judgement { verdict, best, lost, opening: false, note: String::new(), ..opening_stone(position, cell, after) };
+    if lost {
+        judgement.note = words::already_lost(position.turn());
+    } else if judgement.errs() {
+        judgement.note = words::what_was_missed(position, cell, before, after);
+        judgement.line = punishment(examiner, position, cell, after, work);
     }
+    judgement
+}
+
+/// The whole of a forced win, as far as it is found again, or else the reply alone.
+fn punishment(examiner: &mut Examiner, position: &Position, cell: Cell, after: &Finding, work: Duration) -> Vec<Cell> {
+    let (mut position, mut line) = (position.clone(), Vec::new());
+    let mut next = after.strongest.first().copied().filter(|_| position.play(cell).is_ok());
+    while let Some(cell) = next.filter(|&cell| line.len() < LONGEST_LINE && position.play(cell).is_ok()) {
+        line.push(cell);
+        if !is_won(after.value) {
+            break;
+        }
+        let is_winners_turn = line.len() % 2 == 0;
+        let finding = examiner.examine(&position, None, Reach::Full, if is_winners_turn { work } else { work / 8 });
+        next = finding.strongest.first().copied().filter(|_| !is_winners_turn || is_won(finding.value));
+    }
+    line
 }

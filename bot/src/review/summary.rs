@@ -1,35 +1,46 @@
-//! Which move decided a game, and a sentence that says so.
+//! Which move decided a game, and a sentence or two that say so.
 
-use noughts_rules::{Cell, Mark, Position, Variant};
+use noughts_rules::{Mark, Position, Reason, Record};
 
-use super::{Finding, Judgement, Verdict};
-use crate::estimate::{SUREST_GUESS, win_in};
-use crate::stones::{Stones, rows};
+use super::Judgement;
+use super::finding::Finding;
+use super::words::way_to_win;
+use crate::estimate::{is_lost, is_won};
 
 /// Below this value a game is as good as lost, and a further error no longer decides it.
 const HOPELESS: f32 = -0.5;
+/// Below this one a forced loss is probably there already, and only too deep to be proven.
+const ALL_BUT_PROVEN: f32 = -0.8;
 
 /// The last error that still mattered; of the loser's, if there is a loser.
-pub(super) fn turning_point(
-    game: &Position,
-    moves: &[Judgement],
-    findings: &[Finding],
-) -> Option<usize> {
-    let winner = game.outcome().and_then(|outcome| outcome.winner);
-    let errors = (0..moves.len()).filter(|&ply| {
-        matches!(moves[ply].verdict, Verdict::Mistake | Verdict::Blunder)
-            && winner != Some(Mark::at_ply(ply))
-    });
-    errors.max_by_key(|&ply| (findings[ply].value > HOPELESS, ply))
+pub(super) fn turning_point(game: &Record, moves: &[Judgement], findings: &[Finding]) -> Option<usize> {
+    let winner = winner(game);
+    let errors = (0..moves.len()).filter(|&ply| moves[ply].errs() && winner != Some(Mark::at_ply(ply)));
+    let lost_it = |ply: usize| winner.is_some() && is_won(findings[ply + 1].value);
+    let mattered = |ply: usize| findings[ply].value > if lost_it(ply) { ALL_BUT_PROVEN } else { HOPELESS };
+    errors.max_by_key(|&ply| (mattered(ply), findings[ply].exact && lost_it(ply), ply))
 }
 
 /// `findings` has one more entry than the game has moves: the last is for its final position.
-pub(super) fn sentence(
-    game: &Position,
-    findings: &[Finding],
-    turning_point: Option<usize>,
-) -> String {
-    let Some(ply) = turning_point else { return without_error(game, findings) };
+pub(super) fn sentences(game: &Record, findings: &[Finding], turning_point: Option<usize>) -> String {
+    let needless = needless_loss(game, findings);
+    match (turning_point, needless) {
+        _ if game.position.moves().is_empty() => "No move was made.".into(),
+        (Some(ply), None) if findings[ply].value <= HOPELESS => {
+            format!("{} {} was already far behind.", error(&game.position, findings, ply), Mark::at_ply(ply))
+        }
+        (Some(ply), None) => error(&game.position, findings, ply),
+        (Some(ply), Some(needless)) => format!("{} {needless}", error(&game.position, findings, ply)),
+        (None, Some(needless)) => format!("No move lost this game. {needless}"),
+        (None, None) => without_error(game, findings),
+    }
+}
+
+fn winner(game: &Record) -> Option<Mark> {
+    game.ending.and_then(|ending| ending.winner)
+}
+
+fn error(game: &Position, findings: &[Finding], ply: usize) -> String {
     let (before, after) = (&findings[ply], &findings[ply + 1]);
     let (mover, name) = (Mark::at_ply(ply), |cell| game.variant().cell_name(cell));
     let played = name(game.moves()[ply]);
@@ -37,12 +48,11 @@ pub(super) fn sentence(
     let win_at = |ply: usize| {
         let mut position = game.clone();
         (ply..game.moves().len()).for_each(|_| _ = position.undo());
-        way_to_win(&Stones::of(&position), &findings[ply])
-            .map(|(how, cell)| format!("{how} with {}", name(cell)))
+        way_to_win(&position, &findings[ply]).map(|way| format!("{} with {}", way.verb(), name(way.cell)))
     };
     if let Some(win) = win_at(ply + 1) {
         format!("{played} lost: {} could then {win}.", mover.other())
-    } else if after.value > SUREST_GUESS {
+    } else if is_won(after.value) {
         format!("{played} lost by making a line; {better} would not have.")
     } else if let Some(win) = win_at(ply) {
         format!("{played} let the win go: {mover} could {win}.")
@@ -51,39 +61,33 @@ pub(super) fn sentence(
     }
 }
 
-fn without_error(game: &Position, findings: &[Finding]) -> String {
+/// Says so if the loser left a game that the board had not decided.
+fn needless_loss(game: &Record, findings: &[Finding]) -> Option<String> {
+    let (loser, last) = (winner(game)?.other(), findings.last()?);
+    let value = if game.position.turn() == loser { last.value } else { -last.value };
+    let when = match game.ending?.reason {
+        Some(Reason::Resigned) => format!("{loser} resigned"),
+        Some(Reason::Timeout) => format!("{loser} ran out of time"),
+        _ => "it ended".into(),
+    };
+    match value {
+        _ if is_won(value) => Some(format!("{loser} could force a win when {when}.")),
+        _ if value <= HOPELESS => None,
+        _ if last.exact => Some(format!("The game could still be drawn when {when}.")),
+        _ => Some(format!("The game was still open when {when}.")),
+    }
+}
+
+fn without_error(game: &Record, findings: &[Finding]) -> String {
     let exact = findings.iter().all(|finding| finding.exact);
-    match game.outcome().and_then(|outcome| outcome.winner) {
-        _ if game.moves().is_empty() => "No move was made.".into(),
-        Some(winner) if exact => {
-            format!("{winner} could force a win from the start, and never let it go.")
+    let first_own = game.opened.and_then(|opened| findings.get(opened.stones));
+    match winner(game) {
+        Some(winner) if exact => format!("{winner} could force a win from the start, and never let it go."),
+        Some(winner) if first_own.is_some_and(|first| if winner == Mark::O { is_won(first.value) } else { is_lost(first.value) }) => {
+            format!("The opening decided it: {winner} could force a win once the sides were chosen.")
         }
-        Some(winner) => {
-            format!("No single move decided the game: {winner} got ahead little by little.")
-        }
+        Some(winner) => format!("No single move decided the game: {winner} got ahead little by little."),
         None if exact => "Neither side made an error.".into(),
         None => "Neither side made a clear error.".into(),
     }
-}
-
-/// How the side to move wins by force, if it does, and with which move.
-fn way_to_win(stones: &Stones, finding: &Finding) -> Option<(&'static str, Cell)> {
-    let &first = finding.strongest.first().filter(|_| finding.value > SUREST_GUESS)?;
-    if finding.value > win_in(1).midpoint(win_in(2)) {
-        return Some(("win", first));
-    }
-    let fork = finding.strongest.iter().find(|&&cell| forks(stones, cell));
-    Some(fork.map_or(("force a win", first), |&cell| ("fork", cell)))
-}
-
-/// Whether after `cell` the side to move could complete a row in two different cells.
-fn forks(stones: &Stones, cell: Cell) -> bool {
-    if [Variant::ULTIMATE, Variant::MISERE].contains(&stones.variant) {
-        return false;
-    }
-    let mut completing = rows(stones.variant).filter_map(|mut row| {
-        row.retain(|other| *other != cell && !stones.own.contains(other));
-        (row.len() == 1 && stones.is_free(row[0])).then(|| row[0])
-    });
-    completing.next().is_some_and(|one| completing.any(|another| another != one))
 }

@@ -64,7 +64,7 @@ impl Board {
         };
         let mut board = Board {
             variant,
-            patterns: Patterns::new(variant.k()),
+            patterns: Patterns::new(variant),
             crossings: variant.cells().map(crossing).collect(),
             walls: [u32::MAX; MOST_LINES],
             marks: [[0; MOST_LINES]; 2],
@@ -116,6 +116,12 @@ impl Board {
         self.prospects[cell.index()].points[self.index(side)].into()
     }
 
+    /// How good a move looks before any search: what it makes, and what it spoils.
+    pub(super) fn promise(&self, cell: Cell) -> i32 {
+        let blocks = i32::from(self.threat(Side::Other, cell) == Threat::Five);
+        3 * self.points(Side::Own, cell) + 2 * self.points(Side::Other, cell) + 10_000 * blocks
+    }
+
     /// The points of all free cells together.
     pub(super) fn total(&self, side: Side) -> i32 {
         self.totals[self.index(side)]
@@ -133,7 +139,7 @@ impl Board {
         self.toggle(self.turn, cell);
         self.turn ^= 1;
         self.change(cell, Prospect::default());
-        let (cols, reach) = (self.variant.cols() as i32, self.variant.k() as u32 - 1);
+        let (cols, reach) = (self.variant.cols() as i32, self.patterns.reach());
         for (way, stride) in [1, cols, cols + 1, cols - 1].into_iter().enumerate() {
             let (line, place) = self.crossings[cell.index()][way];
             let line = usize::from(line);
@@ -145,6 +151,12 @@ impl Board {
                 free &= free - 1;
             }
         }
+    }
+
+    /// Gives the other side the move. Doing so again gives it back.
+    pub(super) fn pass(&mut self) {
+        self.turn ^= 1;
+        self.key = !self.key;
     }
 
     pub(super) fn undo(&mut self) {
@@ -224,7 +236,7 @@ mod tests {
     #[test]
     fn moves_and_undoing_keep_what_a_fresh_look_and_the_rules_would_find() {
         let mut rng = SmallRng::seed_from_u64(2);
-        for name in ["gomoku", "4x7x3", "20x3x4", "3x20x6", "9x8x4", "20x20x20"] {
+        for name in ["gomoku", "exact5", "exact5", "exact5", "4x7x3", "20x3x4", "3x20x6", "9x8x4", "20x20x20"] {
             let mut position = Position::new(name.parse().unwrap());
             let mut board = Board::new(&Stones::of(&position));
             while let Some(cell) = position.legal_moves().choose(&mut rng) {

@@ -5,6 +5,7 @@ mod cell_set;
 mod score;
 mod search;
 mod shape;
+mod sieve;
 mod table;
 mod threats;
 
@@ -14,7 +15,8 @@ use rand::{Rng, RngExt};
 
 use self::board::Board;
 use self::board::Side::{Other, Own};
-use self::search::{Reach, Search};
+pub(crate) use self::search::Reach;
+use self::search::Search;
 use self::shape::Threat;
 pub(crate) use self::table::Table;
 use crate::deadline::Deadline;
@@ -67,10 +69,19 @@ pub(crate) fn estimate(
     table: &mut Table,
     stones: &Stones,
     without: Option<Cell>,
+    reach: Reach,
     deadline: Deadline,
     rng: &mut impl Rng,
 ) -> Option<Estimate> {
-    Search { board: Board::new(stones), table, deadline, reach: Reach::Full }.best(without, rng)
+    Search { board: Board::new(stones), table, deadline, reach }.best(without, rng)
+}
+
+/// The free cells, those that look best without any search first.
+pub(crate) fn by_promise(stones: &Stones) -> Vec<Cell> {
+    let board = Board::new(stones);
+    let mut cells = Vec::from_iter(board.free());
+    cells.sort_by_key(|&cell| -board.promise(cell));
+    cells
 }
 
 /// The cell that looks best without any search; `attention` weighs the other side's plans.

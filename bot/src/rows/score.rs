@@ -27,5 +27,5 @@ pub(super) fn estimate((cell, score): (Cell, i16)) -> Estimate {
     } else {
         SUREST_GUESS * f32::from(score) / (f32::from(score.abs()) + CLEAR_LEAD)
     };
-    Estimate { cell, value }
+    Estimate { cell, value, proven: score.abs() > FORCED }
 }

@@ -8,6 +8,7 @@ use super::board::Board;
 use super::board::Side::{Other, Own};
 use super::score::{FORCED, WON, earlier, estimate, later};
 use super::shape::Threat;
+use super::sieve::Sieve;
 use super::table::{Bound, Entry, Table};
 use super::threats::{Attack, ThreatSearch, defences};
 use crate::deadline::Deadline;
@@ -30,6 +31,8 @@ pub(crate) enum Reach {
     /// One move and the reply, with no search for forced wins.
     Short,
     Full,
+    /// As `Full`, but first it rules out each move that loses to a run of threats.
+    Thorough,
 }
 
 pub(super) struct Search<'a> {
@@ -45,25 +48,32 @@ impl Search<'_> {
         let mut moves: Vec<Cell> =
             self.board.free().filter(|&cell| Some(cell) != without).collect();
         moves.shuffle(rng);
-        moves.sort_by_key(|&cell| -self.promise(cell));
+        moves.sort_by_key(|&cell| -self.board.promise(cell));
         let mut best = (*moves.first()?, self.evaluate());
         if let Some(&cell) =
             moves.iter().find(|&&cell| self.board.threat(Own, cell) == Threat::Five)
         {
             return Some(estimate((cell, WON - 1)));
         }
-        if self.reach == Reach::Full {
+        if self.reach != Reach::Short {
             self.table.forget();
             let whole = self.deadline.clone();
-            self.deadline = whole.part(6);
+            self.deadline = whole.part(if self.reach == Reach::Thorough { 2 } else { 6 });
             let win = self.threats().forced_win().filter(|&(cell, _)| Some(cell) != without);
             if let Some((cell, length)) = win {
                 return Some(estimate((cell, WON - length)));
             }
             self.deadline = whole;
         }
+        if self.reach == Reach::Thorough {
+            let mut sieve = Sieve { board: &mut self.board, table: self.table, deadline: self.deadline.clone() };
+            if let Some((cell, length)) = sieve.sift(&mut moves) {
+                return Some(estimate((cell, length - WON)));
+            }
+            best.0 = moves[0];
+        }
         self.table.forget();
-        for depth in 1..=if self.reach == Reach::Full { DEEPEST } else { 2 } {
+        for depth in 1..=if self.reach != Reach::Short { DEEPEST } else { 2 } {
             let finished = self.deepen(&mut moves, depth, &mut best).is_some();
             if !finished || best.1.abs() > FORCED || depth as usize > moves.len() {
                 break;
@@ -151,7 +161,7 @@ impl Search<'_> {
         let threatened = self.board.has(Other, Threat::Unstoppable);
         if depth <= 0 {
             let guess = self.evaluate();
-            if self.reach == Reach::Full
+            if self.reach != Reach::Short
                 && guess < beta
                 && let Some((_, length)) = self.threats().attack(FOURS_AT_A_LEAF)?
             {
@@ -182,7 +192,7 @@ impl Search<'_> {
     ) -> Option<i16> {
         let cells = if threatened { defences(&self.board) } else { self.board.free() };
         // The promise above the cell's number, so that the greatest number is the best move.
-        let ranked = |cell| if Some(cell) == first { 1 << 20 } else { self.promise(cell) } << 9 | i32::from(cell.0);
+        let ranked = |cell| if Some(cell) == first { 1 << 20 } else { self.board.promise(cell) } << 9 | i32::from(cell.0);
         let mut moves = Vec::with_capacity(256);
         moves.extend(cells.map(ranked));
         let width = NARROWEST + 2 * depth.clamp(0, 6) as usize;
@@ -210,12 +220,6 @@ impl Search<'_> {
         };
         self.table.put(self.board.key(), Entry { score, bound, depth, best });
         Some(score)
-    }
-
-    /// How good a move looks before any search: what it makes, and what it spoils.
-    fn promise(&self, cell: Cell) -> i32 {
-        let blocks = i32::from(self.board.threat(Other, cell) == Threat::Five);
-        3 * self.board.points(Own, cell) + 2 * self.board.points(Other, cell) + 10_000 * blocks
     }
 
     /// The side to move gets to its chances first, so they count for more.

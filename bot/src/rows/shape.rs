@@ -2,6 +2,8 @@
 //!
 //! The names are gomoku's: a "four" is one mark short of a row, and a "three" two.
 
+use noughts_rules::Variant;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Shape {
     /// No row fits here.
@@ -63,19 +65,34 @@ const CACHE_BITS: u32 = 14;
 /// Works patterns out as they are met, and remembers them.
 pub(super) struct Patterns {
     k: u32,
+    /// A longer row than `k` is nothing.
+    exact: bool,
     cache: Box<[(u32, Pattern)]>,
 }
 
 impl Patterns {
-    pub(super) fn new(k: usize) -> Patterns {
-        Patterns { k: k as u32, cache: vec![Default::default(); 1 << CACHE_BITS].into() }
+    pub(super) fn new(variant: Variant) -> Patterns {
+        let (k, exact) = (variant.k() as u32, !variant.is_line(variant.k() + 1));
+        Patterns { k, exact, cache: vec![Default::default(); 1 << CACHE_BITS].into() }
+    }
+
+    /// How far along a line a mark can change a pattern.
+    pub(super) fn reach(&self) -> u32 {
+        self.k - u32::from(!self.exact)
     }
 
     /// The pattern of a mark at bit `place`. `blocked` must have a bit on either side of it.
     #[inline]
     pub(super) fn at(&mut self, own: u32, blocked: u32, place: u32) -> Pattern {
-        let above = (blocked >> place >> 1).trailing_zeros().min(self.k - 1);
-        let below = (blocked << (32 - place)).leading_zeros().min(self.k - 1);
+        let mut above = (blocked >> place >> 1).trailing_zeros().min(self.k - 1);
+        let mut below = (blocked << (32 - place)).leading_zeros().min(self.k - 1);
+        if self.exact {
+            // No row may end beside a mark of its own, so the stretch must not either.
+            let is_own = |at: u32| own >> at & 1 == 1;
+            let Some(up) = (0..=above).rfind(|far| !is_own(place + far + 1)) else { return Pattern::default() };
+            let Some(down) = (0..=below).rfind(|far| !is_own(place - far - 1)) else { return Pattern::default() };
+            (above, below) = (up, down);
+        }
         let len = below + 1 + above;
         self.of(Stretch { len, marks: (own | 1 << place) >> (place - below) & ((1 << len) - 1) })
     }
@@ -92,8 +109,9 @@ impl Patterns {
 
     #[cold]
     fn work_out(&mut self, Stretch { len, marks }: Stretch) -> Pattern {
-        let k = self.k;
-        let gaps = || (k..=len).map(|end| ((1 << k) - 1) << (end - k) & !marks);
+        let (k, exact) = (self.k, self.exact);
+        let fits = move |row: &u32| !exact || (row << 1 | row >> 1) & !row & marks == 0;
+        let gaps = || (k..=len).map(|end| ((1 << k) - 1) << (end - k)).filter(fits).map(|row| row & !marks);
         let Some(fewest) = gaps().map(u32::count_ones).min() else { return Pattern::default() };
         let nearest = gaps().filter(|gap| gap.count_ones() == fewest);
         let wanted = nearest.clone().fold(0, |all, gap| all | gap);
@@ -160,9 +178,13 @@ mod tests {
 
     /// The shape at `*` in a line of `x` (own), `o` (blocked) and `.` (free).
     fn shape(k: usize, line: &str) -> Shape {
+        shape_in(Variant::k_in_a_row(20, 20, k).unwrap(), line)
+    }
+
+    fn shape_in(variant: Variant, line: &str) -> Shape {
         let line = format!("o{line}o");
         let bits = |wanted| line.match_indices(wanted).map(|(place, _)| 1 << place).sum();
-        Patterns::new(k).at(bits('x'), bits('o'), line.find('*').unwrap() as u32).shape
+        Patterns::new(variant).at(bits('x'), bits('o'), line.find('*').unwrap() as u32).shape
     }
 
     #[test]
@@ -184,6 +206,21 @@ mod tests {
             ("xoxx*xox", Shape::Dead),
         ] {
             assert_eq!(shape(5, line), expected, "{line}");
+        }
+    }
+
+    #[test]
+    fn for_exactly_five_a_row_that_would_be_longer_is_none() {
+        for (line, expected) in [
+            ("xx*xx", Shape::Five),
+            ("xxx*xx", Shape::Dead),
+            ("*xxxxx", Shape::Dead),
+            (".xx*x.", Shape::OpenFour),
+            (".*xxx.x", Shape::Four),
+            ("x.*xxx.x", Shape::Dead),
+            ("x.x*x.x", Shape::OpenFour),
+        ] {
+            assert_eq!(shape_in(Variant::EXACT5, line), expected, "{line}");
         }
     }
 

@@ -8,6 +8,9 @@ use proptest::prelude::*;
 use super::{Player, counting_clock, ms};
 use crate::{Engine, Skill};
 
+const UNKNOWN_RULE: &str =
+    "ERROR The rules played are 0, freestyle, and on a board of size 15 also 1, exactly five.";
+
 fn talk_for(think: Duration, variant: Option<&str>, input: impl AsRef<[u8]>) -> Vec<String> {
     let Player { bot, mut rng, .. } = Player::new(think);
     let engine = Engine::new(
@@ -29,7 +32,7 @@ fn talk(variant: Option<&str>, input: impl AsRef<[u8]>) -> Vec<String> {
 fn a_session_reads_the_same_however_it_is_typed() {
     let clean = talk(
         None,
-        "ABOUT\nSTART 15\nINFO folder /tmp\nBEGIN\nTURN 8,8\nRESTART\nSWAP2BOARD\nEND\nABOUT\n",
+        "ABOUT\nSTART 15\nINFO folder /tmp\nBEGIN\nTURN 8,8\nRESTART\nYXBOARD\nEND\nABOUT\n",
     );
     assert!(clean[0].starts_with(r#"name="Noughts", version=""#));
     assert_eq!([&clean[1..3], &clean[4..]].concat(), ["OK", "7,7", "OK", "UNKNOWN"]);
@@ -77,9 +80,9 @@ fn a_refused_command_says_why_and_changes_nothing() {
         (&long, "UNKNOWN"),
         ("TAKEBACK 1,1", "ERROR That cell is empty."),
         ("TAKEBACK 7,7", "OK"),
-        ("INFO rule 4\nBEGIN", "ERROR Only rule 0, freestyle, is played."),
+        ("INFO rule 4\nBEGIN", UNKNOWN_RULE),
         ("INFO rule 0\nBEGIN", "7,7"),
-        ("INFO rule 1\nTURN 0,0", "ERROR Only rule 0, freestyle, is played."),
+        ("INFO rule 9\nTURN 0,0", UNKNOWN_RULE),
         ("TAKEBACK 0,0", "ERROR That cell is empty."),
     ]
     .into_iter()
@@ -140,4 +143,31 @@ proptest! {
         let answers = talk_for(ms(0), Some(variant), format!("START {size}\n{}", commands.join("\n")));
         prop_assert_eq!(answers.len(), 1 + commands.len());
     }
+}
+
+#[test]
+fn under_rule_1_six_in_a_row_is_no_win() {
+    // 3,0 would make six of the engine's own, and the opponent has four in the column.
+    let board = "BOARD\n0,0,1\n1,0,1\n2,0,1\n4,0,1\n5,0,1\n9,0,2\n9,1,2\n9,2,2\n9,3,2\n14,14,2\nDONE";
+    assert_eq!(talk(None, format!("START 15\n{board}")), ["OK", "3,0"]);
+    for start in ["INFO rule 1\nSTART 15", "START 15\nINFO rule 1"] {
+        assert_eq!(talk(None, format!("{start}\n{board}")), ["OK", "9,4"]);
+    }
+    assert_eq!(talk(None, "INFO rule 1\nSTART 20\nBEGIN"), ["OK", UNKNOWN_RULE]);
+}
+
+#[test]
+fn swap2_is_laid_or_answered_by_taking_the_better_side() {
+    let answer = |stones: &str| {
+        let stones = stones.replace(' ', "\n");
+        talk_for(ms(20), None, format!("START 15\nINFO rule 1\nSWAP2BOARD\n{stones}\nDONE")).remove(1)
+    };
+    let points = |answer: String| std::collections::BTreeSet::from_iter(answer.split(' ').map(String::from)).len();
+    assert_eq!(points(answer("")), 3);
+    assert_eq!(answer("7,7 0,0 8,7"), "SWAP");
+    assert_eq!(answer("7,7 0,0 8,7 14,14 8,8"), "SWAP");
+    for good_for_o in ["0,0 7,7 14,14", "0,0 7,7 14,14 8,7 0,14"] {
+        assert!(answer(good_for_o).split(',').map(str::parse::<u8>).flatten().count() == 2, "{good_for_o}");
+    }
+    assert!(answer("7,7").starts_with("ERROR SWAP2BOARD takes"));
 }

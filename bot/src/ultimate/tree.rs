@@ -123,7 +123,7 @@ impl Tree {
         } else {
             self.worth(best).clamp(-SUREST_GUESS, SUREST_GUESS)
         };
-        Some(Estimate { cell: best.step.cell(), value })
+        Some(Estimate { cell: best.step.cell(), value, proven: self.nodes[0].proven })
     }
 
     fn worth(&self, node: &Node) -> f32 {

@@ -10,12 +10,12 @@ use tokio::time::sleep_until;
 
 use super::engine::Engine;
 use super::happening::Happening;
-use super::judge::Judge;
+use super::judge::{Case, Judge};
 use super::opening::{self, Arrival, Opening, Reader};
 use super::{fetch, files};
 use crate::console::Console;
 use crate::means::{Machine, Means};
-use crate::model::{Action, Board, Deed, Effect, Event, Model, Note, Prompt, Tone};
+use crate::model::{Action, Deed, Effect, Event, Model, Note, Prompt, Tone};
 use crate::net::{Connection, Http, Report, SignGuestIn};
 use crate::{Error, Server, Start, Update};
 
@@ -41,7 +41,8 @@ pub(crate) struct Driver {
     /// The game and state that the engine was last asked about.
     consulted: Option<(GameId, u64)>,
     /// Started by the first review.
-    judge: Option<Judge>,
+    /// For whole games and for positions, so that neither takes the place of the other.
+    judges: [Option<Judge>; 2],
     updates: Option<mpsc::Receiver<Update>>,
     results: mpsc::Receiver<Happening>,
     report: mpsc::Sender<Happening>,
@@ -54,6 +55,9 @@ impl Driver {
         start: Start,
         updates: Option<mpsc::Receiver<Update>>,
     ) -> Result<Driver, Error> {
+        if let Some(rows_up) = means.rows_up {
+            means.folder.change(|profile| profile.settings.rows_up = rows_up)?;
+        }
         let settings = means.folder.read()?.settings;
         let engine = means.machine().map_or(Ok(None), Engine::of)?.map(Box::new);
         means.name = means.name.or_else(|| engine.as_ref()?.name.clone());
@@ -71,7 +75,7 @@ impl Driver {
             guests: None,
             engine,
             consulted: None,
-            judge: None,
+            judges: [None, None],
             updates,
             results,
             report,
@@ -128,13 +132,13 @@ impl Driver {
             Happening::Report(Report::Failed(why)) | Happening::Thought(.., Err(why)) => {
                 self.outcome = Some(Err(why));
             }
-            Happening::Thought(engine, position, Ok(cell)) => {
+            Happening::Thought(engine, position, Ok(deed)) => {
                 self.engine = Some(engine);
                 match self.model.table() {
                     Some(table)
-                        if table.is_my_turn() && *table.board() == Board::from(position) =>
+                        if table.is_my_turn() && table.board().position_to("") == Ok(&position) =>
                     {
-                        self.act(Action::Deed(Deed::Move(cell)));
+                        self.act(Action::Deed(deed));
                     }
                     _ => self.consult_engine(),
                 }
@@ -197,6 +201,7 @@ impl Driver {
 
     fn read_through(&mut self, reader: Reader) {
         (self.http, self.guests) = (Some(reader.http), reader.guests);
+        reader.address.into_iter().for_each(|address| self.model.read_from(address));
         if let Some(notice) = reader.notice {
             self.note(Tone::News, notice);
         }
@@ -237,12 +242,8 @@ impl Driver {
                     Happening::Event(Event::Answered(query, answer))
                 });
             }
-            Effect::Judge(game) => {
-                let start = || Judge::start(self.report.clone(), self.means.is_visit());
-                if !self.judge.get_or_insert_with(start).ask(game) {
-                    self.note(Tone::Refusal, "Reviews have stopped working; start Noughts again.");
-                }
-            }
+            Effect::Judge(game) => self.ask_judge(Case::Game(game)),
+            Effect::Examine(inquiry) => self.ask_judge(Case::Position(inquiry)),
             Effect::Save(path, record) => self.save(|machine| files::save(machine, &path, &record)),
             Effect::SaveFile(path, contents) => {
                 self.save(|machine| files::save_file(machine, &path, &contents))
@@ -287,12 +288,21 @@ impl Driver {
         tokio::spawn(async move { report.send(work.await).await.is_ok() });
     }
 
+    fn ask_judge(&mut self, case: Case) {
+        let start = || Judge::start(self.report.clone(), self.means.is_visit());
+        let judge = &mut self.judges[usize::from(matches!(case, Case::Position(_)))];
+        if !judge.get_or_insert_with(start).ask(case) {
+            self.note(Tone::Refusal, "Reviews have stopped working; start Noughts again.");
+        }
+    }
+
     fn consult_engine(&mut self) {
         let Some(table) = self.model.table().filter(|table| table.is_my_turn()) else { return };
         let state = Some((table.game().game, table.game().seq));
         let Some(mut engine) = self.engine.take_if(|_| self.consulted != state) else { return };
         self.consulted = state;
-        let clock = table.game().clock;
+        let (game, seat) = (table.game(), table.mark());
+        let (stage, clock) = (game.stage(), game.clock.zip(seat));
         let position = match table.board().position_to("seat an engine") {
             Ok(position) => position.clone(),
             Err(why) => {
@@ -301,7 +311,7 @@ impl Driver {
             }
         };
         self.spawn(async move {
-            let choice = engine.choose(&position, clock).await;
+            let choice = engine.choose(&position, stage, clock).await;
             Happening::Thought(engine, position, choice)
         });
     }

@@ -1,16 +1,16 @@
 //! What reaches the driver from outside.
 
-use noughts_rules::{Cell, Position};
+use noughts_rules::Position;
 
 use super::engine::Engine;
 use super::opening::Arrival;
-use crate::model::Event;
+use crate::model::{Deed, Event};
 use crate::net::Report;
 use crate::{Error, Start};
 
 pub(crate) enum Happening {
     Event(Event),
     Report(Report),
-    Thought(Box<Engine>, Position, Result<Cell, Error>),
+    Thought(Box<Engine>, Position, Result<Deed, Error>),
     Arrived(Result<Box<Arrival>, Error>, Start),
 }

@@ -2,11 +2,11 @@
 
 use super::files;
 use crate::means::Means;
-use crate::model::{Action, Query};
+use crate::model::{Action, Query, Shelf};
 use crate::net::{Connection, Http, Reached, Secret, SignGuestIn, adopt};
 use crate::profile::player::Me;
 use crate::wire::Game;
-use crate::{Error, Opponent, Play, Server, Source, Start, Ticket};
+use crate::{Address, Error, Opponent, Play, Server, Source, Start, Ticket};
 
 pub(super) enum Opening {
     /// The run has no server.
@@ -21,6 +21,8 @@ pub(super) struct Reader {
     pub guests: Option<SignGuestIn>,
     /// What the user must know of how the server was reached.
     pub notice: Option<String>,
+    /// For the links to its pages, in a run that has no socket.
+    pub address: Option<Address>,
 }
 
 /// A server that has welcomed the player.
@@ -37,12 +39,15 @@ pub(super) async fn open(means: &Means, server: Server, start: Start) -> Result<
             Opening::Alone(Action::Local(Play { variant, starter, ..Play::default() }))
         }
         Start::LocalGame(play) => Opening::Alone(Action::Local(play)),
-        Start::Replay(Source::File(path)) | Start::Review(Source::File(path)) => {
-            let record = Box::new(files::read_record(means.machine()?, &path)?);
-            Opening::Alone(Action::Show { record, review })
-        }
-        Start::Replay(Source::Game(game)) | Start::Review(Source::Game(game)) => {
-            reading(browse(means, server).await?, Query::Replay { game, review })
+        Start::Replay(source) | Start::Review(source) => show(means, server, source, review).await?,
+        Start::Analyse(None, spot) => Opening::Alone(Action::Analyse(spot, None)),
+        Start::Analyse(Some(source), spot) => {
+            let at_spot = |action| Action::Analyse(spot, Some(Box::new(action)));
+            match show(means, server, source, false).await? {
+                Opening::Alone(action) => Opening::Alone(at_spot(action)),
+                Opening::Reading(reader, action) => Opening::Reading(reader, at_spot(action)),
+                playing @ Opening::Playing(..) => playing,
+            }
         }
         Start::Leaderboard(variant) => {
             reading(browse(means, server).await?, Query::Leaderboard(variant))
@@ -70,6 +75,17 @@ pub(super) async fn open(means: &Means, server: Server, start: Start) -> Result<
     })
 }
 
+async fn show(means: &Means, server: Server, source: Source, review: bool) -> Result<Opening, Error> {
+    if let Source::Game(game) = source {
+        return Ok(Opening::Reading(browse(means, server).await?, Action::Fetch(Query::Replay { game, review })));
+    }
+    let games = files::read(means, &source)?;
+    Ok(Opening::Alone(match &games[..] {
+        [Ok(record)] => Action::Show { record: Box::new(record.clone()), review },
+        _ => Action::Shelve(Shelf::new(games, review)),
+    }))
+}
+
 pub(super) async fn arrive(means: &Means, server: Server, start: &Start) -> Result<Arrival, Error> {
     let (reached, me) = if let Start::SignIn(link) = start {
         let mut reached = server.meant(means)?.reach(means).await?;
@@ -89,7 +105,7 @@ pub(super) async fn arrive(means: &Means, server: Server, start: &Start) -> Resu
     let http = Http::new(reached.dialer, None);
     Ok(Arrival {
         connection,
-        reader: Reader { http, guests: reached.guests, notice: reached.notice },
+        reader: Reader { http, guests: reached.guests, notice: reached.notice, address: None },
     })
 }
 
@@ -127,5 +143,7 @@ async fn choose_player(means: &Means, reached: &mut Reached, start: &Start) -> R
 async fn browse(means: &Means, server: Server) -> Result<Reader, Error> {
     let reached = server.reach(means).await?;
     let me = Me::new(means, &reached.key).usual()?;
-    Ok(Reader { http: Http::new(reached.dialer, me.token), guests: None, notice: reached.notice })
+    // This computer's own server ends with the run.
+    let address = reached.dialer.address().await.ok().filter(|_| !reached.is_own);
+    Ok(Reader { http: Http::new(reached.dialer, me.token), guests: None, notice: reached.notice, address })
 }

@@ -108,7 +108,7 @@ pub(crate) fn seating(table: &Table) -> Option<String> {
     let game = Some(table.game()).filter(|game| game.is_waiting())?;
     let free = if game.x.is_none() { Mark::X } else { Mark::O };
     let mine = table.mark().or((table.role() == Role::Challenged).then_some(free))?;
-    Some(words::seating(mine, game.stakes, game.starter))
+    Some(words::seating(mine, &game.terms(), game.stakes, game.starter))
 }
 
 /// As much of a table as decides whether the player must be called to it.

@@ -65,6 +65,15 @@ impl Board {
         self.grid
     }
 
+    pub(super) fn number_rows(&mut self, rows_up: bool) {
+        self.grid = self.grid.numbered(rows_up);
+    }
+
+    /// With its rows counted as on another board.
+    pub(super) fn like(self, other: &Board) -> Board {
+        Board { grid: self.grid.numbered(other.grid.counts_up()), ..self }
+    }
+
     pub(crate) fn square(&self, cell: Cell) -> Square {
         self.squares.get(cell.index()).copied().unwrap_or(Square::Empty)
     }
@@ -120,7 +129,7 @@ impl Board {
     /// The board after one more move, where the rules say what it is.
     pub(crate) fn with(&self, cell: Cell) -> Option<Board> {
         let mut position = self.position.clone()?;
-        position.play(cell).ok().map(|()| position.into())
+        position.play(cell).ok().map(|()| Board::from(position).like(self))
     }
 
     /// Whether earlier boards can be worked out: by the rules, or since each move laid one mark.

@@ -6,8 +6,6 @@ use super::facts::Facts;
 use super::prompt::Prompt;
 use crate::wire::Game;
 
-/// The moves that are made before any clock runs.
-pub(super) const FREE_MOVES: usize = 2;
 
 /// What one state says of that.
 pub(super) struct Claim {
@@ -22,7 +20,7 @@ impl Claim {
     pub(super) fn of(game: &Game, facts: Facts) -> Claim {
         let wait = facts.mark_in(game).and_then(|mine| game.claimable_in_ms.by(mine));
         // A server with several games makes a claim before both have moved an abort.
-        let unplayed = facts.several && game.board.moves.len() < FREE_MOVES;
+        let unplayed = facts.several && !game.has_moved(noughts_rules::Mark::O);
         Claim {
             from: wait.filter(|_| game.is_playing()).map(|wait| facts.after_ms(wait)),
             can_win: game.is_playing() && !game.is_slow() && !unplayed,

@@ -65,6 +65,8 @@ pub(super) fn step(table: &Table, deed: Deed, facts: Facts) -> Result<Step, Refu
         (Deed::Switch | Deed::KeepWaiting, _) => {
             return Err("You are not waiting for a quick match.".into());
         }
+        (Deed::Choose(_), _) if state.stage().is_none() => return Err("There is no side to choose now.".into()),
+        (Deed::Choose(take), _) => ClientMessage::Choose { game, take }.into(),
         (Deed::Resign, _) => ClientMessage::Resign { game }.into(),
         (Deed::Claim, _) => ClientMessage::Claim { game }.into(),
         (Deed::BotNow, _) if facts.several && state.is_waiting() => {
@@ -133,6 +135,8 @@ fn check_move(table: &Table, cell: Cell) -> Result<(), Refused> {
         Err("The game has not begun.".into())
     } else if !table.is_my_turn() {
         Err("It is not your turn.".into())
+    } else if table.is_choosing() {
+        Err("Choose a side first.".into())
     } else {
         table.board().check(cell)
     }

@@ -6,16 +6,18 @@ use noughts_bot::Review;
 use noughts_protocol::{
     ChatText, GameId, HandoverCode, Invite, Name, Offer, PlayerId, TournamentId,
 };
-use noughts_rules::{Cell, Level, Position, Record, Variant};
+use noughts_rules::{Cell, Level, Position, Record, Take, Variant};
 
 use super::results::Sheet;
+use super::shelf::Shelf;
+use super::study::{Finding, Inquiry, Probe};
 use crate::printable::printable;
 use crate::profile::{Memory, Settings};
 use crate::wire::{
     Account, Game, History, Leaderboard, Message, Named, Played, Profile, Request, Terms,
     Tournament, Versus,
 };
-use crate::{Address, Error, Pasted, Plan, Play, SignIn, Start, Ticket, Update};
+use crate::{Address, Error, Pasted, Plan, Play, SignIn, Spot, Start, Ticket, Update};
 
 /// Why an action cannot be carried out, in a sentence.
 pub(crate) type Refused = String;
@@ -33,6 +35,7 @@ pub(crate) enum Event {
     Action(Action),
     Answered(Query, Result<Answer, Error>),
     Verdicts(Position, Verdicts),
+    Examined(Inquiry, Finding),
     Host(Update),
     /// The user has touched the keyboard or the mouse.
     Input,
@@ -78,6 +81,8 @@ pub(crate) enum Action {
     Rewind(Option<usize>),
     Mute,
     ToggleBell,
+    /// Counts rows from the bottom, or else from the top.
+    RowsUp(bool),
     Rename(Name),
     /// Answers the question for a name. Without one, the name stays.
     Introduce(Option<Name>),
@@ -89,6 +94,14 @@ pub(crate) enum Action {
         record: Box<Record>,
         review: bool,
     },
+    /// Lists the games of a file.
+    Shelve(Shelf),
+    /// Opens the game of the file on show that has this index.
+    Unshelve(usize),
+    /// Opens an analysis board, or the replay that this action leads to, at a place.
+    Analyse(Spot, Option<Box<Action>>),
+    /// Explores the game being replayed, or the one on the table.
+    Probe(Probe),
     /// Opens the game on the table.
     Replay,
     /// Judges the game being replayed, or the one on the table.
@@ -152,6 +165,7 @@ pub(crate) enum Deed {
     /// Leaves the bot for the person who seeks the same game.
     Switch,
     Move(Cell),
+    Choose(Take),
     Resign,
     Claim,
     /// Makes the offer, or agrees to the opponent's.
@@ -219,7 +233,8 @@ pub(crate) enum Answer {
 pub(crate) enum Effect {
     Send(i64, Request),
     Fetch(Query),
-    Judge(Position),
+    Judge(Box<Record>),
+    Examine(Inquiry),
     Save(PathBuf, Box<Record>),
     SaveFile(PathBuf, Vec<u8>),
     Remember(Settings),

@@ -30,6 +30,7 @@ impl Exhibit {
         let record = board.position_to("save it").and_then(|position| {
             let mut record = Record::new(position.clone());
             (record.names, record.ending) = (names, ending(game)?);
+            record.opened = game.opened;
             Ok(record)
         });
         let result = match (&record, &game.board.result) {
@@ -89,6 +90,26 @@ impl Exhibit {
         self.record.clone()
     }
 
+    pub(super) fn is_contested(&self) -> bool {
+        self.contested
+    }
+
+    pub(crate) fn can_be_judged(&self) -> bool {
+        self.position_to_review().is_ok()
+    }
+
+    /// The variant, with its opening, or the rules that are not known.
+    pub(crate) fn rules(&self) -> String {
+        let record = self.record.as_ref().ok();
+        let opening = record.and_then(|record| record.opened).map(|opened| format!(" {}", opened.rule));
+        let unjudged = record.and_then(|record| record.unjudged).map(String::from);
+        unjudged.unwrap_or_else(|| format!("{}{}", self.board.variant(), opening.unwrap_or_default()))
+    }
+
+    pub(super) fn number_rows(&mut self, rows_up: bool) {
+        self.board.number_rows(rows_up);
+    }
+
     pub(super) fn file_name(&self, ending: &str) -> String {
         format!("noughts-{}.{ending}", self.id.map_or("game".into(), |id| id.to_string()))
     }
@@ -96,6 +117,9 @@ impl Exhibit {
     pub(super) fn position_to_review(&self) -> Result<&Position, Refused> {
         if self.contested {
             return Err("A game in play between people cannot be reviewed until it is over.".into());
+        }
+        if let Some(rules) = self.record.as_ref().ok().and_then(|record| record.unjudged) {
+            return Err(format!("This game is not judged: Noughts does not know the rules of {rules}."));
         }
         self.board.position_to("review it")
     }

@@ -48,6 +48,10 @@ impl Model {
         self.parts.preferences.visited = server;
     }
 
+    pub(crate) fn read_from(&mut self, server: crate::Address) {
+        self.parts.preferences.reads = Some(server);
+    }
+
     pub(crate) fn saves_files(&self) -> bool {
         self.parts.preferences.visited.is_none()
     }
@@ -127,7 +131,7 @@ impl Model {
     pub(crate) fn seat_in_question(&self, spell: impl Fn(&str) -> String) -> Option<String> {
         let game = self.parts.naming.seat()?;
         let host = if game.x.is_some() { Mark::X } else { Mark::O };
-        let seating = words::sentence(&words::seating(host.other(), game.stakes, game.starter));
+        let seating = words::sentence(&words::seating(host.other(), &game.terms(), game.stakes, game.starter));
         Some(format!(
             "{} is waiting for you: {}. {seating}",
             words::name(game, host),
@@ -143,22 +147,28 @@ impl Model {
     /// The board being replayed, or else the one on the table.
     pub(crate) fn board(&self) -> Option<Board> {
         match self.pages().last() {
-            Some(Page::Replay(replay)) => Some(replay.board(replay.ply())),
+            Some(Page::Replay(replay)) => Some(replay.shown()),
             Some(_) | None => self.rewound().or(self.table().map(|table| table.board().clone())),
         }
     }
 
-    /// The link to that same game.
+    /// The link to that same game, and in a replay to the move or the side line on show.
     pub(crate) fn watch_link(&self) -> Result<WatchLink, String> {
-        let game = match (self.pages().last(), self.table()) {
-            (Some(Page::Replay(replay)), _) => replay.exhibit().id(),
-            (_, Some(table)) => (table.role() != Role::Local).then_some(table.game().game),
+        let path = match (self.pages().last(), self.table()) {
+            (Some(Page::Replay(replay)), _) if replay.exhibit().is_contested() => {
+                replay.exhibit().id().map(|id| format!("/game/{id}"))
+            }
+            (Some(Page::Replay(replay)), _) => {
+                let id = replay.exhibit().id();
+                (id.is_some() || replay.exhibit().can_be_judged()).then(|| replay.spot(id.is_none()).path(id))
+            }
+            (_, Some(table)) => (table.role() != Role::Local).then(|| format!("/game/{}", table.game().game)),
             (_, None) => return Err("There is no game on the table.".into()),
         };
-        let (game, here) = game
-            .zip(self.link().address())
+        let (path, here) = path
+            .zip(self.link().address().or(self.parts.preferences.reads.as_ref()))
             .ok_or("This game is not on a server that you are connected to, so it has no link.")?;
-        self.parts.hosting.watch_link(game, here)
+        self.parts.hosting.watch_link(&path, here)
     }
 
     pub(crate) fn is_channel(&self) -> bool {

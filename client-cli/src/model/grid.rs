@@ -9,11 +9,36 @@ const MAX_SIDE: usize = 26;
 pub(crate) struct Grid {
     rows: usize,
     cols: usize,
+    /// Rows are counted from the bottom, wherever the user reads or types one.
+    rows_up: bool,
 }
 
 impl Grid {
     pub(super) fn new(rows: usize, cols: usize) -> Option<Grid> {
-        [rows, cols].iter().all(|side| (1..=MAX_SIDE).contains(side)).then_some(Grid { rows, cols })
+        [rows, cols].iter().all(|side| (1..=MAX_SIDE).contains(side)).then_some(Grid { rows, cols, rows_up: false })
+    }
+
+    pub(super) fn numbered(self, rows_up: bool) -> Grid {
+        Grid { rows_up, ..self }
+    }
+
+    pub(super) fn counts_up(self) -> bool {
+        self.rows_up
+    }
+
+    /// The number of the row with this index. One less than a number gives one more than the index.
+    pub(crate) fn row_number(self, row: usize) -> usize {
+        if self.rows_up { self.rows - row } else { row + 1 }
+    }
+
+    /// The coach's sentences, whose cells are named from the top, with this grid's names.
+    pub(crate) fn renamed(self, sentences: &str) -> String {
+        let rename = |piece: &str| {
+            let word = piece.trim_end_matches(|c: char| !c.is_ascii_alphanumeric());
+            let cell = self.numbered(false).parse_cell(word).ok().filter(|_| word.starts_with(char::is_lowercase));
+            cell.map_or(piece.into(), |cell| self.cell_name(cell) + &piece[word.len()..])
+        };
+        sentences.split_inclusive(' ').map(rename).collect()
     }
 
     pub(crate) fn rows(self) -> usize {
@@ -43,19 +68,23 @@ impl Grid {
 
     pub(crate) fn cell_name(self, cell: Cell) -> String {
         let (row, col) = self.row_col(cell);
-        format!("{}{}", char::from(b'a' + col as u8), row + 1)
+        format!("{}{}", char::from(b'a' + col as u8), self.row_number(row))
     }
 
     /// The rules read the notation where they can. Other sizes take a cell's name in either order.
     pub(crate) fn parse_cell(self, text: &str) -> Result<Cell, String> {
         if let Ok(same_size) = Variant::k_in_a_row(self.rows, self.cols, 3) {
-            return same_size.parse_cell(text).map_err(|why| why.to_string());
+            let cell = same_size.parse_cell(text).map_err(|why| why.to_string())?;
+            let (row, col) = self.row_col(cell);
+            // A lone digit names a place, and no row.
+            let turned = self.cell_at(self.row_number(row) - 1, col).filter(|_| text.trim().len() > 1);
+            return Ok(turned.unwrap_or(cell));
         }
         let typed = text.to_lowercase().replace([' ', ','], "");
         let (letter, number): (String, String) = typed.chars().partition(char::is_ascii_alphabetic);
         let name = letter + &number;
         self.cells().find(|&cell| self.cell_name(cell) == name).ok_or_else(|| {
-            let last = self.cell_name(Cell(self.cells().len() as u16 - 1));
+            let last = self.numbered(false).cell_name(Cell(self.cells().len() as u16 - 1));
             format!("The cells of this board run from a1 to {last}.")
         })
     }
@@ -63,7 +92,7 @@ impl Grid {
 
 impl From<Variant> for Grid {
     fn from(variant: Variant) -> Grid {
-        Grid { rows: variant.rows(), cols: variant.cols() }
+        Grid { rows: variant.rows(), cols: variant.cols(), rows_up: false }
     }
 }
 
@@ -76,4 +105,14 @@ fn every_cell_of_any_size_is_found_by_its_name() {
         assert!(grid.parse_cell("a27").is_err());
     }
     assert_eq!([Grid::new(0, 3), Grid::new(3, 27)], [None, None]);
+}
+
+#[cfg(test)]
+#[test]
+fn rows_counted_from_the_bottom_are_read_as_they_are_shown() {
+    let grid = Grid::from(Variant::GOMOKU).numbered(true);
+    assert_eq!((grid.cell_name(Cell(0)), grid.parse_cell("a1")), ("a15".into(), Ok(Cell(210))));
+    assert!(grid.cells().all(|cell| grid.parse_cell(&grid.cell_name(cell)) == Ok(cell)));
+    assert_eq!(grid.renamed("a1 lost: X wins within 3 moves, with h10."), "a15 lost: X wins within 3 moves, with h6.");
+    assert_eq!(Grid::from(Variant::CLASSIC).numbered(true).parse_cell("1"), Ok(Cell(0)));
 }

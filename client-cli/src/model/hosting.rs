@@ -197,10 +197,10 @@ impl Hosting {
     }
 
     /// A host's link starts as their invite does, and so does that of a server which made one.
-    pub(super) fn watch_link(&self, game: GameId, here: &Address) -> Result<WatchLink, Refused> {
+    pub(super) fn watch_link(&self, path: &str, here: &Address) -> Result<WatchLink, Refused> {
         let invited = self.invites.back().and_then(|(.., url)| url.rsplit_once("/join/"));
         let (base, advice) = self.public_base(invited.map(|(base, _)| base), here)?;
-        Ok(WatchLink { url: format!("{base}/game/{game}"), advice })
+        Ok(WatchLink { url: format!("{base}{path}"), advice })
     }
 
     pub(super) fn tournament_links(

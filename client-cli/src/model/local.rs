@@ -7,7 +7,6 @@ use noughts_protocol::{
 };
 use noughts_rules::{Mark, Position};
 
-use super::claim::FREE_MOVES;
 use super::event::{Deed, Refused};
 use crate::Play;
 use crate::wire::{Game, GameResult, Seat, Stakes};
@@ -15,6 +14,9 @@ use crate::wire::{Game, GameResult, Seat, Stakes};
 pub(super) fn first_game(play: Play) -> Result<Game, Refused> {
     if play.stakes() != Stakes::default() {
         return Err("A game at one keyboard cannot be slow, rated or a match.".into());
+    }
+    if play.opening.is_some() {
+        return Err("At one keyboard swap2 needs no referee: lay three stones, and then agree who has X.".into());
     }
     let swapped = play.mark == MarkChoice::O || (play.mark == MarkChoice::Random && rand::random());
     let (x, o) = if swapped { (seat(2), seat(1)) } else { (seat(1), seat(2)) };
@@ -63,6 +65,7 @@ pub(super) fn next(
             Deed::Offer(_)
             | Deed::Accept
             | Deed::Decline
+            | Deed::Choose(_)
             | Deed::Claim
             | Deed::Hint
             | Deed::Chat(_)
@@ -89,7 +92,7 @@ fn concluded(mut game: Game, position: &Position, stated: Option<GameResult>) ->
             None => &mut game.score.draws,
         } += 1;
     }
-    let is_timed = !game.is_over() && position.moves().len() >= FREE_MOVES;
+    let is_timed = !game.is_over() && game.has_moved(Mark::O);
     if let Some(clock) = &mut game.clock {
         clock.running = is_timed.then(|| position.turn());
     }

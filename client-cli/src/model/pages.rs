@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use noughts_protocol::ClientMessage;
-use noughts_rules::Position;
+use noughts_rules::{Position, Record};
 
 use super::cue::{Cue, Cues};
 use super::event::{Action, Answer, Effect, Query, Refused, Tone, Verdicts};
@@ -13,8 +13,10 @@ use super::hosting::SignInLink;
 use super::people::Roster;
 use super::replay::Replay;
 use super::results::{Results, Sheet};
+use super::shelf::Shelf;
+use super::study::{Finding, Inquiry, Probe};
 use crate::wire::{History, Leaderboard, Profile, Versus};
-use crate::{Error, Pasted, Ticket};
+use crate::{Error, Pasted, Spot, Ticket};
 
 /// The deepest pile of pages; the bottom one makes way.
 const MAX_PAGES: usize = 16;
@@ -25,6 +27,8 @@ pub(super) struct Pages {
     pile: Vec<Page>,
     /// The page being fetched.
     loading: Option<Query>,
+    /// Where the next replay opens.
+    spot: Option<Spot>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -35,6 +39,7 @@ pub(crate) enum Page {
     People(Roster),
     Link(SignInLink),
     Results(Results),
+    Shelf(Shelf),
 }
 
 #[derive(Clone, PartialEq)]
@@ -57,7 +62,7 @@ impl Pages {
     }
 
     pub(super) fn is_settled(&self) -> bool {
-        let judging = matches!(self.pile.last(), Some(Page::Replay(replay)) if replay.is_judging());
+        let judging = matches!(self.pile.last(), Some(Page::Replay(replay)) if replay.is_judging() || replay.study().is_some_and(|study| study.is_busy()));
         !self.is_loading() && !judging
     }
 
@@ -71,6 +76,14 @@ impl Pages {
     }
 
     pub(super) fn back(&mut self, facts: Facts, out: &mut Cues) {
+        self.spot = None;
+        // An analysis board has no game to go back to.
+        if let (Some(Page::Replay(replay)), None) = (self.pile.last_mut(), &self.loading)
+            && replay.study().is_some()
+            && replay.length() > 0
+        {
+            return replay.step(replay.ply());
+        }
         let had_page = self.loading.take().is_some() || self.pile.pop().is_some();
         let nothing_left = !had_page || (self.pile.is_empty() && facts.shown.is_none());
         match facts.link {
@@ -125,6 +138,7 @@ impl Pages {
             (query, Ok(answer)) => self.show(query, answer, out),
             (_, Err(why)) => Err(why.to_string()),
         };
+        self.spot = None;
         // With no lobby behind it, a page that fails leaves nothing to show.
         let nothing_else = self.pile.is_empty() && facts.link == LinkState::Unused;
         match shown {
@@ -162,8 +176,53 @@ impl Pages {
         if review {
             replay.judge(out)?;
         }
+        self.spot.take().map_or(Ok(()), |spot| replay.go_to(spot, out))?;
         self.open(Page::Replay(Box::new(replay)));
         Ok(())
+    }
+
+    /// `then` opens the game. Without it the board is empty.
+    pub(super) fn analyse(&mut self, spot: Spot, then: Option<Box<Action>>, table: Result<Exhibit, Refused>, out: &mut Cues) -> Result<(), Refused> {
+        if table.is_ok_and(|game| game.is_contested()) {
+            return Err("There is no analysis beside a game in play between people.".into());
+        }
+        let empty = Action::Show { record: Box::new(Record::new(Position::new(spot.variant))), review: false };
+        self.spot = Some(spot);
+        out.push(Cue::Act(then.map_or(empty, |then| *then)));
+        Ok(())
+    }
+
+    /// Explores the game being replayed, or else the one on the `table`.
+    pub(super) fn probe(&mut self, probe: Probe, table: Result<Exhibit, Refused>, out: &mut Cues) -> Result<(), Refused> {
+        if let Some(Page::Replay(replay)) = self.pile.last_mut() {
+            return replay.probe(probe, out);
+        }
+        let mut replay = Replay::new(table?)?;
+        replay.step(replay.length());
+        replay.probe(probe, out)?;
+        self.open(Page::Replay(Box::new(replay)));
+        Ok(())
+    }
+
+    pub(super) fn examined(&mut self, inquiry: &Inquiry, finding: Finding, out: &mut Cues) {
+        if let Some(replay) = self.replays().next_back() {
+            replay.examined(inquiry, finding, out);
+        }
+    }
+
+    pub(super) fn unshelve(&mut self, index: usize, out: &mut Cues) -> Result<(), Refused> {
+        let Some(Page::Shelf(shelf)) = self.pile.last() else { return Err("No file of games is open.".into()) };
+        let exhibit = Exhibit::of_record(shelf.game(index)?);
+        let review = shelf.review && exhibit.can_be_judged();
+        self.replay(exhibit, review, out)
+    }
+
+    pub(super) fn number_rows(&mut self, rows_up: bool) {
+        self.replays().for_each(|replay| replay.number_rows(rows_up));
+    }
+
+    fn replays(&mut self) -> impl DoubleEndedIterator<Item = &mut Replay> {
+        self.pile.iter_mut().filter_map(|page| if let Page::Replay(replay) = page { Some(&mut **replay) } else { None })
     }
 
     /// Judges the game being replayed, or else the one on the `table`.
@@ -192,13 +251,9 @@ impl Pages {
         self.fetch(Query::Latest(next.ok_or("No game has followed this one.")?), facts, out)
     }
 
-    pub(super) fn judged(&mut self, game: &Position, verdicts: Verdicts) {
-        for page in self.pile.iter_mut().rev() {
-            if let Page::Replay(replay) = page
-                && replay.awaits(game)
-            {
-                return replay.judged(verdicts);
-            }
+    pub(super) fn judged(&mut self, game: &Position, verdicts: Verdicts, out: &mut Cues) {
+        if let Some(replay) = self.replays().rfind(|replay| replay.awaits(game)) {
+            replay.judged(verdicts, out);
         }
     }
 
@@ -241,7 +296,12 @@ impl Pages {
             return Err(crate::words::download(server, &format!("games/{id}.{ending}")));
         }
         let name = name.unwrap_or_else(|| exhibit.file_name(ending).into());
-        out.effect(Effect::Save(name, Box::new(exhibit.record()?)));
+        let mut record = exhibit.record()?;
+        // On an analysis board the line is all there is to save.
+        if let (Some(Page::Replay(replay)), true) = (self.pile.last(), record.position.moves().is_empty()) {
+            record = Record::new(replay.shown().position_to("save it")?.clone());
+        }
+        out.effect(Effect::Save(name, Box::new(record)));
         Ok(())
     }
 

@@ -11,16 +11,18 @@ pub(super) struct Preferences {
     personal: bool,
     /// The server that runs this client for a visitor, who gets its links in place of files.
     pub visited: Option<crate::Address>,
+    /// The server whose pages are read, with or without a link to it.
+    pub reads: Option<crate::Address>,
 }
 
 impl Preferences {
     pub(super) fn new(settings: Settings) -> Preferences {
-        Preferences { settings, muted: false, paced: false, personal: false, visited: None }
+        Preferences { settings, muted: false, paced: false, personal: false, visited: None, reads: None }
     }
 
     /// For another server, whose people have not been muted.
     pub(super) fn afresh(&self) -> Preferences {
-        Preferences { muted: false, visited: self.visited.clone(), ..*self }
+        Preferences { muted: false, visited: self.visited.clone(), reads: None, ..*self }
     }
 
     pub(super) fn settings(&self) -> Settings {
@@ -56,6 +58,11 @@ impl Preferences {
         let bell = !self.settings.bell;
         out.say(Tone::News, if bell { "The bell is on." } else { "The bell is off." });
         self.configure(Settings { bell, ..self.settings }, out);
+    }
+
+    pub(super) fn count_rows(&mut self, rows_up: bool, out: &mut Cues) {
+        out.say(Tone::News, format!("Rows are counted from the {}.", if rows_up { "bottom" } else { "top" }));
+        self.configure(Settings { rows_up, ..self.settings }, out);
     }
 
     pub(super) fn toggle_mute(&mut self, out: &mut Cues) {

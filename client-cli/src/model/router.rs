@@ -93,6 +93,8 @@ impl Parts {
         self.records.follow(self.stage.table().map(Table::game), self.facts(), out);
         self.lobby.follow(self.needs_lobby(), self.facts(), out);
         self.drain(out, &mut effects);
+        self.stage.number_rows(self.preferences.settings().rows_up);
+        self.pages.number_rows(self.preferences.settings().rows_up);
         effects
     }
 
@@ -164,7 +166,8 @@ impl Parts {
             Event::Answered(Query::Versus(id), answer) => self.records.answered(id, answer),
             Event::Answered(Query::Guest(id), answer) => self.hosting.answered(id, answer, out),
             Event::Answered(query, answer) => self.pages.answered(query, answer, facts, out),
-            Event::Verdicts(game, verdicts) => self.pages.judged(&game, verdicts),
+            Event::Verdicts(game, verdicts) => self.pages.judged(&game, verdicts, out),
+            Event::Examined(inquiry, finding) => self.pages.examined(&inquiry, finding, out),
             Event::Host(update) => self.hosting.hear(update, out),
             Event::Tick => {
                 self.stage.tick(facts, out);
@@ -265,6 +268,7 @@ impl Parts {
             Action::Latest => self.pages.latest(self.stage.scene().exhibit(), facts, out)?,
             Action::Mute => self.preferences.toggle_mute(out),
             Action::ToggleBell => self.preferences.toggle_bell(out),
+            Action::RowsUp(on) => self.preferences.count_rows(on, out),
             Action::Configure(settings) => self.preferences.configure(settings, out),
             Action::Fetch(Query::Csv(id, _)) if let Some(server) = &self.preferences.visited => {
                 return Err(crate::words::download(server, &format!("tournaments/{id}.csv")));
@@ -273,6 +277,10 @@ impl Parts {
             Action::Show { record, review } => {
                 self.pages.replay(Exhibit::of_record(*record), review, out)?
             }
+            Action::Shelve(shelf) => self.pages.open(Page::Shelf(shelf)),
+            Action::Unshelve(index) => self.pages.unshelve(index, out)?,
+            Action::Analyse(spot, then) => self.pages.analyse(spot, then, self.stage.scene().exhibit(), out)?,
+            Action::Probe(probe) => self.pages.probe(probe, self.stage.scene().exhibit(), out)?,
             Action::Replay => self.pages.replay(self.stage.scene().exhibit()?, false, out)?,
             Action::Review => self.pages.review(self.stage.scene().exhibit(), out)?,
             Action::Save { name, ending } => {

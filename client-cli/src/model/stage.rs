@@ -35,6 +35,12 @@ impl Stage {
         &self.aside
     }
 
+    pub(super) fn number_rows(&mut self, rows_up: bool) {
+        if let Scene::Table(table) = &mut self.scene {
+            table.number_rows(rows_up);
+        }
+    }
+
     pub(super) fn table(&self) -> Option<&Table> {
         self.scene.table()
     }

@@ -6,7 +6,6 @@ use noughts_protocol::{ClientMessage, ErrorCode, GameId};
 use noughts_rules::{Cell, Mark};
 
 use super::board::Board;
-use super::claim::FREE_MOVES;
 use super::company::Company;
 use super::cue::{Cue, Cues};
 use super::deeds::{self, Step};
@@ -17,7 +16,7 @@ use super::hand::{Hand, Passage};
 use super::prompt::Prompt;
 use super::prospects::{Prospects, Seated};
 use super::role::Role;
-use super::{local, receipts};
+use super::{local, opening, receipts};
 
 use crate::wire::{ChatLine, Game, Listing, Presence, Request, Seat};
 use crate::{Play, words};
@@ -96,7 +95,8 @@ impl Table {
     pub(crate) fn terms(&self) -> Result<Play, Refused> {
         let (variant, clock) = (&self.game.board.variant, self.game.terms().clock);
         let unknown = || format!("This version of Noughts cannot start a game of {variant}.");
-        let play = Play { variant: variant.known().ok_or_else(unknown)?, clock, ..Play::default() };
+        let opening = self.game.opened.map(|opened| opened.rule);
+        let play = Play { variant: variant.known().ok_or_else(unknown)?, clock, opening, ..Play::default() };
         Ok(play.with_stakes(self.game.stakes))
     }
 
@@ -127,6 +127,11 @@ impl Table {
     pub(crate) fn is_my_turn(&self) -> bool {
         let is_me = |actor| self.role == Role::Local || self.mark() == Some(actor);
         self.pending().is_none() && self.actor().is_some_and(is_me)
+    }
+
+    /// Whether the player must pick a side in an opening.
+    pub(crate) fn is_choosing(&self) -> bool {
+        self.is_my_turn() && self.game.stage().is_some_and(|stage| !stage.choices().is_empty())
     }
 
     /// Whether a rematch has been asked for and may yet begin.
@@ -171,7 +176,7 @@ impl Table {
 
     /// The server holds the clocks while it, or the player to move, gets over a fault of its own.
     pub(crate) fn clocks_are_held(&self) -> bool {
-        let is_timed = self.game.is_playing() && self.board.moves().len() >= FREE_MOVES;
+        let is_timed = self.game.is_playing() && self.game.has_moved(Mark::O);
         is_timed && self.game.clock.is_some_and(|clock| clock.running.is_none())
     }
 
@@ -247,6 +252,10 @@ impl Table {
         if self.feed.is_cut_off() {
             out.ask(ClientMessage::Watch { game: Some(self.game.game) });
         }
+    }
+
+    pub(super) fn number_rows(&mut self, rows_up: bool) {
+        self.board.number_rows(rows_up);
     }
 
     pub(super) fn leave_screen(&mut self) {
@@ -359,7 +368,7 @@ impl Table {
             return;
         }
         let board = match Board::read(&game.board) {
-            Ok(board) => board,
+            Ok(board) => board.like(&self.board),
             Err(why) => return out.say(Tone::Refusal, why),
         };
         let pause = self.hand.pause_before(&game, &self.board, facts.now);
@@ -374,7 +383,7 @@ impl Table {
         let was_my_turn = self.is_my_turn();
         let before = std::mem::replace(&mut self.game, game);
         let (new_status, role) = (before.status != self.game.status, Role::of(&self.game, facts));
-        let changed = new_status || board != self.board;
+        let changed = new_status || board != self.board || before.opening != self.game.opening;
         if changed {
             self.hand.clear(&board, out);
         }
@@ -394,6 +403,9 @@ impl Table {
                 out.say(Tone::News, format!("It is your move against {}.", self.other_name()));
             }
             out.push(Cue::Ring);
+        }
+        if let Some(choice) = opening::choice_made(&before, &self.game, self.mark()) {
+            out.say(Tone::News, choice);
         }
         if self.game.seq < before.seq {
             out.say(Tone::News, "The server has an earlier state of this game, so it goes back.");
@@ -448,7 +460,7 @@ impl Table {
             self.feed.spent(now),
         )?;
         self.feed.shown(true, now);
-        (self.board, *self.game) = (Board::read(&game.board)?, game);
+        (self.board, *self.game) = (Board::read(&game.board)?.like(&self.board), game);
         Ok(())
     }
 

@@ -58,6 +58,10 @@ impl Dialer {
         Dialer { locate, way: Way::Given(Arc::new(move || Box::new(connect()))) }
     }
 
+    pub(crate) async fn address(&self) -> Result<Address, Error> {
+        (self.locate)().await
+    }
+
     pub(crate) async fn socket(&self) -> Result<Socket, Error> {
         let address = (self.locate)().await?;
         let why = match self.socket_at(&address).await {

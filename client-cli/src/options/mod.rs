@@ -4,8 +4,10 @@ mod address;
 mod pasted;
 mod plan;
 mod run;
+mod spot;
 
 pub use address::Address;
 pub use pasted::{Pasted, SignIn, Ticket};
 pub use plan::Plan;
 pub use run::{Opponent, Options, Play, Source, Start, Update};
+pub use self::spot::Spot;

@@ -1,7 +1,7 @@
 //! A tournament to organise.
 
 use noughts_protocol::{Format, TimeControl, Title};
-use noughts_rules::Variant;
+use noughts_rules::{Opening, Variant};
 
 /// The tournament to organise. The default is a private arena of classic, for 20 minutes.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +19,7 @@ pub struct Plan {
     pub listed: bool,
     /// Go back to an open tournament that the player organises instead, if there is one.
     pub resume: bool,
+    pub opening: Option<Opening>,
 }
 
 impl Default for Plan {
@@ -32,6 +33,7 @@ impl Default for Plan {
             rated: false,
             listed: false,
             resume: false,
+            opening: None,
         }
     }
 }

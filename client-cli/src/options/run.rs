@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use noughts_protocol::{GameId, MarkChoice, Name, PlayerId, TimeControl};
-use noughts_rules::{Level, Starter, Variant};
+use noughts_rules::{Level, Opening, Starter, Variant};
 
 use crate::wire::{Stakes, Terms};
-use crate::{Plan, SignIn, Ticket};
+use crate::{Plan, SignIn, Spot, Ticket};
 
 /// What holds for a whole run of the client.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +24,8 @@ pub struct Options {
     pub ca_cert: Option<PathBuf>,
     /// The command line of a Gomocup engine that makes the moves.
     pub engine: Option<String>,
+    /// From now on, rows are counted from the bottom, or else from the top.
+    pub rows_up: Option<bool>,
 }
 
 impl Options {
@@ -60,6 +62,8 @@ pub enum Start {
     /// Two people at one keyboard, with a clock and the first player's mark.
     LocalGame(Play),
     Organise(Plan),
+    /// A place in a game, or on an empty board.
+    Analyse(Option<Source>, Spot),
 }
 
 /// The game to start.
@@ -81,11 +85,12 @@ pub struct Play {
     pub rated: bool,
     /// The most games of a match.
     pub best_of: Option<u8>,
+    pub opening: Option<Opening>,
 }
 
 impl Play {
     pub(crate) fn terms(self) -> Terms {
-        Terms { variant: self.variant.into(), clock: self.clock }
+        Terms { variant: self.variant.into(), clock: self.clock, opening: self.opening.map(Into::into) }
     }
 
     pub(crate) fn stakes(self) -> Stakes {
@@ -120,6 +125,10 @@ pub enum Source {
     Game(GameId),
     /// A game record or a Gomocup `.psq` file.
     File(PathBuf),
+    /// The game with this number, from 1, in a file of several.
+    InFile(PathBuf, usize),
+    /// A record itself, such as `h8i9j10`.
+    Text(String),
 }
 
 /// News from the program that runs the server.

@@ -1,16 +1,13 @@
-//! What both views say about the game on the table, or the one being replayed.
+//! What both views say about the game on the table.
 
 use std::time::Instant;
 
-use noughts_bot::Verdict;
 use noughts_protocol::Status;
 
-use crate::model::{Board, Lull, Model, Passage, Prompt, Replay, Role, Table};
+use crate::model::{Board, Lull, Model, Passage, Prompt, Role, Table, opening};
 use crate::wire::Named;
-use crate::words::{self, name, small_board, verdict};
+use crate::words::{self, name, small_board};
 
-/// The most better moves that a verdict names.
-const MAX_BETTER: usize = 3;
 const CLOCKS_HELD: &str = " The server was interrupted, so the clocks wait.";
 
 /// Whose turn it is, or how the game ended.
@@ -47,6 +44,9 @@ fn turn(table: &Table, target: impl Fn(usize) -> String) -> Option<String> {
             Passage::Deferred => "Your move is not stored yet. It will be sent again.".into(),
         });
     };
+    if let Some(status) = opening::status(game, table.mark()) {
+        return Some(status);
+    }
     let place = match (&game.opening, board.small_boards(), board.target()) {
         (Some(opening), ..) => {
             let stage = opening.stage.as_ref().map(|stage| format!(" ({stage})"));
@@ -139,17 +139,3 @@ pub(crate) fn elsewhere(model: &Model) -> Option<String> {
     }
 }
 
-/// The move that made `ply` moves, with its verdict once there is one.
-pub(crate) fn judged_move(replay: &Replay, ply: usize) -> String {
-    let Some(played) = last_move(&replay.board(ply)) else { return "The empty board".into() };
-    let Some(judgement) = replay.judgement(ply) else { return played };
-    let better = better_moves(replay, ply).map(|better| format!(", better {better}"));
-    format!("{played}: {}{}", verdict(judgement.verdict), better.unwrap_or_default())
-}
-
-pub(crate) fn better_moves(replay: &Replay, ply: usize) -> Option<String> {
-    let judgement = replay.judgement(ply).filter(|judgement| judgement.verdict != Verdict::Best)?;
-    let grid = replay.exhibit().board().grid();
-    let better = judgement.best.iter().take(MAX_BETTER).map(|&cell| grid.cell_name(cell));
-    Some(Vec::from_iter(better).join(" or ")).filter(|better| !better.is_empty())
-}

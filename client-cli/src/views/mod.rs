@@ -2,6 +2,7 @@
 
 mod caution;
 mod chat;
+mod coaching;
 pub(crate) mod commentary;
 pub(crate) mod plain;
 pub(crate) mod qr;

@@ -1,7 +1,8 @@
 //! Each game's rules, in a few sentences and a small picture.
 
-use noughts_rules::Variant;
+use noughts_rules::{Opening, Variant};
 
+use crate::model::opening;
 use crate::wire::Named;
 
 pub(super) struct Rules {
@@ -56,10 +57,15 @@ fn in_a_row(variant: Variant) -> Rules {
         (true, false) => "across",
         (false, _) => "down",
     };
-    let longer = if k < rows.max(cols) { " A longer line wins too." } else { "" };
+    let longer = match variant.is_line(k + 1) {
+        _ if k == rows.max(cols) => "",
+        true => " A longer line wins too.",
+        false => " A longer line counts for nothing, and play goes on.",
+    };
+    let swap2 = Opening::Swap2.check(variant).map_or(String::new(), |_| format!(" {}", opening::RULES));
     let text = format!(
         "Take turns to mark any empty cell of the {rows} by {cols} board; X starts. The first with {k} of \
-         their own marks in an unbroken line wins, {ways}.{longer} A full board with no line is a draw."
+         their own marks in an unbroken line wins, {ways}.{longer} A full board with no line is a draw.{swap2}"
     );
     let row = |mark: &str, count| [vec![mark; count], vec!["."; k - count]].concat().join(" ");
     let picture = vec![row("X", k), row("O", k - 1), row(".", 0)];

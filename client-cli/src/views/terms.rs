@@ -1,7 +1,7 @@
 //! A game's terms as they are typed, in either view: `gomoku 3d bo3 rated`, in any order.
 
 use noughts_protocol::{MarkChoice, Refusal};
-use noughts_rules::{Starter, Variant};
+use noughts_rules::{Opening, Starter, Variant};
 
 use crate::{Opponent, Play};
 
@@ -9,8 +9,9 @@ use crate::{Opponent, Play};
 pub(super) fn read(text: &str, mut play: Play) -> Result<Play, String> {
     let text = text.to_lowercase().replace(',', " ");
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let joined = [("best of ", "bo"), ("best-of-", "bo"), (" a move", ""), (" day", "day")];
+    let joined = [("best of ", "bo"), ("best-of-", "bo"), (" a move", ""), (" day", "day"), ("swap 2", "swap2"), ("exact 5", "exact5")];
     let text = joined.iter().fold(text, |text, (spelt, short)| text.replace(spelt, short));
+    let mut opening = None;
     for word in text.split_whitespace() {
         match (word, word.parse(), play.opponent) {
             (_, Ok(level), Opponent::Bot(_)) => play.opponent = Opponent::Bot(level),
@@ -22,6 +23,7 @@ pub(super) fn read(text: &str, mut play: Play) -> Result<Play, String> {
             ("untimed", ..) => (play.clock, play.days) = (None, None),
             ("rated", ..) => play.rated = true,
             ("unrated", ..) => play.rated = false,
+            _ if let Ok(named) = word.parse::<Opening>() => opening = Some(named),
             ("single", ..) => play.best_of = None,
             (_, Ok(_), _) => return Err(format!("A level goes with the bot: `bot {word}`.")),
             _ if let Some(days) = days_in(word) => {
@@ -38,11 +40,14 @@ pub(super) fn read(text: &str, mut play: Play) -> Result<Play, String> {
                     (Some(word.parse().map_err(|why: Refusal| why.to_string())?), None);
             }
             _ => {
-                play.variant =
-                    word.parse::<Variant>().map_err(|why| format!("{word:.40}: {why}"))?
+                // The opening goes with the variant, so naming one leaves the other behind.
+                (play.variant, play.opening) =
+                    (word.parse::<Variant>().map_err(|why| format!("{word:.40}: {why}"))?, None);
             }
         }
     }
+    let opening = opening.or(play.opening).map(|opening| opening.check(play.variant));
+    play.opening = opening.transpose().map_err(|why| why.to_string())?;
     Ok(play)
 }
 

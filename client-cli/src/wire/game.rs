@@ -4,7 +4,7 @@ use noughts_protocol::{
     Claimable, ClockState, GameId, Name, Offer, PlayerId, Reason, Score, Series, Status,
     TournamentId,
 };
-use noughts_rules::{Level, Mark, Starter};
+use noughts_rules::{Level, Mark, Opened, Stage, Starter};
 use serde_json::Value;
 use unicode_security::skeleton;
 
@@ -34,6 +34,9 @@ pub(crate) struct Game {
     /// Each standing offer with its maker.
     pub offers: Vec<(Named<Offer>, Mark)>,
     pub claimable_in_ms: Claimable,
+    /// The rule by which it opens, which may be unknown, and what that came to, if it is not.
+    pub opening_rule: Option<Named<noughts_rules::Opening>>,
+    pub opened: Option<Opened>,
     pub opening: Option<Opening>,
     pub score: Score,
     pub next: Option<GameId>,
@@ -65,6 +68,8 @@ impl Game {
             clock: None,
             offers: Vec::new(),
             claimable_in_ms: Claimable::default(),
+            opening_rule: None,
+            opened: None,
             opening: None,
             score: Score::default(),
             next: None,
@@ -97,6 +102,8 @@ impl Game {
             clock: read(&value["clock"]),
             offers: offers(&value["offers"]),
             claimable_in_ms: read(&value["claimable_in_ms"]).unwrap_or_default(),
+            opening_rule: Named::read(&value["opened"]["rule"]),
+            opened: read(&value["opened"]),
             opening: Opening::read(&value["opening"]),
             score: read(&value["score"]).unwrap_or_default(),
             next: read(&value["next"]),
@@ -136,7 +143,15 @@ impl Game {
     }
 
     pub(crate) fn has_moved(&self, mark: Mark) -> bool {
-        self.board.moves.len() > usize::from(mark == Mark::O)
+        match self.stage() {
+            Some(Stage::Three | Stage::Choose) if mark == Mark::O => false,
+            Some(_) | None => self.board.moves.len() > usize::from(mark == Mark::O),
+        }
+    }
+
+    /// How far a swap2 opening has come, while it lasts.
+    pub(crate) fn stage(&self) -> Option<Stage> {
+        self.opening.as_ref()?.stage.as_ref()?.known().filter(|_| self.opened.is_some())
     }
 
     pub(crate) fn has_moved_last(&self, mark: Mark) -> bool {
@@ -207,7 +222,7 @@ impl Game {
     }
 
     pub(crate) fn terms(&self) -> Terms {
-        Terms { variant: self.board.variant.clone(), clock: self.clock.map(|clock| clock.control) }
+        Terms { variant: self.board.variant.clone(), clock: self.clock.map(|clock| clock.control), opening: self.opening_rule.clone() }
     }
 }
 
@@ -219,11 +234,11 @@ fn offers(value: &Value) -> Vec<(Named<Offer>, Mark)> {
     offers
 }
 
-/// A stage before ordinary play. This version knows none of them.
+/// A stage before ordinary play.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Opening {
     pub by: Named<PlayerId>,
-    pub stage: Option<Named<()>>,
+    pub stage: Option<Named<Stage>>,
 }
 
 impl Opening {

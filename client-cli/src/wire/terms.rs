@@ -1,7 +1,7 @@
 //! The terms of a game, a seek or a proposed rematch.
 
 use noughts_protocol::TimeControl;
-use noughts_rules::{Mark, Starter, Variant};
+use noughts_rules::{Mark, Opening, Starter, Variant};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -13,12 +13,14 @@ pub(crate) struct Terms {
     pub variant: Named<Variant>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clock: Option<TimeControl>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opening: Option<Named<Opening>>,
 }
 
 impl Terms {
     /// Nothing if the time control cannot be read, since to seek without it is to seek another game.
     pub(super) fn read(value: &Value) -> Option<Terms> {
-        Some(Terms { variant: Named::read(&value["variant"])?, clock: read(&value["clock"])? })
+        Some(Terms { variant: Named::read(&value["variant"])?, clock: read(&value["clock"])?, opening: Named::read(&value["opening"]) })
     }
 }
 

@@ -49,6 +49,8 @@ pub(super) struct Fields<'a> {
     pub minutes: Field<'a>,
     pub tournament: Field<'a>,
     pub games: Field<'a>,
+    pub opening: Field<'a>,
+    pub take: Field<'a>,
 }
 
 impl<'a> Fields<'a> {

@@ -18,17 +18,21 @@ pub(super) fn text(bytes: &[u8]) -> Cow<'_, str> {
     unmarked.decode(bytes).0
 }
 
-/// The lines that are neither blank nor comments, whatever ends them.
-pub(super) fn lines(text: &str) -> Result<impl Lines<'_>, RecordError> {
-    // Old DOS tools end a file with Ctrl-Z, and some pad it with zeros.
+/// Without the Ctrl-Z with which old DOS tools end a file, or the zeros with which some pad it.
+pub(super) fn trimmed(text: &str) -> Result<&str, RecordError> {
     let text = text.trim_end_matches(['\0', '\u{1a}']);
     if text.contains('\0') {
         return Err(RecordError::of_file("A game record is a text file; this is not one."));
     }
+    Ok(text)
+}
+
+/// The lines that are neither blank nor comments, whatever ends them.
+pub(super) fn lines(text: &str) -> impl Lines<'_> {
     let lines = text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'));
     let lines =
         lines.zip(1..).map(|(text, number)| Line { number, text: text.trim_matches(is_blank) });
-    Ok(lines.filter(|line| !line.text.is_empty() && !line.text.starts_with('#')))
+    lines.filter(|line| !line.text.is_empty() && !line.text.starts_with('#'))
 }
 
 /// White space, and the invisible characters that come along with pasted text.

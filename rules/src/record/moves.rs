@@ -40,12 +40,17 @@ pub(super) fn read<'a>(
     Ok((position, None))
 }
 
+/// Whether the word is a move's number, with its dot.
+pub(super) fn is_number(word: &str) -> bool {
+    word.ends_with(NUMBER_ENDS) && word.trim_end_matches(NUMBER_ENDS).parse::<u32>().is_ok()
+}
+
 /// Whether a line starts as a list of moves does, and so is no title.
 pub(super) fn begins_with_move(text: &str) -> bool {
     words(text).next().is_some_and(|word| word.len() <= 3 && word.contains(char::is_numeric))
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     let uncommented = text.split_once('#').map_or(text, |(before, _)| before);
     let spaced = uncommented.split(|c| is_blank(c) || matches!(c, ',' | ';' | '|' | '"'));
     // `1.b2` is a number and a move.

@@ -54,6 +54,11 @@ pub(super) fn read(line: Line, record: &Record) -> Result<Option<Ending>, Record
             quoted(line.text)
         ))
     })?;
+    settle(stated, line.text, record).map_err(|why| line.error(why))
+}
+
+/// The record's ending, given one that a file states as `written`.
+pub(super) fn settle(stated: Ending, written: &str, record: &Record) -> Result<Option<Ending>, String> {
     let needs_board = matches!(stated.reason, Some(Reason::Line | Reason::Full));
     match record.ending {
         Some(known)
@@ -63,15 +68,15 @@ pub(super) fn read(line: Line, record: &Record) -> Result<Option<Ending>, Record
             Ok(Some(known))
         }
         None if !needs_board => Ok(Some(stated)),
-        _ => Err(line.error(format!(
+        _ => Err(format!(
             "The result {} does not fit the game, which is: {}.",
-            quoted(line.text),
+            quoted(written),
             record.result_text()
-        ))),
+        )),
     }
 }
 
-fn score(text: &str) -> Option<Ending> {
+pub(super) fn score(text: &str) -> Option<Ending> {
     let dashed = |c| if matches!(c, '–' | '—' | ':') { '-' } else { c };
     let written = || text.chars().filter(|&c| c != ' ').map(dashed);
     let &(_, winner) = SCORES.iter().find(|(score, _)| score.chars().eq(written()))?;

@@ -32,7 +32,11 @@ impl<'a> Picture<'a> {
         let variant = record.position.variant();
         let player = |mark| Some(format!("{mark}: {}", record.name(mark)?));
         let result = format!("{}  ·  {variant}", record.result_text());
-        let captions: Vec<_> = Mark::BOTH.into_iter().filter_map(player).chain([result]).collect();
+        let opening = record.opened.map(|opened| {
+            format!("{} opening: its {} stones are ringed", opened.rule, opened.stones)
+        });
+        let players = Mark::BOTH.into_iter().filter_map(player);
+        let captions: Vec<_> = players.chain([result]).chain(opening).collect();
         let side = (360 / variant.rows().max(variant.cols())).max(48) as f32;
         let (width, height) = (side * variant.cols() as f32, side * variant.rows() as f32);
         let needed = captions.iter().map(|text| caption_width(text)).fold(width, f32::max);
@@ -89,7 +93,7 @@ impl<'a> Picture<'a> {
         let Some(outcome) = self.record.position.outcome() else { return Ok(()) };
         let (grid, span) = match self.variant.kind() {
             VariantKind::Ultimate => (Variant::CLASSIC, 3.0),
-            VariantKind::InARow | VariantKind::Misere => (self.variant, 1.0),
+            VariantKind::InARow | VariantKind::Exact | VariantKind::Misere => (self.variant, 1.0),
         };
         for &cell in &outcome.line {
             let (row, col) = grid.row_col(cell);
@@ -129,6 +133,13 @@ impl<'a> Picture<'a> {
             writeln!(f, r#"<g class="move">"#)?;
             mark(f, Mark::at_ply(ply), (x, y), (self.side - 2.0 * font) * 0.34)?;
             text(f, corner, font, INK, &number)?;
+            if self.record.opened.is_some_and(|opened| ply < opened.stones) {
+                let radius = self.side * 0.36;
+                writeln!(
+                    f,
+                    r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="none" stroke="{INK}" stroke-dasharray="2 3"/>"#
+                )?;
+            }
             writeln!(f, "</g>")?;
         }
         Ok(())

@@ -1,8 +1,9 @@
 //! Our text form: `Tag: value` lines, and moves.
 
 use super::decode::is_blank;
+use super::gomoku::Rule;
 use super::{FORMAT, Line, Lines, Record, RecordError, clean_name, moves, quoted, result};
-use crate::{ByMark, Mark, Variant};
+use crate::{ByMark, Mark, Opened, Variant};
 
 #[derive(Clone, Copy)]
 enum Tag {
@@ -19,6 +20,9 @@ const TAGS: [(&str, Tag); 5] = [
     ("o", Tag::Name(Mark::O)),
     ("result", Tag::Result),
 ];
+
+const OPENING: &str = "opening";
+const RULES: &str = "rules";
 
 /// What one line says.
 enum Content<'a> {
@@ -74,6 +78,7 @@ impl<'a> Parts<'a> {
                     parts.format.map(check_format).transpose()?;
                 }
                 Content::Moves(_) => parts.has_moves = true,
+                Content::Stray if parts.variant.is_some() && is_of_format_2(line) => {}
                 Content::Stray => parts.stray = parts.stray.or(Some(line)),
             }
         }
@@ -111,23 +116,37 @@ impl<'a> Parts<'a> {
 pub(super) fn parse<'a>(lines: impl Lines<'a>) -> Result<Record, RecordError> {
     let first_tag = lines.clone().find(|&line| is_tag(line)).map_or(0, |line| line.number);
     let parts = Parts::sort(lines.clone(), first_tag)?;
-    let moves = lines.filter_map(|line| Content::of(line, first_tag).moves());
+    let moves = lines.clone().filter_map(|line| Content::of(line, first_tag).moves());
     let (position, score) = moves::read(parts.variant()?, moves)?;
     let mut record = Record::new(position);
     record.names = ByMark::from_fn(|mark: Mark| clean_name(parts.names[mark]?.text));
+    // Format 1 passes over any such tags, so a value that means nothing here is no error.
+    let variant = record.position.variant();
+    record.opened = value_of(OPENING, lines.clone()).and_then(|words| Opened::named_in(words, variant));
+    record.unjudged = value_of(RULES, lines).and_then(|words| Rule::named(words).unjudged_on(variant));
     for line in parts.result.into_iter().chain(score) {
         record.ending = result::read(line, &record)?;
     }
     Ok(record)
 }
 
+fn is_of_format_2(line: Line) -> bool {
+    [OPENING, RULES].into_iter().any(|key| value_of(key, std::iter::once(line)).is_some())
+}
+
+/// The value of the first tag with this key.
+pub(super) fn value_of<'a>(wanted: &str, lines: impl Lines<'a>) -> Option<&'a str> {
+    let mut tags = lines.filter_map(split_tag);
+    tags.find(|(key, _)| key.eq_ignore_ascii_case(wanted)).map(|(_, value)| value.text)
+}
+
 fn check_format(line: Line) -> Result<(), RecordError> {
     match line.text.parse() {
         Ok(1..=FORMAT) => Ok(()),
         Ok(newer) if newer > FORMAT => Err(line.error(format!(
-            "This record has format {newer}, from a newer Noughts; this one reads format {FORMAT}."
+            "This record has format {newer}, from a newer Noughts; this one reads up to format {FORMAT}."
         ))),
-        _ => Err(line.error(format!("The format is a whole number, such as {FORMAT}."))),
+        _ => Err(line.error("The format is a whole number, such as 1.")),
     }
 }
 
@@ -141,7 +160,7 @@ fn known(key: &str) -> Option<Tag> {
 }
 
 /// The key and the value of `Key: value`, `Key = value`, or chess's `[Key "value"]`.
-fn split_tag(line: Line<'_>) -> Option<(&str, Line<'_>)> {
+pub(super) fn split_tag(line: Line<'_>) -> Option<(&str, Line<'_>)> {
     let bracketed = line.text.strip_prefix('[').and_then(|text| text.strip_suffix(']'));
     let (key, value) = match bracketed {
         Some(inside) => {

@@ -101,6 +101,8 @@ proptest! {
 
     #[test]
     fn the_outcome_agrees_with_a_scan_of_the_whole_board(game in any_position()) {
+        // It has a scan of its own.
+        prop_assume!(game.variant() != Variant::EXACT5);
         let (line, full) = match game.boards() {
             Some(boards) => {
                 prop_assert_eq!(*boards, std::array::from_fn(|board| small_board(&game, board)));

@@ -111,7 +111,7 @@ fn an_error_names_its_line_and_cause() {
     assert_refused("Result: perhaps\nb2", 1, "is not a result");
     assert_refused("Result: O wins\n1 4 2 5 3", 1, "which is: X wins by a line");
     assert_refused(CLEAN.trim_end_matches("3. c1\n"), 5, "which is: Unfinished");
-    assert_refused("Format: 2\nX: a\nX: b", 1, "from a newer Noughts");
+    assert_refused("Format: 3\nX: a\nX: b", 1, "from a newer Noughts");
 }
 
 #[test]

@@ -11,6 +11,7 @@ pub(crate) enum Change {
     /// It still waits, and someone in it has a new name.
     Renamed,
     Started,
+    /// Or a choice was made in the opening.
     Moved,
     TakenBack,
     /// An offer was made, declined or withdrawn.
@@ -41,7 +42,7 @@ impl Change {
                     Change::BotTookOver(displaced.player)
                 }
                 _ if held.takeback_seq != new.takeback_seq => Change::TakenBack,
-                _ if held.ply() != new.ply() => Change::Moved,
+                _ if held.ply() != new.ply() || held.swap != new.swap => Change::Moved,
                 _ => Change::Offered,
             },
         }

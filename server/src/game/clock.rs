@@ -45,7 +45,7 @@ impl Game {
         let runs = self.terms.clock.is_some()
             && self.status() == Status::Playing
             && self.both_have_moved();
-        runs.then(|| self.position.turn())
+        runs.then(|| self.turn())
     }
 
     pub(crate) fn increment(&self) -> Duration {

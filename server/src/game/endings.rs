@@ -124,7 +124,7 @@ impl Game {
             || self.turn_deadline().is_some_and(|deadline| moment.now.time >= deadline);
         if is_late {
             let reason = if self.both_have_moved() { Reason::Timeout } else { Reason::Abandoned };
-            return Some(self.forfeit(self.position.turn(), reason, moment));
+            return Some(self.forfeit(self.turn(), reason, moment));
         }
         (!self.is_over() && moment.now.time >= self.expiry()).then(|| self.abort(moment))
     }

@@ -4,7 +4,7 @@ use noughts_protocol::{ErrorCode, GameResult, Refusal};
 use noughts_rules::{Cell, IllegalMove, Mark};
 
 use super::{Ending, Game, Moment};
-use crate::base::refusal::illegal_move;
+use crate::base::refusal::{illegal_move, not_allowed};
 
 /// A move as it was asked for, by a person or by the bot.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,7 +18,7 @@ impl Game {
     /// Whether `mark` has made this very move, and it stands.
     pub(crate) fn has_move(&self, mark: Mark, asked: Move) -> bool {
         usize::try_from(asked.ply).is_ok_and(|ply| {
-            Mark::at_ply(ply) == mark
+            self.maker_of(ply) == mark
                 && self
                     .position
                     .moves()
@@ -29,7 +29,7 @@ impl Game {
 
     pub(crate) fn require_turn(&self, mark: Mark) -> Result<(), Refusal> {
         self.require_playing()?;
-        if self.position.turn() != mark {
+        if self.turn() != mark {
             return Err(Refusal::new(ErrorCode::NotYourTurn, "It is not your turn."));
         }
         Ok(())
@@ -37,6 +37,9 @@ impl Game {
 
     pub(crate) fn play(&self, mark: Mark, asked: Move, moment: Moment) -> Result<Game, Refusal> {
         self.require_turn(mark)?;
+        if self.stage().is_some_and(|stage| !stage.choices().is_empty()) {
+            return Err(not_allowed("Choose a side first."));
+        }
         if asked.ply != self.ply() as u64 || asked.seq.is_some_and(|seen| seen < self.takeback_seq)
         {
             return Err(Refusal::new(

@@ -3,7 +3,7 @@
 use noughts_protocol::{ErrorCode, GameId, Invite, Name, PlayerId, Refusal, Score, Seat, Status};
 use noughts_rules::{ByMark, Level, Mark, Position};
 
-use super::{Clock, Displaced, Game, Match, Terms, game_over};
+use super::{Clock, Displaced, Game, Match, Swap, Terms, game_over};
 use crate::account::name;
 use crate::base::time::Now;
 
@@ -59,6 +59,7 @@ impl Game {
             bot_strength: x.iter().chain(&o).find_map(|sitter| sitter.strength),
             seats: ByMark { x: x.map(|sitter| sitter.seat), o: o.map(|sitter| sitter.seat) },
             position: Position::new(terms.variant),
+            swap: Swap::default(),
             takeback_seq: 0,
             clocks: ByMark::from_fn(|_| Clock::new(terms.clock)),
             draw_offer: None,

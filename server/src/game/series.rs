@@ -83,7 +83,11 @@ impl Game {
         sitters: ByMark<Option<Sitter>>,
         now: Now,
     ) -> [Game; 2] {
-        let swaps = terms.starter.swaps_marks(self.ending.and_then(|ending| ending.winner));
+        // The rule is about who begins, and after an opening that need not have been X.
+        let changed_seats = self.first_seat() == Mark::O;
+        let as_begun = |winner: Mark| if changed_seats { winner.other() } else { winner };
+        let winner = self.ending.and_then(|ending| ending.winner).map(as_begun);
+        let swaps = terms.starter.swaps_marks(winner) != changed_seats;
         let carried = |earlier| {
             let score = self.added_to(earlier);
             if swaps { Score { x: score.o, o: score.x, ..score } } else { score }

@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use noughts_protocol::TimeControl;
-use noughts_rules::{Starter, Variant};
+use noughts_rules::{Opening, Starter, Variant};
 
 use crate::base::time::MINUTE;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Terms {
     pub variant: Variant,
+    pub opening: Option<Opening>,
     pub clock: Option<TimeControl>,
     /// Days a move, in a slow game.
     pub days: Option<u8>,
@@ -67,7 +68,7 @@ impl Terms {
         private: bool,
     ) -> Terms {
         let stakes = &Stakes::FRIENDLY;
-        Terms { variant, clock, days: None, best_of: None, starter, private, quick: false, stakes }
+        Terms { variant, opening: None, clock, days: None, best_of: None, starter, private, quick: false, stakes }
     }
 
     /// What friends may add to their terms.
@@ -75,6 +76,10 @@ impl Terms {
         let stakes = if rated { &Stakes::RATED } else { self.stakes };
         let starter = best_of.map_or(self.starter, |_| Starter::Alternate);
         Terms { days, best_of, starter, stakes, ..self }
+    }
+
+    pub(crate) fn opened_by(self, opening: Option<Opening>) -> Terms {
+        Terms { opening, ..self }
     }
 
     /// These terms in a tournament.

@@ -40,5 +40,5 @@ pub(crate) fn playing(number: u64, terms: Terms, cells: &[i64]) -> Game {
 
 pub(crate) fn after(game: &Game, cell: i64) -> Game {
     let asked = Move { ply: game.ply() as u64, cell, seq: None };
-    game.play(game.position.turn(), asked, INSTANT).unwrap()
+    game.play(game.turn(), asked, INSTANT).unwrap()
 }

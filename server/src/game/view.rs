@@ -41,6 +41,10 @@ impl Game {
             view.proposal = Some(shown(proposal, self.closes() - now));
         }
         view.tournament = self.fixture.map(|fixture| fixture.tournament);
+        view.opened = self.opened();
+        view.opening = self.stage().filter(|_| status == Status::Playing).and_then(|stage| {
+            Some(wire::OpeningTurn::new(self.seats[self.turn()].as_ref()?.id, stage))
+        });
         view.next = self.next;
         view.ended_at_ms = self.ending.map(|ending| ending.unix_ms);
         view
@@ -70,5 +74,6 @@ fn shown(Proposal { by, terms }: Proposal, stands_for: Duration) -> wire::Propos
     let mut shown = wire::Proposal::new(by, terms.variant, terms.starter, millis(stands_for));
     (shown.clock, shown.days, shown.best_of) = (terms.clock, terms.days, terms.best_of);
     (shown.rated, shown.private) = (terms.is_rated(), terms.private);
+    shown.opening = terms.opening;
     shown
 }

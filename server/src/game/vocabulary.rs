@@ -1,7 +1,7 @@
-//! The variants, levels and reasons that every client knows.
+//! The variants, levels and reasons that every client knows. No opening is among them.
 
 use noughts_protocol::{self as wire, Feature, Features, Reason, Refusal, Seat};
-use noughts_rules::{Level, Variant, VariantKind};
+use noughts_rules::{Level, Opening, Variant, VariantKind};
 
 use super::Game;
 use crate::base::refusal::not_allowed;
@@ -40,23 +40,28 @@ impl Addressee<'_> {
         self.0.is_none_or(|known| known.variants.contains(&variant.kind()))
     }
 
+    pub(crate) fn knows_rules(self, variant: Variant, opening: Option<Opening>) -> bool {
+        self.knows_variant(variant) && (self.0.is_none() || opening.is_none())
+    }
+
     pub(crate) fn knows_level(self, level: Level) -> bool {
         self.0.is_none_or(|known| known.levels.contains(&level))
     }
 
     pub(crate) fn knows_game(self, game: &Game) -> bool {
         let reason = game.ending.map(|ending| ending.reason);
-        self.knows(game.terms.variant, [&game.seats.x, &game.seats.o], reason)
+        self.knows_rules(game.terms.variant, game.terms.opening)
+&& self.knows([&game.seats.x, &game.seats.o], reason)
     }
 
     pub(crate) fn knows_state(self, state: &wire::Game) -> bool {
         let reason = state.board.result.as_ref().map(|result| result.reason);
-        self.knows(state.board.variant, [&state.x, &state.o], reason)
+        self.knows_rules(state.board.variant, state.opened.map(|opened| opened.rule))
+&& self.knows([&state.x, &state.o], reason)
     }
 
-    fn knows(self, variant: Variant, seats: [&Option<Seat>; 2], reason: Option<Reason>) -> bool {
-        self.knows_variant(variant)
-            && seats
+    fn knows(self, seats: [&Option<Seat>; 2], reason: Option<Reason>) -> bool {
+        seats
                 .into_iter()
                 .flatten()
                 .flat_map(|seat| seat.bot)

@@ -52,7 +52,7 @@ pub(super) fn missed(view: &View, player: PlayerId) -> Vec<Mail> {
         let mark = game.mark_of(player).or(game.empty_seat())?;
         let kind = match game.status() {
             Status::Waiting => Kind::Challenge,
-            Status::Playing if game.position.turn() == mark => Kind::Turn,
+            Status::Playing if game.turn() == mark => Kind::Turn,
             Status::Playing if game.ply() == 0 => Kind::Begun,
             Status::Playing | Status::Over => return None,
         };
@@ -84,7 +84,7 @@ fn kind(event: &GameEvent, mark: Mark) -> Option<Kind> {
             true => event.fills_vacancy().then_some(Kind::Begun),
             false => Some(Kind::InviteTaken),
         },
-        Change::Moved | Change::TakenBack => (game.position.turn() == mark).then_some(Kind::Turn),
+        Change::Moved | Change::TakenBack => (game.turn() == mark).then_some(Kind::Turn),
         Change::Continued => {
             game.proposal.filter(|proposal| proposal.by != mark).map(|_| Kind::Proposal)
         }

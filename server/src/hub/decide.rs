@@ -118,6 +118,7 @@ fn dispatch(view: &View, caller: Caller, message: ClientMessage, luck: Luck) -> 
     let act = |game, action| play::act(view, caller, game, action);
     match message {
         Message::Move { game, ply, cell, seq } => act(game, Action::Move(Move { ply, cell, seq })),
+        Message::Choose { game, take } => act(game, Action::Choose(take)),
         Message::Resign { game } => act(game, Action::Resign),
         Message::Claim { game } => act(game, Action::Claim),
         Message::Offer { game, what: Offer::Rematch } => rematch::offer(view, caller, game, false),
@@ -126,8 +127,8 @@ fn dispatch(view: &View, caller: Caller, message: ClientMessage, luck: Luck) -> 
         Message::Offer { game, what } => act(game, Action::Offer(what)),
         Message::Accept { game, what } => act(game, Action::Accept(what)),
         Message::Decline { game, what } => act(game, Action::Decline(what)),
-        Message::Seek { variant, clock, bot, bot_after_ms, .. } => {
-            seek::seek(view, caller, (variant, clock), bot, bot_after_ms)
+        Message::Seek { variant, clock, bot, bot_after_ms, opening, .. } => {
+            seek::seek(view, caller, (variant, clock, opening), bot, bot_after_ms)
         }
         Message::Create {
             variant,
@@ -140,14 +141,15 @@ fn dispatch(view: &View, caller: Caller, message: ClientMessage, luck: Luck) -> 
             opponent,
             rated,
             best_of,
+            opening,
             ..
         } => {
             let terms = Terms::friendly(variant, clock, starter, private || opponent.is_some())
-                .with(days, rated, best_of);
+                .with(days, rated, best_of).opened_by(opening);
             seating::create(view, caller, Wish { terms, mark, bot, opponent }, luck)
         }
         Message::Propose {
-            game, variant, clock, days, rated, best_of, private, starter, ..
+            game, variant, clock, days, rated, best_of, private, starter, opening, ..
         } => {
             let terms = |old: Terms| {
                 Terms::friendly(
@@ -156,7 +158,7 @@ fn dispatch(view: &View, caller: Caller, message: ClientMessage, luck: Luck) -> 
                     starter.unwrap_or(old.starter),
                     private || old.private,
                 )
-                .with(days, rated, best_of)
+                .with(days, rated, best_of).opened_by(opening)
             };
             rematch::propose(view, caller, game, terms)
         }
@@ -178,8 +180,8 @@ fn dispatch(view: &View, caller: Caller, message: ClientMessage, luck: Luck) -> 
         Message::Cancel => seek::cancel(view, caller),
         Message::Watch { game } => watch::watch(view, caller, game),
         Message::Wall { games } => watch::wall(view, caller, games),
-        Message::Organise { name, format, variant, clock, minutes, private, rated, .. } => {
-            let plan = Plan { name, format, variant, clock, minutes, private, rated };
+        Message::Organise { name, format, variant, clock, minutes, private, rated, opening, .. } => {
+            let plan = Plan { name, format, variant, opening, clock, minutes, private, rated };
             tournament::organise(view, caller, plan, luck)
         }
         Message::Enter { tournament, bot } => tournament::enter(view, caller, tournament, bot),

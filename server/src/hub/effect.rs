@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use noughts_bot::Skill;
 use noughts_protocol::{GameId, PlayerId, Refusal, ServerMessage, TournamentId};
-use noughts_rules::Position;
+use noughts_rules::{Position, Stage};
 
 use crate::account::Hash;
 use crate::store::Question;
@@ -43,6 +43,7 @@ pub(crate) struct Thought {
     pub seq: u64,
     pub purpose: Purpose,
     pub position: Position,
+    pub stage: Option<Stage>,
     pub skill: Skill,
     pub budget: Duration,
 }

@@ -290,9 +290,9 @@ pub(super) struct Vacancy {
 impl Vacancy {
     /// Days a move or a match would bind the seeker for longer than they asked.
     pub(super) fn of(game: &Game) -> Option<Vacancy> {
-        let Terms { variant, clock, days, best_of, private, .. } = game.terms;
+        let Terms { variant, opening, clock, days, best_of, private, .. } = game.terms;
         let is_open = game.status() == Status::Waiting && !private;
         let host = game.people().next().filter(|_| is_open && days.or(best_of).is_none())?;
-        Some(Vacancy { since: game.touched, game: game.id, host, kind: (variant, clock) })
+        Some(Vacancy { since: game.touched, game: game.id, host, kind: (variant, clock, opening) })
     }
 }

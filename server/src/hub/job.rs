@@ -5,7 +5,8 @@ use std::time::Duration;
 use noughts_protocol::{
     ClientMessage, ErrorCode, GameId, PlayerId, Refusal, ServerMessage, TournamentId,
 };
-use noughts_rules::Cell;
+use noughts_bot::Step;
+use noughts_rules::{Stage, Take};
 
 use super::agenda::{Agenda, Dirty, Timer};
 use super::effect::{Effect, SocketId, Thought};
@@ -32,7 +33,7 @@ pub(super) enum Job {
     Tournament(TournamentId),
     BotMove {
         game: GameId,
-        chosen: Move,
+        chosen: BotStep,
         thinking: Duration,
     },
     /// The operator has made a sign-in code for this player.
@@ -47,12 +48,22 @@ pub(super) enum Job {
     },
 }
 
+/// What the bot has decided, with the state that it saw.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum BotStep {
+    Move(Move),
+    Choose { stage: Stage, take: Take },
+}
+
 impl Job {
     /// A thread that overran its budget was kept from running, which is not the bot's doing.
-    pub(super) fn bot_move(thought: &Thought, cell: Cell, took: Duration) -> Job {
+    pub(super) fn bot_move(thought: &Thought, step: Step, took: Duration) -> Option<Job> {
         let ply = thought.position.moves().len() as u64;
-        let chosen = Move { ply, cell: cell.0.into(), seq: Some(thought.seq) };
-        Job::BotMove { game: thought.game, chosen, thinking: took.min(thought.budget) }
+        let chosen = match step {
+            Step::Lay(cell) => BotStep::Move(Move { ply, cell: cell.0.into(), seq: Some(thought.seq) }),
+            Step::Take(take) => BotStep::Choose { stage: thought.stage?, take },
+        };
+        Some(Job::BotMove { game: thought.game, chosen, thinking: took.min(thought.budget) })
     }
 
     pub(super) fn socket(self) -> Option<SocketId> {

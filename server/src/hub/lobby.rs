@@ -282,5 +282,5 @@ impl Lobby {
 
 pub(super) fn seeking(seek: &Seek, now: Time) -> ServerMessage {
     let bot_in_ms = seek.bot.map(|(_, at)| millis(at.saturating_sub(now)));
-    ServerMessage::seeking(seek.kind.0, seek.kind.1, bot_in_ms)
+    ServerMessage::seeking(seek.kind.0, seek.kind.1, bot_in_ms).with_opening(seek.kind.2)
 }

@@ -156,8 +156,8 @@ fn send_chat(
 fn can_read(addressee: Addressee, message: &ServerMessage) -> bool {
     if let ServerMessage::Game(state) = message {
         addressee.knows_state(state)
-    } else if let ServerMessage::Seeking { variant, .. } = message {
-        addressee.knows_variant(*variant)
+    } else if let ServerMessage::Seeking { variant, opening, .. } = message {
+        addressee.knows_rules(*variant, *opening)
     } else {
         true
     }

@@ -37,7 +37,7 @@ impl View<'_> {
     pub(super) fn surroundings(&self, table: &Table) -> Surroundings {
         let game = table.game();
         let players = ByMark::from_fn(|mark| self.players.get(game.person(mark)?));
-        let mover = players[game.position.turn()];
+        let mover = players[game.turn()];
         let seeks = |mark| game.person(mark).is_some_and(|id| self.lobby.seek_of(id).is_some());
         let attends = |player: Option<&Player>| {
             player.is_some_and(|player| !player.sockets().is_empty() && player.seats().has(game.id))

@@ -1,5 +1,6 @@
 //! The table of HTTP routes, and those that concern the server itself.
 
+mod coach;
 pub(super) mod cors;
 mod games;
 mod handover;
@@ -38,7 +39,10 @@ pub(super) fn public(site: &Arc<Site>) -> Router {
     let mut router = Router::new()
         .route("/ws", get(upgrade::open))
         .route("/api/games/{file}", get(games::game))
-        .route("/api/games/{id}/review", get(games::review))
+        .route("/api/games/{id}/review", get(coach::review_game))
+        .route("/api/review", get(coach::review_moves))
+        .route("/api/analysis", get(coach::analysis))
+        .route("/api/verdict", get(coach::verdict))
         .route("/api/invites/{file}", get(invites::invite))
         .route("/api/players/{id}", get(players::profile))
         .route("/api/players/{id}/games", get(players::history))

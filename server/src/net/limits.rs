@@ -2,10 +2,12 @@
 
 mod limit;
 
+use std::hash::{BuildHasher, Hash, RandomState};
+use std::sync::LazyLock;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use noughts_protocol::{ErrorCode, GameId, PlayerId, Refusal};
+use noughts_protocol::{ErrorCode, PlayerId, Refusal};
 
 use self::limit::{Limit, Maker};
 use super::Site;
@@ -42,7 +44,7 @@ const ADDRESS_CHORES: Rate = Rate::new(3, 3, MINUTE);
 
 /// Uploads and QR codes in work at once.
 const CHORES: usize = 64;
-/// Asking again for one game's review, as a client does to follow its progress, is free this long.
+/// Asking the coach the same again, as a client does to follow a review's progress, is free this long.
 const SAME_REVIEW: Rate = Rate::new(1, 1, MINUTE);
 
 /// File descriptors kept for the database, the certificate and the listeners.
@@ -64,7 +66,8 @@ pub(crate) struct Limits {
     pub(super) bot_work: Limit<Network>,
     address_chores: Limit<Network>,
     chores: Census<()>,
-    reviews_asked: Buckets<(Network, GameId)>,
+    /// By the hash of the question, which itself may be long.
+    reviews_asked: Buckets<(Network, u64)>,
     pub(super) player_games: Limit<PlayerId>,
     pub(super) hints: Limit<PlayerId>,
     pub(super) chat: Limit<Subject>,
@@ -167,14 +170,15 @@ impl Limits {
         self.chores.enter((), || false).ok_or_else(|| self.full("chores"))
     }
 
-    pub(super) fn review(&self, address: Network, game: GameId) -> Result<(), Failure> {
-        let now = Instant::now();
-        if self.reviews_asked.take((address, game), now).is_err() {
+    pub(super) fn coach(&self, address: Network, question: &impl Hash) -> Result<(), Failure> {
+        static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::new);
+        let (now, asked) = (Instant::now(), (address, HASHER.hash_one(question)));
+        if self.reviews_asked.take(asked, now).is_err() {
             return Ok(());
         }
         self.bot_work
             .take(address, now)
-            .inspect_err(|_| self.reviews_asked.give_back((address, game)))
+            .inspect_err(|_| self.reviews_asked.give_back(asked))
     }
 
     pub(super) fn socket_message(&self, bucket: &mut Bucket, now: Instant) -> Result<(), Failure> {

@@ -7,12 +7,12 @@ use noughts_protocol::{
     self as wire, ErrorCode, Features, GameId, History, Invite, Leaderboard, PlayerId, Profile,
     Rank, Refusal, Status, Tally, Token, TournamentId, VariantTally, Versus,
 };
-use noughts_rules::{Position, Variant};
+use noughts_rules::{Variant};
 
-use super::{LONGEST_READ, ReviewState, Service};
+use super::{LONGEST_READ, Progress, Question, Service};
 use crate::account::{Account, Standing, name};
 use crate::base::refusal::{
-    bad_token, no_such_game, no_such_invite, no_such_player, no_such_tournament, not_allowed,
+    bad_token, no_such_game, no_such_invite, no_such_player, no_such_tournament,
 };
 use crate::base::time::{DAY, Time, millis};
 use crate::game::{Addressee, Game, require_known};
@@ -58,7 +58,7 @@ impl Service {
                 _ => return Err(no_such_tournament()),
             },
         };
-        require_known(self.addressee(features).knows_variant(tournament.charter.variant))?;
+        require_known(self.addressee(features).knows_rules(tournament.charter.variant, tournament.charter.opening))?;
         Ok((tournament, self.0.clock.now().time))
     }
 
@@ -236,18 +236,8 @@ impl Service {
         Ok(leaderboard)
     }
 
-    pub(crate) async fn review(
-        &self,
-        game: &wire::Game,
-        wait: bool,
-    ) -> Result<ReviewState, Refusal> {
-        if game.status != Status::Over {
-            return Err(not_allowed("A game can be reviewed once it is over."));
-        }
-        self.0
-            .reviews
-            .of(game.game, Position::from_moves(game.board.variant, &game.board.moves)?, wait)
-            .await
+    pub(crate) async fn ask_coach(&self, question: Question, wait: bool) -> Result<Progress, Refusal> {
+        self.0.coach.ask(question, wait).await
     }
 
     async fn account(&self, id: PlayerId) -> Result<Account, Refusal> {

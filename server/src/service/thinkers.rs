@@ -6,9 +6,8 @@ use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
-use noughts_bot::Bot;
+use noughts_bot::{Bot, Step};
 use noughts_protocol::GameId;
-use noughts_rules::Cell;
 use parking_lot::{Condvar, Mutex};
 use tokio::sync::mpsc;
 
@@ -20,7 +19,7 @@ const SHORTEST_THOUGHT: Duration = Duration::from_millis(2);
 
 pub(super) struct Answer {
     pub thought: Thought,
-    pub cell: Cell,
+    pub step: Step,
     /// From when it had a thread.
     pub took: Duration,
 }
@@ -83,15 +82,19 @@ impl Pool {
         let mut bot = yielding_bot();
         while let Some(thought) = self.next() {
             let began = Instant::now();
-            let think =
-                || bot.choose(&thought.position, thought.skill, thought.budget, &mut rand::rng());
-            let cell = catch_unwind(AssertUnwindSafe(think)).unwrap_or_else(|_| {
+            let (Thought { position, stage, skill, budget, .. }, rng) = (&thought, &mut rand::rng());
+            let think = || match *stage {
+                Some(stage) => bot.open(position, stage, *skill, *budget, rng),
+                None => bot.choose(position, *skill, *budget, rng).map(Step::Lay),
+            };
+            let step = catch_unwind(AssertUnwindSafe(think)).unwrap_or_else(|_| {
                 tracing::error!(game = %thought.game, "the bot panicked, and plays the first legal move");
                 bot = yielding_bot();
-                thought.position.legal_moves().next()
+                let choice = stage.and_then(|stage| stage.choices().first().copied());
+                choice.map(Step::Take).or(position.legal_moves().next().map(Step::Lay))
             });
             let took = began.elapsed();
-            if cell.is_some_and(|cell| self.answers.send(Answer { thought, cell, took }).is_err()) {
+            if step.is_some_and(|step| self.answers.send(Answer { thought, step, took }).is_err()) {
                 return;
             }
         }

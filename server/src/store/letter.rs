@@ -307,7 +307,7 @@ impl SaidV1 {
 impl SeekV1 {
     fn of(seek: Seek) -> SeekV1 {
         SeekV1 {
-            variant: VariantV1::of(seek.kind.0),
+            variant: VariantV1::of(seek.kind.0, seek.kind.2),
             control: record::store_control(seek.kind.1),
             rating: seek.rating,
             since: seek.since,
@@ -318,9 +318,10 @@ impl SeekV1 {
     }
 
     fn read(self, player: PlayerId) -> Result<Seek, StoreError> {
+        let (variant, opening) = self.variant.read()?;
         Ok(Seek {
             player,
-            kind: (self.variant.read()?, record::read_control(self.control)?),
+            kind: (variant, record::read_control(self.control)?, opening),
             rating: self.rating,
             since: self.since,
             bot: self

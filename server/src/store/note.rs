@@ -1,7 +1,7 @@
 //! State that a lone server does not keep, but that nodes must tell each other, in one order with the rest.
 
 use noughts_protocol::{ChatText, GameId, Player, PlayerId, TimeControl};
-use noughts_rules::{Level, Mark, Variant};
+use noughts_rules::{Level, Mark, Opening, Variant};
 
 use super::Key;
 use crate::base::node::NodeId;
@@ -68,7 +68,7 @@ pub(crate) struct Seek {
 }
 
 /// Seeks of one kind can be paired.
-pub(crate) type SeekKind = (Variant, Option<TimeControl>);
+pub(crate) type SeekKind = (Variant, Option<TimeControl>, Option<Opening>);
 
 impl Note {
     /// What the note decides, and so must not have changed meanwhile.

@@ -11,14 +11,14 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use noughts_protocol::{GameId, Invite, PlayerId, Reason, Score, Seat, TimeControl, TournamentId};
-use noughts_rules::{ByMark, Cell, Level, Mark, Position, Starter, Variant, VariantKind};
+use noughts_rules::{ByMark, Cell, Level, Mark, Opening, Position, Starter, Variant, VariantKind};
 use serde::{Deserialize, Serialize};
 
 use self::extras::ExtrasV1;
 use super::StoreError;
 use super::numbered::Numbered;
 use crate::base::time::millis;
-use crate::game::{Clock, Displaced, Ending, Fixture, Game, Match, Terms};
+use crate::game::{Clock, Displaced, Ending, Fixture, Game, Match, Swap, Terms};
 
 #[derive(Serialize, Deserialize)]
 enum Record<'a> {
@@ -27,6 +27,8 @@ enum Record<'a> {
     V2(#[serde(borrow)] GameV1<'a>, ExtrasV1),
     /// A tournament's game, with the tournament and its number there.
     V3(#[serde(borrow)] GameV1<'a>, ExtrasV1, (u64, u32)),
+    /// A game past the first stones of its opening: whether two more were asked for, and the first player's mark.
+    V4(#[serde(borrow)] GameV1<'a>, ExtrasV1, Option<(u64, u32)>, (bool, Option<u8>)),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -61,11 +63,15 @@ struct GameV1<'a> {
     touched_ms: u64,
 }
 
+/// With its opening. The last three came with SQLite 5 and PostgreSQL 5.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(super) enum VariantV1 {
     InARow { rows: usize, cols: usize, k: usize },
     Misere,
     Ultimate,
+    Exact5,
+    GomokuSwap2,
+    Exact5Swap2,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -102,11 +108,11 @@ impl GameRow {
 }
 
 pub(super) fn encode(game: &Game) -> Vec<u8> {
-    let Terms { variant, clock, starter, private, quick, .. } = game.terms;
+    let Terms { variant, opening, clock, starter, private, quick, .. } = game.terms;
     let stored = GameV1 {
         id: game.id.bits(),
         seq: game.seq,
-        variant: VariantV1::of(variant),
+        variant: VariantV1::of(variant, opening),
         control: store_control(clock),
         starter: starter.number(),
         private,
@@ -130,10 +136,13 @@ pub(super) fn encode(game: &Game) -> Vec<u8> {
         turn_began_ms: millis(game.turn_began),
         touched_ms: millis(game.touched),
     };
-    let record = match (ExtrasV1::of(game), game.fixture) {
-        (extras, Some(Fixture { tournament, number })) => {
-            Record::V3(stored, extras.unwrap_or_default(), (tournament.bits(), number))
+    let fixture = game.fixture.map(|Fixture { tournament, number }| (tournament.bits(), number));
+    let record = match (ExtrasV1::of(game), fixture) {
+        (extras, fixture) if game.swap != Swap::default() => {
+            let swap = (game.swap.two_more, game.swap.first_has.map(Mark::number));
+            Record::V4(stored, extras.unwrap_or_default(), fixture, swap)
         }
+        (extras, Some(fixture)) => Record::V3(stored, extras.unwrap_or_default(), fixture),
         (Some(extras), None) => Record::V2(stored, extras),
         (None, None) => Record::V1(stored),
     };
@@ -144,18 +153,24 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Game, StoreError> {
     let mut game = match postcard::from_bytes(bytes).map_err(damaged)? {
         Record::V1(stored) => read(stored)?,
         Record::V2(stored, extras) => extras.added_to(read(stored)?)?,
-        Record::V3(stored, extras, (tournament, number)) => {
-            let game = extras.added_to(read(stored)?)?;
-            let fixture = Some(Fixture { tournament: TournamentId::from_bits(tournament), number });
-            Game { fixture, terms: game.terms.binding(), ..game }
+        Record::V3(stored, extras, fixture) => in_tournament(extras.added_to(read(stored)?)?, Some(fixture)),
+        Record::V4(stored, extras, fixture, (two_more, first_has)) => {
+            let swap = Swap { two_more, first_has: first_has.map(Mark::from_number).transpose()? };
+            Game { swap, ..in_tournament(extras.added_to(read(stored)?)?, fixture) }
         }
     };
     game.tag_namesakes();
     Ok(game)
 }
 
+fn in_tournament(game: Game, fixture: Option<(u64, u32)>) -> Game {
+    let Some((tournament, number)) = fixture else { return game };
+    let fixture = Some(Fixture { tournament: TournamentId::from_bits(tournament), number });
+    Game { fixture, terms: game.terms.binding(), ..game }
+}
+
 fn read(stored: GameV1) -> Result<Game, StoreError> {
-    let variant = stored.variant.read()?;
+    let (variant, opening) = stored.variant.read()?;
     let mark = |stored: Option<u8>| stored.map(Mark::from_number).transpose();
     let [x_seat, o_seat] = stored.seats.map(|seat| seat.map(SeatV1::into_seat).transpose());
     let [x_clock, o_clock] = stored.clocks.map(|(left, bank)| Clock {
@@ -171,7 +186,8 @@ fn read(stored: GameV1) -> Result<Game, StoreError> {
     Ok(Game {
         id: GameId::from_bits(stored.id),
         seq: stored.seq,
-        terms,
+        terms: terms.opened_by(opening),
+        swap: Swap::default(),
         challenge: None,
         declined: ByMark::default(),
         best_of_match: Match::FIRST,
@@ -230,26 +246,32 @@ impl<'a> SeatV1<'a> {
 }
 
 impl VariantV1 {
-    pub(super) fn of(variant: Variant) -> VariantV1 {
-        match variant.kind() {
-            VariantKind::Misere => VariantV1::Misere,
-            VariantKind::Ultimate => VariantV1::Ultimate,
-            VariantKind::InARow => {
+    pub(super) fn of(variant: Variant, opening: Option<Opening>) -> VariantV1 {
+        match (variant.kind(), opening.is_some()) {
+            (VariantKind::Misere, _) => VariantV1::Misere,
+            (VariantKind::Ultimate, _) => VariantV1::Ultimate,
+            (VariantKind::Exact, false) => VariantV1::Exact5,
+            (VariantKind::Exact, true) => VariantV1::Exact5Swap2,
+            (VariantKind::InARow, true) => VariantV1::GomokuSwap2,
+            (VariantKind::InARow, false) => {
                 VariantV1::InARow { rows: variant.rows(), cols: variant.cols(), k: variant.k() }
             }
         }
     }
 
-    pub(super) fn read(self) -> Result<Variant, StoreError> {
-        match self {
-            VariantV1::InARow { rows, cols, k } => {
-                Variant::k_in_a_row(rows, cols, k).map_err(damaged)
-            }
-            VariantV1::Misere => Ok(Variant::MISERE),
-            VariantV1::Ultimate => Ok(Variant::ULTIMATE),
-        }
+    pub(super) fn read(self) -> Result<(Variant, Option<Opening>), StoreError> {
+        Ok(match self {
+            VariantV1::InARow { rows, cols, k } => (Variant::k_in_a_row(rows, cols, k).map_err(damaged)?, None),
+            VariantV1::Misere => (Variant::MISERE, None),
+            VariantV1::Ultimate => (Variant::ULTIMATE, None),
+            VariantV1::Exact5 => (Variant::EXACT5, None),
+            VariantV1::GomokuSwap2 => (Variant::GOMOKU, Some(Opening::Swap2)),
+            VariantV1::Exact5Swap2 => (Variant::EXACT5, Some(Opening::Swap2)),
+        })
     }
 }
+
+const _: () = assert!(Opening::ALL.len() == 1, "a new opening needs its own stored values");
 
 pub(super) fn store_control(control: Option<TimeControl>) -> Option<(u32, u32)> {
     control.map(|control| (control.initial_ms(), control.increment_ms()))

@@ -21,7 +21,7 @@ pub(super) struct StandingV1 {
 impl StandingV1 {
     pub(super) fn of(Standing { variant, rating, adaptive, opponents }: &Standing) -> StandingV1 {
         StandingV1 {
-            variant: VariantV1::of(*variant),
+            variant: VariantV1::of(*variant, None),
             glicko: [rating.glicko.rating, rating.glicko.deviation, rating.glicko.volatility],
             games: rating.games,
             last_game_unix_ms: rating.last_game_unix_ms,
@@ -35,7 +35,7 @@ impl StandingV1 {
         let [rating, deviation, volatility] = glicko;
         let glicko = Glicko2Rating { rating, deviation, volatility };
         Ok(Standing {
-            variant: variant.read()?,
+            variant: variant.read()?.0,
             rating: Rating { glicko, games, last_game_unix_ms },
             adaptive: Adaptive { strength: adaptive.0, games: adaptive.1 },
             opponents: Opponents { count: opponents.0, first: opponents.1 },

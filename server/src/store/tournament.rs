@@ -64,7 +64,7 @@ impl CharterRow {
                 Schedule::RoundRobin => None,
                 Schedule::Arena(length) => Some(millis(length)),
             },
-            variant: VariantV1::of(charter.variant),
+            variant: VariantV1::of(charter.variant, charter.opening),
             control: (charter.clock.initial_ms(), charter.clock.increment_ms()),
             private: charter.private,
             rated: charter.rated,
@@ -86,11 +86,13 @@ impl CharterRow {
 fn read_charter(bytes: &[u8]) -> Result<Charter, StoreError> {
     let StoredCharter::V1(stored) = postcard::from_bytes(bytes).map_err(damaged)?;
     let length = stored.arena_length_ms.map(Duration::from_millis);
+    let (variant, opening) = stored.variant.read()?;
     Ok(Charter {
         id: TournamentId::from_bits(stored.id),
         name: parse(&stored.name)?,
         schedule: length.map_or(Schedule::RoundRobin, Schedule::Arena),
-        variant: stored.variant.read()?,
+        variant,
+        opening,
         clock: TimeControl::new(stored.control.0, stored.control.1).map_err(damaged)?,
         private: stored.private,
         rated: stored.rated,

@@ -11,6 +11,7 @@ pub(crate) struct Bout {
     /// From 0, in the order of pairing.
     pub number: usize,
     pub game: GameId,
+    /// As they were paired, so X is who began, whatever an opening made of their marks.
     pub players: ByMark<PlayerId>,
     pub outcome: Option<Outcome>,
 }
@@ -24,9 +25,10 @@ pub(crate) struct Outcome {
 impl Bout {
     pub(crate) fn of(game: &Game) -> Option<Bout> {
         let Fixture { tournament, number } = game.fixture?;
-        let players = ByMark { x: game.seats.x.as_ref()?.id, o: game.seats.o.as_ref()?.id };
-        let outcome =
-            game.ending.map(|ending| Outcome { winner: ending.winner, reason: ending.reason });
+        let first = game.first_seat();
+        let players = ByMark { x: game.seats[first].as_ref()?.id, o: game.seats[first.other()].as_ref()?.id };
+        let as_paired = |seat| if seat == first { Mark::X } else { Mark::O };
+        let outcome = game.ending.map(|ending| Outcome { winner: ending.winner.map(as_paired), reason: ending.reason });
         Some(Bout { tournament, number: number as usize, game: game.id, players, outcome })
     }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use noughts_protocol::{
     Format, ListedTournament, PlayerId, Refusal, TimeControl, Title, TournamentId,
 };
-use noughts_rules::{Starter, Variant};
+use noughts_rules::{Opening, Starter, Variant};
 
 use crate::base::refusal::not_allowed;
 use crate::base::time::Time;
@@ -17,6 +17,7 @@ pub(crate) struct Charter {
     pub name: Title,
     pub schedule: Schedule,
     pub variant: Variant,
+    pub opening: Option<Opening>,
     pub clock: TimeControl,
     pub private: bool,
     pub rated: bool,
@@ -78,6 +79,7 @@ impl Charter {
     pub(crate) fn terms(&self) -> Terms {
         Terms::friendly(self.variant, Some(self.clock), Starter::default(), self.private)
             .with(None, self.rated, None)
+            .opened_by(self.opening)
             .binding()
     }
 
@@ -88,7 +90,7 @@ impl Charter {
         };
         let mut listed =
             ListedTournament::new(self.id, self.name.clone(), format, self.variant, self.clock);
-        (listed.minutes, listed.rated) = (minutes, self.rated);
+        (listed.minutes, listed.rated, listed.opening) = (minutes, self.rated, self.opening);
         listed
     }
 }

@@ -7,7 +7,7 @@ use noughts_protocol::{PlayerId, Score};
 use noughts_rules::Mark;
 
 use crate::model::{Board, Replay, Role, Table};
-use crate::views::commentary;
+use crate::views::coaching;
 use crate::wire::{Game, Named, Rating, Seat};
 use crate::words;
 
@@ -148,13 +148,15 @@ pub(super) fn completed_line(board: &Board) -> Option<String> {
 
 /// The verdict on the move that made `ply` moves, once there is one.
 pub(super) fn verdict(replay: &Replay, ply: usize) -> Option<String> {
-    let kind = match replay.judgement(ply)?.verdict {
+    let judgement = replay.judgement(ply)?;
+    let kind = match judgement.verdict {
+        _ if judgement.lost || judgement.opening => return Some(judgement.note.clone()),
         Verdict::Best => "the best move",
         Verdict::Good => "a good move",
         Verdict::Mistake => "a mistake",
         Verdict::Blunder => "a blunder",
     };
-    let better = commentary::better_moves(replay, ply);
+    let better = coaching::better_moves(replay, ply);
     let better = better.map(|better| format!(" It was better to play {better}."));
     Some(format!("That is {kind}.{}", better.unwrap_or_default()))
 }

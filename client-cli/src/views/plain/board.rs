@@ -6,6 +6,12 @@ use crate::model::{Board, Square};
 use crate::words;
 
 pub(super) fn draw(board: &Board) -> String {
+    draw_with(board, &[])
+}
+
+/// With a few characters in some free cells.
+pub(super) fn draw_with(board: &Board, labels: &[(Cell, String)]) -> String {
+    let square = |cell| labels.iter().find(|(at, _)| *at == cell).map_or_else(|| square(board, cell), |(_, label)| format!("{label:^3}"));
     let (grid, ultimate) = (board.grid(), board.small_boards().is_some());
     let row = |label: String, cell: &dyn Fn(usize) -> String| {
         let mut line = format!("{label:>2} ");
@@ -22,8 +28,8 @@ pub(super) fn draw(board: &Board) -> String {
         if ultimate && at > 0 && at % 3 == 0 {
             lines.push("   ---------+---------+---------".into());
         }
-        let cell = |col| grid.cell_at(at, col).map(|cell| square(board, cell)).unwrap_or_default();
-        lines.push(row((at + 1).to_string(), &cell));
+        let cell = |col| grid.cell_at(at, col).map(square).unwrap_or_default();
+        lines.push(row(grid.row_number(at).to_string(), &cell));
     }
     lines.extend(closed_boards(board));
     lines.extend(winning_line(board));

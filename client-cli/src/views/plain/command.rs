@@ -1,13 +1,13 @@
 //! Reading a typed line.
 
 use noughts_protocol::{Offer, Refusal};
-use noughts_rules::Cell;
+use noughts_rules::{Cell, Take};
 
 use super::readings::Reading;
 use super::{rewind, tournament_command};
-use crate::model::{Action, Deed, Errand, Model, Page, Prompt, Query, Scene, Sheet, Table, Whom};
+use crate::model::{Action, Deed, Errand, Model, Page, Probe, Prompt, Query, Replay, Scene, Sheet, Table, Whom};
 use crate::views::terms;
-use crate::{Opponent, Pasted, Play, SignIn, Ticket};
+use crate::{Opponent, Pasted, Play, SignIn, Spot, Ticket};
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Command {
@@ -34,6 +34,11 @@ pub(crate) fn parse(
 ) -> Result<Command, String> {
     let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     let (word, rest) = (word.to_lowercase(), rest.trim());
+    if let Some(Page::Replay(replay)) = model.pages().last()
+        && let Some(probe) = probe(replay, line)?
+    {
+        return Ok(Command::Act(Action::Probe(probe)));
+    }
     if let Some(action) = model.pages().last().and_then(|page| on_page(page, &word)) {
         return Ok(Command::Act(action));
     }
@@ -76,6 +81,28 @@ pub(crate) fn parse(
                 _ => Err("Type `spoken on` or `spoken off`.".into()),
             };
         }
+        "rows" => Action::RowsUp(match rest.to_lowercase().as_str() {
+            "up" | "bottom" => true,
+            "down" | "top" => false,
+            _ => return Err("Type `rows up` to count them from the bottom, or `rows down`.".into()),
+        }),
+        "take" | "choose" if rest != "back" => Action::Deed(Deed::Choose(take(rest).ok_or("Type `take x`, `take o` or `take two`.")?)),
+        _ if let Some(take) = take(line).filter(|_| model.table().is_some_and(|table| table.game().stage().is_some())) => {
+            Action::Deed(Deed::Choose(take))
+        }
+        "explore" => Action::Probe(Probe::Begin),
+        "try" => Action::Probe(Probe::TryAgain),
+        "analyse" | "analyze" | "analysis" | "replay" if let Some((spot, in_game)) = Spot::in_link(rest).map_err(|why| why.to_string())? => {
+            let fetch = |pasted: Pasted| match pasted.ticket {
+                Ticket::Game(game) => Some(Box::new(Action::Fetch(Query::Replay { game, review: false }))),
+                _ => None,
+            };
+            Action::Analyse(spot, in_game.then(pasted).transpose()?.and_then(fetch))
+        }
+        "analyse" | "analyze" | "analysis" if rest.is_empty() && (model.table().is_some() || !model.pages().is_empty()) => {
+            Action::Probe(Probe::Begin)
+        }
+        "analyse" | "analyze" | "analysis" => Action::Analyse(Spot::start(terms(Opponent::Anyone)?.variant), None),
         "latest" => Action::Latest,
         "quit" | "exit" => Action::Quit,
         "q" if rest.is_empty() => Action::Quit,
@@ -142,9 +169,34 @@ pub(crate) fn parse(
                 return Err("That link is to several games. `watch` opens it.".into());
             }
         },
+        "sgf" => Action::Save { name: None, ending: "sgf" },
+        "psq" => Action::Save { name: None, ending: "psq" },
         "save" => Action::Save { name: (!rest.is_empty()).then(|| rest.into()), ending: "txt" },
         "svg" => Action::Save { name: None, ending: "svg" },
         _ => return bare(line, model, list),
+    }))
+}
+
+fn take(word: &str) -> Option<Take> {
+    match word.to_lowercase().as_str() {
+        "x" => Some(Take::X),
+        "o" => Some(Take::O),
+        "two" | "two more" => Some(Take::Two),
+        _ => None,
+    }
+}
+
+/// In a plain replay a bare number is a move's, and at the analysis board it is a cell.
+fn probe(replay: &Replay, line: &str) -> Result<Option<Probe>, String> {
+    let (line, explores) = (line.to_lowercase(), replay.study().is_some());
+    let is_cell = line.len() <= 3 && line.contains(|c: char| c.is_ascii_digit());
+    Ok(Some(match line.as_str() {
+        "undo" | "prev" | "p" if explores => Probe::Undo,
+        "next" | "n" if explores => Probe::Onward,
+        "bot" if explores => Probe::Bot,
+        "game" | "return" if explores && replay.length() > 0 => Probe::Return,
+        _ if is_cell && (explores || line.contains(char::is_alphabetic)) => Probe::Play(replay.exhibit().board().grid().parse_cell(&line)?),
+        _ => return Ok(None),
     }))
 }
 
@@ -217,6 +269,7 @@ fn on_page(page: &Page, word: &str) -> Option<Action> {
             let games = matches!(results.sheet, Sheet::Games(_)).then(|| results.games())?;
             Some(Action::Fetch(Query::Replay { game: games.get(index()?)?.game, review: false }))
         }
+        Page::Shelf(_) => Some(Action::Unshelve(index()?)),
         Page::Link(_) => None,
     }
 }

@@ -9,7 +9,7 @@ pub(super) fn text(voice: Voice) -> String {
 
 const GAMES: &str = "\
 Starting a game (each may name a variant, a clock such as 1+2, a level, x or o;
-days a move such as 3d, a match such as bo3, or rated):
+days a move such as 3d, a match such as bo3, rated, or swap2):
   play              quick match; the bot steps in if nobody comes
   bot               the bot, now; also while you wait, or for an opponent who is gone
   open, invite      a game listed in the lobby, or one for a friend
@@ -23,6 +23,7 @@ Your games:
   back, resume      leave one standing, or go back to one
 Playing:
   b2                a move: column letter and row number; on 3x3 also 1 to 9
+  take x, take o, take two  your choice in a swap2 opening
   draw, takeback, again     offer a draw, a takeback or a rematch
   again TERMS       propose a rematch on other terms
   yes, no           answer an offer, a proposal or a challenge
@@ -62,5 +63,10 @@ Looking back:
   top [VARIANT], profile, older, newer, replay [GAME], review [GAME]
   next, prev, first, last, NUMBER     step through a replay
   latest            the last of a game's rematches
-  save [FILE], svg  save the game as a record, or as a picture
-Anywhere: show, back, name NEW-NAME, help, quit (an unfinished game is kept)";
+  save [FILE], svg, sgf, psq    save the game as a record, a picture, SGF or .psq
+Exploring:
+  explore, try      what each cell is worth; find a better move than a mistake
+  b2, undo, bot     play a side line; go back along it; have the bot answer
+  share, back       a link to this place; return to the game
+  analyse VARIANT   an empty board
+Anywhere: show, back, name NEW-NAME, rows up, rows down, help, quit (an unfinished game is kept)";

@@ -302,6 +302,7 @@ fn is_early(command: &Command, model: &Model) -> bool {
     let bot_thinks = their_turn && model.table().is_some_and(|table| table.is_against_bot());
     match command {
         Command::Move(_)
+        | Command::Act(Action::Deed(Deed::Choose(_)))
         | Command::Act(Action::Deed(Deed::Offer(Offer::Rematch)) | Action::Deed(Deed::Hint)) => {
             not_begun || their_turn
         }

@@ -4,13 +4,14 @@ use noughts_rules::Mark;
 
 use super::voice::Voice;
 use super::{aloud, board, speech, standings};
-use crate::model::{Model, Page, PlayerPage, Replay, Roster, SignInLink, Verdicts};
+use crate::model::{Model, Page, PlayerPage, Replay, Roster, SignInLink, Study, Trial, Verdicts};
 use crate::printable::printable;
-use crate::views::commentary;
+use crate::views::coaching;
 use crate::wire::{Leaderboard, Rank};
 use crate::words;
 
 pub(super) const LATEST: &str = "A rematch followed this game. `latest` goes to the last one.";
+const EXPLORE: &str = "Type a cell to play it instead, `explore` for what each is worth, or `try` to try a mistake again.";
 
 /// What to print for `page`, given the page printed `before` it.
 pub(super) fn news(model: &Model, page: &Page, before: Option<&Page>, voice: Voice) -> Vec<String> {
@@ -25,6 +26,15 @@ pub(super) fn news(model: &Model, page: &Page, before: Option<&Page>, voice: Voi
             standings::results(results, model.link().me().map(|me| me.id), voice)
         }
         (Page::Link(link), _) => sign_in(link, voice),
+        (Page::Shelf(shelf), _) => {
+            let heading = format!("{} games in this file:", shelf.len());
+            [heading].into_iter().chain(shelf.titles()).chain(["Type a number to open that game.".into()]).collect()
+        }
+        (Page::Replay(now), before) if let Some(study) = now.study() => {
+            let is_new = !matches!(before, Some(Page::Replay(before)) if before.study().is_some());
+            let how = "Type a move for the side to move; undo, next, bot, try, share or back.";
+            is_new.then(|| how.into()).into_iter().chain(analysis(now, study, voice)).collect()
+        }
         (Page::Replay(now), Some(Page::Replay(before))) if now.exhibit() == before.exhibit() => {
             replay_news(now, before, voice)
         }
@@ -32,7 +42,7 @@ pub(super) fn news(model: &Model, page: &Page, before: Option<&Page>, voice: Voi
             let game = replay.exhibit();
             let [x, o] = Mark::BOTH.map(|mark| format!("{mark} {}", game.name(mark)));
             let (variant, moves) =
-                (game.board().variant(), words::count(replay.length() as u32, "move"));
+                (game.rules(), words::count(replay.length() as u32, "move"));
             let mut lines = vec![format!("{x} v {o}, {variant}, {moves}. {}.", game.result())];
             if replay.is_judging() {
                 lines.push("Judging the moves...".into());
@@ -41,6 +51,7 @@ pub(super) fn news(model: &Model, page: &Page, before: Option<&Page>, voice: Voi
                     "Type next, prev, first, last or a move's number; review, save, svg or back."
                         .into(),
                 );
+                lines.extend((voice.is_personal() && game.can_be_judged()).then(|| EXPLORE.into()));
                 lines.push(step(replay, replay.ply(), voice));
             }
             lines.extend((game.next().is_some() && voice.is_personal()).then(|| LATEST.into()));
@@ -63,10 +74,12 @@ fn replay_news(now: &Replay, before: &Replay, voice: Voice) -> Vec<String> {
                 Some(verdict) => {
                     format!("Move {ply}. {} {verdict}", speech::played(&now.board(ply)))
                 }
-                None => format!("{ply:>3}. {}", commentary::judged_move(now, ply)),
+                None => format!("{ply:>3}. {}", coaching::judged_move(now, ply)),
             };
             let mut lines: Vec<_> = (1..=now.length()).map(judged).collect();
-            lines.extend([step(now, now.ply(), voice), review.summary.clone()]);
+            let swings = String::from_iter(coaching::swings(now, 9).iter().map(|level| format!(" {}", level + 1)));
+            lines.extend((voice.is_personal() && !swings.is_empty()).then(|| format!("X's game after each move, from 1 (lost) to 9 (won):{swings}.")));
+            lines.extend([step(now, now.ply(), voice)].into_iter().chain(coaching::summary(now)));
             lines.extend(
                 (!review.exact).then(|| "These verdicts are the engine's estimate.".into()),
             );
@@ -81,12 +94,28 @@ pub(super) fn step(replay: &Replay, ply: usize, voice: Voice) -> String {
         let board = replay.board(ply);
         let played =
             if ply == 0 { speech::position(&board, voice) } else { speech::played(&board) };
-        let said = [Some(played), aloud::verdict(replay, ply), aloud::completed_line(&board)];
+        let said = [Some(played), aloud::verdict(replay, ply), coaching::lesson(replay, ply), aloud::completed_line(&board)];
         let said = said.into_iter().flatten();
         return format!("Move {ply} of {}. {}", replay.length(), Vec::from_iter(said).join(" "));
     }
-    let (board, said) = (board::draw(&replay.board(ply)), commentary::judged_move(replay, ply));
-    format!("\n{board}\nMove {ply} of {}: {said}.", replay.length())
+    // A script's boards hold nothing but marks.
+    let labels = if voice.is_personal() && ply == replay.ply() { coaching::labels(replay) } else { Vec::new() };
+    let (board, said) = (board::draw_with(&replay.board(ply), &labels), coaching::judged_move(replay, ply));
+    let lesson = coaching::lesson(replay, ply).map(|lesson| format!("\n{lesson}")).unwrap_or_default();
+    format!("\n{board}\nMove {ply} of {}: {said}.{lesson}", replay.length())
+}
+
+/// Nothing until the engine has had its say.
+fn analysis(replay: &Replay, study: &Study, voice: Voice) -> Vec<String> {
+    /// As many as a 3x3 board has.
+    const MAX_NAMED: usize = 9;
+    if study.is_busy() {
+        return Vec::new();
+    }
+    let board = (!voice.spoken).then(|| format!("\n{}", board::draw_with(&replay.shown(), &coaching::labels(replay))));
+    let has_failed = matches!(study.trial(), Some(Trial::Judged(tried)) if tried.errs());
+    let rest = if has_failed { vec!["Type `try` for another try.".into()] } else { coaching::prospects(replay, study, MAX_NAMED) };
+    board.into_iter().chain(coaching::situation(replay, study)).chain(rest).collect()
 }
 
 fn leaderboard(top: &Leaderboard, voice: Voice) -> Vec<String> {

@@ -6,7 +6,7 @@ use ratatui::layout::Rect;
 use ratatui::text::Span;
 
 use super::canvas::{Canvas, Click, FAINT, Hint, PLAIN, fitted, wrap};
-use super::menu::{TIME_CONTROLS, cycle, next_variant};
+use super::menu::{TIME_CONTROLS, cycle, next_rules, rules_name};
 use super::overlay::frame;
 use super::question::Reply;
 use crate::model::{Action, Model};
@@ -41,7 +41,7 @@ impl Form {
     pub(super) fn new(model: &Model) -> Form {
         let (variant, clock) = (model.settings().variant, model.settings().clock);
         Form {
-            plan: Plan { variant, clock, ..Plan::default() },
+            plan: Plan { variant, clock, opening: model.settings().opening, ..Plan::default() },
             name: String::new(),
             field: Field::Name,
         }
@@ -101,7 +101,7 @@ impl Form {
                 plan.format = cycle(&[Format::Arena, Format::RoundRobin], plan.format, step)
             }
             Field::Minutes => plan.minutes = cycle(&MINUTES, plan.minutes, step),
-            Field::Variant => plan.variant = next_variant(plan.variant, step),
+            Field::Variant => (plan.variant, plan.opening) = next_rules((plan.variant, plan.opening), step),
             Field::Clock => {
                 let clocks = TIME_CONTROLS.iter().filter_map(|it| it.parse::<TimeControl>().ok());
                 let clocks = Vec::from_iter(clocks.map(Some));
@@ -133,7 +133,7 @@ impl Form {
                 "Games in play at the end are played out, and count.",
             ),
             Field::Variant => {
-                ("Game", &plan.variant.to_string(), &words::goal(&plan.variant.into()))
+                ("Game", &rules_name(plan.variant, plan.opening), &words::goal(&plan.variant.into()))
             }
             Field::Clock => {
                 let clock = plan.time_control().map(|clock| clock.to_string());

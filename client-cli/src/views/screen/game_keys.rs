@@ -2,7 +2,7 @@
 
 use crossterm::event::KeyCode::{self, Char, Enter, Esc};
 use noughts_protocol::Offer;
-use noughts_rules::Cell;
+use noughts_rules::{Cell, Take};
 
 use super::canvas::{Hint, key};
 use super::cursor::Cursor;
@@ -10,7 +10,7 @@ use super::keys::{Response, direction, record_key};
 use super::overlay::Topic;
 use super::question::{Question, Wanted};
 use super::typing::{is_column, plays};
-use crate::model::{Action, Deed, Errand, Model, Prompt, Role, Table, Whom};
+use crate::model::{Action, Deed, Errand, Model, Probe, Prompt, Role, Table, Whom};
 use crate::views::{caution, rules};
 use crate::wire::Named;
 
@@ -38,6 +38,10 @@ pub(super) fn respond(
         return Response::Ask(question);
     }
     Response::Ask(match code {
+        Char(digit @ '1'..='3') if table.is_choosing() => {
+            return Response::Act(Action::Deed(Deed::Choose([Take::X, Take::O, Take::Two][digit as usize - '1' as usize])));
+        }
+        Char('x') if table.game().is_over() => return Response::Act(Action::Probe(Probe::Begin)),
         Char(digit @ '1'..='9') if plays && grid.takes_digits() => {
             cursor.point_at(Cell(digit as u16 - '1' as u16));
             return Response::Act(Action::Deed(Deed::Move(cursor.cell())));
@@ -167,6 +171,10 @@ fn simple(code: KeyCode) -> Option<Action> {
 pub(super) fn hints(model: &Model, table: &Table) -> Vec<Hint> {
     if model.rewound().is_some() {
         return vec![(KeyCode::Left, "previous"), (KeyCode::Right, "next"), (KeyCode::End, "live")];
+    }
+    if let Some(stage) = table.game().stage().filter(|_| table.is_choosing()) {
+        let choices = [key('1', "take X"), key('2', "take O"), key('3', "lay two more")];
+        return choices.into_iter().take(stage.choices().len()).chain([key('r', "rules"), key('x', "resign")]).collect();
     }
     let is_friendly = table.game().tournament.is_none();
     let mut hints = match table.prompt(model.now()) {

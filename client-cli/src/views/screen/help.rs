@@ -42,7 +42,7 @@ const OVER: Keys = &[
     ("n", "after a rematch: the latest game"),
     ("t  m", "chat, mute the chat"),
     ("f  !", "their profile; report the game"),
-    ("p  v", "replay, review"),
+    ("p  v  x", "replay, review, explore"),
     ("w  e", "save a record, a picture"),
 ];
 const LIST: Keys = &[
@@ -55,10 +55,21 @@ const LIST: Keys = &[
 ];
 const REPLAY: Keys = &[
     ("arrows hjkl", "step; Home and End jump"),
-    ("v", "review: ! marks a better move"),
+    ("v", "review: ! is better, 1 2 3 what follows"),
+    ("t  x, click", "try a mistake again; explore other moves"),
+    ("y", "a link to this move"),
     ("w  e", "save as a record, as a picture"),
     ("n", "the latest of its rematches"),
     ("r", "the rules"),
+];
+const ANALYSIS: Keys = &[
+    ("arrows", "move the cursor"),
+    ("Enter, click", "play there, for the side to move"),
+    ("b2 Enter  1-9", "play a cell by its name, or its digit"),
+    ("u  ]", "a move back; the game's next move"),
+    ("p", "have the bot answer, or stop that"),
+    ("t  y", "try a mistake again; a link to this line"),
+    ("x  Esc", "return to the game"),
 ];
 const WATCHING: Keys = &[
     ("left right", "step back through the game, and on"),
@@ -96,13 +107,14 @@ const IN_TOURNAMENT: Keys = &[
 ];
 const EVERYWHERE: Keys = &[
     ("a", "the next game that needs you"),
-    ("s", "turn the bell on or off"),
+    ("s  #", "bell on or off; rows from top or bottom"),
     ("F2", "the rules"),
     ("Esc  q", "go back, quit"),
 ];
 
 pub(super) fn draw(canvas: &mut Canvas, area: Rect, model: &Model) {
     let keys = match (model.pages().last(), model.scene()) {
+        (Some(Page::Replay(replay)), _) if replay.study().is_some() => ANALYSIS,
         (Some(Page::Replay(_)), _) => REPLAY,
         (Some(Page::Link(_)), _) => &[],
         (Some(Page::Results(_)), _) => RESULTS,

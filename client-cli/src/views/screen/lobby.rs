@@ -48,12 +48,13 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, model: &Model, focus: &Focus
         canvas.line(&mut area, "");
     }
     let mut list = Rect { x: area.x + MENU_WIDTH + 2, width: area.width - MENU_WIDTH - 2, ..area };
-    let mut for_groups = Vec::from_iter(menu::for_groups(model).map(Row::Choice));
-    if !for_groups.is_empty() {
-        for_groups.insert(0, Row::Heading("For a group"));
-        let foot = take_bottom(&mut list, for_groups.len() as u16);
-        draw_choices(canvas, foot, model, focus, for_groups);
+    let mut extras = Vec::from_iter(menu::for_groups(model).map(Row::Choice));
+    if !extras.is_empty() {
+        extras.insert(0, Row::Heading("For a group"));
     }
+    extras.insert(0, Row::Choice(menu::ANALYSIS));
+    let foot = take_bottom(&mut list, extras.len() as u16);
+    draw_choices(canvas, foot, model, focus, extras);
     draw_list(canvas, list, model, focus);
     draw_menu(canvas, Rect { width: MENU_WIDTH, ..area }, model, focus, roomy);
 }

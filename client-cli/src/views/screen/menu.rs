@@ -2,13 +2,13 @@
 
 use crossterm::event::KeyCode;
 use noughts_protocol::TimeControl;
-use noughts_rules::{Level, Variant};
+use noughts_rules::{Level, Opening, Variant};
 
 use super::keys::{Response, common_key, direction};
 use super::overlay::Topic;
 use super::question::{Question, Wanted};
 use crate::model::{Action, Entry, Model, Query};
-use crate::{Opponent, Ticket, words};
+use crate::{Opponent, Play, Spot, Ticket, words};
 
 const GAMES: [(char, &str); 8] = [
     ('p', "Quick match"),
@@ -30,11 +30,12 @@ const YOURS: [(char, &str); 4] = [
 ];
 /// These stand under the list of games, since the menu fills the smallest window.
 const FOR_GROUPS: [(char, &str); 2] = [('z', "Organise a tournament"), ('x', "Wall of live games")];
+pub(super) const ANALYSIS: (char, &str) = ('=', "Analysis board");
 /// The web page offers the same, since a quick match pairs equal time controls only.
 pub(super) const TIME_CONTROLS: [&str; 5] = ["untimed", "0.5+1", "1+2", "3+2", "10+5"];
 const DAYS: [u8; 3] = [1, 3, 7];
 const MATCHES: [Option<u8>; 5] = [None, Some(3), Some(5), Some(7), Some(9)];
-const VARIANTS: [&str; 6] = ["classic", "ultimate", "gomoku", "misere", "4x4x4", "6x6x4"];
+const VARIANTS: [&str; 7] = ["classic", "ultimate", "gomoku", "misere", "exact5", "4x4x4", "6x6x4"];
 
 /// What the lobby's highlight is on. It names a listed game, not a row, as rows come and go.
 #[derive(Clone, PartialEq)]
@@ -65,7 +66,7 @@ pub(super) fn entries(model: &Model) -> Vec<Entry> {
 pub(super) fn picked(model: &Model, key: char) -> Option<String> {
     let settings = model.settings();
     Some(match key {
-        'v' => settings.variant.to_string(),
+        'v' => rules_name(settings.variant, settings.opening),
         'm' if let Some(days) = settings.stakes.days => words::count(days.into(), "day"),
         'm' => settings.clock.map_or(TIME_CONTROLS[0].into(), |clock| clock.to_string()),
         'e' => {
@@ -88,10 +89,21 @@ pub(super) fn next_variant(current: Variant, step: isize) -> Variant {
     cycle(&VARIANTS.map(|name| name.parse().unwrap_or_default()), current, step)
 }
 
+/// Each variant, and after them those with an opening.
+pub(super) fn next_rules(current: (Variant, Option<Opening>), step: isize) -> (Variant, Option<Opening>) {
+    let plain = VARIANTS.map(|name| (name.parse().unwrap_or_default(), None));
+    let opened = [Variant::GOMOKU, Variant::EXACT5].map(|variant| (variant, Some(Opening::Swap2)));
+    cycle(&[&plain[..], &opened].concat(), current, step)
+}
+
+pub(super) fn rules_name(variant: Variant, opening: Option<Opening>) -> String {
+    opening.map_or(variant.to_string(), |opening| format!("{variant} {opening}"))
+}
+
 fn turn_picker(model: &Model, key: char, step: isize) -> Option<Action> {
     let mut settings = model.settings();
     match key {
-        'v' => settings.variant = next_variant(settings.variant, step),
+        'v' => (settings.variant, settings.opening) = next_rules((settings.variant, settings.opening), step),
         'm' => {
             let clocks = TIME_CONTROLS.map(|clock| (clock.parse::<TimeControl>().ok(), None));
             let paces = [&clocks[..], &DAYS.map(|days| (None, Some(days)))].concat();
@@ -111,6 +123,7 @@ impl Focus {
         let menu: Vec<_> = groups(model)
             .concat()
             .into_iter()
+            .chain([ANALYSIS])
             .chain(for_groups(model))
             .map(|(key, _)| key)
             .collect();
@@ -169,7 +182,8 @@ fn choose(model: &Model, key: char) -> Response {
         'i' => play(Opponent::Friend),
         'f' => Action::Who(None),
         'y' => Action::Handover,
-        't' => Action::Local(model.settings().play(Opponent::Anyone)),
+        't' => Action::Local(Play { opening: None, ..model.settings().play(Opponent::Anyone) }),
+        '=' => Action::Analyse(Spot::start(variant), None),
         'w' => Action::Watch(None),
         'r' => Action::Fetch(Query::Leaderboard(variant)),
         'g' => return model.link().me().map(|me| games_of(me.id.into())).into(),

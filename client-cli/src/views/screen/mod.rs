@@ -24,6 +24,7 @@ mod pages;
 mod paste;
 mod people;
 mod question;
+mod replay;
 mod results;
 mod standings;
 mod terminal;

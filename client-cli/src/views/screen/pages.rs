@@ -1,25 +1,19 @@
-//! The leaderboard, a player's games and the replay, with their keys.
+//! The leaderboard, a player's games and a file's, with their keys.
 
 use crossterm::event::KeyCode::{self, End, Enter, Esc, Home, Left, Right};
-use noughts_bot::Verdict;
-use noughts_rules::Mark;
 use ratatui::layout::Rect;
 use ratatui::text::Span;
 
-use super::board::Picture;
-use super::canvas::{
-    ALARM, ASKING, Canvas, Click, FAINT, Hint, PLAIN, STRONG, TooSmall, centred, fitted, key,
-    mark_style, scroll,
-};
-use super::geometry::Geometry;
-use super::keys::{Response, direction, record_key};
+use super::canvas::{ASKING, Canvas, Click, FAINT, Hint, TooSmall, centred, fitted, scroll};
+use super::keys::{Response, direction};
 use super::menu::next_variant;
-use super::{people, results, waiting};
-use crate::model::{Action, Model, Page, PlayerPage, Query, Replay, Verdicts};
-use crate::views::commentary;
+use super::{people, replay, results, waiting};
+use crate::model::{Action, Model, Page, PlayerPage, Query};
 use crate::wire::{Leaderboard, Rank};
 use crate::words;
 
+/// The rows that a page key moves by.
+const JUMP: isize = 15;
 /// Ratings listed above a player's games.
 const MAX_RATINGS: usize = 6;
 /// Lines of the record against them: the total, and the variants most played.
@@ -42,6 +36,7 @@ fn choices(page: &Page) -> Vec<Action> {
             let profile = |id| Action::Fetch(Query::Player { id, trail: Vec::new() });
             roster.people.items.iter().map(|person| profile(person.id.into())).collect()
         }
+        Page::Shelf(shelf) => (0..shelf.len()).map(Action::Unshelve).collect(),
         Page::Replay(_) | Page::Link(_) | Page::Results(_) => Vec::new(),
     }
 }
@@ -50,14 +45,7 @@ fn choices(page: &Page) -> Vec<Action> {
 pub(super) fn respond(model: &Model, page: &Page, row: &mut usize, code: KeyCode) -> Response {
     let choices = choices(page);
     Response::Act(match (page, direction(code), code) {
-        (Page::Replay(replay), Some((down, right)), _) => {
-            Action::Step(replay.ply().saturating_add_signed(down + right))
-        }
-        (Page::Replay(replay), _, Enter | KeyCode::Char(' ')) => Action::Step(replay.ply() + 1),
-        (Page::Replay(_), _, Home) => Action::Step(0),
-        (Page::Replay(replay), _, End) => Action::Step(replay.length()),
-        (Page::Replay(_), _, KeyCode::Char('n')) => Action::Latest,
-        (Page::Replay(_), ..) => return record_key(code),
+        (Page::Replay(replay), ..) => return replay::respond(model, replay, code),
         (Page::Results(results), ..) => return results::respond(results, row, code),
         (Page::Leaderboard(top), Some((0, step)), _) => {
             *row = 0;
@@ -69,6 +57,11 @@ pub(super) fn respond(model: &Model, page: &Page, row: &mut usize, code: KeyCode
         (Page::Player(_), Some((0, step)), _) => {
             *row = 0;
             if step > 0 { Action::OlderGames } else { Action::NewerGames }
+        }
+        (_, _, KeyCode::PageUp | KeyCode::PageDown | Home | End) => {
+            let jump = match code { KeyCode::PageUp => -JUMP, KeyCode::PageDown => JUMP, Home => isize::MIN, _ => isize::MAX };
+            *row = row.saturating_add_signed(jump).min(choices.len().saturating_sub(1));
+            return Response::Nothing;
         }
         (_, Some((down, _)), _) => {
             *row = row.saturating_add_signed(down).min(choices.len().saturating_sub(1));
@@ -88,7 +81,11 @@ pub(super) fn draw(
 ) -> Result<Vec<Hint>, TooSmall> {
     let list = &mut centred(area, 78, 34);
     let (rows, mut hints) = match page {
-        Page::Replay(replay) => return draw_replay(canvas, area, replay),
+        Page::Replay(replay) => return replay::draw(canvas, area, replay),
+        Page::Shelf(shelf) => {
+            canvas.heading(list, &format!("{} games in this file", shelf.len()));
+            (shelf.titles().collect(), vec![(Enter, "open"), (Esc, "back")])
+        }
         Page::Leaderboard(top) => leaderboard(canvas, list, top),
         Page::Player(page) => player(canvas, list, page),
         Page::People(roster) => people::list(canvas, list, model, roster),
@@ -170,63 +167,3 @@ fn player(canvas: &mut Canvas, area: &mut Rect, page: &PlayerPage) -> (Vec<Strin
     )
 }
 
-fn draw_replay(canvas: &mut Canvas, area: Rect, replay: &Replay) -> Result<Vec<Hint>, TooSmall> {
-    let (game, board) = (replay.exhibit(), replay.board(replay.ply()));
-    let (geometry, mut panel) = Geometry::fit(&board, area)?;
-    let fault =
-        replay.judgement(replay.ply()).filter(|judgement| judgement.verdict != Verdict::Best);
-    let advised = fault.map_or(&[][..], |judgement| &judgement.best);
-    Picture { board: &board, cursor: None, to_move: false, advised, ended: false, unsent: None }
-        .draw(canvas, &geometry);
-
-    let panel = &mut panel;
-    canvas.heading(panel, &format!("Replay: {}", board.variant()));
-    for mark in Mark::BOTH {
-        let name = game.name(mark);
-        canvas
-            .line(panel, vec![Span::styled(format!("{mark} "), mark_style(mark)), Span::raw(name)]);
-    }
-    canvas.text(panel, game.result(), STRONG);
-    match replay.verdicts() {
-        Some(Verdicts::Coming { done, total }) => {
-            canvas.text(panel, &format!("Judging: {done} of {total}"), ASKING)
-        }
-        Some(Verdicts::Ready(review)) => {
-            canvas.text(panel, &review.summary, ASKING);
-            canvas.text(
-                panel,
-                if review.exact { "By perfect play." } else { "By the engine's estimate." },
-                FAINT,
-            );
-        }
-        None => {}
-    }
-    canvas.line(panel, "");
-    canvas.text(panel, &format!("{}.", commentary::judged_move(replay, replay.ply())), STRONG);
-    canvas.heading(panel, &format!("Move {} of {}", replay.ply(), replay.length()));
-    let first = scroll(replay.ply().saturating_sub(1), replay.length(), panel.height);
-    for (index, &cell) in
-        game.board().moves().iter().enumerate().skip(first).take(panel.height.into())
-    {
-        let (mark, ply) = (Mark::at_ply(index), index + 1);
-        let verdict = replay.judgement(ply).map(|judgement| judgement.verdict);
-        let style = if matches!(verdict, Some(Verdict::Mistake | Verdict::Blunder)) {
-            ALARM
-        } else {
-            FAINT
-        };
-        let spans = vec![
-            Span::styled(format!("{ply:>3}. "), FAINT),
-            Span::styled(format!("{mark} "), mark_style(mark)),
-            Span::styled(format!("{:<4}", board.grid().cell_name(cell)), PLAIN),
-            Span::styled(verdict.map_or("", words::verdict), style),
-        ];
-        canvas.choice(panel, spans, ply == replay.ply(), Click::Act(Action::Step(ply)));
-    }
-    let review = replay.verdicts().is_none().then_some(key('v', "review"));
-    let steps = [(Left, "previous"), (Right, "next")]
-        .into_iter()
-        .chain(game.next().map(|_| key('n', "latest game")))
-        .chain(review);
-    Ok(steps.chain([key('w', "save"), key('e', "picture"), (Esc, "back")]).collect())
-}

@@ -5,7 +5,7 @@ use noughts_protocol::{ChatText, Name, PlayerId, TournamentId};
 use noughts_rules::Cell;
 
 use super::layouts::latin;
-use crate::model::{Action, Deed, Model, Motion, Role};
+use crate::model::{Action, Deed, Model, Motion, Probe, Role};
 use crate::printable::printable;
 use crate::profile::Settings;
 use crate::views::{terms, tournament};
@@ -30,6 +30,8 @@ pub(super) enum Wanted {
     Cell {
         at_once: bool,
     },
+    /// A cell at the analysis board.
+    Probe,
     Invite,
     Name,
     /// The name, asked before a friend sees it.
@@ -129,7 +131,7 @@ impl Wanted {
     fn label(self) -> &'static str {
         match self {
             Wanted::Chat => "Say:",
-            Wanted::Cell { .. } => "Move, such as b2:",
+            Wanted::Cell { .. } | Wanted::Probe => "Move, such as b2:",
             Wanted::Introduction => "Your name, for your friend to see:",
             Wanted::Invite => "Invite code or link:",
             Wanted::Name => "Your name:",
@@ -170,7 +172,14 @@ impl Wanted {
             Wanted::Report => Action::Deed(Deed::Report(Some(typed.to_owned()))),
             Wanted::Bot(id) => Action::Tournament(id, Motion::AddBot(tournament::level(typed)?)),
             Wanted::Name => Action::Rename(typed.parse()?),
-            Wanted::Variant => Action::Configure(Settings { variant: typed.parse()?, ..settings }),
+            Wanted::Variant => {
+                let Play { variant, opening, .. } = terms::read(typed, settings.play(Opponent::Anyone))?;
+                Action::Configure(Settings { variant, opening, ..settings })
+            }
+            Wanted::Probe => {
+                let grid = model.board().ok_or("The board is gone.")?.grid();
+                Action::Probe(Probe::Play(grid.parse_cell(&String::from_iter(typed.chars().map(latin)))?))
+            }
             Wanted::TimeControl => {
                 let (clock, days) = if typed.contains(['d', 'D']) {
                     (None, terms::read(typed, Play::default())?.days)

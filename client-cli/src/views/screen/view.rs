@@ -21,7 +21,7 @@ use super::question::{Question, Wanted};
 use super::{
     ascii, foot, form, game, game_keys, hall, hall_keys, lobby, pages, paste, waiting, wall,
 };
-use crate::model::{Action, Deed, LinkState, Model, Note, Page, Role, Scene, Table};
+use crate::model::{Action, Deed, LinkState, Model, Note, Page, Probe, Role, Scene, Table};
 use crate::{SignIn, words};
 
 const SMALLEST: (u16, u16) = (60, 20);
@@ -371,6 +371,9 @@ impl View {
         if let Ok(action) = dialogue.key(model, code, is_click) {
             return action;
         }
+        if plain == KeyCode::Char('#') {
+            return Some(Action::RowsUp(!model.settings().rows_up));
+        }
         let response = match (model.pages().last().zip(self.highlight.row_mut()), model.scene()) {
             (Some((page, row)), _) => pages::respond(model, page, row, plain),
             (None, Scene::Lobby) if model.is_in_hall() && dialogue.guard.is_deaf(now) => {
@@ -444,6 +447,10 @@ impl View {
                 dialogue.typing.end();
                 dialogue.question.take_if(|question| !question.outlasts_game());
                 Some(Action::Deed(Deed::Move(cell)))
+            }
+            (_, Some(Click::Cell(cell))) if is_press && is_stepping(model) && dialogue.is_free() => {
+                dialogue.message.clear();
+                Some(Action::Probe(Probe::Play(cell)))
             }
             (MouseEventKind::Moved, Some(Click::Cell(cell))) if on_board => {
                 self.cursor.point_at(cell);

@@ -66,7 +66,7 @@ pub(super) fn require_in_time(
     match is_late.then(|| game.overdue(view.moment(table, view.judged_at(game, at)))).flatten() {
         Some(ended) => {
             speaker.into_iter().for_each(|_| Rare::FlagFellBeforeRequest.reached());
-            Err(Stop::first(with_results(view, ended, Some(game.position.turn()))?))
+            Err(Stop::first(with_results(view, ended, Some(game.turn()))?))
         }
         None => Ok(()),
     }

@@ -1,7 +1,7 @@
 //! A seated player's commands during a game.
 
 use noughts_protocol::{GameId, Offer, Refusal};
-use noughts_rules::Mark;
+use noughts_rules::{Mark, Take};
 
 use super::access::{Caller, state_again};
 use super::deadline::seat_of;
@@ -17,6 +17,7 @@ use crate::hub::view::View;
 #[derive(Clone, Copy)]
 pub(super) enum Action {
     Move(Move),
+    Choose(Take),
     Resign,
     Claim,
     Offer(Offer),
@@ -28,12 +29,13 @@ pub(super) fn act(view: &View, caller: Caller, id: GameId, action: Action) -> De
     let _span = tracing::debug_span!("game", %id).entered();
     let (table, mark) = seat_of(view, caller, id)?;
     let game = table.game();
-    let is_move = matches!(action, Action::Move(_));
+    let is_move = matches!(action, Action::Move(_) | Action::Choose(_));
     let at = if is_move { caller.at } else { view.judged_at(game, caller.at) };
     let moment = view.moment(table, at);
     let changed = match action {
         Action::Move(asked) if game.has_move(mark, asked) => None,
         Action::Move(asked) => Some(game.play(mark, asked, moment)?),
+        Action::Choose(take) => game.choose(mark, take, moment)?,
         Action::Resign => Some(game.resign(mark, moment)?),
         Action::Claim => {
             require_claimable(view, table, mark, at)?;
@@ -69,7 +71,7 @@ fn require_claimable(view: &View, table: &Table, mark: Mark, at: Time) -> Result
         None if table.game().is_slow() => {
             "A slow game cannot be claimed. It ends by itself when a move is overdue."
         }
-        None if table.game().is_rated() && table.game().position.turn() == mark => {
+        None if table.game().is_rated() && table.game().turn() == mark => {
             "A rated game can be claimed only on your opponent's turn. Make your move first."
         }
         None => {

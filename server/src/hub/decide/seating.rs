@@ -1,7 +1,7 @@
 //! Opening a game and taking a seat in one.
 
 use noughts_protocol::{GameId, Invite, MarkChoice, PlayerId, Refusal};
-use noughts_rules::{ByMark, Level, Variant};
+use noughts_rules::{ByMark, Level, Opening, Variant};
 use rand::RngExt;
 use rand::rngs::StdRng;
 
@@ -117,7 +117,7 @@ pub(super) fn add_bot(view: &View, caller: Caller, id: GameId, level: Level) -> 
         let sentence = "The bot takes no seat in a slow game, a challenge or a tournament's game.";
         return Err(not_allowed(sentence).into());
     }
-    require_known_terms(view, caller, old.terms.variant, Some(level))?;
+    require_known_terms(view, caller, (old.terms.variant, old.terms.opening), Some(level))?;
     let displaced = game.displaced.map(|displaced| displaced.player);
     if let Some(player) = displaced {
         if table.claims(&around)[mark].is_none_or(|from| from > view.now.time) {
@@ -148,7 +148,7 @@ pub(super) fn require_playable(
     terms: Terms,
     bot: Option<Level>,
 ) -> Result<(), Refusal> {
-    require_known_terms(view, caller, terms.variant, bot)?;
+    require_known_terms(view, caller, (terms.variant, terms.opening), bot)?;
     if bot.is_some() && (terms.days.is_some() || terms.is_rated()) {
         return Err(not_allowed("A game against the bot can be neither slow nor rated."));
     }
@@ -159,12 +159,12 @@ pub(super) fn require_playable(
 pub(super) fn require_known_terms(
     view: &View,
     caller: Caller,
-    variant: Variant,
+    (variant, opening): (Variant, Option<Opening>),
     bot: Option<Level>,
 ) -> Result<(), Refusal> {
     let addressee = caller.addressee(view);
     require_known(
-        addressee.knows_variant(variant) && bot.is_none_or(|level| addressee.knows_level(level)),
+        addressee.knows_rules(variant, opening) && bot.is_none_or(|level| addressee.knows_level(level)),
     )
 }
 

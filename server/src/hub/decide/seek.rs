@@ -46,7 +46,7 @@ pub(super) fn seek(
     // Their game against the bot lasts until the seek has found something.
     let mut to_be_ended = games.clone();
     make_way(view, player, Kind { is_quick: true, has_bot: false }, &mut to_be_ended)?;
-    require_known_terms(view, caller, kind.0, level)?;
+    require_known_terms(view, caller, (kind.0, kind.2), level)?;
     require_own_room(
         view,
         caller,
@@ -84,7 +84,7 @@ pub(super) fn pair(view: &View, player: PlayerId, luck: Luck) -> Decided {
         Rare::SeekLostItsSocket.reached();
         return Ok(end_seek(player));
     }
-    let ((variant, clock), now) = (seek.kind, view.now.time);
+    let ((variant, clock, opening), now) = (seek.kind, view.now.time);
     let partner = view.lobby.partner(seek, now).filter(|_| prospects.is_ours);
     match prospects.vacancy.filter(|_| partner.is_none() && !prospects.store_is_down) {
         Some(vacancy) => return take_seat(view, player, vacancy),
@@ -109,7 +109,7 @@ pub(super) fn pair(view: &View, player: PlayerId, luck: Luck) -> Decided {
     let sitters = arrange(Sitter::person(own.seat(variant)), mark, Some(opponent), &mut luck.rng());
     let game = Game::open(
         view.commit.next_game_id(),
-        Terms::quick_match(variant, clock),
+        Terms::quick_match(variant, clock).opened_by(opening),
         None,
         sitters,
         view.now,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use noughts_protocol::{
     ClientMessage, ErrorCode, Format, PlayerId, Refusal, TimeControl, Title, TournamentId,
 };
-use noughts_rules::{Level, Variant};
+use noughts_rules::{Level, Opening, Variant};
 use rand::RngExt;
 
 use super::access::{Caller, Luck, account, require_unlocked, venue};
@@ -31,6 +31,7 @@ pub(super) struct Plan {
     pub name: Title,
     pub format: Format,
     pub variant: Variant,
+    pub opening: Option<Opening>,
     pub clock: TimeControl,
     pub minutes: Option<f64>,
     pub private: bool,
@@ -38,13 +39,13 @@ pub(super) struct Plan {
 }
 
 pub(super) fn organise(view: &View, caller: Caller, plan: Plan, luck: Luck) -> Decided {
-    let Plan { name, format, variant, clock, minutes, private, rated } = plan;
+    let Plan { name, format, variant, opening, clock, minutes, private, rated } = plan;
     if name::is_blank(name.as_str()) {
         let sentence = "A tournament's name needs at least one character that shows.";
         return Err(Refusal::new(ErrorCode::BadName, sentence).into());
     }
     caller.require_games()?;
-    require_known_terms(view, caller, variant, None)?;
+    require_known_terms(view, caller, (variant, opening), None)?;
     let organiser = account(view, caller.player)?.identity.id;
     require_room(view, organiser)?;
     if view.tournaments.open() >= MOST_OPEN {
@@ -63,6 +64,7 @@ pub(super) fn organise(view: &View, caller: Caller, plan: Plan, luck: Luck) -> D
         name,
         schedule,
         variant,
+        opening,
         clock,
         private,
         rated,
@@ -165,7 +167,7 @@ pub(super) fn follow(view: &View, caller: Caller, id: TournamentId, on: bool) ->
 fn shown<'a>(view: &'a View, caller: Caller, id: TournamentId) -> Result<&'a Tournament, Stop> {
     let tournament = venue(view, id)?.tournament();
     caller.require_games()?;
-    require_known_terms(view, caller, tournament.charter.variant, None)?;
+    require_known_terms(view, caller, (tournament.charter.variant, tournament.charter.opening), None)?;
     Ok(tournament)
 }
 

@@ -200,7 +200,7 @@ impl Listing {
         let seeks = pools
             .counts()
             .take(MOST_LISTED)
-            .filter(|((variant, _), _)| addressee.knows_variant(*variant));
+            .filter(|&((variant, _, opening), _)| addressee.knows_rules(variant, opening));
         let describe = |(order, game)| {
             let read = self.read.as_ref().map(|read| read.games.get(&game).cloned());
             let mut listed = read.unwrap_or_else(|| describe(game))?;
@@ -211,11 +211,15 @@ impl Listing {
         let mut lobby = wire::Lobby::default();
         lobby.online = self.read.as_ref().map_or(online, |read| read.online) as u32;
         lobby.seeks = seeks
-            .map(|((variant, clock), count)| ListedSeek::new(variant, clock, count as u32))
+            .map(|((variant, clock, opening), count)| {
+                let mut listed = ListedSeek::new(variant, clock, count as u32);
+                listed.opening = opening;
+                listed
+            })
             .collect();
         (lobby.open, lobby.live) = (list(FIRST_OPEN), list(FIRST_LIVE));
         let can_enter = |listed: &&ListedTournament| {
-            features.has(Feature::Games) && addressee.knows_variant(listed.variant)
+            features.has(Feature::Games) && addressee.knows_rules(listed.variant, listed.opening)
         };
         lobby.tournaments.extend(tournaments.iter().filter(can_enter).cloned());
         lobby

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use noughts_bot::Skill;
-use noughts_rules::Level;
+use noughts_rules::{Level, Stage};
 
 use crate::game::Game;
 use crate::hub::effect::{Purpose, SocketId, Thought};
@@ -14,8 +14,8 @@ const CLOCK_SHARES: u32 = 25;
 
 #[derive(Default)]
 pub(super) struct BotSeat {
-    /// The ply and takeback that it was last asked to move at.
-    asked_at: Option<(usize, u64)>,
+    /// The ply, takeback and stage that it was last asked to move at.
+    asked_at: Option<(usize, u64, Option<Stage>)>,
     owes_hint: bool,
 }
 
@@ -23,7 +23,7 @@ impl BotSeat {
     /// The question for the bot, if it is its turn and it has not been asked about this position.
     pub(super) fn ask_move(&mut self, game: &Game, longest: Duration) -> Option<Thought> {
         let (mark, level) = game.bot_to_move()?;
-        let position = (game.ply(), game.takeback_seq);
+        let position = (game.ply(), game.takeback_seq, game.stage());
         if self.asked_at.replace(position) == Some(position) {
             return None;
         }
@@ -58,6 +58,7 @@ fn thought(game: &Game, purpose: Purpose, skill: Skill, budget: Duration) -> Tho
         seq: game.seq,
         purpose,
         position: game.position.clone(),
+        stage: game.stage(),
         skill,
         budget,
     }

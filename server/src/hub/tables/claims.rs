@@ -18,7 +18,7 @@ pub(super) fn claims(
     ByMark::from_fn(|mark| {
         game.person(mark).filter(|_| game.status() == Status::Playing && !game.is_slow())?;
         let (is_waiting, mut gone) =
-            (game.position.turn() != mark, around.seats[mark.other()].forfeit_from());
+            (game.turn() != mark, around.seats[mark.other()].forfeit_from());
         if game.is_rated() && game.both_have_moved() {
             // An absence costs nobody anything until it is that player's turn.
             gone = gone.filter(|_| is_waiting).map(|from| from.max(game.turn_began + around.grace));

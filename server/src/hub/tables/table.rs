@@ -236,7 +236,7 @@ impl Table {
         agenda: &mut Agenda,
     ) {
         let (id, now) = (self.game.id, agenda.time());
-        let mover = around.seats[self.game.position.turn()];
+        let mover = around.seats[self.game.turn()];
         let is_excused = matches!(mover, Whereabouts::Away { excused: true, .. });
         if is_excused && self.turn_clock.running_since().is_some() {
             Rare::ClockHeldForExcusedPlayer.reached();
@@ -334,6 +334,7 @@ impl Table {
 
 pub(in crate::hub) fn listed(game: &Game, watchers: u32) -> ListedGame {
     let mut listed = ListedGame::new(game.id, game.terms.variant, watchers);
+    listed.opening = game.terms.opening;
     (listed.x, listed.o) = (game.seats.x.clone(), game.seats.o.clone());
     (listed.clock, listed.days, listed.best_of) =
         (game.terms.clock, game.terms.days, game.terms.best_of);

@@ -86,7 +86,7 @@ pub(super) fn loses_mail(planted: Promise) -> bool {
 }
 
 fn spoil(judge: Judge, game: &mut Game) {
-    let (mover, waiter) = (game.position.turn(), game.position.turn().other());
+    let (mover, waiter) = (game.turn(), game.turn().other());
     match (judge.planted, game.ply()) {
         (Some(OneSeatAPlayer), 1) => {
             game.seats = noughts_rules::ByMark::from_fn(|_| game.seats.x.clone())

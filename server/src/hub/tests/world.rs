@@ -342,7 +342,7 @@ impl World {
         let Some(thought) = awake.and_then(|node| node.thoughts.pop_front()) else { return false };
         let cell = thought.position.legal_moves().choose(&mut self.rng).unwrap();
         let took = Duration::from_millis(self.rng.random_range(0..1000));
-        self.call(index, |hub| hub.thought(thought, cell, took));
+        self.call(index, |hub| hub.thought(thought, noughts_bot::Step::Lay(cell), took));
         true
     }
 

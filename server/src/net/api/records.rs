@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use axum::body::{Body, HttpBody};
-use axum::extract::State;
+use axum::extract::{FromRequestParts, State};
 use axum::http::StatusCode;
+use axum::http::request::Parts;
 use axum::{Extension, Json};
 use http_body_util::BodyExt;
 use noughts_protocol::{Board, Replay};
@@ -18,13 +19,34 @@ use crate::net::connection::{SLOW_REQUEST, Visitor};
 use crate::net::failure::Failure;
 
 #[derive(Deserialize)]
-pub(super) struct BoardQuery {
+struct BoardQuery {
     variant: Option<String>,
     #[serde(default)]
     moves: String,
 }
 
-pub(super) async fn board(Query(query): Query<BoardQuery>) -> Result<Json<Board>, Failure> {
+/// The position that `?variant=V&moves=4,0` names.
+pub(super) struct Moves(pub Position);
+
+impl<S: Sync> FromRequestParts<S> for Moves {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Failure> {
+        let Query(query) = Query::from_request_parts(parts, state).await?;
+        play(&query).map(Moves)
+    }
+}
+
+#[derive(Deserialize)]
+pub(super) struct Pick {
+    game: Option<usize>,
+}
+
+pub(super) async fn board(Moves(position): Moves) -> Json<Board> {
+    Json(Board::from(&position))
+}
+
+fn play(query: &BoardQuery) -> Result<Position, Failure> {
     let mut position = Position::new(read_variant(query.variant.as_deref())?);
     for typed in query.moves.split(',').map(str::trim).filter(|typed| !typed.is_empty()) {
         let number: i64 = typed.parse().map_err(|_| {
@@ -36,12 +58,13 @@ pub(super) async fn board(Query(query): Query<BoardQuery>) -> Result<Json<Board>
         let cell = Cell(number.try_into().unwrap_or(u16::MAX));
         position.play(cell).map_err(|why| illegal_move(&position, why))?;
     }
-    Ok(Json(Board::from(&position)))
+    Ok(position)
 }
 
 pub(super) async fn upload(
     State(site): State<Arc<Site>>,
     Extension(visitor): Extension<Visitor>,
+    Query(Pick { game }): Query<Pick>,
     body: Body,
 ) -> Result<Json<Replay>, Failure> {
     let _place = site.limits.chore(visitor.address())?;
@@ -54,8 +77,20 @@ pub(super) async fn upload(
     let status = if too_long { StatusCode::PAYLOAD_TOO_LARGE } else { StatusCode::BAD_REQUEST };
     // The turn goes with the work, which runs on even if the client hangs up.
     let turn = site.record_readers.clone().acquire_owned().await;
-    let (record, _) = aside(move || (Record::parse(&bytes), turn)).await?;
-    Ok(Json(Replay::from(&record.map_err(|bad| Failure::bad(status, bad.to_string()))?)))
+    let (replay, _) = aside(move || (replay(&bytes, game), turn)).await?;
+    Ok(Json(replay.map_err(|why| Failure::bad(status, why))?))
+}
+
+/// The game with this number, from 1; or else the first that can be read, with the list if there are more.
+fn replay(file: &[u8], number: Option<usize>) -> Result<Replay, String> {
+    let games = Record::parse_all(file).map_err(|bad| bad.to_string())?;
+    let index = number.map_or(games.iter().position(Result::is_ok).unwrap_or(0), |number| number.wrapping_sub(1));
+    let game = games.get(index).ok_or_else(|| format!("`game` is from 1 to {}.", games.len()))?;
+    let mut replay = Replay::from(game.as_ref().map_err(ToString::to_string)?);
+    if number.is_none() && games.len() > 1 {
+        replay.games.extend(games.iter().map(|game| game.as_ref().map_or_else(ToString::to_string, Record::title)));
+    }
+    Ok(replay)
 }
 
 /// Stops as soon as it has more than a record can be.

@@ -107,7 +107,7 @@ impl ProposalV1 {
     fn of(Proposal { by, terms }: Proposal) -> ProposalV1 {
         ProposalV1 {
             by: by.number(),
-            variant: VariantV1::of(terms.variant),
+            variant: VariantV1::of(terms.variant, terms.opening),
             control: store_control(terms.clock),
             starter: terms.starter.number(),
             private: terms.private,
@@ -117,7 +117,8 @@ impl ProposalV1 {
 
     fn read(self) -> Result<Proposal, StoreError> {
         let (clock, starter) = (read_control(self.control)?, Starter::from_number(self.starter)?);
-        let terms = Terms::friendly(self.variant.read()?, clock, starter, self.private);
+        let (variant, opening) = self.variant.read()?;
+        let terms = Terms::friendly(variant, clock, starter, self.private).opened_by(opening);
         Ok(Proposal { by: Mark::from_number(self.by)?, terms: self.additions.added_to(terms) })
     }
 }

@@ -1,0 +1,100 @@
+//! Games with a planted losing move, which the coach must name however the game then ends.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use noughts_bot::{Bot, Skill};
+use noughts_rules::{Cell, Ending, Level, Position, Reason, Record, Variant};
+use rand::rngs::SmallRng;
+use rand::{RngExt, SeedableRng};
+
+use crate::thread_cpu_time;
+
+/// Over three times the coach's closest look at a position.
+const DEEP: Duration = Duration::from_secs(2);
+const QUICK: Duration = Duration::from_millis(10);
+const WON: i8 = 100;
+/// A loss can be proven only this close to the end of a game.
+const LAST_MOVES: usize = 20;
+const ENDINGS: [Reason; 3] = [Reason::Line, Reason::Resigned, Reason::Timeout];
+
+#[derive(clap::Args)]
+pub(crate) struct Coach {
+    variant: Variant,
+    /// Each is reviewed three times: ended by a line, by resignation and on time
+    #[arg(long, default_value_t = 100)]
+    games: usize,
+}
+
+impl Coach {
+    pub(crate) fn run(&self, seed: u64) -> Result<()> {
+        let (bot, rng) = (&mut Bot::with_clock(thread_cpu_time), &mut SmallRng::seed_from_u64(seed));
+        let (mut named, mut planted, mut time) = ([0; ENDINGS.len()], 0, Duration::ZERO);
+        while planted < self.games {
+            let Some(start) = self.plant(bot, rng)? else { continue };
+            let (ply, whole) = (start.moves().len() - 1, finish(bot, &start, rng)?);
+            let winner = whole.outcome().and_then(|outcome| outcome.winner);
+            anyhow::ensure!(winner == Some(start.turn()), "a proof was wrong in\n{}", Record::new(whole));
+            planted += 1;
+            for (named, reason) in named.iter_mut().zip(ENDINGS) {
+                let length = match reason {
+                    Reason::Resigned => ply + 1 + rng.random_range(0..3),
+                    Reason::Timeout => ply + 2 + 2 * rng.random_range(0..3),
+                    _ => usize::MAX,
+                };
+                let length = length.min(whole.moves().len() - usize::from(reason != Reason::Line));
+                let mut game = Record::new(Position::from_moves(self.variant, &whole.moves()[..length])?);
+                game.ending = Some(Ending { winner, reason: Some(reason) });
+                let began = thread_cpu_time();
+                let review = bot.coach(&game, |_, _| {});
+                time += thread_cpu_time() - began;
+                if review.turning_point == Some(ply) {
+                    *named += 1;
+                } else {
+                    let values = Vec::from_iter(review.moves.iter().map(|judged| judged.value));
+                    eprintln!("{reason:?}: move {} was planted, not {:?}: {values:?}", ply + 1, review.turning_point.map(|ply| ply + 1));
+                }
+            }
+        }
+        let time = time / (planted * ENDINGS.len()).max(1) as u32;
+        println!("{}: of {planted} planted moves, named {named:?} after {ENDINGS:?}; {time:.1?} a review", self.variant);
+        Ok(())
+    }
+
+    /// A game whose last move turns a position that holds into a loss, though not into one at the next move.
+    fn plant(&self, bot: &mut Bot, rng: &mut SmallRng) -> Result<Option<Position>> {
+        let mut game = Position::new(self.variant);
+        while let Some(cell) = bot.choose(&game, Skill::Level(Level::Hard), QUICK, rng) {
+            game.play(cell)?;
+        }
+        (0..rng.random_range(3..LAST_MOVES)).for_each(|_| _ = game.undo());
+        let is_won = |bot: &mut Bot, game: &Position| bot.search_deeply(game, DEEP).is_some_and(|(_, value)| value == WON);
+        let slip = bot.choose(&game, Skill::Level(Level::Medium), QUICK, rng).context("no move")?;
+        let lost = after(&game, slip)?;
+        let ends_at_once = lost.legal_moves().any(|cell| after(&lost, cell).is_ok_and(|next| next.outcome().is_some()));
+        if lost.outcome().is_some() || ends_at_once || !is_won(bot, &lost) {
+            return Ok(None);
+        }
+        let (best, value) = bot.search_deeply(&game, DEEP).context("no move")?;
+        Ok((value > -WON && best != slip && !is_won(bot, &after(&game, best)?)).then_some(lost))
+    }
+}
+
+/// The winner follows the deep search, and the loser resists.
+fn finish(bot: &mut Bot, start: &Position, rng: &mut SmallRng) -> Result<Position> {
+    let mut game = start.clone();
+    while game.outcome().is_none() {
+        let cell = match game.turn() == start.turn() {
+            true => bot.search_deeply(&game, DEEP).map(|(cell, _)| cell),
+            false => bot.choose(&game, Skill::Level(Level::Master), QUICK, rng),
+        };
+        game.play(cell.context("no move")?)?;
+    }
+    Ok(game)
+}
+
+fn after(game: &Position, cell: Cell) -> Result<Position> {
+    let mut next = game.clone();
+    next.play(cell)?;
+    Ok(next)
+}

@@ -1,0 +1,101 @@
+//! What the solver or an engine finds in one position, for a stated amount of work.
+
+use std::time::Duration;
+
+use noughts_rules::{Cell, Position};
+
+use crate::Bot;
+use crate::deadline::Meter;
+use crate::estimate::{COST_OF_A_MOVE, Estimate, is_won, win_in};
+use crate::rows::Reach;
+use crate::solver::{Marks, Score, Solver};
+use crate::stones::Stones;
+
+/// Guesses that differ by less are equal but for their noise.
+const NOTICEABLE: f32 = 0.04;
+
+/// Values are for the side to move.
+pub(super) struct Finding {
+    pub exact: bool,
+    pub value: f32,
+    /// The moves that are worth `value`, such as the quickest wins.
+    pub strongest: Vec<Cell>,
+    /// In a solved position, the moves that keep the result; else the same as `strongest`.
+    pub best: Vec<Cell>,
+}
+
+/// A bot whose budgets are of work, so that the same questions always get the same answers.
+pub(super) struct Examiner<'a> {
+    bot: &'a mut Bot,
+    solver: Option<Solver>,
+    meter: Meter,
+}
+
+impl<'a> Examiner<'a> {
+    pub(super) fn new(bot: &'a mut Bot, game: &Position) -> Examiner<'a> {
+        Examiner { solver: Solver::new(game.variant()), meter: bot.work_meter(), bot }
+    }
+
+    pub(super) fn spent(&self) -> Duration {
+        self.meter.now()
+    }
+
+    /// `played` is a move whose value is already known from what followed it.
+    pub(super) fn examine(
+        &mut self,
+        position: &Position,
+        played: Option<Estimate>,
+        reach: Reach,
+        work: Duration,
+    ) -> Finding {
+        if let Some(outcome) = position.outcome() {
+            let sign = |winner| if winner == position.turn() { 1.0 } else { -1.0 };
+            let value = outcome.winner.map_or(0.0, sign) * win_in(0);
+            return Finding { exact: true, value, strongest: Vec::new(), best: Vec::new() };
+        }
+        if let Some(values) = self.solve(position, work / 2) {
+            return solved(&values);
+        }
+        let work = if self.solver.is_some() { work / 2 } else { work };
+        let other = self.guess(position, played.map(|played| played.cell), reach, work);
+        let best = match (played, other) {
+            (Some(played), Some(other)) if !is_better(other.value, played.value) => Some(played),
+            _ => other.or(played),
+        };
+        let cells = Vec::from_iter(best.map(|best| best.cell));
+        let value = best.map_or(0.0, |best| best.value);
+        Finding { exact: false, value, strongest: cells.clone(), best: cells }
+    }
+
+    /// Every legal move with its true value, ascending, if that takes no more than this work.
+    pub(super) fn solve(&mut self, position: &Position, work: Duration) -> Option<Vec<Estimate>> {
+        let solver = self.solver.as_mut()?.until(self.meter.deadline(work));
+        let scores = solver.scores(Marks::of(&Stones::of(position)))?;
+        let estimate = |&(cell, score): &(Cell, Score)| {
+            let moves = scores.len() as u32 + 1 - u32::from(score.unsigned_abs());
+            Estimate { cell, value: f32::from(score.signum()) * win_in(moves), proven: true }
+        };
+        Some(scores.iter().map(estimate).collect())
+    }
+
+    pub(super) fn guess(
+        &mut self,
+        position: &Position,
+        without: Option<Cell>,
+        reach: Reach,
+        work: Duration,
+    ) -> Option<Estimate> {
+        self.bot.alternative(&Stones::of(position), without, reach, self.meter.deadline(work))
+    }
+}
+
+fn solved(values: &[Estimate]) -> Finding {
+    let value = values.iter().map(|each| each.value).fold(-1.0, f32::max);
+    let within = |margin: f32| values.iter().filter(move |each| value - each.value < margin).map(|each| each.cell).collect();
+    Finding { exact: true, value, strongest: within(COST_OF_A_MOVE / 2.0), best: within(0.5) }
+}
+
+/// Guesses must differ by more than their noise; of two forced results the quicker win or the slower loss is better.
+fn is_better(value: f32, than: f32) -> bool {
+    value - than > if is_won(than.abs()) { COST_OF_A_MOVE } else { NOTICEABLE }
+}
