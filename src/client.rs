@@ -222,7 +222,8 @@ impl Client {
             }
             Client::Local { terms, connect } => run(connect, terms.start()),
             Client::Replay { game, save } => {
-                let spot = Spot::in_link(&game.game.to_string_lossy())?.filter(|_| !is_file(&game.game));
+                let spot =
+                    Spot::in_link(&game.game.to_string_lossy())?.filter(|_| !is_file(&game.game));
                 if let Some((spot, false)) = spot {
                     return Ok(run(game.connect, Start::Analyse(None, spot)));
                 }
@@ -238,12 +239,15 @@ impl Client {
                 let (source, linked) = source(game.game, game.number, is_file)?;
                 Order { linked, ..run(game.connect, Start::Review(source)) }
             }
-            Client::Analyse { game: None, variant, connect } => run(connect, Start::Analyse(None, Spot::start(variant))),
+            Client::Analyse { game: None, variant, connect } => {
+                run(connect, Start::Analyse(None, Spot::start(variant)))
+            }
             Client::Analyse { game: Some(game), variant, connect } => {
                 let named = Spot::in_link(&game.to_string_lossy())?.filter(|_| !is_file(&game));
                 let (mut spot, in_game) = named.unwrap_or_else(|| (Spot::end(variant), true));
                 spot.line.get_or_insert_default();
-                let (source, linked) = in_game.then(|| source(game, None, is_file)).transpose()?.unzip();
+                let (source, linked) =
+                    in_game.then(|| source(game, None, is_file)).transpose()?.unzip();
                 Order { linked: linked.flatten(), ..run(connect, Start::Analyse(source, spot)) }
             }
             Client::Leaderboard { variant, connect } => run(connect, Start::Leaderboard(variant)),
@@ -285,10 +289,15 @@ pub(crate) enum Task {
     Save(Source, PathBuf),
 }
 
-fn source(game: PathBuf, number: Option<usize>, is_file: fn(&Path) -> bool) -> anyhow::Result<(Source, Option<Address>)> {
+fn source(
+    game: PathBuf,
+    number: Option<usize>,
+    is_file: fn(&Path) -> bool,
+) -> anyhow::Result<(Source, Option<Address>)> {
     let text = game.to_str().filter(|_| !is_file(&game));
     // A name with a dot or a slash is a file's, even if there is none.
-    let moves = text.filter(|text| !text.contains(['.', '/', '\\']) && Record::parse(text.as_bytes()).is_ok());
+    let moves = text
+        .filter(|text| !text.contains(['.', '/', '\\']) && Record::parse(text.as_bytes()).is_ok());
     Ok(match text.and_then(|text| text.parse().ok()) {
         _ if let Some(moves) = moves => (Source::Text(moves.into()), None),
         Some(Pasted { ticket: Ticket::Game(id), address, .. }) => (Source::Game(id), address),

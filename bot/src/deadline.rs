@@ -46,7 +46,8 @@ impl Meter {
     fn after_steps(&self, more: u32) -> Duration {
         // The clock is read either way, since that is when a server's bot gives way to other threads.
         let time = (self.clock)();
-        let work = |steps: &Arc<AtomicU32>| steps.fetch_add(more, Ordering::Relaxed).saturating_add(more);
+        let work =
+            |steps: &Arc<AtomicU32>| steps.fetch_add(more, Ordering::Relaxed).saturating_add(more);
         self.steps.as_ref().map_or(time, |steps| STEP * work(steps))
     }
 }

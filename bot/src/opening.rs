@@ -27,7 +27,14 @@ pub enum Step {
 
 impl Bot {
     /// The bot's next step in an opening at this stage, found within `budget`.
-    pub fn open(&mut self, position: &Position, stage: Stage, skill: Skill, budget: Duration, rng: &mut impl Rng) -> Option<Step> {
+    pub fn open(
+        &mut self,
+        position: &Position,
+        stage: Stage,
+        skill: Skill,
+        budget: Duration,
+        rng: &mut impl Rng,
+    ) -> Option<Step> {
         let stones = Stones::of(position);
         match stage.choices() {
             [] => self.lay(&stones, skill, budget, rng).map(Step::Lay),
@@ -36,7 +43,13 @@ impl Bot {
     }
 
     /// The other player picks a side after an odd number of stones, so that one evens the game out.
-    pub(crate) fn lay(&mut self, stones: &Stones, skill: Skill, budget: Duration, rng: &mut impl Rng) -> Option<Cell> {
+    pub(crate) fn lay(
+        &mut self,
+        stones: &Stones,
+        skill: Skill,
+        budget: Duration,
+        rng: &mut impl Rng,
+    ) -> Option<Cell> {
         let mut cells = places(stones);
         cells.shuffle(rng);
         let tries = match skill.rung(rng) {
@@ -46,7 +59,12 @@ impl Bot {
             Rung::Hard | Rung::Master => 8,
         };
         let lead = |cell| {
-            let reply = self.alternative(&stones.after(cell), None, Reach::Full, self.deadline(budget / tries));
+            let reply = self.alternative(
+                &stones.after(cell),
+                None,
+                Reach::Full,
+                self.deadline(budget / tries),
+            );
             (cell, reply.map_or(1.0, |reply| reply.value.abs()))
         };
         let leads = cells.into_iter().take(tries as usize).map(lead);
@@ -54,15 +72,30 @@ impl Bot {
     }
 
     /// O is to move.
-    pub(crate) fn take(&mut self, stones: &Stones, choices: &[Take], skill: Skill, budget: Duration, rng: &mut impl Rng) -> Take {
+    pub(crate) fn take(
+        &mut self,
+        stones: &Stones,
+        choices: &[Take],
+        skill: Skill,
+        budget: Duration,
+        rng: &mut impl Rng,
+    ) -> Take {
         let rung = skill.rung(rng);
         let reach = match rung {
-            Rung::Aimless | Rung::Easy => return [Take::X, Take::O].choose(rng).copied().unwrap_or(Take::O),
+            Rung::Aimless | Rung::Easy => {
+                return [Take::X, Take::O].choose(rng).copied().unwrap_or(Take::O);
+            }
             Rung::Medium => Reach::Short,
             Rung::Hard | Rung::Master => Reach::Full,
         };
-        let value = self.alternative(stones, None, reach, self.deadline(budget)).map_or(0.0, |best| best.value);
-        if rung == Rung::Master && value.abs() < EVEN && choices.contains(&Take::Two) && rng.random_bool(0.5) {
+        let value = self
+            .alternative(stones, None, reach, self.deadline(budget))
+            .map_or(0.0, |best| best.value);
+        if rung == Rung::Master
+            && value.abs() < EVEN
+            && choices.contains(&Take::Two)
+            && rng.random_bool(0.5)
+        {
             Take::Two
         } else if value > 0.0 {
             Take::O
@@ -80,7 +113,11 @@ fn places(stones: &Stones) -> Vec<Cell> {
     };
     let suits = |&cell: &Cell| match stones.count() {
         0 => OFF_CENTRE.contains(&distance(cell, (variant.rows() / 2, variant.cols() / 2))),
-        _ => stones.own.iter().chain(&stones.other).any(|&laid| distance(cell, variant.row_col(laid)) <= NEAR),
+        _ => stones
+            .own
+            .iter()
+            .chain(&stones.other)
+            .any(|&laid| distance(cell, variant.row_col(laid)) <= NEAR),
     };
     variant.cells().filter(|&cell| stones.is_free(cell)).filter(suits).collect()
 }

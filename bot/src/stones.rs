@@ -38,8 +38,10 @@ impl Stones {
     pub(crate) fn has_line(&self) -> bool {
         let holds = |marks: &[Cell], row: &[Cell]| {
             let beyond = |from: Cell, end: Cell| {
-                let ((row, col), (last_row, last_col)) = (self.variant.row_col(from), self.variant.row_col(end));
-                self.variant.cell_at((2 * last_row).checked_sub(row)?, (2 * last_col).checked_sub(col)?)
+                let ((row, col), (last_row, last_col)) =
+                    (self.variant.row_col(from), self.variant.row_col(end));
+                self.variant
+                    .cell_at((2 * last_row).checked_sub(row)?, (2 * last_col).checked_sub(col)?)
             };
             let ends = [beyond(row[1], row[0]), beyond(row[row.len() - 2], row[row.len() - 1])];
             let extra = || ends.iter().flatten().filter(|cell| marks.contains(cell)).count();

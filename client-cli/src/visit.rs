@@ -93,7 +93,8 @@ impl Visit {
         let name = name.filter(|_| memory.borrow().is_none());
         let (folder, reach) =
             (Folder::in_memory(memory), Reach::OneServer(dialer, Box::new(address.clone())));
-        let means = Means { name, plain, spoken, rows_up: None, console: console.clone(), folder, reach };
+        let means =
+            Means { name, plain, spoken, rows_up: None, console: console.clone(), folder, reach };
         let server = Server::at(address);
         let client = async {
             match errand {

@@ -36,7 +36,11 @@ pub(crate) fn unread(number: usize) -> Option<String> {
 }
 
 pub(crate) fn terms(Terms { variant, clock, opening }: &Terms) -> String {
-    let parts = [Some(variant.to_string()), opening.as_ref().map(ToString::to_string), clock.map(|clock| clock.to_string())];
+    let parts = [
+        Some(variant.to_string()),
+        opening.as_ref().map(ToString::to_string),
+        clock.map(|clock| clock.to_string()),
+    ];
     Vec::from_iter(parts.into_iter().flatten()).join(" ")
 }
 
@@ -62,7 +66,12 @@ pub(crate) fn short_terms(basic: &Terms, Stakes { days, rated, best_of }: Stakes
 }
 
 /// The player's side, who starts, and whether it counts.
-pub(crate) fn seating(mine: Mark, terms: &Terms, stakes: Stakes, starter: Option<Starter>) -> String {
+pub(crate) fn seating(
+    mine: Mark,
+    terms: &Terms,
+    stakes: Stakes,
+    starter: Option<Starter>,
+) -> String {
     let side = match (terms.opening.as_ref().and_then(Named::known).is_some(), mine) {
         (false, Mark::X) => "you play X and start",
         (false, Mark::O) => "you play O, they start",

@@ -308,18 +308,41 @@ impl ClientMessage {
         clock: TimeControl,
     ) -> ClientMessage {
         let (minutes, private, rated) = Default::default();
-        ClientMessage::Organise { name, format, variant, clock, minutes, private, rated, opening: None }
+        ClientMessage::Organise {
+            name,
+            format,
+            variant,
+            clock,
+            minutes,
+            private,
+            rated,
+            opening: None,
+        }
     }
 
     pub fn propose(game: GameId, variant: Variant, clock: Option<TimeControl>) -> ClientMessage {
         let (days, rated, best_of, private, starter) = Default::default();
-        ClientMessage::Propose { game, variant, clock, days, rated, best_of, private, starter, opening: None }
+        ClientMessage::Propose {
+            game,
+            variant,
+            clock,
+            days,
+            rated,
+            best_of,
+            private,
+            starter,
+            opening: None,
+        }
     }
 
     /// Asks for this opening, if the message sets the terms of a game.
     pub fn with_opening(mut self, wanted: Option<Opening>) -> ClientMessage {
         use ClientMessage::{Create, Organise, Propose, Seek};
-        if let Seek { opening, .. } | Create { opening, .. } | Propose { opening, .. } | Organise { opening, .. } = &mut self {
+        if let Seek { opening, .. }
+        | Create { opening, .. }
+        | Propose { opening, .. }
+        | Organise { opening, .. } = &mut self
+        {
             *opening = wanted;
         }
         self

@@ -1,6 +1,8 @@
 //! The whole state of a game, as players and spectators see it.
 
-use noughts_rules::{Cell, Level, Mark, Opened, Outcome, Position, Reason, SmallBoard, Stage, Starter, Variant};
+use noughts_rules::{
+    Cell, Level, Mark, Opened, Outcome, Position, Reason, SmallBoard, Stage, Starter, Variant,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

@@ -72,6 +72,19 @@ pub struct ListedGame {
 impl ListedGame {
     pub fn new(game: GameId, variant: Variant, watchers: u32) -> ListedGame {
         let (x, o, clock, days, rated, best_of, starter, stalled) = Default::default();
-        ListedGame { game, variant, x, o, clock, watchers, days, rated, best_of, starter, stalled, opening: None }
+        ListedGame {
+            game,
+            variant,
+            x,
+            o,
+            clock,
+            watchers,
+            days,
+            rated,
+            best_of,
+            starter,
+            stalled,
+            opening: None,
+        }
     }
 }

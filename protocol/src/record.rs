@@ -25,7 +25,10 @@ impl From<&Record> for Replay {
             board.result.get_or_insert(GameResult::new(winner, reason.unwrap_or(nearest)));
             board.turn = None;
         }
-        Replay { board, x: record.names.x.clone(), o: record.names.o.clone(),
+        Replay {
+            board,
+            x: record.names.x.clone(),
+            o: record.names.o.clone(),
             result_text: record.result_text(),
             unexplained: record.ending.is_some_and(|ending| ending.reason.is_none()),
             opened: record.opened,

@@ -98,7 +98,10 @@ fn read_message(fields: &Fields) -> Result<ClientMessage, Refusal> {
                 game: game.parse()?,
             }
         }
-        "choose" => ClientMessage::Choose { take: fields.take.required("take", "x, o or two")?, game: game()? },
+        "choose" => ClientMessage::Choose {
+            take: fields.take.required("take", "x, o or two")?,
+            game: game()?,
+        },
         "cancel" => ClientMessage::Cancel,
         "resign" => ClientMessage::Resign { game: game()? },
         "claim" => ClientMessage::Claim { game: game()? },
@@ -215,7 +218,17 @@ fn read_propose(fields: &Fields) -> Result<ClientMessage, Refusal> {
     let (rated, best_of) = read_stakes(fields)?;
     let (variant, clock, days) = read_pace(fields)?;
     let (opening, game) = (read_opening(fields, variant)?, game.parse()?);
-    Ok(ClientMessage::Propose { game, variant, clock, days, rated, best_of, private, starter, opening })
+    Ok(ClientMessage::Propose {
+        game,
+        variant,
+        clock,
+        days,
+        rated,
+        best_of,
+        private,
+        starter,
+        opening,
+    })
 }
 
 fn read_organise(fields: &Fields) -> Result<ClientMessage, Refusal> {
@@ -292,7 +305,8 @@ fn read_terms(fields: &Fields) -> Result<(Variant, Option<TimeControl>), Refusal
 
 fn read_opening(fields: &Fields, variant: Variant) -> Result<Option<Opening>, Refusal> {
     let named = parse_optional::<Opening>(fields.opening.text("opening")?.as_deref());
-    let opening = named.and_then(|opening| opening.map(|opening| opening.check(variant)).transpose());
+    let opening =
+        named.and_then(|opening| opening.map(|opening| opening.check(variant)).transpose());
     opening.map_err(|bad| Refusal::new(ErrorCode::BadVariant, bad.to_string()))
 }
 

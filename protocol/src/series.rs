@@ -54,6 +54,17 @@ pub struct Proposal {
 impl Proposal {
     pub fn new(by: Mark, variant: Variant, starter: Starter, expires_in_ms: u64) -> Proposal {
         let (clock, days, rated, best_of, private) = Default::default();
-        Proposal { by, variant, clock, days, rated, best_of, private, starter, expires_in_ms, opening: None }
+        Proposal {
+            by,
+            variant,
+            clock,
+            days,
+            rated,
+            best_of,
+            private,
+            starter,
+            expires_in_ms,
+            opening: None,
+        }
     }
 }

@@ -108,7 +108,11 @@ impl Record {
         let [x, o] = Mark::BOTH.map(|mark| self.name(mark).unwrap_or(mark.to_string()));
         let (variant, moves) = (self.position.variant(), self.position.moves().len());
         let variant = if self.unjudged.is_some() { String::new() } else { format!("{variant}, ") };
-        format!("{x} v {o}, {variant}{moves} move{}. {}", if moves == 1 { "" } else { "s" }, self.result_text())
+        format!(
+            "{x} v {o}, {variant}{moves} move{}. {}",
+            if moves == 1 { "" } else { "s" },
+            self.result_text()
+        )
     }
 
     /// The game as SGF, which holds only games of five in a row.

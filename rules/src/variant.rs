@@ -47,7 +47,9 @@ pub enum VariantKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BadVariant {
-    #[error("The variants are classic, misere, ultimate, gomoku, exact5, or ROWSxCOLSxK such as 4x5x4.")]
+    #[error(
+        "The variants are classic, misere, ultimate, gomoku, exact5, or ROWSxCOLSxK such as 4x5x4."
+    )]
     Unknown,
     #[error("Each side of the board must be 3 to 20 cells long.")]
     Side,

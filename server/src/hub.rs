@@ -147,7 +147,9 @@ impl Hub {
     /// Takes the bot's answer, over which it `took` so long once it had a thread.
     pub(crate) fn thought(&mut self, thought: Thought, step: noughts_bot::Step, took: Duration) {
         match (thought.purpose, step) {
-            (Purpose::Move, _) => Job::bot_move(&thought, step, took).into_iter().for_each(|job| self.run(job)),
+            (Purpose::Move, _) => {
+                Job::bot_move(&thought, step, took).into_iter().for_each(|job| self.run(job))
+            }
             // No hint is asked for in an opening.
             (Purpose::Hint(_), noughts_bot::Step::Take(_)) => {}
             (Purpose::Hint(socket), noughts_bot::Step::Lay(cell)) => {

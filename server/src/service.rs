@@ -1,12 +1,12 @@
 //! The hub at work: wired to the real clock, the store, the bot's threads and the sockets' outboxes.
 
+mod coach;
 mod guests;
 mod inquiries;
 mod link;
 mod orders;
 mod outbox;
 mod queries;
-mod coach;
 mod ssh_keys;
 mod thinkers;
 mod window;
@@ -24,13 +24,13 @@ use rand::rngs::StdRng;
 use tokio::sync::{Notify, mpsc, oneshot};
 use tokio::task::JoinHandle;
 
+use self::coach::Coach;
+pub(crate) use self::coach::{Ask, Progress, Question};
 pub use self::guests::Guests;
 use self::inquiries::Inquiry;
 pub(crate) use self::link::Link;
 use self::outbox::Outbox;
 pub(crate) use self::outbox::{Outgoing, Writer};
-pub(crate) use self::coach::{Ask, Progress, Question};
-use self::coach::Coach;
 use self::thinkers::{Answer, Thinkers};
 use self::window::Window;
 

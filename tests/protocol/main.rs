@@ -7,10 +7,12 @@ mod support;
 
 mod bots;
 mod clocks;
+mod coach;
 mod engine;
 mod example;
 mod features;
 mod friends;
+mod gomoku;
 mod history;
 mod identity;
 mod lobby;

@@ -24,6 +24,12 @@ fn our_own_engine_plays_whole_games_against_the_bot() {
             .finish()
             .shows(&["Score: "]);
     }
+    for mark in ["x", "o"] {
+        let command = format!("play --bot easy --variant exact5 --opening swap2 --mark {mark}");
+        seat(&computer, &command, &own_engine("--level hard"))
+            .finish()
+            .shows(&["The sides are chosen", "Score: "]);
+    }
     assert!(!computer.run("play --bot easy", "").shows(&[]).out.contains("program"));
 }
 

@@ -3,11 +3,13 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod analysis;
 mod engine;
 mod faults;
 mod friends;
 #[cfg(unix)]
 mod full_screen;
+mod gomoku;
 mod hosting;
 mod keys;
 mod later_server;

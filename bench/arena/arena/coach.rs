@@ -28,13 +28,18 @@ pub(crate) struct Coach {
 
 impl Coach {
     pub(crate) fn run(&self, seed: u64) -> Result<()> {
-        let (bot, rng) = (&mut Bot::with_clock(thread_cpu_time), &mut SmallRng::seed_from_u64(seed));
+        let (bot, rng) =
+            (&mut Bot::with_clock(thread_cpu_time), &mut SmallRng::seed_from_u64(seed));
         let (mut named, mut planted, mut time) = ([0; ENDINGS.len()], 0, Duration::ZERO);
         while planted < self.games {
             let Some(start) = self.plant(bot, rng)? else { continue };
             let (ply, whole) = (start.moves().len() - 1, finish(bot, &start, rng)?);
             let winner = whole.outcome().and_then(|outcome| outcome.winner);
-            anyhow::ensure!(winner == Some(start.turn()), "a proof was wrong in\n{}", Record::new(whole));
+            anyhow::ensure!(
+                winner == Some(start.turn()),
+                "a proof was wrong in\n{}",
+                Record::new(whole)
+            );
             planted += 1;
             for (named, reason) in named.iter_mut().zip(ENDINGS) {
                 let length = match reason {
@@ -43,7 +48,8 @@ impl Coach {
                     _ => usize::MAX,
                 };
                 let length = length.min(whole.moves().len() - usize::from(reason != Reason::Line));
-                let mut game = Record::new(Position::from_moves(self.variant, &whole.moves()[..length])?);
+                let mut game =
+                    Record::new(Position::from_moves(self.variant, &whole.moves()[..length])?);
                 game.ending = Some(Ending { winner, reason: Some(reason) });
                 let began = thread_cpu_time();
                 let review = bot.coach(&game, |_, _| {});
@@ -52,12 +58,19 @@ impl Coach {
                     *named += 1;
                 } else {
                     let values = Vec::from_iter(review.moves.iter().map(|judged| judged.value));
-                    eprintln!("{reason:?}: move {} was planted, not {:?}: {values:?}", ply + 1, review.turning_point.map(|ply| ply + 1));
+                    eprintln!(
+                        "{reason:?}: move {} was planted, not {:?}: {values:?}",
+                        ply + 1,
+                        review.turning_point.map(|ply| ply + 1)
+                    );
                 }
             }
         }
         let time = time / (planted * ENDINGS.len()).max(1) as u32;
-        println!("{}: of {planted} planted moves, named {named:?} after {ENDINGS:?}; {time:.1?} a review", self.variant);
+        println!(
+            "{}: of {planted} planted moves, named {named:?} after {ENDINGS:?}; {time:.1?} a review",
+            self.variant
+        );
         Ok(())
     }
 
@@ -68,10 +81,14 @@ impl Coach {
             game.play(cell)?;
         }
         (0..rng.random_range(3..LAST_MOVES)).for_each(|_| _ = game.undo());
-        let is_won = |bot: &mut Bot, game: &Position| bot.search_deeply(game, DEEP).is_some_and(|(_, value)| value == WON);
+        let is_won = |bot: &mut Bot, game: &Position| {
+            bot.search_deeply(game, DEEP).is_some_and(|(_, value)| value == WON)
+        };
         let slip = bot.choose(&game, Skill::Level(Level::Medium), QUICK, rng).context("no move")?;
         let lost = after(&game, slip)?;
-        let ends_at_once = lost.legal_moves().any(|cell| after(&lost, cell).is_ok_and(|next| next.outcome().is_some()));
+        let ends_at_once = lost
+            .legal_moves()
+            .any(|cell| after(&lost, cell).is_ok_and(|next| next.outcome().is_some()));
         if lost.outcome().is_some() || ends_at_once || !is_won(bot, &lost) {
             return Ok(None);
         }

@@ -45,15 +45,7 @@ impl Engine {
     /// The manager sets the board's size. `variant` gives the rules, else five in a row win.
     /// A move takes at most `think`, and less if the manager's limits ask for it.
     pub fn new(bot: Bot, variant: Option<Variant>, skill: Skill, think: Duration) -> Engine {
-        Engine {
-            bot,
-            variant,
-            skill,
-            think,
-            limits: Limits::default(),
-            rule: None,
-            game: None,
-        }
+        Engine { bot, variant, skill, think, limits: Limits::default(), rule: None, game: None }
     }
 
     /// Answers commands until `END` or the end of the input.
@@ -156,7 +148,8 @@ impl Engine {
         let (start, budget) = (self.bot.now(), self.limits.budget(self.think) / 2);
         let game = self.game.as_mut().ok_or(Refusal::NotStarted)?;
         Opening::Swap2.check(game.variant).map_err(|_| Refusal::Swap2)?;
-        let mut take = |stage: Stage| self.bot.take(&game.opening(), stage.choices(), self.skill, budget, rng);
+        let mut take =
+            |stage: Stage| self.bot.take(&game.opening(), stage.choices(), self.skill, budget, rng);
         let (taken, to_lay) = match game.count() {
             0 => (None, 3),
             3 => (take(Stage::Choose).mark(), 2),
@@ -166,10 +159,13 @@ impl Engine {
         let mut points = Vec::new();
         if taken == Some(Mark::O) {
             game.takes_o();
-            points.push(game.engine_plays(|stones| self.bot.choose_among(stones, self.skill, budget, rng))?);
+            points.push(
+                game.engine_plays(|stones| self.bot.choose_among(stones, self.skill, budget, rng))?,
+            );
         }
         for _ in (0..to_lay).filter(|_| taken.is_none()) {
-            let cell = self.bot.lay(&game.opening(), self.skill, budget, rng).ok_or(Refusal::Swap2)?;
+            let cell =
+                self.bot.lay(&game.opening(), self.skill, budget, rng).ok_or(Refusal::Swap2)?;
             let (row, col) = game.variant.row_col(cell);
             game.lay((col, row))?;
             points.push((col, row));

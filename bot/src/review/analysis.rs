@@ -40,9 +40,11 @@ pub(super) fn analyse(examiner: &mut Examiner, position: &Position) -> Analysis 
     if position.outcome().is_some() {
         return Analysis { exact: true, cells: Vec::new() };
     }
-    let mut values = examiner.solve(position, WORK_A_PART).unwrap_or_else(|| estimates(examiner, position));
+    let mut values =
+        examiner.solve(position, WORK_A_PART).unwrap_or_else(|| estimates(examiner, position));
     values.sort_by(|a, b| b.value.total_cmp(&a.value));
-    let exact = values.len() == position.legal_moves().count() && values.iter().all(|each| each.proven);
+    let exact =
+        values.len() == position.legal_moves().count() && values.iter().all(|each| each.proven);
     let worth = |Estimate { cell, value, proven }| {
         let moves = is_won(f32::abs(value)).then(|| moves_to_the_end(value));
         Worth { cell, value: percent(value), proven, moves }

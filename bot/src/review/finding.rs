@@ -91,7 +91,13 @@ impl<'a> Examiner<'a> {
 
 fn solved(values: &[Estimate]) -> Finding {
     let value = values.iter().map(|each| each.value).fold(-1.0, f32::max);
-    let within = |margin: f32| values.iter().filter(move |each| value - each.value < margin).map(|each| each.cell).collect();
+    let within = |margin: f32| {
+        values
+            .iter()
+            .filter(move |each| value - each.value < margin)
+            .map(|each| each.cell)
+            .collect()
+    };
     Finding { exact: true, value, strongest: within(COST_OF_A_MOVE / 2.0), best: within(0.5) }
 }
 

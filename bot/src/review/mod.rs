@@ -92,7 +92,12 @@ impl Bot {
     }
 
     /// As [`Bot::coach`], knowing only the moves, and with about as much work a move as takes `budget_a_move`.
-    pub fn review(&mut self, game: &Position, budget_a_move: Duration, progress: impl FnMut(usize, usize)) -> Review {
+    pub fn review(
+        &mut self,
+        game: &Position,
+        budget_a_move: Duration,
+        progress: impl FnMut(usize, usize),
+    ) -> Review {
         self.coach_with(&Record::new(game.clone()), budget_a_move, progress)
     }
 
@@ -118,7 +123,12 @@ impl Bot {
         Some((*finding.strongest.first()?, percent(finding.value)))
     }
 
-    fn coach_with(&mut self, game: &Record, work: Duration, mut progress: impl FnMut(usize, usize)) -> Review {
+    fn coach_with(
+        &mut self,
+        game: &Record,
+        work: Duration,
+        mut progress: impl FnMut(usize, usize),
+    ) -> Review {
         let (mut position, total) = (game.position.clone(), game.position.moves().len());
         let first_own = game.opened.map_or(0, |opened| opened.stones);
         let examiner = &mut Examiner::new(self, &position);
@@ -134,7 +144,12 @@ impl Bot {
             let begins_loss = is_lost(played.value) && !is_lost(finding.value);
             if begins_loss && !finding.exact && spare > work {
                 let began = examiner.spent();
-                finding = examiner.examine(&position, Some(played), Reach::Thorough, close_look.min(spare));
+                finding = examiner.examine(
+                    &position,
+                    Some(played),
+                    Reach::Thorough,
+                    close_look.min(spare),
+                );
                 spare = spare.saturating_sub(examiner.spent() - began);
             }
             moves.push(match position.moves().len() < first_own {
@@ -173,7 +188,13 @@ fn opening_stone(position: &Position, cell: Cell, after: &Finding) -> Judgement 
     }
 }
 
-fn judge(examiner: &mut Examiner, position: &Position, cell: Cell, [before, after]: [&Finding; 2], work: Duration) -> Judgement {
+fn judge(
+    examiner: &mut Examiner,
+    position: &Position,
+    cell: Cell,
+    [before, after]: [&Finding; 2],
+    work: Duration,
+) -> Judgement {
     let verdict = match before.value + after.value {
         _ if before.best.contains(&cell) => Verdict::Best,
         given_up if before.exact || given_up >= BLUNDER => Verdict::Blunder,
@@ -184,7 +205,14 @@ fn judge(examiner: &mut Examiner, position: &Position, cell: Cell, [before, afte
         _ => Verdict::Good,
     };
     let (best, lost) = (before.best.clone(), is_lost(before.value));
-    let mut judgement = Judgement { verdict, best, lost, opening: false, note: String::new(), ..opening_stone(position, cell, after) };
+    let mut judgement = Judgement {
+        verdict,
+        best,
+        lost,
+        opening: false,
+        note: String::new(),
+        ..opening_stone(position, cell, after)
+    };
     if lost {
         judgement.note = words::already_lost(position.turn());
     } else if judgement.errs() {
@@ -195,17 +223,34 @@ fn judge(examiner: &mut Examiner, position: &Position, cell: Cell, [before, afte
 }
 
 /// The whole of a forced win, as far as it is found again, or else the reply alone.
-fn punishment(examiner: &mut Examiner, position: &Position, cell: Cell, after: &Finding, work: Duration) -> Vec<Cell> {
+fn punishment(
+    examiner: &mut Examiner,
+    position: &Position,
+    cell: Cell,
+    after: &Finding,
+    work: Duration,
+) -> Vec<Cell> {
     let (mut position, mut line) = (position.clone(), Vec::new());
     let mut next = after.strongest.first().copied().filter(|_| position.play(cell).is_ok());
-    while let Some(cell) = next.filter(|&cell| line.len() < LONGEST_LINE && position.play(cell).is_ok()) {
+    while let Some(cell) =
+        next.filter(|&cell| line.len() < LONGEST_LINE && position.play(cell).is_ok())
+    {
         line.push(cell);
         if !is_won(after.value) {
             break;
         }
         let is_winners_turn = line.len() % 2 == 0;
-        let finding = examiner.examine(&position, None, Reach::Full, if is_winners_turn { work } else { work / 8 });
-        next = finding.strongest.first().copied().filter(|_| !is_winners_turn || is_won(finding.value));
+        let finding = examiner.examine(
+            &position,
+            None,
+            Reach::Full,
+            if is_winners_turn { work } else { work / 8 },
+        );
+        next = finding
+            .strongest
+            .first()
+            .copied()
+            .filter(|_| !is_winners_turn || is_won(finding.value));
     }
     line
 }

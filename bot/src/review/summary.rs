@@ -13,24 +13,40 @@ const HOPELESS: f32 = -0.5;
 const ALL_BUT_PROVEN: f32 = -0.8;
 
 /// The last error that still mattered; of the loser's, if there is a loser.
-pub(super) fn turning_point(game: &Record, moves: &[Judgement], findings: &[Finding]) -> Option<usize> {
+pub(super) fn turning_point(
+    game: &Record,
+    moves: &[Judgement],
+    findings: &[Finding],
+) -> Option<usize> {
     let winner = winner(game);
-    let errors = (0..moves.len()).filter(|&ply| moves[ply].errs() && winner != Some(Mark::at_ply(ply)));
+    let errors =
+        (0..moves.len()).filter(|&ply| moves[ply].errs() && winner != Some(Mark::at_ply(ply)));
     let lost_it = |ply: usize| winner.is_some() && is_won(findings[ply + 1].value);
-    let mattered = |ply: usize| findings[ply].value > if lost_it(ply) { ALL_BUT_PROVEN } else { HOPELESS };
+    let mattered =
+        |ply: usize| findings[ply].value > if lost_it(ply) { ALL_BUT_PROVEN } else { HOPELESS };
     errors.max_by_key(|&ply| (mattered(ply), findings[ply].exact && lost_it(ply), ply))
 }
 
 /// `findings` has one more entry than the game has moves: the last is for its final position.
-pub(super) fn sentences(game: &Record, findings: &[Finding], turning_point: Option<usize>) -> String {
+pub(super) fn sentences(
+    game: &Record,
+    findings: &[Finding],
+    turning_point: Option<usize>,
+) -> String {
     let needless = needless_loss(game, findings);
     match (turning_point, needless) {
         _ if game.position.moves().is_empty() => "No move was made.".into(),
         (Some(ply), None) if findings[ply].value <= HOPELESS => {
-            format!("{} {} was already far behind.", error(&game.position, findings, ply), Mark::at_ply(ply))
+            format!(
+                "{} {} was already far behind.",
+                error(&game.position, findings, ply),
+                Mark::at_ply(ply)
+            )
         }
         (Some(ply), None) => error(&game.position, findings, ply),
-        (Some(ply), Some(needless)) => format!("{} {needless}", error(&game.position, findings, ply)),
+        (Some(ply), Some(needless)) => {
+            format!("{} {needless}", error(&game.position, findings, ply))
+        }
         (None, Some(needless)) => format!("No move lost this game. {needless}"),
         (None, None) => without_error(game, findings),
     }
@@ -48,7 +64,8 @@ fn error(game: &Position, findings: &[Finding], ply: usize) -> String {
     let win_at = |ply: usize| {
         let mut position = game.clone();
         (ply..game.moves().len()).for_each(|_| _ = position.undo());
-        way_to_win(&position, &findings[ply]).map(|way| format!("{} with {}", way.verb(), name(way.cell)))
+        way_to_win(&position, &findings[ply])
+            .map(|way| format!("{} with {}", way.verb(), name(way.cell)))
     };
     if let Some(win) = win_at(ply + 1) {
         format!("{played} lost: {} could then {win}.", mover.other())
@@ -82,11 +99,21 @@ fn without_error(game: &Record, findings: &[Finding]) -> String {
     let exact = findings.iter().all(|finding| finding.exact);
     let first_own = game.opened.and_then(|opened| findings.get(opened.stones));
     match winner(game) {
-        Some(winner) if exact => format!("{winner} could force a win from the start, and never let it go."),
-        Some(winner) if first_own.is_some_and(|first| if winner == Mark::O { is_won(first.value) } else { is_lost(first.value) }) => {
-            format!("The opening decided it: {winner} could force a win once the sides were chosen.")
+        Some(winner) if exact => {
+            format!("{winner} could force a win from the start, and never let it go.")
         }
-        Some(winner) => format!("No single move decided the game: {winner} got ahead little by little."),
+        Some(winner)
+            if first_own.is_some_and(|first| {
+                if winner == Mark::O { is_won(first.value) } else { is_lost(first.value) }
+            }) =>
+        {
+            format!(
+                "The opening decided it: {winner} could force a win once the sides were chosen."
+            )
+        }
+        Some(winner) => {
+            format!("No single move decided the game: {winner} got ahead little by little.")
+        }
         None if exact => "Neither side made an error.".into(),
         None => "Neither side made a clear error.".into(),
     }

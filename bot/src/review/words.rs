@@ -32,7 +32,9 @@ impl Way {
     fn in_full(&self, variant: Variant) -> String {
         let (verb, cell) = (self.verb(), variant.cell_name(self.cell));
         match self.fork.map(|cells| cells.map(|cell| variant.cell_name(cell))) {
-            Some([one, other]) => format!("fork with {cell}, which threatens both {one} and {other}"),
+            Some([one, other]) => {
+                format!("fork with {cell}, which threatens both {one} and {other}")
+            }
             None if self.moves == 1 => format!("{verb} with {cell}"),
             None => format!("{verb} within {} moves, starting with {cell}", self.moves),
         }
@@ -54,21 +56,37 @@ pub(super) fn already_lost(mover: Mark) -> String {
     format!("Already lost: {} could force a win whatever {mover} played.", mover.other())
 }
 
-pub(super) fn what_was_missed(position: &Position, cell: Cell, before: &Finding, after: &Finding) -> String {
+pub(super) fn what_was_missed(
+    position: &Position,
+    cell: Cell,
+    before: &Finding,
+    after: &Finding,
+) -> String {
     let (variant, mover, other) = (position.variant(), position.turn(), position.turn().other());
-    let name = |cells: &[Cell]| cells.first().map_or_else(String::new, |&cell| variant.cell_name(cell));
+    let name =
+        |cells: &[Cell]| cells.first().map_or_else(String::new, |&cell| variant.cell_name(cell));
     let (better, mut next) = (name(&before.strongest), position.clone());
     let their_win = next.play(cell).ok().and_then(|()| way_to_win(&next, after));
     let harm = match &their_win {
-        Some(way) if way.is_plain_threat(variant) => format!("It misses {other}'s threat to {}.", way.in_full(variant)),
-        Some(way) if next.boards().is_some() && next.target().is_none() => {
-            format!("It gives {other} a free choice of board, and lets {other} {}.", way.in_full(variant))
+        Some(way) if way.is_plain_threat(variant) => {
+            format!("It misses {other}'s threat to {}.", way.in_full(variant))
         }
-        Some(way) if next.boards().is_some() => format!("It sends {other} to a board where {other} can {}.", way.in_full(variant)),
+        Some(way) if next.boards().is_some() && next.target().is_none() => {
+            format!(
+                "It gives {other} a free choice of board, and lets {other} {}.",
+                way.in_full(variant)
+            )
+        }
+        Some(way) if next.boards().is_some() => {
+            format!("It sends {other} to a board where {other} can {}.", way.in_full(variant))
+        }
         Some(way) => format!("It lets {other} {}.", way.in_full(variant)),
         None if is_won(after.value) => "It makes a line, which loses.".into(),
         None if is_won(before.value) => "It lets the win go.".into(),
-        None => format!("It weakens {mover}'s game: {other} can answer with {}.", name(&after.strongest)),
+        None => format!(
+            "It weakens {mover}'s game: {other} can answer with {}.",
+            name(&after.strongest)
+        ),
     };
     match way_to_win(position, before) {
         Some(way) => format!("{harm} {mover} could {}.", way.in_full(variant)),
@@ -91,7 +109,9 @@ fn fork(stones: &Stones, cell: Cell) -> Option<[Cell; 2]> {
         row.retain(|other| *other != cell && !stones.own.contains(other));
         (row.len() == 1 && stones.is_free(row[0])).then(|| row[0])
     };
-    let mut completing = crate::stones::rows(stones.variant).filter_map(last_gap).filter(|&gap| with(gap).has_line());
+    let mut completing = crate::stones::rows(stones.variant)
+        .filter_map(last_gap)
+        .filter(|&gap| with(gap).has_line());
     let one = completing.next()?;
     Some([one, completing.find(|&other| other != one)?])
 }

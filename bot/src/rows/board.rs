@@ -236,7 +236,10 @@ mod tests {
     #[test]
     fn moves_and_undoing_keep_what_a_fresh_look_and_the_rules_would_find() {
         let mut rng = SmallRng::seed_from_u64(2);
-        for name in ["gomoku", "exact5", "exact5", "exact5", "4x7x3", "20x3x4", "3x20x6", "9x8x4", "20x20x20"] {
+        for name in [
+            "gomoku", "exact5", "exact5", "exact5", "4x7x3", "20x3x4", "3x20x6", "9x8x4",
+            "20x20x20",
+        ] {
             let mut position = Position::new(name.parse().unwrap());
             let mut board = Board::new(&Stones::of(&position));
             while let Some(cell) = position.legal_moves().choose(&mut rng) {

@@ -66,7 +66,11 @@ impl Search<'_> {
             self.deadline = whole;
         }
         if self.reach == Reach::Thorough {
-            let mut sieve = Sieve { board: &mut self.board, table: self.table, deadline: self.deadline.clone() };
+            let mut sieve = Sieve {
+                board: &mut self.board,
+                table: self.table,
+                deadline: self.deadline.clone(),
+            };
             if let Some((cell, length)) = sieve.sift(&mut moves) {
                 return Some(estimate((cell, length - WON)));
             }

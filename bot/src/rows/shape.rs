@@ -89,8 +89,12 @@ impl Patterns {
         if self.exact {
             // No row may end beside a mark of its own, so the stretch must not either.
             let is_own = |at: u32| own >> at & 1 == 1;
-            let Some(up) = (0..=above).rfind(|far| !is_own(place + far + 1)) else { return Pattern::default() };
-            let Some(down) = (0..=below).rfind(|far| !is_own(place - far - 1)) else { return Pattern::default() };
+            let Some(up) = (0..=above).rfind(|far| !is_own(place + far + 1)) else {
+                return Pattern::default();
+            };
+            let Some(down) = (0..=below).rfind(|far| !is_own(place - far - 1)) else {
+                return Pattern::default();
+            };
             (above, below) = (up, down);
         }
         let len = below + 1 + above;
@@ -111,7 +115,9 @@ impl Patterns {
     fn work_out(&mut self, Stretch { len, marks }: Stretch) -> Pattern {
         let (k, exact) = (self.k, self.exact);
         let fits = move |row: &u32| !exact || (row << 1 | row >> 1) & !row & marks == 0;
-        let gaps = || (k..=len).map(|end| ((1 << k) - 1) << (end - k)).filter(fits).map(|row| row & !marks);
+        let gaps = || {
+            (k..=len).map(|end| ((1 << k) - 1) << (end - k)).filter(fits).map(|row| row & !marks)
+        };
         let Some(fewest) = gaps().map(u32::count_ones).min() else { return Pattern::default() };
         let nearest = gaps().filter(|gap| gap.count_ones() == fewest);
         let wanted = nearest.clone().fold(0, |all, gap| all | gap);

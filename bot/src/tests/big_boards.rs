@@ -109,8 +109,10 @@ fn a_forced_win_by_threats_is_real() {
             } else {
                 let (stones, deadline) =
                     (crate::stones::Stones::of(&game), attacker.bot.deadline(attacker.budget));
-                let best =
-                    attacker.bot.alternative(&stones, None, crate::rows::Reach::Full, deadline).unwrap();
+                let best = attacker
+                    .bot
+                    .alternative(&stones, None, crate::rows::Reach::Full, deadline)
+                    .unwrap();
                 claim = claim
                     .or((best.value > crate::estimate::SUREST_GUESS).then_some(game.moves().len()));
                 best.cell

@@ -148,7 +148,8 @@ proptest! {
 #[test]
 fn under_rule_1_six_in_a_row_is_no_win() {
     // 3,0 would make six of the engine's own, and the opponent has four in the column.
-    let board = "BOARD\n0,0,1\n1,0,1\n2,0,1\n4,0,1\n5,0,1\n9,0,2\n9,1,2\n9,2,2\n9,3,2\n14,14,2\nDONE";
+    let board =
+        "BOARD\n0,0,1\n1,0,1\n2,0,1\n4,0,1\n5,0,1\n9,0,2\n9,1,2\n9,2,2\n9,3,2\n14,14,2\nDONE";
     assert_eq!(talk(None, format!("START 15\n{board}")), ["OK", "3,0"]);
     for start in ["INFO rule 1\nSTART 15", "START 15\nINFO rule 1"] {
         assert_eq!(talk(None, format!("{start}\n{board}")), ["OK", "9,4"]);
@@ -160,14 +161,20 @@ fn under_rule_1_six_in_a_row_is_no_win() {
 fn swap2_is_laid_or_answered_by_taking_the_better_side() {
     let answer = |stones: &str| {
         let stones = stones.replace(' ', "\n");
-        talk_for(ms(20), None, format!("START 15\nINFO rule 1\nSWAP2BOARD\n{stones}\nDONE")).remove(1)
+        talk_for(ms(20), None, format!("START 15\nINFO rule 1\nSWAP2BOARD\n{stones}\nDONE"))
+            .remove(1)
     };
-    let points = |answer: String| std::collections::BTreeSet::from_iter(answer.split(' ').map(String::from)).len();
+    let points = |answer: String| {
+        std::collections::BTreeSet::from_iter(answer.split(' ').map(String::from)).len()
+    };
     assert_eq!(points(answer("")), 3);
     assert_eq!(answer("7,7 0,0 8,7"), "SWAP");
     assert_eq!(answer("7,7 0,0 8,7 14,14 8,8"), "SWAP");
     for good_for_o in ["0,0 7,7 14,14", "0,0 7,7 14,14 8,7 0,14"] {
-        assert!(answer(good_for_o).split(',').map(str::parse::<u8>).flatten().count() == 2, "{good_for_o}");
+        assert!(
+            answer(good_for_o).split(',').map(str::parse::<u8>).flatten().count() == 2,
+            "{good_for_o}"
+        );
     }
     assert!(answer("7,7").starts_with("ERROR SWAP2BOARD takes"));
 }

@@ -107,24 +107,36 @@ fn coach(record: &str) -> Review {
 fn after_a_resignation_or_a_timeout_the_turning_point_is_the_losers() {
     let review = coach("Result: O resigned\nb2 b1 b3");
     assert_eq!(review.turning_point, Some(1));
-    assert!(review.summary.ends_with("The game could still be drawn when O resigned."), "{}", review.summary);
-    let review = coach("Variant: gomoku\nResult: X resigned\nh8 i7 i9 k11 k7 l6 f6 g7 h6 h7 i6 g6 g9 f7");
+    assert!(
+        review.summary.ends_with("The game could still be drawn when O resigned."),
+        "{}",
+        review.summary
+    );
+    let review =
+        coach("Variant: gomoku\nResult: X resigned\nh8 i7 i9 k11 k7 l6 f6 g7 h6 h7 i6 g6 g9 f7");
     assert_eq!(review.turning_point, Some(10));
     let review = coach("Result: X lost on time\nb2 b1");
-    assert_eq!(review.summary, "No move lost this game. X could force a win when X ran out of time.");
+    assert_eq!(
+        review.summary,
+        "No move lost this game. X could force a win when X ran out of time."
+    );
 }
 
 #[test]
 fn a_planted_losing_move_is_named_in_every_solved_game_however_it_ends() {
     let (mut player, mut planted) = (Player::new(ms(1)), 0);
     let master = Skill::Level(Level::Master);
-    for (variant, games) in [("classic", 150), ("misere", 150), ("3x4x4", 50), ("4x4x4", 10), ("3x4x3", 50)] {
+    for (variant, games) in
+        [("classic", 150), ("misere", 150), ("3x4x4", 50), ("4x4x4", 10), ("3x4x3", 50)]
+    {
         let mut minimax = Minimax::default();
         for number in 0..games {
             let mut game = position(variant, "");
             // Plain minimax needs a board that is partly full.
             let filled = game.variant().cell_count().saturating_sub(9) + number % 5;
-            while let Some(cell) = game.legal_moves().choose(&mut player.rng).filter(|_| game.moves().len() < filled) {
+            while let Some(cell) =
+                game.legal_moves().choose(&mut player.rng).filter(|_| game.moves().len() < filled)
+            {
                 game.play(cell).unwrap();
             }
             if game.outcome().is_some() || minimax.value(&game) < 0 {
@@ -137,7 +149,9 @@ fn a_planted_losing_move_is_named_in_every_solved_game_however_it_ends() {
             planted += 1;
             while game.moves().len() > ply {
                 for how in ["resigned", "lost on time"] {
-                    let text = Record::new(game.clone()).to_string().replace("Unfinished", &format!("{loser} {how}"));
+                    let text = Record::new(game.clone())
+                        .to_string()
+                        .replace("Unfinished", &format!("{loser} {how}"));
                     assert_eq!(coach(&text).turning_point, Some(ply), "{text}");
                 }
                 game.undo();
@@ -152,10 +166,19 @@ fn a_note_says_what_was_missed_and_a_line_shows_it() {
     let game = position("classic", "a1 b2 c3 c1 a3 a2 b3");
     let review = review(&game);
     let [.., slip, _, too_late, _] = &review.moves[..] else { panic!() };
-    assert_eq!(slip.note, "It misses X's threat to fork with a3, which threatens both a2 and b3. b1 holds the draw.");
+    assert_eq!(
+        slip.note,
+        "It misses X's threat to fork with a3, which threatens both a2 and b3. b1 holds the draw."
+    );
     assert!(names(&game, &slip.line).starts_with("a3 ") && slip.line.len() == 3);
-    assert_eq!((too_late.lost, too_late.note.as_str()), (true, "Already lost: X could force a win whatever O played."));
-    assert_eq!(Vec::from_iter(review.moves.iter().map(|judged| judged.value)), [0, 0, 0, 100, 100, 100, 100]);
+    assert_eq!(
+        (too_late.lost, too_late.note.as_str()),
+        (true, "Already lost: X could force a win whatever O played.")
+    );
+    assert_eq!(
+        Vec::from_iter(review.moves.iter().map(|judged| judged.value)),
+        [0, 0, 0, 100, 100, 100, 100]
+    );
 
     let tried = |moves| Bot::new().judge_last(&position("gomoku", moves)).unwrap();
     assert!(tried("h8 h9 i8 i9 j8 a1").errs() && !tried("h8 h9 i8 i9 j8 k8").errs());
@@ -178,7 +201,9 @@ fn a_review_is_the_same_on_a_slow_machine_and_after_other_work() {
 
 #[test]
 fn the_stones_of_an_opening_are_nobodys_error() {
-    let review = coach("Variant: exact5\nOpening: swap2, 5 stones\nResult: O resigned\nh8 a1 i8 o15 j8 a15 k8");
+    let review = coach(
+        "Variant: exact5\nOpening: swap2, 5 stones\nResult: O resigned\nh8 a1 i8 o15 j8 a15 k8",
+    );
     assert!(review.moves[..5].iter().all(|judged| judged.opening && !judged.errs()));
     assert!(review.turning_point.is_none_or(|ply| ply == 5), "{review:?}");
 }
@@ -191,13 +216,22 @@ fn analysis_is_minimax_where_it_says_exact_and_an_estimate_elsewhere() {
         assert!(analysis.exact && analysis.cells.is_sorted_by_key(|worth| -worth.value));
         assert_eq!(analysis.cells.len(), position.legal_moves().count());
         for worth in analysis.cells {
-            assert_eq!(i64::from(worth.value), 100 * minimax.score(&position, worth.cell).signum() as i64);
+            assert_eq!(
+                i64::from(worth.value),
+                100 * minimax.score(&position, worth.cell).signum() as i64
+            );
         }
     }
     let game = position("gomoku", "h8 h9 i8 a1 j8");
     let analysis = bot.analyse(&game);
-    assert!(!analysis.exact && ["g8", "k8"].contains(&names(&game, &[analysis.cells[0].cell]).as_str()));
+    assert!(
+        !analysis.exact && ["g8", "k8"].contains(&names(&game, &[analysis.cells[0].cell]).as_str())
+    );
     assert!(analysis.cells[4..].iter().all(|worth| worth.proven && worth.value == -100));
     let opening = bot.analyse(&Position::new(Variant::ULTIMATE));
-    assert!(!opening.exact && opening.cells.len() == 81 && opening.cells.iter().all(|worth| worth.value.abs() <= 90));
+    assert!(
+        !opening.exact
+            && opening.cells.len() == 81
+            && opening.cells.iter().all(|worth| worth.value.abs() <= 90)
+    );
 }

@@ -22,7 +22,12 @@ pub async fn export(
         }
         source => match &files::read(&means, &source)?[..] {
             [Ok(record)] => record.clone(),
-            games => return Err(Error::new(format!("The file holds {} games. Pick one with --game.", games.len()))),
+            games => {
+                return Err(Error::new(format!(
+                    "The file holds {} games. Pick one with --game.",
+                    games.len()
+                )));
+            }
         },
     };
     files::write(means.machine()?, to, &record)

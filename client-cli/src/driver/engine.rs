@@ -57,33 +57,63 @@ impl Engine {
         let pipes = child.stdin.take().zip(child.stdout.take());
         let (input, output) = pipes.ok_or_else(|| failed(&"it has no pipes"))?;
         let name = Path::new(program).file_stem().and_then(|stem| stem.to_str()?.parse().ok());
-        Ok(Engine { name, child, input, output: BufReader::new(output), known: None, to_lay: VecDeque::new() })
+        Ok(Engine {
+            name,
+            child,
+            input,
+            output: BufReader::new(output),
+            known: None,
+            to_lay: VecDeque::new(),
+        })
     }
 
     /// The engine's move, which is legal, or its choice in an opening. The clock comes with the engine's seat.
-    pub(crate) async fn choose(&mut self, position: &Position, stage: Option<Stage>, clock: Option<(ClockState, Mark)>) -> Result<Deed, Error> {
-        if let Some((_, cell)) = self.to_lay.pop_front().filter(|(before, _)| before == position.moves()) {
+    pub(crate) async fn choose(
+        &mut self,
+        position: &Position,
+        stage: Option<Stage>,
+        clock: Option<(ClockState, Mark)>,
+    ) -> Result<Deed, Error> {
+        if let Some((_, cell)) =
+            self.to_lay.pop_front().filter(|(before, _)| before == position.moves())
+        {
             return Ok(Deed::Move(cell));
         }
         // The protocol has no question for the middle of a stage, so there it is asked for a move.
-        let stage = stage.filter(|stage| !stage.choices().is_empty() || position.moves().is_empty());
+        let stage =
+            stage.filter(|stage| !stage.choices().is_empty() || position.moves().is_empty());
         let silent = |_| Error::new("The engine gave no answer in a minute.");
-        let reply = timeout(PATIENCE, self.consult(position, stage.is_some(), clock)).await.map_err(silent)??;
+        let reply = timeout(PATIENCE, self.consult(position, stage.is_some(), clock))
+            .await
+            .map_err(silent)??;
         let (mut after, mut stones) = (position.clone(), VecDeque::new());
-        for point in reply.replace(", ", ",").replace(" ,", ",").split_whitespace().filter(|word| !is_swap(word)) {
-            let cell = read_cell(position.variant(), point).ok_or_else(|| Error::new(format!("The engine answered `{reply}`, which is no cell.")))?;
+        for point in reply
+            .replace(", ", ",")
+            .replace(" ,", ",")
+            .split_whitespace()
+            .filter(|word| !is_swap(word))
+        {
+            let cell = read_cell(position.variant(), point).ok_or_else(|| {
+                Error::new(format!("The engine answered `{reply}`, which is no cell."))
+            })?;
             stones.push_back((after.moves().to_vec(), cell));
-            after.play(cell).map_err(|why| Error::new(format!("The engine played {reply}. {why}")))?;
+            after
+                .play(cell)
+                .map_err(|why| Error::new(format!("The engine played {reply}. {why}")))?;
         }
         let deed = match (stage, stones.len()) {
-            (None, 1) | (Some(Stage::Three), 3) => stones.pop_front().map(|(_, cell)| Deed::Move(cell)),
+            (None, 1) | (Some(Stage::Three), 3) => {
+                stones.pop_front().map(|(_, cell)| Deed::Move(cell))
+            }
             (Some(Stage::Choose | Stage::ChooseAgain), 0) => Some(Deed::Choose(Take::X)),
             (Some(Stage::Choose | Stage::ChooseAgain), 1) => Some(Deed::Choose(Take::O)),
             (Some(Stage::Choose), 2) => Some(Deed::Choose(Take::Two)),
             _ => None,
         };
         (self.known, self.to_lay) = (stage.is_none().then_some(after), stones);
-        deed.ok_or_else(|| Error::new(format!("The engine answered `{reply}`, which does not fit this turn.")))
+        deed.ok_or_else(|| {
+            Error::new(format!("The engine answered `{reply}`, which does not fit this turn."))
+        })
     }
 
     pub(crate) async fn end(mut self) {

@@ -14,15 +14,21 @@ use crate::{Error, Source};
 const MAX_COPIES: u32 = 999;
 
 /// The one game that a source names, or else all of its file's. One on a server is not read here.
-pub(crate) fn read(means: &Means, source: &Source) -> Result<Vec<Result<Record, RecordError>>, Error> {
+pub(crate) fn read(
+    means: &Means,
+    source: &Source,
+) -> Result<Vec<Result<Record, RecordError>>, Error> {
     let (path, number) = match source {
         Source::File(path) => (path, None),
         Source::InFile(path, number) => (path, Some(*number)),
-        Source::Text(text) => return Ok(vec![Ok(Record::parse(text.as_bytes()).map_err(Error::new)?)]),
+        Source::Text(text) => {
+            return Ok(vec![Ok(Record::parse(text.as_bytes()).map_err(Error::new)?)]);
+        }
         Source::Game(_) => return Ok(Vec::new()),
     };
     let faulty = |why: &dyn std::fmt::Display| Error::new(format!("{}: {why}", path.display()));
-    let games = Record::parse_all(&read_file(means.machine()?, path)?).map_err(|why| faulty(&why))?;
+    let games =
+        Record::parse_all(&read_file(means.machine()?, path)?).map_err(|why| faulty(&why))?;
     let Some(number) = number.or((games.len() == 1).then_some(1)) else { return Ok(games) };
     let game = Shelf::new(games, false).game(number.wrapping_sub(1)).map_err(|why| faulty(&why))?;
     Ok(vec![Ok(game)])
@@ -66,7 +72,12 @@ pub(crate) fn save_file(_: &Machine, wanted: &Path, contents: &[u8]) -> Result<P
 
 /// The name's ending picks the form.
 fn contents(path: &Path, record: &Record) -> Result<String, Error> {
-    match path.extension().map(|ending| ending.to_ascii_lowercase()).as_ref().and_then(|ending| ending.to_str()) {
+    match path
+        .extension()
+        .map(|ending| ending.to_ascii_lowercase())
+        .as_ref()
+        .and_then(|ending| ending.to_str())
+    {
         Some("svg") => Ok(record.to_svg()),
         Some("sgf") => record.to_sgf().map_err(Error::new),
         Some("psq") => record.to_psq().map_err(Error::new),

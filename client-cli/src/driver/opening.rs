@@ -39,7 +39,9 @@ pub(super) async fn open(means: &Means, server: Server, start: Start) -> Result<
             Opening::Alone(Action::Local(Play { variant, starter, ..Play::default() }))
         }
         Start::LocalGame(play) => Opening::Alone(Action::Local(play)),
-        Start::Replay(source) | Start::Review(source) => show(means, server, source, review).await?,
+        Start::Replay(source) | Start::Review(source) => {
+            show(means, server, source, review).await?
+        }
         Start::Analyse(None, spot) => Opening::Alone(Action::Analyse(spot, None)),
         Start::Analyse(Some(source), spot) => {
             let at_spot = |action| Action::Analyse(spot, Some(Box::new(action)));
@@ -75,9 +77,17 @@ pub(super) async fn open(means: &Means, server: Server, start: Start) -> Result<
     })
 }
 
-async fn show(means: &Means, server: Server, source: Source, review: bool) -> Result<Opening, Error> {
+async fn show(
+    means: &Means,
+    server: Server,
+    source: Source,
+    review: bool,
+) -> Result<Opening, Error> {
     if let Source::Game(game) = source {
-        return Ok(Opening::Reading(browse(means, server).await?, Action::Fetch(Query::Replay { game, review })));
+        return Ok(Opening::Reading(
+            browse(means, server).await?,
+            Action::Fetch(Query::Replay { game, review }),
+        ));
     }
     let games = files::read(means, &source)?;
     Ok(Opening::Alone(match &games[..] {
@@ -145,5 +155,10 @@ async fn browse(means: &Means, server: Server) -> Result<Reader, Error> {
     let me = Me::new(means, &reached.key).usual()?;
     // This computer's own server ends with the run.
     let address = reached.dialer.address().await.ok().filter(|_| !reached.is_own);
-    Ok(Reader { http: Http::new(reached.dialer, me.token), guests: None, notice: reached.notice, address })
+    Ok(Reader {
+        http: Http::new(reached.dialer, me.token),
+        guests: None,
+        notice: reached.notice,
+        address,
+    })
 }

@@ -6,7 +6,6 @@ use super::facts::Facts;
 use super::prompt::Prompt;
 use crate::wire::Game;
 
-
 /// What one state says of that.
 pub(super) struct Claim {
     /// From when the server lets the player claim.

@@ -65,7 +65,9 @@ pub(super) fn step(table: &Table, deed: Deed, facts: Facts) -> Result<Step, Refu
         (Deed::Switch | Deed::KeepWaiting, _) => {
             return Err("You are not waiting for a quick match.".into());
         }
-        (Deed::Choose(_), _) if state.stage().is_none() => return Err("There is no side to choose now.".into()),
+        (Deed::Choose(_), _) if state.stage().is_none() => {
+            return Err("There is no side to choose now.".into());
+        }
         (Deed::Choose(take), _) => ClientMessage::Choose { game, take }.into(),
         (Deed::Resign, _) => ClientMessage::Resign { game }.into(),
         (Deed::Claim, _) => ClientMessage::Claim { game }.into(),

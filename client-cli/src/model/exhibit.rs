@@ -101,9 +101,11 @@ impl Exhibit {
     /// The variant, with its opening, or the rules that are not known.
     pub(crate) fn rules(&self) -> String {
         let record = self.record.as_ref().ok();
-        let opening = record.and_then(|record| record.opened).map(|opened| format!(" {}", opened.rule));
+        let opening =
+            record.and_then(|record| record.opened).map(|opened| format!(" {}", opened.rule));
         let unjudged = record.and_then(|record| record.unjudged).map(String::from);
-        unjudged.unwrap_or_else(|| format!("{}{}", self.board.variant(), opening.unwrap_or_default()))
+        unjudged
+            .unwrap_or_else(|| format!("{}{}", self.board.variant(), opening.unwrap_or_default()))
     }
 
     pub(super) fn number_rows(&mut self, rows_up: bool) {
@@ -119,7 +121,9 @@ impl Exhibit {
             return Err("A game in play between people cannot be reviewed until it is over.".into());
         }
         if let Some(rules) = self.record.as_ref().ok().and_then(|record| record.unjudged) {
-            return Err(format!("This game is not judged: Noughts does not know the rules of {rules}."));
+            return Err(format!(
+                "This game is not judged: Noughts does not know the rules of {rules}."
+            ));
         }
         self.board.position_to("review it")
     }

@@ -131,7 +131,12 @@ impl Model {
     pub(crate) fn seat_in_question(&self, spell: impl Fn(&str) -> String) -> Option<String> {
         let game = self.parts.naming.seat()?;
         let host = if game.x.is_some() { Mark::X } else { Mark::O };
-        let seating = words::sentence(&words::seating(host.other(), &game.terms(), game.stakes, game.starter));
+        let seating = words::sentence(&words::seating(
+            host.other(),
+            &game.terms(),
+            game.stakes,
+            game.starter,
+        ));
         Some(format!(
             "{} is waiting for you: {}. {seating}",
             words::name(game, host),
@@ -160,9 +165,12 @@ impl Model {
             }
             (Some(Page::Replay(replay)), _) => {
                 let id = replay.exhibit().id();
-                (id.is_some() || replay.exhibit().can_be_judged()).then(|| replay.spot(id.is_none()).path(id))
+                (id.is_some() || replay.exhibit().can_be_judged())
+                    .then(|| replay.spot(id.is_none()).path(id))
             }
-            (_, Some(table)) => (table.role() != Role::Local).then(|| format!("/game/{}", table.game().game)),
+            (_, Some(table)) => {
+                (table.role() != Role::Local).then(|| format!("/game/{}", table.game().game))
+            }
             (_, None) => return Err("There is no game on the table.".into()),
         };
         let (path, here) = path

@@ -15,7 +15,11 @@ pub(crate) struct Grid {
 
 impl Grid {
     pub(super) fn new(rows: usize, cols: usize) -> Option<Grid> {
-        [rows, cols].iter().all(|side| (1..=MAX_SIDE).contains(side)).then_some(Grid { rows, cols, rows_up: false })
+        [rows, cols].iter().all(|side| (1..=MAX_SIDE).contains(side)).then_some(Grid {
+            rows,
+            cols,
+            rows_up: false,
+        })
     }
 
     pub(super) fn numbered(self, rows_up: bool) -> Grid {
@@ -35,7 +39,11 @@ impl Grid {
     pub(crate) fn renamed(self, sentences: &str) -> String {
         let rename = |piece: &str| {
             let word = piece.trim_end_matches(|c: char| !c.is_ascii_alphanumeric());
-            let cell = self.numbered(false).parse_cell(word).ok().filter(|_| word.starts_with(char::is_lowercase));
+            let cell = self
+                .numbered(false)
+                .parse_cell(word)
+                .ok()
+                .filter(|_| word.starts_with(char::is_lowercase));
             cell.map_or(piece.into(), |cell| self.cell_name(cell) + &piece[word.len()..])
         };
         sentences.split_inclusive(' ').map(rename).collect()
@@ -77,7 +85,8 @@ impl Grid {
             let cell = same_size.parse_cell(text).map_err(|why| why.to_string())?;
             let (row, col) = self.row_col(cell);
             // A lone digit names a place, and no row.
-            let turned = self.cell_at(self.row_number(row) - 1, col).filter(|_| text.trim().len() > 1);
+            let turned =
+                self.cell_at(self.row_number(row) - 1, col).filter(|_| text.trim().len() > 1);
             return Ok(turned.unwrap_or(cell));
         }
         let typed = text.to_lowercase().replace([' ', ','], "");
@@ -113,6 +122,9 @@ fn rows_counted_from_the_bottom_are_read_as_they_are_shown() {
     let grid = Grid::from(Variant::GOMOKU).numbered(true);
     assert_eq!((grid.cell_name(Cell(0)), grid.parse_cell("a1")), ("a15".into(), Ok(Cell(210))));
     assert!(grid.cells().all(|cell| grid.parse_cell(&grid.cell_name(cell)) == Ok(cell)));
-    assert_eq!(grid.renamed("a1 lost: X wins within 3 moves, with h10."), "a15 lost: X wins within 3 moves, with h6.");
+    assert_eq!(
+        grid.renamed("a1 lost: X wins within 3 moves, with h10."),
+        "a15 lost: X wins within 3 moves, with h6."
+    );
     assert_eq!(Grid::from(Variant::CLASSIC).numbered(true).parse_cell("1"), Ok(Cell(0)));
 }

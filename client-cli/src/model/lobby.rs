@@ -120,7 +120,8 @@ impl Lobby {
                 }
             };
             let free = if game.x.is_none() { Mark::X } else { Mark::O };
-            let details = open.then(|| words::seating(free, &game.terms, game.stakes, game.starter));
+            let details =
+                open.then(|| words::seating(free, &game.terms, game.stakes, game.starter));
             Entry {
                 verb,
                 terms: words::short_terms(&game.terms, game.stakes),

@@ -16,7 +16,10 @@ pub(super) fn first_game(play: Play) -> Result<Game, Refused> {
         return Err("A game at one keyboard cannot be slow, rated or a match.".into());
     }
     if play.opening.is_some() {
-        return Err("At one keyboard swap2 needs no referee: lay three stones, and then agree who has X.".into());
+        return Err(
+            "At one keyboard swap2 needs no referee: lay three stones, and then agree who has X."
+                .into(),
+        );
     }
     let swapped = play.mark == MarkChoice::O || (play.mark == MarkChoice::Random && rand::random());
     let (x, o) = if swapped { (seat(2), seat(1)) } else { (seat(1), seat(2)) };

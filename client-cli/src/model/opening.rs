@@ -13,13 +13,25 @@ pub(crate) const RULES: &str = "Swap2 keeps the start fair. The first player lay
 pub(crate) fn status(game: &Game, mine: Option<Mark>) -> Option<String> {
     let (stage, actor, laid) = (game.stage()?, game.actor()?, game.board.moves.len());
     let (who, other, mark) = (name(game, actor), name(game, actor.other()), Mark::at_ply(laid));
-    let chooser = if mine == Some(actor.other()) { "You then pick".into() } else { format!("{other} then picks") };
+    let chooser = if mine == Some(actor.other()) {
+        "You then pick".into()
+    } else {
+        format!("{other} then picks")
+    };
     Some(match (stage, mine == Some(actor)) {
-        (Stage::Three, true) => format!("Your move: lay stone {} of 3, an {mark}. {chooser} a side, so keep it even.", laid + 1),
+        (Stage::Three, true) => format!(
+            "Your move: lay stone {} of 3, an {mark}. {chooser} a side, so keep it even.",
+            laid + 1
+        ),
         (Stage::Three, false) => format!("{who} lays three stones, for both sides. {chooser} one."),
-        (Stage::Two, true) => format!("Your move: lay stone {} of 5, an {mark}. {chooser} a side, so keep it even.", laid + 1),
+        (Stage::Two, true) => format!(
+            "Your move: lay stone {} of 5, an {mark}. {chooser} a side, so keep it even.",
+            laid + 1
+        ),
         (Stage::Two, false) => format!("{who} lays two more stones. {chooser} a side."),
-        (Stage::Choose, true) => format!("Your choice: take X, take O and move next, or lay two more and let {other} pick."),
+        (Stage::Choose, true) => format!(
+            "Your choice: take X, take O and move next, or lay two more and let {other} pick."
+        ),
         (_, true) => "Your choice: take X, or take O and move next.".into(),
         (_, false) => format!("{who} is picking a side."),
     })
@@ -30,7 +42,11 @@ pub(super) fn choice_made(before: &Game, game: &Game, mine: Option<Mark>) -> Opt
     before.stage().filter(|_| game.opening.is_none() && game.is_playing())?;
     let [x, o] = Mark::BOTH.map(|mark| name(game, mark));
     Some(match mine {
-        Some(mine) => format!("The sides are chosen: you play {mine}, and {} plays {}.", name(game, mine.other()), mine.other()),
+        Some(mine) => format!(
+            "The sides are chosen: you play {mine}, and {} plays {}.",
+            name(game, mine.other()),
+            mine.other()
+        ),
         None => format!("The sides are chosen: {x} plays X, and {o} plays O."),
     })
 }

@@ -48,7 +48,8 @@ impl Organising {
         facts.check_several("tournaments")?;
         let name = plan.title().parse().map_err(|why: Refusal| why.to_string())?;
         let mut request =
-            ClientMessage::organise(name, plan.format, plan.variant, plan.time_control()?).with_opening(plan.opening);
+            ClientMessage::organise(name, plan.format, plan.variant, plan.time_control()?)
+                .with_opening(plan.opening);
         if let ClientMessage::Organise { minutes, private, rated, .. } = &mut request {
             *minutes = (plan.format == Format::Arena).then_some(plan.minutes);
             (*private, *rated) = (!plan.listed, plan.rated);

@@ -182,18 +182,32 @@ impl Pages {
     }
 
     /// `then` opens the game. Without it the board is empty.
-    pub(super) fn analyse(&mut self, spot: Spot, then: Option<Box<Action>>, table: Result<Exhibit, Refused>, out: &mut Cues) -> Result<(), Refused> {
+    pub(super) fn analyse(
+        &mut self,
+        spot: Spot,
+        then: Option<Box<Action>>,
+        table: Result<Exhibit, Refused>,
+        out: &mut Cues,
+    ) -> Result<(), Refused> {
         if table.is_ok_and(|game| game.is_contested()) {
             return Err("There is no analysis beside a game in play between people.".into());
         }
-        let empty = Action::Show { record: Box::new(Record::new(Position::new(spot.variant))), review: false };
+        let empty = Action::Show {
+            record: Box::new(Record::new(Position::new(spot.variant))),
+            review: false,
+        };
         self.spot = Some(spot);
         out.push(Cue::Act(then.map_or(empty, |then| *then)));
         Ok(())
     }
 
     /// Explores the game being replayed, or else the one on the `table`.
-    pub(super) fn probe(&mut self, probe: Probe, table: Result<Exhibit, Refused>, out: &mut Cues) -> Result<(), Refused> {
+    pub(super) fn probe(
+        &mut self,
+        probe: Probe,
+        table: Result<Exhibit, Refused>,
+        out: &mut Cues,
+    ) -> Result<(), Refused> {
         if let Some(Page::Replay(replay)) = self.pile.last_mut() {
             return replay.probe(probe, out);
         }
@@ -211,7 +225,9 @@ impl Pages {
     }
 
     pub(super) fn unshelve(&mut self, index: usize, out: &mut Cues) -> Result<(), Refused> {
-        let Some(Page::Shelf(shelf)) = self.pile.last() else { return Err("No file of games is open.".into()) };
+        let Some(Page::Shelf(shelf)) = self.pile.last() else {
+            return Err("No file of games is open.".into());
+        };
         let exhibit = Exhibit::of_record(shelf.game(index)?);
         let review = shelf.review && exhibit.can_be_judged();
         self.replay(exhibit, review, out)
@@ -222,7 +238,9 @@ impl Pages {
     }
 
     fn replays(&mut self) -> impl DoubleEndedIterator<Item = &mut Replay> {
-        self.pile.iter_mut().filter_map(|page| if let Page::Replay(replay) = page { Some(&mut **replay) } else { None })
+        self.pile.iter_mut().filter_map(|page| {
+            if let Page::Replay(replay) = page { Some(&mut **replay) } else { None }
+        })
     }
 
     /// Judges the game being replayed, or else the one on the `table`.
@@ -298,7 +316,9 @@ impl Pages {
         let name = name.unwrap_or_else(|| exhibit.file_name(ending).into());
         let mut record = exhibit.record()?;
         // On an analysis board the line is all there is to save.
-        if let (Some(Page::Replay(replay)), true) = (self.pile.last(), record.position.moves().is_empty()) {
+        if let (Some(Page::Replay(replay)), true) =
+            (self.pile.last(), record.position.moves().is_empty())
+        {
             record = Record::new(replay.shown().position_to("save it")?.clone());
         }
         out.effect(Effect::Save(name, Box::new(record)));

@@ -17,7 +17,14 @@ pub(super) struct Preferences {
 
 impl Preferences {
     pub(super) fn new(settings: Settings) -> Preferences {
-        Preferences { settings, muted: false, paced: false, personal: false, visited: None, reads: None }
+        Preferences {
+            settings,
+            muted: false,
+            paced: false,
+            personal: false,
+            visited: None,
+            reads: None,
+        }
     }
 
     /// For another server, whose people have not been muted.
@@ -61,7 +68,10 @@ impl Preferences {
     }
 
     pub(super) fn count_rows(&mut self, rows_up: bool, out: &mut Cues) {
-        out.say(Tone::News, format!("Rows are counted from the {}.", if rows_up { "bottom" } else { "top" }));
+        out.say(
+            Tone::News,
+            format!("Rows are counted from the {}.", if rows_up { "bottom" } else { "top" }),
+        );
         self.configure(Settings { rows_up, ..self.settings }, out);
     }
 

@@ -70,7 +70,8 @@ impl Replay {
 
     /// The board on show, with any side line.
     pub(crate) fn shown(&self) -> Board {
-        let explored = |study: &Study| Board::from(study.position().clone()).like(self.exhibit.board());
+        let explored =
+            |study: &Study| Board::from(study.position().clone()).like(self.exhibit.board());
         self.study.as_ref().map_or_else(|| self.board(self.ply), explored)
     }
 
@@ -84,7 +85,11 @@ impl Replay {
         let variant = self.exhibit.board().variant().known().unwrap_or_default();
         match whole {
             true => Spot { variant, ply: 0, line: Some(self.shown().moves().to_vec()) },
-            false => Spot { variant, ply: self.ply, line: self.study.as_ref().map(|_| self.side_line().to_vec()) },
+            false => Spot {
+                variant,
+                ply: self.ply,
+                line: self.study.as_ref().map(|_| self.side_line().to_vec()),
+            },
         }
     }
 
@@ -92,7 +97,9 @@ impl Replay {
         self.step(spot.ply);
         let Some(line) = spot.line else { return Ok(()) };
         let mut position = self.position_at(self.ply)?;
-        line.iter().try_for_each(|&cell| position.play(cell)).map_err(|why| format!("That side line cannot be played. {why}"))?;
+        line.iter()
+            .try_for_each(|&cell| position.play(cell))
+            .map_err(|why| format!("That side line cannot be played. {why}"))?;
         self.study = Some(Study::of(position, None, out));
         self.follow_game();
         Ok(())
@@ -100,7 +107,13 @@ impl Replay {
 
     pub(super) fn probe(&mut self, probe: Probe, out: &mut Cues) -> Result<(), Refused> {
         let start = self.position_at(self.ply)?;
-        let next = self.exhibit.board().moves().get(self.ply).copied().filter(|_| self.side_line().is_empty());
+        let next = self
+            .exhibit
+            .board()
+            .moves()
+            .get(self.ply)
+            .copied()
+            .filter(|_| self.side_line().is_empty());
         let known = self.judgement(self.ply + 1).filter(|_| next.is_some()).cloned();
         let study = match probe {
             Probe::TryAgain => return self.try_again(out),
@@ -114,7 +127,9 @@ impl Replay {
             Probe::Begin | Probe::TryAgain | Probe::Return => {}
             Probe::Point(cell) => study.point_at(cell),
             Probe::Play(cell) => study.play(cell, known.filter(|known| known.cell == cell), out)?,
-            Probe::Onward => study.play(next.ok_or("No move of the game follows from here.")?, known, out)?,
+            Probe::Onward => {
+                study.play(next.ok_or("No move of the game follows from here.")?, known, out)?
+            }
             Probe::Undo => study.undo(out)?,
             Probe::Bot => study.toggle_bot(out),
         }
@@ -140,9 +155,11 @@ impl Replay {
             self.wants_trial = true;
             return Ok(());
         };
-        let here = if self.side_line().is_empty() { self.ply.checked_sub(1) } else { Some(self.ply) };
+        let here =
+            if self.side_line().is_empty() { self.ply.checked_sub(1) } else { Some(self.ply) };
         let errs = |index: &usize| review.moves.get(*index).is_some_and(Judgement::errs);
-        let index = here.filter(errs).or(review.turning_point).or_else(|| (0..self.length()).find(errs));
+        let index =
+            here.filter(errs).or(review.turning_point).or_else(|| (0..self.length()).find(errs));
         let index = index.ok_or("The coach found no mistake to try again.")?;
         let trial = Some(Trial::Open(review.moves[index].cell));
         (self.study, self.ply) = (Some(Study::of(self.position_at(index)?, trial, out)), index);

@@ -279,7 +279,9 @@ impl Parts {
             }
             Action::Shelve(shelf) => self.pages.open(Page::Shelf(shelf)),
             Action::Unshelve(index) => self.pages.unshelve(index, out)?,
-            Action::Analyse(spot, then) => self.pages.analyse(spot, then, self.stage.scene().exhibit(), out)?,
+            Action::Analyse(spot, then) => {
+                self.pages.analyse(spot, then, self.stage.scene().exhibit(), out)?
+            }
             Action::Probe(probe) => self.pages.probe(probe, self.stage.scene().exhibit(), out)?,
             Action::Replay => self.pages.replay(self.stage.scene().exhibit()?, false, out)?,
             Action::Review => self.pages.review(self.stage.scene().exhibit(), out)?,

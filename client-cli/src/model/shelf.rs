@@ -23,12 +23,20 @@ impl Shelf {
     }
 
     pub(crate) fn titles(&self) -> impl Iterator<Item = String> {
-        let title = |game: &Result<Record, RecordError>| game.as_ref().map_or_else(|why| format!("Unreadable. {why}"), Record::title);
-        self.games.iter().zip(1..).map(move |(game, number)| format!("{number:>3}  {}", title(game)))
+        let title = |game: &Result<Record, RecordError>| {
+            game.as_ref().map_or_else(|why| format!("Unreadable. {why}"), Record::title)
+        };
+        self.games
+            .iter()
+            .zip(1..)
+            .map(move |(game, number)| format!("{number:>3}  {}", title(game)))
     }
 
     pub(crate) fn game(&self, index: usize) -> Result<Record, Refused> {
-        let game = self.games.get(index).ok_or_else(|| format!("The games of this file are 1 to {}.", self.len()))?;
+        let game = self
+            .games
+            .get(index)
+            .ok_or_else(|| format!("The games of this file are 1 to {}.", self.len()))?;
         game.clone().map_err(|why| why.to_string())
     }
 }

@@ -58,7 +58,13 @@ impl Study {
     pub(super) fn of(position: Position, trial: Option<Trial>, out: &mut Cues) -> Study {
         let variant = position.variant();
         let centre = variant.cell_at(variant.rows() / 2, variant.cols() / 2).unwrap_or(Cell(0));
-        let study = Study { cursor: position.moves().last().copied().unwrap_or(centre), position, values: None, bot: None, trial };
+        let study = Study {
+            cursor: position.moves().last().copied().unwrap_or(centre),
+            position,
+            values: None,
+            bot: None,
+            trial,
+        };
         study.inquire(out);
         study
     }
@@ -92,13 +98,19 @@ impl Study {
     }
 
     /// `known` is the review's verdict on this move, which saw more than a fresh look would.
-    pub(super) fn play(&mut self, cell: Cell, known: Option<Judgement>, out: &mut Cues) -> Result<(), Refused> {
+    pub(super) fn play(
+        &mut self,
+        cell: Cell,
+        known: Option<Judgement>,
+        out: &mut Cues,
+    ) -> Result<(), Refused> {
         if self.bot == Some(self.position.turn()) && self.position.outcome().is_none() {
             return Err("The bot is about to move.".into());
         }
         self.position.play(cell).map_err(|why| why.to_string())?;
         let is_tried = matches!(self.trial, Some(Trial::Open(_)));
-        (self.cursor, self.trial) = (cell, is_tried.then(|| known.map_or(Trial::Judging, Trial::Judged)));
+        (self.cursor, self.trial) =
+            (cell, is_tried.then(|| known.map_or(Trial::Judging, Trial::Judged)));
         self.moved(out);
         Ok(())
     }
@@ -136,8 +148,12 @@ impl Study {
 
     /// The bot's move is the best cell.
     fn answer(&mut self, out: &mut Cues) {
-        let best = self.values.as_ref().and_then(|values| values.cells.first()).map(|best| best.cell);
-        if best.filter(|_| self.bot == Some(self.position.turn())).is_some_and(|cell| self.position.play(cell).is_ok()) {
+        let best =
+            self.values.as_ref().and_then(|values| values.cells.first()).map(|best| best.cell);
+        if best
+            .filter(|_| self.bot == Some(self.position.turn()))
+            .is_some_and(|cell| self.position.play(cell).is_ok())
+        {
             self.trial = None;
             self.moved(out);
         }
@@ -157,7 +173,9 @@ impl Study {
         match self.trial {
             Some(Trial::Open(_)) => None,
             Some(Trial::Judging) => Some(Inquiry::LastMove(self.position.clone())),
-            Some(Trial::Judged(_)) | None => self.values.is_none().then(|| Inquiry::Values(self.position.clone())),
+            Some(Trial::Judged(_)) | None => {
+                self.values.is_none().then(|| Inquiry::Values(self.position.clone()))
+            }
         }
     }
 }

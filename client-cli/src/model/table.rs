@@ -96,7 +96,12 @@ impl Table {
         let (variant, clock) = (&self.game.board.variant, self.game.terms().clock);
         let unknown = || format!("This version of Noughts cannot start a game of {variant}.");
         let opening = self.game.opened.map(|opened| opened.rule);
-        let play = Play { variant: variant.known().ok_or_else(unknown)?, clock, opening, ..Play::default() };
+        let play = Play {
+            variant: variant.known().ok_or_else(unknown)?,
+            clock,
+            opening,
+            ..Play::default()
+        };
         Ok(play.with_stakes(self.game.stakes))
     }
 

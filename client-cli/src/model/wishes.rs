@@ -84,7 +84,8 @@ impl Wishes {
         if play.stakes() != Stakes::default() || challenged.is_some() {
             facts.check_several("challenges, slow games, matches or a choice of rating")?;
         }
-        let mut create = ClientMessage::create(variant, clock, mark, private, bot, starter).with_opening(play.opening);
+        let mut create = ClientMessage::create(variant, clock, mark, private, bot, starter)
+            .with_opening(play.opening);
         if let ClientMessage::Create { days, opponent, rated, best_of, .. } = &mut create {
             (*days, *opponent, *rated, *best_of) =
                 (play.days, challenged, play.rated, play.best_of);

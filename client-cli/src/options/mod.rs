@@ -6,8 +6,8 @@ mod plan;
 mod run;
 mod spot;
 
+pub use self::spot::Spot;
 pub use address::Address;
 pub use pasted::{Pasted, SignIn, Ticket};
 pub use plan::Plan;
 pub use run::{Opponent, Options, Play, Source, Start, Update};
-pub use self::spot::Spot;

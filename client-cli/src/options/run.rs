@@ -90,7 +90,11 @@ pub struct Play {
 
 impl Play {
     pub(crate) fn terms(self) -> Terms {
-        Terms { variant: self.variant.into(), clock: self.clock, opening: self.opening.map(Into::into) }
+        Terms {
+            variant: self.variant.into(),
+            clock: self.clock,
+            opening: self.opening.map(Into::into),
+        }
     }
 
     pub(crate) fn stakes(self) -> Stakes {

@@ -138,4 +138,3 @@ pub(crate) fn elsewhere(model: &Model) -> Option<String> {
         count => Some(format!("{count} other games need you.")),
     }
 }
-

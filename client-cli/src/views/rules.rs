@@ -62,7 +62,8 @@ fn in_a_row(variant: Variant) -> Rules {
         true => " A longer line wins too.",
         false => " A longer line counts for nothing, and play goes on.",
     };
-    let swap2 = Opening::Swap2.check(variant).map_or(String::new(), |_| format!(" {}", opening::RULES));
+    let swap2 =
+        Opening::Swap2.check(variant).map_or(String::new(), |_| format!(" {}", opening::RULES));
     let text = format!(
         "Take turns to mark any empty cell of the {rows} by {cols} board; X starts. The first with {k} of \
          their own marks in an unbroken line wins, {ways}.{longer} A full board with no line is a draw.{swap2}"

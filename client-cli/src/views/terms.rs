@@ -9,7 +9,14 @@ use crate::{Opponent, Play};
 pub(super) fn read(text: &str, mut play: Play) -> Result<Play, String> {
     let text = text.to_lowercase().replace(',', " ");
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let joined = [("best of ", "bo"), ("best-of-", "bo"), (" a move", ""), (" day", "day"), ("swap 2", "swap2"), ("exact 5", "exact5")];
+    let joined = [
+        ("best of ", "bo"),
+        ("best-of-", "bo"),
+        (" a move", ""),
+        (" day", "day"),
+        ("swap 2", "swap2"),
+        ("exact 5", "exact5"),
+    ];
     let text = joined.iter().fold(text, |text, (spelt, short)| text.replace(spelt, short));
     let mut opening = None;
     for word in text.split_whitespace() {

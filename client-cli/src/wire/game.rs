@@ -222,7 +222,11 @@ impl Game {
     }
 
     pub(crate) fn terms(&self) -> Terms {
-        Terms { variant: self.board.variant.clone(), clock: self.clock.map(|clock| clock.control), opening: self.opening_rule.clone() }
+        Terms {
+            variant: self.board.variant.clone(),
+            clock: self.clock.map(|clock| clock.control),
+            opening: self.opening_rule.clone(),
+        }
     }
 }
 

@@ -55,7 +55,11 @@ impl ListedGame {
     fn read(value: &Value) -> Option<ListedGame> {
         Some(ListedGame {
             game: read(&value["game"])?,
-            terms: Terms { variant: Named::read(&value["variant"])?, clock: read(&value["clock"]), opening: Named::read(&value["opening"]) },
+            terms: Terms {
+                variant: Named::read(&value["variant"])?,
+                clock: read(&value["clock"]),
+                opening: Named::read(&value["opening"]),
+            },
             stakes: Stakes::read(value),
             starter: read(&value["starter"]),
             x: Seat::read(&value["x"]),

@@ -20,7 +20,11 @@ pub(crate) struct Terms {
 impl Terms {
     /// Nothing if the time control cannot be read, since to seek without it is to seek another game.
     pub(super) fn read(value: &Value) -> Option<Terms> {
-        Some(Terms { variant: Named::read(&value["variant"])?, clock: read(&value["clock"])?, opening: Named::read(&value["opening"]) })
+        Some(Terms {
+            variant: Named::read(&value["variant"])?,
+            clock: read(&value["clock"])?,
+            opening: Named::read(&value["opening"]),
+        })
     }
 }
 

@@ -28,7 +28,11 @@ impl ListedTournament {
             id: read(&value["tournament"])?,
             name: shortened(value["name"].as_str()?, MAX_NAME),
             format: Named::read(&value["format"])?,
-            terms: Terms { variant: Named::read(&value["variant"])?, clock: read(&value["clock"]), opening: Named::read(&value["opening"]) },
+            terms: Terms {
+                variant: Named::read(&value["variant"])?,
+                clock: read(&value["clock"]),
+                opening: Named::read(&value["opening"]),
+            },
             minutes: read(&value["minutes"]),
             rated: flag(&value["rated"]),
             status: Named::read(&value["status"])?,

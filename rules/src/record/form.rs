@@ -4,7 +4,8 @@ use super::decode::is_blank;
 use super::{Line, Lines, RecordError, moves, psq, result, run, text};
 use crate::Variant;
 
-const READ: &str = "Noughts reads its own records, .psq, SGF, RenjuNet's XML and runs such as h8i9j10.";
+const READ: &str =
+    "Noughts reads its own records, .psq, SGF, RenjuNet's XML and runs such as h8i9j10.";
 const BINARY: [(&[u8], &str); 6] = [
     (b"\xffRenLib", "a RenLib library"),
     (b"PK\x03\x04", "a zip archive"),
@@ -44,7 +45,8 @@ impl Form {
         let is_unknown = |name: &str| name.parse::<Variant>().is_err();
         if has_tag("gametype") {
             Err(named("a PlayOK record"))
-        } else if has_chess_tags && text::value_of("variant", lines.clone()).is_none_or(is_unknown) {
+        } else if has_chess_tags && text::value_of("variant", lines.clone()).is_none_or(is_unknown)
+        {
             Err(named("a PGN or UPGN record"))
         } else if is_ours || lines.clone().next().is_none() {
             Ok(Form::Text)
@@ -66,11 +68,15 @@ impl Form {
 
 pub(super) fn refuse_binary(bytes: &[u8]) -> Result<(), RecordError> {
     let known = BINARY.iter().find(|(magic, _)| bytes.starts_with(magic));
-    known.map_or(Ok(()), |(_, name)| Err(RecordError::of_file(format!("A game record is a text file; this is {name}."))))
+    known.map_or(Ok(()), |(_, name)| {
+        Err(RecordError::of_file(format!("A game record is a text file; this is {name}.")))
+    })
 }
 
 fn markup(text: &str) -> Result<Form, RecordError> {
-    let has = |tag: &str| text.as_bytes().windows(tag.len()).any(|at| at.eq_ignore_ascii_case(tag.as_bytes()));
+    let has = |tag: &str| {
+        text.as_bytes().windows(tag.len()).any(|at| at.eq_ignore_ascii_case(tag.as_bytes()))
+    };
     if has("<html") || has("<!doctype html") {
         Err(named("a web page"))
     } else if has("<svg") {
@@ -92,7 +98,8 @@ fn is_coordinates<'a>(lines: impl Lines<'a>) -> bool {
         let mut numbers = moves::words(line.text).map(str::parse::<u32>);
         numbers.next()?.ok().zip(numbers.next()?.ok())
     };
-    let has_title = lines.clone().next().and_then(pair).is_none() && !lines.clone().any(text::is_tag);
+    let has_title =
+        lines.clone().next().and_then(pair).is_none() && !lines.clone().any(text::is_tag);
     let mut pairs = lines.filter_map(pair);
     pairs.clone().count() > 1 && (has_title || pairs.any(|(x, y)| x == y || x.max(y) > 9))
 }
@@ -100,5 +107,6 @@ fn is_coordinates<'a>(lines: impl Lines<'a>) -> bool {
 fn begins_classic_game(line: Line) -> bool {
     let mut words = moves::words(line.text).filter(|word| !moves::is_number(word));
     let is_short = |word: &str| word.len() <= 3 || result::is_score(word);
-    words.next().is_some_and(|word| Variant::CLASSIC.parse_cell(word).is_ok()) && words.next().is_none_or(is_short)
+    words.next().is_some_and(|word| Variant::CLASSIC.parse_cell(word).is_ok())
+        && words.next().is_none_or(is_short)
 }

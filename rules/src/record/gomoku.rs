@@ -5,7 +5,8 @@ use crate::{Cell, IllegalMove, Position, Variant};
 
 const FIVE: usize = 5;
 /// Renju goes by the names of its openings too.
-const RENJU: [&str; 7] = ["renju", "yamaguchi", "soosyrv", "taraguchi", "tarannikov", "sakata", "rif"];
+const RENJU: [&str; 7] =
+    ["renju", "yamaguchi", "soosyrv", "taraguchi", "tarannikov", "sakata", "rif"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Rule {

@@ -48,7 +48,8 @@ fn game<'a>(header: Line, rest: impl Lines<'a>) -> Result<Record, RecordError> {
         })?);
     }
     // The judge writes down the move by which an engine forfeits.
-    let forfeits = tail.clone().next().is_some() && moves.split_last().is_some_and(|(last, before)| before.contains(last));
+    let forfeits = tail.clone().next().is_some()
+        && moves.split_last().is_some_and(|(last, before)| before.contains(last));
     moves.truncate(moves.len() - usize::from(forfeits));
     let rule = verdict.as_ref().map_or(Rule::Unstated, |verdict| verdict.rule);
     let mut record = rule.play(board, &moves).map_err(|(index, why)| {
@@ -69,7 +70,8 @@ fn game<'a>(header: Line, rest: impl Lines<'a>) -> Result<Record, RecordError> {
 /// Else a damaged move would pass for an engine's name, and cut the game short.
 fn check_tail<'a>(tail: impl Lines<'a>) -> Result<(), RecordError> {
     let Some(first) = tail.clone().next() else { return Ok(()) };
-    let moves_follow = tail.take_while(|line| line.text != END).any(|line| point(line.text).is_some());
+    let moves_follow =
+        tail.take_while(|line| line.text != END).any(|line| point(line.text).is_some());
     let begins_like_move = numbers(first.text).next().flatten().is_some_and(|number| number > 0);
     match moves_follow || begins_like_move && verdict(first.text).is_none() {
         true => Err(first.error(format!("{} is damaged. {HOW}", quoted(first.text)))),
@@ -85,7 +87,11 @@ pub(super) fn write(record: &Record, rule: Rule) -> String {
         format!("{},{},0", col + 1, row + 1)
     }));
     // With its mark in front, no name can pass for a move or a header.
-    lines.extend(Mark::BOTH.map(|mark| format!("{mark} {}", record.name(mark).unwrap_or_default()).trim_end().into()));
+    lines.extend(
+        Mark::BOTH.map(|mark| {
+            format!("{mark} {}", record.name(mark).unwrap_or_default()).trim_end().into()
+        }),
+    );
     let number = match record.ending {
         Some(ending) if ending.reason == Some(crate::Reason::Aborted) => END,
         Some(Ending { winner: None, .. }) => "0",
@@ -100,9 +106,12 @@ pub(super) fn write(record: &Record, rule: Rule) -> String {
 }
 
 fn is_header(line: &Line) -> bool {
-    let starts = line.text.get(..MAGIC.len()).is_some_and(|start| start.eq_ignore_ascii_case(MAGIC));
+    let starts =
+        line.text.get(..MAGIC.len()).is_some_and(|start| start.eq_ignore_ascii_case(MAGIC));
     // An engine may be called Piskvorky too.
-    starts && !line.text.to_ascii_lowercase().ends_with(".zip") && !line.text.to_ascii_lowercase().ends_with(".exe")
+    starts
+        && !line.text.to_ascii_lowercase().ends_with(".zip")
+        && !line.text.to_ascii_lowercase().ends_with(".exe")
 }
 
 fn board_size(text: &str) -> Option<(usize, usize)> {
@@ -130,7 +139,8 @@ fn point(text: &str) -> Option<(i64, i64)> {
 fn verdict(text: &str) -> Option<Verdict> {
     let mut fields = fields(text);
     let number = fields.next()?.parse().ok().filter(|number| (-1..=2).contains(number))?;
-    let league = fields.next().filter(|name| name.len() > 2 && name.starts_with(char::is_alphabetic))?;
+    let league =
+        fields.next().filter(|name| name.len() > 2 && name.starts_with(char::is_alphabetic))?;
     Some(Verdict { number, rule: Rule::named(league) })
 }
 

@@ -58,7 +58,11 @@ pub(super) fn read(line: Line, record: &Record) -> Result<Option<Ending>, Record
 }
 
 /// The record's ending, given one that a file states as `written`.
-pub(super) fn settle(stated: Ending, written: &str, record: &Record) -> Result<Option<Ending>, String> {
+pub(super) fn settle(
+    stated: Ending,
+    written: &str,
+    record: &Record,
+) -> Result<Option<Ending>, String> {
     let needs_board = matches!(stated.reason, Some(Reason::Line | Reason::Full));
     match record.ending {
         Some(known)

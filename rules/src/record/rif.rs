@@ -36,7 +36,10 @@ pub(super) fn parse(text: &str) -> Result<Games, RecordError> {
         let position = text.len().min(reader.buffer_position() as usize).max(counted);
         line += text.as_bytes()[counted..position].iter().filter(|&&byte| byte == b'\n').count();
         counted = position;
-        let damaged = || RecordError { line: Some(line), message: "This XML is damaged or cut short.".into() };
+        let damaged = || RecordError {
+            line: Some(line),
+            message: "This XML is damaged or cut short.".into(),
+        };
         match event.map_err(|_| damaged())? {
             Event::Start(element) => {
                 (depth, is_in_moves) = (depth + 1, element.name().as_ref() == "move");
@@ -52,7 +55,9 @@ pub(super) fn parse(text: &str) -> Result<Games, RecordError> {
             _ => {}
         }
     }
-    let record = |game: &Game| tables.record(game).map_err(|message| RecordError { line: Some(game.line), message });
+    let record = |game: &Game| {
+        tables.record(game).map_err(|message| RecordError { line: Some(game.line), message })
+    };
     Ok(tables.games.iter().map(record).collect())
 }
 
@@ -65,8 +70,10 @@ impl Tables {
         };
         match element.name().as_ref() {
             "rule" => {
-                let is_gomoku = value("category") == GOMOKU_CATEGORY || value("name").to_lowercase().contains("gomoku");
-                self.rules.insert(value("id"), (value("name").chars().take(80).collect(), is_gomoku));
+                let is_gomoku = value("category") == GOMOKU_CATEGORY
+                    || value("name").to_lowercase().contains("gomoku");
+                self.rules
+                    .insert(value("id"), (value("name").chars().take(80).collect(), is_gomoku));
             }
             "player" => {
                 let name = clean_name(&format!("{} {}", value("name"), value("surname")));
@@ -86,13 +93,19 @@ impl Tables {
     fn record(&self, game: &Game) -> Result<Record, String> {
         let board = Variant::GOMOKU;
         let names = Vec::from_iter(game.moves.split_whitespace().take(board.cell_count() + 1));
-        let of_move = |index: usize, why: &str| format!("Move {}, {}, cannot be played. {why}", index + 1, quoted(names[index]));
+        let of_move = |index: usize, why: &str| {
+            format!("Move {}, {}, cannot be played. {why}", index + 1, quoted(names[index]))
+        };
         let cell = |(index, name): (usize, &&str)| {
-            gomoku::cell_from_bottom(board, name).ok_or_else(|| of_move(index, "It is not on the board."))
+            gomoku::cell_from_bottom(board, name)
+                .ok_or_else(|| of_move(index, "It is not on the board."))
         };
         let moves: Vec<Cell> = names.iter().enumerate().map(cell).collect::<Result<_, _>>()?;
-        let gomoku = self.rules.get(&game.rule).filter(|(_, is_gomoku)| *is_gomoku).map(|(name, _)| name);
-        let rule = gomoku.map_or(Rule::Renju, |name| if Rule::named(name) == Rule::Freestyle { Rule::Freestyle } else { Rule::Exact });
+        let gomoku =
+            self.rules.get(&game.rule).filter(|(_, is_gomoku)| *is_gomoku).map(|(name, _)| name);
+        let rule = gomoku.map_or(Rule::Renju, |name| {
+            if Rule::named(name) == Rule::Freestyle { Rule::Freestyle } else { Rule::Exact }
+        });
         let mut record = rule.play(board, &moves).map_err(|(index, why)| of_move(index, &why))?;
         record.opened = gomoku.and_then(|name| Opened::named_in(name, board));
         record.names = ByMark::from_fn(|mark| self.players.get(&game.players[mark]).cloned());
@@ -103,7 +116,8 @@ impl Tables {
             "0.5" | "0,5" => None,
             other => return Err(format!("{} is not a result: 1, 0 or 0.5.", quoted(other))),
         };
-        record.ending = result::settle(Ending { winner, reason: None }, &game.black_score, &record)?;
+        record.ending =
+            result::settle(Ending { winner, reason: None }, &game.black_score, &record)?;
         Ok(record)
     }
 }

@@ -15,13 +15,15 @@ pub(super) fn is_run<'a>(lines: impl Lines<'a>) -> bool {
         && first.starts_with(|c: char| c.is_ascii_alphabetic())
         && names(lines.clone()).next().is_some_and(is_cell)
         && lines.clone().all(|line| !super::text::is_tag(line))
-        && (first.len() > 3 && names(lines.clone()).take(2).all(is_cell) || names(lines).take(3).all(is_cell))
+        && (first.len() > 3 && names(lines.clone()).take(2).all(is_cell)
+            || names(lines).take(3).all(is_cell))
 }
 
 pub(super) fn parse<'a>(lines: impl Lines<'a>) -> Result<Record, RecordError> {
     let names = Vec::from_iter(names(lines.clone()).take(MOST_MOVES));
     let from_the_top = |variant: Variant| {
-        let cells: Option<Vec<Cell>> = names.iter().map(|name| variant.parse_cell(name.text).ok()).collect();
+        let cells: Option<Vec<Cell>> =
+            names.iter().map(|name| variant.parse_cell(name.text).ok()).collect();
         Position::from_moves(variant, &cells?).ok()
     };
     if let Some(position) = from_the_top(Variant::CLASSIC) {
@@ -33,13 +35,20 @@ pub(super) fn parse<'a>(lines: impl Lines<'a>) -> Result<Record, RecordError> {
             "These moves could be ultimate or gomoku. Put a line such as \"Variant: ultimate\" above them.",
         ));
     }
-    let on = |board: Variant| names.iter().map(move |name| gomoku::cell_from_bottom(board, name.text).ok_or(*name));
-    let board = if on(Variant::GOMOKU).all(|cell| cell.is_ok()) { Variant::GOMOKU } else { largest() };
+    let on = |board: Variant| {
+        names.iter().map(move |name| gomoku::cell_from_bottom(board, name.text).ok_or(*name))
+    };
+    let board =
+        if on(Variant::GOMOKU).all(|cell| cell.is_ok()) { Variant::GOMOKU } else { largest() };
     let moves = on(board).collect::<Result<Vec<Cell>, Line>>().map_err(|name| {
         name.error(format!("{} is not a cell of a gomoku board, such as h8.", quoted(name.text)))
     })?;
     let mut record = Rule::Unstated.play(board, &moves).map_err(|(index, why)| {
-        names[index].error(format!("Move {}, {}, cannot be played. {why}", index + 1, quoted(names[index].text)))
+        names[index].error(format!(
+            "Move {}, {}, cannot be played. {why}",
+            index + 1,
+            quoted(names[index].text)
+        ))
     })?;
     if let Some(score) = all_words(lines).last().filter(|word| result::is_score(word.text)) {
         record.ending = result::read(score, &record)?;

@@ -11,13 +11,15 @@ use crate::{ByMark, Cell, Ending, Mark, Opened, Reason, Variant};
 const MOST_NODES: usize = 2000;
 const MOST_VALUES: usize = 10_000;
 const USUAL_SIDE: u8 = 15;
-const REASONS: [(Reason, &str); 3] = [(Reason::Resigned, "R"), (Reason::Timeout, "T"), (Reason::Abandoned, "F")];
+const REASONS: [(Reason, &str); 3] =
+    [(Reason::Resigned, "R"), (Reason::Timeout, "T"), (Reason::Abandoned, "F")];
 
 pub(super) fn parse(text: &str) -> Games {
     let (mut rest, mut line) = (text, 1);
     let next = || {
         let start = rest.find('(')?;
-        let (before, (tree, after)) = (&rest[..start], rest[start..].split_at(tree_length(&rest[start..])));
+        let (before, (tree, after)) =
+            (&rest[..start], rest[start..].split_at(tree_length(&rest[start..])));
         let first_line = line + before.matches('\n').count();
         (rest, line) = (after, first_line + tree.matches('\n').count());
         Some(game(tree).map_err(|message| RecordError { line: Some(first_line), message }))
@@ -48,11 +50,15 @@ fn game(tree: &str) -> Result<Record, String> {
         return Err(OTHER_GAME.into());
     }
     if tree.matches(';').count() > MOST_NODES || tree.matches('[').count() > MOST_VALUES {
-        return Err("An SGF game has at most 2,000 nodes and 10,000 values; this one has more.".into());
+        return Err(
+            "An SGF game has at most 2,000 nodes and 10,000 values; this one has more.".into()
+        );
     }
-    let trees = sgf_parse::parse(tree).map_err(|why| format!("This SGF game is damaged or cut short. {why}."))?;
+    let trees = sgf_parse::parse(tree)
+        .map_err(|why| format!("This SGF game is damaged or cut short. {why}."))?;
     let Some(GameTree::Unknown(root)) = trees.first() else { return Err(OTHER_GAME.into()) };
-    let (mut size, mut rules, mut stated, mut names) = ((USUAL_SIDE, USUAL_SIDE), "", "", ByMark::default());
+    let (mut size, mut rules, mut stated, mut names) =
+        ((USUAL_SIDE, USUAL_SIDE), "", "", ByMark::default());
     for property in root.main_variation().flat_map(SgfNode::properties) {
         match property {
             Prop::SZ(given) => size = *given,
@@ -68,10 +74,15 @@ fn game(tree: &str) -> Result<Record, String> {
     }
     let board = gomoku::board(size.1.into(), size.0.into()).map_err(|bad| bad.to_string())?;
     let points = points(root)?;
-    let of_move = |index: usize, why: &str| format!("Move {}, {}, cannot be played. {why}", index + 1, quoted(points[index]));
-    let cell = |(index, point): (usize, &&str)| cell(board, point).ok_or_else(|| of_move(index, "It is not on the board."));
+    let of_move = |index: usize, why: &str| {
+        format!("Move {}, {}, cannot be played. {why}", index + 1, quoted(points[index]))
+    };
+    let cell = |(index, point): (usize, &&str)| {
+        cell(board, point).ok_or_else(|| of_move(index, "It is not on the board."))
+    };
     let moves: Vec<Cell> = points.iter().enumerate().map(cell).collect::<Result<_, _>>()?;
-    let mut record = Rule::named(rules).play(board, &moves).map_err(|(index, why)| of_move(index, &why))?;
+    let mut record =
+        Rule::named(rules).play(board, &moves).map_err(|(index, why)| of_move(index, &why))?;
     record.names = names;
     record.opened = Opened::named_in(rules, record.position.variant());
     if let Some(mut ending) = ending(stated)? {
@@ -87,8 +98,12 @@ fn points(root: &SgfNode<Prop>) -> Result<Vec<&str>, String> {
     let (mut set_up, mut played) = (ByMark::<Vec<&str>>::default(), Vec::new());
     for property in root.main_variation().flat_map(SgfNode::properties) {
         match property {
-            Prop::AB(stones) if played.is_empty() => set_up.x.extend(stones.iter().map(String::as_str)),
-            Prop::AW(stones) if played.is_empty() => set_up.o.extend(stones.iter().map(String::as_str)),
+            Prop::AB(stones) if played.is_empty() => {
+                set_up.x.extend(stones.iter().map(String::as_str))
+            }
+            Prop::AW(stones) if played.is_empty() => {
+                set_up.o.extend(stones.iter().map(String::as_str))
+            }
             Prop::AB(_) | Prop::AW(_) | Prop::AE(_) => {
                 return Err("This SGF adds or removes stones in the middle of the game.".into());
             }
@@ -98,14 +113,21 @@ fn points(root: &SgfNode<Prop>) -> Result<Vec<&str>, String> {
         }
     }
     if !(set_up.o.len()..=set_up.o.len() + 1).contains(&set_up.x.len()) {
-        return Err("The stones that this SGF sets up cannot have been laid in turn, Black first.".into());
+        return Err(
+            "The stones that this SGF sets up cannot have been laid in turn, Black first.".into()
+        );
     }
     [&mut set_up.x, &mut set_up.o].into_iter().for_each(|stones| stones.sort_unstable());
-    let mut points = Vec::from_iter((0..set_up.x.len() + set_up.o.len()).map(|ply| set_up[Mark::at_ply(ply)][ply / 2]));
+    let mut points = Vec::from_iter(
+        (0..set_up.x.len() + set_up.o.len()).map(|ply| set_up[Mark::at_ply(ply)][ply / 2]),
+    );
     while played.pop_if(|(_, point)| point.is_empty()).is_some() {}
     for (mark, point) in played {
         if mark != Mark::at_ply(points.len()) || point.is_empty() {
-            return Err(format!("Move {} is a pass or out of turn, which Noughts cannot show.", points.len() + 1));
+            return Err(format!(
+                "Move {} is a pass or out of turn, which Noughts cannot show.",
+                points.len() + 1
+            ));
         }
         points.push(point);
     }
@@ -121,14 +143,16 @@ fn cell(board: Variant, point: &str) -> Option<Cell> {
 fn ending(stated: &str) -> Result<Option<Ending>, String> {
     let text = stated.trim().to_uppercase();
     let (side, how) = text.split_once('+').unwrap_or((&text, ""));
-    let reason = REASONS.iter().find(|(_, letter)| how.starts_with(letter)).map(|&(reason, _)| reason);
+    let reason =
+        REASONS.iter().find(|(_, letter)| how.starts_with(letter)).map(|&(reason, _)| reason);
     Ok(Some(match side {
         "" | "?" | "*" => return Ok(None),
         "B" | "BLACK" => Ending { winner: Some(Mark::X), reason },
         "W" | "WHITE" => Ending { winner: Some(Mark::O), reason },
         "0" | "D" | "DRAW" | "JIGO" => Ending { winner: None, reason: None },
         "VOID" => Ending { winner: None, reason: Some(Reason::Aborted) },
-        _ => result::score(side).ok_or(format!("{} is not an SGF result, such as B+R.", quoted(stated)))?,
+        _ => result::score(side)
+            .ok_or(format!("{} is not an SGF result, such as B+R.", quoted(stated)))?,
     }))
 }
 
@@ -146,9 +170,17 @@ pub(super) fn write(record: &Record, rule: Rule) -> String {
     root.extend(record.name(Mark::X).map(|name| Prop::PB(name.as_str().into())));
     root.extend(record.name(Mark::O).map(|name| Prop::PW(name.as_str().into())));
     root.extend(record.ending.map(|Ending { winner, reason }| {
-        let how = REASONS.iter().find(|&&(known, _)| Some(known) == reason).map_or("", |(_, letter)| letter);
+        let how = REASONS
+            .iter()
+            .find(|&&(known, _)| Some(known) == reason)
+            .map_or("", |(_, letter)| letter);
         let undecided = if reason == Some(Reason::Aborted) { "Void" } else { "0" };
-        Prop::RE(winner.map_or(undecided.into(), |winner| format!("{}+{how}", colour(winner))).as_str().into())
+        Prop::RE(
+            winner
+                .map_or(undecided.into(), |winner| format!("{}+{how}", colour(winner)))
+                .as_str()
+                .into(),
+        )
     }));
     let root: String = root.iter().map(Prop::to_string).collect();
     let moves = record.position.moves().iter().enumerate().map(|(ply, &cell)| {

@@ -122,8 +122,10 @@ pub(super) fn parse<'a>(lines: impl Lines<'a>) -> Result<Record, RecordError> {
     record.names = ByMark::from_fn(|mark: Mark| clean_name(parts.names[mark]?.text));
     // Format 1 passes over any such tags, so a value that means nothing here is no error.
     let variant = record.position.variant();
-    record.opened = value_of(OPENING, lines.clone()).and_then(|words| Opened::named_in(words, variant));
-    record.unjudged = value_of(RULES, lines).and_then(|words| Rule::named(words).unjudged_on(variant));
+    record.opened =
+        value_of(OPENING, lines.clone()).and_then(|words| Opened::named_in(words, variant));
+    record.unjudged =
+        value_of(RULES, lines).and_then(|words| Rule::named(words).unjudged_on(variant));
     for line in parts.result.into_iter().chain(score) {
         record.ending = result::read(line, &record)?;
     }

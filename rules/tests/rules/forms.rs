@@ -33,11 +33,19 @@ fn sgf_gives_its_main_line_however_it_was_saved() {
     expected.names = ByMark { x: Some("Zoë".into()), o: Some("B]ob".into()) };
     expected.ending = Some(Ending { winner: Some(Mark::O), reason: Some(Reason::Resigned) });
     expected.opened = Some(Opened::new(Opening::Swap2, false));
-    for file in [SGF.into(), format!("My game\n{SGF}")].iter().flat_map(|text: &String| as_saved(text)) {
+    for file in
+        [SGF.into(), format!("My game\n{SGF}")].iter().flat_map(|text: &String| as_saved(text))
+    {
         assert_eq!(Record::parse(&file).as_ref(), Ok(&expected), "{file:?}");
     }
-    assert_eq!(read("(;GM[4]SZ[20:9]AB[aa][bb]AW[cc];W[ti];B[])").position, position("9x20x5", "a1 c3 b2 t9"));
-    assert_eq!(read("(;GM[4]RU[Renju]RE[B+T];B[hh])").result_text(), "X wins on time (renju, not judged)");
+    assert_eq!(
+        read("(;GM[4]SZ[20:9]AB[aa][bb]AW[cc];W[ti];B[])").position,
+        position("9x20x5", "a1 c3 b2 t9")
+    );
+    assert_eq!(
+        read("(;GM[4]RU[Renju]RE[B+T];B[hh])").result_text(),
+        "X wins on time (renju, not judged)"
+    );
 }
 
 #[test]
@@ -46,7 +54,10 @@ fn a_faulty_sgf_is_refused_with_its_cause() {
     for (file, cause) in [
         ("(;GM[1]SZ[19];B[pd])", "of Go or another game"),
         ("(;GM[4];B[hh];W[", "damaged or cut short"),
-        ("\n(;GM[4];B[hh];W[hh])", "Line 2: Move 2, \"hh\", cannot be played. That cell is already taken."),
+        (
+            "\n(;GM[4];B[hh];W[hh])",
+            "Line 2: Move 2, \"hh\", cannot be played. That cell is already taken.",
+        ),
         ("(;GM[4];B[hh];B[ii])", "Move 2 is a pass or out of turn"),
         ("(;GM[4];B[zz])", "not on the board"),
         ("(;GM[4]SZ[big];B[aa])", "SZ"),
@@ -63,7 +74,10 @@ fn a_file_of_many_games_gives_each_and_a_faulty_one_spoils_no_other() {
     let games = Record::parse_all(RIF.as_bytes()).unwrap();
     let [Ok(gomoku), Ok(renju), Err(fault)] = &games[..] else { panic!("{games:?}") };
     assert_eq!(gomoku.position, position("exact5", "h8 i7 j6"));
-    assert_eq!((gomoku.names.x.as_deref(), gomoku.result_text().as_str()), (Some("Zoë A & B"), "O wins"));
+    assert_eq!(
+        (gomoku.names.x.as_deref(), gomoku.result_text().as_str()),
+        (Some("Zoë A & B"), "O wins")
+    );
     assert!(gomoku.opened.is_some() && gomoku.unjudged.is_none());
     assert_eq!(renju.result_text(), "Draw (renju, not judged)");
     assert_eq!(read(&renju.to_string()), *renju);
@@ -73,14 +87,19 @@ fn a_file_of_many_games_gives_each_and_a_faulty_one_spoils_no_other() {
 
     for (one, other) in [(SGF, "(;GM[1])"), (crate::psq::GAME, "Piskvorky 2x2\n")] {
         let games = Record::parse_all([one, other, one].concat().as_bytes()).unwrap();
-        assert_eq!(Vec::from_iter(games.into_iter().map(Result::ok)), [Some(read(one)), None, Some(read(one))]);
+        assert_eq!(
+            Vec::from_iter(games.into_iter().map(Result::ok)),
+            [Some(read(one)), None, Some(read(one))]
+        );
     }
     assert!(refusal("(;GM[4])".repeat(5001)).contains("at most 5,000 games"));
 }
 
 #[test]
 fn a_run_counts_rows_from_the_bottom() {
-    for typed in ["h8i9j10", "H8I9J10\n", "h8 i9 j10", "1. h8 i9 2. j10", "h8i9\nj10", "h8, i9, j10."] {
+    for typed in
+        ["h8i9j10", "H8I9J10\n", "h8 i9 j10", "1. h8 i9 2. j10", "h8i9\nj10", "h8, i9, j10."]
+    {
         assert_eq!(read(typed).position, position("gomoku", "h8 i7 j6"), "{typed}");
     }
     assert_eq!(read("a1t20").position, position("20x20x5", "a20 t1"));
@@ -98,7 +117,10 @@ fn any_other_form_is_named_and_never_taken_for_a_classic_game() {
         (picture.as_bytes(), "an SVG picture"),
         (b"<!DOCTYPE html><p>hi", "a web page"),
         (b"<notes/>", "XML, but not"),
-        (b"[Event \"?\"]\n[Result \"1-0\"]\n[GameType \"61,15\"]\n\n1. d11 e13 2. e14 white", "a PlayOK record"),
+        (
+            b"[Event \"?\"]\n[Result \"1-0\"]\n[GameType \"61,15\"]\n\n1. d11 e13 2. e14 white",
+            "a PlayOK record",
+        ),
         (b"[Event \"Cup\"]\n[Black \"Ada\"]\n\n1. h8 i9", "a PGN or UPGN record"),
         (b"first\nsecond\n10 10\n11 10\n", ".rec"),
         (b"8,8\n9,9\n", ".rec"),
@@ -118,8 +140,13 @@ fn format_2_is_written_only_for_what_format_1_cannot_hold() {
     let mut record = Record::new(position("gomoku", "h8 i7 j6"));
     assert!(record.to_string().starts_with("Format: 1\n"));
     record.opened = Some(Opened::new(Opening::Swap2, true));
-    assert!(record.to_string().starts_with("Format: 2\nVariant: gomoku\nOpening: swap2, 5 stones\n"));
-    assert_eq!((read(&record.to_string()), read(&record.to_sgf().unwrap())), (record.clone(), record.clone()));
+    assert!(
+        record.to_string().starts_with("Format: 2\nVariant: gomoku\nOpening: swap2, 5 stones\n")
+    );
+    assert_eq!(
+        (read(&record.to_string()), read(&record.to_sgf().unwrap())),
+        (record.clone(), record.clone())
+    );
     assert_eq!(record.to_svg().matches("stroke-dasharray").count(), 3);
     assert!(Record::new(position("exact5", "")).to_string().starts_with("Format: 2\n"));
     assert_eq!(read("Variant: classic\nOpening: swap2\nRules: renju\nb2"), read("b2"));

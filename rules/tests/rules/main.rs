@@ -26,7 +26,13 @@ fn seeded() -> ProptestConfig {
 }
 
 fn any_variant() -> impl Strategy<Value = Variant> {
-    let named = vec![Variant::CLASSIC, Variant::MISERE, Variant::ULTIMATE, Variant::GOMOKU, Variant::EXACT5];
+    let named = vec![
+        Variant::CLASSIC,
+        Variant::MISERE,
+        Variant::ULTIMATE,
+        Variant::GOMOKU,
+        Variant::EXACT5,
+    ];
     let sized = (3..=20usize, 3..=20usize, 3..=7usize).prop_map(|(rows, cols, k)| {
         Variant::k_in_a_row(rows, cols, k.min(rows.max(cols))).unwrap()
     });

@@ -27,7 +27,9 @@ fn judged(moves: &str, verdict: &str) -> Record {
         format!("{},{},30\r\n", col + 1, row + 1)
     };
     let moves = String::from_iter(moves.split(' ').map(point));
-    let file = format!("Piskvorky 15x15, 11:11, 0\r\n{moves}ONE.zip\r\nPISKVORKY7.zip\r\n-1\r\n{verdict}\r\n");
+    let file = format!(
+        "Piskvorky 15x15, 11:11, 0\r\n{moves}ONE.zip\r\nPISKVORKY7.zip\r\n-1\r\n{verdict}\r\n"
+    );
     Record::parse(file.as_bytes()).unwrap()
 }
 
@@ -47,7 +49,11 @@ fn the_league_gives_the_rule_and_the_board_gives_the_winner() {
         ("h8 i9", "", "gomoku", "Unfinished"),
     ] {
         let record = judged(moves, verdict);
-        assert_eq!((record.position.variant().to_string(), record.result_text()), (variant.into(), result.into()), "{moves} {verdict}");
+        assert_eq!(
+            (record.position.variant().to_string(), record.result_text()),
+            (variant.into(), result.into()),
+            "{moves} {verdict}"
+        );
     }
 }
 

@@ -100,7 +100,8 @@ impl Game {
 
     fn last_ply_of(&self, mark: Mark) -> Option<usize> {
         // The stones of an opening are what the sides were chosen on.
-        (self.opened().map_or(0, |opened| opened.stones)..self.ply()).rfind(|&ply| Mark::at_ply(ply) == mark)
+        (self.opened().map_or(0, |opened| opened.stones)..self.ply())
+            .rfind(|&ply| Mark::at_ply(ply) == mark)
     }
 
     /// Undoes the asker's last move and any reply.

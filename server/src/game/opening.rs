@@ -54,17 +54,25 @@ impl Game {
     }
 
     /// Gives no new state if `seat` has made this very choice.
-    pub(crate) fn choose(&self, seat: Mark, take: Take, moment: Moment) -> Result<Option<Game>, Refusal> {
+    pub(crate) fn choose(
+        &self,
+        seat: Mark,
+        take: Take,
+        moment: Moment,
+    ) -> Result<Option<Game>, Refusal> {
         let is_first = seat == self.first_seat();
         let stands = match take.mark() {
-            Some(mark) => self.swap.first_has.is_some() && mark == seat && is_first == self.swap.two_more,
+            Some(mark) => {
+                self.swap.first_has.is_some() && mark == seat && is_first == self.swap.two_more
+            }
             None => self.swap.two_more && !is_first,
         };
         if stands {
             return Ok(None);
         }
         self.require_playing()?;
-        let stage = self.stage().ok_or_else(|| not_allowed("This game has no side left to choose."))?;
+        let stage =
+            self.stage().ok_or_else(|| not_allowed("This game has no side left to choose."))?;
         self.require_turn(seat)?;
         if !stage.choices().contains(&take) {
             return Err(not_allowed(match stage.choices() {

@@ -68,7 +68,17 @@ impl Terms {
         private: bool,
     ) -> Terms {
         let stakes = &Stakes::FRIENDLY;
-        Terms { variant, opening: None, clock, days: None, best_of: None, starter, private, quick: false, stakes }
+        Terms {
+            variant,
+            opening: None,
+            clock,
+            days: None,
+            best_of: None,
+            starter,
+            private,
+            quick: false,
+            stakes,
+        }
     }
 
     /// What friends may add to their terms.

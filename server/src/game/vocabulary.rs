@@ -51,21 +51,17 @@ impl Addressee<'_> {
     pub(crate) fn knows_game(self, game: &Game) -> bool {
         let reason = game.ending.map(|ending| ending.reason);
         self.knows_rules(game.terms.variant, game.terms.opening)
-&& self.knows([&game.seats.x, &game.seats.o], reason)
+            && self.knows([&game.seats.x, &game.seats.o], reason)
     }
 
     pub(crate) fn knows_state(self, state: &wire::Game) -> bool {
         let reason = state.board.result.as_ref().map(|result| result.reason);
         self.knows_rules(state.board.variant, state.opened.map(|opened| opened.rule))
-&& self.knows([&state.x, &state.o], reason)
+            && self.knows([&state.x, &state.o], reason)
     }
 
     fn knows(self, seats: [&Option<Seat>; 2], reason: Option<Reason>) -> bool {
-        seats
-                .into_iter()
-                .flatten()
-                .flat_map(|seat| seat.bot)
-                .all(|bot| self.knows_level(bot))
+        seats.into_iter().flatten().flat_map(|seat| seat.bot).all(|bot| self.knows_level(bot))
             && self.0.zip(reason).is_none_or(|(known, reason)| known.reasons.contains(&reason))
     }
 }

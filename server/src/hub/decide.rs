@@ -145,11 +145,21 @@ fn dispatch(view: &View, caller: Caller, message: ClientMessage, luck: Luck) -> 
             ..
         } => {
             let terms = Terms::friendly(variant, clock, starter, private || opponent.is_some())
-                .with(days, rated, best_of).opened_by(opening);
+                .with(days, rated, best_of)
+                .opened_by(opening);
             seating::create(view, caller, Wish { terms, mark, bot, opponent }, luck)
         }
         Message::Propose {
-            game, variant, clock, days, rated, best_of, private, starter, opening, ..
+            game,
+            variant,
+            clock,
+            days,
+            rated,
+            best_of,
+            private,
+            starter,
+            opening,
+            ..
         } => {
             let terms = |old: Terms| {
                 Terms::friendly(
@@ -158,7 +168,8 @@ fn dispatch(view: &View, caller: Caller, message: ClientMessage, luck: Luck) -> 
                     starter.unwrap_or(old.starter),
                     private || old.private,
                 )
-                .with(days, rated, best_of).opened_by(opening)
+                .with(days, rated, best_of)
+                .opened_by(opening)
             };
             rematch::propose(view, caller, game, terms)
         }
@@ -180,7 +191,17 @@ fn dispatch(view: &View, caller: Caller, message: ClientMessage, luck: Luck) -> 
         Message::Cancel => seek::cancel(view, caller),
         Message::Watch { game } => watch::watch(view, caller, game),
         Message::Wall { games } => watch::wall(view, caller, games),
-        Message::Organise { name, format, variant, clock, minutes, private, rated, opening, .. } => {
+        Message::Organise {
+            name,
+            format,
+            variant,
+            clock,
+            minutes,
+            private,
+            rated,
+            opening,
+            ..
+        } => {
             let plan = Plan { name, format, variant, opening, clock, minutes, private, rated };
             tournament::organise(view, caller, plan, luck)
         }

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
+use noughts_bot::Step;
 use noughts_protocol::{
     ClientMessage, ErrorCode, GameId, PlayerId, Refusal, ServerMessage, TournamentId,
 };
-use noughts_bot::Step;
 use noughts_rules::{Stage, Take};
 
 use super::agenda::{Agenda, Dirty, Timer};
@@ -60,7 +60,9 @@ impl Job {
     pub(super) fn bot_move(thought: &Thought, step: Step, took: Duration) -> Option<Job> {
         let ply = thought.position.moves().len() as u64;
         let chosen = match step {
-            Step::Lay(cell) => BotStep::Move(Move { ply, cell: cell.0.into(), seq: Some(thought.seq) }),
+            Step::Lay(cell) => {
+                BotStep::Move(Move { ply, cell: cell.0.into(), seq: Some(thought.seq) })
+            }
             Step::Take(take) => BotStep::Choose { stage: thought.stage?, take },
         };
         Some(Job::BotMove { game: thought.game, chosen, thinking: took.min(thought.budget) })

@@ -3,8 +3,8 @@
 mod limit;
 
 use std::hash::{BuildHasher, Hash, RandomState};
-use std::sync::LazyLock;
 use std::sync::Arc;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use noughts_protocol::{ErrorCode, PlayerId, Refusal};
@@ -176,9 +176,7 @@ impl Limits {
         if self.reviews_asked.take(asked, now).is_err() {
             return Ok(());
         }
-        self.bot_work
-            .take(address, now)
-            .inspect_err(|_| self.reviews_asked.give_back(asked))
+        self.bot_work.take(address, now).inspect_err(|_| self.reviews_asked.give_back(asked))
     }
 
     pub(super) fn socket_message(&self, bucket: &mut Bucket, now: Instant) -> Result<(), Failure> {

@@ -16,7 +16,7 @@ use crate::PublicUrl;
 /// A digest of the assets. It is part of their addresses, so they may be cached for ever.
 const VERSION: &str = env!("PAGE_VERSION");
 const DOCUMENT: &str = include_str!("../../web/index.html");
-const SCREENS: [&str; 12] = [
+const SCREENS: [&str; 14] = [
     "/leaderboard",
     "/local",
     "/people",
@@ -27,6 +27,8 @@ const SCREENS: [&str; 12] = [
     "/join/{invite}",
     "/game/{id}",
     "/replay/{id}",
+    "/analysis",
+    "/analysis/{variant}",
     "/player/{id}",
     "/challenge/{id}",
 ];

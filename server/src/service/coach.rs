@@ -6,7 +6,9 @@ use std::sync::{Arc, OnceLock, mpsc};
 
 use dashmap::DashMap;
 use noughts_bot::{Bot, Judgement, Worth};
-use noughts_protocol::{Analysis, CellValue, ErrorCode, Refusal, Review, ReviewProgress, ReviewedMove, Verdict};
+use noughts_protocol::{
+    Analysis, CellValue, ErrorCode, Refusal, Review, ReviewProgress, ReviewedMove, Verdict,
+};
 use noughts_rules::{Cell, Ending, Opened, Position, Record, Variant};
 use serde::Serialize;
 use tokio::sync::watch;
@@ -77,11 +79,19 @@ impl Question {
                     report.send_replace(Progress::Working(ReviewProgress { done, total }));
                 });
                 let moves = review.moves.into_iter().map(reviewed).collect();
-                Advice::Review(Review::new(moves, review.exact, review.turning_point, review.summary))
+                Advice::Review(Review::new(
+                    moves,
+                    review.exact,
+                    review.turning_point,
+                    review.summary,
+                ))
             }
             Ask::Analysis => {
                 let analysis = bot.analyse(&position);
-                Advice::Analysis(Analysis::new(analysis.exact, analysis.cells.into_iter().map(valued).collect()))
+                Advice::Analysis(Analysis::new(
+                    analysis.exact,
+                    analysis.cells.into_iter().map(valued).collect(),
+                ))
             }
             Ask::Verdict => Advice::Verdict(reviewed(bot.judge_last(&position)?)),
         })
@@ -94,10 +104,19 @@ impl Coach {
             Ask::Review(..) => &self.games,
             Ask::Analysis | Ask::Verdict => &self.positions,
         };
-        let busy = || Refusal::new(ErrorCode::Unavailable, "The coach is too busy right now. Try again soon.");
+        let busy = || {
+            Refusal::new(ErrorCode::Unavailable, "The coach is too busy right now. Try again soon.")
+        };
         let order = || {
-            let (report, state) = watch::channel(Progress::Working(ReviewProgress { done: 0, total: question.moves.len() }));
-            lane.orders.get_or_init(|| lane.start()).try_send((question.clone(), report)).map(|()| state).map_err(|_| busy())
+            let (report, state) = watch::channel(Progress::Working(ReviewProgress {
+                done: 0,
+                total: question.moves.len(),
+            }));
+            lane.orders
+                .get_or_init(|| lane.start())
+                .try_send((question.clone(), report))
+                .map(|()| state)
+                .map_err(|_| busy())
         };
         let mut state = lane.cache.entry(question.clone()).or_try_insert_with(order)?.clone();
         let answer = state.wait_for(|state| !wait || matches!(state, Progress::Ready(_))).await;
@@ -112,7 +131,9 @@ impl Lane {
         spawn_in_background("review", move || {
             let (mut bot, mut oldest_first) = (yielding_bot(), VecDeque::new());
             for (question, report) in inbox {
-                if let Ok(Some(advice)) = catch_unwind(AssertUnwindSafe(|| question.answer(&mut bot, &report))) {
+                if let Ok(Some(advice)) =
+                    catch_unwind(AssertUnwindSafe(|| question.answer(&mut bot, &report)))
+                {
                     report.send_replace(Progress::Ready(Arc::new(advice)));
                     oldest_first.push_back(question);
                 } else {
@@ -137,7 +158,8 @@ fn reviewed(judged: Judgement) -> ReviewedMove {
     };
     let mut shown = ReviewedMove::new(judged.cell, verdict, judged.best);
     (shown.lost, shown.opening, shown.line) = (judged.lost, judged.opening, judged.line);
-    (shown.value, shown.note) = (Some(f64::from(judged.value) / 100.0), Some(judged.note).filter(|note| !note.is_empty()));
+    (shown.value, shown.note) =
+        (Some(f64::from(judged.value) / 100.0), Some(judged.note).filter(|note| !note.is_empty()));
     shown
 }
 

@@ -7,7 +7,7 @@ use noughts_protocol::{
     self as wire, ErrorCode, Features, GameId, History, Invite, Leaderboard, PlayerId, Profile,
     Rank, Refusal, Status, Tally, Token, TournamentId, VariantTally, Versus,
 };
-use noughts_rules::{Variant};
+use noughts_rules::Variant;
 
 use super::{LONGEST_READ, Progress, Question, Service};
 use crate::account::{Account, Standing, name};
@@ -58,7 +58,10 @@ impl Service {
                 _ => return Err(no_such_tournament()),
             },
         };
-        require_known(self.addressee(features).knows_rules(tournament.charter.variant, tournament.charter.opening))?;
+        require_known(
+            self.addressee(features)
+                .knows_rules(tournament.charter.variant, tournament.charter.opening),
+        )?;
         Ok((tournament, self.0.clock.now().time))
     }
 
@@ -236,7 +239,11 @@ impl Service {
         Ok(leaderboard)
     }
 
-    pub(crate) async fn ask_coach(&self, question: Question, wait: bool) -> Result<Progress, Refusal> {
+    pub(crate) async fn ask_coach(
+        &self,
+        question: Question,
+        wait: bool,
+    ) -> Result<Progress, Refusal> {
         self.0.coach.ask(question, wait).await
     }
 

@@ -82,7 +82,8 @@ impl Pool {
         let mut bot = yielding_bot();
         while let Some(thought) = self.next() {
             let began = Instant::now();
-            let (Thought { position, stage, skill, budget, .. }, rng) = (&thought, &mut rand::rng());
+            let (Thought { position, stage, skill, budget, .. }, rng) =
+                (&thought, &mut rand::rng());
             let think = || match *stage {
                 Some(stage) => bot.open(position, stage, *skill, *budget, rng),
                 None => bot.choose(position, *skill, *budget, rng).map(Step::Lay),

@@ -153,7 +153,9 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Game, StoreError> {
     let mut game = match postcard::from_bytes(bytes).map_err(damaged)? {
         Record::V1(stored) => read(stored)?,
         Record::V2(stored, extras) => extras.added_to(read(stored)?)?,
-        Record::V3(stored, extras, fixture) => in_tournament(extras.added_to(read(stored)?)?, Some(fixture)),
+        Record::V3(stored, extras, fixture) => {
+            in_tournament(extras.added_to(read(stored)?)?, Some(fixture))
+        }
         Record::V4(stored, extras, fixture, (two_more, first_has)) => {
             let swap = Swap { two_more, first_has: first_has.map(Mark::from_number).transpose()? };
             Game { swap, ..in_tournament(extras.added_to(read(stored)?)?, fixture) }
@@ -261,7 +263,9 @@ impl VariantV1 {
 
     pub(super) fn read(self) -> Result<(Variant, Option<Opening>), StoreError> {
         Ok(match self {
-            VariantV1::InARow { rows, cols, k } => (Variant::k_in_a_row(rows, cols, k).map_err(damaged)?, None),
+            VariantV1::InARow { rows, cols, k } => {
+                (Variant::k_in_a_row(rows, cols, k).map_err(damaged)?, None)
+            }
             VariantV1::Misere => (Variant::MISERE, None),
             VariantV1::Ultimate => (Variant::ULTIMATE, None),
             VariantV1::Exact5 => (Variant::EXACT5, None),

@@ -26,9 +26,12 @@ impl Bout {
     pub(crate) fn of(game: &Game) -> Option<Bout> {
         let Fixture { tournament, number } = game.fixture?;
         let first = game.first_seat();
-        let players = ByMark { x: game.seats[first].as_ref()?.id, o: game.seats[first.other()].as_ref()?.id };
+        let players =
+            ByMark { x: game.seats[first].as_ref()?.id, o: game.seats[first.other()].as_ref()?.id };
         let as_paired = |seat| if seat == first { Mark::X } else { Mark::O };
-        let outcome = game.ending.map(|ending| Outcome { winner: ending.winner.map(as_paired), reason: ending.reason });
+        let outcome = game
+            .ending
+            .map(|ending| Outcome { winner: ending.winner.map(as_paired), reason: ending.reason });
         Some(Bout { tournament, number: number as usize, game: game.id, players, outcome })
     }
 

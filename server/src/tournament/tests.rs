@@ -28,6 +28,7 @@ fn waiting(schedule: Schedule, entrants: usize) -> Tournament {
         name: "Cup".parse().unwrap(),
         schedule,
         variant: Variant::default(),
+        opening: None,
         clock: TimeControl::new(60_000, 0).unwrap(),
         private: false,
         rated: false,

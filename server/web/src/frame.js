@@ -75,6 +75,15 @@ function menuView() {
             icon: settings.muted ? "muted" : "sound",
           },
         ),
+        button(
+          `Count rows from the ${settings.rowsUp ? "top" : "bottom"}`,
+          () => choose({ rowsUp: !settings.rowsUp }),
+          {
+            class: "plain",
+            key: "rows",
+            icon: settings.rowsUp ? "down" : "up",
+          },
+        ),
         button(isDark ? "Light theme" : "Dark theme", () => choose({ theme: isDark ? "light" : "dark" }), {
           class: "plain",
           key: "theme",

@@ -11,7 +11,8 @@ import { challengeScreen } from "./people/challenge.js";
 import { peopleScreen } from "./people/screen.js";
 import { leaderboardScreen } from "./player/leaderboard.js";
 import { playerScreen } from "./player/screen.js";
-import { replayScreen } from "./replay/screen.js";
+import { fileScreen } from "./replay/file.js";
+import { analysisScreen, replayScreen } from "./replay/screen.js";
 import { organiseScreen } from "./tournament/organise.js";
 import { tournamentScreen } from "./tournament/screen.js";
 import { wallScreen } from "./wall/screen.js";
@@ -24,7 +25,8 @@ const SCREENS = {
   join: joinScreen,
   game: gameScreen,
   local: localScreen,
-  replay: replayScreen,
+  replay: (id) => (id === "games" ? fileScreen() : replayScreen(id)),
+  analysis: analysisScreen,
   player: playerScreen,
   people: peopleScreen,
   challenge: challengeScreen,

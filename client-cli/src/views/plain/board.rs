@@ -11,7 +11,12 @@ pub(super) fn draw(board: &Board) -> String {
 
 /// With a few characters in some free cells.
 pub(super) fn draw_with(board: &Board, labels: &[(Cell, String)]) -> String {
-    let square = |cell| labels.iter().find(|(at, _)| *at == cell).map_or_else(|| square(board, cell), |(_, label)| format!("{label:^3}"));
+    let square = |cell| {
+        labels
+            .iter()
+            .find(|(at, _)| *at == cell)
+            .map_or_else(|| square(board, cell), |(_, label)| format!("{label:^3}"))
+    };
     let (grid, ultimate) = (board.grid(), board.small_boards().is_some());
     let row = |label: String, cell: &dyn Fn(usize) -> String| {
         let mut line = format!("{label:>2} ");

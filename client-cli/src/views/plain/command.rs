@@ -5,7 +5,9 @@ use noughts_rules::{Cell, Take};
 
 use super::readings::Reading;
 use super::{rewind, tournament_command};
-use crate::model::{Action, Deed, Errand, Model, Page, Probe, Prompt, Query, Replay, Scene, Sheet, Table, Whom};
+use crate::model::{
+    Action, Deed, Errand, Model, Page, Probe, Prompt, Query, Replay, Scene, Sheet, Table, Whom,
+};
 use crate::views::terms;
 use crate::{Opponent, Pasted, Play, SignIn, Spot, Ticket};
 
@@ -86,23 +88,36 @@ pub(crate) fn parse(
             "down" | "top" => false,
             _ => return Err("Type `rows up` to count them from the bottom, or `rows down`.".into()),
         }),
-        "take" | "choose" if rest != "back" => Action::Deed(Deed::Choose(take(rest).ok_or("Type `take x`, `take o` or `take two`.")?)),
-        _ if let Some(take) = take(line).filter(|_| model.table().is_some_and(|table| table.game().stage().is_some())) => {
+        "take" | "choose" if rest != "back" => {
+            Action::Deed(Deed::Choose(take(rest).ok_or("Type `take x`, `take o` or `take two`.")?))
+        }
+        _ if let Some(take) = take(line)
+            .filter(|_| model.table().is_some_and(|table| table.game().stage().is_some())) =>
+        {
             Action::Deed(Deed::Choose(take))
         }
         "explore" => Action::Probe(Probe::Begin),
         "try" => Action::Probe(Probe::TryAgain),
-        "analyse" | "analyze" | "analysis" | "replay" if let Some((spot, in_game)) = Spot::in_link(rest).map_err(|why| why.to_string())? => {
+        "analyse" | "analyze" | "analysis" | "replay"
+            if let Some((spot, in_game)) =
+                Spot::in_link(rest).map_err(|why| why.to_string())? =>
+        {
             let fetch = |pasted: Pasted| match pasted.ticket {
-                Ticket::Game(game) => Some(Box::new(Action::Fetch(Query::Replay { game, review: false }))),
+                Ticket::Game(game) => {
+                    Some(Box::new(Action::Fetch(Query::Replay { game, review: false })))
+                }
                 _ => None,
             };
             Action::Analyse(spot, in_game.then(pasted).transpose()?.and_then(fetch))
         }
-        "analyse" | "analyze" | "analysis" if rest.is_empty() && (model.table().is_some() || !model.pages().is_empty()) => {
+        "analyse" | "analyze" | "analysis"
+            if rest.is_empty() && (model.table().is_some() || !model.pages().is_empty()) =>
+        {
             Action::Probe(Probe::Begin)
         }
-        "analyse" | "analyze" | "analysis" => Action::Analyse(Spot::start(terms(Opponent::Anyone)?.variant), None),
+        "analyse" | "analyze" | "analysis" => {
+            Action::Analyse(Spot::start(terms(Opponent::Anyone)?.variant), None)
+        }
         "latest" => Action::Latest,
         "quit" | "exit" => Action::Quit,
         "q" if rest.is_empty() => Action::Quit,
@@ -195,7 +210,9 @@ fn probe(replay: &Replay, line: &str) -> Result<Option<Probe>, String> {
         "next" | "n" if explores => Probe::Onward,
         "bot" if explores => Probe::Bot,
         "game" | "return" if explores && replay.length() > 0 => Probe::Return,
-        _ if is_cell && (explores || line.contains(char::is_alphabetic)) => Probe::Play(replay.exhibit().board().grid().parse_cell(&line)?),
+        _ if is_cell && (explores || line.contains(char::is_alphabetic)) => {
+            Probe::Play(replay.exhibit().board().grid().parse_cell(&line)?)
+        }
         _ => return Ok(None),
     }))
 }

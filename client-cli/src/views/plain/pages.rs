@@ -28,7 +28,11 @@ pub(super) fn news(model: &Model, page: &Page, before: Option<&Page>, voice: Voi
         (Page::Link(link), _) => sign_in(link, voice),
         (Page::Shelf(shelf), _) => {
             let heading = format!("{} games in this file:", shelf.len());
-            [heading].into_iter().chain(shelf.titles()).chain(["Type a number to open that game.".into()]).collect()
+            [heading]
+                .into_iter()
+                .chain(shelf.titles())
+                .chain(["Type a number to open that game.".into()])
+                .collect()
         }
         (Page::Replay(now), before) if let Some(study) = now.study() => {
             let is_new = !matches!(before, Some(Page::Replay(before)) if before.study().is_some());
@@ -41,8 +45,7 @@ pub(super) fn news(model: &Model, page: &Page, before: Option<&Page>, voice: Voi
         (Page::Replay(replay), _) => {
             let game = replay.exhibit();
             let [x, o] = Mark::BOTH.map(|mark| format!("{mark} {}", game.name(mark)));
-            let (variant, moves) =
-                (game.rules(), words::count(replay.length() as u32, "move"));
+            let (variant, moves) = (game.rules(), words::count(replay.length() as u32, "move"));
             let mut lines = vec![format!("{x} v {o}, {variant}, {moves}. {}.", game.result())];
             if replay.is_judging() {
                 lines.push("Judging the moves...".into());
@@ -77,8 +80,14 @@ fn replay_news(now: &Replay, before: &Replay, voice: Voice) -> Vec<String> {
                 None => format!("{ply:>3}. {}", coaching::judged_move(now, ply)),
             };
             let mut lines: Vec<_> = (1..=now.length()).map(judged).collect();
-            let swings = String::from_iter(coaching::swings(now, 9).iter().map(|level| format!(" {}", level + 1)));
-            lines.extend((voice.is_personal() && !swings.is_empty()).then(|| format!("X's game after each move, from 1 (lost) to 9 (won):{swings}.")));
+            let swings = String::from_iter(
+                coaching::swings(now, 9).iter().map(|level| format!(" {}", level + 1)),
+            );
+            lines.extend(
+                (voice.is_personal() && !swings.is_empty()).then(|| {
+                    format!("X's game after each move, from 1 (lost) to 9 (won):{swings}.")
+                }),
+            );
             lines.extend([step(now, now.ply(), voice)].into_iter().chain(coaching::summary(now)));
             lines.extend(
                 (!review.exact).then(|| "These verdicts are the engine's estimate.".into()),
@@ -94,14 +103,25 @@ pub(super) fn step(replay: &Replay, ply: usize, voice: Voice) -> String {
         let board = replay.board(ply);
         let played =
             if ply == 0 { speech::position(&board, voice) } else { speech::played(&board) };
-        let said = [Some(played), aloud::verdict(replay, ply), coaching::lesson(replay, ply), aloud::completed_line(&board)];
+        let said = [
+            Some(played),
+            aloud::verdict(replay, ply),
+            coaching::lesson(replay, ply),
+            aloud::completed_line(&board),
+        ];
         let said = said.into_iter().flatten();
         return format!("Move {ply} of {}. {}", replay.length(), Vec::from_iter(said).join(" "));
     }
     // A script's boards hold nothing but marks.
-    let labels = if voice.is_personal() && ply == replay.ply() { coaching::labels(replay) } else { Vec::new() };
-    let (board, said) = (board::draw_with(&replay.board(ply), &labels), coaching::judged_move(replay, ply));
-    let lesson = coaching::lesson(replay, ply).map(|lesson| format!("\n{lesson}")).unwrap_or_default();
+    let labels = if voice.is_personal() && ply == replay.ply() {
+        coaching::labels(replay)
+    } else {
+        Vec::new()
+    };
+    let (board, said) =
+        (board::draw_with(&replay.board(ply), &labels), coaching::judged_move(replay, ply));
+    let lesson =
+        coaching::lesson(replay, ply).map(|lesson| format!("\n{lesson}")).unwrap_or_default();
     format!("\n{board}\nMove {ply} of {}: {said}.{lesson}", replay.length())
 }
 
@@ -112,9 +132,14 @@ fn analysis(replay: &Replay, study: &Study, voice: Voice) -> Vec<String> {
     if study.is_busy() {
         return Vec::new();
     }
-    let board = (!voice.spoken).then(|| format!("\n{}", board::draw_with(&replay.shown(), &coaching::labels(replay))));
+    let board = (!voice.spoken)
+        .then(|| format!("\n{}", board::draw_with(&replay.shown(), &coaching::labels(replay))));
     let has_failed = matches!(study.trial(), Some(Trial::Judged(tried)) if tried.errs());
-    let rest = if has_failed { vec!["Type `try` for another try.".into()] } else { coaching::prospects(replay, study, MAX_NAMED) };
+    let rest = if has_failed {
+        vec!["Type `try` for another try.".into()]
+    } else {
+        coaching::prospects(replay, study, MAX_NAMED)
+    };
     board.into_iter().chain(coaching::situation(replay, study)).chain(rest).collect()
 }
 

@@ -92,7 +92,11 @@ pub(super) fn row(board: &Board, number: &str, voice: Voice) -> Result<String, S
     let row: usize = row.ok_or_else(|| format!("The rows are 1 to {}.", grid.rows()))?;
     Ok(format!(
         "Row {row}: {}",
-        line(board, voice, (0..grid.cols()).filter_map(|col| grid.cell_at(grid.row_number(row - 1) - 1, col)))
+        line(
+            board,
+            voice,
+            (0..grid.cols()).filter_map(|col| grid.cell_at(grid.row_number(row - 1) - 1, col))
+        )
     ))
 }
 

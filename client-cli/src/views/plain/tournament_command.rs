@@ -105,7 +105,13 @@ fn plan(text: &str) -> Result<Plan, String> {
     if has_minutes && plan.format == Format::RoundRobin {
         return Err("Only an arena has minutes. A round robin lasts until all is played.".into());
     }
-    Ok(Plan { variant: play.variant, opening: play.opening, clock: play.clock, rated: play.rated, ..plan })
+    Ok(Plan {
+        variant: play.variant,
+        opening: play.opening,
+        clock: play.clock,
+        rated: play.rated,
+        ..plan
+    })
 }
 
 fn minutes_in(word: &str) -> Option<f64> {

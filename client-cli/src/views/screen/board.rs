@@ -90,7 +90,12 @@ impl Picture<'_> {
             }
             if col == 0 {
                 let lit = pointed.is_some_and(|at| at.0 == row);
-                canvas.put(geometry.origin.0 - 3, y, &format!("{:>2}", grid.row_number(row)), style(lit));
+                canvas.put(
+                    geometry.origin.0 - 3,
+                    y,
+                    &format!("{:>2}", grid.row_number(row)),
+                    style(lit),
+                );
             }
         }
     }
@@ -162,7 +167,13 @@ impl Picture<'_> {
 }
 
 /// Writes up to three ASCII characters in a free cell, or one where cells stand closest.
-pub(super) fn annotate(canvas: &mut Canvas, geometry: &Geometry, cell: Cell, text: &str, style: Style) {
+pub(super) fn annotate(
+    canvas: &mut Canvas,
+    geometry: &Geometry,
+    cell: Cell,
+    text: &str,
+    style: Style,
+) {
     let (x, y) = middle(geometry.cell(cell));
     let room = geometry.cell(Cell(1)).x - geometry.cell(Cell(0)).x;
     let text = if room < 3 { &text[..1] } else { text };

@@ -101,7 +101,9 @@ impl Form {
                 plan.format = cycle(&[Format::Arena, Format::RoundRobin], plan.format, step)
             }
             Field::Minutes => plan.minutes = cycle(&MINUTES, plan.minutes, step),
-            Field::Variant => (plan.variant, plan.opening) = next_rules((plan.variant, plan.opening), step),
+            Field::Variant => {
+                (plan.variant, plan.opening) = next_rules((plan.variant, plan.opening), step)
+            }
             Field::Clock => {
                 let clocks = TIME_CONTROLS.iter().filter_map(|it| it.parse::<TimeControl>().ok());
                 let clocks = Vec::from_iter(clocks.map(Some));
@@ -132,9 +134,11 @@ impl Form {
                 &plan.minutes.to_string(),
                 "Games in play at the end are played out, and count.",
             ),
-            Field::Variant => {
-                ("Game", &rules_name(plan.variant, plan.opening), &words::goal(&plan.variant.into()))
-            }
+            Field::Variant => (
+                "Game",
+                &rules_name(plan.variant, plan.opening),
+                &words::goal(&plan.variant.into()),
+            ),
             Field::Clock => {
                 let clock = plan.time_control().map(|clock| clock.to_string());
                 ("Clock", &clock.unwrap_or_default(), "Minutes for each side, plus seconds a move.")

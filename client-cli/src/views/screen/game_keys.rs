@@ -39,7 +39,9 @@ pub(super) fn respond(
     }
     Response::Ask(match code {
         Char(digit @ '1'..='3') if table.is_choosing() => {
-            return Response::Act(Action::Deed(Deed::Choose([Take::X, Take::O, Take::Two][digit as usize - '1' as usize])));
+            return Response::Act(Action::Deed(Deed::Choose(
+                [Take::X, Take::O, Take::Two][digit as usize - '1' as usize],
+            )));
         }
         Char('x') if table.game().is_over() => return Response::Act(Action::Probe(Probe::Begin)),
         Char(digit @ '1'..='9') if plays && grid.takes_digits() => {
@@ -174,7 +176,11 @@ pub(super) fn hints(model: &Model, table: &Table) -> Vec<Hint> {
     }
     if let Some(stage) = table.game().stage().filter(|_| table.is_choosing()) {
         let choices = [key('1', "take X"), key('2', "take O"), key('3', "lay two more")];
-        return choices.into_iter().take(stage.choices().len()).chain([key('r', "rules"), key('x', "resign")]).collect();
+        return choices
+            .into_iter()
+            .take(stage.choices().len())
+            .chain([key('r', "rules"), key('x', "resign")])
+            .collect();
     }
     let is_friendly = table.game().tournament.is_none();
     let mut hints = match table.prompt(model.now()) {

@@ -90,7 +90,10 @@ pub(super) fn next_variant(current: Variant, step: isize) -> Variant {
 }
 
 /// Each variant, and after them those with an opening.
-pub(super) fn next_rules(current: (Variant, Option<Opening>), step: isize) -> (Variant, Option<Opening>) {
+pub(super) fn next_rules(
+    current: (Variant, Option<Opening>),
+    step: isize,
+) -> (Variant, Option<Opening>) {
     let plain = VARIANTS.map(|name| (name.parse().unwrap_or_default(), None));
     let opened = [Variant::GOMOKU, Variant::EXACT5].map(|variant| (variant, Some(Opening::Swap2)));
     cycle(&[&plain[..], &opened].concat(), current, step)
@@ -103,7 +106,10 @@ pub(super) fn rules_name(variant: Variant, opening: Option<Opening>) -> String {
 fn turn_picker(model: &Model, key: char, step: isize) -> Option<Action> {
     let mut settings = model.settings();
     match key {
-        'v' => (settings.variant, settings.opening) = next_rules((settings.variant, settings.opening), step),
+        'v' => {
+            (settings.variant, settings.opening) =
+                next_rules((settings.variant, settings.opening), step)
+        }
         'm' => {
             let clocks = TIME_CONTROLS.map(|clock| (clock.parse::<TimeControl>().ok(), None));
             let paces = [&clocks[..], &DAYS.map(|days| (None, Some(days)))].concat();

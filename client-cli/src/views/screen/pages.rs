@@ -59,7 +59,12 @@ pub(super) fn respond(model: &Model, page: &Page, row: &mut usize, code: KeyCode
             if step > 0 { Action::OlderGames } else { Action::NewerGames }
         }
         (_, _, KeyCode::PageUp | KeyCode::PageDown | Home | End) => {
-            let jump = match code { KeyCode::PageUp => -JUMP, KeyCode::PageDown => JUMP, Home => isize::MIN, _ => isize::MAX };
+            let jump = match code {
+                KeyCode::PageUp => -JUMP,
+                KeyCode::PageDown => JUMP,
+                Home => isize::MIN,
+                _ => isize::MAX,
+            };
             *row = row.saturating_add_signed(jump).min(choices.len().saturating_sub(1));
             return Response::Nothing;
         }
@@ -166,4 +171,3 @@ fn player(canvas: &mut Canvas, area: &mut Rect, page: &PlayerPage) -> (Vec<Strin
         hints.collect(),
     )
 }
-

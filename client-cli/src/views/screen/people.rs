@@ -17,7 +17,11 @@ fn chosen(model: &Model, page: &Page, row: usize) -> Option<(PlayerId, String)> 
     let (id, name) = match page {
         Page::People(roster) => roster.people.items.get(row).map(|it| (it.id, it.label.clone()))?,
         Page::Player(page) => (page.profile.id.known()?, page.profile.name.to_string()),
-        Page::Leaderboard(_) | Page::Replay(_) | Page::Link(_) | Page::Results(_) | Page::Shelf(_) => return None,
+        Page::Leaderboard(_)
+        | Page::Replay(_)
+        | Page::Link(_)
+        | Page::Results(_)
+        | Page::Shelf(_) => return None,
     };
     (model.link().has_several() && model.link().me()?.id != id).then_some((id, name))
 }

@@ -173,12 +173,15 @@ impl Wanted {
             Wanted::Bot(id) => Action::Tournament(id, Motion::AddBot(tournament::level(typed)?)),
             Wanted::Name => Action::Rename(typed.parse()?),
             Wanted::Variant => {
-                let Play { variant, opening, .. } = terms::read(typed, settings.play(Opponent::Anyone))?;
+                let Play { variant, opening, .. } =
+                    terms::read(typed, settings.play(Opponent::Anyone))?;
                 Action::Configure(Settings { variant, opening, ..settings })
             }
             Wanted::Probe => {
                 let grid = model.board().ok_or("The board is gone.")?.grid();
-                Action::Probe(Probe::Play(grid.parse_cell(&String::from_iter(typed.chars().map(latin)))?))
+                Action::Probe(Probe::Play(
+                    grid.parse_cell(&String::from_iter(typed.chars().map(latin)))?,
+                ))
             }
             Wanted::TimeControl => {
                 let (clock, days) = if typed.contains(['d', 'D']) {

@@ -6,7 +6,10 @@ use ratatui::layout::Rect;
 use ratatui::text::Span;
 
 use super::board::{Picture, annotate};
-use super::canvas::{ACCENT, ALARM, ASKING, Canvas, Click, FAINT, Hint, PLAIN, STRONG, TooSmall, key, mark_style, scroll};
+use super::canvas::{
+    ACCENT, ALARM, ASKING, Canvas, Click, FAINT, Hint, PLAIN, STRONG, TooSmall, key, mark_style,
+    scroll,
+};
 use super::geometry::Geometry;
 use super::keys::{Response, direction, record_key};
 use super::overlay::Topic;
@@ -27,7 +30,9 @@ pub(super) fn respond(model: &Model, replay: &Replay, code: KeyCode) -> Response
         (None, Char('x')) => probe(Probe::Begin),
         (Some(study), _) => explore(replay, study, code),
         (None, _) => Response::Act(match (direction(code), code) {
-            (Some((down, right)), _) => Action::Step(replay.ply().saturating_add_signed(down + right)),
+            (Some((down, right)), _) => {
+                Action::Step(replay.ply().saturating_add_signed(down + right))
+            }
             (_, Enter | Char(' ')) => Action::Step(replay.ply() + 1),
             (_, Home) => Action::Step(0),
             (_, End) => Action::Step(replay.length()),
@@ -41,8 +46,12 @@ pub(super) fn respond(model: &Model, replay: &Replay, code: KeyCode) -> Response
 fn explore(replay: &Replay, study: &Study, code: KeyCode) -> Response {
     let grid = replay.exhibit().board().grid();
     Response::Act(Action::Probe(match code {
-        Char(digit @ '1'..='9') if grid.takes_digits() => Probe::Play(Cell(digit as u16 - '1' as u16)),
-        Char(start @ ('a'..='o' | '1'..='9')) => return Response::Ask(Question::text(Wanted::Probe, start)),
+        Char(digit @ '1'..='9') if grid.takes_digits() => {
+            Probe::Play(Cell(digit as u16 - '1' as u16))
+        }
+        Char(start @ ('a'..='o' | '1'..='9')) => {
+            return Response::Ask(Question::text(Wanted::Probe, start));
+        }
         Char(':' | '/') => return Response::Ask(Question::text(Wanted::Probe, "")),
         Enter | Char(' ') => Probe::Play(study.cursor()),
         Backspace | Char('u' | '[') => Probe::Undo,
@@ -52,17 +61,24 @@ fn explore(replay: &Replay, study: &Study, code: KeyCode) -> Response {
         _ if let Some((down, right)) = direction(code) => {
             let (row, col) = grid.row_col(study.cursor());
             let moved = row.checked_add_signed(down).zip(col.checked_add_signed(right));
-            Probe::Point(moved.and_then(|(row, col)| grid.cell_at(row, col)).unwrap_or(study.cursor()))
+            Probe::Point(
+                moved.and_then(|(row, col)| grid.cell_at(row, col)).unwrap_or(study.cursor()),
+            )
         }
         _ => return record_key(code),
     }))
 }
 
-pub(super) fn draw(canvas: &mut Canvas, area: Rect, replay: &Replay) -> Result<Vec<Hint>, TooSmall> {
+pub(super) fn draw(
+    canvas: &mut Canvas,
+    area: Rect,
+    replay: &Replay,
+) -> Result<Vec<Hint>, TooSmall> {
     let (game, board) = (replay.exhibit(), replay.shown());
     let (geometry, mut panel) = Geometry::fit(&board, area)?;
     let cursor = replay.study().map(Study::cursor);
-    Picture { board: &board, cursor, to_move: true, advised: &[], ended: false, unsent: None }.draw(canvas, &geometry);
+    Picture { board: &board, cursor, to_move: true, advised: &[], ended: false, unsent: None }
+        .draw(canvas, &geometry);
     for (cell, label) in coaching::labels(replay) {
         // Brackets that hug a cell leave room for one character.
         let is_hugged = cursor == Some(cell) && geometry.cell(cell).height == 1;
@@ -71,25 +87,39 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, replay: &Replay) -> Result<V
     }
 
     let panel = &mut panel;
-    canvas.heading(panel, &format!("{}: {}", if cursor.is_some() { "Analysis" } else { "Replay" }, game.rules()));
+    canvas.heading(
+        panel,
+        &format!("{}: {}", if cursor.is_some() { "Analysis" } else { "Replay" }, game.rules()),
+    );
     if let Some(study) = replay.study() {
         return Ok(study_panel(canvas, panel, replay, study));
     }
     for mark in Mark::BOTH {
-        canvas.line(panel, vec![Span::styled(format!("{mark} "), mark_style(mark)), Span::raw(game.name(mark))]);
+        canvas.line(
+            panel,
+            vec![Span::styled(format!("{mark} "), mark_style(mark)), Span::raw(game.name(mark))],
+        );
     }
     canvas.text(panel, game.result(), STRONG);
     match replay.verdicts() {
-        Some(Verdicts::Coming { done, total }) => canvas.text(panel, &format!("Judging: {done} of {total}"), ASKING),
+        Some(Verdicts::Coming { done, total }) => {
+            canvas.text(panel, &format!("Judging: {done} of {total}"), ASKING)
+        }
         Some(Verdicts::Ready(review)) => {
             canvas.text(panel, &coaching::summary(replay).unwrap_or_default(), ASKING);
-            canvas.text(panel, if review.exact { "By perfect play." } else { "By the engine's estimate." }, FAINT);
+            canvas.text(
+                panel,
+                if review.exact { "By perfect play." } else { "By the engine's estimate." },
+                FAINT,
+            );
             graph(canvas, panel, replay);
         }
         None => _ = canvas.line(panel, ""),
     }
     canvas.text(panel, &format!("{}.", coaching::judged_move(replay, replay.ply())), STRONG);
-    coaching::lesson(replay, replay.ply()).iter().for_each(|lesson| canvas.text(panel, lesson, PLAIN));
+    coaching::lesson(replay, replay.ply())
+        .iter()
+        .for_each(|lesson| canvas.text(panel, lesson, PLAIN));
     canvas.heading(panel, &format!("Move {} of {}", replay.ply(), replay.length()));
     moves(canvas, panel, replay);
 
@@ -98,7 +128,9 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, replay: &Replay) -> Result<V
         Some(_) => vec![key('t', "try again"), key('x', "explore")],
         None => vec![key('v', "review"), key('x', "explore")],
     };
-    let steps = [(Left, "previous"), (Right, "next")].into_iter().chain(game.next().map(|_| key('n', "latest game")));
+    let steps = [(Left, "previous"), (Right, "next")]
+        .into_iter()
+        .chain(game.next().map(|_| key('n', "latest game")));
     Ok(steps.chain(coach).chain([key('w', "save"), (Esc, "back"), key('e', "picture")]).collect())
 }
 
@@ -110,14 +142,19 @@ fn study_panel(canvas: &mut Canvas, panel: &mut Rect, replay: &Replay, study: &S
     let has_failed = matches!(study.trial(), Some(Trial::Judged(tried)) if tried.errs());
     if !has_failed {
         canvas.line(panel, "");
-        for (text, style) in coaching::prospects(replay, study, MAX_NAMED).iter().zip([STRONG, FAINT]) {
+        for (text, style) in
+            coaching::prospects(replay, study, MAX_NAMED).iter().zip([STRONG, FAINT])
+        {
             canvas.text(panel, text, style);
         }
     }
     let bot = key('p', if study.bot().is_some() { "both sides" } else { "play the bot" });
     let leave = (Esc, if replay.length() > 0 { "to the game" } else { "back" });
     let again = has_failed.then_some(key('t', "try again"));
-    again.into_iter().chain([(Enter, "play"), key('u', "undo"), bot, leave, key('y', "link")]).collect()
+    again
+        .into_iter()
+        .chain([(Enter, "play"), key('u', "undo"), bot, leave, key('y', "link")])
+        .collect()
 }
 
 /// High where X is ahead. A column stands for the last of its moves, and a click goes there.
@@ -134,7 +171,12 @@ fn graph(canvas: &mut Canvas, panel: &mut Rect, replay: &Replay) {
     for (column, levels) in swings.chunks(stride).enumerate() {
         let (x, last) = (left + column as u16, column * stride + levels.len());
         let is_shown = (column * stride + 1..=last).contains(&replay.ply());
-        canvas.put(x, y, &bars[levels[levels.len() - 1]].to_string(), if is_shown { ACCENT.underlined() } else { PLAIN });
+        canvas.put(
+            x,
+            y,
+            &bars[levels[levels.len() - 1]].to_string(),
+            if is_shown { ACCENT.underlined() } else { PLAIN },
+        );
         canvas.clicks.push((Rect::new(x, y, 1, 1), Click::Act(Action::Step(last))));
     }
 }
@@ -149,7 +191,10 @@ fn moves(canvas: &mut Canvas, panel: &mut Rect, replay: &Replay) {
             Span::styled(format!("{ply:>3}. "), FAINT),
             Span::styled(format!("{mark} "), mark_style(mark)),
             Span::styled(format!("{:<4}", board.grid().cell_name(cell)), PLAIN),
-            Span::styled(judgement.map_or("", coaching::verdict), if judgement.is_some_and(|judged| judged.errs()) { ALARM } else { FAINT }),
+            Span::styled(
+                judgement.map_or("", coaching::verdict),
+                if judgement.is_some_and(|judged| judged.errs()) { ALARM } else { FAINT },
+            ),
         ];
         canvas.choice(panel, spans, ply == replay.ply(), Click::Act(Action::Step(ply)));
     }

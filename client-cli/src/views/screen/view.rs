@@ -448,7 +448,9 @@ impl View {
                 dialogue.question.take_if(|question| !question.outlasts_game());
                 Some(Action::Deed(Deed::Move(cell)))
             }
-            (_, Some(Click::Cell(cell))) if is_press && is_stepping(model) && dialogue.is_free() => {
+            (_, Some(Click::Cell(cell)))
+                if is_press && is_stepping(model) && dialogue.is_free() =>
+            {
                 dialogue.message.clear();
                 Some(Action::Probe(Probe::Play(cell)))
             }

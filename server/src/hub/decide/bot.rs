@@ -20,7 +20,9 @@ pub(super) fn play(view: &View, id: GameId, chosen: BotStep, thinking: Duration)
     let moment = Moment { now: view.now, thinking, lag: Duration::ZERO };
     let next = match chosen {
         BotStep::Move(asked) => Some(table.game().play(mark, asked, moment)?),
-        BotStep::Choose { stage, take } if table.game().stage() == Some(stage) => table.game().choose(mark, take, moment)?,
+        BotStep::Choose { stage, take } if table.game().stage() == Some(stage) => {
+            table.game().choose(mark, take, moment)?
+        }
         BotStep::Choose { .. } => None,
     };
     let Some(next) = next else { return Ok(Decision::NOTHING) };

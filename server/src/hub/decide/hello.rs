@@ -115,7 +115,8 @@ fn welcome(
         *ssh = advertised.and_then(|ssh| ssh.as_seen_from(session.base_url())).map(Box::new);
         (*hidden, *blocked) = (identity.hidden, identity.particulars.blocked.clone());
     }
-    let seek = view.lobby.seek_of(id).filter(|seek| addressee.knows_rules(seek.kind.0, seek.kind.2));
+    let seek =
+        view.lobby.seek_of(id).filter(|seek| addressee.knows_rules(seek.kind.0, seek.kind.2));
     let waiting = games.iter().filter(|game| game.status() == Status::Waiting);
     let mut replies = vec![welcome];
     replies.extend(seek.map(|seek| seeking(seek, view.now.time)));

@@ -164,7 +164,8 @@ pub(super) fn require_known_terms(
 ) -> Result<(), Refusal> {
     let addressee = caller.addressee(view);
     require_known(
-        addressee.knows_rules(variant, opening) && bot.is_none_or(|level| addressee.knows_level(level)),
+        addressee.knows_rules(variant, opening)
+            && bot.is_none_or(|level| addressee.knows_level(level)),
     )
 }
 

@@ -167,7 +167,12 @@ pub(super) fn follow(view: &View, caller: Caller, id: TournamentId, on: bool) ->
 fn shown<'a>(view: &'a View, caller: Caller, id: TournamentId) -> Result<&'a Tournament, Stop> {
     let tournament = venue(view, id)?.tournament();
     caller.require_games()?;
-    require_known_terms(view, caller, (tournament.charter.variant, tournament.charter.opening), None)?;
+    require_known_terms(
+        view,
+        caller,
+        (tournament.charter.variant, tournament.charter.opening),
+        None,
+    )?;
     Ok(tournament)
 }
 

@@ -23,7 +23,7 @@ const FREE: Prospects = Prospects {
 };
 
 fn seek(lobby: &mut Lobby, player: PlayerId, rating: i32) -> Seek {
-    let (kind, bot) = ((Variant::CLASSIC, None), Some((Level::Easy, Time::from_secs(10))));
+    let (kind, bot) = ((Variant::CLASSIC, None, None), Some((Level::Easy, Time::from_secs(10))));
     let seek = Seek { player, kind, rating, since: Time::ZERO, bot, node: NodeId(1), socket: 0 };
     lobby.hear(&Event::Player(player, PlayerEvent::BeganSeeking(seek)), &mut Agenda::at_ms(0));
     lobby.review_seek(player, FREE, &mut Agenda::at_ms(0));

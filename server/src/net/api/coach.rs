@@ -37,7 +37,8 @@ pub(super) async fn review_game(
     Query(Patience { wait }): Query<Patience>,
 ) -> Result<Response, Failure> {
     let game = games::record(&site, &id).await?;
-    let ending = game.ending.ok_or_else(|| not_allowed("A game can be reviewed once it is over."))?;
+    let ending =
+        game.ending.ok_or_else(|| not_allowed("A game can be reviewed once it is over."))?;
     let question = Question::new(Ask::Review(Some(ending), game.opened), &game.position);
     answer(&site, &visitor, question, wait).await
 }
@@ -55,7 +56,13 @@ pub(super) async fn review_moves(
         let known = openings.into_iter().find(|opened| opened.stones == stones);
         known.ok_or_else(|| Failure::bad(StatusCode::BAD_REQUEST, "`opening_stones` is 3 or 5."))
     });
-    answer(&site, &visitor, Question::new(Ask::Review(ending, opened.transpose()?), &position), wait).await
+    answer(
+        &site,
+        &visitor,
+        Question::new(Ask::Review(ending, opened.transpose()?), &position),
+        wait,
+    )
+    .await
 }
 
 pub(super) async fn analysis(
@@ -72,12 +79,20 @@ pub(super) async fn verdict(
     Moves(position): Moves,
 ) -> Result<Response, Failure> {
     if position.moves().is_empty() {
-        return Err(Failure::bad(StatusCode::BAD_REQUEST, "`moves` must end with the move to judge."));
+        return Err(Failure::bad(
+            StatusCode::BAD_REQUEST,
+            "`moves` must end with the move to judge.",
+        ));
     }
     answer(&site, &visitor, Question::new(Ask::Verdict, &position), None).await
 }
 
-async fn answer(site: &Site, visitor: &Visitor, question: Question, wait: Option<bool>) -> Result<Response, Failure> {
+async fn answer(
+    site: &Site,
+    visitor: &Visitor,
+    question: Question,
+    wait: Option<bool>,
+) -> Result<Response, Failure> {
     site.limits.coach(visitor.address(), &question)?;
     Ok(match site.service.ask_coach(question, wait.unwrap_or(true)).await? {
         Progress::Ready(advice) => Json(advice).into_response(),

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use axum::Json;
 use axum::extract::State;
 use axum::response::{IntoResponse, Response};
-use axum::Json;
 use noughts_protocol::{ErrorCode, Refusal, ServerMessage};
 use noughts_rules::{Record, RecordError};
 

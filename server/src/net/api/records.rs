@@ -84,11 +84,14 @@ pub(super) async fn upload(
 /// The game with this number, from 1; or else the first that can be read, with the list if there are more.
 fn replay(file: &[u8], number: Option<usize>) -> Result<Replay, String> {
     let games = Record::parse_all(file).map_err(|bad| bad.to_string())?;
-    let index = number.map_or(games.iter().position(Result::is_ok).unwrap_or(0), |number| number.wrapping_sub(1));
+    let index = number
+        .map_or(games.iter().position(Result::is_ok).unwrap_or(0), |number| number.wrapping_sub(1));
     let game = games.get(index).ok_or_else(|| format!("`game` is from 1 to {}.", games.len()))?;
     let mut replay = Replay::from(game.as_ref().map_err(ToString::to_string)?);
     if number.is_none() && games.len() > 1 {
-        replay.games.extend(games.iter().map(|game| game.as_ref().map_or_else(ToString::to_string, Record::title)));
+        replay.games.extend(
+            games.iter().map(|game| game.as_ref().map_or_else(ToString::to_string, Record::title)),
+        );
     }
     Ok(replay)
 }

@@ -76,7 +76,7 @@ async fn assets_are_compressed_only_for_those_who_accept_it() {
 }
 
 #[test]
-fn the_whole_page_is_under_65_kb_compressed() {
+fn the_whole_page_is_under_72_kb_compressed() {
     let bytes = DOCUMENT.len() + ASSETS.iter().map(|asset| asset.gzip.len()).sum::<usize>();
-    assert!(bytes < 65_000, "{bytes} bytes");
+    assert!(bytes < 72_000, "{bytes} bytes");
 }

@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { announce, notify } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
 import { button, iconButton } from "../lib/widgets.js";
-import { cellName, columnName, knowsRules, last, variantName, whereToPlay } from "../lib/words.js";
+import { cellName, columnName, knowsRules, last, rowName, variantName, whereToPlay } from "../lib/words.js";
 import { canDraw, isOpen, smallBoardNamedBy, smallBoardOf, stepFrom } from "./geometry.js";
 import { picture } from "./picture.js";
 
@@ -107,7 +107,7 @@ export function createBoard() {
         h(
           "div.ranks",
           { "aria-hidden": true },
-          times(rows, (row) => h("span", {}, row + 1)),
+          times(rows, (row) => h("span", {}, rowName(board, row))),
         ),
         h(
           "div.field",
@@ -198,7 +198,7 @@ function aimButtons(board, aim, aimAt, place, stop) {
  * @param {number} cell
  * @param {Extras} [extras]
  */
-function cellLabel(board, cell, { suggested, unconfirmed } = {}) {
+function cellLabel(board, cell, { suggested, unconfirmed, labels } = {}) {
   const mark = board.board[cell];
   const small = board.boards?.[smallBoardOf(cell)] ?? ".";
   const line = board.result?.line?.includes(board.boards ? smallBoardOf(cell) : cell);
@@ -209,6 +209,7 @@ function cellLabel(board, cell, { suggested, unconfirmed } = {}) {
     small !== "." && (small === "-" ? "board drawn" : `board won by ${small.toUpperCase()}`),
     line && "in the line",
     suggested?.includes(cell) && "suggested",
+    labels?.find((label) => label.cell === cell)?.says,
   ];
   return parts.filter(Boolean).join(", ");
 }

@@ -15,7 +15,8 @@ const SIGNS = { mistake: "?", blunder: "??" };
  */
 export function moveList(board, { shown = board.moves.length, show, review } = {}) {
   const item = (/** @type {number} */ cell, /** @type {number} */ ply) => {
-    const verdict = review?.moves[ply]?.verdict;
+    const judged = review?.moves[ply];
+    const verdict = judged?.lost || judged?.opening ? undefined : judged?.verdict;
     const current = ply + 1 === shown;
     const name = board.board[cell] ? cellName(board, cell) : String(cell);
     const words = [

@@ -6,11 +6,13 @@ import { isTarget, strokes } from "./geometry.js";
 
 /**
  * @import { Board } from "../protocol.js"
+ * @typedef {{ cell: number, text: string, look: string, says: string }} Label
  * @typedef {object} Extras
  * @property {boolean} [late] The last move is a bot's, and waits a moment before it appears.
  * @property {boolean} [unconfirmed] The server has not said that it has the last move.
  * @property {string} [verdict] The review's word on the last move.
  * @property {number[]} [suggested] Cells to point out as good moves.
+ * @property {Label[]} [labels] A few characters to write in free cells.
  * @property {{ cell: number, mark: string }} [ghost] A move being considered.
  * @property {boolean} [crosshair] Marks the ghost's row and column, which a thumb does not hide.
  * @property {number} [sendsTo] Ultimate: the board to which the ghost would send the opponent.
@@ -32,13 +34,14 @@ const SIGN = {
  */
 export function picture(
   board,
-  { late, unconfirmed, verdict, suggested = [], ghost, crosshair, sendsTo } = {},
+  { late, unconfirmed, verdict, suggested = [], labels = [], ghost, crosshair, sendsTo } = {},
 ) {
   const { rows, cols, boards } = board;
   const last = lastOf(board.moves);
   const at = (/** @type {number} */ cell) => `translate(${cell % cols} ${Math.floor(cell / cols)})`;
   const smallAt = (/** @type {number} */ small) =>
     `scale(3) translate(${small % 3} ${Math.floor(small / 3)})`;
+  const isLabelled = (/** @type {number} */ cell) => labels.some((label) => label.cell === cell);
   const smalls = [...(boards ?? "")];
   const lines = strokes(board).map(([x1, y1, x2, y2]) => `M${x1} ${y1}L${x2} ${y2}`);
   const look = classNames(
@@ -69,7 +72,22 @@ export function picture(
     smalls.map((mark, small) => "xo".includes(mark) && markAt(mark, smallAt(small), "big")),
     sendsTo !== undefined && tile("sends-to", smallAt(sendsTo), 0.03),
     suggested.map((cell) =>
-      h("circle.suggested", { key: cell, transform: at(cell), cx: 0.5, cy: 0.5, r: 0.15 }),
+      h("circle.suggested", {
+        key: cell,
+        class: isLabelled(cell) && "ring",
+        transform: at(cell),
+        cx: 0.5,
+        cy: 0.5,
+        r: isLabelled(cell) ? 0.4 : 0.15,
+      }),
+    ),
+    // Browsers set text of less than a pixel badly, so it is written large and scaled down.
+    labels.map(({ cell, text, look }) =>
+      h(
+        "text.label",
+        { key: `label ${cell}`, class: look, transform: `${at(cell)} scale(.02)`, x: 25, y: 26 },
+        text,
+      ),
     ),
     ghost && markAt(ghost.mark, at(ghost.cell), crosshair ? "ghost aimed" : "ghost"),
     lines.map((d) => h("path.band", { d, class: board.board[last ?? 0], pathLength: 1 })),

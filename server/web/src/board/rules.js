@@ -9,6 +9,8 @@ import { samplePicture, variantPicture } from "./samples.js";
 /** No board has a longer side. */
 const LONGEST_LINE = 20;
 const TURNS = "Take turns to mark an empty cell. X starts.";
+const SWAP2 =
+  "With swap2, the first player lays X, O and X. The second then takes X, takes O, or lays one more O and X and lets the first choose. O moves next. Since the other player picks, lay stones that favour neither side.";
 
 /** @type {Record<string, { sentences: string[], caption: string, sample?: Sample }>} */
 const RULES = {
@@ -29,8 +31,17 @@ const RULES = {
       TURNS,
       "Five or more in a row wins: across, down or diagonally.",
       "Block a row of three that is open at both ends, since an open four cannot be stopped.",
+      SWAP2,
     ],
     caption: "X wins with five.",
+  },
+  exact5: {
+    sentences: [
+      TURNS,
+      "Exactly five in a row wins: across, down or diagonally. Six or more are nothing, and play goes on.",
+      SWAP2,
+    ],
+    caption: "X wins with exactly five.",
   },
   ultimate: {
     sentences: [

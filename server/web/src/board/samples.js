@@ -15,6 +15,7 @@ const SAMPLES = {
   classic: { side: 3, moves: [0, 2, 4, 3, 8], line: [0, 4, 8] },
   ultimate: { side: 9, moves: [10, 40, 16, 34, 64, 56, 46, 76, 24], boards: "x...o...x" },
   gomoku: { side: 7, moves: [24, 25, 18, 17, 30, 31, 12, 23, 36], line: [12, 18, 24, 30, 36] },
+  exact5: { side: 7, moves: [22, 16, 23, 17, 24, 31, 25, 32, 26], line: [22, 23, 24, 25, 26] },
   misere: { side: 3, moves: [4, 0, 8, 1, 3, 5] },
   custom: { side: 5, moves: [12, 7, 13, 11, 16, 8] },
 };

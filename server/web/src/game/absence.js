@@ -3,7 +3,7 @@
 import { redrawIn } from "../lib/redraw.js";
 import { settings } from "../lib/settings.js";
 import { button, spoken } from "../lib/widgets.js";
-import { clockTime, briefNames, other } from "../lib/words.js";
+import { bothHaveMoved, briefNames, clockTime, other } from "../lib/words.js";
 import { leftOf } from "../model/agenda.js";
 import { request } from "../model/request.js";
 import { isCurrent, state } from "../model/state.js";
@@ -24,10 +24,10 @@ export function absenceOf(game, table, mine) {
   if (game.status !== "playing" || !isCurrent(table)) return {};
   const name = briefNames(game)[other(mine)];
   const presence = table.presence?.[other(mine)] ?? "here";
-  if (game.tournament && game.moves.length < 2)
+  if (game.tournament && !bothHaveMoved(game))
     return { note: presence !== "here" && `${name} is away. Whoever makes no first move in time loses.` };
   // Until both have moved a claim would only abort the game.
-  if (state.several && game.moves.length < 2 && !game.quick) {
+  if (state.several && !bothHaveMoved(game) && !game.quick) {
     const words = `${name} is away, and will be called only if they have notifications on. You need not stay.`;
     return { note: presence !== "here" && words };
   }
@@ -35,10 +35,10 @@ export function absenceOf(game, table, mine) {
 
   const wait = game.claimable_in_ms?.[mine];
   const left = typeof wait === "number" ? leftOf(game, wait) : undefined;
-  const label = state.several && game.moves.length < 2 ? "Abort the game" : "Claim the win";
+  const label = state.several && !bothHaveMoved(game) ? "Abort the game" : "Claim the win";
   const claim = button(label, () => request({ type: "claim", game: game.game }), { class: "primary" });
   // In a rated game the grace counts only on the absent player's turn.
-  const mustWait = state.several && game.rated && game.moves.length >= 2 && (left ?? 1) > 0;
+  const mustWait = state.several && game.rated && bothHaveMoved(game) && (left ?? 1) > 0;
   if (presence === "gone" && !mustWait) {
     const addBot = () => request({ type: "add_bot", game: game.game, level: settings.level });
     return {

@@ -5,7 +5,7 @@ import { icon } from "../lib/icons.js";
 import { change } from "../lib/redraw.js";
 import { link } from "../lib/router.js";
 import { button, prompt, question, spoken } from "../lib/widgets.js";
-import { MARKS, isDeleted, briefNames, other } from "../lib/words.js";
+import { MARKS, bothHaveMoved, briefNames, isDeleted, mover, other } from "../lib/words.js";
 import { hasBot, isPractice } from "../model/agenda.js";
 import { offering } from "../model/commentary.js";
 import { request } from "../model/request.js";
@@ -14,6 +14,7 @@ import { isSameSeek, seek, start } from "../model/wish.js";
 import { pushOffer } from "../player/push.js";
 import { absenceOf } from "./absence.js";
 import { rulesOffer, tool } from "./layout.js";
+import { choiceView } from "./opening.js";
 import { againButtons, mayAskAgain, openForm, proposalView } from "./rematch.js";
 import { mayRewind, rewindButtons, rewoundView } from "./rewind.js";
 
@@ -44,6 +45,7 @@ export function asksView(game, table, forms) {
   if (game.status === "over" && game.quick) again.push(button("New opponent", () => seek(game)));
   return [
     isPlaying && forms.isResigning && resignQuestion(game, mine, forms),
+    choiceView(game),
     offerView(game, mine, other(mine)),
     proposalView(game, mine),
     absenceOf(game, table, mine).ask,
@@ -80,8 +82,8 @@ export function toolsView(game, forms) {
     ];
   }
   const offer = (/** @type {Offer} */ what) => () => request({ type: "offer", game: game.game, what });
-  const hasMoved = game.moves.length > (mine === "x" ? 0 : 1);
-  const aborts = game.moves.length < 2 && !game.tournament;
+  const hasMoved = game.moves.some((_, ply) => ply >= (game.opened?.stones ?? 0) && mover(ply) === mine);
+  const aborts = !bothHaveMoved(game) && !game.tournament;
   return [
     !game.rated &&
       !game.tournament &&
@@ -90,7 +92,7 @@ export function toolsView(game, forms) {
       ? button("Hint", () => askHint(game), {
           class: "tool",
           icon: "bulb",
-          off: !isMyTurn(game),
+          off: !isMyTurn(game) || Boolean(game.opening),
           "aria-keyshortcuts": "H",
         })
       : !hasBot(game) && tool("equal", "Offer draw", offer("draw"), Boolean(game.offers?.draw)),
@@ -112,7 +114,7 @@ export function botFilledMySeek(game) {
  * @param {Game} game
  */
 export function askHint(game) {
-  return isPractice(game) && isMyTurn(game) && request({ type: "hint", game: game.game });
+  return isPractice(game) && isMyTurn(game) && !game.opening && request({ type: "hint", game: game.game });
 }
 
 /**
@@ -127,7 +129,7 @@ function resignQuestion(game, mine, forms) {
   const resign = () => request({ type: "resign", game: game.game }).then(keepPlaying);
   const [text, yes] = game.tournament
     ? ["Resign this game? It counts as a loss.", "Yes, resign"]
-    : game.moves.length >= 2
+    : bothHaveMoved(game)
       ? [`Resign this game?${decidesMatch ? " You lose the match." : ""}`, "Yes, resign"]
       : number > 1
         ? ["Abort this game? You lose the whole match.", "Yes, lose the match"]

@@ -124,7 +124,7 @@ export function proposalView(game, mine) {
   };
   if (proposal.by === mine)
     return prompt(`You have proposed ${terms(proposal)}.`, button("Withdraw", withdraw));
-  const { variant, clock, days, rated, best_of, private: hidden, starter } = proposal;
+  const { variant, clock, days, rated, best_of, private: hidden, starter, opening } = proposal;
   const agree = () =>
     askRematch({
       type: "propose",
@@ -136,6 +136,7 @@ export function proposalView(game, mine) {
       best_of,
       private: hidden,
       starter,
+      opening,
     });
   return prompt(
     `${briefNames(game)[proposal.by]} proposes ${terms(proposal)}.`,

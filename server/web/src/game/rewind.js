@@ -5,7 +5,7 @@ import { announce } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
 import { aside, button, iconButton } from "../lib/widgets.js";
 import { myMark } from "../model/state.js";
-import { caption } from "../replay/screen.js";
+import { caption } from "../replay/review.js";
 import { isForeseen } from "./status.js";
 
 /**

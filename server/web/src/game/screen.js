@@ -9,7 +9,7 @@ import { text } from "../lib/lenient.js";
 import { address, link } from "../lib/router.js";
 import { settings } from "../lib/settings.js";
 import { awaited, badge, button } from "../lib/widgets.js";
-import { counted, isDeleted, matchText, mover, other, terms } from "../lib/words.js";
+import { bothHaveMoved, counted, isDeleted, matchText, mover, other, terms } from "../lib/words.js";
 import { challengesMe, hasBot, opponentOf } from "../model/agenda.js";
 import { play } from "../model/move.js";
 import { actorOf, gameOf, isCurrent, isMyTurn, myMark, state, tableOf } from "../model/state.js";
@@ -23,6 +23,7 @@ import { muteButton, saidView, sayForm } from "./chat.js";
 import { askHint, asksView, botFilledMySeek, toolsView } from "./controls.js";
 import { inviteView } from "./invite.js";
 import { closeSheet, openSheet, rulesButton, tableLayout } from "./layout.js";
+import { isChoosing } from "./opening.js";
 import { mayAskAgain, otherTermsView, wasChoosing } from "./rematch.js";
 import { reportView } from "./report.js";
 import { mayRewind, rewindByKey, rewindTo } from "./rewind.js";
@@ -115,8 +116,9 @@ function tableView(game, table, boardView, forms, comingUp) {
   return tableLayout({
     board: boardView(shown, {
       key: game.game,
-      play: isMyTurn(game) ? (cell) => playOn(game, cell, forms) : undefined,
-      late: forms.rewoundTo === undefined && Boolean(game[mover(shown.moves.length + 1)]?.bot),
+      play: isMyTurn(game) && !isChoosing(game) ? (cell) => playOn(game, cell, forms) : undefined,
+      late:
+        forms.rewoundTo === undefined && !game.opening && Boolean(game[mover(shown.moves.length + 1)]?.bot),
       unconfirmed: shown !== game && isInQuestion(table),
       suggested: hint,
     }),
@@ -208,7 +210,7 @@ function side(game, table, mark, place) {
   const presence = (isCurrent(table) && !hasGoneOn && table.presence?.[mark]) || "here";
   // Nobody has left a slow game, or an invite that was taken in their absence.
   const gone =
-    game.days || (state.several && game.status === "playing" && game.moves.length < 2) ? "away" : "left";
+    game.days || (state.several && game.status === "playing" && !bothHaveMoved(game)) ? "away" : "left";
   const who = seat
     ? [
         ...playerView(seat),

@@ -3,9 +3,10 @@
 import { isLaidInTurn } from "../board/geometry.js";
 import { redrawIn } from "../lib/redraw.js";
 import {
-  knowsRules,
+  bothHaveMoved,
   briefNames,
   counted,
+  knowsRules,
   other,
   outcome,
   seatTerms,
@@ -15,15 +16,13 @@ import {
 import { hasBot, leftOf } from "../model/agenda.js";
 import { LATE_MS } from "../model/request.js";
 import { actorOf, isCurrent, isMyTurn, myMark, state } from "../model/state.js";
+import { openingStatus } from "./opening.js";
 
 /**
  * @import { Later } from "../lib/lenient.js"
  * @import { Table } from "../model/state.js"
  * @import { Game } from "../protocol.js"
  */
-
-/** The moves that are made before any clock runs. */
-const FREE_MOVES = 2;
 
 /**
  * Whether the page can tell what a move does before the server says.
@@ -76,15 +75,18 @@ export function statusOf(game, table) {
       headline: "Your move is not stored yet",
       detail: `It will be sent again while this page is open. ${passage.setback}`,
     };
-  const news = unknownNews(game) ?? heldClocks(game);
+  const opening = openingStatus(game);
+  const news = (opening ? undefined : unknownNews(game)) ?? heldClocks(game);
   if (!actor) return { headline: "Nobody is to move", detail: news ?? goal };
   if (sent && (game.opening || !isForeseen(game) || isInQuestion(table)))
     return { headline: "Your move is on its way", detail: news ?? "The server has not confirmed it." };
   const penalty = game.tournament ? "you lose" : game.quick && !hasBot(game) && "the game is aborted";
-  const hurry = penalty && game.moves.length < 2 && `Move within ${firstMoveTime(game)}, or ${penalty}.`;
+  const hurry = penalty && !bothHaveMoved(game) && `Move within ${firstMoveTime(game)}, or ${penalty}.`;
+  if (opening)
+    return { ...opening, detail: news ?? `${opening.detail} ${(isMyTurn(game) && hurry) || ""}`.trim() };
   const where = game.moves.length > 0 && whereToPlay(game);
   if (isMyTurn(game)) return { headline: "Your turn", detail: news ?? (hurry || where || goal) };
-  const isFirst = game.tournament && game.moves.length < 2 && !sent;
+  const isFirst = game.tournament && !bothHaveMoved(game) && !sent;
   const detail =
     news ??
     (isFirst
@@ -119,12 +121,12 @@ function lastHeard(game) {
 }
 
 /** @param {Game} game */
-function heldClocks({ clock, moves }) {
-  const held = clock && !clock.running && moves.length >= FREE_MOVES;
+function heldClocks(game) {
+  const held = game.clock && !game.clock.running && bothHaveMoved(game);
   return held ? "The server was interrupted, so the clocks wait." : undefined;
 }
 
-/** @param {Later} game */
+/** @param {Game & Later} game */
 function unknownNews({ otherStatus, opening }) {
   if (otherStatus) return `The game’s status is “${otherStatus}”.`;
   const stage = opening?.stage ? ` (${opening.stage})` : "";

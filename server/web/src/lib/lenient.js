@@ -7,7 +7,6 @@ import { MARKS, knowsRules } from "./words.js";
  * @import { Game, History, Leaderboard, ListedGame, Lobby, Person, Profile, Rank, Review, Tournament, TournamentGames, Versus } from "../protocol.js"
  * @typedef {object} Later What a state may hold that this version does not know.
  * @property {string} [otherStatus] Stands for `status`, which then reads `playing`.
- * @property {{ by: string, stage?: string }} [opening] `by` is the player who is to act.
  * @typedef {{ unread?: number }} Counted
  */
 
@@ -157,11 +156,27 @@ export function readVersus(versus) {
  * @returns {Review}
  */
 export function readReview(review) {
-  const judged = (/** @type {any} */ move) =>
-    move?.verdict && typeof move.cell === "number"
-      ? { ...move, verdict: text(move.verdict), best: all(move.best) }
-      : undefined;
-  return { ...review, moves: all(review.moves).map(judged) };
+  return { ...review, summary: text(review.summary), moves: all(review.moves).map(readJudgement) };
+}
+
+/** @param {any} move */
+export function readJudgement(move) {
+  return move?.verdict && typeof move.cell === "number"
+    ? {
+        ...move,
+        verdict: text(move.verdict),
+        best: all(move.best),
+        line: all(move.line),
+        note: move.note && text(move.note),
+      }
+    : undefined;
+}
+
+/** @param {any} analysis */
+export function readAnalysis(analysis) {
+  const isValued = (/** @type {any} */ worth) =>
+    typeof worth?.cell === "number" && typeof worth.value === "number";
+  return { ...analysis, cells: all(analysis?.cells).filter(isValued) };
 }
 
 /** @param {unknown} value */

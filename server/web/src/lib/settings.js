@@ -8,6 +8,9 @@ import { stored } from "./storage.js";
 const defaults = {
   /** A named variant, or `custom` for `rows`, `cols` and `k`. */
   variant: "classic",
+  /** These two apply to gomoku alone. */
+  exact: false,
+  swap2: false,
   rows: 6,
   cols: 7,
   k: 4,
@@ -24,6 +27,8 @@ const defaults = {
   starter: /** @type {Starter} */ ("winner"),
   /** `light`, `dark`, or empty to follow the system. */
   theme: "",
+  /** Rows are counted from the bottom. */
+  rowsUp: false,
   muted: false,
   chatMuted: false,
   /** The variants whose rules need not be offered again. */

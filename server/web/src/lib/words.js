@@ -1,5 +1,7 @@
 // The protocol's values in words.
 
+import { settings } from "./settings.js";
+
 /** @import { Board, Game, GameResult, Mark, Series, TimeControl } from "../protocol.js" */
 
 /** @type {Record<string, { name: string, goal: string }>} */
@@ -11,6 +13,7 @@ export const VARIANTS = {
   },
   gomoku: { name: "Gomoku", goal: "Five or more in a row wins." },
   misere: { name: "Misère", goal: "Whoever makes three in a row loses." },
+  exact5: { name: "Exact five", goal: "Exactly five in a row wins. Six or more are nothing." },
 };
 
 export const DAY_MS = 86_400_000;
@@ -99,14 +102,32 @@ export function timeControlName(clock) {
 }
 
 /**
+ * The rule by which a game opens. A state has it in `opened`, and terms have it in `opening`.
+ * @param {{ opened?: { rule: string } | null, opening?: unknown }} game
+ */
+export function openingOf({ opened, opening }) {
+  const rule = opened?.rule ?? opening;
+  return typeof rule === "string" ? /** @type {"swap2"} */ (rule) : undefined;
+}
+
+/**
+ * Until then a game can be aborted, and no clock runs.
+ * @param {Game} game
+ */
+export function bothHaveMoved({ moves, opening }) {
+  return moves.length >= 2 && opening?.stage !== "three" && opening?.stage !== "choose";
+}
+
+/**
  * Such as "Gomoku · 3+2 · Rated".
- * @param {Partial<Pick<Game, "days" | "rated" | "private" | "series">> &
- *   { variant: string, clock?: TimeControl | null, best_of?: number | null }} game
+ * @param {Partial<Pick<Game, "days" | "rated" | "private" | "series" | "opened">> &
+ *   { variant: string, clock?: TimeControl | null, best_of?: number | null, opening?: unknown }} game
  */
 export function terms(game) {
   const bestOf = game.series?.best_of ?? game.best_of;
   const parts = [
     variantName(game.variant),
+    capital(openingOf(game) ?? ""),
     game.days ? `${counted(game.days, "day")} a move` : timeControlName(game.clock),
     bestOf && `Best of ${bestOf}`,
     game.rated && "Rated",
@@ -124,7 +145,11 @@ export function seatTerms(game, mark) {
   const parts = [
     terms({ ...game, private: false }),
     !game.rated && "Not rated",
-    `You play ${mark.toUpperCase()} and ${mark === "x" ? "start" : "move second"}`,
+    openingOf(game) === "swap2"
+      ? mark === "x"
+        ? "You lay three stones, and they pick a side"
+        : "They lay three stones, and you pick a side"
+      : `You play ${mark.toUpperCase()} and ${mark === "x" ? "start" : "move second"}`,
     game.starter === "alternate" && "Rematches take turns to start",
   ];
   return parts.filter(Boolean).join(" · ");
@@ -172,11 +197,28 @@ export function columnName(col) {
 }
 
 /**
- * @param {{ cols: number }} board
+ * @param {{ rows: number }} board
+ * @param {number} row From 0 at the top.
+ */
+export function rowName({ rows }, row) {
+  return settings.rowsUp ? rows - row : row + 1;
+}
+
+/**
+ * @param {{ rows: number, cols: number }} board
  * @param {number} cell
  */
-export function cellName({ cols }, cell) {
-  return `${columnName(cell % cols)}${Math.floor(cell / cols) + 1}`;
+export function cellName(board, cell) {
+  return `${columnName(cell % board.cols)}${rowName(board, Math.floor(cell / board.cols))}`;
+}
+
+/**
+ * The coach's sentences, whose cells are named from the top, with the names that the visitor sees.
+ * @param {{ rows: number }} board
+ * @param {string} sentences
+ */
+export function renamed(board, sentences) {
+  return sentences.replace(/\b([a-z])(\d\d?)\b/g, (_, col, row) => col + rowName(board, row - 1));
 }
 
 /**

@@ -88,6 +88,7 @@ function waysView() {
     way("bot", "Play the bot", `Level: ${settings.level}`, create({ bot: settings.level })),
     button("Open a game", create({}), { class: "plain", title: "Anyone in the lobby may sit down" }),
     button("Two at one screen", () => go(localPath(chosenTerms(), settings.mark)), { class: "plain" }),
+    button("Analysis board", () => go(`analysis/${chosenTerms().variant}`), { class: "plain" }),
   );
 }
 

@@ -11,7 +11,7 @@ import { state } from "../model/state.js";
  * @import { Child } from "../lib/dom.js"
  * @import { Game, Level } from "../protocol.js"
  * @typedef {"rows" | "cols" | "k" | "minutes" | "seconds" | "days"} Amount
- * @typedef {Pick<typeof settings, Amount | "variant" | "clock" | "rated" | "bestOf">} Draft A game's terms as they are chosen.
+ * @typedef {Pick<typeof settings, Amount | "variant" | "exact" | "swap2" | "clock" | "rated" | "bestOf">} Draft A game's terms as they are chosen.
  * @typedef {(fields: Partial<Draft>) => void} Edit
  */
 
@@ -28,10 +28,12 @@ const LEVELS = ["easy", "medium", "hard", "master", "adaptive"];
  */
 export function chosenTerms(draft = settings) {
   const { variant, rows, cols, k, clock } = draft;
+  const isGomoku = variant === "gomoku";
   const [minutes, seconds] =
     clock === "custom" ? [draft.minutes, draft.seconds] : clock.split("+").map(Number);
   return {
-    variant: variant === "custom" ? `${rows}x${cols}x${k}` : variant,
+    variant: variant === "custom" ? `${rows}x${cols}x${k}` : isGomoku && draft.exact ? "exact5" : variant,
+    opening: isGomoku && draft.swap2 ? /** @type {const} */ ("swap2") : undefined,
     clock:
       clock === "none" || clock === "days"
         ? undefined
@@ -59,14 +61,16 @@ export function friendsTerms(draft, withBot) {
  * @param {Game} game
  * @returns {Draft}
  */
-export function draftOf({ variant, clock, days, rated, series }) {
+export function draftOf({ variant, clock, days, rated, series, opened }) {
   const size = variant.match(/^(\d+)x(\d+)x(\d+)$/)?.map(Number);
   const control = timeControlName(clock);
   return {
     ...settings,
     ...(size && { rows: size[1], cols: size[2], k: size[3] }),
     ...(clock && { minutes: clock.initial_ms / 60_000, seconds: (clock.increment_ms ?? 0) / 1000 }),
-    variant: size ? "custom" : variant,
+    variant: size ? "custom" : variant === "exact5" ? "gomoku" : variant,
+    exact: variant === "exact5",
+    swap2: Boolean(opened),
     clock: days ? "days" : !clock ? "none" : TIME_CONTROLS.includes(control) ? control : "custom",
     days: days ?? settings.days,
     rated: rated ?? false,
@@ -146,7 +150,7 @@ export function timedTermsForm(draft, edit) {
  */
 function variantView(draft, edit) {
   /** @type {[string, Child][]} */
-  const variants = [...Object.keys(VARIANTS), "custom"].map((variant) => [
+  const variants = [...Object.keys(VARIANTS).filter((name) => name !== "exact5"), "custom"].map((variant) => [
     variant,
     [variantPicture(variant), lookUp(VARIANTS, variant)?.name ?? "Custom"],
   ]);
@@ -162,7 +166,38 @@ function variantView(draft, edit) {
           number(draft, edit, "Columns", "cols", 3, 20),
           number(draft, edit, "In a row", "k", 3, Math.max(draft.rows, draft.cols)),
         )
-      : h("p.soft.goal", {}, variantGoal(draft.variant)),
+      : h("p.soft.goal", {}, variantGoal(chosenTerms(draft).variant)),
+    draft.variant === "gomoku" && gomokuView(draft, edit),
+  );
+}
+
+/**
+ * @param {Draft} draft
+ * @param {Edit} edit
+ */
+function gomokuView(draft, edit) {
+  return h(
+    "div.stack",
+    {},
+    choices(
+      "A line is",
+      [
+        ["", "Five or more"],
+        ["exact", "Exactly five"],
+      ],
+      draft.exact ? "exact" : "",
+      (line) => edit({ exact: Boolean(line) }),
+    ),
+    choices(
+      "Opening",
+      [
+        ["", "Free"],
+        ["swap2", "Swap2"],
+      ],
+      draft.swap2 ? "swap2" : "",
+      (rule) => edit({ swap2: Boolean(rule) }),
+    ),
+    draft.swap2 && h("p.soft.goal", {}, "One player lays three stones, and the other picks a side."),
   );
 }
 

@@ -47,11 +47,13 @@ export function commentOn(before, game) {
   const names = namesOf(game);
   if (mine && game.status === "playing" && game.moves.length < 2 && before?.status !== "playing") {
     sound("start");
-    announce(`You play ${mine.toUpperCase()} against ${names[other(mine)]}.`);
+    announce(`You play ${game.opening ? "" : `${mine.toUpperCase()} `}against ${names[other(mine)]}.`);
     if (actorOf(game) === mine) announce("Your turn.");
   }
   if (!before) return;
 
+  if (mine && before.opening && !game.opening && !game.result)
+    notify(`The sides are chosen: you play ${mine.toUpperCase()}.`, { topic: game.game });
   const pause = game[mover(game.moves.length + 1)]?.bot ? BOT_PAUSE_SECONDS : 0;
   if (game.moves.length < before.moves.length) announce("The move was taken back.");
   for (let ply = before.moves.length; ply < game.moves.length; ply++) {
@@ -65,7 +67,11 @@ export function commentOn(before, game) {
     const { headline, detail } = outcome(game, game.result, mine);
     announce(`${headline}. ${detail}`);
     sound(!game.result.winner ? "draw" : mine === other(game.result.winner) ? "loss" : "win", pause + 0.25);
-  } else if (mine && actorOf(game) === mine && game.moves.length !== before.moves.length) {
+  } else if (
+    mine &&
+    actorOf(game) === mine &&
+    (game.moves.length !== before.moves.length || game.opening?.stage !== before.opening?.stage)
+  ) {
     announce(`Your turn. ${whereToPlay(game)}`);
   }
   if (mine) commentOnOffers(before, game, other(mine));

@@ -78,7 +78,7 @@ export const state = {
   handover: /** @type {(Said<"handover"> & { until: number }) | undefined} */ (undefined),
   lobby: /** @type {(Lobby & Counted) | undefined} */ (undefined),
   /** The player's seek, and when the bot comes. */
-  seek: /** @type {{ variant: string, clock?: TimeControl | null, botAt?: number } | undefined} */ (
+  seek: /** @type {{ variant: string, clock?: TimeControl | null, opening?: unknown, botAt?: number } | undefined} */ (
     undefined
   ),
   /** The ids of the player's unfinished games and challenges. */

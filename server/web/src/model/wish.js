@@ -4,7 +4,7 @@ import { change, redraw, whenSo } from "../lib/redraw.js";
 import { go, route } from "../lib/router.js";
 import { settings } from "../lib/settings.js";
 import { stored } from "../lib/storage.js";
-import { timeControlName } from "../lib/words.js";
+import { openingOf, timeControlName } from "../lib/words.js";
 import { askAboutBotGame } from "./bot-game.js";
 import { ask } from "./link.js";
 import { askName, needsName } from "./naming.js";
@@ -14,7 +14,7 @@ import { state } from "./state.js";
 /**
  * @import { TimeControl } from "../protocol.js"
  * @import { Request } from "./state.js"
- * @typedef {{ variant?: string | null, clock?: TimeControl | null }} Sought
+ * @typedef {{ variant?: string | null, clock?: TimeControl | null, opening?: unknown }} Sought
  */
 
 /** A page that comes back later than this was not reloaded but left. */
@@ -49,7 +49,11 @@ export function dropSeek() {
  * @param {Sought} two
  */
 export function isSameSeek(one, two) {
-  return one.variant === two.variant && timeControlName(one.clock) === timeControlName(two.clock);
+  return (
+    one.variant === two.variant &&
+    openingOf(one) === openingOf(two) &&
+    timeControlName(one.clock) === timeControlName(two.clock)
+  );
 }
 
 /** Hands this tab's seek to the page that a reload brings. */
@@ -65,7 +69,7 @@ export function keepSeekOverReload() {
     wish.seek = seek;
     const wait = seek.bot_after_ms;
     const botAt = typeof wait === "number" ? performance.now() + wait : undefined;
-    state.seek = { variant: seek.variant ?? "classic", clock: seek.clock, botAt };
+    state.seek = { variant: seek.variant ?? "classic", clock: seek.clock, opening: seek.opening, botAt };
   }
   addEventListener("pagehide", () => kept.set({ seek: seekAsItStands(), at: Date.now() }));
 }
@@ -132,13 +136,21 @@ export async function renewWish() {
 }
 
 /**
- * @param {{ variant: string, clock?: TimeControl | null }} terms
+ * @param {{ variant: string, clock?: TimeControl | null } & Parameters<typeof openingOf>[0]} terms
  * @param {Pick<Request<"seek">, "bot" | "bot_after_ms">} [bot]
  */
-export function seek({ variant, clock }, bot) {
+export function seek(terms, bot) {
+  const { variant, clock } = terms;
   if (route.screen) go("");
   const control = clock && { initial_ms: clock.initial_ms, increment_ms: clock.increment_ms };
-  return start({ type: "seek", variant, clock: control, bot: settings.level, ...bot });
+  return start({
+    type: "seek",
+    variant,
+    clock: control,
+    opening: openingOf(terms),
+    bot: settings.level,
+    ...bot,
+  });
 }
 
 export function cancelSeek() {

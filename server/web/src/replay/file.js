@@ -1,19 +1,23 @@
-// Opening a game record from a file. The server reads it and stores nothing.
+// Opening game records, from a file or pasted. The server reads them and stores nothing.
 
 import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { notify } from "../lib/notices.js";
-import { go } from "../lib/router.js";
+import { change } from "../lib/redraw.js";
+import { go, recall } from "../lib/router.js";
+import { button, message, textForm } from "../lib/widgets.js";
 
 /**
  * @import { Answer } from "../lib/api.js"
+ * @import { Screen } from "../lib/router.js"
  * @import { Replay } from "../protocol.js"
  */
 
 /** In the place of a game's id in a replay's address; the game is in the history entry. */
 export const FILE = "file";
 const MOST_BYTES = 1024 * 1024;
+const LISTED_AT_ONCE = 100;
 
 export function openRecordButton() {
   const onchange = (/** @type {Event} */ event) => {
@@ -22,22 +26,74 @@ export function openRecordButton() {
     // The same file, once mended, must count as a change.
     input.value = "";
   };
+  // Any ending is offered, since the content decides and a phone greys out the endings that it does not know.
   return h(
     "label.button.plain",
     {},
     icon("file"),
     "Open a game record",
-    h("input.unseen", { type: "file", accept: ".txt,.psq,text/plain", onchange }),
+    h("input.unseen", { type: "file", onchange }),
   );
 }
 
-/** @param {File} file */
-async function openRecord(file) {
+export function pasteForm() {
+  return textForm(
+    (text) => openRecord(new File([text], "What you pasted")),
+    { class: "stack" },
+    h("textarea", {
+      name: "text",
+      rows: 3,
+      "aria-label": "Moves or a record",
+      placeholder: "h8i9j10",
+      spellcheck: "false",
+      autocapitalize: "off",
+      "data-focus": true,
+    }),
+    h("button.primary", {}, "Open"),
+  );
+}
+
+/**
+ * @param {File} file
+ * @param {number} [number] Of a game among several, from 1.
+ */
+async function openRecord(file, number) {
   /** @type {Answer<Replay>} */
   const { value, problem } =
     file.size > MOST_BYTES
       ? { problem: "A game record is at most 1 MiB." }
-      : await api("records", { method: "POST", body: file });
-  if (value) go(`replay/${FILE}`, { data: value });
-  else notify(`${file.name}: ${problem}`, { stays: true });
+      : await api(`records${number ? `?game=${number}` : ""}`, { method: "POST", body: file });
+  if (!value) notify(`${file.name}: ${problem}`, { stays: true, topic: FILE });
+  else if (value.games) go("replay/games", { data: { file, games: value.games } });
+  else go(`replay/${FILE}`, { data: value });
+}
+
+/**
+ * The list of a file's games.
+ * @returns {Screen}
+ */
+export function fileScreen() {
+  /** @type {{ file?: File, games?: string[] }} */
+  const { file, games } = history.state ?? {};
+  const place = recall({ listed: LISTED_AT_ONCE });
+  return {
+    title: () => "Games",
+    view() {
+      if (!file || !games) return message("No file is open", "Open the record again from the menu.");
+      const entry = (/** @type {string} */ title, /** @type {number} */ index) =>
+        h(
+          "li",
+          {},
+          button(`${index + 1}. ${title}`, () => openRecord(file, index + 1), { class: "plain" }),
+        );
+      return h(
+        "section.card.stack",
+        {},
+        h("h1", {}, `${games.length} games in `, h("bdi", {}, file.name)),
+        h("ol.shelf", {}, games.slice(0, place.listed).map(entry)),
+        games.length > place.listed &&
+          button("More", () => change(place, { listed: place.listed + LISTED_AT_ONCE })),
+      );
+    },
+  };
 }

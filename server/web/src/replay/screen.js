@@ -1,30 +1,57 @@
-// Stepping through a finished game, from the server or from a file.
+// Stepping through a finished game, from the server or from a file, and exploring it or an empty board.
 
-import { createBoard } from "../board/board.js";
+import { cellOfKey, createBoard } from "../board/board.js";
 import { isLaidInTurn, positionAfter } from "../board/geometry.js";
 import { moveList } from "../board/moves.js";
 import { STEPS } from "../board/steps.js";
-import { rulesButton, tableLayout } from "../game/layout.js";
+import { openSheet, rulesButton, tableLayout, tool } from "../game/layout.js";
 import { playerView, seatView } from "../game/seat.js";
-import { apiAddress, load } from "../lib/api.js";
+import { apiAddress, boardPath, load } from "../lib/api.js";
+import { copy } from "../lib/clipboard.js";
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { readGame } from "../lib/lenient.js";
 import { announce } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
-import { go, link, recall } from "../lib/router.js";
+import { address, go, link } from "../lib/router.js";
 import { awaited, button, iconButton } from "../lib/widgets.js";
-import { cellName, ending, mover, nameOf, other, terms, variantName, verdictLook } from "../lib/words.js";
+import {
+  VARIANTS,
+  capital,
+  cellName,
+  ending,
+  knowsRules,
+  mover,
+  nameOf,
+  other,
+  renamed,
+  terms,
+  variantName,
+  verdictLook,
+} from "../lib/words.js";
 import { goToLatest } from "../model/series.js";
 import { myMark } from "../model/state.js";
-import { FILE } from "./file.js";
-import { betterMoves, coachButton, coachView, fetchReview, judgement } from "./review.js";
+import { FILE, openRecordButton, pasteForm } from "./file.js";
+import { keepInAddress, placeInAddress, queryOf } from "./place.js";
+import {
+  betterMoves,
+  caption,
+  coachButton,
+  coachView,
+  errs,
+  fetchReview,
+  graphView,
+  punishment,
+} from "./review.js";
+import { createStudy } from "./study.js";
 
 /**
  * @import { Answer } from "../lib/api.js"
  * @import { Screen } from "../lib/router.js"
  * @import { Board, Game, Mark, Replay } from "../protocol.js"
  * @import { Coach } from "./review.js"
+ * @import { Trial } from "./study.js"
+ * @typedef {Board & Partial<Omit<Game, "x" | "o">> & Partial<Omit<Replay, "x" | "o">> & Pick<Game | Replay, "x" | "o">} Shown
  */
 
 /**
@@ -32,80 +59,265 @@ import { betterMoves, coachButton, coachView, fetchReview, judgement } from "./r
  * @returns {Screen}
  */
 export function replayScreen(id) {
+  if (id === FILE)
+    return gameScreen("Replay", { value: history.state, problem: "Open the record again from the lobby." });
+  const leaveIfInPlay = (/** @type {Game} */ game) =>
+    isOpen && !game.result && go(`game/${id}`, { replace: true });
+  let isOpen = true;
+  const screen = gameScreen("Replay", load(`games/${id}`, readGame, leaveIfInPlay));
+  return { ...screen, close: () => ((isOpen = false), screen.close?.()) };
+}
+
+/**
+ * @param {string} variant
+ * @returns {Screen}
+ */
+export function analysisScreen(variant) {
+  return gameScreen(
+    "Analysis",
+    load(boardPath(variant || "classic", []), (body) => body),
+  );
+}
+
+/**
+ * @param {string} title
+ * @param {Answer<Shown>} answer
+ * @returns {Screen}
+ */
+function gameScreen(title, answer) {
+  const isBlank = title === "Analysis";
+  /** @type {ReturnType<typeof createReplay> | undefined} */
+  let replay;
+  return {
+    title: () => title,
+    close: () => replay?.close(),
+    onKey: (key) => Boolean(replay?.onKey(key)),
+    view() {
+      const game = answer.value;
+      // A game in play is on its way to its own screen, and gets no analysis meanwhile.
+      if (!game || (game.game && !game.result))
+        return awaited(game ? {} : answer, isBlank ? "No such board" : "No such game");
+      return (replay ??= createReplay(game, isBlank)).view();
+    },
+  };
+}
+
+/**
+ * @param {Shown} game
+ * @param {boolean} isBlank There is no game, only a board.
+ */
+function createReplay(game, isBlank) {
   const boardView = createBoard();
   /** @type {Coach} */
   const coach = {};
-  const place = recall({ count: Infinity });
-  /** @type {Answer<Game | Replay>} */
-  const answer =
-    id === FILE
-      ? { value: history.state, problem: "Open the record again from the lobby." }
-      : load(`games/${id}`, readGame, opened);
+  const canStep = isLaidInTurn(game);
+  const canJudge = !game.unjudged && game.moves.length > 0;
+  const canExplore = canStep && knowsRules(game.variant) && !game.unjudged;
+  const linked = placeInAddress();
+  const place = {
+    count: Math.min(canStep ? linked.ply : Infinity, game.moves.length),
+    study: /** @type {ReturnType<typeof createStudy> | undefined} */ (undefined),
+  };
 
-  function opened(/** @type {Game | Replay} */ game) {
-    if (coach.closed) return;
-    if (!game.result) go(`game/${id}`, { replace: true });
-    else if (new URLSearchParams(location.search).has("review")) fetchReview(coach, id);
+  /**
+   * @param {number[]} line
+   * @param {Trial} [trial]
+   */
+  function explore(line, trial) {
+    close(false);
+    change(place, {
+      study: createStudy(game, [...game.moves.slice(0, trial?.ply ?? place.count), ...line], trial),
+    });
+  }
+  function show(/** @type {number} */ count) {
+    close(false);
+    change(place, { count: Math.min(Math.max(0, count), game.moves.length), study: undefined });
+    announce(caption(game, place.count, coach));
+  }
+  function close(isLeaving = true) {
+    coach.closed = isLeaving;
+    if (place.study) place.study.state.closed = true;
+  }
+  function tryAgain(/** @type {number} */ ply) {
+    explore([], { ply, played: game.moves[ply], known: coach.review?.moves[ply] });
+  }
+  /** As long as the moves explored are the game's own, they are no side line. */
+  function sideLine() {
+    const moves = place.study?.state.moves;
+    if (!moves) return undefined;
+    const parting = moves.findIndex((cell, ply) => cell !== game.moves[ply]);
+    place.count = parting < 0 ? moves.length : parting;
+    return moves.slice(place.count);
+  }
+  const onward = () => sideLine()?.length === 0 && place.study?.mayPlay() && game.moves[place.count];
+  const review = () => fetchReview(coach, game, reviewPath(game));
+
+  if (canExplore && (linked.line || isBlank)) explore(linked.line ?? []);
+  if (canJudge && linked.isReviewed) review();
+
+  function replayParts() {
+    const { count } = place;
+    const judged = coach.review?.moves[count - 1];
+    const verdict = judged?.lost || judged?.opening ? undefined : verdictLook(judged?.verdict);
+    const mayPlay = canExplore && count < game.moves.length;
+    const board = { ...positionAfter(game, count), ...(mayPlay && { turn: mover(count) }) };
+    const stepView = (/** @type {(typeof STEPS)[number]} */ { icon, label, by }) =>
+      iconButton(icon, label, () => show(count + by), {
+        off: count === (by < 0 ? 0 : game.moves.length),
+        "data-repeats": true,
+      });
+    const cannotStep = `This version does not know the rules of this ${game.variant} game, so it cannot replay it.`;
+    const lesson = errs(judged) && judged?.note;
+    return {
+      board: boardView(board, {
+        verdict,
+        suggested: betterMoves(judged),
+        labels: punishment(board, judged),
+        play: mayPlay ? (cell) => explore([cell]) : undefined,
+      }),
+      status: resultOf(game),
+      notes: [
+        h("p.caption", { class: verdict }, caption(game, count, coach)),
+        lesson && h("p", {}, renamed(game, lesson)),
+        !canStep && h("p.soft", {}, cannotStep),
+        game.unjudged &&
+          h("p.soft", {}, `${capital(game.unjudged)} is not judged here, since its rules differ.`),
+        graphView(coach.review, count, show),
+        coachView(game, coach),
+      ],
+      asks: [
+        canExplore &&
+          h(
+            "div.buttons",
+            {},
+            errs(judged) && button("Try again", () => tryAgain(count - 1), { class: "primary" }),
+            button("Explore", () => explore([])),
+          ),
+      ],
+      tools: [
+        canStep && h("div.stepper", {}, STEPS.map(stepView)),
+        canJudge && coachButton(coach, review, show),
+      ],
+    };
   }
 
-  const canStep = () => Boolean(answer.value && isLaidInTurn(answer.value));
-  const shownCount = () => Math.min(canStep() ? place.count : Infinity, answer.value?.moves.length ?? 0);
-  function show(/** @type {number} */ count) {
-    change(place, { count: Math.max(0, count) });
-    if (answer.value) announce(caption(answer.value, shownCount(), coach));
+  /**
+   * @param {ReturnType<typeof createStudy>} study
+   * @param {number[]} line
+   */
+  function studyParts(study, line) {
+    const [board, problem, next] = [study.board(), study.problem(), onward()];
+    const { bot, trial, moves } = study.state;
+    const where = isBlank
+      ? variantName(game.variant)
+      : `${line.length > 0 ? "Side line after" : "After"} move ${place.count}`;
+    const paste = () => openSheet({ title: "Open a game", content: () => [pasteForm(), openRecordButton()] });
+    const boardLink = (/** @type {string} */ variant) =>
+      link(`analysis/${variant}`, { class: "button" }, variantName(variant));
+    const boards = () =>
+      openSheet({
+        title: "Another board",
+        content: () => h("div.links", {}, Object.keys(VARIANTS).map(boardLink)),
+      });
+    return {
+      board: boardView(board, { labels: study.labels(), play: study.mayPlay() ? study.play : undefined }),
+      status: board.result
+        ? ending(board, board.result, { x: "X", o: "O" })
+        : {
+            headline:
+              trial?.ply === moves.length ? "Try again" : `${mover(moves.length).toUpperCase()} to move`,
+            detail: `${where}${
+              line.length > 0
+                ? `: ${line
+                    .slice(-6)
+                    .map((cell) => cellName(game, cell))
+                    .join(" ")}`
+                : ""
+            }`,
+          },
+      notes: [
+        ...study.words().map((words) => h("p", {}, words)),
+        problem && h("p", { role: "alert" }, problem),
+        graphView(coach.review, place.count, show),
+      ],
+      asks: [
+        problem && h("div.buttons", {}, button("Ask again", study.retry)),
+        trial &&
+          study.hasFailed() &&
+          h(
+            "div.buttons",
+            {},
+            button("Try again", () => tryAgain(trial.ply), { class: "primary" }),
+          ),
+        isBlank &&
+          moves.length === 0 &&
+          h("div.buttons", {}, button("Another board", boards), button("Open a game", paste)),
+      ],
+      tools: [
+        h(
+          "div.stepper",
+          {},
+          iconButton("left", "Undo", study.undo, { off: moves.length === 0, "data-repeats": true }),
+          !isBlank &&
+            iconButton("right", "The game’s next move", () => typeof next === "number" && study.play(next), {
+              off: typeof next !== "number",
+            }),
+        ),
+        tool(bot ? "people" : "bot", bot ? "Both sides" : "Play bot", study.toggleBot),
+        isBlank
+          ? tool("again", "Clear", () => explore([]), moves.length === 0)
+          : tool("undo", "To game", () => show(place.count)),
+      ],
+    };
   }
 
   return {
-    title: () => "Replay",
-    close: () => (coach.closed = true),
-    onKey(key) {
-      const step = STEPS.find((step) => step.key === key);
-      if (step) show(shownCount() + step.by);
-      return Boolean(step);
+    close,
+    onKey(/** @type {string} */ key) {
+      const { study } = place;
+      const [step, next] = [STEPS.find((step) => step.key === key), onward()];
+      const cell = study?.mayPlay() ? cellOfKey(study.board(), key) : undefined;
+      if (!study) return step && (show(place.count + step.by), true);
+      if (cell !== undefined) study.play(cell);
+      else if (step?.by === -1) study.undo();
+      else if (step?.by === 1 && typeof next === "number") study.play(next);
+      else if (key === "Escape" && !isBlank) show(place.count);
+      else return false;
+      return true;
     },
     view() {
-      const game = answer.value;
-      if (!game) return awaited(answer, "No such game");
-      const count = shownCount();
-      const judged = coach.review?.moves[count - 1];
-      const near = ("game" in game && myMark(game)) || "x";
-      const { headline, detail } = game.result
-        ? ending(game, game.result, names(game))
-        : { headline: "Unfinished game", detail: "" };
-      const stepView = (/** @type {(typeof STEPS)[number]} */ { icon, label, by }) =>
-        iconButton(icon, label, () => show(count + by), {
-          off: count === (by < 0 ? 0 : game.moves.length),
-          "data-repeats": true,
-        });
-      const cannotStep = `This version does not know the rules of this ${game.variant} game, so it cannot replay it.`;
-      const verdict = verdictLook(judged?.verdict);
-
+      const line = sideLine();
+      const isAtEnd = place.count === game.moves.length && !line;
+      const query = queryOf(isBlank || isAtEnd ? undefined : place.count, line);
+      keepInAddress(query, Boolean(coach.review || coach.progress));
+      // A file is not on the server, so its link holds its moves.
+      const shared = game.game
+        ? `replay/${game.game}${query}`
+        : `analysis/${game.variant}${queryOf(undefined, [...game.moves.slice(0, place.count), ...(line ?? [])])}`;
+      const near = (game.game && myMark(/** @type {Game} */ (game))) || "x";
       return tableLayout({
         look: "replay",
-        board: boardView(positionAfter(game, count), { verdict, suggested: betterMoves(judged) }),
         far: side(game, other(near), "far"),
         near: side(game, near, "near"),
-        status: { headline, detail },
-        notes: [
-          h("p.caption", { class: verdict }, caption(game, count, coach)),
-          !canStep() && h("p.soft", {}, cannotStep),
-          ...(id !== FILE && game.moves.length > 0 ? coachView(coach) : []),
-        ],
-        tools: [
-          canStep() && h("div.stepper", {}, STEPS.map(stepView)),
-          id !== FILE && game.moves.length > 0 && coachButton(coach, () => fetchReview(coach, id), show),
-        ],
+        ...(place.study && line ? studyParts(place.study, line) : replayParts()),
         about: [
-          h("p.soft", {}, "game" in game ? terms(game) : variantName(game.variant)),
-          moveList(game, { shown: count, show, review: coach.review }),
+          h("p.soft", {}, game.game ? terms(game) : capital(game.unjudged ?? variantName(game.variant))),
+          moveList(game, { shown: place.count, show, review: coach.review }),
           h(
             "div.links",
             {},
-            rulesButton(game.variant),
-            id !== FILE && [download(id, "txt", "Record"), download(id, "svg", "Picture")],
-            "tournament" in game &&
+            !game.unjudged && [
+              rulesButton(game.variant),
+              button("Link to here", () => copy(address(shared), "Link"), { class: "plain", icon: "link" }),
+            ],
+            game.game && downloads(game.game, game.variant),
+            game.tournament &&
               link(`tournament/${game.tournament}`, { class: "button plain" }, icon("cup"), "Standings"),
-            "next" in game && button("Latest game", () => goToLatest(game), { class: "plain", icon: "last" }),
+            game.next &&
+              button("Latest game", () => goToLatest(/** @type {Game} */ (game)), {
+                class: "plain",
+                icon: "last",
+              }),
           ),
         ],
       });
@@ -113,14 +325,46 @@ export function replayScreen(id) {
   };
 }
 
-/** @param {Game | Replay} game */
+/** @param {Shown} game */
+function reviewPath({ game, variant, moves, result, unexplained, opened }) {
+  if (game) return `games/${game}/review?`;
+  const known = {
+    winner: result?.winner,
+    reason: !unexplained && result?.reason,
+    opening_stones: opened?.stones,
+  };
+  const pairs = Object.entries(known).map(([key, value]) => (value ? `${key}=${value}&` : ""));
+  return `${boardPath(variant, moves).replace("board", "review")}&${pairs.join("")}`;
+}
+
+/** @param {Shown} game */
+function resultOf(game) {
+  if (!game.result) return { headline: game.unjudged ? "No result" : "Unfinished game", detail: "" };
+  const { headline, detail } = ending(game, game.result, names(game));
+  return { headline, detail: game.unexplained ? "The record does not say how." : detail };
+}
+
+/**
+ * @param {string} id
+ * @param {string} variant
+ */
+function downloads(id, variant) {
+  const isFive = /^(gomoku|exact5)$|x5$/.test(variant);
+  return [
+    download(id, "txt", "Record"),
+    download(id, "svg", "Picture"),
+    ...(isFive ? [download(id, "sgf", "SGF"), download(id, "psq", "PSQ")] : []),
+  ];
+}
+
+/** @param {Shown} game */
 function names({ x, o }) {
   const name = (/** @type {typeof x} */ seat) => (typeof seat === "string" ? seat : seat && nameOf(seat));
   return { x: name(x) ?? "X", o: name(o) ?? "O" };
 }
 
 /**
- * @param {Game | Replay} game
+ * @param {Shown} game
  * @param {Mark} mark
  * @param {"near" | "far"} place
  */
@@ -131,19 +375,6 @@ function side(game, mark, place) {
     place,
     seat && typeof seat === "object" ? playerView(seat) : h("bdi.name", {}, names(game)[mark]),
   );
-}
-
-/**
- * @param {Board} game
- * @param {number} count
- * @param {Coach} [coach]
- */
-export function caption(game, count, { review } = {}) {
-  if (count === 0) return "Before the first move.";
-  const judged = review?.moves[count - 1];
-  if (!judged && !isLaidInTurn(game)) return "After the last move.";
-  const played = `${mover(count - 1).toUpperCase()} played ${cellName(game, game.moves[count - 1])}.`;
-  return `Move ${count} of ${game.moves.length}: ${judged ? judgement(game, judged) : played}`;
 }
 
 /**

@@ -37,7 +37,7 @@ function usualName() {
 
 /** @param {string} name */
 async function make(name) {
-  const { variant, clock } = chosenTerms(draft);
+  const { variant, clock, opening } = chosenTerms(draft);
   const id =
     clock &&
     (await organise({
@@ -45,6 +45,7 @@ async function make(name) {
       name: name || usualName(),
       format: draft.format,
       variant,
+      opening,
       clock,
       minutes: draft.format === "arena" ? draft.length : undefined,
       private: draft.isPrivate,
