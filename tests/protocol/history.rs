@@ -84,9 +84,10 @@ async fn a_solved_game_is_reviewed_exactly_once_it_is_over() {
     let moves = review["moves"].as_array().unwrap();
     assert_eq!(
         moves[0],
-        json!({ "cell": 0, "verdict": "best", "best": [0, 1, 2, 3, 4, 5, 6, 7, 8] })
+        json!({ "cell": 0, "verdict": "best", "best": [0, 1, 2, 3, 4, 5, 6, 7, 8], "value": 0.0 })
     );
-    assert_eq!(moves[1], json!({ "cell": 1, "verdict": "blunder", "best": [4] }));
+    assert!(moves[1]["verdict"] == "blunder" && moves[1]["best"] == json!([4]), "{review}");
+    assert!(moves[1]["cell"] == 1 && moves[1]["value"] == 1.0, "{review}");
     assert!(moves.len() == 7 && moves[2..].iter().all(|judged| judged["verdict"] == "best"));
     assert!(review["exact"] == true && review["turning_point"] == 1, "{review}");
     assert!(review["summary"].as_str().unwrap().contains("b1"), "{review}");

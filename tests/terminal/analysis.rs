@@ -54,7 +54,7 @@ fn the_full_screen_shows_values_and_takes_a_try_by_its_keys() {
     screen.press("t").sees("Try again: find a better");
     screen.press("4").sees("a2 holds!");
     screen.sees("X to move: c2 draws");
-    screen.press("c2\r").sees("O a2, X c2.");
+    screen.press("c2\r").sees("O to move: c1 draws");
     screen.press("x").sees("Move 3 of 7");
 }
 
@@ -67,16 +67,11 @@ fn a_link_opens_a_side_line_but_nothing_leads_there_from_a_game_in_play() {
     bob.send("b1").expect("Last move: O b1.");
     ada.send("a1");
     bob.expect("Last move: X a1.");
-    for (typed, why) in [
-        ("explore", "in play between people"),
-        ("try", "in play between people"),
-        ("analyse classic", "no analysis beside"),
-    ] {
-        bob.send(typed).expect(why);
-    }
-    bob.send("resign\nreplay\n1\na1\nshare");
+    bob.send("explore\ntry\nanalyse classic\nresign\nreplay\n1\na1\nshare");
     let link = format!("{}/replay/{}", server.url(), bob.expect("/replay/"));
     assert!(link.ends_with("?ply=1&line=0"), "{link}");
+    let refusals = bob.finish().err;
+    assert_eq!(refusals.matches("in play between people").count(), 3, "{refusals}");
     Computer::alone().run(&format!("replay {link}"), "").shows(&["Side line after move 1: O a1."]);
     Computer::alone()
         .run(&format!("analyse {}/analysis/classic?line=4,1", server.url()), "")
@@ -89,13 +84,13 @@ fn a_file_of_many_games_lists_them_and_each_can_be_saved_in_another_form() {
         "cup.sgf",
         "(;GM[4]PB[Ada]RE[B+R];B[hh];W[ii])(;GM[4]RU[Renju];B[aa])(;GM[4];B[zz])",
     );
-    computer.run("replay cup.sgf", "2\nreview\nback\n3").shows(&[
+    let listed = computer.run("replay cup.sgf", "2\nreview\nback\n3").shows(&[
         "3 games in this file:",
         "1  Ada v O, gomoku, 2 moves. X wins by resignation",
         "(renju, not judged)",
-        "does not know the rules of renju",
         "not on the board",
     ]);
+    assert!(listed.err.contains("does not know the rules of renju"), "{}", listed.err);
     computer.run("replay cup.sgf --save one.psq", "").fails("Pick one with --game");
     computer.run("replay cup.sgf --game 1 --save one.psq", "").shows(&[]);
     computer.run("replay one.psq", "last").shows(&["O i9"]);

@@ -29,7 +29,9 @@ fn an_opening_is_refused_where_it_does_not_apply() {
     let server = TestServer::start();
     let computer = Computer::using(&server);
     computer.run("play --bot --opening swap2", "").fails("is for gomoku and exact5");
-    computer
-        .run("lobby", "bot ultimate swap2\nlocal gomoku swap2")
-        .shows(&["is for gomoku and exact5", "needs no referee"]);
+    let told = computer.run("lobby", "bot ultimate swap2\nlocal gomoku swap2").err;
+    assert!(
+        told.contains("is for gomoku and exact5") && told.contains("needs no referee"),
+        "{told}"
+    );
 }

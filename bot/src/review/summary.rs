@@ -22,9 +22,16 @@ pub(super) fn turning_point(
     let errors =
         (0..moves.len()).filter(|&ply| moves[ply].errs() && winner != Some(Mark::at_ply(ply)));
     let lost_it = |ply: usize| winner.is_some() && is_won(findings[ply + 1].value);
-    let mattered =
-        |ply: usize| findings[ply].value > if lost_it(ply) { ALL_BUT_PROVEN } else { HOPELESS };
-    errors.max_by_key(|&ply| (mattered(ply), findings[ply].exact && lost_it(ply), ply))
+    let mattered = |ply: usize| findings[ply].value > HOPELESS;
+    let clearest = errors
+        .clone()
+        .max_by_key(|&ply| (mattered(ply), findings[ply].exact && lost_it(ply), ply))?;
+    if lost_it(clearest) {
+        return Some(clearest);
+    }
+    // A loss that is proven says more than ground that was lost by the engine's guess.
+    let mut proven = errors.filter(|&ply| ply > clearest && lost_it(ply));
+    proven.rfind(|&ply| findings[ply].value > ALL_BUT_PROVEN).or(Some(clearest))
 }
 
 /// `findings` has one more entry than the game has moves: the last is for its final position.

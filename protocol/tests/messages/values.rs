@@ -180,6 +180,7 @@ fn to_json_writes_what_serde_does_with_each_field_present_or_absent() {
             "winner": crate::GAME },
         "proposal": { "by": "o", "variant": "gomoku", "days": 1, "starter": "winner", "expires_in_ms": 9 },
         "tournament": GAME, "forfeit_in_ms": 9,
+        "opened": { "rule": "swap2", "stones": 3 }, "opening": { "by": GAME, "stage": "choose_again" },
     });
     full.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
     let described = noughts_protocol::schema()["$defs"]["Game"]["properties"].take();

@@ -20,6 +20,8 @@ const MENU_WIDTH: u16 = 26;
 const LARGEST: (u16, u16) = (110, 34);
 /// The rows from which the menu has room for gaps.
 const ROOMY: u16 = 26;
+/// With fewer rows than this the list of games needs the row of a heading more.
+const HEADED: u16 = 20;
 const TERMS_WIDTH: usize = 11;
 /// The columns before a game's terms.
 const INDENT: u16 = 8;
@@ -49,7 +51,7 @@ pub(super) fn draw(canvas: &mut Canvas, area: Rect, model: &Model, focus: &Focus
     }
     let mut list = Rect { x: area.x + MENU_WIDTH + 2, width: area.width - MENU_WIDTH - 2, ..area };
     let mut extras = Vec::from_iter(menu::for_groups(model).map(Row::Choice));
-    if !extras.is_empty() {
+    if !extras.is_empty() && area.height >= HEADED {
         extras.insert(0, Row::Heading("For a group"));
     }
     extras.insert(0, Row::Choice(menu::ANALYSIS));
