@@ -101,6 +101,9 @@ pub(crate) enum Client {
         /// A game's id or link, a file of games, or moves such as h8i9j10 [default: an empty board]
         #[arg(value_name = "GAME-URL-OR-FILE")]
         game: Option<PathBuf>,
+        /// Which of a file's games, counted from 1
+        #[arg(long = "game", value_name = "N", requires = "game")]
+        number: Option<usize>,
         /// The empty board's variant
         #[arg(long, default_value_t, conflicts_with = "game")]
         variant: Variant,
@@ -239,15 +242,15 @@ impl Client {
                 let (source, linked) = source(game.game, game.number, is_file)?;
                 Order { linked, ..run(game.connect, Start::Review(source)) }
             }
-            Client::Analyse { game: None, variant, connect } => {
+            Client::Analyse { game: None, variant, connect, .. } => {
                 run(connect, Start::Analyse(None, Spot::start(variant)))
             }
-            Client::Analyse { game: Some(game), variant, connect } => {
+            Client::Analyse { game: Some(game), number, variant, connect } => {
                 let named = Spot::in_link(&game.to_string_lossy())?.filter(|_| !is_file(&game));
                 let (mut spot, in_game) = named.unwrap_or_else(|| (Spot::end(variant), true));
                 spot.line.get_or_insert_default();
                 let (source, linked) =
-                    in_game.then(|| source(game, None, is_file)).transpose()?.unzip();
+                    in_game.then(|| source(game, number, is_file)).transpose()?.unzip();
                 Order { linked: linked.flatten(), ..run(connect, Start::Analyse(source, spot)) }
             }
             Client::Leaderboard { variant, connect } => run(connect, Start::Leaderboard(variant)),
@@ -296,8 +299,11 @@ fn source(
 ) -> anyhow::Result<(Source, Option<Address>)> {
     let text = game.to_str().filter(|_| !is_file(&game));
     // A name with a dot or a slash is a file's, even if there is none.
-    let moves = text
-        .filter(|text| !text.contains(['.', '/', '\\']) && Record::parse(text.as_bytes()).is_ok());
+    let typed = text.filter(|text| !text.contains(['.', '/', '\\']));
+    let moves = typed.filter(|text| Record::parse(text.as_bytes()).is_ok());
+    // Faulty moves deserve an error about the move, and not about a missing file.
+    let begins_with_cell =
+        |text: &&str| matches!(text.as_bytes(), [b'a'..=b't', b'1'..=b'9', _, _, ..]);
     Ok(match text.and_then(|text| text.parse().ok()) {
         _ if let Some(moves) = moves => (Source::Text(moves.into()), None),
         Some(Pasted { ticket: Ticket::Game(id), address, .. }) => (Source::Game(id), address),
@@ -305,6 +311,7 @@ fn source(
             "That link is not to one game. `noughts watch LINK` opens it; a tournament's results \
              lead to each replay."
         ),
+        _ if let Some(moves) = typed.filter(begins_with_cell) => (Source::Text(moves.into()), None),
         _ if let Some(number) = number => (Source::InFile(game, number), None),
         _ => (Source::File(game), None),
     })

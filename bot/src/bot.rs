@@ -96,7 +96,7 @@ impl Bot {
     pub(crate) fn alternative(
         &mut self,
         stones: &Stones,
-        without: Option<Cell>,
+        without: &[Cell],
         reach: Reach,
         deadline: Deadline,
     ) -> Option<Estimate> {
@@ -130,7 +130,7 @@ impl Bot {
     /// uniformly random playouts and no evaluation, and says how many simulations ran.
     #[doc(hidden)]
     pub fn search_plainly(&mut self, simulations: u32, rng: &mut impl Rng) -> u32 {
-        self.tree.plant(&Stones::of(&Position::new(Variant::ULTIMATE)), None, Style::Plain, rng);
+        self.tree.plant(&Stones::of(&Position::new(Variant::ULTIMATE)), &[], Style::Plain, rng);
         self.tree.grow(simulations, self.deadline(Duration::MAX))
     }
 }

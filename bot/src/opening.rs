@@ -61,7 +61,7 @@ impl Bot {
         let lead = |cell| {
             let reply = self.alternative(
                 &stones.after(cell),
-                None,
+                &[],
                 Reach::Full,
                 self.deadline(budget / tries),
             );
@@ -89,7 +89,7 @@ impl Bot {
             Rung::Hard | Rung::Master => Reach::Full,
         };
         let value = self
-            .alternative(stones, None, reach, self.deadline(budget))
+            .alternative(stones, &[], reach, self.deadline(budget))
             .map_or(0.0, |best| best.value);
         if rung == Rung::Master
             && value.abs() < EVEN

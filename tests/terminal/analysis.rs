@@ -50,7 +50,7 @@ fn a_mistake_is_explained_and_tried_again_until_a_move_holds() {
 fn the_full_screen_shows_values_and_takes_a_try_by_its_keys() {
     let computer = with_file("game.txt", LOST);
     let mut screen = Terminal::start(&computer, "review game.txt");
-    screen.sees("X's game");
+    screen.sees("X's chances");
     screen.press("t").sees("Try again: find a better");
     screen.press("4").sees("a2 holds!");
     screen.sees("X to move: c2 draws");
@@ -96,5 +96,8 @@ fn a_file_of_many_games_lists_them_and_each_can_be_saved_in_another_form() {
     computer.run("replay one.psq", "last").shows(&["O i9"]);
     computer.run("replay h8i9 --rows-from bottom", "last").shows(&["15  .", "O i9"]);
     computer.run("replay one.psq", "last").shows(&["O i7"]);
+    computer.run("replay h8i9h8", "").fails("Move 3");
+    computer.run("analyse cup.sgf --game 1", "").shows(&["after move 2 of 2"]);
+    computer.run("replay one.psq", "").shows(&["Ada"]);
     computer.run("replay b2a1 --save classic.sgf", "").fails("only games of five in a row");
 }

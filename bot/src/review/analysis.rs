@@ -53,7 +53,7 @@ pub(super) fn analyse(examiner: &mut Examiner, position: &Position) -> Analysis 
 }
 
 fn estimates(examiner: &mut Examiner, position: &Position) -> Vec<Estimate> {
-    let best = examiner.guess(position, None, Reach::Thorough, WORK_A_PART);
+    let best = examiner.guess(position, &[], Reach::Thorough, WORK_A_PART);
     let mut cells = Vec::from_iter(position.legal_moves());
     if position.variant() != Variant::ULTIMATE {
         cells = rows::by_promise(&Stones::of(position));
@@ -67,7 +67,7 @@ fn estimates(examiner: &mut Examiner, position: &Position) -> Vec<Estimate> {
         let (value, proven) = match next.outcome() {
             Some(outcome) => (outcome.winner.map_or(0.0, |_| win_in(1)), true),
             None => {
-                let reply = examiner.guess(&next, None, Reach::Full, share)?;
+                let reply = examiner.guess(&next, &[], Reach::Full, share)?;
                 (one_move_earlier(reply.value), reply.proven)
             }
         };

@@ -6,13 +6,15 @@ use noughts_rules::{Cell, Position};
 
 use crate::Bot;
 use crate::deadline::Meter;
-use crate::estimate::{COST_OF_A_MOVE, Estimate, is_won, win_in};
+use crate::estimate::{COST_OF_A_MOVE, Estimate, is_won, one_move_earlier, win_in};
 use crate::rows::Reach;
 use crate::solver::{Marks, Score, Solver};
 use crate::stones::Stones;
 
 /// Guesses that differ by less are equal but for their noise.
 const NOTICEABLE: f32 = 0.04;
+/// So many moves that seem to hold are attacked in one position.
+const MOST_DEFENCES: usize = 3;
 
 /// Values are for the side to move.
 pub(super) struct Finding {
@@ -22,6 +24,13 @@ pub(super) struct Finding {
     pub strongest: Vec<Cell>,
     /// In a solved position, the moves that keep the result; else the same as `strongest`.
     pub best: Vec<Cell>,
+}
+
+impl Finding {
+    /// What the move that led here is worth.
+    pub(super) fn as_estimate_of(&self, cell: Cell) -> Estimate {
+        Estimate { cell, value: one_move_earlier(self.value), proven: self.exact }
+    }
 }
 
 /// A bot whose budgets are of work, so that the same questions always get the same answers.
@@ -40,11 +49,36 @@ impl<'a> Examiner<'a> {
         self.meter.now()
     }
 
-    /// `played` is a move whose value is already known from what followed it.
+    /// Examines a position in which `played` is known to lose. A move that seems to hold is then attacked
+    /// in earnest, as it will be when the player tries it.
+    pub(super) fn examine_closely(
+        &mut self,
+        position: &Position,
+        played: Estimate,
+        work: Duration,
+    ) -> Finding {
+        let mut losing = vec![played];
+        loop {
+            let finding = self.examine(position, &losing, Reach::Thorough, work);
+            let is_settled =
+                finding.exact || is_won(finding.value.abs()) || losing.len() > MOST_DEFENCES;
+            let mut next = position.clone();
+            let defence =
+                finding.strongest.first().filter(|&&cell| !is_settled && next.play(cell).is_ok());
+            let Some(&cell) = defence else { return finding };
+            let reply = self.examine(&next, &[], Reach::Thorough, work);
+            if !is_won(reply.value) {
+                return finding;
+            }
+            losing.push(reply.as_estimate_of(cell));
+        }
+    }
+
+    /// The values of the `known` moves come from what follows them.
     pub(super) fn examine(
         &mut self,
         position: &Position,
-        played: Option<Estimate>,
+        known: &[Estimate],
         reach: Reach,
         work: Duration,
     ) -> Finding {
@@ -57,7 +91,9 @@ impl<'a> Examiner<'a> {
             return solved(&values);
         }
         let work = if self.solver.is_some() { work / 2 } else { work };
-        let other = self.guess(position, played.map(|played| played.cell), reach, work);
+        let other =
+            self.guess(position, &Vec::from_iter(known.iter().map(|each| each.cell)), reach, work);
+        let played = known.iter().copied().max_by(|one, other| one.value.total_cmp(&other.value));
         let best = match (played, other) {
             (Some(played), Some(other)) if !is_better(other.value, played.value) => Some(played),
             _ => other.or(played),
@@ -81,7 +117,7 @@ impl<'a> Examiner<'a> {
     pub(super) fn guess(
         &mut self,
         position: &Position,
-        without: Option<Cell>,
+        without: &[Cell],
         reach: Reach,
         work: Duration,
     ) -> Option<Estimate> {

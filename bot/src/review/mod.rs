@@ -12,7 +12,7 @@ use noughts_rules::{Cell, Mark, Position, Record};
 pub use self::analysis::{Analysis, Worth};
 use self::finding::{Examiner, Finding};
 use crate::Bot;
-use crate::estimate::{Estimate, is_lost, is_won, one_move_earlier, percent};
+use crate::estimate::{is_lost, is_won, percent};
 use crate::rows::Reach;
 
 /// How much of the scale from -1 (lost) to 1 (won) a move must give up to earn each verdict.
@@ -24,7 +24,7 @@ const WORK_A_GAME: Duration = Duration::from_millis(2500);
 /// Where a forced loss begins decides the review, so such a position gets as much work as this many others.
 const CLOSE_LOOK: u32 = 12;
 /// All the close looks of a review take no more than this many whole ones.
-const MOST_CLOSE_LOOKS: u32 = 5;
+const MOST_CLOSE_LOOKS: u32 = 10;
 const LONGEST_LINE: usize = 11;
 
 /// What the bot makes of a game.
@@ -106,8 +106,12 @@ impl Bot {
         let (mut before, work) = (game.clone(), WORK_A_MOVE * CLOSE_LOOK);
         let cell = before.undo()?;
         let examiner = &mut Examiner::new(self, game);
-        let after = examiner.examine(game, None, Reach::Thorough, work);
-        let finding = examiner.examine(&before, Some(played(cell, &after)), Reach::Thorough, work);
+        let after = examiner.examine(game, &[], Reach::Thorough, work);
+        let played = after.as_estimate_of(cell);
+        let finding = match is_lost(played.value) {
+            true => examiner.examine_closely(&before, played, work),
+            false => examiner.examine(&before, &[played], Reach::Thorough, work),
+        };
         Some(judge(examiner, &before, cell, [&finding, &after], WORK_A_MOVE))
     }
 
@@ -119,7 +123,7 @@ impl Bot {
     /// For the arena, and no part of the stable interface: the best move for this much work, with its value in hundredths.
     #[doc(hidden)]
     pub fn search_deeply(&mut self, position: &Position, work: Duration) -> Option<(Cell, i8)> {
-        let finding = Examiner::new(self, position).examine(position, None, Reach::Thorough, work);
+        let finding = Examiner::new(self, position).examine(position, &[], Reach::Thorough, work);
         Some((*finding.strongest.first()?, percent(finding.value)))
     }
 
@@ -135,21 +139,16 @@ impl Bot {
         let close_look = work.max(WORK_A_MOVE.min(work * CLOSE_LOOK)).saturating_mul(CLOSE_LOOK);
         let mut spare = close_look.saturating_mul(MOST_CLOSE_LOOKS);
         // Working backwards, a move is valued by all that was learnt from the play after it.
-        let mut findings = vec![examiner.examine(&position, None, Reach::Thorough, close_look)];
+        let mut findings = vec![examiner.examine(&position, &[], Reach::Thorough, close_look)];
         let mut moves = Vec::new();
         while let Some(cell) = position.undo() {
             let after = &findings[findings.len() - 1];
-            let played = played(cell, after);
-            let mut finding = examiner.examine(&position, Some(played), Reach::Full, work);
+            let played = after.as_estimate_of(cell);
+            let mut finding = examiner.examine(&position, &[played], Reach::Full, work);
             let begins_loss = is_lost(played.value) && !is_lost(finding.value);
             if begins_loss && !finding.exact && spare > work {
                 let began = examiner.spent();
-                finding = examiner.examine(
-                    &position,
-                    Some(played),
-                    Reach::Thorough,
-                    close_look.min(spare),
-                );
+                finding = examiner.examine_closely(&position, played, close_look.min(spare));
                 spare = spare.saturating_sub(examiner.spent() - began);
             }
             moves.push(match position.moves().len() < first_own {
@@ -169,10 +168,6 @@ impl Bot {
             turning_point,
         }
     }
-}
-
-fn played(cell: Cell, after: &Finding) -> Estimate {
-    Estimate { cell, value: one_move_earlier(after.value), proven: after.exact }
 }
 
 fn opening_stone(position: &Position, cell: Cell, after: &Finding) -> Judgement {
@@ -242,7 +237,7 @@ fn punishment(
         let is_winners_turn = line.len() % 2 == 0;
         let finding = examiner.examine(
             &position,
-            None,
+            &[],
             Reach::Full,
             if is_winners_turn { work } else { work / 8 },
         );

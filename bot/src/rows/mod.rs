@@ -60,7 +60,7 @@ pub(crate) fn choose(
         return near_the_action(&board, stones).into_iter().choose(rng);
     }
     any(Own, rng).or_else(|| any(Other, rng)).or_else(|| {
-        Search { board, table, deadline, reach }.best(None, rng).map(|estimate| estimate.cell)
+        Search { board, table, deadline, reach }.best(&[], rng).map(|estimate| estimate.cell)
     })
 }
 
@@ -68,7 +68,7 @@ pub(crate) fn choose(
 pub(crate) fn estimate(
     table: &mut Table,
     stones: &Stones,
-    without: Option<Cell>,
+    without: &[Cell],
     reach: Reach,
     deadline: Deadline,
     rng: &mut impl Rng,

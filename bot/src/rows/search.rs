@@ -44,9 +44,9 @@ pub(super) struct Search<'a> {
 
 impl Search<'_> {
     /// The best move but for `without`; absent if there is no other.
-    pub(super) fn best(mut self, without: Option<Cell>, rng: &mut impl Rng) -> Option<Estimate> {
+    pub(super) fn best(mut self, without: &[Cell], rng: &mut impl Rng) -> Option<Estimate> {
         let mut moves: Vec<Cell> =
-            self.board.free().filter(|&cell| Some(cell) != without).collect();
+            self.board.free().filter(|cell| !without.contains(cell)).collect();
         moves.shuffle(rng);
         moves.sort_by_key(|&cell| -self.board.promise(cell));
         let mut best = (*moves.first()?, self.evaluate());
@@ -59,7 +59,7 @@ impl Search<'_> {
             self.table.forget();
             let whole = self.deadline.clone();
             self.deadline = whole.part(if self.reach == Reach::Thorough { 2 } else { 6 });
-            let win = self.threats().forced_win().filter(|&(cell, _)| Some(cell) != without);
+            let win = self.threats().forced_win().filter(|(cell, _)| !without.contains(cell));
             if let Some((cell, length)) = win {
                 return Some(estimate((cell, WON - length)));
             }

@@ -111,7 +111,7 @@ fn a_forced_win_by_threats_is_real() {
                     (crate::stones::Stones::of(&game), attacker.bot.deadline(attacker.budget));
                 let best = attacker
                     .bot
-                    .alternative(&stones, None, crate::rows::Reach::Full, deadline)
+                    .alternative(&stones, &[], crate::rows::Reach::Full, deadline)
                     .unwrap();
                 claim = claim
                     .or((best.value > crate::estimate::SUREST_GUESS).then_some(game.moves().len()));

@@ -172,7 +172,7 @@ fn swap2_is_laid_or_answered_by_taking_the_better_side() {
     assert_eq!(answer("7,7 0,0 8,7 14,14 8,8"), "SWAP");
     for good_for_o in ["0,0 7,7 14,14", "0,0 7,7 14,14 8,7 0,14"] {
         assert!(
-            answer(good_for_o).split(',').map(str::parse::<u8>).flatten().count() == 2,
+            answer(good_for_o).split(',').flat_map(str::parse::<u8>).count() == 2,
             "{good_for_o}"
         );
     }

@@ -123,6 +123,16 @@ fn after_a_resignation_or_a_timeout_the_turning_point_is_the_losers() {
 }
 
 #[test]
+fn the_move_that_the_coach_advises_holds_when_it_is_tried() {
+    let moves = "h8 a1 i8 a3 j8 a5 k8 a7 l8";
+    let review = coach(&format!("Variant: gomoku\n{moves}"));
+    let (mut game, ply) = (position("gomoku", moves), review.turning_point.unwrap());
+    (ply..9).for_each(|_| _ = game.undo());
+    let tried = Bot::new().judge_last(&after(&game, review.moves[ply].best[0])).unwrap();
+    assert!(!tried.errs() && !tried.lost, "{review:?} {tried:?}");
+}
+
+#[test]
 fn a_planted_losing_move_is_named_in_every_solved_game_however_it_ends() {
     let (mut player, mut planted) = (Player::new(ms(1)), 0);
     let master = Skill::Level(Level::Master);

@@ -38,7 +38,7 @@ pub(crate) fn choose(
         Rung::Hard => HARD_SIMULATIONS,
         Rung::Master => u32::MAX,
     };
-    tree.plant(stones, None, Style::Judged, rng);
+    tree.plant(stones, &[], Style::Judged, rng);
     if tree.has_choice() {
         tree.grow(simulations, deadline);
     }

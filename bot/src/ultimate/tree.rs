@@ -82,7 +82,7 @@ impl Tree {
     pub(crate) fn plant(
         &mut self,
         stones: &Stones,
-        without: Option<Cell>,
+        without: &[Cell],
         style: Style,
         rng: &mut impl Rng,
     ) {
@@ -90,7 +90,7 @@ impl Tree {
         self.nodes.clear();
         self.nodes.reserve_exact(self.most_nodes);
         self.nodes.push(Node::default());
-        self.expand(0, &{ self.root }, without.map(Move::at));
+        self.expand(0, &{ self.root }, &Vec::from_iter(without.iter().copied().map(Move::at)));
         self.nodes[1..].shuffle(&mut self.rng);
         self.back_up(0);
     }
@@ -159,7 +159,7 @@ impl Tree {
     fn sample_leaf(&mut self, index: usize, board: &Board) -> f32 {
         let ripe = self.style == Style::Judged || self.nodes[index].visits > 0;
         if ripe && self.nodes.len() + MOST_MOVES <= self.most_nodes {
-            self.expand(index, board, None);
+            self.expand(index, board, &[]);
             self.back_up(index);
         }
         let Node { value, proven, .. } = self.nodes[index];
@@ -184,9 +184,9 @@ impl Tree {
         parent.first_child as usize + best.0
     }
 
-    fn expand(&mut self, index: usize, board: &Board, without: Option<Move>) {
+    fn expand(&mut self, index: usize, board: &Board, without: &[Move]) {
         let first_child = self.nodes.len();
-        board.moves().filter(|&step| Some(step) != without).for_each(|step| {
+        board.moves().filter(|step| !without.contains(step)).for_each(|step| {
             let next = board.after(step);
             let (value, proven) = match self.style {
                 Style::Judged => evaluation::judge(&next),

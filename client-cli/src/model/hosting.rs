@@ -68,6 +68,8 @@ pub(crate) struct Invitation {
 #[derive(Clone, PartialEq)]
 pub(crate) struct WatchLink {
     pub url: String,
+    /// The one that opens it in a terminal.
+    pub command: &'static str,
     /// Who can open it, where that is not everyone.
     pub advice: Option<String>,
 }
@@ -200,7 +202,8 @@ impl Hosting {
     pub(super) fn watch_link(&self, path: &str, here: &Address) -> Result<WatchLink, Refused> {
         let invited = self.invites.back().and_then(|(.., url)| url.rsplit_once("/join/"));
         let (base, advice) = self.public_base(invited.map(|(base, _)| base), here)?;
-        Ok(WatchLink { url: format!("{base}{path}"), advice })
+        let command = if path.starts_with("/game/") { "watch" } else { "replay" };
+        Ok(WatchLink { url: format!("{base}{path}"), command, advice })
     }
 
     pub(super) fn tournament_links(

@@ -2,7 +2,7 @@
 
 use super::gomoku::{self, Rule};
 use super::text::is_tag;
-use super::{Games, Line, Lines, MAX_GAMES, Record, RecordError, quoted};
+use super::{Games, Line, Lines, MAX_GAMES, Record, RecordError, clean_name, quoted};
 use crate::{Cell, Ending, Mark, Variant};
 
 const MAGIC: &str = "piskvorky";
@@ -56,6 +56,10 @@ fn game<'a>(header: Line, rest: impl Lines<'a>) -> Result<Record, RecordError> {
         let (line, point) = written.clone().nth(index).unwrap_or((header, (0, 0)));
         line.error(format!("{} cannot play {}. {why}", Mark::at_ply(index), shown(point)))
     })?;
+    // Only a file of ours says who had which mark.
+    for (mark, line) in Mark::BOTH.into_iter().zip(tail) {
+        record.names[mark] = line.text.strip_prefix(&format!("{mark} ")).and_then(clean_name);
+    }
     // An engine crashes or runs out of time in its own turn. Under other rules the last move may have decided.
     let mover_lost = Ending { winner: Some(record.position.turn().other()), reason: None };
     record.ending = record.ending.or(match verdict.map(|verdict| verdict.number) {

@@ -54,8 +54,7 @@ fn game(tree: &str) -> Result<Record, String> {
             "An SGF game has at most 2,000 nodes and 10,000 values; this one has more.".into()
         );
     }
-    let trees = sgf_parse::parse(tree)
-        .map_err(|why| format!("This SGF game is damaged or cut short. {why}."))?;
+    let trees = sgf_parse::parse(tree).map_err(|_| "This SGF game is damaged or cut short.")?;
     let Some(GameTree::Unknown(root)) = trees.first() else { return Err(OTHER_GAME.into()) };
     let (mut size, mut rules, mut stated, mut names) =
         ((USUAL_SIDE, USUAL_SIDE), "", "", ByMark::default());

@@ -83,11 +83,9 @@ fn replay_news(now: &Replay, before: &Replay, voice: Voice) -> Vec<String> {
             let swings = String::from_iter(
                 coaching::swings(now, 9).iter().map(|level| format!(" {}", level + 1)),
             );
-            lines.extend(
-                (voice.is_personal() && !swings.is_empty()).then(|| {
-                    format!("X's game after each move, from 1 (lost) to 9 (won):{swings}.")
-                }),
-            );
+            lines.extend((voice.is_personal() && !swings.is_empty()).then(|| {
+                format!("X's chances after each move, from 1 (lost) to 9 (won):{swings}.")
+            }));
             lines.extend([step(now, now.ply(), voice)].into_iter().chain(coaching::summary(now)));
             lines.extend(
                 (!review.exact).then(|| "These verdicts are the engine's estimate.".into()),

@@ -117,8 +117,8 @@ impl Reading {
                 let link = model.watch_link()?;
                 let advice = link.advice.map(|advice| format!("\n{advice}")).unwrap_or_default();
                 Ok(format!(
-                    "Whoever has this link can watch, in a browser or with `noughts watch`:\n{}{advice}",
-                    link.url
+                    "Whoever has this link can watch, in a browser or with `noughts {}`:\n{}{advice}",
+                    link.command, link.url
                 ))
             }
         }

@@ -164,7 +164,7 @@ fn graph(canvas: &mut Canvas, panel: &mut Rect, replay: &Replay) {
     if swings.is_empty() || panel.height == 0 {
         return;
     }
-    const LABEL: &str = "X's game ";
+    const LABEL: &str = "X's chances ";
     let (left, y) = (panel.x + LABEL.len() as u16, panel.y);
     let stride = swings.len().div_ceil(usize::from(panel.right() - left));
     canvas.line(panel, Span::styled(LABEL, FAINT));

@@ -129,7 +129,11 @@ pub(super) fn watch_link(canvas: &mut Canvas, area: Rect, link: &WatchLink) {
         Some(&link.url),
         None,
     );
-    canvas.text(area, "It opens in a browser, or with `noughts watch LINK`.", PLAIN);
+    canvas.text(
+        area,
+        &format!("It opens in a browser, or with `noughts {} LINK`.", link.command),
+        PLAIN,
+    );
     canvas.line(area, "");
     canvas.text(
         area,

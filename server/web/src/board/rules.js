@@ -38,7 +38,7 @@ const RULES = {
   exact5: {
     sentences: [
       TURNS,
-      "Exactly five in a row wins: across, down or diagonally. Six or more are nothing, and play goes on.",
+      "Exactly five in a row wins: across, down or diagonally. Six or more do not win, and play goes on.",
       SWAP2,
     ],
     caption: "X wins with exactly five.",

@@ -13,7 +13,7 @@ export const VARIANTS = {
   },
   gomoku: { name: "Gomoku", goal: "Five or more in a row wins." },
   misere: { name: "Misère", goal: "Whoever makes three in a row loses." },
-  exact5: { name: "Exact five", goal: "Exactly five in a row wins. Six or more are nothing." },
+  exact5: { name: "Exact five", goal: "Exactly five in a row wins. Six or more do not win." },
 };
 
 export const DAY_MS = 86_400_000;

@@ -3,9 +3,10 @@
 import { api } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
-import { notify } from "../lib/notices.js";
+import { dismissAll, notify } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
 import { go, recall } from "../lib/router.js";
+import { settings } from "../lib/settings.js";
 import { button, message, textForm } from "../lib/widgets.js";
 
 /**
@@ -16,6 +17,7 @@ import { button, message, textForm } from "../lib/widgets.js";
 
 /** In the place of a game's id in a replay's address; the game is in the history entry. */
 export const FILE = "file";
+const PASTED = "What you pasted";
 const MOST_BYTES = 1024 * 1024;
 const LISTED_AT_ONCE = 100;
 
@@ -38,7 +40,7 @@ export function openRecordButton() {
 
 export function pasteForm() {
   return textForm(
-    (text) => openRecord(new File([text], "What you pasted")),
+    (text) => openRecord(new File([text], PASTED)),
     { class: "stack" },
     h("textarea", {
       name: "text",
@@ -63,9 +65,17 @@ async function openRecord(file, number) {
     file.size > MOST_BYTES
       ? { problem: "A game record is at most 1 MiB." }
       : await api(`records${number ? `?game=${number}` : ""}`, { method: "POST", body: file });
-  if (!value) notify(`${file.name}: ${problem}`, { stays: true, topic: FILE });
-  else if (value.games) go("replay/games", { data: { file, games: value.games } });
-  else go(`replay/${FILE}`, { data: value });
+  if (!value) return notify(`${file.name}: ${problem}`, { stays: true, topic: FILE });
+  dismissAll();
+  // The browser's history keeps bytes, but loses a File.
+  if (value.games)
+    return go("replay/games", {
+      data: { name: file.name, bytes: await file.arrayBuffer(), games: value.games },
+    });
+  go(`replay/${FILE}`, { data: value });
+  // The cells would seem to have other names than those that were pasted.
+  if (file.name === PASTED && value.rows >= 15 && !settings.rowsUp)
+    notify("Rows count from the top here. The menu can count them from the bottom.");
 }
 
 /**
@@ -73,23 +83,25 @@ async function openRecord(file, number) {
  * @returns {Screen}
  */
 export function fileScreen() {
-  /** @type {{ file?: File, games?: string[] }} */
-  const { file, games } = history.state ?? {};
+  /** @type {{ name: string, bytes?: ArrayBuffer, games: string[] }} */
+  const { name, bytes, games } = history.state ?? {};
   const place = recall({ listed: LISTED_AT_ONCE });
   return {
     title: () => "Games",
     view() {
-      if (!file || !games) return message("No file is open", "Open the record again from the menu.");
+      if (!bytes) return message("No file is open", "Open the record again from the menu.");
       const entry = (/** @type {string} */ title, /** @type {number} */ index) =>
         h(
           "li",
           {},
-          button(`${index + 1}. ${title}`, () => openRecord(file, index + 1), { class: "plain" }),
+          button(`${index + 1}. ${title}`, () => openRecord(new File([bytes], name), index + 1), {
+            class: "plain",
+          }),
         );
       return h(
         "section.card.stack",
         {},
-        h("h1", {}, `${games.length} games in `, h("bdi", {}, file.name)),
+        h("h1", {}, `${games.length} games in `, h("bdi", {}, name)),
         h("ol.shelf", {}, games.slice(0, place.listed).map(entry)),
         games.length > place.listed &&
           button("More", () => change(place, { listed: place.listed + LISTED_AT_ONCE })),

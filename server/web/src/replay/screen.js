@@ -182,7 +182,7 @@ function createReplay(game, isBlank) {
         !canStep && h("p.soft", {}, cannotStep),
         game.unjudged &&
           h("p.soft", {}, `${capital(game.unjudged)} is not judged here, since its rules differ.`),
-        graphView(coach.review, count, show),
+        canStep && graphView(coach.review, count, show),
         coachView(game, coach),
       ],
       asks: [
@@ -211,7 +211,7 @@ function createReplay(game, isBlank) {
     const where = isBlank
       ? variantName(game.variant)
       : `${line.length > 0 ? "Side line after" : "After"} move ${place.count}`;
-    const paste = () => openSheet({ title: "Open a game", content: () => [pasteForm(), openRecordButton()] });
+    const paste = () => openSheet({ title: "Load a game", content: () => [pasteForm(), openRecordButton()] });
     const boardLink = (/** @type {string} */ variant) =>
       link(`analysis/${variant}`, { class: "button" }, variantName(variant));
     const boards = () =>
@@ -251,7 +251,7 @@ function createReplay(game, isBlank) {
           ),
         isBlank &&
           moves.length === 0 &&
-          h("div.buttons", {}, button("Another board", boards), button("Open a game", paste)),
+          h("div.buttons", {}, button("Another board", boards), button("Load a game", paste)),
       ],
       tools: [
         h(
@@ -277,7 +277,7 @@ function createReplay(game, isBlank) {
       const { study } = place;
       const [step, next] = [STEPS.find((step) => step.key === key), onward()];
       const cell = study?.mayPlay() ? cellOfKey(study.board(), key) : undefined;
-      if (!study) return step && (show(place.count + step.by), true);
+      if (!study) return canStep && step && (show(place.count + step.by), true);
       if (cell !== undefined) study.play(cell);
       else if (step?.by === -1) study.undo();
       else if (step?.by === 1 && typeof next === "number") study.play(next);
