@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, OnceLock, mpsc};
+use std::sync::{Arc, LazyLock, OnceLock, mpsc};
+use std::time::{Duration, Instant};
 
 use dashmap::DashMap;
 use noughts_bot::{Bot, Judgement, Worth};
@@ -12,8 +13,6 @@ use noughts_protocol::{
 use noughts_rules::{Cell, Ending, Opened, Position, Record, Variant};
 use serde::Serialize;
 use tokio::sync::watch;
-
-use super::thinkers::{spawn_in_background, yielding_bot};
 
 /// Room for a whole class that finishes at once.
 const MOST_QUEUED: usize = 64;
@@ -63,6 +62,21 @@ struct Lane {
 }
 
 type Order = (Question, watch::Sender<Progress>);
+
+/// A bot that offers its core to people's moves at every pause, but after a wait works as long without an offer.
+/// Its budget is of work, so with a low priority or endless offers a busy machine would never finish a review.
+fn courteous_bot() -> Bot {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    thread_local!(static NEXT_OFFER: std::cell::Cell<Duration> = const { std::cell::Cell::new(Duration::ZERO) });
+    Bot::with_clock(|| {
+        let now = START.elapsed();
+        if now >= NEXT_OFFER.get() {
+            std::thread::yield_now();
+            NEXT_OFFER.set(2 * START.elapsed() - now);
+        }
+        now
+    })
+}
 
 impl Question {
     pub(crate) fn new(ask: Ask, position: &Position) -> Question {
@@ -128,8 +142,8 @@ impl Lane {
     fn start(&self) -> mpsc::SyncSender<Order> {
         let (orders, inbox) = mpsc::sync_channel::<Order>(MOST_QUEUED);
         let cache = self.cache.clone();
-        spawn_in_background("review", move || {
-            let (mut bot, mut oldest_first) = (yielding_bot(), VecDeque::new());
+        let spawned = std::thread::Builder::new().name("review".into()).spawn(move || {
+            let (mut bot, mut oldest_first) = (courteous_bot(), VecDeque::new());
             for (question, report) in inbox {
                 if let Ok(Some(advice)) =
                     catch_unwind(AssertUnwindSafe(|| question.answer(&mut bot, &report)))
@@ -137,7 +151,7 @@ impl Lane {
                     report.send_replace(Progress::Ready(Arc::new(advice)));
                     oldest_first.push_back(question);
                 } else {
-                    bot = yielding_bot();
+                    bot = courteous_bot();
                     cache.remove(&question);
                 }
                 if oldest_first.len() > MOST_CACHED {
@@ -145,6 +159,9 @@ impl Lane {
                 }
             }
         });
+        if let Err(error) = spawned {
+            tracing::error!(%error, "cannot start the review thread");
+        }
         orders
     }
 }

@@ -122,7 +122,7 @@ impl Pool {
 
 /// A bot that offers its core whenever it looks at the time. Low priority alone lets it finish a
 /// time slice, which a move would wait for at each hand-over between threads.
-pub(super) fn yielding_bot() -> Bot {
+fn yielding_bot() -> Bot {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
     Bot::with_clock(|| {
         std::thread::yield_now();
@@ -131,7 +131,7 @@ pub(super) fn yielding_bot() -> Bot {
 }
 
 /// Starts a thread that gives way to people's moves, and says whether that worked.
-pub(super) fn spawn_in_background(name: &str, work: impl FnOnce() + Send + 'static) -> bool {
+fn spawn_in_background(name: &str, work: impl FnOnce() + Send + 'static) -> bool {
     let lowered = || {
         crate::base::task::give_way();
         work();

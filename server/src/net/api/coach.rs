@@ -36,11 +36,12 @@ pub(super) async fn review_game(
     Segment(id): Segment,
     Query(Patience { wait }): Query<Patience>,
 ) -> Result<Response, Failure> {
+    site.limits.coach(visitor.address(), &id)?;
     let game = games::record(&site, &id).await?;
     let ending =
         game.ending.ok_or_else(|| not_allowed("A game can be reviewed once it is over."))?;
     let question = Question::new(Ask::Review(Some(ending), game.opened), &game.position);
-    answer(&site, &visitor, question, wait).await
+    ask(&site, question, wait).await
 }
 
 pub(super) async fn review_moves(
@@ -94,6 +95,10 @@ async fn answer(
     wait: Option<bool>,
 ) -> Result<Response, Failure> {
     site.limits.coach(visitor.address(), &question)?;
+    ask(site, question, wait).await
+}
+
+async fn ask(site: &Site, question: Question, wait: Option<bool>) -> Result<Response, Failure> {
     Ok(match site.service.ask_coach(question, wait.unwrap_or(true)).await? {
         Progress::Ready(advice) => Json(advice).into_response(),
         Progress::Working(progress) => (StatusCode::ACCEPTED, Json(progress)).into_response(),

@@ -2,6 +2,7 @@
 
 import { change } from "./redraw.js";
 import { stored } from "./storage.js";
+import { numbering } from "./words.js";
 
 /** @import { Level, MarkChoice, Starter } from "../protocol.js" */
 
@@ -39,9 +40,11 @@ const defaults = {
 const saved = stored("localStorage", "settings", /** @type {Partial<typeof defaults>} */ ({}));
 
 export const settings = { ...defaults, ...saved.get() };
+numbering.rowsUp = settings.rowsUp;
 
 /** @param {Partial<typeof defaults>} choices */
 export function choose(choices) {
   change(settings, choices);
+  numbering.rowsUp = settings.rowsUp;
   saved.set({ ...saved.get(), ...choices });
 }

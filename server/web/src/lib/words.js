@@ -1,8 +1,9 @@
 // The protocol's values in words.
 
-import { settings } from "./settings.js";
-
 /** @import { Board, Game, GameResult, Mark, Series, TimeControl } from "../protocol.js" */
+
+/** The settings keep this up to date, so that words need no browser. */
+export const numbering = { rowsUp: false };
 
 /** @type {Record<string, { name: string, goal: string }>} */
 export const VARIANTS = {
@@ -201,7 +202,7 @@ export function columnName(col) {
  * @param {number} row From 0 at the top.
  */
 export function rowName({ rows }, row) {
-  return settings.rowsUp ? rows - row : row + 1;
+  return numbering.rowsUp ? rows - row : row + 1;
 }
 
 /**
