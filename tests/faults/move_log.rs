@@ -26,7 +26,8 @@ async fn a_torn_last_move_is_dropped_and_the_game_goes_on() {
     let (mut crash, ends) = crash().await;
     edit(&crash.moves, |file| file[ends[MOVES - 1] - 20..].fill(0));
     assert_eq!(crash.moves_after_a_restart().await, MOVES - 1);
-    assert_eq!(crash.server.logged("its last commit is torn"), 1);
+    let warned = async || (crash.server.logged("its last commit is torn") == 1).then_some(());
+    eventually("the server warns of it", warned).await;
     assert_eq!(crash.moves_after_a_restart().await, MOVES - 1);
 }
 

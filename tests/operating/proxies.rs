@@ -92,13 +92,16 @@ async fn serves_noughts(
     let folder = tempfile::tempdir().unwrap();
     let root = issue_certificate(folder.path());
     // Neither proxy can report a port that it chose itself.
-    let front = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let reserved = TcpListener::bind("127.0.0.1:0").unwrap();
+    let front = reserved.local_addr().unwrap();
     let host = format!("localhost:{}", front.port());
     let unit =
         documented("ini", prefix, &[("example.org", &host), ("127.0.0.1:7334", "127.0.0.1:0")]);
     let variables =
         unit.lines().filter_map(|line| line.strip_prefix("Environment=")?.split_once('='));
     let mut server = TestServer::exactly(&[], &variables.collect::<Vec<_>>());
+    // Until now the server could have been given this port for one of its own.
+    drop(reserved);
     let _proxy = Proxy(proxy(folder.path(), prefix, front, server.addr).spawn().unwrap());
     eventually("the proxy listens", async || connect_tls(front, &root).await.ok()).await;
 
