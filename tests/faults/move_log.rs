@@ -67,7 +67,11 @@ async fn the_way_on_loses_only_what_the_database_lacks() {
     }
     // The third is kept too if the server happened to save it.
     assert!(crash.moves_after_a_restart().await >= 2);
-    assert_eq!(crash.server.logged("the move log is missing, and with it any last moves"), 1);
+    let warning = "the move log is missing, and with it any last moves";
+    eventually("the server warns of it", async || {
+        (crash.server.logged(warning) == 1).then_some(())
+    })
+    .await;
 }
 
 #[tokio::test]
