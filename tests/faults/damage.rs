@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::database;
 use crate::killed::{Crash, MOVES, edit};
-use crate::support::{Table, TestServer, eventually};
+use crate::support::{Table, TestServer};
 
 const HEADER: usize = 32;
 const FRAME: usize = 24 + 4096;
@@ -131,11 +131,7 @@ async fn a_torn_last_write_opens_without_it() {
         edit(&crash.log, tear);
         assert_eq!(crash.moves_after_a_restart().await, MOVES);
         assert_eq!(crash.renames().await, renames);
-        let warnings = || crash.server.logged("its last commit is torn");
-        eventually("the server warns of it", async || {
-            (warnings() == MOVES - renames).then_some(())
-        })
-        .await;
+        crash.assert_warned("its last commit is torn", MOVES - renames).await;
     }
 }
 

@@ -8,7 +8,7 @@ use std::process::{Output, Stdio};
 use serde_json::{Value, json};
 
 use crate::database;
-use crate::support::{Table, TestServer, noughts};
+use crate::support::{Table, TestServer, eventually, noughts};
 
 pub(crate) const MOVES: usize = 6;
 
@@ -60,6 +60,11 @@ impl Crash {
         let mut command = noughts(data.parent().unwrap());
         command.current_dir(data.parent().unwrap()).args(line.split(' '));
         command.stdin(Stdio::null()).output().unwrap()
+    }
+
+    /// The log is read on a thread of its own, which may lag behind the server's start.
+    pub(crate) async fn assert_warned(&self, saying: &str, times: usize) {
+        eventually(saying, async || (self.server.logged(saying) == times).then_some(())).await;
     }
 
     /// Every way into the folder fails with these words and changes no byte. Gives the server's.

@@ -26,8 +26,7 @@ async fn a_torn_last_move_is_dropped_and_the_game_goes_on() {
     let (mut crash, ends) = crash().await;
     edit(&crash.moves, |file| file[ends[MOVES - 1] - 20..].fill(0));
     assert_eq!(crash.moves_after_a_restart().await, MOVES - 1);
-    let warned = async || (crash.server.logged("its last commit is torn") == 1).then_some(());
-    eventually("the server warns of it", warned).await;
+    crash.assert_warned("its last commit is torn", 1).await;
     assert_eq!(crash.moves_after_a_restart().await, MOVES - 1);
 }
 
@@ -67,11 +66,7 @@ async fn the_way_on_loses_only_what_the_database_lacks() {
     }
     // The third is kept too if the server happened to save it.
     assert!(crash.moves_after_a_restart().await >= 2);
-    let warning = "the move log is missing, and with it any last moves";
-    eventually("the server warns of it", async || {
-        (crash.server.logged(warning) == 1).then_some(())
-    })
-    .await;
+    crash.assert_warned("the move log is missing, and with it any last moves", 1).await;
 }
 
 #[tokio::test]
