@@ -7,13 +7,13 @@ use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt, SeedableRng};
 
+use crate::alpha_beta::Table;
 use crate::deadline::{Deadline, Meter, TimeSource, wall_clock};
 use crate::estimate::Estimate;
 use crate::rows::Reach;
 use crate::skill::{Rung, Skill};
 use crate::solver::{Marks, Solver};
 use crate::stones::Stones;
-use crate::ultimate::Style;
 use crate::{beginner, rows, ultimate};
 
 /// How often `master` picks among all equally good moves, and not only the most testing ones.
@@ -21,11 +21,11 @@ const VARIETY: f64 = 0.2;
 
 /// A player of every variant at every skill. Keep one for each thread.
 ///
-/// It holds the memory of its searches, which is taken when first needed and stays under 64 MiB.
+/// It holds the memory of its searches, which is taken when first needed and stays under 20 MiB.
 pub struct Bot {
     clock: TimeSource,
-    tree: ultimate::Tree,
-    table: rows::Table,
+    ultimate: ultimate::Mind,
+    table: Table,
 }
 
 impl Default for Bot {
@@ -42,7 +42,7 @@ impl Bot {
     /// A bot that measures its budgets by another clock, such as its thread's CPU time.
     /// `clock` tells the time since any fixed moment.
     pub fn with_clock(clock: fn() -> Duration) -> Bot {
-        Bot { clock, tree: Default::default(), table: Default::default() }
+        Bot { clock, ultimate: Default::default(), table: Default::default() }
     }
 
     /// A legal move, found within `budget`. Absent only if the game is over.
@@ -72,7 +72,7 @@ impl Bot {
         let (variant, rung, deadline) = (stones.variant, skill.rung(rng), self.deadline(budget));
         match variant.kind() {
             VariantKind::Ultimate => {
-                return ultimate::choose(&mut self.tree, stones, rung, deadline, rng);
+                return self.ultimate.choose(&mut self.table, stones, rung, deadline, rng);
             }
             VariantKind::InARow | VariantKind::Exact | VariantKind::Misere => {}
         }
@@ -104,14 +104,8 @@ impl Bot {
         if stones.variant != Variant::ULTIMATE {
             return rows::estimate(&mut self.table, stones, without, reach, deadline, rng);
         }
-        self.tree.plant(stones, without, Style::Judged, rng);
-        self.tree.grow(u32::MAX, deadline);
-        self.tree.best()
-    }
-
-    /// Only ultimate's tree grows with time. It gets half; the program and the tables need the rest.
-    pub(crate) fn limit_memory(&mut self, bytes: usize) {
-        self.tree.limit_memory(bytes / 2);
+        self.table.forget();
+        self.ultimate.estimate(&mut self.table, stones, without, deadline, rng)
     }
 
     pub(crate) fn now(&self) -> Duration {
@@ -130,7 +124,8 @@ impl Bot {
     /// uniformly random playouts and no evaluation, and says how many simulations ran.
     #[doc(hidden)]
     pub fn search_plainly(&mut self, simulations: u32, rng: &mut impl Rng) -> u32 {
-        self.tree.plant(&Stones::of(&Position::new(Variant::ULTIMATE)), &[], Style::Plain, rng);
-        self.tree.grow(simulations, self.deadline(Duration::MAX))
+        let (start, deadline) =
+            (Stones::of(&Position::new(Variant::ULTIMATE)), self.deadline(Duration::MAX));
+        self.ultimate.search_plainly(&start, simulations, deadline, rng)
     }
 }

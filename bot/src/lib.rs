@@ -18,11 +18,15 @@
 //! ```
 
 mod adaptive;
+mod alpha_beta;
 mod beginner;
 mod bot;
 mod deadline;
 mod estimate;
 mod gomocup;
+#[cfg(test)]
+mod learning;
+mod network;
 mod opening;
 mod review;
 mod rows;

@@ -52,7 +52,8 @@ impl Bot {
     ) -> Option<Cell> {
         let mut cells = places(stones);
         cells.shuffle(rng);
-        let tries = match skill.rung(rng) {
+        let rung = skill.rung(rng);
+        let tries = match rung {
             _ if stones.count() == 0 || stones.count() % 2 == 1 => return cells.pop(),
             Rung::Aimless | Rung::Easy => return cells.pop(),
             Rung::Medium => 3,
@@ -62,7 +63,7 @@ impl Bot {
             let reply = self.alternative(
                 &stones.after(cell),
                 &[],
-                Reach::Full,
+                if rung == Rung::Master { Reach::Full } else { Reach::Unschooled },
                 self.deadline(budget / tries),
             );
             (cell, reply.map_or(1.0, |reply| reply.value.abs()))
@@ -86,7 +87,8 @@ impl Bot {
                 return [Take::X, Take::O].choose(rng).copied().unwrap_or(Take::O);
             }
             Rung::Medium => Reach::Short,
-            Rung::Hard | Rung::Master => Reach::Full,
+            Rung::Hard => Reach::Unschooled,
+            Rung::Master => Reach::Full,
         };
         let value = self
             .alternative(stones, &[], reach, self.deadline(budget))

@@ -21,7 +21,6 @@ pub(super) enum Info {
     TimeoutTurn(u64),
     TimeoutMatch(u64),
     TimeLeft(u64),
-    MaxMemory(u64),
     Rule(u64),
     Ignored,
 }
@@ -85,7 +84,6 @@ impl Info {
             "timeout_turn" => Info::TimeoutTurn(value),
             "timeout_match" => Info::TimeoutMatch(value),
             "time_left" => Info::TimeLeft(value),
-            "max_memory" => Info::MaxMemory(value),
             "rule" => Info::Rule(value),
             _ => Info::Ignored,
         }

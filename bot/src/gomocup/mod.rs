@@ -3,8 +3,9 @@
 mod command;
 mod game;
 mod limits;
+mod lines;
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, Write};
 use std::time::Duration;
 
 use noughts_rules::{Mark, Opening, Stage, Variant};
@@ -13,10 +14,8 @@ use rand::Rng;
 use self::command::{Command, Info, Refusal};
 use self::game::Game;
 use self::limits::Limits;
+use self::lines::Lines;
 use crate::{Bot, Skill};
-
-/// Only this much of a line is read; no command comes near it.
-const LONGEST_LINE: u64 = 4096;
 
 /// Speaks the Gomocup protocol.
 ///
@@ -48,14 +47,22 @@ impl Engine {
         Engine { bot, variant, skill, think, limits: Limits::default(), rule: None, game: None }
     }
 
+    /// Lets a move take all that the manager allows. `think` then holds only where it sets no limit.
+    #[must_use]
+    pub fn using_all_time(mut self) -> Engine {
+        self.limits.are_used_up = true;
+        self
+    }
+
     /// Answers commands until `END` or the end of the input.
     pub fn serve(
         mut self,
-        mut input: impl BufRead,
+        input: impl BufRead,
         mut output: impl Write,
         rng: &mut impl Rng,
     ) -> io::Result<()> {
-        while let Some(line) = next_line(&mut input)? {
+        let mut input = Lines::new(input);
+        while let Some(line) = input.read()? {
             let answer = match Command::parse(&line) {
                 Ok(Command::End) => break,
                 Ok(Command::Info(info)) => {
@@ -85,12 +92,16 @@ impl Engine {
                     self.game().and_then(|game| game.take_back(point)).map(|()| "OK".into())
                 }
                 Ok(Command::About) => {
-                    Ok(format!(r#"name="Noughts", version="{}""#, env!("CARGO_PKG_VERSION")))
+                    // The protocol cannot name other rules, so this tells a Noughts client of them.
+                    let rules = self.variant.map(|variant| format!(r#", variant="{variant}""#));
+                    let (version, rules) = (env!("CARGO_PKG_VERSION"), rules.unwrap_or_default());
+                    Ok(format!(r#"name="Noughts", version="{version}"{rules}"#))
                 }
                 Ok(Command::Unknown) => Ok("UNKNOWN".into()),
                 Err(refusal) => Err(refusal),
             };
-            writeln!(output, "{}", answer.unwrap_or_else(|refusal| format!("ERROR {refusal}")))?;
+            let answer = answer.unwrap_or_else(|refusal| format!("ERROR {refusal}"));
+            output.write_all((answer + input.ending).as_bytes())?;
             output.flush()?;
         }
         Ok(())
@@ -101,8 +112,6 @@ impl Engine {
             Info::TimeoutTurn(ms) => self.limits.turn = Some(Duration::from_millis(ms)),
             Info::TimeoutMatch(ms) => self.limits.game = Some(Duration::from_millis(ms)),
             Info::TimeLeft(ms) => self.limits.left = Some(Duration::from_millis(ms)),
-            Info::MaxMemory(0) => self.bot.limit_memory(usize::MAX),
-            Info::MaxMemory(bytes) => self.bot.limit_memory(bytes.try_into().unwrap_or(usize::MAX)),
             Info::Rule(rule) => self.rule = Some(rule),
             Info::Ignored => {}
         }
@@ -130,11 +139,11 @@ impl Engine {
     /// Reads up to `DONE`; a fault on the way keeps the old board. Absent if the session ends first.
     fn read_board(
         &mut self,
-        input: &mut impl BufRead,
+        input: &mut Lines<impl BufRead>,
         add: fn(&mut Game, &str) -> Result<(), Refusal>,
     ) -> io::Result<Option<Result<(), Refusal>>> {
         let mut board = self.ruled_game().map(|game| game.emptied());
-        while let Some(line) = next_line(input)?.filter(|line| !line.eq_ignore_ascii_case("end")) {
+        while let Some(line) = input.read()?.filter(|line| !line.eq_ignore_ascii_case("end")) {
             if line.eq_ignore_ascii_case("done") {
                 return Ok(Some(board.map(|board| self.game = Some(board))));
             }
@@ -191,22 +200,4 @@ fn set_up(game: &mut Game, line: &str) -> Result<(), Refusal> {
 
 fn lay(game: &mut Game, line: &str) -> Result<(), Refusal> {
     game.lay(command::opening_line(line)?)
-}
-
-/// The next line that is not blank, trimmed.
-fn next_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
-    loop {
-        let mut bytes = Vec::new();
-        if input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes)? == 0 {
-            return Ok(None);
-        }
-        if bytes.len() as u64 == LONGEST_LINE && !bytes.ends_with(b"\n") {
-            input.skip_until(b'\n')?;
-        }
-        let text = String::from_utf8_lossy(&bytes);
-        let line = text.trim_start_matches('\u{feff}').trim();
-        if !line.is_empty() {
-            return Ok(Some(line.into()));
-        }
-    }
 }

@@ -13,8 +13,10 @@ use crate::stones::Stones;
 
 /// Guesses that differ by less are equal but for their noise.
 const NOTICEABLE: f32 = 0.04;
-/// So many moves that seem to hold are attacked in one position.
-const MOST_DEFENCES: usize = 3;
+/// A move that comes out so much worse under attack may not be the best after all.
+const DISAPPOINTING: f32 = 0.1;
+/// So many moves that seem to hold are attacked in one position. If all of them lose, it is taken for lost.
+const MOST_DEFENCES: usize = 4;
 
 /// Values are for the side to move.
 pub(super) struct Finding {
@@ -27,6 +29,12 @@ pub(super) struct Finding {
 }
 
 impl Finding {
+    fn of(best: Option<Estimate>) -> Finding {
+        let cells = Vec::from_iter(best.map(|best| best.cell));
+        let value = best.map_or(0.0, |best| best.value);
+        Finding { exact: false, value, strongest: cells.clone(), best: cells }
+    }
+
     /// What the move that led here is worth.
     pub(super) fn as_estimate_of(&self, cell: Cell) -> Estimate {
         Estimate { cell, value: one_move_earlier(self.value), proven: self.exact }
@@ -50,28 +58,31 @@ impl<'a> Examiner<'a> {
     }
 
     /// Examines a position in which `played` is known to lose. A move that seems to hold is then attacked
-    /// in earnest, as it will be when the player tries it.
+    /// in earnest, as it will be when the player tries it, and only such a move is advised.
     pub(super) fn examine_closely(
         &mut self,
         position: &Position,
         played: Estimate,
         work: Duration,
     ) -> Finding {
-        let mut losing = vec![played];
-        loop {
-            let finding = self.examine(position, &losing, Reach::Thorough, work);
-            let is_settled =
-                finding.exact || is_won(finding.value.abs()) || losing.len() > MOST_DEFENCES;
+        let mut attacked = vec![played];
+        while attacked.len() <= MOST_DEFENCES {
+            // A later look has only to name the next move to attack.
+            let share = if attacked.len() == 1 { work } else { work / 4 };
+            let finding = self.examine(position, &attacked, Reach::Thorough, share);
+            let was_attacked = attacked.iter().any(|each| finding.strongest.contains(&each.cell));
+            let is_settled = finding.exact || was_attacked || is_won(finding.value.abs());
             let mut next = position.clone();
             let defence =
                 finding.strongest.first().filter(|&&cell| !is_settled && next.play(cell).is_ok());
             let Some(&cell) = defence else { return finding };
             let reply = self.examine(&next, &[], Reach::Thorough, work);
-            if !is_won(reply.value) {
+            if !is_won(reply.value) && finding.value + reply.value < DISAPPOINTING {
                 return finding;
             }
-            losing.push(reply.as_estimate_of(cell));
+            attacked.push(reply.as_estimate_of(cell));
         }
+        Finding::of(best_of(&attacked))
     }
 
     /// The values of the `known` moves come from what follows them.
@@ -93,14 +104,12 @@ impl<'a> Examiner<'a> {
         let work = if self.solver.is_some() { work / 2 } else { work };
         let other =
             self.guess(position, &Vec::from_iter(known.iter().map(|each| each.cell)), reach, work);
-        let played = known.iter().copied().max_by(|one, other| one.value.total_cmp(&other.value));
+        let played = best_of(known);
         let best = match (played, other) {
             (Some(played), Some(other)) if !is_better(other.value, played.value) => Some(played),
             _ => other.or(played),
         };
-        let cells = Vec::from_iter(best.map(|best| best.cell));
-        let value = best.map_or(0.0, |best| best.value);
-        Finding { exact: false, value, strongest: cells.clone(), best: cells }
+        Finding::of(best)
     }
 
     /// Every legal move with its true value, ascending, if that takes no more than this work.
@@ -123,6 +132,10 @@ impl<'a> Examiner<'a> {
     ) -> Option<Estimate> {
         self.bot.alternative(&Stones::of(position), without, reach, self.meter.deadline(work))
     }
+}
+
+fn best_of(moves: &[Estimate]) -> Option<Estimate> {
+    moves.iter().copied().max_by(|one, other| one.value.total_cmp(&other.value))
 }
 
 fn solved(values: &[Estimate]) -> Finding {

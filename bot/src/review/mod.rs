@@ -18,6 +18,8 @@ use crate::rows::Reach;
 /// How much of the scale from -1 (lost) to 1 (won) a move must give up to earn each verdict.
 const MISTAKE: f32 = 0.25;
 const BLUNDER: f32 = 0.6;
+/// Below this value a forced loss is probably there already, and only too deep to be proven.
+const ALL_BUT_PROVEN: f32 = -0.8;
 const WORK_A_MOVE: Duration = Duration::from_millis(50);
 /// A long game gets less work a move.
 const WORK_A_GAME: Duration = Duration::from_millis(2500);
@@ -193,7 +195,7 @@ fn judge(
     let verdict = match before.value + after.value {
         _ if before.best.contains(&cell) => Verdict::Best,
         given_up if before.exact || given_up >= BLUNDER => Verdict::Blunder,
-        given_up if given_up >= MISTAKE && is_won(after.value) => Verdict::Blunder,
+        given_up if given_up >= MISTAKE && -after.value <= ALL_BUT_PROVEN => Verdict::Blunder,
         given_up if given_up >= MISTAKE => Verdict::Mistake,
         // However bad things looked, no move that ends the last hope is good.
         _ if is_won(after.value) && !is_lost(before.value) => Verdict::Mistake,

@@ -2,15 +2,13 @@
 
 use noughts_rules::{Mark, Position, Reason, Record};
 
-use super::Judgement;
 use super::finding::Finding;
 use super::words::way_to_win;
+use super::{ALL_BUT_PROVEN, Judgement};
 use crate::estimate::{is_lost, is_won};
 
 /// Below this value a game is as good as lost, and a further error no longer decides it.
 const HOPELESS: f32 = -0.5;
-/// Below this one a forced loss is probably there already, and only too deep to be proven.
-const ALL_BUT_PROVEN: f32 = -0.8;
 
 /// The last error that still mattered; of the loser's, if there is a loser.
 pub(super) fn turning_point(
@@ -27,7 +25,15 @@ pub(super) fn turning_point(
         .clone()
         .max_by_key(|&ply| (mattered(ply), findings[ply].exact && lost_it(ply), ply))?;
     if lost_it(clearest) {
-        return Some(clearest);
+        // One threat that both sides overlook turn after turn was let in by the first of those moves.
+        let overlooks_the_same = |ply: &usize| {
+            moves[*ply].errs()
+                && lost_it(*ply)
+                && !findings[*ply].exact
+                && findings[ply + 1].strongest == findings[clearest + 1].strongest
+        };
+        let earlier = (0..=clearest).rev().step_by(2).skip(1);
+        return earlier.take_while(overlooks_the_same).last().or(Some(clearest));
     }
     // A loss that is proven says more than ground that was lost by the engine's guess.
     let mut proven = errors.filter(|&ply| ply > clearest && lost_it(ply));

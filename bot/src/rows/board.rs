@@ -1,9 +1,14 @@
 //! A k-in-a-row board that keeps, move by move, what each side could make in each free cell.
 
+use std::mem::replace;
+
 use noughts_rules::{Cell, Variant};
 
 use super::cell_set::CellSet;
-use super::shape::{Pattern, Patterns, Threat};
+use super::kinds::Kinds;
+use super::shape::{Pattern, Patterns};
+use super::tally::{Tally, Threat};
+use crate::alpha_beta::scramble;
 use crate::stones::Stones;
 
 /// Rows, columns and both diagonals, of which the largest board has 39 each.
@@ -17,19 +22,19 @@ pub(super) enum Side {
     Other,
 }
 
-/// What each side would make by playing one cell. All zero once the cell is taken.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// What one side would make by playing one cell. All zero once the cell is taken.
+#[derive(Clone, Copy, Default)]
 struct Prospect {
-    patterns: [[Pattern; 4]; 2],
-    points: [i16; 2],
-    threats: [Threat; 2],
+    ways: [Tally; 4],
+    sum: Tally,
 }
 
-/// What `undo` needs.
-struct Played {
+/// One line through one cell, for one side.
+#[derive(Clone, Copy)]
+struct Slot {
     cell: Cell,
-    changes: usize,
-    totals: [i32; 2],
+    side: u8,
+    way: u8,
 }
 
 pub(super) struct Board {
@@ -40,15 +45,18 @@ pub(super) struct Board {
     /// The bits of each line that are off the board.
     walls: [u32; MOST_LINES],
     marks: [[u32; MOST_LINES]; 2],
-    prospects: Vec<Prospect>,
+    prospects: Vec<[Prospect; 2]>,
+    kinds: Vec<Kinds>,
     /// By side and threat, the cells that make it. Unused for `Threat::None`.
     threats: [[CellSet; Threat::COUNT]; 2],
-    totals: [i32; 2],
+    line_points: [i32; 2],
     free: CellSet,
     turn: usize,
     key: u64,
-    changes: Vec<(Cell, Prospect)>,
-    played: Vec<Played>,
+    /// What each slot held before it was changed.
+    changes: Vec<(Slot, Tally, u8)>,
+    /// Each move, with the number of changes before it. It starts with the last two that were given.
+    played: Vec<(Cell, usize)>,
 }
 
 impl Board {
@@ -68,14 +76,21 @@ impl Board {
             crossings: variant.cells().map(crossing).collect(),
             walls: [u32::MAX; MOST_LINES],
             marks: [[0; MOST_LINES]; 2],
-            prospects: vec![Prospect::default(); variant.cell_count()],
+            prospects: vec![Default::default(); variant.cell_count()],
+            kinds: vec![Kinds::default(); variant.cell_count()],
             threats: Default::default(),
-            totals: [0; 2],
+            line_points: [0; 2],
             free: CellSet::default(),
             turn: 0,
             key: 0,
             changes: Vec::new(),
-            played: Vec::new(),
+            played: stones
+                .own
+                .last()
+                .into_iter()
+                .chain(stones.other.last())
+                .map(|&cell| (cell, 0))
+                .collect(),
         };
         for cell in variant.cells() {
             board.free.toggle(cell);
@@ -86,7 +101,13 @@ impl Board {
         stones.own.iter().for_each(|&cell| board.toggle(0, cell));
         stones.other.iter().for_each(|&cell| board.toggle(1, cell));
         for cell in board.free() {
-            (0..4).for_each(|way| board.look_again(cell, way));
+            for (way, (line, place)) in board.crossings[cell.index()].into_iter().enumerate() {
+                for side in 0..2 {
+                    let (own, blocked) = board.line(line.into(), side);
+                    let Pattern { tally, kind, .. } = board.patterns.at(own, blocked, place.into());
+                    board.set(Slot { cell, side: side as u8, way: way as u8 }, tally, kind);
+                }
+            }
         }
         board
     }
@@ -109,11 +130,37 @@ impl Board {
     }
 
     pub(super) fn threat(&self, side: Side, cell: Cell) -> Threat {
-        self.prospects[cell.index()].threats[self.index(side)]
+        self.tally(side, cell).threat()
+    }
+
+    pub(super) fn tally(&self, side: Side, cell: Cell) -> Tally {
+        self.prospects[cell.index()][self.index(side)].sum
     }
 
     pub(super) fn points(&self, side: Side, cell: Cell) -> i32 {
-        self.prospects[cell.index()].points[self.index(side)].into()
+        let tally = self.tally(side, cell);
+        tally.line_points() + tally.bonus()
+    }
+
+    /// For each cell. The side to move is the one at `turn`.
+    pub(super) fn kinds(&self) -> &[Kinds] {
+        &self.kinds
+    }
+
+    pub(super) fn turn(&self) -> usize {
+        self.index(Side::Own)
+    }
+
+    /// The row and the column.
+    #[inline(always)]
+    pub(super) fn place(&self, cell: Cell) -> (u8, u8) {
+        let (row, col) = self.crossings[cell.index()][0];
+        (row, col - 1)
+    }
+
+    /// The last move, and the one before.
+    pub(super) fn latest(&self) -> [Option<Cell>; 2] {
+        [0, 1].map(|back| self.played.iter().rev().nth(back).map(|&(cell, _)| cell))
     }
 
     /// How good a move looks before any search: what it makes, and what it spoils.
@@ -124,7 +171,15 @@ impl Board {
 
     /// The points of all free cells together.
     pub(super) fn total(&self, side: Side) -> i32 {
-        self.totals[self.index(side)]
+        let threats = [Threat::Three, Threat::Four, Threat::Unstoppable];
+        let cells = threats.into_iter().flat_map(|threat| self.cells(side, threat));
+        let bonus: i32 = cells.map(|cell| self.tally(side, cell).bonus()).sum();
+        self.line_points[self.index(side)] + bonus
+    }
+
+    /// Whether neither side can still make a row.
+    pub(super) fn is_dead(&self) -> bool {
+        self.line_points == [0; 2]
     }
 
     /// Whether one row could hold both cells.
@@ -135,22 +190,31 @@ impl Board {
 
     /// Only the cells that could share a row with this one change.
     pub(super) fn play(&mut self, cell: Cell) {
-        self.played.push(Played { cell, changes: self.changes.len(), totals: self.totals });
-        self.toggle(self.turn, cell);
-        self.turn ^= 1;
-        self.change(cell, Prospect::default());
+        self.played.push((cell, self.changes.len()));
         let (cols, reach) = (self.variant.cols() as i32, self.patterns.reach());
         for (way, stride) in [1, cols, cols + 1, cols - 1].into_iter().enumerate() {
             let (line, place) = self.crossings[cell.index()][way];
-            let line = usize::from(line);
-            let near = (((1u64 << (2 * reach + 1)) - 1) << place >> reach) as u32;
-            let mut free = near & !(self.walls[line] | self.marks[0][line] | self.marks[1][line]);
-            while free != 0 {
-                let steps = free.trailing_zeros() as i32 - i32::from(place);
-                self.look_again(Cell((i32::from(cell.0) + steps * stride) as u16), way);
-                free &= free - 1;
+            let (line, place) = (usize::from(line), u32::from(place));
+            self.marks[self.turn][line] ^= 1 << place;
+            for side in 0..2 {
+                let slot = Slot { cell, side: side as u8, way: way as u8 };
+                self.change(slot, Pattern::default());
+                let (own, blocked) = self.line(line, side);
+                let above = (blocked >> place >> 1).trailing_zeros().min(reach);
+                let below = (blocked << (32 - place)).leading_zeros().min(reach);
+                let mut free = ((2 << (above + below)) - 1) << (place - below) & !(own | blocked);
+                while free != 0 {
+                    let near = free.trailing_zeros();
+                    let steps = near as i32 - place as i32;
+                    let cell = Cell((i32::from(cell.0) + steps * stride) as u16);
+                    let pattern = self.patterns.at(own, blocked, near);
+                    self.change(Slot { cell, ..slot }, pattern);
+                    free &= free - 1;
+                }
             }
         }
+        self.occupy(self.turn, cell);
+        self.turn ^= 1;
     }
 
     /// Gives the other side the move. Doing so again gives it back.
@@ -160,70 +224,58 @@ impl Board {
     }
 
     pub(super) fn undo(&mut self) {
-        let Some(Played { cell, changes, totals }) = self.played.pop() else { return };
+        let Some((cell, changes)) = self.played.pop() else { return };
         self.turn ^= 1;
         self.toggle(self.turn, cell);
         for change in changes..self.changes.len() {
-            let (cell, before) = self.changes[change];
-            self.set(cell, before);
+            let (slot, tally, kind) = self.changes[change];
+            self.set(slot, tally, kind);
         }
         self.changes.truncate(changes);
-        self.totals = totals;
     }
 
     fn index(&self, side: Side) -> usize {
         (self.turn ^ side as usize) & 1
     }
 
-    fn toggle(&mut self, side: usize, cell: Cell) {
+    /// The side's marks on a line, and what blocks it there.
+    #[inline]
+    fn line(&self, line: usize, side: usize) -> (u32, u32) {
+        (self.marks[side][line], self.walls[line] | self.marks[1 - side][line])
+    }
+
+    fn occupy(&mut self, side: usize, cell: Cell) {
         self.free.toggle(cell);
         self.key ^= scramble(u64::from(cell.0) * 2 + side as u64 + 1);
+    }
+
+    fn toggle(&mut self, side: usize, cell: Cell) {
+        self.occupy(side, cell);
         for (line, place) in self.crossings[cell.index()] {
             self.marks[side][usize::from(line)] ^= 1 << place;
         }
     }
 
-    #[inline]
-    fn look_again(&mut self, cell: Cell, way: usize) {
-        let (line, place) = self.crossings[cell.index()][way];
-        let line = usize::from(line);
-        let mut prospect = self.prospects[cell.index()];
-        for side in 0..2 {
-            let blocked = self.walls[line] | self.marks[1 - side][line];
-            prospect.patterns[side][way] =
-                self.patterns.at(self.marks[side][line], blocked, place.into());
-            (prospect.threats[side], prospect.points[side]) = Threat::of(&prospect.patterns[side]);
-        }
-        self.change(cell, prospect);
+    #[inline(always)]
+    fn change(&mut self, slot: Slot, pattern: Pattern) {
+        let (tally, kind) = self.set(slot, pattern.tally, pattern.kind);
+        self.changes.push((slot, tally, kind));
     }
 
-    #[inline]
-    fn change(&mut self, cell: Cell, prospect: Prospect) {
-        let before = self.prospects[cell.index()];
-        self.changes.push((cell, before));
-        for side in 0..2 {
-            self.totals[side] += i32::from(prospect.points[side] - before.points[side]);
+    /// Gives what the slot held.
+    #[inline(always)]
+    fn set(&mut self, Slot { cell, side, way }: Slot, tally: Tally, kind: u8) -> (Tally, u8) {
+        let (side, way) = (usize::from(side & 1), usize::from(way & 3));
+        let prospect = &mut self.prospects[cell.index()][side];
+        let (old, before) = (replace(&mut prospect.ways[way], tally), prospect.sum);
+        prospect.sum = before - old + tally;
+        self.line_points[side] += tally.line_points() - old.line_points();
+        if !prospect.sum.threatens_like(before) {
+            self.threats[side][before.threat() as usize].toggle(cell);
+            self.threats[side][prospect.sum.threat() as usize].toggle(cell);
         }
-        self.set(cell, prospect);
+        (old, replace(&mut self.kinds[cell.index()].0[side][way], kind))
     }
-
-    #[inline]
-    fn set(&mut self, cell: Cell, prospect: Prospect) {
-        let before = std::mem::replace(&mut self.prospects[cell.index()], prospect);
-        if before.threats != prospect.threats {
-            for side in 0..2 {
-                self.threats[side][before.threats[side] as usize].toggle(cell);
-                self.threats[side][prospect.threats[side] as usize].toggle(cell);
-            }
-        }
-    }
-}
-
-/// Well-mixed bits for each number, in place of a table of random keys.
-pub(super) fn scramble(number: u64) -> u64 {
-    let mixed = number.wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    let mixed = (mixed ^ mixed >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93);
-    mixed ^ mixed >> 32
 }
 
 #[cfg(test)]
@@ -251,6 +303,14 @@ mod tests {
                     for threat in [Threat::Three, Threat::Four, Threat::Unstoppable, Threat::Five] {
                         assert_eq!(board.cells(side, threat), fresh.cells(side, threat), "{name}");
                     }
+                }
+                let seen = |board: &Board, cell: Cell| {
+                    let mut features = board.kinds()[cell.index()].features(board.turn());
+                    features.sort();
+                    features
+                };
+                for cell in position.variant().cells() {
+                    assert_eq!(seen(&board, cell), seen(&fresh, cell), "{name}");
                 }
                 let wins: Vec<Cell> = position
                     .legal_moves()

@@ -32,10 +32,19 @@ impl BitOr for CellSet {
 impl Iterator for CellSet {
     type Item = Cell;
 
+    #[inline(always)]
     fn next(&mut self) -> Option<Cell> {
         let (index, word) = self.0.iter_mut().enumerate().find(|(_, word)| **word != 0)?;
         let cell = Cell(index as u16 * 64 + word.trailing_zeros() as u16);
         *word &= *word - 1;
         Some(cell)
+    }
+}
+
+impl FromIterator<Cell> for CellSet {
+    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> CellSet {
+        let mut set = CellSet::default();
+        cells.into_iter().for_each(|cell| set.0[cell.index() / 64] |= 1 << (cell.0 % 64));
+        set
     }
 }

@@ -1,12 +1,19 @@
 //! The bots for k in a row on boards larger than 3x3.
 
+mod appraiser;
 mod board;
 mod cell_set;
-mod score;
+#[cfg(test)]
+mod course;
+mod judge;
+mod kinds;
+mod outlook;
+mod quest;
 mod search;
 mod shape;
+mod short;
 mod sieve;
-mod table;
+mod tally;
 mod threats;
 
 use noughts_rules::Cell;
@@ -15,12 +22,12 @@ use rand::{Rng, RngExt};
 
 use self::board::Board;
 use self::board::Side::{Other, Own};
-pub(crate) use self::search::Reach;
-use self::search::Search;
-use self::shape::Threat;
-pub(crate) use self::table::Table;
+use self::quest::Quest;
+pub(crate) use self::quest::Reach;
+use self::tally::Threat;
+use crate::alpha_beta::{self, Table};
 use crate::deadline::Deadline;
-use crate::estimate::Estimate;
+use crate::estimate::{Estimate, SUREST_GUESS};
 use crate::skill::Rung;
 use crate::stones::Stones;
 
@@ -32,6 +39,8 @@ const EASY_ATTENTION: f64 = 0.5;
 const MISJUDGEMENT: f32 = 0.9;
 /// How many rows or columns from a mark is still near the action.
 const NEAR: usize = 2;
+/// The lead in points that is worth about three wins in four.
+const CLEAR_LEAD: f32 = 700.0;
 
 pub(crate) fn choose(
     table: &mut Table,
@@ -60,7 +69,7 @@ pub(crate) fn choose(
         return near_the_action(&board, stones).into_iter().choose(rng);
     }
     any(Own, rng).or_else(|| any(Other, rng)).or_else(|| {
-        Search { board, table, deadline, reach }.best(&[], rng).map(|estimate| estimate.cell)
+        estimate(table, stones, &[], reach, deadline, rng).map(|estimate| estimate.cell)
     })
 }
 
@@ -73,7 +82,9 @@ pub(crate) fn estimate(
     deadline: Deadline,
     rng: &mut impl Rng,
 ) -> Option<Estimate> {
-    Search { board: Board::new(stones), table, deadline, reach }.best(without, rng)
+    let quest = Quest { table, network: &appraiser::LEARNED, deadline, reach };
+    let worth = |points: f32| SUREST_GUESS * points / (points.abs() + CLEAR_LEAD);
+    quest.best(stones, without, rng).map(|best| alpha_beta::estimate(best, worth))
 }
 
 /// The free cells, those that look best without any search first.

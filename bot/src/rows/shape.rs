@@ -4,6 +4,9 @@
 
 use noughts_rules::Variant;
 
+use super::kinds;
+use super::tally::Tally;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Shape {
     /// No row fits here.
@@ -33,7 +36,7 @@ impl Shape {
         }
     }
 
-    fn points(self) -> u8 {
+    fn points(self) -> u32 {
         match self {
             Shape::Dead | Shape::Loose => 0,
             Shape::Two => 2,
@@ -47,10 +50,13 @@ impl Shape {
     }
 }
 
+/// What a mark would make along one line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Pattern {
-    pub(super) shape: Shape,
-    pub(super) points: u8,
+    pub(super) tally: Tally,
+    shape: Shape,
+    /// Its row in the network; 0 unless the game is five in a row.
+    pub(super) kind: u8,
 }
 
 /// The stretch of a line that a row through one cell could use, with that cell marked.
@@ -67,13 +73,13 @@ pub(super) struct Patterns {
     k: u32,
     /// A longer row than `k` is nothing.
     exact: bool,
-    cache: Box<[(u32, Pattern)]>,
+    cache: Box<[(u32, Pattern); 1 << CACHE_BITS]>,
 }
 
 impl Patterns {
     pub(super) fn new(variant: Variant) -> Patterns {
         let (k, exact) = (variant.k() as u32, !variant.is_line(variant.k() + 1));
-        Patterns { k, exact, cache: vec![Default::default(); 1 << CACHE_BITS].into() }
+        Patterns { k, exact, cache: Box::new([Default::default(); 1 << CACHE_BITS]) }
     }
 
     /// How far along a line a mark can change a pattern.
@@ -104,7 +110,8 @@ impl Patterns {
     #[inline]
     fn of(&mut self, stretch: Stretch) -> Pattern {
         let key = 1 << stretch.len | stretch.marks;
-        let slot = (key.wrapping_mul(0x9E37_79B1) >> (32 - CACHE_BITS)) as usize;
+        // Short stretches keep their order, so those of the usual games lie close together.
+        let slot = (key + (key >> CACHE_BITS) * 0x9E37) as usize % (1 << CACHE_BITS);
         if self.cache[slot].0 != key {
             self.cache[slot] = (key, self.work_out(stretch));
         }
@@ -133,48 +140,8 @@ impl Patterns {
         };
         // Long rows are far from any shape for most of a game, and still need a sense of progress.
         let progress = (k - fewest - 1) * 2 + nearest.count() as u32 / 2;
-        Pattern { shape, points: shape.points() + 1 + progress as u8 }
-    }
-}
-
-/// What a mark would make along all four lines together.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Threat {
-    #[default]
-    None,
-    Three,
-    Four,
-    /// An open four, or two fours: only a row made at once beats it.
-    Unstoppable,
-    Five,
-}
-
-impl Threat {
-    pub(super) const COUNT: usize = 5;
-
-    /// The threat, and the points for it, of four patterns that cross in one cell.
-    #[inline]
-    pub(super) fn of(patterns: &[Pattern; 4]) -> (Threat, i16) {
-        // Four bits for each shape count how many of the lines have it.
-        let tally: u64 = patterns.iter().map(|pattern| 1 << (4 * pattern.shape as u32)).sum();
-        let count = |shape: Shape| tally >> (4 * shape as u32) & 15;
-        let points: i16 = patterns.iter().map(|pattern| i16::from(pattern.points)).sum();
-        let (threat, bonus) = if tally < 1 << (4 * Shape::OpenThree as u32) {
-            (Threat::None, 0)
-        } else if count(Shape::Five) > 0 {
-            (Threat::Five, 0)
-        } else if count(Shape::OpenFour) > 0 || count(Shape::Four) > 1 {
-            (Threat::Unstoppable, 60)
-        } else {
-            let others = 10 * (count(Shape::OpenTwo) + count(Shape::Three)) as i16;
-            match (count(Shape::Four), count(Shape::OpenThree)) {
-                (0, 1) => (Threat::Three, others),
-                (0, _) => (Threat::Three, 80),
-                (_, 0) => (Threat::Four, others),
-                _ => (Threat::Four, 120),
-            }
-        };
-        (threat, points + bonus)
+        let kind = if k == kinds::ROW { kinds::of(shape, len, marks) } else { 0 };
+        Pattern { tally: Tally::new(shape, shape.points() + 1 + progress), shape, kind }
     }
 }
 

@@ -4,9 +4,9 @@ use noughts_rules::Cell;
 
 use super::board::Board;
 use super::board::Side::{Other, Own};
-use super::shape::Threat;
-use super::table::Table;
+use super::tally::Threat;
 use super::threats::ThreatSearch;
+use crate::alpha_beta::Table;
 use crate::deadline::Deadline;
 
 /// Enough moves that hold for the search to choose among.

@@ -2,14 +2,14 @@
 
 use noughts_rules::Cell;
 
+use super::board::Board;
 use super::board::Side::{Other, Own};
-use super::board::{Board, scramble};
 use super::cell_set::CellSet;
-use super::shape::Threat;
-use super::table::{Bound, Entry, Table};
+use super::tally::Threat;
+use crate::alpha_beta::{Bound, Entry, Table, scramble};
 use crate::deadline::Deadline;
 
-const MOST_THREES: i8 = 8;
+const MOST_THREES: i16 = 8;
 
 /// A first move, and how many moves of both sides the win takes at most.
 pub(super) type ForcedWin = (Cell, i16);
@@ -18,11 +18,18 @@ pub(super) type ForcedWin = (Cell, i16);
 #[derive(Clone, Copy)]
 pub(super) struct Attack {
     /// Threats of any kind.
-    pub(super) moves: i8,
+    moves: i16,
     /// Those among them that may be threes, which leave the defender a choice.
-    pub(super) threes: i8,
+    threes: i16,
     /// The attacker's last threat, which the next must build on.
-    pub(super) last: Option<Cell>,
+    last: Option<Cell>,
+    /// Leaves out the fours that build nothing along another line, which seldom help.
+    choosy: bool,
+}
+
+impl Attack {
+    /// Cheap enough for the leaves of a search.
+    pub(super) const QUICK: Attack = Attack { moves: 8, threes: 0, last: None, choosy: true };
 }
 
 /// The moves that can meet the other side's open three: a cell that it needs, or a four.
@@ -44,9 +51,12 @@ impl ThreatSearch<'_> {
     pub(super) fn forced_win(&mut self) -> Option<ForcedWin> {
         for threes in 0..=MOST_THREES {
             for fours in [2, 12] {
-                if let Some(win) =
-                    self.attack(Attack { moves: threes + fours, threes, last: None })?
-                {
+                if let Some(win) = self.attack(Attack {
+                    moves: threes + fours,
+                    threes,
+                    last: None,
+                    choosy: false,
+                })? {
                     return Some(win);
                 }
             }
@@ -80,7 +90,8 @@ impl ThreatSearch<'_> {
             cells = cells | board.cells(Own, Threat::Three);
         }
         let follows = |&cell: &Cell| attack.last.is_none_or(|last| board.in_line(last, cell));
-        let mut cells: Vec<Cell> = cells.filter(follows).collect();
+        let builds = |&cell: &Cell| !attack.choosy || board.tally(Own, cell).has_second_line();
+        let mut cells: Vec<Cell> = cells.filter(builds).filter(follows).collect();
         cells.sort_unstable_by_key(|&cell| -board.points(Own, cell));
         for cell in cells {
             let attack = Attack { moves: attack.moves - 1, last: Some(cell), ..attack };
@@ -91,7 +102,7 @@ impl ThreatSearch<'_> {
         if use_threes {
             self.table.put(
                 key,
-                Entry { score: 0, bound: Bound::AtMost, depth: attack.moves, best: Cell(0) },
+                Entry { score: 0, bound: Bound::AtMost, depth: attack.moves, best: None },
             );
         }
         Some(None)
@@ -99,7 +110,7 @@ impl ThreatSearch<'_> {
 
     fn threaten(&mut self, cell: Cell, attack: Attack) -> Option<Option<ForcedWin>> {
         self.deadline.step()?;
-        let threes = attack.threes - i8::from(self.board.threat(Own, cell) < Threat::Four);
+        let threes = attack.threes - i16::from(self.board.threat(Own, cell) < Threat::Four);
         if threes < 0 {
             return Some(None);
         }

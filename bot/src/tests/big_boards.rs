@@ -87,14 +87,6 @@ fn the_search_keeps_to_its_budget() {
     }
 }
 
-#[test]
-fn a_full_tree_still_finds_a_move() {
-    let mut player = Player::new(ms(2));
-    player.bot.limit_memory(10_000);
-    let game = player.finish(Position::new(Variant::ULTIMATE), Mark::O, MASTER, EASY);
-    assert_eq!(winner(&game), Some(Mark::O));
-}
-
 /// A win that the engine claims must stand against a defender who thinks longer.
 #[test]
 fn a_forced_win_by_threats_is_real() {
@@ -125,4 +117,59 @@ fn a_forced_win_by_threats_is_real() {
         }
     }
     assert!(long_wins >= 3, "{long_wins}");
+}
+
+/// The result for the side to move, by trying everything.
+fn truth(game: &Position) -> i8 {
+    match game.outcome() {
+        Some(outcome) => -i8::from(outcome.winner.is_some()),
+        None => {
+            let mut best = -1;
+            for cell in game.legal_moves() {
+                best = if best < 1 { best.max(-truth(&after(game, cell))) } else { best };
+            }
+            best
+        }
+    }
+}
+
+#[test]
+fn whatever_the_search_calls_proven_is_so() {
+    use noughts_rules::{SmallBoard, board_of};
+
+    let mut player = Player::new(ms(2));
+    for variant in ["ultimate", "4x5x4", "5x5x5"] {
+        let mut proven = [0; 3];
+        for _ in 0..60 {
+            let mut game = player.finish(position(variant, ""), Mark::X, EASY, EASY);
+            let left = |game: &Position| {
+                let is_open = |cell| {
+                    game.boards().is_none_or(|boards| boards[board_of(cell)] == SmallBoard::Open)
+                };
+                game.variant()
+                    .cells()
+                    .filter(|&cell| !game.moves().contains(&cell) && is_open(cell))
+                    .count()
+            };
+            while game.undo().is_some() && left(&game) <= 9 {
+                let (stones, deadline) =
+                    (crate::stones::Stones::of(&game), player.bot.deadline(ms(2)));
+                let best = player
+                    .bot
+                    .alternative(&stones, &[], crate::rows::Reach::Full, deadline)
+                    .unwrap();
+                let claim = best.value.round() as i8;
+                if best.proven {
+                    assert_eq!(
+                        [truth(&game), -truth(&after(&game, best.cell))],
+                        [claim; 2],
+                        "{game:?}"
+                    );
+                    proven[(claim + 1) as usize] += 1;
+                }
+            }
+        }
+        assert!(proven.iter().sum::<u32>() > 0, "{variant}");
+        assert!(variant != "ultimate" || !proven.contains(&0), "{proven:?}");
+    }
 }

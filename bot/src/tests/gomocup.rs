@@ -178,3 +178,30 @@ fn swap2_is_laid_or_answered_by_taking_the_better_side() {
     }
     assert!(answer("7,7").starts_with("ERROR SWAP2BOARD takes"));
 }
+
+#[test]
+fn about_names_rules_that_the_protocol_cannot() {
+    assert!(talk(Some("ultimate"), "ABOUT\n")[0].ends_with(r#", variant="ultimate""#));
+    assert!(!talk(None, "ABOUT\n")[0].contains("variant"));
+}
+
+#[test]
+fn it_takes_the_managers_time_only_if_told_to_and_ends_lines_as_the_manager_does() {
+    for (limit, is_told, least, most) in [
+        ("timeout_turn 50", true, 20, 30),
+        ("timeout_turn 50", false, 1, 4),
+        ("timeout_match 400", true, 15, 20),
+        ("time_left 2147483647", true, 1, 4),
+    ] {
+        let Player { bot, mut rng, .. } = Player::new(ms(2));
+        let engine = Engine::new(bot, None, Skill::Level(Level::Master), ms(2));
+        let engine = if is_told { engine.using_all_time() } else { engine };
+        let (input, start) =
+            (format!("START 15\r\nINFO {limit}\r\nTURN 1,1\r\n"), counting_clock());
+        let mut output = Vec::new();
+        engine.serve(input.as_bytes(), &mut output, &mut rng).unwrap();
+        let taken = counting_clock() - start;
+        assert!((ms(least)..ms(most)).contains(&taken), "{limit}: {taken:?}");
+        assert!(output.starts_with(b"OK\r\n") && output.ends_with(b"\r\n"));
+    }
+}

@@ -3,7 +3,17 @@
 use noughts_rules::{Cell, board_of, sends_to};
 
 use super::tables::{ALL, facts, places};
+use crate::alpha_beta::scramble;
 use crate::stones::Stones;
+
+const SMALL_KEYS: [u64; 9] = {
+    let (mut keys, mut small) = ([0; 9], 0);
+    while small < 9 {
+        keys[small] = scramble(small as u64 + 1) | 1;
+        small += 1;
+    }
+    keys
+};
 
 /// A small board in the high four bits, and a place within it in the low four.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,13 +33,18 @@ impl Move {
         Cell((small / 3 * 27 + place / 3 * 9 + small % 3 * 3 + place % 3) as u16)
     }
 
+    /// Below 256, and no two moves share one.
+    pub(super) fn index(self) -> usize {
+        self.0.into()
+    }
+
     fn parts(self) -> (usize, usize) {
         (usize::from(self.0 >> 4), usize::from(self.0 & 15))
     }
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Board {
+pub(crate) struct Board {
     /// By side, then by small board.
     pub(super) marks: [[u16; 9]; 2],
     /// The places that can still be played: none in a closed board.
@@ -113,6 +128,26 @@ impl Board {
     pub(super) fn can_win_now(&self) -> bool {
         let deciding = facts(self.won[self.turn()]).completing & self.allowed;
         deciding != 0 && places(deciding).any(|small| self.captures(small) != 0)
+    }
+
+    pub(super) fn allows(&self, step: Move) -> bool {
+        let (small, place) = step.parts();
+        self.allowed >> small & 1 == 1 && self.free[small] >> place & 1 == 1
+    }
+
+    /// The same for boards that play alike: whichever side is which, and however a closed board was filled.
+    pub(super) fn key(&self) -> u64 {
+        let (turn, mut key) = (self.turn(), u64::from(self.allowed));
+        key |= u64::from(self.won[turn]) << 9
+            | u64::from(self.won[1 - turn]) << 18
+            | u64::from(self.open) << 27;
+        for (small, weight) in SMALL_KEYS.into_iter().enumerate() {
+            let marks =
+                u64::from(self.marks[turn][small]) << 9 | u64::from(self.marks[1 - turn][small]);
+            let is_open = u64::from(self.free[small] != 0);
+            key = key.wrapping_add((marks * is_open).wrapping_mul(weight));
+        }
+        scramble(key)
     }
 
     pub(super) fn moves(&self) -> impl Iterator<Item = Move> {

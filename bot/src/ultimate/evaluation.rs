@@ -92,21 +92,64 @@ pub(super) fn judge(board: &Board) -> (f32, bool) {
 
 /// How the board looks for the side to move.
 pub(super) fn guess(board: &Board) -> f32 {
-    let table = &*SMALL_BOARDS;
-    let (own, other) = (&board.marks[board.turn()], &board.marks[1 - board.turn()]);
-    let free_choice = !board.allowed.is_power_of_two();
-    let initiative = if free_choice { INITIATIVE_EVERYWHERE } else { INITIATIVE_IN_ONE_BOARD };
-    let chances: [Chances; 9] = std::array::from_fn(|small| {
-        let [waiting, moving] = table.chances[table.index(own[small], other[small])];
-        let share = f32::from(board.allowed >> small & 1) * initiative;
-        [0, 1].map(|side| mix(waiting[side], moving[side], share))
-    });
-    let [ours, theirs] = [0, 1].map(|side| {
-        LINES
-            .iter()
-            .map(|&[a, b, c]| chances[a][side] * chances[b][side] * chances[c][side])
-            .sum::<f32>()
-    });
-    let lead = STEEPNESS * (ours - theirs) / (ours + theirs + DRAWISHNESS);
+    let lead = Odds::of(board).lead();
     SUREST_GUESS * lead / (1.0 + lead * lead).sqrt()
+}
+
+/// Each pair has the side to move first.
+pub(super) struct Odds {
+    boards: [Chances; 9],
+    /// The chances of all lines of boards together.
+    pub(super) lines: [f32; 2],
+}
+
+impl Odds {
+    #[inline(always)]
+    pub(super) fn of(board: &Board) -> Odds {
+        let table = &*SMALL_BOARDS;
+        let (own, other) = (&board.marks[board.turn()], &board.marks[1 - board.turn()]);
+        let free_choice = !board.allowed.is_power_of_two();
+        let initiative = if free_choice { INITIATIVE_EVERYWHERE } else { INITIATIVE_IN_ONE_BOARD };
+        let mut odds = Odds { boards: [[0.0; 2]; 9], lines: [0.0; 2] };
+        for (small, chances) in odds.boards.iter_mut().enumerate() {
+            let [waiting, moving] = table.chances[table.index(own[small], other[small])];
+            let share = f32::from(board.allowed >> small & 1) * initiative;
+            *chances = [mix(waiting[0], moving[0], share), mix(waiting[1], moving[1], share)];
+        }
+        for [a, b, c] in LINES {
+            for side in 0..2 {
+                odds.lines[side] +=
+                    odds.boards[a][side] * odds.boards[b][side] * odds.boards[c][side];
+            }
+        }
+        odds
+    }
+
+    #[inline(always)]
+    pub(super) fn lead(&self) -> f32 {
+        let [ours, theirs] = self.lines;
+        STEEPNESS * (ours - theirs) / (ours + theirs + DRAWISHNESS)
+    }
+
+    /// For each small board and side, what winning it would add to that side's lead, as a share of all that is at stake.
+    #[inline(always)]
+    pub(super) fn stakes(&self) -> [[f32; 2]; 9] {
+        let (chances, mut stakes) = (&self.boards, [[0.0; 2]; 9]);
+        for [a, b, c] in LINES {
+            for [small, second, third] in [[a, b, c], [b, c, a], [c, a, b]] {
+                for side in 0..2 {
+                    stakes[small][side] += chances[second][side] * chances[third][side];
+                }
+            }
+        }
+        let share = 1.0 / (self.lines[0] + self.lines[1] + DRAWISHNESS);
+        for (stake, [ours, theirs]) in stakes.iter_mut().zip(chances) {
+            let [own, other] = *stake;
+            *stake = [
+                (own * (1.0 - ours) + other * theirs) * share,
+                (other * (1.0 - theirs) + own * ours) * share,
+            ];
+        }
+        stakes
+    }
 }

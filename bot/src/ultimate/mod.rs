@@ -1,17 +1,26 @@
 //! The bots for ultimate.
 
+mod appraiser;
 mod board;
+#[cfg(test)]
+mod course;
 mod evaluation;
+mod features;
 mod playout;
+mod search;
 mod tables;
 mod tree;
 
 use noughts_rules::Cell;
 use rand::{Rng, RngExt};
 
+use self::appraiser::Appraiser;
 use self::board::{Board, Move};
-pub(crate) use self::tree::{Style, Tree};
+use self::search::Search;
+use self::tree::{Style, Tree};
+use crate::alpha_beta::Table;
 use crate::deadline::Deadline;
+use crate::estimate::Estimate;
 use crate::skill::Rung;
 use crate::stones::Stones;
 
@@ -21,28 +30,68 @@ const EASY_ATTENTION: f64 = 0.35;
 const MEDIUM_ERROR: f32 = 0.1;
 const HARD_SIMULATIONS: u32 = 100;
 
-pub(crate) fn choose(
-    tree: &mut Tree,
-    stones: &Stones,
-    rung: Rung,
-    deadline: Deadline,
-    rng: &mut impl Rng,
-) -> Option<Cell> {
-    let simulations = match rung {
-        Rung::Aimless => return glance(stones, rng, |_| 0.0),
-        Rung::Easy => {
-            let attention = f32::from(rng.random_bool(EASY_ATTENTION));
-            return glance(stones, rng, |next| -attention * evaluation::guess(next));
+/// The memory of ultimate's searches, each part taken when first needed.
+#[derive(Default)]
+pub(crate) struct Mind {
+    tree: Tree,
+    appraiser: Option<Appraiser>,
+}
+
+impl Mind {
+    /// `master` keeps what the table holds, since much of its last search still applies.
+    pub(crate) fn choose(
+        &mut self,
+        table: &mut Table,
+        stones: &Stones,
+        rung: Rung,
+        deadline: Deadline,
+        rng: &mut impl Rng,
+    ) -> Option<Cell> {
+        match rung {
+            Rung::Aimless => glance(stones, rng, |_| 0.0),
+            Rung::Easy => {
+                let attention = f32::from(rng.random_bool(EASY_ATTENTION));
+                glance(stones, rng, |next| -attention * evaluation::guess(next))
+            }
+            Rung::Medium => glance(stones, rng, |next| -evaluation::judge(next).0),
+            Rung::Hard => {
+                self.tree.plant(stones, Style::Judged, rng);
+                if self.tree.has_choice() {
+                    self.tree.grow(HARD_SIMULATIONS, deadline);
+                }
+                self.tree.best()
+            }
+            Rung::Master => match legal_moves(stones)[..] {
+                [only] => Some(only),
+                _ => self.estimate(table, stones, &[], deadline, rng).map(|estimate| estimate.cell),
+            },
         }
-        Rung::Medium => return glance(stones, rng, |next| -evaluation::judge(next).0),
-        Rung::Hard => HARD_SIMULATIONS,
-        Rung::Master => u32::MAX,
-    };
-    tree.plant(stones, &[], Style::Judged, rng);
-    if tree.has_choice() {
-        tree.grow(simulations, deadline);
     }
-    tree.best().map(|estimate| estimate.cell)
+
+    /// The best move but for `without`, and its value.
+    pub(crate) fn estimate(
+        &mut self,
+        table: &mut Table,
+        stones: &Stones,
+        without: &[Cell],
+        deadline: Deadline,
+        rng: &mut impl Rng,
+    ) -> Option<Estimate> {
+        let appraiser = self.appraiser.get_or_insert_default();
+        Search::new(appraiser, table, deadline, rng).best(&Board::of(stones), without)
+    }
+
+    /// Says how many simulations ran.
+    pub(crate) fn search_plainly(
+        &mut self,
+        stones: &Stones,
+        simulations: u32,
+        deadline: Deadline,
+        rng: &mut impl Rng,
+    ) -> u32 {
+        self.tree.plant(stones, Style::Plain, rng);
+        self.tree.grow(simulations, deadline)
+    }
 }
 
 /// None once the game is over.

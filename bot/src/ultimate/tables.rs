@@ -1,7 +1,7 @@
 //! Facts about every set of places on a 3x3 board, each set being nine bits.
 
 pub(super) const ALL: u16 = 0o777;
-const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
+pub(super) const LINES: [u16; 8] = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
 
 /// Sixteen bytes, so that the whole table stays in the nearest cache.
 #[derive(Clone, Copy)]

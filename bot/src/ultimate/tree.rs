@@ -1,4 +1,4 @@
-//! Monte Carlo tree search that also backs up evaluations by minimax, and proves results.
+//! `hard`'s search: a Monte Carlo tree that also backs up evaluations by minimax, and proves results.
 
 use std::ops::Range;
 
@@ -10,11 +10,11 @@ use rand::{Rng, SeedableRng};
 use super::board::{Board, Move};
 use super::{evaluation, playout};
 use crate::deadline::Deadline;
-use crate::estimate::{Estimate, SUREST_GUESS, one_move_earlier, win_in};
+use crate::estimate::{SUREST_GUESS, one_move_earlier, win_in};
 use crate::stones::Stones;
 
 /// A full tree stops growing, and goes on sampling its leaves.
-const MOST_BYTES: usize = 40 << 20;
+const MOST_NODES: usize = 1 << 18;
 const MOST_MOVES: usize = 81;
 /// How much of a move's worth is its minimax value; the rest is its mean result.
 const MINIMAX_SHARE: f32 = 0.5;
@@ -22,7 +22,7 @@ const EXPLORATION: f32 = 0.33;
 const PLAIN_EXPLORATION: f32 = 1.2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Style {
+pub(super) enum Style {
     /// Uniformly random playouts and no evaluation: the yardstick for speed.
     Plain,
     Judged,
@@ -50,10 +50,9 @@ impl Node {
     }
 }
 
-pub(crate) struct Tree {
+pub(super) struct Tree {
     /// The root is first, and each node's children lie together.
     nodes: Vec<Node>,
-    most_nodes: usize,
     root: Board,
     style: Style,
     rng: SmallRng,
@@ -63,7 +62,6 @@ impl Default for Tree {
     fn default() -> Tree {
         Tree {
             nodes: Vec::new(),
-            most_nodes: MOST_BYTES / size_of::<Node>(),
             root: Board::default(),
             style: Style::Judged,
             rng: SmallRng::seed_from_u64(0),
@@ -72,25 +70,12 @@ impl Default for Tree {
 }
 
 impl Tree {
-    pub(crate) fn limit_memory(&mut self, bytes: usize) {
-        self.most_nodes = bytes.min(MOST_BYTES) / size_of::<Node>();
-        self.nodes.clear();
-        self.nodes.shrink_to(self.most_nodes);
-    }
-
-    /// Starts afresh from a board, as if `without` could not be played there.
-    pub(crate) fn plant(
-        &mut self,
-        stones: &Stones,
-        without: &[Cell],
-        style: Style,
-        rng: &mut impl Rng,
-    ) {
+    /// Starts afresh from a board.
+    pub(super) fn plant(&mut self, stones: &Stones, style: Style, rng: &mut impl Rng) {
         (self.root, self.style, self.rng) = (Board::of(stones), style, SmallRng::from_rng(rng));
         self.nodes.clear();
-        self.nodes.reserve_exact(self.most_nodes);
         self.nodes.push(Node::default());
-        self.expand(0, &{ self.root }, &Vec::from_iter(without.iter().copied().map(Move::at)));
+        self.expand(0, &{ self.root });
         self.nodes[1..].shuffle(&mut self.rng);
         self.back_up(0);
     }
@@ -100,7 +85,7 @@ impl Tree {
     }
 
     /// Runs simulations until there are enough, time is up or the root is proven. Says how many ran.
-    pub(crate) fn grow(&mut self, simulations: u32, mut deadline: Deadline) -> u32 {
+    pub(super) fn grow(&mut self, simulations: u32, mut deadline: Deadline) -> u32 {
         while self.nodes[0].visits < simulations
             && !self.nodes[0].proven
             && deadline.step().is_some()
@@ -110,7 +95,7 @@ impl Tree {
         self.nodes[0].visits
     }
 
-    pub(crate) fn best(&self) -> Option<Estimate> {
+    pub(super) fn best(&self) -> Option<Cell> {
         // An unproven move must earn trust by visits; a proven one needs none.
         let trust = |node: &Node| self.worth(node) - node.doubt;
         let best = self.nodes[self.nodes[0].children()].iter().max_by(|a, b| {
@@ -118,12 +103,7 @@ impl Tree {
                 |node: &Node| if node.proven { node.value } else { trust(node).max(-SUREST_GUESS) };
             rank(a).total_cmp(&rank(b))
         })?;
-        let value = if best.proven {
-            best.value
-        } else {
-            self.worth(best).clamp(-SUREST_GUESS, SUREST_GUESS)
-        };
-        Some(Estimate { cell: best.step.cell(), value, proven: self.nodes[0].proven })
+        Some(best.step.cell())
     }
 
     fn worth(&self, node: &Node) -> f32 {
@@ -158,8 +138,8 @@ impl Tree {
 
     fn sample_leaf(&mut self, index: usize, board: &Board) -> f32 {
         let ripe = self.style == Style::Judged || self.nodes[index].visits > 0;
-        if ripe && self.nodes.len() + MOST_MOVES <= self.most_nodes {
-            self.expand(index, board, &[]);
+        if ripe && self.nodes.len() + MOST_MOVES <= MOST_NODES {
+            self.expand(index, board);
             self.back_up(index);
         }
         let Node { value, proven, .. } = self.nodes[index];
@@ -184,9 +164,9 @@ impl Tree {
         parent.first_child as usize + best.0
     }
 
-    fn expand(&mut self, index: usize, board: &Board, without: &[Move]) {
+    fn expand(&mut self, index: usize, board: &Board) {
         let first_child = self.nodes.len();
-        board.moves().filter(|step| !without.contains(step)).for_each(|step| {
+        board.moves().for_each(|step| {
             let next = board.after(step);
             let (value, proven) = match self.style {
                 Style::Judged => evaluation::judge(&next),
