@@ -1,75 +1,83 @@
-//! Matches from varied openings, each opening played with both marks.
+//! Matches from even openings, each opening played with both marks.
 
 use std::io::IsTerminal;
-use std::time::Duration;
 
-use anyhow::Result;
-use noughts_bot::{Bot, Skill};
+use anyhow::{Context, Result};
 use noughts_rules::{Mark, Position, Variant};
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
 
+use crate::openings::Openings;
 use crate::openspiel::OpenSpiel;
-use crate::player::Player;
+use crate::player::{Entrant, Player};
+use crate::sequential::Sequential;
 use crate::tally::Tally;
-use crate::thread_cpu_time;
-
-/// On a board smaller than this, random opening moves would decide the game.
-const CELLS_FOR_AN_OPENING: usize = 64;
-const OPENING_MOVES: usize = 3;
 
 #[derive(clap::Args)]
 pub(crate) struct Duel {
     variant: Variant,
-    /// LEVEL[@MILLISECONDS], STRENGTH[@MILLISECONDS] or openspiel[@SIMULATIONS]
+    /// LEVEL[@MILLISECONDS], STRENGTH[@MILLISECONDS], openspiel[@SIMULATIONS], or a Gomocup engine as NAME[@MILLISECONDS]=COMMAND
     #[arg(num_args = 2.., required = true)]
-    players: Vec<Player>,
+    players: Vec<Entrant>,
+    /// An odd number is rounded up
     #[arg(long, default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..))]
     games: u32,
+    /// Stop as soon as the games tell which of two leads in Elo the later player has, such as 0,30
+    #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true)]
+    sprt: Option<Sequential>,
 }
 
 impl Duel {
     pub(crate) fn run(&self, openspiel: &mut OpenSpiel, seed: u64) -> Result<()> {
-        let mut bot = Bot::with_clock(thread_cpu_time);
-        let mut rng = SmallRng::seed_from_u64(seed);
-        // On a terminal each line of progress replaces the last.
-        let line_end = if std::io::stderr().is_terminal() { "\x1b[K\r" } else { "\n" };
         for (opponent, player) in self.players.iter().zip(&self.players[1..]) {
             let title = format!("{}: {player} against {opponent}", self.variant);
-            let (mut tally, mut longest) = (Tally::default(), Duration::ZERO);
-            let mut opening = Position::new(self.variant);
-            for number in 0..self.games {
-                let mark = Mark::at_ply(number as usize);
-                if mark == Mark::X {
-                    opening = self.opening(&mut bot, &mut rng)?;
-                }
-                let mut game = opening.clone();
-                while game.outcome().is_none() {
-                    let mover = if game.turn() == mark { player } else { opponent };
-                    let start = thread_cpu_time();
-                    game.play(mover.choose(&game, &mut bot, openspiel, &mut rng)?)?;
-                    longest = longest.max(thread_cpu_time() - start);
-                }
-                match game.outcome().and_then(|outcome| outcome.winner) {
-                    Some(winner) if winner == mark => tally.wins += 1,
-                    Some(_) => tally.losses += 1,
-                    None => tally.draws += 1,
-                }
-                eprint!("game {} of {}: {tally}{line_end}", number + 1, self.games);
-            }
-            println!("{title}: {tally}; longest move {longest:.1?}");
+            let result = self.pit([player, opponent], openspiel, seed).context(title.clone())?;
+            println!("{title}: {result}");
         }
         Ok(())
     }
 
-    fn opening(&self, bot: &mut Bot, rng: &mut SmallRng) -> Result<Position> {
-        let mut game = Position::new(self.variant);
-        while self.variant.cell_count() >= CELLS_FOR_AN_OPENING
-            && game.moves().len() < OPENING_MOVES
-            && let Some(cell) = bot.choose(&game, Skill::Strength(0.0), Duration::ZERO, rng)
-        {
-            game.play(cell)?;
+    fn pit(&self, entrants: [&Entrant; 2], openspiel: &mut OpenSpiel, seed: u64) -> Result<String> {
+        let mut players = [entrants[0].seat()?, entrants[1].seat()?];
+        let (mut openings, mut rng) =
+            (Openings::new(self.variant, seed), SmallRng::seed_from_u64(seed));
+        let (mut tally, mut test, mut standing) =
+            (Tally::default(), self.sprt.clone(), String::new());
+        // On a terminal each line of progress replaces the last.
+        let line_end = if std::io::stderr().is_terminal() { "\x1b[K\r" } else { "\n" };
+        for pair in 1..=self.games.div_ceil(2) {
+            let (opening, mut half_points) = (openings.next()?, 0);
+            for mark in [Mark::X, Mark::O] {
+                let winner = play(opening.clone(), &mut players, mark, openspiel, &mut rng)?;
+                half_points += tally.count(winner.map(|winner| winner == mark));
+            }
+            test.iter_mut().for_each(|test| test.count(half_points));
+            standing = test.as_ref().map_or(tally.to_string(), |test| format!("{tally}; {test}"));
+            eprint!("game {} of {}: {standing}{line_end}", 2 * pair, self.games);
+            if test.as_ref().is_some_and(|test| test.verdict().is_some()) {
+                break;
+            }
         }
-        Ok(game)
+        let times = [0, 1].map(|side| format!("{} took {}", entrants[side], players[side].times));
+        Ok(format!("{standing}; {}", times.join("; ")))
     }
+}
+
+/// Plays a game out with the first player as `mark`, and gives the winner.
+fn play(
+    mut game: Position,
+    players: &mut [Player; 2],
+    mark: Mark,
+    openspiel: &mut OpenSpiel,
+    rng: &mut SmallRng,
+) -> Result<Option<Mark>> {
+    players.iter_mut().try_for_each(|player| player.new_game(game.variant()))?;
+    while game.outcome().is_none() {
+        let cell = players[usize::from(game.turn() != mark)].choose(&game, openspiel, rng)?;
+        let name = game.variant().cell_name(cell);
+        game.play(cell).with_context(|| {
+            format!("{name} cannot be played; does the engine know these rules?")
+        })?;
+    }
+    Ok(game.outcome().and_then(|outcome| outcome.winner))
 }

@@ -1,18 +1,21 @@
-//! Measures the bots against each other and against OpenSpiel.
+//! Measures the bots against each other, any Gomocup engine and OpenSpiel.
 
 mod coach;
 mod duel;
+mod engine;
+mod openings;
 mod openspiel;
 mod player;
 mod rate;
 mod referee;
+mod sequential;
 mod tally;
 
 use std::time::Duration;
 
 use clap::{Parser, Subcommand};
 
-/// Measures the bots against each other and against OpenSpiel.
+/// Measures the bots against each other, any Gomocup engine and OpenSpiel.
 #[derive(Parser)]
 struct Cli {
     #[command(subcommand)]

@@ -2,68 +2,130 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use noughts_bot::{Bot, Skill};
-use noughts_rules::{Cell, Position};
+use noughts_rules::{Cell, Position, Variant};
 use rand::{Rng, RngExt};
 
+use crate::engine::Engine;
 use crate::openspiel::OpenSpiel;
+use crate::thread_cpu_time;
 
+/// A player as the command line names it.
 #[derive(Clone)]
-pub(crate) struct Player {
+pub(crate) struct Entrant {
     name: String,
     kind: Kind,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 enum Kind {
     Noughts { skill: Skill, budget: Duration },
     OpenSpiel { simulations: u32 },
+    Engine { command: String, turn: Duration },
+}
+
+pub(crate) struct Player {
+    mind: Mind,
+    pub(crate) times: Times,
+}
+
+enum Mind {
+    Noughts { bot: Box<Bot>, skill: Skill, budget: Duration },
+    OpenSpiel { simulations: u32 },
+    Engine(Engine),
+}
+
+#[derive(Default)]
+pub(crate) struct Times {
+    moves: u32,
+    total: Duration,
+    longest: Duration,
+}
+
+impl Entrant {
+    pub(crate) fn seat(&self) -> Result<Player> {
+        let mind = match self.kind {
+            Kind::Noughts { skill, budget } => {
+                Mind::Noughts { bot: Box::new(Bot::with_clock(thread_cpu_time)), skill, budget }
+            }
+            Kind::OpenSpiel { simulations } => Mind::OpenSpiel { simulations },
+            Kind::Engine { ref command, turn } => Mind::Engine(Engine::start(command, turn)?),
+        };
+        Ok(Player { mind, times: Times::default() })
+    }
 }
 
 impl Player {
+    pub(crate) fn new_game(&mut self, variant: Variant) -> Result<()> {
+        match &mut self.mind {
+            Mind::Engine(engine) => engine.new_game(variant),
+            Mind::Noughts { .. } | Mind::OpenSpiel { .. } => Ok(()),
+        }
+    }
+
     pub(crate) fn choose(
-        &self,
+        &mut self,
         game: &Position,
-        bot: &mut Bot,
         openspiel: &mut OpenSpiel,
         rng: &mut impl Rng,
     ) -> Result<Cell> {
-        match self.kind {
-            Kind::Noughts { skill, budget } => {
-                bot.choose(game, skill, budget, rng).context("the bot made no move")
+        let (start, cpu_start) = (Instant::now(), thread_cpu_time());
+        let (cell, time) = match &mut self.mind {
+            Mind::Noughts { bot, skill, budget } => {
+                let cell =
+                    bot.choose(game, *skill, *budget, rng).context("the bot made no move")?;
+                (cell, thread_cpu_time() - cpu_start)
             }
-            Kind::OpenSpiel { simulations } => {
-                let seed = rng.random_range(0..1 << 31);
-                Ok(Cell(openspiel.ask("move", &[simulations, seed], game)?.parse()?))
+            Mind::OpenSpiel { simulations } => {
+                let settings = [*simulations, rng.random_range(0..1 << 31)];
+                (Cell(openspiel.ask("move", &settings, game)?.parse()?), start.elapsed())
             }
-        }
+            Mind::Engine(engine) => (engine.choose(game)?, start.elapsed()),
+        };
+        let Times { moves, total, longest } = self.times;
+        self.times = Times { moves: moves + 1, total: total + time, longest: longest.max(time) };
+        Ok(cell)
     }
 }
 
-impl FromStr for Player {
+impl FromStr for Entrant {
     type Err = anyhow::Error;
 
-    fn from_str(text: &str) -> Result<Player> {
-        let (who, effort) =
-            text.split_once('@').map_or((text, None), |(who, effort)| (who, Some(effort)));
+    fn from_str(text: &str) -> Result<Entrant> {
+        let (name, command) = split(text, '=');
+        let (who, effort) = split(name, '@');
         let effort: Option<u32> =
             effort.map(str::parse).transpose().context("a whole number must follow the @")?;
-        let kind = if who == "openspiel" {
+        let time = Duration::from_millis(effort.unwrap_or(100).into());
+        let kind = if let Some(command) = command {
+            Kind::Engine { command: command.into(), turn: time }
+        } else if who == "openspiel" {
             Kind::OpenSpiel { simulations: effort.unwrap_or(20_000) }
         } else {
-            let skill =
-                who.parse().map(Skill::Strength).or_else(|_| who.parse().map(Skill::Level))?;
-            Kind::Noughts { skill, budget: Duration::from_millis(effort.unwrap_or(100).into()) }
+            match who.parse().map(Skill::Strength).or_else(|_| who.parse().map(Skill::Level)) {
+                Ok(skill) => Kind::Noughts { skill, budget: time },
+                Err(why) => bail!("{why} An engine is given as NAME=COMMAND."),
+            }
         };
-        Ok(Player { name: text.into(), kind })
+        Ok(Entrant { name: name.into(), kind })
     }
 }
 
-impl fmt::Display for Player {
+fn split(text: &str, at: char) -> (&str, Option<&str>) {
+    text.split_once(at).map_or((text, None), |(head, tail)| (head, Some(tail)))
+}
+
+impl fmt::Display for Entrant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.name)
+    }
+}
+
+impl fmt::Display for Times {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.1?} a move, {:.1?} at most", self.total / self.moves.max(1), self.longest)
     }
 }

@@ -7,9 +7,22 @@ const Z: f64 = 1.96;
 
 #[derive(Default)]
 pub(crate) struct Tally {
-    pub(crate) wins: u32,
-    pub(crate) draws: u32,
-    pub(crate) losses: u32,
+    wins: u32,
+    draws: u32,
+    losses: u32,
+}
+
+impl Tally {
+    /// Counts a game that was won, lost or neither, and gives its worth in half points.
+    pub(crate) fn count(&mut self, won: Option<bool>) -> usize {
+        let (count, half_points) = match won {
+            Some(true) => (&mut self.wins, 2),
+            None => (&mut self.draws, 1),
+            Some(false) => (&mut self.losses, 0),
+        };
+        *count += 1;
+        half_points
+    }
 }
 
 impl fmt::Display for Tally {
