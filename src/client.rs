@@ -7,7 +7,9 @@ pub(crate) mod tournament;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
-use noughts_client_cli::{Address, Identity, Pasted, SignIn, Source, Spot, Start, Ticket};
+use noughts_client_cli::{
+    Address, Identity, Pasted, Residence, SignIn, Source, Spot, Start, Ticket,
+};
 use noughts_rules::{Record, Variant};
 
 use self::args::{ClientArgs, LocalArgs, OpponentArgs, ServerArg, TermsArgs};
@@ -32,6 +34,10 @@ pub(crate) enum Client {
         terms: TermsArgs,
         #[command(flatten)]
         opponent: OpponentArgs,
+        /// Keep the engine playing for this many games, or 0 for ever: it takes challenges and rematches too
+        #[arg(long, value_name = "N", requires = "engine")]
+        #[arg(conflicts_with_all = ["private", "challenge", "days", "best_of"])]
+        games: Option<u32>,
         #[command(flatten)]
         connect: Connect,
     },
@@ -64,6 +70,9 @@ pub(crate) enum Client {
         /// Let this Gomocup engine make the moves
         #[arg(long, value_name = "COMMAND")]
         engine: Option<String>,
+        /// Keep the engine playing for this many games, or 0 for ever: it takes challenges and rematches too
+        #[arg(long, value_name = "N", requires = "engine")]
+        games: Option<u32>,
         #[command(flatten)]
         connect: Connect,
     },
@@ -184,6 +193,7 @@ impl Client {
         options.engine = engine;
         Ok(match task {
             Task::Run(start) => noughts_client_cli::run(options, server, start, None).await,
+            Task::Reside(residence) => noughts_client_cli::reside(options, server, residence).await,
             Task::ListGames => noughts_client_cli::list_games(options, server).await,
             Task::Manage(task) => noughts_client_cli::manage(options, server, task).await,
             Task::Save(source, path) => {
@@ -198,19 +208,19 @@ impl Client {
         let run = |connect, start| order(connect, Task::Run(start));
         Ok(match self {
             Client::Lobby(connect) => run(connect, Start::Lobby),
-            Client::Play { terms, opponent, connect } => Order {
-                engine: terms.engine.clone(),
-                ..run(connect, terms.start(&opponent, false))
-            },
+            Client::Play { terms, opponent, games, connect } => {
+                let task = Task::of(terms.start(&opponent, false), games, terms.variant.is_some());
+                Order { engine: terms.engine, ..order(connect, task) }
+            }
             Client::Games(connect) => order(connect, Task::ListGames),
             Client::Who { text, connect } => run(connect, Start::People(Some(text.join(" ")))),
-            Client::Join { pasted, engine, connect } => {
+            Client::Join { pasted, engine, games, connect } => {
                 let text = pasted.join(" ");
                 let (linked, start) = match SignIn::find(&text)? {
                     Some(link) => (Some(link.address.clone()), Start::SignIn(link)),
                     None => text.parse().map(|it: Pasted| (it.address, Start::Join(it.ticket)))?,
                 };
-                Order { linked, engine, ..run(connect, start) }
+                Order { linked, engine, ..order(connect, Task::of(start, games, false)) }
             }
             Client::Organise { plan, connect } => run(connect, Start::Organise(plan.plan()?)),
             Client::Watch { pasted, wall, connect } => {
@@ -290,6 +300,16 @@ pub(crate) enum Task {
     ListGames,
     Manage(Identity),
     Save(Source, PathBuf),
+    Reside(Residence),
+}
+
+impl Task {
+    fn of(start: Start, games: Option<u32>, is_variant_named: bool) -> Task {
+        let Some(games) = games else { return Task::Run(start) };
+        let mut residence = Residence::new(games, start);
+        residence.is_variant_named = is_variant_named;
+        Task::Reside(residence)
+    }
 }
 
 fn source(

@@ -64,7 +64,9 @@ fn run(cli: Cli) -> anyhow::Result<()> {
 
 /// Exits with 0, or 1 for a failure; clap exits with 2 for wrong usage.
 fn main() -> ExitCode {
-    let cli = Cli::from_arg_matches(&command().get_matches()).unwrap_or_else(|error| error.exit());
+    let implied = engine::is_started_as_brain().then(|| "engine".into());
+    let matches = command().get_matches_from(std::env::args_os().chain(implied));
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     match run(cli) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

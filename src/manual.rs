@@ -18,6 +18,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("play --private --server example.org", "a game for a friend, on that server"),
     ("play --days 3", "a slow game for a friend, who need not be online"),
     ("play --challenge Ada --best-of 3 --rated", "a match against someone you have played"),
+    ("play --engine ./pbrain-deep --variant gomoku --games 0", "leave your engine playing"),
     ("games --server example.org", "what waits for your move there"),
     ("who ada", "find someone to challenge"),
     ("identity link", "carry on from your phone"),

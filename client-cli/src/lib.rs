@@ -18,6 +18,7 @@ mod console;
 #[cfg(test)]
 mod conversations;
 mod driver;
+mod engine;
 mod error;
 mod means;
 mod model;
@@ -25,6 +26,7 @@ mod net;
 mod options;
 mod printable;
 mod profile;
+mod resident;
 mod views;
 pub mod visit;
 mod wire;
@@ -38,6 +40,7 @@ pub use net::Server;
 pub use options::{
     Address, Opponent, Options, Pasted, Plan, Play, SignIn, Source, Spot, Start, Ticket, Update,
 };
+pub use resident::{Residence, reside};
 
 use driver::{Driver, signals};
 use means::Means;

@@ -1,10 +1,14 @@
 //! Why a request was refused.
 
 use std::borrow::Cow;
+use std::time::Duration;
 
 use noughts_rules::IllegalMove;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+/// The wait that is advised where nothing says when the obstacle will pass.
+const USUAL_WAIT_MS: u64 = 2000;
 
 /// The kind of a refusal. Where several fit, the server gives the first in this order.
 #[derive(
@@ -49,11 +53,26 @@ pub enum ErrorCode {
 pub struct Refusal {
     pub code: ErrorCode,
     pub message: Cow<'static, str>,
+    /// With `rate_limited` and `unavailable`: how long to wait before trying again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retry_after_ms: Option<u64>,
 }
 
 impl Refusal {
     pub fn new(code: ErrorCode, message: impl Into<Cow<'static, str>>) -> Refusal {
-        Refusal { code, message: message.into() }
+        let will_pass = matches!(code, ErrorCode::RateLimited | ErrorCode::Unavailable);
+        Refusal {
+            code,
+            message: message.into(),
+            retry_after_ms: will_pass.then_some(USUAL_WAIT_MS),
+        }
+    }
+
+    /// Says how long the obstacle lasts. The time is rounded up, so that waiting for it is enough.
+    #[must_use]
+    pub fn retry_after(self, wait: Duration) -> Refusal {
+        let whole = u64::try_from(wait.as_millis()).unwrap_or(u64::MAX);
+        Refusal { retry_after_ms: Some(whole.saturating_add(1)), ..self }
     }
 }
 

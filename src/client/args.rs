@@ -75,7 +75,7 @@ impl ServerArg {
 pub(crate) struct TermsArgs {
     /// classic, misere, ultimate, gomoku, exact5, or ROWSxCOLSxK such as 4x5x4 [default: classic]
     #[arg(long)]
-    variant: Option<Variant>,
+    pub(super) variant: Option<Variant>,
     /// swap2, for gomoku and exact5: one player lays three stones, and the other picks a side
     #[arg(long)]
     opening: Option<Opening>,

@@ -11,7 +11,7 @@ use crate::client::{Client, Connect, Order, Task};
 
 const LONGEST: usize = 2048;
 /// The client could do nothing with these. They are still parsed, so that the refusal can name them.
-const NOT_OFFERED: [&str; 4] = ["server", "engine", "ca_cert", "save"];
+const NOT_OFFERED: [&str; 5] = ["server", "engine", "games", "ca_cert", "save"];
 
 /// Tic-tac-toe, ultimate and gomoku, over ssh. Add -t for the full screen with a command.
 #[derive(Parser)]
@@ -61,6 +61,7 @@ pub(super) fn read(line: &str, base_url: &str) -> anyhow::Result<(Errand, Client
         Task::Run(start) => Errand::Run(start),
         Task::ListGames => Errand::ListGames,
         Task::Manage(task) => Errand::Manage(task),
+        Task::Reside(_) => bail!("--games is not available over ssh."),
         Task::Save(..) => bail!("--save is not available over ssh. The web page saves a game."),
     };
     Ok((errand, connect.client))

@@ -17,7 +17,8 @@ async fn overdo(client: &mut Client, message: Value, burst: usize, count: usize,
     let number: usize = refusal["ref"].as_str().unwrap()["copy ".len()..].parse().unwrap();
     let sentence = refusal["message"].as_str().unwrap();
     assert!(number >= burst, "{refusal}");
-    assert!(sentence.starts_with(&format!("Too many {what}. Try again in ")), "{refusal}");
+    let seconds = refusal["retry_after_ms"].as_u64().unwrap().div_ceil(1000);
+    assert_eq!(sentence, format!("Too many {what}. Try again in {seconds} s."));
 }
 
 /// Repeats a request, whose first `burst` answers must have `status`, until it is limited.
@@ -28,7 +29,8 @@ async fn overask(burst: usize, status: u16, mut ask: impl AsyncFnMut() -> Respon
     let refusal =
         eventually("429", async || Some(ask().await).filter(|it| it.status != status)).await;
     assert_eq!(refusal.expect(429, "error")["code"], "rate_limited");
-    assert!(refusal.header("retry-after").parse::<u32>().unwrap() >= 1);
+    let wait = refusal.expect(429, "error")["retry_after_ms"].as_u64().unwrap();
+    assert_eq!(refusal.header("retry-after").parse(), Ok(wait.div_ceil(1000).max(1)));
 }
 
 async fn get(scene: &Scene, path: &str) -> Response {

@@ -24,3 +24,14 @@ fn each_command_is_answered_before_the_next_is_sent() {
     assert_eq!(ask("END"), None);
     assert!(engine.wait().unwrap().success());
 }
+
+#[test]
+fn under_a_brains_name_it_needs_no_arguments() {
+    let home = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let brain = home.path().join(format!("pbrain-noughts{}", std::env::consts::EXE_SUFFIX));
+    std::fs::hard_link(crate::support::BINARY, &brain).unwrap();
+    let mut command = crate::support::noughts_at(brain.to_str().unwrap(), home.path());
+    let mut engine = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    engine.stdin.take().unwrap().write_all(b"START 15\nBEGIN\nEND\n").unwrap();
+    assert_eq!(engine.wait_with_output().unwrap().stdout, b"OK\r\n7,7\r\n");
+}

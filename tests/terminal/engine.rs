@@ -3,12 +3,12 @@
 use crate::lines::{Computer, Lines};
 use crate::support::TestServer;
 
-fn seat(computer: &Computer, command: &str, engine: &str) -> Lines {
+pub(crate) fn seat(computer: &Computer, command: &str, engine: &str) -> Lines {
     let args = [computer.args(command), vec!["--engine", engine]].concat();
     Lines::start(computer.home.path(), &args)
 }
 
-fn own_engine(flags: &str) -> String {
+pub(crate) fn own_engine(flags: &str) -> String {
     format!("'{}' engine {flags}", env!("CARGO_BIN_EXE_noughts"))
 }
 
@@ -20,9 +20,8 @@ fn our_own_engine_plays_whole_games_against_the_bot() {
     classic.finish().shows(&["O: noughts (program) (you)", "A draw."]);
     for variant in ["ultimate", "4x6x4"] {
         let engine = own_engine(&format!("--level easy --variant {variant}"));
-        seat(&computer, &format!("play --bot easy --variant {variant}"), &engine)
-            .finish()
-            .shows(&["Score: "]);
+        let played = seat(&computer, &format!("play --bot easy --variant {variant}"), &engine);
+        assert_eq!(played.finish().shows(&["Score: "]).err, "");
     }
     for mark in ["x", "o"] {
         let command = format!("play --bot easy --variant exact5 --opening swap2 --mark {mark}");
@@ -95,5 +94,32 @@ fn a_broken_engine_ends_the_client_with_the_reason() {
         (answering("1,1"), "already taken"),
     ] {
         seat(&computer, "play --bot easy", &engine).finish().fails(reason);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_engine_may_suggest_its_moves_and_end_lines_with_cr_alone() {
+    let server = TestServer::start();
+    let (one, other) = (Computer::using(&server), Computer::using(&server));
+    let mut ada = one.start("play --private");
+    let script = r#"while read -r word rest; do case $word in START) printf "ok\r";;
+        TURN) printf "message hm\rsuggest ${rest%,*},2\r";; PLAY) printf "$rest\r";; esac; done"#;
+    let _engine = seat(
+        &other,
+        &format!("join {}", ada.expect("Invite code: ")),
+        &format!("sh -c '{script}'"),
+    );
+    ada.send("a1").expect("Last move: O a3.");
+    ada.send("b1").expect("Last move: O b3.");
+}
+
+#[test]
+fn an_engine_that_may_not_know_the_rules_is_seated_with_a_warning() {
+    let server = TestServer::with(&["--bot-think", "10ms"]);
+    for variant in ["ultimate", "misere", "6x7x4"] {
+        let command = format!("play --bot easy --variant {variant}");
+        let ended = seat(&Computer::using(&server), &command, &own_engine("--level easy")).finish();
+        assert!(ended.err.contains(&format!("Unless this one is made for {variant}")), "{ended:?}");
     }
 }

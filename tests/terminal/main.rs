@@ -21,6 +21,8 @@ mod naming;
 mod own_server;
 #[cfg(unix)]
 mod pty;
+mod python_bot;
+mod resident;
 mod spoken;
 mod stand_in;
 mod tournaments;

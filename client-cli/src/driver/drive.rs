@@ -8,12 +8,12 @@ use noughts_protocol::GameId;
 use tokio::sync::mpsc;
 use tokio::time::sleep_until;
 
-use super::engine::Engine;
 use super::happening::Happening;
 use super::judge::{Case, Judge};
 use super::opening::{self, Arrival, Opening, Reader};
 use super::{fetch, files};
 use crate::console::Console;
+use crate::engine::{Engine, Turn};
 use crate::means::{Machine, Means};
 use crate::model::{Action, Deed, Effect, Event, Model, Note, Prompt, Tone};
 use crate::net::{Connection, Http, Report, SignGuestIn};
@@ -129,10 +129,21 @@ impl Driver {
             Happening::Report(Report::Message(message)) => self.apply(Event::Message(message)),
             Happening::Report(Report::Down(why)) => self.apply(Event::Down(why)),
             Happening::Report(Report::Notice(text)) => self.note(Tone::News, text),
-            Happening::Report(Report::Failed(why)) | Happening::Thought(.., Err(why)) => {
-                self.outcome = Some(Err(why));
-            }
-            Happening::Thought(engine, position, Ok(deed)) => {
+            Happening::Report(Report::Failed(why)) => self.outcome = Some(Err(why)),
+            Happening::Thought(mut engine, position, deed) => {
+                let warning = engine.take_warning();
+                let deed = match (deed, warning) {
+                    (Ok(deed), None) => deed,
+                    (Ok(deed), Some(warning)) => {
+                        self.note(Tone::Refusal, warning);
+                        deed
+                    }
+                    (Err(why), warning) => {
+                        let why =
+                            warning.map_or(why.clone(), |it| Error::new(format!("{why} {it}")));
+                        return self.outcome = Some(Err(why));
+                    }
+                };
                 self.engine = Some(engine);
                 match self.model.table() {
                     Some(table)
@@ -311,7 +322,7 @@ impl Driver {
             }
         };
         self.spawn(async move {
-            let choice = engine.choose(&position, stage, clock).await;
+            let choice = engine.choose(&Turn { position: position.clone(), stage, clock }).await;
             Happening::Thought(engine, position, choice)
         });
     }

@@ -2,8 +2,8 @@
 
 use noughts_rules::Position;
 
-use super::engine::Engine;
 use super::opening::Arrival;
+use crate::engine::Engine;
 use crate::model::{Deed, Event};
 use crate::net::Report;
 use crate::{Error, Start};

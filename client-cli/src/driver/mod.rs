@@ -1,12 +1,11 @@
 //! The model joined to the world: the connection, timers, files, reviews and an engine.
 
 mod drive;
-mod engine;
 mod fetch;
 pub(crate) mod files;
 mod happening;
 mod judge;
-mod opening;
+pub(crate) mod opening;
 pub(crate) mod signals;
 
 pub(crate) use drive::Driver;

@@ -16,7 +16,7 @@ pub(super) enum Opening {
     Playing(Arrival, Start),
 }
 
-pub(super) struct Reader {
+pub(crate) struct Reader {
     pub http: Http,
     pub guests: Option<SignGuestIn>,
     /// What the user must know of how the server was reached.
@@ -27,8 +27,8 @@ pub(super) struct Reader {
 
 /// A server that has welcomed the player.
 pub(crate) struct Arrival {
-    pub(super) connection: Connection,
-    pub(super) reader: Reader,
+    pub connection: Connection,
+    pub reader: Reader,
 }
 
 pub(super) async fn open(means: &Means, server: Server, start: Start) -> Result<Opening, Error> {
@@ -96,7 +96,7 @@ async fn show(
     }))
 }
 
-pub(super) async fn arrive(means: &Means, server: Server, start: &Start) -> Result<Arrival, Error> {
+pub(crate) async fn arrive(means: &Means, server: Server, start: &Start) -> Result<Arrival, Error> {
     let (reached, me) = if let Start::SignIn(link) = start {
         let mut reached = server.meant(means)?.reach(means).await?;
         let adopted = adopt(means, &mut reached, Secret::Code(link.code.clone())).await?;

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use noughts_protocol::{ClientMessage, ErrorCode};
+use noughts_protocol::{ClientMessage, Refusal};
 use noughts_rules::{Cell, Mark};
 
 use super::board::Board;
@@ -10,8 +10,6 @@ use super::cue::Cues;
 use super::event::Tone;
 use crate::wire::Game;
 
-/// How long after `unavailable` or `rate_limited` a move is sent again.
-const RETRY_DELAY: Duration = Duration::from_secs(2);
 /// How long a move may go unconfirmed before the screen stops taking it for made.
 const LATE: Duration = Duration::from_secs(1);
 /// How long after one's own move the bot's reply appears.
@@ -110,9 +108,10 @@ impl Hand {
     }
 
     /// A move that the server could not take just now stays. Any other is taken back.
-    pub(super) fn refused(&mut self, code: ErrorCode, now: Instant) {
-        self.pending.take_if(|_| !matches!(code, ErrorCode::Unavailable | ErrorCode::RateLimited));
-        self.retry = self.pending.map(|_| now + RETRY_DELAY);
+    pub(super) fn refused(&mut self, refusal: &Refusal, now: Instant) {
+        self.retry =
+            self.pending.and(refusal.retry_after_ms).map(|ms| now + Duration::from_millis(ms));
+        self.pending.take_if(|_| self.retry.is_none());
         self.passage = Passage::Deferred;
     }
 
@@ -149,6 +148,8 @@ impl Hand {
 #[cfg(test)]
 #[test]
 fn a_move_outlasts_a_passing_refusal_and_no_other() {
+    use noughts_protocol::ErrorCode;
+
     use super::samples::{classic, read};
 
     let (game, now) = (read(classic(1, "", serde_json::json!({}))), Instant::now());
@@ -159,10 +160,10 @@ fn a_move_outlasts_a_passing_refusal_and_no_other() {
     ] {
         let mut hand = Hand::default();
         hand.play(Cell(4), &game, now, &mut Cues::default());
-        hand.refused(code, now);
+        hand.refused(&Refusal::new(code, "No."), now);
         assert_eq!(
             hand.pending().zip(hand.deadline()),
-            stays.then_some((Cell(4), now + RETRY_DELAY))
+            stays.then_some((Cell(4), now + Duration::from_secs(2)))
         );
         assert_eq!(hand.is_settled(), !stays);
     }

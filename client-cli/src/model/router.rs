@@ -331,7 +331,7 @@ impl Parts {
                 self.tournaments.refused(&request);
                 self.organising.refused(&request);
                 self.wall.take_if(|wall| wall.depends_on(&request));
-                self.stage.refused(&request, refusal.code, self.facts(), out);
+                self.stage.refused(&request, &refusal, self.facts(), out);
             }
             Cue::Wish(request) => self.wishes.make(request, out),
             Cue::CaughtUp(states) => {

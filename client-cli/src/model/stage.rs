@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use noughts_protocol::{ClientMessage, ErrorCode, GameId, Offer, PlayerId};
+use noughts_protocol::{ClientMessage, ErrorCode, GameId, Offer, PlayerId, Refusal};
 use noughts_rules::Cell;
 
 use super::agenda;
@@ -323,14 +323,14 @@ impl Stage {
     pub(super) fn refused(
         &mut self,
         request: &Request,
-        code: ErrorCode,
+        refusal: &Refusal,
         facts: Facts,
         out: &mut Cues,
     ) {
-        self.aside.each(out, |table, _| table.refused(request, code, facts.now));
+        self.aside.each(out, |table, _| table.refused(request, refusal, facts.now));
         match (request, &mut self.scene) {
             (Request::Plain(ClientMessage::Watch { game: None }), _)
-                if code == ErrorCode::NoSuchGame =>
+                if refusal.code == ErrorCode::NoSuchGame =>
             {
                 self.change(Scene::BetweenGames, facts, out);
             }
@@ -340,7 +340,7 @@ impl Stage {
                 self.clear();
             }
             (Request::Seek { .. }, Scene::Seeking(seek)) if seek.has_lapsed() => self.clear(),
-            (_, Scene::Table(table)) => table.refused(request, code, facts.now),
+            (_, Scene::Table(table)) => table.refused(request, refusal, facts.now),
             (_, Scene::Lobby | Scene::Seeking(_) | Scene::BetweenGames) => {}
         }
     }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use noughts_protocol::{ClientMessage, ErrorCode, GameId};
+use noughts_protocol::{ClientMessage, ErrorCode, GameId, Refusal};
 use noughts_rules::{Cell, Mark};
 
 use super::board::Board;
@@ -476,11 +476,11 @@ impl Table {
         receipts::of(request, self, facts).into_iter().for_each(|news| out.say(Tone::News, news));
     }
 
-    pub(super) fn refused(&mut self, request: &Request, code: ErrorCode, now: Instant) {
+    pub(super) fn refused(&mut self, request: &Request, refusal: &Refusal, now: Instant) {
         let next_move = (self.game.game, self.board.moves().len() as u64);
         match *request {
             Request::Plain(ClientMessage::Move { game, ply, .. }) if (game, ply) == next_move => {
-                self.hand.refused(code, now);
+                self.hand.refused(refusal, now);
                 if self.pending().is_none() {
                     self.feed.run_clocks();
                 }
@@ -488,7 +488,8 @@ impl Table {
             Request::Plain(ClientMessage::Offer { game, .. }) | Request::Propose { game, .. }
                 if game == self.game.game =>
             {
-                self.prospects.refused(code == ErrorCode::NotAllowed && self.game.is_over(), now);
+                self.prospects
+                    .refused(refusal.code == ErrorCode::NotAllowed && self.game.is_over(), now);
             }
             _ => {}
         }

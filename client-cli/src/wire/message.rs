@@ -17,6 +17,9 @@ use super::tournament::Tournament;
 use super::value::{List, Named, flag, label, name, read, text};
 
 const UNREADABLE: &str = "The server sent something that this version of Noughts cannot read.";
+/// Whatever a server advises, a request is neither repeated at once nor put off for good.
+const SHORTEST_WAIT_MS: u64 = 200;
+const LONGEST_WAIT_MS: u64 = 600_000;
 
 pub(crate) enum Message {
     Welcome(Welcome),
@@ -119,7 +122,11 @@ impl Message {
 pub(crate) fn refusal(value: &Value) -> Option<Refusal> {
     let code = Named::read(&value["code"])?;
     let sentence = text(&value["message"]).unwrap_or_else(|| format!("The server says {code}."));
-    Some(Refusal::new(code.known().unwrap_or(ErrorCode::Unknown), sentence))
+    let mut refusal = Refusal::new(code.known().unwrap_or(ErrorCode::Unknown), sentence);
+    let advised = |usual| read(&value["retry_after_ms"]).unwrap_or(usual);
+    refusal.retry_after_ms =
+        refusal.retry_after_ms.map(advised).map(|ms| ms.clamp(SHORTEST_WAIT_MS, LONGEST_WAIT_MS));
+    Some(refusal)
 }
 
 fn player(value: &Value) -> Option<Player> {

@@ -12,7 +12,6 @@ use noughts_protocol::{ErrorCode, Refusal, ServerMessage};
 pub(super) struct Failure {
     status: StatusCode,
     pub(super) refusal: Refusal,
-    retry_after_seconds: Option<u64>,
 }
 
 impl Failure {
@@ -29,8 +28,11 @@ impl Failure {
     pub(super) fn too_many(what: &str, wait: Duration) -> Failure {
         let seconds = wait.as_secs() + 1;
         let sentence = format!("Too many {what}. Try again in {seconds} s.");
-        let refusal = Refusal::new(ErrorCode::RateLimited, sentence);
-        Failure { retry_after_seconds: Some(seconds), ..refusal.into() }
+        Refusal::new(ErrorCode::RateLimited, sentence).retry_after(wait).into()
+    }
+
+    fn retry_after_seconds(&self) -> Option<u64> {
+        self.refusal.retry_after_ms.map(|ms| ms.div_ceil(1000))
     }
 
     pub(super) fn with_status(self, status: StatusCode) -> Failure {
@@ -40,8 +42,8 @@ impl Failure {
     /// The whole HTTP answer, for a connection that is turned away before hyper sees it.
     pub(super) fn into_raw_response(self) -> String {
         let status = self.status;
+        let retry = self.retry_after_seconds().map(|seconds| format!("retry-after: {seconds}\r\n"));
         let body = serde_json::to_string(&error_object(self.refusal)).unwrap_or_default();
-        let retry = self.retry_after_seconds.map(|seconds| format!("retry-after: {seconds}\r\n"));
         format!(
             "HTTP/1.1 {status}\r\nconnection: close\r\n{}content-type: application/json\r\n\
              content-length: {}\r\n\r\n{body}",
@@ -65,13 +67,13 @@ impl From<Refusal> for Failure {
             ErrorCode::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
             _ => StatusCode::BAD_REQUEST,
         };
-        Failure { status, refusal, retry_after_seconds: None }
+        Failure { status, refusal }
     }
 }
 
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
-        let retry = self.retry_after_seconds.map(|seconds| [(header::RETRY_AFTER, seconds)]);
+        let retry = self.retry_after_seconds().map(|seconds| [(header::RETRY_AFTER, seconds)]);
         let challenge = (self.status == StatusCode::UNAUTHORIZED)
             .then_some([(header::WWW_AUTHENTICATE, "Bearer")]);
         (self.status, retry, challenge, Json(error_object(self.refusal))).into_response()

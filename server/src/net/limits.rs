@@ -193,7 +193,8 @@ impl Limits {
 
     fn full(&self, name: &'static str) -> Failure {
         self.metrics.limited(name);
-        Refusal::new(ErrorCode::Unavailable, "The server is full. Try again in a minute.").into()
+        let sentence = "The server is full. Try again in a minute.";
+        Refusal::new(ErrorCode::Unavailable, sentence).retry_after(MINUTE).into()
     }
 
     fn crowded(&self, name: &'static str) -> Failure {

@@ -63,6 +63,7 @@ async fn whoever_aborts_a_quick_match_keeps_the_mark_and_after_the_third_waits()
             if abort == 3 {
                 let answer = dodger.request(json!({ "type": "seek" })).await;
                 assert_eq!(answer["code"], "rate_limited");
+                assert!((2001..=30_001).contains(&answer["retry_after_ms"].as_u64().unwrap()));
                 dodger.ok(json!({ "type": "create" })).await;
                 break;
             }

@@ -40,7 +40,7 @@ pub(super) fn seek(
         let seconds = wait.as_secs() + 1;
         let sentence =
             format!("You have aborted several quick matches. You can seek again in {seconds} s.");
-        return Err(Refusal::new(ErrorCode::RateLimited, sentence).into());
+        return Err(Refusal::new(ErrorCode::RateLimited, sentence).retry_after(wait).into());
     }
     let games = give_up_current_game(view, caller)?;
     // Their game against the bot lasts until the seek has found something.

@@ -11,6 +11,8 @@ import { state, tableOf } from "./state.js";
 /** @import { Game } from "../protocol.js" */
 
 const RETRY_MS = 2000;
+const SHORTEST_RETRY_MS = 200;
+const LONGEST_RETRY_MS = 600_000;
 
 /**
  * Shows the move at once, and sends it.
@@ -42,9 +44,17 @@ export async function sendPendingMove(id) {
   if (isPassing(reply.code)) {
     if (!passage.setback) announce(`Your move is not stored yet. ${reply.message}`);
     const again = () => table.pending === move && sendPendingMove(id);
-    change(passage, { setback: reply.message, retry: setTimeout(again, RETRY_MS) });
+    change(passage, { setback: reply.message, retry: setTimeout(again, waitFor(reply)) });
   } else {
     notify(reply.message);
     change(table, { pending: undefined });
   }
+}
+
+/**
+ * What the server advises, within reason. An older one advises nothing.
+ * @param {{ retry_after_ms?: number | null }} refusal
+ */
+function waitFor({ retry_after_ms: advised }) {
+  return Math.min(Math.max(Number(advised) || RETRY_MS, SHORTEST_RETRY_MS), LONGEST_RETRY_MS);
 }

@@ -1,0 +1,51 @@
+//! What a resident engine does of its own accord.
+
+use noughts_protocol::{BotChoice, ClientMessage};
+
+use crate::wire::Request;
+use crate::{Opponent, Play, Ticket};
+
+#[derive(Clone, Copy)]
+pub(super) enum Errand {
+    /// Whenever it is free.
+    Look(Play),
+    /// Once.
+    Join(Ticket),
+    Nothing,
+}
+
+impl Errand {
+    pub(super) fn request(self) -> Option<Request> {
+        match self {
+            Errand::Look(play) => Some(looking(play)),
+            Errand::Join(ticket) => joining(ticket),
+            Errand::Nothing => None,
+        }
+    }
+}
+
+/// A seek takes no bot, which would keep the engine busy for ever with games that do not count.
+fn looking(play: Play) -> Request {
+    let level = match play.opponent {
+        Opponent::Anyone => {
+            return Request::Seek { terms: play.terms(), bot: BotChoice::None, bot_after_ms: None };
+        }
+        Opponent::Bot(level) => Some(level),
+        Opponent::Listed | Opponent::Friend | Opponent::Player(_) => None,
+    };
+    let mut create =
+        ClientMessage::create(play.variant, play.clock, play.mark, false, level, play.starter);
+    if let ClientMessage::Create { rated, .. } = &mut create {
+        *rated = play.rated;
+    }
+    create.with_opening(play.opening).into()
+}
+
+fn joining(ticket: Ticket) -> Option<Request> {
+    Some(Request::from(match ticket {
+        Ticket::Invite(invite) => ClientMessage::Join { invite: Some(invite), game: None },
+        Ticket::Game(game) => ClientMessage::Join { invite: None, game: Some(game) },
+        Ticket::Tournament(tournament) => ClientMessage::Enter { tournament, bot: None },
+        Ticket::Wall(_) => return None,
+    }))
+}

@@ -1,0 +1,159 @@
+//! An engine that stays on a server and plays whoever comes, with nobody at the keyboard.
+
+mod desk;
+mod entries;
+mod errand;
+mod ledger;
+mod outbox;
+mod repertoire;
+mod table;
+#[cfg(test)]
+mod tests;
+mod worker;
+
+use std::future::pending;
+use std::time::Instant;
+
+use futures::future::BoxFuture;
+use noughts_rules::Variant;
+use tokio::time::sleep_until;
+
+use self::desk::Desk;
+use self::errand::Errand;
+use self::repertoire::Repertoire;
+use self::worker::{Finding, Worker};
+use crate::driver::{opening, signals};
+use crate::means::Means;
+use crate::net::Connection;
+use crate::{Error, Opponent, Options, Play, Server, Start, Ticket};
+
+/// What an engine stays for.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Residence {
+    /// How many games to play before leaving; 0 for ever.
+    pub games: u32,
+    /// The game to look for whenever it is free, or the game or tournament to join first.
+    pub start: Start,
+    /// The user has named the game's variant, and so vouches that the engine knows its rules.
+    pub is_variant_named: bool,
+}
+
+impl Residence {
+    pub fn new(games: u32, start: Start) -> Residence {
+        Residence { games, start, is_variant_named: false }
+    }
+}
+
+/// Keeps `options.engine` playing until it has had its games or a signal ends it, and prints a line for each event.
+pub async fn reside(options: Options, server: Server, residence: Residence) -> Result<(), Error> {
+    tokio::select! {
+        biased;
+        () = signals::asked_to_stop() => Ok(()),
+        result = arrive(options.into(), server, residence) => result,
+    }
+}
+
+async fn arrive(mut means: Means, server: Server, residence: Residence) -> Result<(), Error> {
+    let command = means.machine()?.engine().ok_or_else(|| Error::new("No engine is named."))?;
+    let (mut worker, name) = Worker::start(command)?;
+    means.name = means.name.or(name);
+    let declared = worker.declared().await?;
+    let (errand, own) = match residence.start {
+        Start::Play(play) if play.opponent != Opponent::Friend => {
+            let named = residence.is_variant_named.then_some(play.variant);
+            let variant = first_playable(&mut worker, play, named, declared).await?;
+            (Errand::Look(Play { variant, ..play }), declared.or(named))
+        }
+        Start::Join(ticket) if !matches!(ticket, Ticket::Wall(_)) => {
+            (Errand::Join(ticket), declared)
+        }
+        _ => {
+            return Err(Error::new(
+                "An engine that stays can join a game or a tournament, or look for games.",
+            ));
+        }
+    };
+    let mut arrival = opening::arrive(&means, server, &residence.start).await?;
+    arrival.reader.notice.iter().for_each(|notice| say(&means, notice));
+    let mut desk = Desk::new(errand, residence.games, Repertoire::new(own));
+    let outcome = stay(&means, &mut desk, &mut arrival.connection, worker).await;
+    arrival.connection.close().await;
+    outcome
+}
+
+/// With no variant named, it is the engine's own, or else classic, or else gomoku.
+async fn first_playable(
+    worker: &mut Worker,
+    play: Play,
+    named: Option<Variant>,
+    declared: Option<Variant>,
+) -> Result<Variant, Error> {
+    if let Some((named, declared)) =
+        named.zip(declared).filter(|&(named, _)| !Repertoire::new(declared).has_rules(named))
+    {
+        return Err(Error::new(format!(
+            "The engine says that it plays {declared}, and not {named}."
+        )));
+    }
+    let mut variant = named.or(declared);
+    if variant.is_none() && worker.try_board((Variant::CLASSIC, play.opening)).await.is_ok() {
+        variant = Some(Variant::CLASSIC);
+    }
+    let variant = variant.unwrap_or(Variant::GOMOKU);
+    let tried = worker.try_board((variant, play.opening)).await;
+    tried
+        .map(|()| variant)
+        .map_err(|why| Error::new(format!("The engine cannot play {variant}. {why}")))
+}
+
+async fn stay(
+    means: &Means,
+    desk: &mut Desk,
+    connection: &mut Connection,
+    worker: Worker,
+) -> Result<(), Error> {
+    let (mut idle, mut busy) = (Some(worker), None::<BoxFuture<(Worker, Finding)>>);
+    loop {
+        let now = Instant::now();
+        for (reference, request) in desk.requests(now) {
+            connection.send(reference, request);
+        }
+        desk.take_lines().iter().for_each(|line| say(means, line));
+        if let Some(outcome) = desk.outcome() {
+            if let Some(worker) = idle {
+                worker.end().await;
+            }
+            return outcome;
+        }
+        if let Some(task) = desk.task(now)
+            && let Some(mut worker) = idle.take()
+        {
+            busy = Some(Box::pin(async move {
+                let finding = worker.carry_out(task).await;
+                (worker, finding)
+            }));
+        }
+        let work = async {
+            match &mut busy {
+                Some(work) => work.await,
+                None => pending().await,
+            }
+        };
+        tokio::select! {
+            report = connection.next() => {
+                desk.hear(report.ok_or_else(|| Error::new("The connection has stopped."))?, Instant::now());
+            }
+            (worker, finding) = work => {
+                (idle, busy) = (Some(worker), None);
+                desk.take_in(finding, Instant::now());
+            }
+            () = sleep_until(desk.next_look(now).into()) => {}
+        }
+    }
+}
+
+fn say(means: &Means, line: &str) {
+    // A log that can no longer be written is no reason to leave a game.
+    let _ = means.console.print(&format!("{line}\n"));
+}

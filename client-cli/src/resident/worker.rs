@@ -1,0 +1,103 @@
+//! The engine at work, which is started again whenever it fails.
+
+use std::time::Duration;
+
+use noughts_protocol::{GameId, Name};
+use noughts_rules::{Position, Stage, Variant};
+use tokio::time::timeout;
+
+use super::repertoire::Board;
+use crate::Error;
+use crate::engine::{Engine, Turn};
+use crate::model::Deed;
+
+/// An engine is offered 1 s, so one that is silent for this long is stuck. Its start may take a minute.
+const PATIENCE: Duration = Duration::from_secs(15);
+
+pub(super) enum Task {
+    Play(GameId, Turn),
+    Try(Board),
+}
+
+pub(super) enum Finding {
+    Played(GameId, Turn, Result<Deed, Error>),
+    Tried(Board, Result<(), Error>),
+}
+
+pub(super) struct Worker {
+    command: String,
+    /// Absent after a failure, until it is next needed.
+    engine: Option<Engine>,
+}
+
+impl Worker {
+    /// Also gives the name that the engine plays under unless it is given another.
+    pub(super) fn start(command: &str) -> Result<(Worker, Option<Name>), Error> {
+        let engine = Engine::start(command)?;
+        let name = engine.name.clone();
+        Ok((Worker { command: command.into(), engine: Some(engine) }, name))
+    }
+
+    pub(super) async fn declared(&mut self) -> Result<Option<Variant>, Error> {
+        let mut engine = self.running()?;
+        // Whatever it says to this board, it is then up, and so answers promptly.
+        let _ = engine.set_up(Variant::GOMOKU).await;
+        Ok(self.engine.insert(engine).declared().await)
+    }
+
+    pub(super) async fn carry_out(&mut self, task: Task) -> Finding {
+        match task {
+            Task::Play(game, turn) => {
+                let deed = self.play(&turn).await;
+                Finding::Played(game, turn, deed)
+            }
+            Task::Try(board) => Finding::Tried(board, self.try_board(board).await),
+        }
+    }
+
+    /// A refusal counts only from a fresh engine, since one that has run may have died meanwhile.
+    pub(super) async fn try_board(&mut self, (variant, opening): Board) -> Result<(), Error> {
+        let turn =
+            Turn { position: Position::new(variant), stage: Some(Stage::Three), clock: None };
+        loop {
+            let is_fresh = self.engine.is_none();
+            let tried = match opening {
+                Some(_) => self.play(&turn).await.map(drop),
+                None => self.set_up(variant).await,
+            };
+            if tried.is_ok() || is_fresh {
+                return tried;
+            }
+        }
+    }
+
+    pub(super) async fn end(self) {
+        if let Some(engine) = self.engine {
+            engine.end().await;
+        }
+    }
+
+    /// Whoever takes it puts it back only if it did as it was asked.
+    fn running(&mut self) -> Result<Engine, Error> {
+        self.engine.take().map_or_else(|| Engine::start(&self.command), Ok)
+    }
+
+    async fn set_up(&mut self, variant: Variant) -> Result<(), Error> {
+        let mut engine = self.running()?;
+        engine.set_up(variant).await?;
+        self.engine = Some(engine);
+        Ok(())
+    }
+
+    async fn play(&mut self, turn: &Turn) -> Result<Deed, Error> {
+        if self.engine.is_none() {
+            self.set_up(turn.position.variant()).await?;
+        }
+        let mut engine = self.running()?;
+        let silent =
+            |_| Error::new(format!("The engine gave no answer in {} s.", PATIENCE.as_secs()));
+        let deed = timeout(PATIENCE, engine.choose(turn)).await.map_err(silent)??;
+        self.engine = Some(engine);
+        Ok(deed)
+    }
+}
