@@ -89,6 +89,10 @@ fn a_broken_engine_ends_the_client_with_the_reason() {
     for (engine, reason) in [
         ("./no-such-engine".to_owned(), "Cannot start the engine"),
         ("true".to_owned(), "ended before the game did"),
+        (
+            "sh -c 'echo at line 7 >&2; echo no network file >&2; exit 3'".to_owned(),
+            "(exit status: 3). It last said `no network file`.",
+        ),
         (answering("ERROR out of memory"), "refused: ERROR out of memory"),
         (answering("7,7"), "`7,7`, which is no cell"),
         (answering("1,1"), "already taken"),

@@ -162,3 +162,14 @@ fn what_cannot_work_is_refused_at_the_start() {
     }
     assert_eq!(computer.run("play --games 2", "").code, Some(2));
 }
+
+#[test]
+fn a_second_run_under_one_name_and_unusual_rules_are_pointed_out() {
+    let server = TestServer::start();
+    let (_first, id, computer) = reside(&server, "play --name Deep --games 0", &own_engine(""));
+    let mut second =
+        seat(&computer, "play --name Deep --variant misere --games 0", &own_engine(""));
+    second.expect("Unless this one is made for misere");
+    second.expect("Deep is running already, so this is another player");
+    assert_ne!(second.expect("/player/"), id);
+}

@@ -79,5 +79,9 @@ fn play(
             format!("{name} cannot be played; does the engine know these rules?")
         })?;
     }
-    Ok(game.outcome().and_then(|outcome| outcome.winner))
+    let winner = game.outcome().and_then(|outcome| outcome.winner);
+    let score = winner.map_or(0.5, |winner| f32::from(winner == mark));
+    players[0].end_game(1.0 - score);
+    players[1].end_game(score);
+    Ok(winner)
 }

@@ -5,8 +5,8 @@ use std::str::FromStr;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
-use noughts_bot::{Bot, Skill};
-use noughts_rules::{Cell, Position, Variant};
+use noughts_bot::{Adaptive, Bot, Skill};
+use noughts_rules::{Cell, Level, Position, Variant};
 use rand::{Rng, RngExt};
 
 use crate::engine::Engine;
@@ -29,6 +29,8 @@ enum Kind {
 
 pub(crate) struct Player {
     mind: Mind,
+    /// How strong it is, if it is the level `adaptive`.
+    adaptive: Adaptive,
     pub(crate) times: Times,
 }
 
@@ -54,7 +56,7 @@ impl Entrant {
             Kind::OpenSpiel { simulations } => Mind::OpenSpiel { simulations },
             Kind::Engine { ref command, turn } => Mind::Engine(Engine::start(command, turn)?),
         };
-        Ok(Player { mind, times: Times::default() })
+        Ok(Player { mind, adaptive: Adaptive::default(), times: Times::default() })
     }
 }
 
@@ -66,6 +68,10 @@ impl Player {
         }
     }
 
+    pub(crate) fn end_game(&mut self, opponents_score: f32) {
+        self.adaptive = self.adaptive.after(opponents_score);
+    }
+
     pub(crate) fn choose(
         &mut self,
         game: &Position,
@@ -75,8 +81,10 @@ impl Player {
         let (start, cpu_start) = (Instant::now(), thread_cpu_time());
         let (cell, time) = match &mut self.mind {
             Mind::Noughts { bot, skill, budget } => {
-                let cell =
-                    bot.choose(game, *skill, *budget, rng).context("the bot made no move")?;
+                let is_adaptive = *skill == Skill::Level(Level::Adaptive);
+                let skill =
+                    if is_adaptive { Skill::Strength(self.adaptive.strength) } else { *skill };
+                let cell = bot.choose(game, skill, *budget, rng).context("the bot made no move")?;
                 (cell, thread_cpu_time() - cpu_start)
             }
             Mind::OpenSpiel { simulations } => {

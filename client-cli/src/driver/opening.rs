@@ -129,7 +129,7 @@ async fn choose_player(means: &Means, reached: &mut Reached, start: &Start) -> R
         game.is_ok_and(|game| game.is_waiting() && game.mark_of(&player.into()).is_some())
     };
     let is_other_side = match start {
-        _ if means.has_engine() => return me.claim(),
+        _ if means.has_engine() => true,
         _ if means.name.is_some() => false,
         _ if reached.is_own => true,
         Start::Play(play) => play.opponent == Opponent::Anyone,
@@ -140,11 +140,16 @@ async fn choose_player(means: &Means, reached: &mut Reached, start: &Start) -> R
     if !is_other_side {
         return me.share();
     }
-    let notice = format!(
-        "{} is open in another window, so you are a second player here. To be the same one, add \
-         `--name {player}`.",
-        first.name
-    );
+    let name = first.name;
+    let notice = match means.has_engine() {
+        true => format!(
+            "{name} is running already, so this is another player, with a rating of its own."
+        ),
+        false => format!(
+            "{name} is open in another window, so you are a second player here. To be the same one, add \
+             `--name {player}`."
+        ),
+    };
     let earlier = reached.notice.take().map(|earlier| earlier + " ").unwrap_or_default();
     reached.notice = Some(earlier + &notice);
     me.claim()

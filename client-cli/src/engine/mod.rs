@@ -216,11 +216,15 @@ impl Engine {
     async fn check(&mut self, variant: Variant) {
         let is_new = !is_usual(variant) && self.checked.replace(variant) != Some(variant);
         if is_new && self.declared().await != Some(variant) {
-            self.warning = Some(format!(
-                "An engine is told only the board's size. Unless this one is made for {variant}, it plays five in a row."
-            ));
+            self.warning = Some(warning(variant));
         }
     }
+}
+
+pub(crate) fn warning(variant: Variant) -> String {
+    format!(
+        "An engine is told only the board's size. Unless this one is made for {variant}, it plays five in a row."
+    )
 }
 
 fn is_swap(reply: &str) -> bool {

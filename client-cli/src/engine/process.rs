@@ -1,11 +1,13 @@
 //! An engine's process, and the lines that pass to and from it.
 
+use std::io::ErrorKind;
 use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
 use tokio::io::{AsyncReadExt, AsyncWriteExt, BufReader};
-use tokio::process::{Child, ChildStdin, ChildStdout, Command};
+use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
+use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
 use crate::Error;
@@ -13,6 +15,8 @@ use crate::Error;
 const GOODBYE_TIME: Duration = Duration::from_millis(500);
 /// Only this much of a line is kept.
 const MAX_LINE: usize = 4096;
+/// Only so much of the end of its standard error is kept.
+const MAX_LAST_WORDS: usize = 300;
 
 pub(super) struct Process {
     /// The program's file name, without its ending.
@@ -22,6 +26,8 @@ pub(super) struct Process {
     output: BufReader<ChildStdout>,
     /// What has come of the next line.
     line: Vec<u8>,
+    /// Absent once they have been told.
+    last_words: Option<JoinHandle<String>>,
 }
 
 impl Process {
@@ -35,20 +41,36 @@ impl Process {
             .args(arguments)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .stderr(Stdio::null())
+            .stderr(Stdio::piped())
             .kill_on_drop(true)
             .spawn()
-            .map_err(|why| failed(&why))?;
+            .map_err(|why| match why.kind() {
+                ErrorKind::NotFound if Path::new(program).is_file() && !program.contains('/') => {
+                    failed(&format!("a program in this folder is written ./{program}"))
+                }
+                _ => failed(&why),
+            })?;
+        let last_words = child.stderr.take().map(|errors| tokio::spawn(last_line(errors)));
         let pipes = child.stdin.take().zip(child.stdout.take());
         let (input, output) = pipes.ok_or_else(|| failed(&"it has no pipes"))?;
         let name = Path::new(program).file_stem().unwrap_or_default().to_string_lossy().into();
-        Ok(Process { name, child, input, output: BufReader::new(output), line: Vec::new() })
+        Ok(Process {
+            name,
+            child,
+            input,
+            output: BufReader::new(output),
+            line: Vec::new(),
+            last_words,
+        })
     }
 
     /// The protocol's own programs are owed CR LF. A shell script would take the CR for part of a word.
     pub(super) async fn say(&mut self, line: &str) -> Result<(), Error> {
         let end = if self.name.to_lowercase().starts_with("pbrain-") { "\r\n" } else { "\n" };
-        self.input.write_all(format!("{line}{end}").as_bytes()).await.map_err(|_| ended())
+        match self.input.write_all(format!("{line}{end}").as_bytes()).await {
+            Ok(()) => Ok(()),
+            Err(_) => Err(self.ended().await),
+        }
     }
 
     /// Skips the engine's chatter until a line is `wanted` or a refusal. Safe to cancel.
@@ -70,11 +92,26 @@ impl Process {
         let _ = timeout(GOODBYE_TIME, self.child.wait()).await;
     }
 
+    /// Says that the engine has gone, with whatever tells why.
+    async fn ended(&mut self) -> Error {
+        let status = timeout(GOODBYE_TIME, self.child.wait()).await.ok().and_then(Result::ok);
+        let status = status.filter(|status| !status.success()).map(|status| format!(" ({status})"));
+        let words = async { timeout(GOODBYE_TIME, self.last_words.take()?).await.ok()?.ok() }.await;
+        let words = words
+            .filter(|words| !words.is_empty())
+            .map(|words| format!(" It last said `{words}`."));
+        Error::new(format!(
+            "The engine ended before the game did{}.{}",
+            status.unwrap_or_default(),
+            words.unwrap_or_default()
+        ))
+    }
+
     /// An engine may end a line with CR, LF or both.
     async fn next_line(&mut self) -> Result<String, Error> {
         loop {
             match self.output.read_u8().await {
-                Err(_) if self.line.is_empty() => return Err(ended()),
+                Err(_) if self.line.is_empty() => return Err(self.ended().await),
                 Ok(b'\r' | b'\n') | Err(_) => {
                     return Ok(String::from_utf8_lossy(&std::mem::take(&mut self.line))
                         .trim()
@@ -93,6 +130,12 @@ pub(super) fn after<'a>(line: &'a str, keyword: &str) -> Option<&'a str> {
     start.eq_ignore_ascii_case(keyword).then(|| rest.trim())
 }
 
-fn ended() -> Error {
-    Error::new("The engine ended before the game did.")
+/// Reads to the end, since an engine that cannot write would stall.
+async fn last_line(mut errors: ChildStderr) -> String {
+    let (mut tail, mut chunk) = (Vec::new(), [0; 4096]);
+    while let Ok(count @ 1..) = errors.read(&mut chunk).await {
+        tail.extend(&chunk[..count]);
+        tail.drain(..tail.len().saturating_sub(MAX_LAST_WORDS));
+    }
+    String::from_utf8_lossy(&tail).trim().lines().last().unwrap_or_default().into()
 }

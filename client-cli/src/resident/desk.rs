@@ -8,9 +8,10 @@ use super::entries::Entries;
 use super::errand::Errand;
 use super::ledger::{Ledger, opponent};
 use super::outbox::Outbox;
-use super::repertoire::{Ability, Repertoire};
+use super::repertoire::{Ability, Board, Repertoire};
 use super::table::{Invitation, Table};
-use super::worker::{Finding, Task};
+use crate::engine::Turn;
+use crate::model::Deed;
 use crate::net::Report;
 use crate::wire::{Account, Game, Message, Request};
 use crate::{Address, Error, words};
@@ -81,40 +82,46 @@ impl Desk {
         self.failure.clone().map(Err).or(is_done.then_some(Ok(())))
     }
 
-    /// The most urgent move. A board is tried only while no clock could suffer.
-    pub(super) fn task(&self, now: Instant) -> Option<Task> {
+    /// The most urgent move.
+    pub(super) fn turn(&self, now: Instant) -> Option<(GameId, Turn)> {
         let turns = self.tables.iter().filter_map(|table| Some((table, table.turn(now)?)));
-        let turn = turns.min_by_key(|(table, _)| table.urgency());
-        turn.map(|(table, turn)| Task::Play(table.game.game, turn)).or_else(|| {
-            let mut invitations = self.invitations(now).filter(|_| !self.is_on_the_clock(now));
-            invitations.find_map(|(.., ability)| match ability {
-                Ability::Untried(board) => Some(Task::Try(board)),
-                Ability::Able | Ability::Unable => None,
-            })
+        turns.min_by_key(|(table, _)| table.urgency()).map(|(table, turn)| (table.game.game, turn))
+    }
+
+    pub(super) fn played(
+        &mut self,
+        game: GameId,
+        turn: &Turn,
+        deed: Result<Deed, Error>,
+        now: Instant,
+    ) {
+        let Some(table) = self.tables.iter_mut().find(|table| table.game.game == game) else {
+            return;
+        };
+        table.take_in(turn, &deed, now);
+        match deed {
+            Ok(_) => self.given_up = 0,
+            Err(why) if table.is_given_up() => {
+                self.ledger.say(format!(
+                    "{why} It has failed three times at this move, so the game is given up."
+                ));
+                self.given_up += 1;
+            }
+            Err(why) => self.ledger.say(format!("{why} Starting it again.")),
+        }
+    }
+
+    /// A board that someone asks for, and that the engine has yet to be asked about.
+    pub(super) fn untried(&self, now: Instant) -> Option<Board> {
+        self.invitations(now).find_map(|(.., ability)| match ability {
+            Ability::Untried(board) => Some(board),
+            Ability::Able | Ability::Unable => None,
         })
     }
 
-    pub(super) fn take_in(&mut self, finding: Finding, now: Instant) {
-        match finding {
-            Finding::Tried(board, tried) => self.repertoire.note(board, tried.is_ok(), now),
-            Finding::Played(game, turn, deed) => {
-                let Some(table) = self.tables.iter_mut().find(|table| table.game.game == game)
-                else {
-                    return;
-                };
-                table.take_in(&turn, &deed, now);
-                match deed {
-                    Ok(_) => self.given_up = 0,
-                    Err(why) if table.is_given_up() => {
-                        self.ledger.say(format!(
-                            "{why} It has failed three times at this move, so the game is given up."
-                        ));
-                        self.given_up += 1;
-                    }
-                    Err(why) => self.ledger.say(format!("{why} Starting it again.")),
-                }
-            }
-        }
+    pub(super) fn tried(&mut self, board: Board, outcome: Result<(), Error>, now: Instant) {
+        self.repertoire.note(board, outcome.is_ok(), now);
+        outcome.unwrap_or_else(|why| self.ledger.say(why));
     }
 
     pub(super) fn hear(&mut self, report: Report, now: Instant) {
@@ -172,10 +179,7 @@ impl Desk {
             (self.tables, self.entries) = Default::default();
             let name = &account.player.name;
             self.ledger.say(format!("{name} is here, and takes challenges: {address}/player/{id}"));
-            if let Errand::Look(play) = self.errand {
-                self.ledger
-                    .say(format!("Between games it looks for {}.", words::terms(&play.terms())));
-            }
+            self.errand.description().into_iter().for_each(|line| self.ledger.say(line));
         }
         // A game that the welcome leaves out has ended meanwhile, and its result must be asked for.
         self.tables.retain(|table| table.game.is_playing());

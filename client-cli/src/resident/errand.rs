@@ -3,7 +3,7 @@
 use noughts_protocol::{BotChoice, ClientMessage};
 
 use crate::wire::Request;
-use crate::{Opponent, Play, Ticket};
+use crate::{Opponent, Play, Ticket, words};
 
 #[derive(Clone, Copy)]
 pub(super) enum Errand {
@@ -15,6 +15,20 @@ pub(super) enum Errand {
 }
 
 impl Errand {
+    pub(super) fn description(self) -> Option<String> {
+        let Errand::Look(play) = self else { return None };
+        let terms = words::terms(&play.terms());
+        Some(match play.opponent {
+            Opponent::Anyone => format!("Between games it seeks a quick match of {terms}."),
+            Opponent::Bot(level) => {
+                format!("Between games it plays {terms} against the {level} bot.")
+            }
+            Opponent::Listed | Opponent::Friend | Opponent::Player(_) => {
+                format!("Between games it lists an open game of {terms}.")
+            }
+        })
+    }
+
     pub(super) fn request(self) -> Option<Request> {
         match self {
             Errand::Look(play) => Some(looking(play)),

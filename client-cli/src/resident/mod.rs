@@ -14,6 +14,7 @@ mod worker;
 use std::future::pending;
 use std::time::Instant;
 
+use futures::FutureExt;
 use futures::future::BoxFuture;
 use noughts_rules::Variant;
 use tokio::time::sleep_until;
@@ -21,8 +22,9 @@ use tokio::time::sleep_until;
 use self::desk::Desk;
 use self::errand::Errand;
 use self::repertoire::Repertoire;
-use self::worker::{Finding, Worker};
+use self::worker::Worker;
 use crate::driver::{opening, signals};
+use crate::engine::{is_usual, warning};
 use crate::means::Means;
 use crate::net::Connection;
 use crate::{Error, Opponent, Options, Play, Server, Start, Ticket};
@@ -56,13 +58,17 @@ pub async fn reside(options: Options, server: Server, residence: Residence) -> R
 
 async fn arrive(mut means: Means, server: Server, residence: Residence) -> Result<(), Error> {
     let command = means.machine()?.engine().ok_or_else(|| Error::new("No engine is named."))?;
+    let command = &command.to_owned();
     let (mut worker, name) = Worker::start(command)?;
     means.name = means.name.or(name);
     let declared = worker.declared().await?;
     let (errand, own) = match residence.start {
         Start::Play(play) if play.opponent != Opponent::Friend => {
             let named = residence.is_variant_named.then_some(play.variant);
-            let variant = first_playable(&mut worker, play, named, declared).await?;
+            let variant = first_playable(command, play, named, declared).await?;
+            if !is_usual(variant) && declared.is_none() {
+                say(&means, &warning(variant));
+            }
             (Errand::Look(Play { variant, ..play }), declared.or(named))
         }
         Start::Join(ticket) if !matches!(ticket, Ticket::Wall(_)) => {
@@ -77,14 +83,14 @@ async fn arrive(mut means: Means, server: Server, residence: Residence) -> Resul
     let mut arrival = opening::arrive(&means, server, &residence.start).await?;
     arrival.reader.notice.iter().for_each(|notice| say(&means, notice));
     let mut desk = Desk::new(errand, residence.games, Repertoire::new(own));
-    let outcome = stay(&means, &mut desk, &mut arrival.connection, worker).await;
+    let outcome = stay(&means, &mut desk, &mut arrival.connection, worker, command).await;
     arrival.connection.close().await;
     outcome
 }
 
 /// With no variant named, it is the engine's own, or else classic, or else gomoku.
 async fn first_playable(
-    worker: &mut Worker,
+    command: &str,
     play: Play,
     named: Option<Variant>,
     declared: Option<Variant>,
@@ -97,14 +103,13 @@ async fn first_playable(
         )));
     }
     let mut variant = named.or(declared);
-    if variant.is_none() && worker.try_board((Variant::CLASSIC, play.opening)).await.is_ok() {
+    if variant.is_none()
+        && Worker::try_board(command, (Variant::CLASSIC, play.opening)).await.is_ok()
+    {
         variant = Some(Variant::CLASSIC);
     }
     let variant = variant.unwrap_or(Variant::GOMOKU);
-    let tried = worker.try_board((variant, play.opening)).await;
-    tried
-        .map(|()| variant)
-        .map_err(|why| Error::new(format!("The engine cannot play {variant}. {why}")))
+    Worker::try_board(command, (variant, play.opening)).await.map(|()| variant)
 }
 
 async fn stay(
@@ -112,8 +117,9 @@ async fn stay(
     desk: &mut Desk,
     connection: &mut Connection,
     worker: Worker,
+    command: &str,
 ) -> Result<(), Error> {
-    let (mut idle, mut busy) = (Some(worker), None::<BoxFuture<(Worker, Finding)>>);
+    let (mut idle, mut thought, mut trial) = (Some(worker), None, None);
     loop {
         let now = Instant::now();
         for (reference, request) in desk.requests(now) {
@@ -126,31 +132,34 @@ async fn stay(
             }
             return outcome;
         }
-        if let Some(task) = desk.task(now)
+        if let Some((game, turn)) = desk.turn(now)
             && let Some(mut worker) = idle.take()
         {
-            busy = Some(Box::pin(async move {
-                let finding = worker.carry_out(task).await;
-                (worker, finding)
-            }));
+            thought = Some(async move { (worker.play(&turn).await, game, turn, worker) }.boxed());
         }
-        let work = async {
-            match &mut busy {
-                Some(work) => work.await,
-                None => pending().await,
-            }
-        };
+        if let Some(board) = desk.untried(now).filter(|_| trial.is_none()) {
+            trial = Some(async move { (board, Worker::try_board(command, board).await) }.boxed());
+        }
         tokio::select! {
             report = connection.next() => {
                 desk.hear(report.ok_or_else(|| Error::new("The connection has stopped."))?, Instant::now());
             }
-            (worker, finding) = work => {
-                (idle, busy) = (Some(worker), None);
-                desk.take_in(finding, Instant::now());
+            (deed, game, turn, worker) = finished(&mut thought) => {
+                idle = Some(worker);
+                desk.played(game, &turn, deed, Instant::now());
             }
+            (board, outcome) = finished(&mut trial) => desk.tried(board, outcome, Instant::now()),
             () = sleep_until(desk.next_look(now).into()) => {}
         }
     }
+}
+
+/// Waits for the work, if there is any, and then clears its place. Safe to cancel.
+async fn finished<T>(work: &mut Option<BoxFuture<'_, T>>) -> T {
+    let Some(future) = work else { return pending().await };
+    let result = future.await;
+    *work = None;
+    result
 }
 
 fn say(means: &Means, line: &str) {

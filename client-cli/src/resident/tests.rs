@@ -9,7 +9,6 @@ use serde_json::{Value, json};
 use super::desk::Desk;
 use super::errand::Errand;
 use super::repertoire::Repertoire;
-use super::worker::{Finding, Task};
 use crate::model::Deed;
 use crate::net::Report;
 use crate::wire::Message;
@@ -123,13 +122,13 @@ fn a_second_game_with_a_clock_waits_for_the_first_and_one_without_does_not() {
 fn a_move_that_is_put_off_is_sent_again_when_the_server_says() {
     let mut scene = Scene::new(Errand::Nothing, 0);
     scene.state(1, json!({ "moves": [4], "turn": "o" }));
-    let Some(Task::Play(game, turn)) = scene.desk.task(scene.now) else { panic!() };
-    scene.desk.take_in(Finding::Played(game, turn, Ok(Deed::Move(Cell(0)))), scene.now);
+    let (game, turn) = scene.desk.turn(scene.now).unwrap();
+    scene.desk.played(game, &turn, Ok(Deed::Move(Cell(0))), scene.now);
     assert_eq!(scene.sent_after(0), ["move"]);
     scene.hear(json!({ "type": "error", "code": "rate_limited", "retry_after_ms": 7000, "ref": scene.last_reference }));
     assert_eq!(scene.sent_after(6), NOTHING);
     assert_eq!(scene.sent_after(1), ["move"]);
-    assert!(scene.desk.task(scene.now).is_none());
+    assert!(scene.desk.turn(scene.now).is_none());
 }
 
 #[test]
@@ -162,11 +161,25 @@ fn an_engine_that_fails_in_three_games_running_ends_its_stay() {
         assert_eq!(scene.desk.outcome(), None);
         scene.state(number, json!({ "moves": [4], "turn": "o" }));
         while scene.sent_after(5) != ["resign"] {
-            let Some(Task::Play(game, turn)) = scene.desk.task(scene.now) else { panic!() };
-            scene.desk.take_in(Finding::Played(game, turn, Err(Error::new("Dead."))), scene.now);
+            let (game, turn) = scene.desk.turn(scene.now).unwrap();
+            scene.desk.played(game, &turn, Err(Error::new("Dead.")), scene.now);
         }
         scene.confirm();
         scene.end(number);
     }
     assert!(scene.desk.outcome().unwrap().is_err());
+}
+
+#[test]
+fn a_new_board_is_tried_and_declined_while_a_clock_runs() {
+    let mut scene = Scene::new(Errand::Nothing, 0);
+    scene.state(1, json!({ "clock": clock() }));
+    let challenged = json!({ "id": ME, "name": "Deep" });
+    scene.state(
+        2,
+        json!({ "status": "waiting", "variant": "exact5", "o": null, "for": challenged }),
+    );
+    let board = scene.desk.untried(scene.now).unwrap();
+    scene.desk.tried(board, Err(Error::new("No.")), scene.now);
+    assert_eq!(scene.sent_after(0), ["turn_down"]);
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use noughts_protocol::{GameId, Name};
+use noughts_protocol::Name;
 use noughts_rules::{Position, Stage, Variant};
 use tokio::time::timeout;
 
@@ -13,16 +13,6 @@ use crate::model::Deed;
 
 /// An engine is offered 1 s, so one that is silent for this long is stuck. Its start may take a minute.
 const PATIENCE: Duration = Duration::from_secs(15);
-
-pub(super) enum Task {
-    Play(GameId, Turn),
-    Try(Board),
-}
-
-pub(super) enum Finding {
-    Played(GameId, Turn, Result<Deed, Error>),
-    Tried(Board, Result<(), Error>),
-}
 
 pub(super) struct Worker {
     command: String,
@@ -45,30 +35,18 @@ impl Worker {
         Ok(self.engine.insert(engine).declared().await)
     }
 
-    pub(super) async fn carry_out(&mut self, task: Task) -> Finding {
-        match task {
-            Task::Play(game, turn) => {
-                let deed = self.play(&turn).await;
-                Finding::Played(game, turn, deed)
-            }
-            Task::Try(board) => Finding::Tried(board, self.try_board(board).await),
-        }
-    }
-
-    /// A refusal counts only from a fresh engine, since one that has run may have died meanwhile.
-    pub(super) async fn try_board(&mut self, (variant, opening): Board) -> Result<(), Error> {
+    /// Asks a process of its own, so that neither a hang nor the new board disturbs a game in play.
+    pub(super) async fn try_board(command: &str, (variant, opening): Board) -> Result<(), Error> {
+        let mut worker = Worker { command: command.into(), engine: None };
         let turn =
             Turn { position: Position::new(variant), stage: Some(Stage::Three), clock: None };
-        loop {
-            let is_fresh = self.engine.is_none();
-            let tried = match opening {
-                Some(_) => self.play(&turn).await.map(drop),
-                None => self.set_up(variant).await,
-            };
-            if tried.is_ok() || is_fresh {
-                return tried;
-            }
-        }
+        let tried = match opening {
+            Some(_) => worker.play(&turn).await.map(drop),
+            None => worker.set_up(variant).await,
+        };
+        worker.end().await;
+        let asked = if opening.is_some() { " with SWAP2BOARD" } else { "" };
+        tried.map_err(|why| Error::new(format!("The engine cannot play {variant}{asked}. {why}")))
     }
 
     pub(super) async fn end(self) {
@@ -89,7 +67,7 @@ impl Worker {
         Ok(())
     }
 
-    async fn play(&mut self, turn: &Turn) -> Result<Deed, Error> {
+    pub(super) async fn play(&mut self, turn: &Turn) -> Result<Deed, Error> {
         if self.engine.is_none() {
             self.set_up(turn.position.variant()).await?;
         }
