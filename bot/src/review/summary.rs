@@ -25,11 +25,13 @@ pub(super) fn turning_point(
         .clone()
         .max_by_key(|&ply| (mattered(ply), findings[ply].exact && lost_it(ply), ply))?;
     if lost_it(clearest) {
-        // One threat that both sides overlook turn after turn was let in by the first of those moves.
+        // One threat that both sides overlook turn after turn was let in by the first of those moves,
+        // unless a later one threw a win away.
         let overlooks_the_same = |ply: &usize| {
             moves[*ply].errs()
                 && lost_it(*ply)
                 && !findings[*ply].exact
+                && !is_won(findings[ply + 2].value)
                 && findings[ply + 1].strongest == findings[clearest + 1].strongest
         };
         let earlier = (0..=clearest).rev().step_by(2).skip(1);

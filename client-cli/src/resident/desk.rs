@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use noughts_protocol::{Attendance, ClientMessage, GameId, PlayerId, Refusal};
+use noughts_protocol::{ClientMessage, GameId, PlayerId, Refusal};
 
 use super::entries::Entries;
 use super::errand::Errand;
@@ -10,6 +10,7 @@ use super::ledger::{Ledger, opponent};
 use super::outbox::Outbox;
 use super::repertoire::{Ability, Board, Repertoire};
 use super::table::{Invitation, Table};
+use super::tables::{News, Tables};
 use crate::engine::Turn;
 use crate::model::Deed;
 use crate::net::Report;
@@ -32,10 +33,7 @@ pub(super) struct Desk {
     /// Absent until the first welcome.
     me: Option<(PlayerId, Address)>,
     is_up: bool,
-    /// The games whose states are due, each with whether it must be asked for.
-    awaited: Vec<(GameId, bool)>,
-    /// The oldest first.
-    tables: Vec<Table>,
+    tables: Tables,
     is_seeking: bool,
     given_up: u32,
     failure: Option<Error>,
@@ -52,8 +50,7 @@ impl Desk {
             quota,
             me: None,
             is_up: false,
-            awaited: Vec::new(),
-            tables: Vec::new(),
+            tables: Tables::default(),
             is_seeking: false,
             given_up: 0,
             failure: None,
@@ -74,11 +71,9 @@ impl Desk {
 
     /// Present once the stay is over. A slow game is left for the next.
     pub(super) fn outcome(&self) -> Option<Result<(), Error>> {
-        let has_live = self.playing().any(|table| !table.game.is_slow());
-        let is_done = self.has_had_enough()
-            && !has_live
-            && self.awaited.is_empty()
-            && self.entries.is_empty();
+        let is_free =
+            self.tables.live() == 0 && self.tables.are_all_known() && self.entries.is_empty();
+        let is_done = is_free && self.has_had_enough();
         self.failure.clone().map(Err).or(is_done.then_some(Ok(())))
     }
 
@@ -95,7 +90,7 @@ impl Desk {
         deed: Result<Deed, Error>,
         now: Instant,
     ) {
-        let Some(table) = self.tables.iter_mut().find(|table| table.game.game == game) else {
+        let Some(table) = self.tables.get_mut(game) else {
             return;
         };
         table.take_in(turn, &deed, now);
@@ -139,20 +134,17 @@ impl Desk {
 
     /// What to send now.
     pub(super) fn requests(&mut self, now: Instant) -> Vec<(i64, Request)> {
-        self.tables.retain(|table| !table.is_closed(now));
+        self.tables.forget_closed(now);
         let Some(&(me, _)) = self.me.as_ref().filter(|_| self.is_up) else { return Vec::new() };
-        let missed = self.awaited.iter().filter(|(_, must_ask)| *must_ask);
-        let mut wanted = Vec::from_iter(
-            missed.map(|&(game, _)| ClientMessage::Watch { game: Some(game) }.into()),
-        );
-        let is_crowded = self.live() >= MOST_LIVE || self.games_left() == 0;
+        let mut wanted = Vec::from_iter(self.tables.inquiries());
+        let is_crowded = self.tables.live() >= MOST_LIVE || self.games_left() == 0;
         wanted.extend(self.tables.iter().flat_map(|table| table.requests(is_crowded, now)));
         wanted.extend(self.entries.requests(me, !self.has_had_enough()));
         let is_unwanted = |ability| ability == Ability::Unable || self.has_had_enough();
         let unwanted = self.invitations(now).filter(|&(.., ability)| is_unwanted(ability));
         wanted.extend(unwanted.map(|(_, invitation, _)| invitation.decline));
         // One new game at a time, so that what it takes up is known before the next.
-        if self.awaited.is_empty() && !self.outbox.unanswered().any(is_admission) {
+        if self.tables.are_all_known() && !self.outbox.unanswered().any(is_admission) {
             wanted.extend(self.admission(now));
         }
         let due = self.outbox.due(wanted, now);
@@ -181,18 +173,7 @@ impl Desk {
             self.ledger.say(format!("{name} is here, and takes challenges: {address}/player/{id}"));
             self.errand.description().into_iter().for_each(|line| self.ledger.say(line));
         }
-        // A game that the welcome leaves out has ended meanwhile, and its result must be asked for.
-        self.tables.retain(|table| table.game.is_playing());
-        let ended = self
-            .playing()
-            .map(|table| table.game.game)
-            .filter(|game| !account.games.contains(game));
-        self.awaited = account
-            .games
-            .iter()
-            .map(|&game| (game, false))
-            .chain(ended.map(|game| (game, true)))
-            .collect();
+        self.tables.welcomed(&account.games);
         (self.me, self.is_up, self.is_seeking) = (Some((id, address)), true, false);
         self.entries.welcomed(&account.tournaments);
         self.outbox.clear();
@@ -203,15 +184,9 @@ impl Desk {
         match message {
             Message::Game(game) => self.see(*game, now),
             Message::Seeking { .. } => self.is_seeking = true,
-            Message::Cancelled { game: Some(game), .. } => self.forget(game),
+            Message::Cancelled { game: Some(game), .. } => self.tables.forget(game),
             Message::Cancelled { game: None, .. } => self.is_seeking = false,
-            Message::Presence(presence) => {
-                for table in self.tables.iter_mut().filter(|table| table.game.game == presence.game)
-                {
-                    let other = table.mine().and_then(|mine| presence.seats[mine.other()].as_ref());
-                    table.note_leaving(other.is_some_and(|seat| seat.is(Attendance::Gone)));
-                }
-            }
+            Message::Presence(presence) => self.tables.hear(&presence),
             Message::Tournament(tournament) => {
                 self.repertoire.vouch_for(tournament.listed.terms.variant.known());
                 self.entries
@@ -243,44 +218,23 @@ impl Desk {
 
     fn see(&mut self, game: Game, now: Instant) {
         let Some((me, server)) = &self.me else { return };
-        let (me, id) = (*me, game.game);
-        let is_first = self.awaited.extract_if(.., |(awaited, _)| *awaited == id).count() > 0;
-        if game.mark_of(&me.into()).is_none() && !game.challenges(me) {
-            return;
-        }
-        let known = self.tables.iter().position(|table| table.game.game == id);
-        let before = known.map(|index| &self.tables[index].game);
-        // A server that was restored from a backup uses a lower `seq` again.
-        if !is_first && before.is_some_and(|before| before.seq > game.seq) {
-            return;
-        }
-        let (was_playing, had_next) =
-            (before.is_some_and(Game::is_playing), before.is_some_and(|it| it.next.is_some()));
-        if game.is_playing() && !was_playing {
-            self.ledger.began(&game, me, server);
-            self.is_seeking &= !game.quick;
-            if matches!(self.errand, Errand::Join(_)) {
-                self.repertoire.vouch_for(game.board.variant.known());
+        match self.tables.see(game, *me, now) {
+            Some(News::Began(game)) => {
+                self.ledger.began(game, *me, server);
+                self.is_seeking &= !game.quick;
+                if matches!(self.errand, Errand::Join(_)) {
+                    self.repertoire.vouch_for(game.board.variant.known());
+                }
             }
-        } else if game.is_over() && was_playing {
-            self.ledger.ended(&game, me);
-            if self.given_up >= MOST_GIVEN_UP {
-                self.failure = Some(Error::new("The engine has failed in three games running."));
+            Some(News::Ended(game)) => {
+                self.ledger.ended(game, *me);
+                if self.given_up >= MOST_GIVEN_UP {
+                    self.failure =
+                        Some(Error::new("The engine has failed in three games running."));
+                }
             }
+            None => {}
         }
-        let is_unseen = |next: &GameId| self.tables.iter().all(|table| table.game.game != *next);
-        self.awaited.extend(
-            game.next.filter(|next| !had_next && is_unseen(next)).map(|next| (next, is_first)),
-        );
-        match known {
-            Some(index) => self.tables[index].update(game, now),
-            None => self.tables.push(Table::new(game, me, now)),
-        }
-    }
-
-    fn forget(&mut self, game: GameId) {
-        self.tables.retain(|table| table.game.game != game);
-        self.awaited.retain(|&(awaited, _)| awaited != game);
     }
 
     fn granted(&mut self, request: &Request) {
@@ -292,15 +246,18 @@ impl Desk {
 
     /// The refusal is one that waiting will not mend.
     fn refused(&mut self, request: &Request, refusal: Refusal) {
+        let is_errand = self.errand.request().as_ref() == Some(request);
         match *request {
-            _ if self.errand.request().as_ref() == Some(request)
-                && self.ledger.played() == 0
-                && self.live() == 0 =>
-            {
+            _ if is_errand && self.ledger.played() == 0 && self.tables.live() == 0 => {
                 self.failure = Some(Error::new(refusal));
             }
+            // The games that it has come back to are worth staying for.
+            _ if is_errand && matches!(self.errand, Errand::Join(_)) => {
+                self.errand = Errand::Nothing;
+                self.ledger.say(refusal);
+            }
             Request::Plain(ClientMessage::Cancel) => self.is_seeking = false,
-            Request::Plain(ClientMessage::Watch { game: Some(game) }) => self.forget(game),
+            Request::Plain(ClientMessage::Watch { game: Some(game) }) => self.tables.forget(game),
             Request::Plain(
                 ClientMessage::Follow { tournament, .. }
                 | ClientMessage::Withdraw { tournament, .. },
@@ -311,7 +268,7 @@ impl Desk {
             Request::Accept { game, .. }
             | Request::Propose { game, .. }
             | Request::Plain(ClientMessage::Join { game: Some(game), .. }) => {
-                self.tables.retain(|table| table.game.game != game || table.game.is_playing());
+                self.tables.forget_invitation(game);
                 self.ledger.say(refusal);
             }
             _ if is_admission(request) => self.ledger.say(refusal),
@@ -327,8 +284,8 @@ impl Desk {
         }
         let has_room = |is_slow: bool, is_timed: bool| match is_slow {
             _ if self.games_left() == 0 => false,
-            true => self.playing().count() - self.live() < MOST_SLOW,
-            false => self.live() < MOST_LIVE && !(is_timed && self.is_on_the_clock(now)),
+            true => self.tables.playing().count() - self.tables.live() < MOST_SLOW,
+            false => self.tables.live() < MOST_LIVE && !(is_timed && self.is_on_the_clock(now)),
         };
         let fits = |it: &Invitation, ability| {
             ability == Ability::Able && has_room(it.is_slow, it.terms.clock.is_some())
@@ -361,14 +318,6 @@ impl Desk {
         })
     }
 
-    fn playing(&self) -> impl Iterator<Item = &Table> {
-        self.tables.iter().filter(|table| table.game.is_playing())
-    }
-
-    fn live(&self) -> usize {
-        self.playing().filter(|table| !table.game.is_slow()).count()
-    }
-
     fn is_on_the_clock(&self, now: Instant) -> bool {
         let is_timed = |table: &Table| table.game.clock.is_some() && table.is_lively(now);
         self.entries.is_under_way() || self.tables.iter().any(is_timed)
@@ -376,7 +325,7 @@ impl Desk {
 
     /// How many more may begin. A slow game may outlast the stay, so it counts only once it is over.
     fn games_left(&self) -> usize {
-        let begun = self.ledger.played() as usize + self.live();
+        let begun = self.ledger.played() as usize + self.tables.live();
         if self.quota == 0 { usize::MAX } else { (self.quota as usize).saturating_sub(begun) }
     }
 

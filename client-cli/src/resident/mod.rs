@@ -7,6 +7,7 @@ mod ledger;
 mod outbox;
 mod repertoire;
 mod table;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod worker;
