@@ -8,8 +8,6 @@ use std::time::{Duration, Instant};
 pub(crate) type TimeSource = fn() -> Duration;
 
 const STEPS_BETWEEN_CLOCK_READS: u32 = 64;
-/// About what a step takes, so that work too can be given as a time.
-const STEP: Duration = Duration::from_micros(1);
 
 pub(crate) fn wall_clock() -> Duration {
     static FIRST_READ: LazyLock<Instant> = LazyLock::new(Instant::now);
@@ -22,15 +20,21 @@ pub(crate) struct Meter {
     clock: TimeSource,
     /// If present, time is only what these steps stand for, so a search ends at the same step on any machine.
     steps: Option<Arc<AtomicU32>>,
+    /// About what a step takes, so that work too can be given as a time.
+    step: Duration,
 }
 
 impl Meter {
     pub(crate) fn of_time(clock: TimeSource) -> Meter {
-        Meter { clock, steps: None }
+        Meter { clock, steps: None, step: Duration::ZERO }
     }
 
     pub(crate) fn of_work(clock: TimeSource) -> Meter {
-        Meter { clock, steps: Some(Arc::default()) }
+        Meter { clock, steps: Some(Arc::default()), step: Duration::from_micros(1) }
+    }
+
+    pub(crate) fn with_steps_of(self, step: Duration) -> Meter {
+        Meter { step, ..self }
     }
 
     pub(crate) fn now(&self) -> Duration {
@@ -48,7 +52,7 @@ impl Meter {
         let time = (self.clock)();
         let work =
             |steps: &Arc<AtomicU32>| steps.fetch_add(more, Ordering::Relaxed).saturating_add(more);
-        self.steps.as_ref().map_or(time, |steps| STEP * work(steps))
+        self.steps.as_ref().map_or(time, |steps| self.step * work(steps))
     }
 }
 

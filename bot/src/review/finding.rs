@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use noughts_rules::{Cell, Position};
+use noughts_rules::{Cell, Position, Variant};
 
 use crate::Bot;
 use crate::deadline::Meter;
@@ -11,6 +11,8 @@ use crate::rows::Reach;
 use crate::solver::{Marks, Score, Solver};
 use crate::stones::Stones;
 
+/// A step on a wide board changes many lines and asks a network, so it takes longer than the others.
+const WIDE_STEP: Duration = Duration::from_micros(3);
 /// Guesses that differ by less are equal but for their noise.
 const NOTICEABLE: f32 = 0.04;
 /// A move that comes out so much worse under attack may not be the best after all.
@@ -50,7 +52,11 @@ pub(super) struct Examiner<'a> {
 
 impl<'a> Examiner<'a> {
     pub(super) fn new(bot: &'a mut Bot, game: &Position) -> Examiner<'a> {
-        Examiner { solver: Solver::new(game.variant()), meter: bot.work_meter(), bot }
+        let (solver, mut meter) = (Solver::new(game.variant()), bot.work_meter());
+        if solver.is_none() && game.variant() != Variant::ULTIMATE {
+            meter = meter.with_steps_of(WIDE_STEP);
+        }
+        Examiner { solver, meter, bot }
     }
 
     pub(super) fn spent(&self) -> Duration {
