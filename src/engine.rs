@@ -17,7 +17,7 @@ pub(crate) struct EngineArgs {
     /// easy, medium, hard or master
     #[arg(long, default_value_t = Level::Master)]
     level: Level,
-    /// The longest search for one move [default: what the manager allows, else 100ms]
+    /// The longest search for one move; unless it is given, a manager may allow more [default: 100ms]
     #[arg(long, env = "NOUGHTS_BOT_THINK", value_name = "TIME")]
     #[arg(value_parser = crate::serve::parse_time)]
     bot_think: Option<humantime::Duration>,
