@@ -130,20 +130,14 @@ impl Driver {
             Happening::Report(Report::Down(why)) => self.apply(Event::Down(why)),
             Happening::Report(Report::Notice(text)) => self.note(Tone::News, text),
             Happening::Report(Report::Failed(why)) => self.outcome = Some(Err(why)),
-            Happening::Thought(mut engine, position, deed) => {
-                let warning = engine.take_warning();
-                let deed = match (deed, warning) {
-                    (Ok(deed), None) => deed,
-                    (Ok(deed), Some(warning)) => {
-                        self.note(Tone::Refusal, warning);
-                        deed
-                    }
-                    (Err(why), warning) => {
-                        let why =
-                            warning.map_or(why.clone(), |it| Error::new(format!("{why} {it}")));
-                        return self.outcome = Some(Err(why));
-                    }
-                };
+            Happening::Thought(mut engine, _, Err(why)) => {
+                let warned = engine.take_warning().map(|it| Error::new(format!("{why} {it}")));
+                self.outcome = Some(Err(warned.unwrap_or(why)));
+            }
+            Happening::Thought(mut engine, position, Ok(deed)) => {
+                if let Some(warning) = engine.take_warning() {
+                    self.note(Tone::Refusal, warning);
+                }
                 self.engine = Some(engine);
                 match self.model.table() {
                     Some(table)

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use noughts_protocol::{ErrorCode, Refusal};
+use noughts_protocol::Refusal;
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep, timeout};
@@ -125,11 +125,7 @@ impl Keeper {
             while self.requests.try_recv().is_ok() {}
             match self.greet(&mut socket).await {
                 Ok(Ok(())) => return Ok(socket),
-                Ok(Err(refusal))
-                    if !matches!(refusal.code, ErrorCode::Unavailable | ErrorCode::RateLimited) =>
-                {
-                    return Err(refusal);
-                }
+                Ok(Err(refusal)) if refusal.retry_after_ms.is_none() => return Err(refusal),
                 _ => {}
             }
         }
