@@ -62,12 +62,15 @@ impl Bot {
     }
 
     /// A move in a game that is not over.
+    ///
+    /// From here on nothing is generic over the caller's types. It would be compiled again in each caller, and
+    /// not optimised in a debug build.
     pub(crate) fn choose_among(
         &mut self,
         stones: &Stones,
         skill: Skill,
         budget: Duration,
-        rng: &mut impl Rng,
+        rng: &mut dyn Rng,
     ) -> Option<Cell> {
         let (variant, rung, deadline) = (stones.variant, skill.rung(rng), self.deadline(budget));
         match variant.kind() {
@@ -123,7 +126,7 @@ impl Bot {
     /// For the arena, and no part of the stable interface: searches ultimate's first move with
     /// uniformly random playouts and no evaluation, and says how many simulations ran.
     #[doc(hidden)]
-    pub fn search_plainly(&mut self, simulations: u32, rng: &mut impl Rng) -> u32 {
+    pub fn search_plainly(&mut self, simulations: u32, rng: &mut dyn Rng) -> u32 {
         let (start, deadline) =
             (Stones::of(&Position::new(Variant::ULTIMATE)), self.deadline(Duration::MAX));
         self.ultimate.search_plainly(&start, simulations, deadline, rng)

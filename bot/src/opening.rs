@@ -48,7 +48,7 @@ impl Bot {
         stones: &Stones,
         skill: Skill,
         budget: Duration,
-        rng: &mut impl Rng,
+        rng: &mut dyn Rng,
     ) -> Option<Cell> {
         let mut cells = places(stones);
         cells.shuffle(rng);
@@ -79,7 +79,7 @@ impl Bot {
         choices: &[Take],
         skill: Skill,
         budget: Duration,
-        rng: &mut impl Rng,
+        rng: &mut dyn Rng,
     ) -> Take {
         let rung = skill.rung(rng);
         let reach = match rung {

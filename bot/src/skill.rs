@@ -29,7 +29,7 @@ const LADDER: [Rung; 5] = [Rung::Aimless, Rung::Easy, Rung::Medium, Rung::Hard, 
 
 impl Skill {
     /// The rung for one move. A strength between two rungs draws one, the nearer more often.
-    pub(crate) fn rung(self, rng: &mut impl Rng) -> Rung {
+    pub(crate) fn rung(self, rng: &mut dyn Rng) -> Rung {
         let strength = match self {
             Skill::Level(Level::Easy) => return Rung::Easy,
             Skill::Level(Level::Medium) => return Rung::Medium,

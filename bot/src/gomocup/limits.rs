@@ -6,7 +6,7 @@ use std::time::Duration;
 const RESERVE: Duration = Duration::from_millis(15);
 /// A move takes at most this part of what is left of the match's time.
 const MOVES_AHEAD: u32 = 20;
-/// A manager says that time is unlimited by the greatest number that it has, which is 24 days.
+/// A manager says that time is unlimited by a huge number, and counts down from it.
 const ENDLESS: Duration = Duration::from_secs(24 * 3600);
 
 #[derive(Default)]

@@ -153,7 +153,7 @@ impl Engine {
     }
 
     /// Answers a `SWAP2BOARD`: with stones to lay, `SWAP` to take X, or a move to take O.
-    fn open(&mut self, rng: &mut impl Rng) -> Result<String, Refusal> {
+    fn open(&mut self, rng: &mut dyn Rng) -> Result<String, Refusal> {
         let (start, budget) = (self.bot.now(), self.limits.budget(self.think) / 2);
         let game = self.game.as_mut().ok_or(Refusal::NotStarted)?;
         Opening::Swap2.check(game.variant).map_err(|_| Refusal::Swap2)?;
@@ -184,7 +184,7 @@ impl Engine {
         Ok(if points.is_empty() { "SWAP".into() } else { points.join(" ") })
     }
 
-    fn play(&mut self, rng: &mut impl Rng) -> Result<String, Refusal> {
+    fn play(&mut self, rng: &mut dyn Rng) -> Result<String, Refusal> {
         let (start, budget) = (self.bot.now(), self.limits.budget(self.think));
         let game = self.game.as_mut().ok_or(Refusal::NotStarted)?;
         let (x, y) =

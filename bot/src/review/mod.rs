@@ -88,9 +88,9 @@ impl Bot {
     /// Judges each move of `game`, which need not be over, calling `progress(done, total)` after each.
     ///
     /// Boards of up to 16 cells are always judged exactly.
-    pub fn coach(&mut self, game: &Record, progress: impl FnMut(usize, usize)) -> Review {
+    pub fn coach(&mut self, game: &Record, mut progress: impl FnMut(usize, usize)) -> Review {
         let work = WORK_A_MOVE.min(WORK_A_GAME / game.position.moves().len().max(1) as u32);
-        self.coach_with(game, work, progress)
+        self.coach_with(game, work, &mut progress)
     }
 
     /// As [`Bot::coach`], knowing only the moves, and with about as much work a move as takes `budget_a_move`.
@@ -98,9 +98,9 @@ impl Bot {
         &mut self,
         game: &Position,
         budget_a_move: Duration,
-        progress: impl FnMut(usize, usize),
+        mut progress: impl FnMut(usize, usize),
     ) -> Review {
-        self.coach_with(&Record::new(game.clone()), budget_a_move, progress)
+        self.coach_with(&Record::new(game.clone()), budget_a_move, &mut progress)
     }
 
     /// Judges the last move alone, if there is one.
@@ -133,7 +133,7 @@ impl Bot {
         &mut self,
         game: &Record,
         work: Duration,
-        mut progress: impl FnMut(usize, usize),
+        progress: &mut dyn FnMut(usize, usize),
     ) -> Review {
         let (mut position, total) = (game.position.clone(), game.position.moves().len());
         let first_own = game.opened.map_or(0, |opened| opened.stones);

@@ -47,7 +47,7 @@ pub(crate) fn choose(
     stones: &Stones,
     rung: Rung,
     deadline: Deadline,
-    rng: &mut impl Rng,
+    rng: &mut dyn Rng,
 ) -> Option<Cell> {
     let board = Board::new(stones);
     let any = |side, rng: &mut _| board.cells(side, Threat::Five).choose(rng);
@@ -80,7 +80,7 @@ pub(crate) fn estimate(
     without: &[Cell],
     reach: Reach,
     deadline: Deadline,
-    rng: &mut impl Rng,
+    rng: &mut dyn Rng,
 ) -> Option<Estimate> {
     let quest = Quest { table, network: &appraiser::LEARNED, deadline, reach };
     let worth = |points: f32| SUREST_GUESS * points / (points.abs() + CLEAR_LEAD);
@@ -96,7 +96,7 @@ pub(crate) fn by_promise(stones: &Stones) -> Vec<Cell> {
 }
 
 /// The cell that looks best without any search; `attention` weighs the other side's plans.
-fn glance(board: &Board, stones: &Stones, attention: i32, rng: &mut impl Rng) -> Option<Cell> {
+fn glance(board: &Board, stones: &Stones, attention: i32, rng: &mut dyn Rng) -> Option<Cell> {
     let seen = |cell| {
         let worth = 1 + board.points(Own, cell) + attention * board.points(Other, cell);
         (cell, worth as f32 * (1.0 - rng.random_range(0.0..MISJUDGEMENT)))

@@ -44,7 +44,7 @@ impl Quest<'_> {
         self,
         stones: &Stones,
         without: &[Cell],
-        rng: &mut impl Rng,
+        rng: &mut dyn Rng,
     ) -> Option<(Cell, i16)> {
         let Quest { table, network, deadline, reach } = self;
         let mut board = Board::new(stones);

@@ -32,7 +32,7 @@ pub(super) struct Search<'a> {
 
 impl Search<'_> {
     /// The best of these moves, and its score.
-    pub(super) fn best(mut self, cells: &[Cell], rng: &mut impl Rng) -> Option<(Cell, i16)> {
+    pub(super) fn best(mut self, cells: &[Cell], rng: &mut dyn Rng) -> Option<(Cell, i16)> {
         let (guess, outlook) = (self.judge.guess(&self.board), Outlook::of(&self.board));
         let needed = Vec::from_iter(outlook.moves(&self.board));
         let mut moves = self.judge.rank(&self.board, cells.iter().copied().collect());

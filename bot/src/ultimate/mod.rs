@@ -45,7 +45,7 @@ impl Mind {
         stones: &Stones,
         rung: Rung,
         deadline: Deadline,
-        rng: &mut impl Rng,
+        rng: &mut dyn Rng,
     ) -> Option<Cell> {
         match rung {
             Rung::Aimless => glance(stones, rng, |_| 0.0),
@@ -75,7 +75,7 @@ impl Mind {
         stones: &Stones,
         without: &[Cell],
         deadline: Deadline,
-        rng: &mut impl Rng,
+        rng: &mut dyn Rng,
     ) -> Option<Estimate> {
         let appraiser = self.appraiser.get_or_insert_default();
         Search::new(appraiser, table, deadline, rng).best(&Board::of(stones), without)
@@ -87,7 +87,7 @@ impl Mind {
         stones: &Stones,
         simulations: u32,
         deadline: Deadline,
-        rng: &mut impl Rng,
+        rng: &mut dyn Rng,
     ) -> u32 {
         self.tree.plant(stones, Style::Plain, rng);
         self.tree.grow(simulations, deadline)
@@ -102,7 +102,7 @@ pub(crate) fn legal_moves(stones: &Stones) -> Vec<Cell> {
 }
 
 /// The move whose resulting board looks best, give or take an error.
-fn glance(stones: &Stones, rng: &mut impl Rng, value: impl Fn(&Board) -> f32) -> Option<Cell> {
+fn glance(stones: &Stones, rng: &mut dyn Rng, value: impl Fn(&Board) -> f32) -> Option<Cell> {
     let board = Board::of(stones);
     let seen = |step: Move| {
         let error = rng.random_range(0.0..MEDIUM_ERROR);

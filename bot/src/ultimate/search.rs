@@ -41,7 +41,7 @@ impl<'a> Search<'a> {
         appraiser: &'a mut Appraiser,
         table: &'a mut Table,
         deadline: Deadline,
-        rng: &mut impl Rng,
+        rng: &mut dyn Rng,
     ) -> Self {
         Search {
             appraiser,

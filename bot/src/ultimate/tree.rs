@@ -71,7 +71,7 @@ impl Default for Tree {
 
 impl Tree {
     /// Starts afresh from a board.
-    pub(super) fn plant(&mut self, stones: &Stones, style: Style, rng: &mut impl Rng) {
+    pub(super) fn plant(&mut self, stones: &Stones, style: Style, rng: &mut dyn Rng) {
         (self.root, self.style, self.rng) = (Board::of(stones), style, SmallRng::from_rng(rng));
         self.nodes.clear();
         self.nodes.push(Node::default());
