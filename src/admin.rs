@@ -29,7 +29,7 @@ pub(crate) enum Admin {
         #[command(flatten)]
         data: DataArg,
     },
-    /// Shut a player or an address out of the server at once, or list the bans
+    /// Shut out a player or an address at once, or list the bans
     Ban {
         /// A player's name, id or page, an IP address, or a range such as 192.0.2.0/24
         #[arg(required_unless_present = "list")]
@@ -55,7 +55,7 @@ pub(crate) enum Admin {
         #[command(flatten)]
         data: LocationArg,
     },
-    /// Give a player of your server a made-up name in place of an offensive one
+    /// Replace a player's offensive name with a made-up one
     ResetName {
         /// The player's name, id or page
         #[arg(required = true)]

@@ -1,18 +1,18 @@
 //! The commands that run the terminal client.
 
 pub(crate) mod args;
+mod named;
 pub(crate) mod own_server;
 pub(crate) mod tournament;
 
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
-use noughts_client_cli::{
-    Address, Identity, Pasted, Residence, SignIn, Source, Spot, Start, Ticket,
-};
-use noughts_rules::{Record, Variant};
+use noughts_client_cli::{Address, Identity, Pasted, Residence, SignIn, Source, Spot, Start};
+use noughts_rules::Variant;
 
 use self::args::{ClientArgs, LocalArgs, OpponentArgs, ServerArg, TermsArgs};
+use self::named::Named;
 use self::tournament::OrganiseArgs;
 
 /// Who connects, and where to.
@@ -26,9 +26,13 @@ pub(crate) struct Connect {
 
 #[derive(Subcommand)]
 pub(crate) enum Client {
-    /// Show your games and the lobby, or go back to your only game (the default)
+    /// Show your games and the lobby (the default)
+    ///
+    /// With just one game, which is not slow, it goes back to that.
     Lobby(Connect),
-    /// Play a quick match, the bot or a friend; without options, resume an unfinished game
+    /// Play a quick match, the bot or a friend
+    ///
+    /// Without options it resumes an unfinished game, if you have one.
     Play {
         #[command(flatten)]
         terms: TermsArgs,
@@ -41,7 +45,7 @@ pub(crate) enum Client {
         #[command(flatten)]
         connect: Connect,
     },
-    /// List the games that need your move or answer, for a prompt or a script
+    /// List the games that need you, for a prompt or a script
     ///
     /// Each line has five fields, parted by tabs: the game's id; move, challenge or rematch; the
     /// opponent; the terms; and the seconds left for the move, or a hyphen. With nothing due there
@@ -54,7 +58,9 @@ pub(crate) enum Client {
         #[command(flatten)]
         connect: Connect,
     },
-    /// Organise a tournament on a server; `host --tournament` starts a server for it too
+    /// Organise a tournament on a server that is running
+    ///
+    /// `host --tournament` starts a server for it too.
     #[command(alias = "organize")]
     Organise {
         #[command(flatten)]
@@ -62,7 +68,7 @@ pub(crate) enum Client {
         #[command(flatten)]
         connect: Connect,
     },
-    /// Take the empty seat of a game, enter a tournament, or follow a sign-in link
+    /// Follow an invite, a tournament's link or a sign-in link
     Join {
         /// An invite code, the id of a listed game or a challenge, or a link
         #[arg(value_name = "INVITE-GAME-OR-URL", required = true)]
@@ -235,33 +241,29 @@ impl Client {
             }
             Client::Local { terms, connect } => run(connect, terms.start()),
             Client::Replay { game, save } => {
-                let spot =
-                    Spot::in_link(&game.game.to_string_lossy())?.filter(|_| !is_file(&game.game));
-                if let Some((spot, false)) = spot {
-                    return Ok(run(game.connect, Start::Analyse(None, spot)));
-                }
-                let (source, linked) = source(game.game, game.number, is_file)?;
-                let task = match (save, spot) {
-                    (Some(path), _) => Task::Save(source, path),
-                    (None, Some((spot, _))) => Task::Run(Start::Analyse(Some(source), spot)),
-                    (None, None) => Task::Run(Start::Replay(source)),
+                let Named { source, spot, linked } = Named::by(game.game, game.number, is_file)?;
+                let task = match (source, save, spot) {
+                    (Some(source), Some(path), _) => Task::Save(source, path),
+                    (Some(source), None, None) => Task::Run(Start::Replay(source)),
+                    (source, _, spot) => {
+                        let empty = || Spot::start(Variant::default());
+                        Task::Run(Start::Analyse(source, spot.unwrap_or_else(empty)))
+                    }
                 };
                 Order { linked, ..order(game.connect, task) }
             }
             Client::Review(game) => {
-                let (source, linked) = source(game.game, game.number, is_file)?;
+                let (source, linked) = named::source(game.game, game.number, is_file)?;
                 Order { linked, ..run(game.connect, Start::Review(source)) }
             }
             Client::Analyse { game: None, variant, connect, .. } => {
                 run(connect, Start::Analyse(None, Spot::start(variant)))
             }
             Client::Analyse { game: Some(game), number, variant, connect } => {
-                let named = Spot::in_link(&game.to_string_lossy())?.filter(|_| !is_file(&game));
-                let (mut spot, in_game) = named.unwrap_or_else(|| (Spot::end(variant), true));
+                let Named { source, spot, linked } = Named::by(game, number, is_file)?;
+                let mut spot = spot.unwrap_or_else(|| Spot::end(variant));
                 spot.line.get_or_insert_default();
-                let (source, linked) =
-                    in_game.then(|| source(game, number, is_file)).transpose()?.unzip();
-                Order { linked: linked.flatten(), ..run(connect, Start::Analyse(source, spot)) }
+                Order { linked, ..run(connect, Start::Analyse(source, spot)) }
             }
             Client::Leaderboard { variant, connect } => run(connect, Start::Leaderboard(variant)),
             Client::Profile { player, connect } => {
@@ -310,29 +312,4 @@ impl Task {
         residence.is_variant_named = is_variant_named;
         Task::Reside(residence)
     }
-}
-
-fn source(
-    game: PathBuf,
-    number: Option<usize>,
-    is_file: fn(&Path) -> bool,
-) -> anyhow::Result<(Source, Option<Address>)> {
-    let text = game.to_str().filter(|_| !is_file(&game));
-    // A name with a dot or a slash is a file's, even if there is none.
-    let typed = text.filter(|text| !text.contains(['.', '/', '\\']));
-    let moves = typed.filter(|text| Record::parse(text.as_bytes()).is_ok());
-    // Faulty moves deserve an error about the move, and not about a missing file.
-    let begins_with_cell =
-        |text: &&str| matches!(text.as_bytes(), [b'a'..=b't', b'1'..=b'9', _, _, ..]);
-    Ok(match text.and_then(|text| text.parse().ok()) {
-        _ if let Some(moves) = moves => (Source::Text(moves.into()), None),
-        Some(Pasted { ticket: Ticket::Game(id), address, .. }) => (Source::Game(id), address),
-        Some(Pasted { address: Some(_), .. }) => anyhow::bail!(
-            "That link is not to one game. `noughts watch LINK` opens it; a tournament's results \
-             lead to each replay."
-        ),
-        _ if let Some(moves) = typed.filter(begins_with_cell) => (Source::Text(moves.into()), None),
-        _ if let Some(number) = number => (Source::InFile(game, number), None),
-        _ => (Source::File(game), None),
-    })
 }

@@ -4,6 +4,7 @@ mod admin;
 mod client;
 mod domain;
 mod engine;
+mod help;
 mod home;
 mod host;
 mod logging;
@@ -34,11 +35,11 @@ struct Cli {
 enum Command {
     #[command(flatten)]
     Client(client::Client),
-    /// Run a server, take a seat, and get one link to send to a friend; or hold a tournament
+    /// Play a friend or hold a tournament on this computer, by one link
     Host(Box<host::Host>),
     /// Run a server
     Serve(Box<serve::Serve>),
-    /// Run the bot as a Gomocup engine, on standard input and output
+    /// Run the bot as a Gomocup engine
     Engine(engine::EngineArgs),
     #[command(flatten)]
     Admin(admin::Admin),
@@ -47,7 +48,7 @@ enum Command {
 }
 
 fn command() -> clap::Command {
-    manual::with_examples(Cli::command())
+    help::laid_out(Cli::command())
 }
 
 fn run(cli: Cli) -> anyhow::Result<()> {

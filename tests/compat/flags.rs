@@ -79,7 +79,10 @@ impl Help {
                 let (form, about) = entry.split_once("  ").unwrap_or((entry, ""));
                 match heading {
                     "Commands" if form == "help" => {}
-                    "Commands" => self.read(binary, home, [&command[..], &[form.into()]].concat()),
+                    _ if heading.starts_with("Commands") => {
+                        self.read(binary, home, [&command[..], &[form.into()]].concat())
+                    }
+                    "Examples" if form.starts_with('#') => {}
                     "Examples" => drop(self.examples.insert(form.into())),
                     _ => {
                         let entry = Entry {

@@ -19,13 +19,19 @@ fn the_version_is_the_package_s() {
 fn help_ends_with_examples_of_that_command() {
     assert!(printed(&["--help"]).split_once("Examples:").unwrap().1.contains("noughts host"));
     let help = printed(&["play", "--help"]);
-    assert!(
-        help.split_once("Examples:\n")
-            .unwrap()
-            .1
-            .lines()
-            .all(|line| line.starts_with("  noughts play "))
-    );
+    let mut examples = help.split_once("Examples:\n").unwrap().1.lines().skip(1).step_by(2);
+    assert!(examples.clone().count() > 1);
+    assert!(examples.all(|line| line.starts_with("  noughts play ")), "{help}");
+}
+
+#[test]
+fn help_has_the_players_commands_first_and_the_operators_apart() {
+    let help = printed(&["--help"]);
+    let (before, rest) = help.split_once("Commands for operators:").unwrap();
+    let operators = rest.split("\n\n").next().unwrap();
+    let lists = |part: &str, command| part.contains(&format!("\n  {command} "));
+    assert!(["play", "host", "join", "who"].iter().all(|command| lists(before, command)), "{help}");
+    assert!(["serve", "backup", "ban"].iter().all(|command| lists(operators, command)), "{help}");
 }
 
 #[test]
