@@ -70,6 +70,13 @@ impl Default for Board {
     }
 }
 
+/// An end that is plain to see, for the side to move.
+pub(super) enum Settled {
+    Lost,
+    Drawn,
+    WinsNow,
+}
+
 impl Board {
     pub(super) fn of(stones: &Stones) -> Board {
         let mut board = Board::default();
@@ -108,6 +115,17 @@ impl Board {
         let target = self.open & 1 << place;
         self.allowed = if target == 0 { self.open } else { target };
         self.first_to_move = !self.first_to_move;
+    }
+
+    #[inline(always)]
+    pub(super) fn settled(&self) -> Option<Settled> {
+        if self.is_lost() {
+            Some(Settled::Lost)
+        } else if self.is_drawn() {
+            Some(Settled::Drawn)
+        } else {
+            self.can_win_now().then_some(Settled::WinsNow)
+        }
     }
 
     /// Whether the last move won the game.

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::board::Board;
+use super::board::{Board, Settled};
 use super::tables::{ALL, facts, places};
 use crate::estimate::{SUREST_GUESS, win_in};
 use crate::stones::LINES;
@@ -79,14 +79,11 @@ fn mix(from: f32, to: f32, share: f32) -> f32 {
 
 /// The value for the side to move, and whether it is certain.
 pub(super) fn judge(board: &Board) -> (f32, bool) {
-    if board.is_lost() {
-        (-win_in(0), true)
-    } else if board.is_drawn() {
-        (0.0, true)
-    } else if board.can_win_now() {
-        (win_in(1), true)
-    } else {
-        (guess(board), false)
+    match board.settled() {
+        Some(Settled::Lost) => (-win_in(0), true),
+        Some(Settled::Drawn) => (0.0, true),
+        Some(Settled::WinsNow) => (win_in(1), true),
+        None => (guess(board), false),
     }
 }
 

@@ -4,7 +4,7 @@ use noughts_rules::Cell;
 use rand::Rng;
 
 use super::appraiser::{Appraiser, POINTS_A_WIN};
-use super::board::{Board, Move};
+use super::board::{Board, Move, Settled};
 use super::tables::facts;
 use crate::alpha_beta::{self, Entry, FORCED, Table, WON, Window, aspire, earlier};
 use crate::deadline::Deadline;
@@ -187,11 +187,9 @@ fn reduction(worse: i32, rank: usize, depth: i16) -> i16 {
 
 /// The score of the side to move, if it is plain to see.
 pub(super) fn settled(board: &Board) -> Option<i16> {
-    if board.is_lost() {
-        Some(-WON)
-    } else if board.is_drawn() {
-        Some(0)
-    } else {
-        board.can_win_now().then_some(WON - 1)
-    }
+    board.settled().map(|settled| match settled {
+        Settled::Lost => -WON,
+        Settled::Drawn => 0,
+        Settled::WinsNow => WON - 1,
+    })
 }
