@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::X_WINS;
 use crate::cluster::{Cluster, node, timed};
-use crate::support::{Database, Postgres, Proxy, Table, eventually};
+use crate::support::{Database, Postgres, Proxy, Table};
 
 #[tokio::test]
 async fn a_crash_of_postgresql_means_unavailable_and_then_play_goes_on() {
@@ -198,8 +198,7 @@ async fn a_node_keeps_out_of_a_database_that_was_made_anew() {
     database.query("DROP OWNED BY noughts");
     let new = node(&database.url(), &[]);
     link.resume();
-    let has_said_so = async || (old.logged("another service") > 0).then_some(());
-    eventually("the old node says why it is unavailable", has_said_so).await;
+    old.until_logged("another service").await;
     assert_eq!(old.get("/healthz").await.status, 503);
     Table::open(&new, json!({})).await.play(&X_WINS).await;
     assert_eq!(database.query("SELECT last_value FROM node_ids"), "1");

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::cluster::{Cluster, timed};
-use crate::support::{TestServer, eventually, history};
+use crate::support::{TestServer, history};
 use crate::{X_WINS, command};
 
 const FORMAT: &str = "SELECT version FROM noughts_format";
@@ -64,8 +64,7 @@ async fn an_old_node_that_may_come_back_holds_the_format_until_it_no_longer_can(
     cluster.age_the_dead().await;
     cluster.database.until(&format!("({FORMAT}) > {old}")).await;
     cluster.links[0].resume();
-    let says_why = async || (cluster.nodes[0].logged("upgrade it") > 0).then_some(());
-    eventually("the old node says why it is unavailable", says_why).await;
+    cluster.nodes[0].until_logged("upgrade it").await;
     assert_eq!(cluster.nodes[0].get("/healthz").await.status, 503);
     cluster.game_between(1, 2, json!({})).await.play(&X_WINS[2..]).await;
 }

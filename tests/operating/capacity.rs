@@ -148,8 +148,7 @@ mod files {
         prlimit(Some(Pid::from_raw(scene.server.pid() as i32).unwrap()), Resource::Nofile, few)
             .unwrap();
         let held = idle_connections(&scene, 60).await;
-        let reported = async || (scene.server.logged("cannot accept") > 0).then_some(());
-        eventually("the server runs out", reported).await;
+        scene.server.until_logged("cannot accept").await;
         drop(held);
         scene.server.player("Latecomer").await;
         scene.crossed(&[]).await;

@@ -37,8 +37,7 @@ async fn a_game_over_tls_outlives_a_bad_renewal_and_a_good_one() {
     let new = issue_certificate(renewal.path());
     let install = |file| fs::copy(renewal.path().join(file), folder.path().join(file)).unwrap();
     install("cert.pem");
-    let noticed = async || (server.logged("is not the key of") > 0).then_some(());
-    eventually("the mismatch is logged", noticed).await;
+    server.until_logged("is not the key of").await;
     connect_tls(server.addr, &old).await.unwrap();
 
     install("key.pem");

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::{Client, Database, PATIENCE, Response, request};
+use super::{Client, Database, PATIENCE, Response, eventually, request};
 
 /// The binary that is under test.
 pub const BINARY: &str = env!("CARGO_BIN_EXE_noughts");
@@ -168,6 +168,11 @@ impl TestServer {
     /// How many lines of the log contain `text`.
     pub fn logged(&self, text: &str) -> usize {
         self.log.lock().unwrap().iter().filter(|line| line.contains(text)).count()
+    }
+
+    pub async fn until_logged(&self, text: &str) {
+        let has_it = async || (self.logged(text) > 0).then_some(());
+        eventually(&format!("the log has {text:?}"), has_it).await;
     }
 
     /// `kill -9`, and waits for the end.
