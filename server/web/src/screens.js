@@ -1,12 +1,12 @@
 // The screen that the address names.
 
 import { joinScreen } from "./game/join.js";
-import { localScreen } from "./local/screen.js";
 import { gameScreen } from "./game/screen.js";
+import { lookUp } from "./lib/basics.js";
 import { route } from "./lib/router.js";
 import { message } from "./lib/widgets.js";
-import { lookUp } from "./lib/words.js";
 import { lobbyScreen } from "./lobby/screen.js";
+import { localScreen } from "./local/screen.js";
 import { challengeScreen } from "./people/challenge.js";
 import { peopleScreen } from "./people/screen.js";
 import { leaderboardScreen } from "./player/leaderboard.js";

@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { pathIn } from "../src/lobby/invite-code.js";
-import { DAY_MS, ordinal, roughly } from "../src/lib/words.js";
+import { DAY_MS } from "../src/lib/basics.js";
+import { ordinal, roughly } from "../src/lib/words.js";
 
 const MINUTE_MS = 60_000;
 

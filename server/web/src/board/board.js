@@ -1,10 +1,11 @@
 // The board that one plays on: a labelled grid over the picture, for mouse, thumb, keys and screen reader.
 
+import { last } from "../lib/basics.js";
 import { h } from "../lib/dom.js";
 import { announce, notify } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
 import { button, iconButton } from "../lib/widgets.js";
-import { cellName, columnName, knowsRules, last, rowName, variantName, whereToPlay } from "../lib/words.js";
+import { cellName, columnName, knowsRules, rowName, variantName, whereToPlay } from "../lib/words.js";
 import { canDraw, isOpen, smallBoardNamedBy, smallBoardOf, stepFrom } from "./geometry.js";
 import { picture } from "./picture.js";
 

@@ -1,6 +1,7 @@
 // Where things lie on a board. What is legal, and who won, is for the server to say.
 
-import { last, mover } from "../lib/words.js";
+import { last } from "../lib/basics.js";
+import { mover } from "../lib/game.js";
 
 /** @import { Board } from "../protocol.js" */
 

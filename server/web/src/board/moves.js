@@ -1,7 +1,9 @@
 // The list of a game's moves.
 
+import { lookUp } from "../lib/basics.js";
 import { h } from "../lib/dom.js";
-import { cellName, lookUp, mover, verdictLook } from "../lib/words.js";
+import { mover } from "../lib/game.js";
+import { cellName, verdictLook } from "../lib/words.js";
 
 /** @import { Board, Review } from "../protocol.js" */
 

@@ -1,7 +1,7 @@
 // A board as a picture, one unit to a cell. The styles draw each new mark in.
 
+import { last } from "../lib/basics.js";
 import { classNames, h } from "../lib/dom.js";
-import { last as lastOf } from "../lib/words.js";
 import { isTarget, strokes } from "./geometry.js";
 
 /**
@@ -37,7 +37,7 @@ export function picture(
   { late, unconfirmed, verdict, suggested = [], labels = [], ghost, crosshair, sendsTo } = {},
 ) {
   const { rows, cols, boards } = board;
-  const last = lastOf(board.moves);
+  const newest = last(board.moves);
   const at = (/** @type {number} */ cell) => `translate(${cell % cols} ${Math.floor(cell / cols)})`;
   const smallAt = (/** @type {number} */ small) =>
     `scale(3) translate(${small % 3} ${Math.floor(small / 3)})`;
@@ -61,13 +61,13 @@ export function picture(
       h("path.crosshair", {
         d: `M${ghost.cell % cols} 0h1V${rows}h-1zM0 ${Math.floor(ghost.cell / cols)}v1H${cols}v-1z`,
       }),
-    last !== undefined &&
-      /[^.]/.test(board.board[last] ?? "") &&
+    newest !== undefined &&
+      /[^.]/.test(board.board[newest] ?? "") &&
       lines.length === 0 &&
-      tile(`last ${verdict ?? board.board[last]}`, at(last), 0.07),
+      tile(`last ${verdict ?? board.board[newest]}`, at(newest), 0.07),
     h("path.lines", { d: gridLines(board, 1) }),
     boards && h("path.lines.bold", { d: gridLines(board, 3) }),
-    [...board.board].map((mark, cell) => mark !== "." && markAt(mark, at(cell), cell === last && "newest")),
+    [...board.board].map((mark, cell) => mark !== "." && markAt(mark, at(cell), cell === newest && "newest")),
     smalls.map((mark, small) => mark !== "." && tile("closed", smallAt(small), 0.015)),
     smalls.map((mark, small) => "xo".includes(mark) && markAt(mark, smallAt(small), "big")),
     sendsTo !== undefined && tile("sends-to", smallAt(sendsTo), 0.03),
@@ -90,7 +90,7 @@ export function picture(
       ),
     ),
     ghost && markAt(ghost.mark, at(ghost.cell), crosshair ? "ghost aimed" : "ghost"),
-    lines.map((d) => h("path.band", { d, class: board.board[last ?? 0], pathLength: 1 })),
+    lines.map((d) => h("path.band", { d, class: board.board[newest ?? 0], pathLength: 1 })),
     lines.map((d) => h("path.strike", { d, pathLength: 1 })),
   );
 }

@@ -1,7 +1,8 @@
 // Each variant's rules, in a few sentences and a picture.
 
+import { lookUp } from "../lib/basics.js";
 import { h } from "../lib/dom.js";
-import { knowsRules, lookUp, variantGoal } from "../lib/words.js";
+import { knowsRules, variantGoal } from "../lib/words.js";
 import { samplePicture, variantPicture } from "./samples.js";
 
 /** @import { Sample } from "./samples.js" */

@@ -1,7 +1,8 @@
 // A small picture for each variant.
 
+import { lookUp } from "../lib/basics.js";
 import { h } from "../lib/dom.js";
-import { lookUp, mover } from "../lib/words.js";
+import { mover } from "../lib/game.js";
 import { canDraw, withMoves } from "./geometry.js";
 import { picture } from "./picture.js";
 

@@ -1,9 +1,10 @@
 // What a player is told, and may do, while their opponent is away or keeps them waiting.
 
+import { bothHaveMoved, other } from "../lib/game.js";
 import { redrawIn } from "../lib/redraw.js";
 import { settings } from "../lib/settings.js";
 import { button, spoken } from "../lib/widgets.js";
-import { bothHaveMoved, briefNames, clockTime, other } from "../lib/words.js";
+import { briefNames, clockTime } from "../lib/words.js";
 import { leftOf } from "../model/agenda.js";
 import { request } from "../model/request.js";
 import { isCurrent, state } from "../model/state.js";

@@ -1,8 +1,9 @@
 // The channel: one public game after another, moving on from each that has ended or come to a halt.
 
+import { MARKS } from "../lib/game.js";
 import { redrawIn } from "../lib/redraw.js";
 import { go } from "../lib/router.js";
-import { MARKS, briefNames } from "../lib/words.js";
+import { briefNames } from "../lib/words.js";
 import { isCurrent, myMark, state } from "../model/state.js";
 
 /**

@@ -1,10 +1,12 @@
 // A game's chat.
 
+import { last } from "../lib/basics.js";
 import { h } from "../lib/dom.js";
+import { MARKS, isDeleted, other } from "../lib/game.js";
 import { icon } from "../lib/icons.js";
 import { choose, settings } from "../lib/settings.js";
 import { badge, button, nameView, textField, textForm } from "../lib/widgets.js";
-import { MARKS, isDeleted, last, namesOf, other } from "../lib/words.js";
+import { namesOf } from "../lib/words.js";
 import { speakerAt } from "../model/commentary.js";
 import { tagOf } from "../model/namesakes.js";
 import { request } from "../model/request.js";

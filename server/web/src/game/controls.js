@@ -1,11 +1,12 @@
 // What a player or a spectator can do at a game besides moving: the tools, and what waits for an answer.
 
 import { h } from "../lib/dom.js";
+import { MARKS, bothHaveMoved, isDeleted, mover, other } from "../lib/game.js";
 import { icon } from "../lib/icons.js";
 import { change } from "../lib/redraw.js";
 import { link } from "../lib/router.js";
 import { button, prompt, question, spoken } from "../lib/widgets.js";
-import { MARKS, bothHaveMoved, briefNames, isDeleted, mover, other } from "../lib/words.js";
+import { briefNames } from "../lib/words.js";
 import { hasBot, isPractice } from "../model/agenda.js";
 import { offering } from "../model/commentary.js";
 import { request } from "../model/request.js";

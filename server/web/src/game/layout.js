@@ -1,13 +1,14 @@
 // A table's screen. It fills the window, and each part has a place that nothing else can push.
 
 import { rulesView } from "../board/rules.js";
+import { lookUp } from "../lib/basics.js";
 import { classNames, h } from "../lib/dom.js";
 import { noticesView } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
 import { route } from "../lib/router.js";
 import { choose, settings } from "../lib/settings.js";
 import { aside, button, iconButton } from "../lib/widgets.js";
-import { VARIANTS, lookUp, variantName } from "../lib/words.js";
+import { VARIANTS, variantName } from "../lib/words.js";
 
 /**
  * @import { Child, Leaf, View } from "../lib/dom.js"

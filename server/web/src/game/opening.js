@@ -1,7 +1,9 @@
 // Talking a newcomer through swap2.
 
+import { lookUp } from "../lib/basics.js";
+import { mover, other } from "../lib/game.js";
 import { button, prompt } from "../lib/widgets.js";
-import { briefNames, lookUp, mover, other } from "../lib/words.js";
+import { briefNames } from "../lib/words.js";
 import { request } from "../model/request.js";
 import { actorOf, isMyTurn, myMark } from "../model/state.js";
 

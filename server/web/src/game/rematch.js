@@ -1,16 +1,18 @@
 // Playing on after a game: a rematch, one on other terms, or a challenge where the table is gone.
 
+import { DAY_MS } from "../lib/basics.js";
 import { h } from "../lib/dom.js";
+import { isDeleted, other } from "../lib/game.js";
 import { change, redrawIn } from "../lib/redraw.js";
 import { link } from "../lib/router.js";
 import { button, nameView, prompt } from "../lib/widgets.js";
-import { DAY_MS, isDeleted, nameOf, briefNames, other, terms } from "../lib/words.js";
+import { briefNames, nameOf, terms } from "../lib/words.js";
 import { draftOf, friendsTerms, termsForm } from "../lobby/setup.js";
-import { askRematch, request } from "../model/request.js";
-import { start } from "../model/wish.js";
 import { hasBot, opponentOf, proposalOf, rematchAsker } from "../model/agenda.js";
+import { askRematch, request } from "../model/request.js";
 import { goToLatest } from "../model/series.js";
 import { state, tableOf } from "../model/state.js";
+import { start } from "../model/wish.js";
 
 /**
  * @import { Draft } from "../lobby/setup.js"

@@ -1,11 +1,11 @@
 // Reporting a game to the server's operator.
 
 import { h } from "../lib/dom.js";
+import { isDeleted } from "../lib/game.js";
 import { notify } from "../lib/notices.js";
 import { textField, textForm } from "../lib/widgets.js";
-import { isDeleted } from "../lib/words.js";
-import { request } from "../model/request.js";
 import { opponentOf } from "../model/agenda.js";
+import { request } from "../model/request.js";
 import { myMark } from "../model/state.js";
 import { blockButton } from "../people/record.js";
 

@@ -1,11 +1,12 @@
 // One side of a game: name, rating, presence, score and clock.
 
 import { classNames, h } from "../lib/dom.js";
+import { isDeleted } from "../lib/game.js";
 import { icon } from "../lib/icons.js";
 import { redrawIn } from "../lib/redraw.js";
 import { link } from "../lib/router.js";
 import { badge, nameView } from "../lib/widgets.js";
-import { clockTime, isDeleted, roughly, signed } from "../lib/words.js";
+import { clockTime, roughly, signed } from "../lib/words.js";
 import { leftOf } from "../model/agenda.js";
 import { actorOf, isCurrent, state } from "../model/state.js";
 

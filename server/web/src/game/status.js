@@ -1,18 +1,10 @@
 // How a game stands, in a headline and a sentence.
 
 import { isLaidInTurn } from "../board/geometry.js";
+import { bothHaveMoved, other } from "../lib/game.js";
+import { outcome } from "../lib/outcome.js";
 import { redrawIn } from "../lib/redraw.js";
-import {
-  bothHaveMoved,
-  briefNames,
-  counted,
-  knowsRules,
-  other,
-  outcome,
-  seatTerms,
-  variantGoal,
-  whereToPlay,
-} from "../lib/words.js";
+import { briefNames, counted, knowsRules, seatTerms, variantGoal, whereToPlay } from "../lib/words.js";
 import { hasBot, leftOf } from "../model/agenda.js";
 import { LATE_MS } from "../model/request.js";
 import { actorOf, isCurrent, isMyTurn, myMark, state } from "../model/state.js";

@@ -1,7 +1,8 @@
 // What a later server may send, made fit for this page. An unknown value keeps its name, as text,
 // and an element of a list that cannot be read is left out and counted.
 
-import { MARKS, knowsRules } from "./words.js";
+import { MARKS } from "./game.js";
+import { knowsRules } from "./words.js";
 
 /**
  * @import { Game, History, Leaderboard, ListedGame, Lobby, Person, Profile, Rank, Review, Tournament, TournamentGames, Versus } from "../protocol.js"

@@ -1,6 +1,9 @@
 // The protocol's values in words.
 
-/** @import { Board, Game, GameResult, Mark, Series, TimeControl } from "../protocol.js" */
+import { lookUp } from "./basics.js";
+import { openingOf } from "./game.js";
+
+/** @import { Board, Game, Mark, TimeControl } from "../protocol.js" */
 
 /** The settings keep this up to date, so that words need no browser. */
 export const numbering = { rowsUp: false };
@@ -16,27 +19,6 @@ export const VARIANTS = {
   misere: { name: "Misère", goal: "Whoever makes three in a row loses." },
   exact5: { name: "Exact five", goal: "Exactly five in a row wins. Six or more do not win." },
 };
-
-export const DAY_MS = 86_400_000;
-
-/** @type {Mark[]} */
-export const MARKS = ["x", "o"];
-
-/**
- * @param {Mark} mark
- * @returns {Mark}
- */
-export function other(mark) {
-  return mark === "x" ? "o" : "x";
-}
-
-/**
- * Whose move the one at this index of `moves` is.
- * @param {number} ply
- */
-export function mover(ply) {
-  return MARKS[ply % 2];
-}
 
 /** @param {string} word */
 export function capital(word) {
@@ -55,26 +37,6 @@ export function counted(count, noun) {
 export function ordinal(rank) {
   const isTeen = Math.floor(rank / 10) % 10 === 1;
   return `${rank}${(!isTeen && ["", "st", "nd", "rd"][rank % 10]) || "th"}`;
-}
-
-/**
- * A table's entry for a name from the server, which may be any word, even `constructor`.
- * @template T
- * @param {Record<string, T>} table
- * @param {string} name
- */
-export function lookUp(table, name) {
-  return Object.keys(table).includes(name) ? table[name] : undefined;
-}
-
-/**
- * The first iOS 15 lacks `at`.
- * @template T
- * @param {T[]} list
- * @returns {T | undefined}
- */
-export function last(list) {
-  return list[list.length - 1];
 }
 
 /** @param {string} variant */
@@ -100,23 +62,6 @@ export function timeControlName(clock) {
   if (!clock) return "No clock";
   if (typeof clock.initial_ms !== "number") return "Another kind of clock";
   return `${Number((clock.initial_ms / 60_000).toFixed(2))}+${(clock.increment_ms ?? 0) / 1000}`;
-}
-
-/**
- * The rule by which a game opens. A state has it in `opened`, and terms have it in `opening`.
- * @param {{ opened?: { rule: string } | null, opening?: unknown }} game
- */
-export function openingOf({ opened, opening }) {
-  const rule = opened?.rule ?? opening;
-  return typeof rule === "string" ? /** @type {"swap2"} */ (rule) : undefined;
-}
-
-/**
- * Until then a game can be aborted, and no clock runs.
- * @param {Game} game
- */
-export function bothHaveMoved({ moves, opening }) {
-  return moves.length >= 2 && opening?.stage !== "three" && opening?.stage !== "choose";
 }
 
 /**
@@ -258,103 +203,12 @@ export function signed(change) {
   return change < 0 ? `−${-change}` : `+${change}`;
 }
 
-const DRAWS = { agreed: "Both players agreed.", full: "No move is left." };
-
-/**
- * How a game ended: a headline, and the reason.
- * @param {Board & Pick<Game, "tournament">} board
- * @param {GameResult} result
- * @param {Record<Mark, string>} names
- * @param {Mark} [mine] The reader's side.
- */
-export function ending(board, { winner, reason }, names, mine) {
-  if (reason === "aborted") return { headline: "Game aborted", detail: "It counts for nobody." };
-  const unknown = `Reason: ${reason}.`;
-  if (!winner) {
-    const draw = lookUp(DRAWS, reason);
-    return { headline: draw ? "Draw" : "Game over", detail: draw ?? unknown };
-  }
-  const loser = other(winner) === mine ? "You" : names[other(winner)];
-  const isNoShow = board.tournament && board.moves.length < (winner === "o" ? 1 : 2);
-  const details = {
-    line: lineMade(board.variant, loser),
-    full: DRAWS.full,
-    resigned: `${loser} resigned.`,
-    timeout: `${loser} ran out of time.`,
-    abandoned: isNoShow
-      ? `${loser} made no first move in time.`
-      : other(winner) === mine
-        ? "You were away too long."
-        : `${loser} left the game.`,
-  };
-  const headline = winner === mine ? "You win" : `${names[winner]} wins`;
-  return { headline, detail: lookUp(details, reason) ?? unknown };
-}
-
-/**
- * How a game on the server ended. If that decided a match, the match makes the headline.
- * @param {Game} game
- * @param {GameResult} result
- * @param {Mark} [mine]
- */
-export function outcome(game, result, mine) {
-  const names = briefNames(game);
-  const { headline, detail } = ending(game, result, names, mine);
-  if (!game.series?.over) return { headline, detail };
-  const winner = MARKS.find((mark) => game[mark] && game[mark].id === game.series?.winner);
-  const whole = winner
-    ? `${winner === mine ? "You win" : `${names[winner]} wins`} the match`
-    : "The match is drawn";
-  if (result.reason === "aborted") {
-    if (!winner) return { headline, detail: game.series.number > 1 ? "The match has no winner." : detail };
-    const loser = other(winner) === mine ? "You" : names[other(winner)];
-    return { headline: whole, detail: `${loser} gave it up by not playing game ${game.series.number}.` };
-  }
-  return { headline: whole, detail: result.winner === winner ? detail : `Last game: ${headline}. ${detail}` };
-}
-
-/**
- * Such as "Game 2, best of 3 · You lead 1–0".
- * @param {Game} game
- * @param {Series} series
- * @param {Mark} [mine]
- */
-export function matchText(game, { best_of, number, score, over }, mine) {
-  const { x = 0, o = 0 } = score ?? {};
-  const leader = x > o ? "x" : "o";
-  const name = leader === mine ? "You" : namesOf(game)[leader];
-  const leads = `${name} ${over ? "led" : leader === mine ? "lead" : "leads"}`;
-  // Whoever leaves a match loses it at any score, so that score is not what decided it.
-  const isPlayedOut = over && !["aborted", "abandoned"].includes(game.result?.reason ?? "");
-  const standing = isPlayedOut ? "Final score" : x === o ? "Level at" : leads;
-  return `Game ${number}, best of ${best_of} · ${standing} ${Math.max(x, o)}–${Math.min(x, o)}`;
-}
-
-/**
- * @param {string} variant
- * @param {string} loser
- */
-function lineMade(variant, loser) {
-  if (!knowsRules(variant)) return "A line was made.";
-  if (variant === "misere") return `${loser} made three in a row.`;
-  const length = { classic: "Three", ultimate: "Three boards", gomoku: "Five" }[variant];
-  return `${length ?? variant.split("x")[2]} in a row.`;
-}
-
 /**
  * A name, with its tag where the server found that it could be taken for another.
  * @param {{ name: string, tag?: string | null }} player
  */
 export function nameOf({ name, tag }) {
   return tag ? `${name} #${tag}` : name;
-}
-
-/**
- * The server gives this name to the seats of a deleted player, and lets nobody take it.
- * @param {{ name: string } | null} [player]
- */
-export function isDeleted(player) {
-  return player?.name === "Deleted player";
 }
 
 /**

@@ -1,10 +1,11 @@
 // Choosing the next game: variant, clock, bot level and the rest.
 
 import { variantPicture } from "../board/samples.js";
+import { lookUp } from "../lib/basics.js";
 import { h } from "../lib/dom.js";
 import { choose, settings } from "../lib/settings.js";
 import { choices, numberField } from "../lib/widgets.js";
-import { VARIANTS, capital, counted, lookUp, timeControlName, variantGoal } from "../lib/words.js";
+import { VARIANTS, capital, counted, timeControlName, variantGoal } from "../lib/words.js";
 import { state } from "../model/state.js";
 
 /**

@@ -2,12 +2,14 @@
 
 import { thumbnail, variantPicture } from "../board/samples.js";
 import { answersView } from "../game/challenge.js";
+import { last } from "../lib/basics.js";
 import { h } from "../lib/dom.js";
+import { outcome } from "../lib/outcome.js";
 import { redrawIn } from "../lib/redraw.js";
 import { link } from "../lib/router.js";
 import { settings } from "../lib/settings.js";
 import { iconButton, nameView } from "../lib/widgets.js";
-import { last, nameOf, outcome, roughly, seatTerms, terms } from "../lib/words.js";
+import { nameOf, roughly, seatTerms, terms } from "../lib/words.js";
 import {
   asksMeAgain,
   challengesMe,

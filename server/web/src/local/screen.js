@@ -6,11 +6,13 @@ import { moveList } from "../board/moves.js";
 import { rulesButton, rulesOffer, tableLayout, tool } from "../game/layout.js";
 import { clockView, seatView } from "../game/seat.js";
 import { h } from "../lib/dom.js";
+import { mover } from "../lib/game.js";
 import { announce } from "../lib/notices.js";
+import { ending } from "../lib/outcome.js";
 import { change } from "../lib/redraw.js";
 import { sound } from "../lib/sound.js";
 import { awaited, button, message, question } from "../lib/widgets.js";
-import { cellName, counted, ending, mover, terms, variantGoal, whereToPlay } from "../lib/words.js";
+import { cellName, counted, terms, variantGoal, whereToPlay } from "../lib/words.js";
 import { createSeries } from "./series.js";
 
 /**

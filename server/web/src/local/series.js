@@ -1,10 +1,10 @@
 // Games between two people at one screen. The server judges each position and stores nothing.
 
 import { api, boardPath, isPassing } from "../lib/api.js";
+import { mover, other } from "../lib/game.js";
 import { notify } from "../lib/notices.js";
 import { change, redraw } from "../lib/redraw.js";
 import { settings } from "../lib/settings.js";
-import { mover, other } from "../lib/words.js";
 
 /**
  * @import { Answer } from "../lib/api.js"

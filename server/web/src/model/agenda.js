@@ -1,8 +1,8 @@
 // The player's games: which of them need a move or an answer, and which comes next.
 
+import { isDeleted, other } from "../lib/game.js";
 import { redrawIn } from "../lib/redraw.js";
 import { route } from "../lib/router.js";
-import { isDeleted, other } from "../lib/words.js";
 import { gameOf, isMyTurn, myMark, state } from "./state.js";
 
 /** @import { Game } from "../protocol.js" */

@@ -1,20 +1,13 @@
 // Sounds and spoken lines for what has changed in a game, and calls to one that is not on the screen.
 
+import { lookUp } from "../lib/basics.js";
+import { mover, other } from "../lib/game.js";
 import { announce, notify } from "../lib/notices.js";
+import { outcome } from "../lib/outcome.js";
 import { route } from "../lib/router.js";
 import { settings } from "../lib/settings.js";
 import { sound } from "../lib/sound.js";
-import {
-  cellName,
-  lookUp,
-  mover,
-  nameOf,
-  namesOf,
-  other,
-  outcome,
-  terms,
-  whereToPlay,
-} from "../lib/words.js";
+import { cellName, nameOf, namesOf, terms, whereToPlay } from "../lib/words.js";
 import { challengesMe, isOnScreen, isPractice, opponentOf } from "./agenda.js";
 import { actorOf, gameOf, myMark, state, tableOf } from "./state.js";
 

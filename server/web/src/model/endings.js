@@ -1,11 +1,13 @@
 // The player's finished games of which they have yet to hear, or in which they are asked to play again.
 
 import { api } from "../lib/api.js";
+import { DAY_MS, last } from "../lib/basics.js";
 import { readGame, readHistory, readProfile } from "../lib/lenient.js";
 import { notify } from "../lib/notices.js";
+import { outcome } from "../lib/outcome.js";
 import { redraw } from "../lib/redraw.js";
 import { stored } from "../lib/storage.js";
-import { DAY_MS, last, nameOf, outcome, terms } from "../lib/words.js";
+import { nameOf, terms } from "../lib/words.js";
 import { gamesOf, hasBot, isOnScreen, opponentOf, rematchAsker } from "./agenda.js";
 import { asPlayer } from "./identity.js";
 import { tagNamesakes, toldApart } from "./namesakes.js";

@@ -1,10 +1,10 @@
 // The player's move, from the tap until the server has it.
 
 import { isPassing } from "../lib/api.js";
+import { mover } from "../lib/game.js";
 import { announce, notify } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
 import { sound } from "../lib/sound.js";
-import { mover } from "../lib/words.js";
 import { ask } from "./link.js";
 import { state, tableOf } from "./state.js";
 

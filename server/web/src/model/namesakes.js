@@ -1,6 +1,6 @@
 // Telling apart opponents who share a name. The server tags only those who meet in one game or list.
 
-import { isDeleted } from "../lib/words.js";
+import { isDeleted } from "../lib/game.js";
 import { opponentOf } from "./agenda.js";
 import { gameOf, state } from "./state.js";
 

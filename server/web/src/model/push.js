@@ -1,11 +1,11 @@
 // Being told while no tab is looking: the service worker, and this browser's Web Push subscription.
 
 import { api } from "../lib/api.js";
+import { DAY_MS } from "../lib/basics.js";
 import { notify } from "../lib/notices.js";
 import { change, redraw } from "../lib/redraw.js";
 import { address, go } from "../lib/router.js";
 import { stored } from "../lib/storage.js";
-import { DAY_MS } from "../lib/words.js";
 import { isSecondPlayer } from "./identity.js";
 import { ask } from "./link.js";
 import { state } from "./state.js";

@@ -1,8 +1,8 @@
 // One request: pending, then done or refused. One that the link cuts off is settled from the server's state.
 
+import { lookUp } from "../lib/basics.js";
 import { notify } from "../lib/notices.js";
 import { redraw, whenSo } from "../lib/redraw.js";
-import { lookUp } from "../lib/words.js";
 import { askAboutBotGame } from "./bot-game.js";
 import { ask } from "./link.js";
 import { witnessFor } from "./settling.js";

@@ -1,7 +1,7 @@
 // All that the page knows from its socket.
 
+import { MARKS } from "../lib/game.js";
 import { root } from "../lib/router.js";
-import { MARKS } from "../lib/words.js";
 
 /**
  * @import { Answer } from "../lib/api.js"

@@ -1,10 +1,11 @@
 // Asking for a game: a seek, a new one, or a seat. The wish outlasts a broken link, and a seek a reload too.
 
+import { openingOf } from "../lib/game.js";
 import { change, redraw, whenSo } from "../lib/redraw.js";
 import { go, route } from "../lib/router.js";
 import { settings } from "../lib/settings.js";
 import { stored } from "../lib/storage.js";
-import { openingOf, timeControlName } from "../lib/words.js";
+import { timeControlName } from "../lib/words.js";
 import { askAboutBotGame } from "./bot-game.js";
 import { ask } from "./link.js";
 import { askName, needsName } from "./naming.js";

@@ -1,9 +1,10 @@
 // What is shown of the visitor's dealings with another player, wherever that player appears.
 
 import { h } from "../lib/dom.js";
+import { isDeleted } from "../lib/game.js";
 import { link } from "../lib/router.js";
 import { button } from "../lib/widgets.js";
-import { isDeleted, nameOf, tallyText } from "../lib/words.js";
+import { nameOf, tallyText } from "../lib/words.js";
 import { block, recordAgainst } from "../model/people.js";
 import { state } from "../model/state.js";
 

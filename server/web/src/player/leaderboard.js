@@ -1,11 +1,12 @@
 // The best players of one variant.
 
 import { load } from "../lib/api.js";
+import { lookUp } from "../lib/basics.js";
 import { classNames, h } from "../lib/dom.js";
 import { readLeaderboard, readProfile } from "../lib/lenient.js";
 import { link } from "../lib/router.js";
 import { badge, nameView, unreadView } from "../lib/widgets.js";
-import { VARIANTS, lookUp, variantName } from "../lib/words.js";
+import { VARIANTS, variantName } from "../lib/words.js";
 import { state } from "../model/state.js";
 
 /**

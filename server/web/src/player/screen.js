@@ -2,12 +2,14 @@
 
 import { thumbnail } from "../board/samples.js";
 import { api, load } from "../lib/api.js";
+import { lookUp } from "../lib/basics.js";
 import { h } from "../lib/dom.js";
+import { other } from "../lib/game.js";
 import { readHistory, readProfile } from "../lib/lenient.js";
 import { change } from "../lib/redraw.js";
 import { link, recall } from "../lib/router.js";
 import { awaited, badge, button, nameView, unreadView } from "../lib/widgets.js";
-import { counted, lookUp, namesOf, other, signed, tallyText, terms, variantName } from "../lib/words.js";
+import { counted, namesOf, signed, tallyText, terms, variantName } from "../lib/words.js";
 import { asPlayer, identity, playerOf } from "../model/identity.js";
 import { toldApart } from "../model/namesakes.js";
 import { recordAgainst } from "../model/people.js";

@@ -2,12 +2,14 @@
 
 import { isLaidInTurn } from "../board/geometry.js";
 import { api } from "../lib/api.js";
+import { lookUp } from "../lib/basics.js";
 import { h } from "../lib/dom.js";
+import { mover } from "../lib/game.js";
 import { readReview } from "../lib/lenient.js";
 import { announce } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
 import { button } from "../lib/widgets.js";
-import { VERDICTS, cellName, lookUp, mover, renamed } from "../lib/words.js";
+import { VERDICTS, cellName, renamed } from "../lib/words.js";
 
 /**
  * @import { Answer } from "../lib/api.js"

@@ -9,9 +9,11 @@ import { playerView, seatView } from "../game/seat.js";
 import { apiAddress, boardPath, load } from "../lib/api.js";
 import { copy } from "../lib/clipboard.js";
 import { h } from "../lib/dom.js";
+import { mover, other } from "../lib/game.js";
 import { icon } from "../lib/icons.js";
 import { readGame } from "../lib/lenient.js";
 import { announce } from "../lib/notices.js";
+import { ending } from "../lib/outcome.js";
 import { change } from "../lib/redraw.js";
 import { address, go, link } from "../lib/router.js";
 import { awaited, button, iconButton } from "../lib/widgets.js";
@@ -19,11 +21,8 @@ import {
   VARIANTS,
   capital,
   cellName,
-  ending,
   knowsRules,
-  mover,
   nameOf,
-  other,
   renamed,
   terms,
   variantName,

@@ -2,10 +2,12 @@
 
 import { withMoves } from "../board/geometry.js";
 import { api, boardPath } from "../lib/api.js";
+import { last } from "../lib/basics.js";
+import { mover } from "../lib/game.js";
 import { readAnalysis, readJudgement } from "../lib/lenient.js";
 import { announce } from "../lib/notices.js";
 import { change, redraw } from "../lib/redraw.js";
-import { cellName, last, mover, renamed, signed } from "../lib/words.js";
+import { cellName, renamed, signed } from "../lib/words.js";
 import { errs, punishment } from "./review.js";
 
 /**

@@ -1,9 +1,10 @@
 // Where a tournament's link leads: for its entrants, its organiser and onlookers, and afterwards its results.
 
 import { rulesView } from "../board/rules.js";
+import { lookUp } from "../lib/basics.js";
 import { h } from "../lib/dom.js";
 import { awaited } from "../lib/widgets.js";
-import { lookUp, variantName } from "../lib/words.js";
+import { variantName } from "../lib/words.js";
 import { state } from "../model/state.js";
 import { organises, tournamentOf } from "../model/tournaments.js";
 import { createEntry } from "./entry.js";

@@ -1,7 +1,8 @@
 // A tournament in words: its terms, how far it has come, and what is happening to the visitor.
 
+import { lookUp } from "../lib/basics.js";
 import { redrawIn } from "../lib/redraw.js";
-import { clockTime, counted, lookUp, nameOf, ordinal, terms } from "../lib/words.js";
+import { clockTime, counted, nameOf, ordinal, terms } from "../lib/words.js";
 import { state } from "../model/state.js";
 import { myLine, myOut } from "../model/tournaments.js";
 

@@ -1,0 +1,23 @@
+// Small helpers that know nothing of the game.
+
+export const DAY_MS = 86_400_000;
+
+/**
+ * A table's entry for a name from the server, which may be any word, even `constructor`.
+ * @template T
+ * @param {Record<string, T>} table
+ * @param {string} name
+ */
+export function lookUp(table, name) {
+  return Object.keys(table).includes(name) ? table[name] : undefined;
+}
+
+/**
+ * The first iOS 15 lacks `at`.
+ * @template T
+ * @param {T[]} list
+ * @returns {T | undefined}
+ */
+export function last(list) {
+  return list[list.length - 1];
+}
