@@ -1,26 +1,21 @@
-// Taking in a game's new state, and following the game that the screen shows.
+// Taking in what the server says of games: the player's list, each new state, and chat.
 
-import { RETRY_MS, isPassing } from "../lib/api.js";
 import { notify } from "../lib/notices.js";
-import { change, redraw } from "../lib/redraw.js";
+import { change } from "../lib/redraw.js";
 import { go, route } from "../lib/router.js";
 import { isTyping } from "../lib/steady.js";
 import { nameOf } from "../lib/words.js";
-import { sendPendingMove } from "./move.js";
-import { dropSeek, renewWish, wish } from "./wish.js";
 import { challengesMe, isLive, isOnScreen, opponentOf, rematchAsker } from "./agenda.js";
 import { callAbout, callAboutChat, commentOn } from "./commentary.js";
-import { catchUp, markSeen, noteEnding, tellOfChallenge } from "./endings.js";
+import { catchUp, noteEnding, tellOfChallenge } from "./endings.js";
 import { identity, remember, unfinishedGames } from "./identity.js";
-import { ask, send } from "./link.js";
+import { sendPendingMove } from "./move.js";
 import { tagNamesakes } from "./namesakes.js";
-import { closeNotification } from "./push.js";
 import { actorOf, gameOf, myMark, state, tableOf } from "./state.js";
-import { followTournaments } from "./tournaments.js";
+import { dropSeek, renewWish, wish } from "./wish.js";
 
 /**
  * @import { Game } from "../protocol.js"
- * @import { Screen } from "../lib/router.js"
  * @import { Said, Table } from "./state.js"
  */
 
@@ -28,13 +23,6 @@ import { followTournaments } from "./tournaments.js";
 const HOLD_MS = 3000;
 const MOST_CHAT_LINES = 100;
 
-let subscribed = false;
-/** The games that the socket watches side by side. */
-let walled = "";
-/** @type {Screen | undefined} */
-let served;
-/** What the player last had before their eyes. */
-let viewed = "";
 let chatLines = 0;
 /** The games in the welcome that are new to this tab, until their states come. */
 let awaited = /** @type {Set<string>} */ (new Set());
@@ -233,79 +221,4 @@ function holds(lines, { at_ms, from, text }) {
   return (
     Boolean(at_ms) && lines.some((old) => old.at_ms === at_ms && old.from.id === from.id && old.text === text)
   );
-}
-
-/** A new socket is subscribed to nothing, and vouches for nothing that the last one said. */
-export function forgetSocket() {
-  subscribed = false;
-  walled = "";
-  state.attending = undefined;
-  for (const table of state.tables.values()) table.inDoubt = true;
-}
-
-/**
- * Makes the socket's subscriptions those that the screen needs.
- * @param {Screen} screen
- */
-export function subscribeFor(screen) {
-  noteViewed(document.hidden ? undefined : gameOf(screen.game));
-  if (state.link !== "online") return;
-  const needsLobby = screen.needsLobby?.() ?? false;
-  if (needsLobby !== subscribed) {
-    subscribed = needsLobby;
-    send({ type: "lobby", on: needsLobby });
-    if (!needsLobby) state.lobby = undefined;
-  }
-  followTournaments(screen.tournament?.());
-  // An empty wall would undo a `watch` that went before it, and a `leave` would take a game off a new one.
-  if (!screen.wall) watchWall([]);
-  attend(screen);
-  if (screen.wall) watchWall(screen.wall());
-}
-
-/** @param {string[]} games */
-function watchWall(games) {
-  if (String(games) === walled) return;
-  walled = String(games);
-  ask({ type: "wall", games }).then((reply) => {
-    if (reply?.type === "error" && isPassing(reply.code))
-      setTimeout(() => ((walled = "refused"), redraw()), RETRY_MS);
-  });
-}
-
-/** @param {Screen} screen */
-function attend(screen) {
-  const { attending } = state;
-  const triesAgain = screen !== served && screen.game && tableOf(screen.game).refusal;
-  served = screen;
-  if (screen.game === attending && !triesAgain) return;
-  // Getting up from a finished game would end its offers, so looking at a profile or a replay does not.
-  const held = gameOf(attending);
-  const isSeated = held?.status === "over" && myMark(held) && !held.next;
-  const staysSeated = isSeated && (rematchAsker(held) || (!screen.game && route.screen !== ""));
-  if (staysSeated && !screen.game) return;
-  // The seat is the player's, so only the tab or device on which they played gives it up.
-  const isOthers = isSeated && tableOf(held.game).isPlayedElsewhere;
-  if (attending && !state.mine.has(attending) && !staysSeated && !isOthers)
-    ask({ type: "leave", game: attending });
-  state.attending = screen.game;
-  if (screen.game && !state.mine.has(screen.game)) watch(screen.game);
-}
-
-/** @param {Game | undefined} game */
-function noteViewed(game) {
-  const view = game ? `${game.game} ${game.seq} ${state.me?.id}` : "";
-  if (view === viewed) return;
-  viewed = view;
-  if (!game) return;
-  change(tableOf(game.game), { calls: false });
-  closeNotification(game.game);
-  if (game.status === "over" && myMark(game)) markSeen(game.game);
-}
-
-/** @param {string} id */
-async function watch(id) {
-  const reply = await ask({ type: "watch", game: id });
-  if (reply?.type !== "error") return;
-  change(tableOf(id), { refusal: reply, game: reply.code === "no_such_game" ? undefined : gameOf(id) });
 }

@@ -5,8 +5,7 @@ import { announce, notify } from "../lib/notices.js";
 import { change, redraw } from "../lib/redraw.js";
 import { go, onSignInLink, publicRoot, root } from "../lib/router.js";
 import { cellName } from "../lib/words.js";
-import { isSameSeek, keepSeekOverReload, wish } from "./wish.js";
-import { forgetSocket, passOver, takeCancelled, takeChat, takeGame, takeList } from "./games.js";
+import { passOver, takeCancelled, takeChat, takeGame, takeList } from "./games.js";
 import {
   admit,
   beForgotten,
@@ -20,7 +19,9 @@ import {
 import { keepLinked } from "./link.js";
 import { renewPush } from "./push.js";
 import { gameOf, state, tableOf } from "./state.js";
+import { forgetSocket } from "./subscriptions.js";
 import { takeTournament, takeTournamentList } from "./tournaments.js";
+import { isSameSeek, keepSeekOverReload, wish } from "./wish.js";
 
 /**
  * @import { ServerMessage } from "../protocol.js"
