@@ -7,7 +7,8 @@ import { change, redrawIn } from "../lib/redraw.js";
 import { link } from "../lib/router.js";
 import { button, nameView, prompt } from "../lib/widgets.js";
 import { briefNames, nameOf, terms } from "../lib/words.js";
-import { draftOf, friendsTerms, termsForm } from "../lobby/setup.js";
+import { draftOf, friendsTerms } from "../lobby/draft.js";
+import { termsForm } from "../lobby/setup.js";
 import { hasBot, opponentOf, proposalOf, rematchAsker } from "../model/agenda.js";
 import { askRematch, request } from "../model/request.js";
 import { goToLatest } from "../model/series.js";
@@ -15,7 +16,7 @@ import { state, tableOf } from "../model/state.js";
 import { start } from "../model/wish.js";
 
 /**
- * @import { Draft } from "../lobby/setup.js"
+ * @import { Draft } from "../lobby/draft.js"
  * @import { Game, Mark } from "../protocol.js"
  * @import { Table } from "../model/state.js"
  * @typedef {{ isChoosing?: boolean }} Choosing Says that other terms are being chosen.

@@ -14,9 +14,10 @@ import { unfinishedGames } from "../model/identity.js";
 import { state } from "../model/state.js";
 import { cancelSeek, seek, start } from "../model/wish.js";
 import { takeSignInLink } from "../player/devices.js";
+import { chosenTerms, friendsTerms } from "./draft.js";
 import { pathIn } from "./invite-code.js";
 import { listsView } from "./lists.js";
-import { chosenTerms, friendsTerms, optionsView, setupView } from "./setup.js";
+import { optionsView, setupView } from "./setup.js";
 import { yourGamesView } from "./yours.js";
 
 /**

@@ -5,9 +5,10 @@ import { h } from "../lib/dom.js";
 import { readProfile } from "../lib/lenient.js";
 import { choose, settings } from "../lib/settings.js";
 import { awaited, button, nameView } from "../lib/widgets.js";
-import { friendsTerms, sidesView, termsForm } from "../lobby/setup.js";
-import { start } from "../model/wish.js";
+import { friendsTerms } from "../lobby/draft.js";
+import { sidesView, termsForm } from "../lobby/setup.js";
 import { toldApart } from "../model/namesakes.js";
+import { start } from "../model/wish.js";
 import { recordView } from "./record.js";
 
 /** @import { Screen } from "../lib/router.js" */
