@@ -4,7 +4,7 @@ import { tabTitle, topBar } from "./frame.js";
 import { botGameQuestion } from "./game/bot-game.js";
 import { isTable } from "./game/layout.js";
 import { keepAwake } from "./lib/awake.js";
-import { h, mount } from "./lib/dom.js";
+import { focusFirst, h, mount } from "./lib/dom.js";
 import { keyOf } from "./lib/keys.js";
 import { announcementsView, noticesView } from "./lib/notices.js";
 import { drawWith, redraw } from "./lib/redraw.js";
@@ -47,18 +47,12 @@ function draw() {
   steadily(() => show([page, announcementsView()]));
   document.title = tabTitle(screen.title?.());
   const isLost = focused?.matches("main") || !focused?.isConnected;
-  if (isLost && document.activeElement?.matches("body, main")) rescueFocus();
+  // When the control that had the focus is gone, the focus goes where Enter does no harm.
+  if (isLost && document.activeElement?.matches("body, main")) focusFirst("[data-focus]", ".status", "main");
   regainPlace();
   subscribeFor(screen);
   const tournament = tournamentOf(screen.tournament?.());
   keepAwake(Boolean(screen.wall ?? (tournament && tournament.status !== "over" && takesPart(tournament))));
-}
-
-/** Keeps the keyboard's place when the control that had it is gone. It goes where Enter does no harm. */
-function rescueFocus() {
-  const choices = ["[data-focus]", ".status", "main"];
-  const next = choices.map((selector) => document.querySelector(selector)).find(Boolean);
-  if (next instanceof HTMLElement) next.focus({ preventScroll: true });
 }
 
 guardInput();

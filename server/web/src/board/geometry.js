@@ -93,7 +93,7 @@ export function strokes(board) {
  */
 export function withMoves(board, moves) {
   const cells = Array(board.rows * board.cols).fill(".");
-  for (const [ply, cell] of moves.entries()) cells[cell] = "xo"[ply % 2];
+  for (const [ply, cell] of moves.entries()) cells[cell] = mover(ply);
   return { ...board, board: cells.join(""), moves, turn: undefined, result: undefined };
 }
 

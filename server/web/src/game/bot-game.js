@@ -4,7 +4,7 @@ import { thumbnail } from "../board/samples.js";
 import { h } from "../lib/dom.js";
 import { link } from "../lib/router.js";
 import { button, question } from "../lib/widgets.js";
-import { counted, terms } from "../lib/words.js";
+import { briefTerms, counted } from "../lib/words.js";
 import { askingAboutBotGame } from "../model/bot-game.js";
 import { gameOf } from "../model/state.js";
 
@@ -21,7 +21,7 @@ export function botGameQuestion() {
     { key: "bot game", mounted: () => scrollTo(0, 0) },
     thumbnail(game),
     h("h1", {}, "Your game against the bot is unfinished"),
-    h("p.soft", {}, `${terms({ ...game, private: false })} · ${counted(game.moves.length, "move")}`),
+    h("p.soft", {}, `${briefTerms(game)} · ${counted(game.moves.length, "move")}`),
     question(
       asking.isSeek ? seeking : "A new game against the bot ends it.",
       link(`game/${game.game}`, { class: "button primary", "data-focus": true }, "Go back to it"),

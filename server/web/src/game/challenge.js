@@ -2,12 +2,13 @@
 
 import { rulesView } from "../board/rules.js";
 import { h } from "../lib/dom.js";
+import { freeMark, other } from "../lib/game.js";
 import { link } from "../lib/router.js";
 import { button, nameView } from "../lib/widgets.js";
 import { nameOf, seatTerms } from "../lib/words.js";
+import { block } from "../model/people.js";
 import { request } from "../model/request.js";
 import { start } from "../model/wish.js";
-import { block } from "../model/people.js";
 import { recordView } from "../people/record.js";
 import { howYouHear, pushOffer } from "../player/push.js";
 
@@ -22,7 +23,7 @@ export function sentChallengeView(game, opponent) {
     "section.card.narrow",
     { key: "sent" },
     h("h1", {}, "Waiting for ", nameView(opponent)),
-    h("p.soft", {}, seatTerms(game, game.x ? "x" : "o")),
+    h("p.soft", {}, seatTerms(game, other(freeMark(game)))),
     h("p", {}, `Your challenge stands while you do something else. ${howYouHear("it is accepted")}`),
     pushOffer(`Be told when ${nameOf(opponent)} answers?`),
     h(
@@ -43,7 +44,7 @@ export function receivedChallengeView(game, challenger) {
     "section.card.narrow",
     { key: "received" },
     h("h1", {}, link(`player/${challenger.id}`, { class: "name" }, nameView(challenger)), " challenges you"),
-    h("p.soft", {}, seatTerms(game, game.x ? "o" : "x")),
+    h("p.soft", {}, seatTerms(game, freeMark(game))),
     recordView(challenger, true),
     answersView(game, challenger),
     rulesView(game.variant),

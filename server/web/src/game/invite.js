@@ -2,6 +2,7 @@
 
 import { apiAddress } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { freeMark, other } from "../lib/game.js";
 import { link, publicRoot } from "../lib/router.js";
 import { settings } from "../lib/settings.js";
 import { button, loopbackNote, sharedLink, sshLine } from "../lib/widgets.js";
@@ -34,7 +35,7 @@ export function inviteView(game, created) {
         "div",
         {},
         h("h1", {}, game.private ? "Invite a friend" : "Your game is in the lobby"),
-        h("p.soft", {}, seatTerms(game, game.x ? "x" : "o")),
+        h("p.soft", {}, seatTerms(game, other(freeMark(game)))),
       ),
       h("p", {}, "The first person to open this link plays you. They need only a browser."),
       sharedLink("Invite link", url, "Play Noughts with me"),

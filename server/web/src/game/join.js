@@ -3,6 +3,7 @@
 import { rulesView } from "../board/rules.js";
 import { api, isPassing } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { freeMark } from "../lib/game.js";
 import { readGame } from "../lib/lenient.js";
 import { change } from "../lib/redraw.js";
 import { link } from "../lib/router.js";
@@ -96,7 +97,7 @@ function invitation(game, sit, asksName) {
     "section.card.narrow",
     { key: "invitation" },
     h("h1", {}, nameView(game.x ?? game.o ?? { name: "Someone" }), " invites you to play"),
-    h("p.soft", {}, seatTerms(game, game.x ? "o" : "x")),
+    h("p.soft", {}, seatTerms(game, freeMark(game))),
     textForm(
       sit,
       { class: "stack" },

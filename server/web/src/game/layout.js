@@ -2,7 +2,7 @@
 
 import { rulesView } from "../board/rules.js";
 import { lookUp } from "../lib/basics.js";
-import { classNames, h } from "../lib/dom.js";
+import { classNames, focusFirst, h } from "../lib/dom.js";
 import { noticesView } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
 import { route } from "../lib/router.js";
@@ -113,11 +113,7 @@ function sheetView({ title }, look, content) {
 export function openSheet(sheet) {
   change(cover, { sheet, stay: route.stay });
   // After the draw that this has asked for.
-  queueMicrotask(() => {
-    const choices = [".sheet.open [data-focus]", ".sheet.open", ".status"];
-    const next = choices.map((selector) => document.querySelector(selector)).find(Boolean);
-    if (next instanceof HTMLElement) next.focus({ preventScroll: true });
-  });
+  queueMicrotask(() => focusFirst(".sheet.open [data-focus]", ".sheet.open", ".status"));
 }
 
 export function closeSheet() {

@@ -1,6 +1,7 @@
 // A spectator's look at the earlier positions of a game that goes on meanwhile.
 
 import { STEPS } from "../board/steps.js";
+import { withProps } from "../lib/dom.js";
 import { announce } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
 import { aside, button, iconButton } from "../lib/widgets.js";
@@ -67,5 +68,5 @@ export function rewoundView(game, rewind) {
   const back = button(label, () => rewindTo(game, rewind, Infinity), { class: "primary" });
   const view = aside(caption(game, rewind.rewoundTo), back);
   // Its words change with each move, and its button must stay under the finger.
-  return { ...view, props: { ...view.props, key: "rewound" } };
+  return withProps(view, { key: "rewound" });
 }

@@ -1,7 +1,7 @@
 // How a game stands, in a headline and a sentence.
 
 import { isLaidInTurn } from "../board/geometry.js";
-import { bothHaveMoved, other } from "../lib/game.js";
+import { bothHaveMoved, freeMark, other } from "../lib/game.js";
 import { outcome } from "../lib/outcome.js";
 import { redrawIn } from "../lib/redraw.js";
 import { briefNames, counted, knowsRules, seatTerms, variantGoal, whereToPlay } from "../lib/words.js";
@@ -60,7 +60,7 @@ export function statusOf(game, table) {
   if (game.status === "waiting")
     return {
       headline: "Waiting for a player",
-      detail: seatTerms(game, myMark(game) ?? (game.x ? "o" : "x")),
+      detail: seatTerms(game, myMark(game) ?? freeMark(game)),
     };
   if (sent && passage.setback)
     return {

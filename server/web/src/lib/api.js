@@ -92,10 +92,11 @@ export function load(path, read, then) {
 }
 
 /**
- * The path that gives the board after some moves.
+ * The path that asks about the position after some moves.
+ * @param {"board" | "analysis" | "verdict" | "review"} route
  * @param {string} variant
  * @param {number[]} moves
  */
-export function boardPath(variant, moves) {
-  return `board?variant=${encodeURIComponent(variant)}&moves=${moves.join(",")}`;
+export function positionPath(route, variant, moves) {
+  return `${route}?variant=${encodeURIComponent(variant)}&moves=${moves.join(",")}`;
 }

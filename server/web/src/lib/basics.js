@@ -21,3 +21,8 @@ export function lookUp(table, name) {
 export function last(list) {
   return list[list.length - 1];
 }
+
+/** @param {number} ms */
+export function sleep(ms) {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}

@@ -26,6 +26,16 @@ export function h(selector, props = {}, ...children) {
   return { tag, props: { ...props, class: classNames(...classes, props.class) || undefined }, children };
 }
 
+/**
+ * The same view with more props, or other ones.
+ * @param {View} view
+ * @param {Props} props
+ * @returns {View}
+ */
+export function withProps(view, props) {
+  return { ...view, props: { ...view.props, ...props } };
+}
+
 /** @param {unknown[]} names */
 export function classNames(...names) {
   return names.filter(Boolean).join(" ");
@@ -110,4 +120,13 @@ function setProp(node, name, value) {
   } else if (value === undefined || (value === false && !name.startsWith("aria-")))
     node.removeAttribute(name);
   else node.setAttribute(name, String(value));
+}
+
+/**
+ * Focuses the match of the first selector that has one, without scrolling.
+ * @param {string[]} selectors
+ */
+export function focusFirst(...selectors) {
+  const found = selectors.map((selector) => document.querySelector(selector)).find(Boolean);
+  if (found instanceof HTMLElement) found.focus({ preventScroll: true });
 }

@@ -45,3 +45,12 @@ export function bothHaveMoved({ moves, opening }) {
 export function isDeleted(player) {
   return player?.name === "Deleted player";
 }
+
+/**
+ * The seat that is free in a waiting game.
+ * @param {{ x?: unknown }} game
+ * @returns {Mark}
+ */
+export function freeMark({ x }) {
+  return x ? "o" : "x";
+}

@@ -20,6 +20,7 @@ import { redraw } from "./redraw.js";
 /** The server's root. The script is served from `ROOT/assets/VERSION/`. */
 export const root = new URL("../../", import.meta.url);
 
+export const SIGN_IN_CODE_LENGTH = 24;
 const MOST_PLACES = 30;
 const INTERRUPTION = "interruption";
 
@@ -111,7 +112,7 @@ export function signInCode(text) {
     .match(/#handover=([\w-]*)/i)?.[1]
     .replace(/[-_]/g, "")
     .toLowerCase()
-    .slice(0, 24);
+    .slice(0, SIGN_IN_CODE_LENGTH);
 }
 
 /** @param {(code: string) => void} listener Called now and later with any code, which leaves the address bar. */

@@ -2,7 +2,7 @@
 
 import { isPassing } from "./api.js";
 import { copy } from "./clipboard.js";
-import { classNames, h } from "./dom.js";
+import { classNames, h, withProps } from "./dom.js";
 import { icon } from "./icons.js";
 import { announce } from "./notices.js";
 import { go, isLoopback, link } from "./router.js";
@@ -155,8 +155,7 @@ export function prompt(text, ...answers) {
  * @type {typeof prompt}
  */
 export function aside(text, ...answers) {
-  const view = prompt(text, ...answers);
-  return { ...view, props: { ...view.props, class: "prompt aside" } };
+  return withProps(prompt(text, ...answers), { class: "prompt aside" });
 }
 
 /**
@@ -173,8 +172,7 @@ export function question(text, ...answers) {
   };
   const onkeydown = (/** @type {KeyboardEvent} */ event) =>
     void (event.key === "Escape" && harmless(event.currentTarget)?.click());
-  const view = prompt(text, ...answers);
-  return { ...view, props: { ...view.props, mounted, onkeydown } };
+  return withProps(prompt(text, ...answers), { mounted, onkeydown });
 }
 
 /**
@@ -182,8 +180,7 @@ export function question(text, ...answers) {
  * @type {typeof prompt}
  */
 export function spoken(text, ...answers) {
-  const view = prompt(text, ...answers);
-  return { ...view, props: { ...view.props, mounted: () => announce(text) } };
+  return withProps(prompt(text, ...answers), { mounted: () => announce(text) });
 }
 
 /**

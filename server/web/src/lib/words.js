@@ -83,13 +83,21 @@ export function terms(game) {
 }
 
 /**
+ * The same without "Private", for the game's own players.
+ * @param {Parameters<typeof terms>[0]} game
+ */
+export function briefTerms(game) {
+  return terms({ ...game, private: false });
+}
+
+/**
  * All that one should know before sitting down, such as "Gomoku · 3+2 · Not rated · You play O and move second".
  * @param {Parameters<typeof terms>[0] & { starter?: string | null }} game
  * @param {Mark} mark The seat in question.
  */
 export function seatTerms(game, mark) {
   const parts = [
-    terms({ ...game, private: false }),
+    briefTerms(game),
     !game.rated && "Not rated",
     openingOf(game) === "swap2"
       ? mark === "x"

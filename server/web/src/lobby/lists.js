@@ -2,12 +2,13 @@
 
 import { variantPicture } from "../board/samples.js";
 import { h } from "../lib/dom.js";
+import { freeMark } from "../lib/game.js";
 import { link } from "../lib/router.js";
 import { badge, button, nameView, unreadView } from "../lib/widgets.js";
 import { counted, nameOf, namesOf, seatTerms, terms } from "../lib/words.js";
-import { isSameSeek, seek, start } from "../model/wish.js";
 import { myMark, state } from "../model/state.js";
 import { latestTournaments, tournamentOf } from "../model/tournaments.js";
+import { isSameSeek, seek, start } from "../model/wish.js";
 import { progressOf, situationOf, tournamentTerms } from "../tournament/words.js";
 
 /**
@@ -137,7 +138,7 @@ function seekRow(listed) {
 /** @param {ListedGame} listed */
 function openRow(listed) {
   const host = listed.x ?? listed.o;
-  const words = seatTerms(listed, myMark(listed) ?? (listed.x ? "o" : "x"));
+  const words = seatTerms(listed, myMark(listed) ?? freeMark(listed));
   const action = myMark(listed)
     ? link(`game/${listed.game}`, { class: "button" }, "Yours")
     : button("Play", () => start({ type: "join", game: listed.game }), {

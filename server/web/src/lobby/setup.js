@@ -172,7 +172,7 @@ function clockView(draft, edit, { maySlow, isNeeded }) {
     draft.clock === "days" &&
       choices(
         "Days a move (nobody need be online)",
-        days.map((count) => [String(count), count === 1 ? "1 day" : `${count} days`]),
+        days.map((count) => [String(count), counted(count, "day")]),
         String(draft.days),
         (count) => edit({ days: Number(count) }),
       ),

@@ -4,12 +4,13 @@ import { thumbnail, variantPicture } from "../board/samples.js";
 import { answersView } from "../game/challenge.js";
 import { last } from "../lib/basics.js";
 import { h } from "../lib/dom.js";
+import { freeMark } from "../lib/game.js";
 import { outcome } from "../lib/outcome.js";
 import { redrawIn } from "../lib/redraw.js";
 import { link } from "../lib/router.js";
 import { settings } from "../lib/settings.js";
 import { iconButton, nameView } from "../lib/widgets.js";
-import { nameOf, roughly, seatTerms, terms } from "../lib/words.js";
+import { briefTerms, nameOf, roughly, seatTerms } from "../lib/words.js";
 import {
   asksMeAgain,
   challengesMe,
@@ -61,11 +62,7 @@ function gameRow(game) {
         {},
         h("strong", {}, opponent ? nameView(opponent) : game.private ? "Your invite" : "Your open game"),
         h("span.standing", {}, standing(game)),
-        h(
-          "span.soft",
-          {},
-          challengesMe(game) ? seatTerms(game, game.x ? "o" : "x") : terms({ ...game, private: false }),
-        ),
+        h("span.soft", {}, challengesMe(game) ? seatTerms(game, freeMark(game)) : briefTerms(game)),
         isTheirs && h("span.soft.quote", {}, "They say: “", h("bdi", {}, line.text), "”"),
       ),
     ),
@@ -101,5 +98,5 @@ function standing(game) {
     : { headline: "Over", detail: "" };
   if (!rematchAsker(game)) return `${headline}. ${detail}`;
   if (!asksMeAgain(game)) return `${headline}. You have asked to play again.`;
-  return `${headline}. ${game.proposal ? `Proposes ${terms({ ...game.proposal, private: false })}` : "Wants a rematch"}.`;
+  return `${headline}. ${game.proposal ? `Proposes ${briefTerms(game.proposal)}` : "Wants a rematch"}.`;
 }

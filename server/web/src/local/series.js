@@ -1,6 +1,7 @@
 // Games between two people at one screen. The server judges each position and stores nothing.
 
-import { api, boardPath, isPassing } from "../lib/api.js";
+import { api, isPassing, positionPath } from "../lib/api.js";
+import { last } from "../lib/basics.js";
 import { mover, other } from "../lib/game.js";
 import { notify } from "../lib/notices.js";
 import { change, redraw } from "../lib/redraw.js";
@@ -36,7 +37,7 @@ export function createSeries({ variant, clock, mark }, onJudged) {
   let isClosed = false;
   /** @type {Answer<Board>} */
   const judged = {};
-  const latest = () => waiting[waiting.length - 1] ?? kept;
+  const latest = () => last(waiting) ?? kept;
 
   /** @param {Kept} next */
   async function become(next) {
@@ -45,7 +46,7 @@ export function createSeries({ variant, clock, mark }, onJudged) {
     if (waiting.push(next) > 1) return;
     while (waiting.length > 0) {
       /** @type {Answer<Board>} */
-      const answer = await api(boardPath(variant, waiting[0].moves));
+      const answer = await api(positionPath("board", variant, waiting[0].moves));
       if (isClosed) return;
       if (!answer.value) {
         // A tap that came after the winning one is no mistake.

@@ -15,6 +15,10 @@ export function isOnScreen(id) {
   return route.screen === "game" && route.id === id;
 }
 
+export function gameOnScreen() {
+  return route.screen === "game" ? gameOf(route.id) : undefined;
+}
+
 /** @param {Game} game */
 export function hasBot(game) {
   return Boolean(game.x?.bot ?? game.o?.bot);

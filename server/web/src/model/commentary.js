@@ -4,11 +4,10 @@ import { lookUp } from "../lib/basics.js";
 import { mover, other } from "../lib/game.js";
 import { announce, notify } from "../lib/notices.js";
 import { outcome } from "../lib/outcome.js";
-import { route } from "../lib/router.js";
 import { settings } from "../lib/settings.js";
 import { sound } from "../lib/sound.js";
 import { cellName, nameOf, namesOf, terms, whereToPlay } from "../lib/words.js";
-import { challengesMe, isOnScreen, isPractice, opponentOf } from "./agenda.js";
+import { challengesMe, gameOnScreen, isOnScreen, isPractice, opponentOf } from "./agenda.js";
 import { actorOf, gameOf, myMark, state, tableOf } from "./state.js";
 
 /**
@@ -98,7 +97,7 @@ export function callAbout(before, game) {
   else if (before?.status === "waiting" && myMark(before))
     call(`${name} ${before.for ? "accepted your challenge" : "took your invite"}.`);
   else if (before?.status !== "playing") {
-    const followsShown = route.screen === "game" && gameOf(route.id)?.next === game.game;
+    const followsShown = gameOnScreen()?.next === game.game;
     if (!followsShown) call(`Your game against ${name} has begun.`);
   } else if (actorOf(game) === mine && actorOf(before) !== mine) call(`Your turn against ${name}.`);
 }

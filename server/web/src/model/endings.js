@@ -7,7 +7,7 @@ import { notify } from "../lib/notices.js";
 import { outcome } from "../lib/outcome.js";
 import { redraw } from "../lib/redraw.js";
 import { stored } from "../lib/storage.js";
-import { nameOf, terms } from "../lib/words.js";
+import { briefTerms, nameOf } from "../lib/words.js";
 import { gamesOf, hasBot, isOnScreen, opponentOf, rematchAsker } from "./agenda.js";
 import { asPlayer } from "./identity.js";
 import { tagNamesakes, toldApart } from "./namesakes.js";
@@ -158,7 +158,7 @@ function tellOfSeat({ game, result }) {
  * @param {Game} [game] The server deletes an unplayed one after some days.
  */
 async function tellUnplayed(challenged, game) {
-  const what = game ? ` (${terms({ ...game, private: false })})` : "";
+  const what = game ? ` (${briefTerms(game)})` : "";
   if (!challenged)
     return game && notify(`Your invite${what} ended unplayed while you were away.`, { stays: true });
   const { value } = await api(`players/${challenged}`, { read: readProfile });

@@ -5,7 +5,7 @@ import { change } from "../lib/redraw.js";
 import { go, route } from "../lib/router.js";
 import { isTyping } from "../lib/steady.js";
 import { nameOf } from "../lib/words.js";
-import { challengesMe, isLive, isOnScreen, opponentOf, rematchAsker } from "./agenda.js";
+import { challengesMe, gameOnScreen, isLive, isOnScreen, opponentOf, rematchAsker } from "./agenda.js";
 import { callAbout, callAboutChat, commentOn } from "./commentary.js";
 import { catchUp, noteEnding, tellOfChallenge } from "./endings.js";
 import { identity, remember, unfinishedGames } from "./identity.js";
@@ -153,7 +153,7 @@ function sitDown(game, before, isListed) {
   if (isWished) Object.assign(wish, { game: undefined, unanswered: undefined });
   else if (hasBegun) tableOf(id).calls = true;
 
-  const shown = route.screen === "game" ? gameOf(route.id) : undefined;
+  const shown = gameOnScreen();
   const isBusy = shown && myMark(shown) && isLive(shown);
   const isIdle = route.screen === "" && !state.seek && !isTyping();
   // The usher sees to a tournament's games, and a wall stays a wall.

@@ -4,9 +4,7 @@ import { load } from "../lib/api.js";
 import { FEATURES, readProfile } from "../lib/lenient.js";
 import { dismissAll, notify } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
-import { request } from "./request.js";
-import { latestTournaments } from "./tournaments.js";
-import { dropWish } from "./wish.js";
+import { SIGN_IN_CODE_LENGTH } from "../lib/router.js";
 import { readCookie, writeCookie } from "./cookie.js";
 import {
   dropKey,
@@ -19,7 +17,10 @@ import {
   useKey,
 } from "./identity.js";
 import { ask, drop, reconnect } from "./link.js";
+import { request } from "./request.js";
 import { state } from "./state.js";
+import { latestTournaments } from "./tournaments.js";
+import { dropWish } from "./wish.js";
 
 /**
  * @import { Answer } from "../lib/api.js"
@@ -30,7 +31,6 @@ import { state } from "./state.js";
 /** @type {Request<"hello">} */
 export const HELLO = { type: "hello", protocol: 1, features: FEATURES };
 
-const CODE_LENGTH = 24;
 const DELETED = "Your player is deleted, with its ratings and history.";
 
 /** A sign-in link that is being followed. */
@@ -136,7 +136,7 @@ export function admit(welcome) {
 
 /** @param {string} code From a sign-in link. */
 export function followLink(code) {
-  if (code.length < CODE_LENGTH)
+  if (code.length < SIGN_IN_CODE_LENGTH)
     return notify("That sign-in link is cut short. Copy all of it.", { stays: true, topic: "sign-in" });
   change(signIn, { code, agreed: false, asking: undefined });
   if (state.link === "online") weighLink();

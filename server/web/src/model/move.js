@@ -1,6 +1,6 @@
 // The player's move, from the tap until the server has it.
 
-import { isPassing } from "../lib/api.js";
+import { RETRY_MS, isPassing } from "../lib/api.js";
 import { mover } from "../lib/game.js";
 import { announce, notify } from "../lib/notices.js";
 import { change } from "../lib/redraw.js";
@@ -10,7 +10,6 @@ import { state, tableOf } from "./state.js";
 
 /** @import { Game } from "../protocol.js" */
 
-const RETRY_MS = 2000;
 const SHORTEST_RETRY_MS = 200;
 const LONGEST_RETRY_MS = 600_000;
 

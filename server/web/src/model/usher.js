@@ -3,9 +3,9 @@
 import { redrawIn } from "../lib/redraw.js";
 import { go, route } from "../lib/router.js";
 import { isMidSentence } from "../lib/steady.js";
-import { gamesOf, isLive } from "./agenda.js";
+import { gameOnScreen, gamesOf, isLive } from "./agenda.js";
 import { commentOn } from "./commentary.js";
-import { gameOf, isCurrent, myMark, state, tableOf } from "./state.js";
+import { isCurrent, myMark, state, tableOf } from "./state.js";
 
 /** How long a result is shown before the next game, and before the standings if no game has come by then. */
 const RESULT_MS = 2500;
@@ -14,7 +14,7 @@ const RETURN_MS = 4000;
 const AT_PLAY = "tournament game";
 
 export function usher() {
-  const shown = route.screen === "game" ? gameOf(route.id) : undefined;
+  const shown = gameOnScreen();
   const own = shown && myMark(shown) ? shown : undefined;
   if (own?.tournament && own.status === "playing") {
     tableOf(own.game).wasShown = true;

@@ -6,7 +6,7 @@ import { moveList } from "../board/moves.js";
 import { STEPS } from "../board/steps.js";
 import { openSheet, rulesButton, tableLayout, tool } from "../game/layout.js";
 import { playerView, seatView } from "../game/seat.js";
-import { apiAddress, boardPath } from "../lib/api.js";
+import { apiAddress, positionPath } from "../lib/api.js";
 import { copy } from "../lib/clipboard.js";
 import { h } from "../lib/dom.js";
 import { mover, other } from "../lib/game.js";
@@ -286,7 +286,7 @@ function reviewPath({ game, variant, moves, result, unexplained, opened }) {
     opening_stones: opened?.stones,
   };
   const pairs = Object.entries(known).map(([key, value]) => (value ? `${key}=${value}&` : ""));
-  return `${boardPath(variant, moves).replace("board", "review")}&${pairs.join("")}`;
+  return `${positionPath("review", variant, moves)}&${pairs.join("")}`;
 }
 
 /** @param {Shown} game */

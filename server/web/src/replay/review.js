@@ -2,7 +2,7 @@
 
 import { isLaidInTurn } from "../board/geometry.js";
 import { api } from "../lib/api.js";
-import { lookUp } from "../lib/basics.js";
+import { lookUp, sleep } from "../lib/basics.js";
 import { h } from "../lib/dom.js";
 import { mover } from "../lib/game.js";
 import { readReview } from "../lib/lenient.js";
@@ -38,7 +38,7 @@ export async function fetchReview(coach, game, path) {
       return change(coach, { progress: undefined, review });
     }
     change(coach, { progress: value });
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    await sleep(POLL_MS);
   }
 }
 

@@ -1,6 +1,6 @@
 // The screens that fetch something to replay: a finished game, one from a file, or an empty board.
 
-import { boardPath, load } from "../lib/api.js";
+import { positionPath, load } from "../lib/api.js";
 import { readGame } from "../lib/lenient.js";
 import { go } from "../lib/router.js";
 import { awaited } from "../lib/widgets.js";
@@ -37,7 +37,7 @@ export function replayScreen(id) {
  * @returns {Screen}
  */
 export function analysisScreen(variant) {
-  const board = load(boardPath(variant || "classic", []), (body) => body);
+  const board = load(positionPath("board", variant || "classic", []), (body) => body);
   return screenOf("Analysis", board, { isBlank: true });
 }
 

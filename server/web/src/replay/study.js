@@ -1,8 +1,8 @@
 // Exploring from one place in a game: a side line, what each cell is worth, and a mistake tried again.
 
 import { withMoves } from "../board/geometry.js";
-import { api, boardPath } from "../lib/api.js";
-import { last } from "../lib/basics.js";
+import { api, positionPath } from "../lib/api.js";
+import { last, sleep } from "../lib/basics.js";
 import { mover } from "../lib/game.js";
 import { readAnalysis, readJudgement } from "../lib/lenient.js";
 import { announce } from "../lib/notices.js";
@@ -13,6 +13,7 @@ import { errs, punishment } from "./review.js";
 /**
  * @import { Answer } from "../lib/api.js"
  * @import { Analysis, Board, CellValue, Mark, ReviewedMove } from "../protocol.js"
+ * @typedef {Parameters<typeof positionPath>[0]} Route
  * @typedef {{ ply: number, played: number, known?: ReviewedMove }} Trial
  *   The visitor is to better the move at `ply`. `known` is the review's verdict on it.
  */
@@ -32,8 +33,7 @@ export function createStudy(game, moves, trial) {
   /** @type {Map<string, Answer<any>>} */
   const answers = new Map();
 
-  const pathOf = (/** @type {string} */ route) =>
-    boardPath(game.variant, state.moves).replace("board", route);
+  const pathOf = (/** @type {Route} */ route) => positionPath(route, game.variant, state.moves);
   /** @type {() => Answer<Board>} */
   const board = () => answers.get(pathOf("board")) ?? {};
   /** @type {() => Answer<Analysis>} */
@@ -48,7 +48,7 @@ export function createStudy(game, moves, trial) {
   };
 
   /**
-   * @param {string} route
+   * @param {Route} route
    * @param {(body: any) => unknown} [read]
    */
   async function fetchOnce(route, read) {
@@ -67,7 +67,7 @@ export function createStudy(game, moves, trial) {
     await fetchOnce("board");
     if (stays() && hasTried() && !tried().value) await fetchOnce("verdict", readJudgement);
     if (stays() && board().value?.turn && !isSeeking() && !values().value) {
-      await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
+      await sleep(SETTLE_MS);
       if (stays()) await fetchOnce("analysis", readAnalysis);
     }
     if (!stays()) return;
@@ -146,7 +146,9 @@ export function createStudy(game, moves, trial) {
   };
 
   function lastBoards() {
-    return answers.get(boardPath(game.variant, state.moves.slice(0, -1)))?.value?.boards ?? ".........";
+    return (
+      answers.get(positionPath("board", game.variant, state.moves.slice(0, -1)))?.value?.boards ?? "........."
+    );
   }
 }
 
