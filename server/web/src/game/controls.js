@@ -67,7 +67,7 @@ export function toolsView(game, forms) {
   const toolLink = (
     /** @type {string} */ path,
     /** @type {"search" | "home" | "cup"} */ picture,
-    label = "",
+    /** @type {string} */ label,
   ) => link(path, { key: label, class: "button tool" }, icon(picture), label);
   if (!mine || game.status !== "playing") {
     const mayChoose = mine && state.several && game.status === "over" && mayAskAgain(game, mine);

@@ -142,7 +142,7 @@ function showRules(variant) {
 }
 
 /** @param {string} variant */
-export function markLearned(variant) {
+function markLearned(variant) {
   if (isUnlearned(variant)) choose({ learned: [...settings.learned, variant] });
 }
 

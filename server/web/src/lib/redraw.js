@@ -4,7 +4,7 @@ let draw = () => {};
 let queued = false;
 let timer = 0;
 let due = Infinity;
-const waits = /** @type {Set<() => boolean>} */ (new Set());
+const waits = /** @type {Set<{ holds(): unknown, resolve(): void }>} */ (new Set());
 
 /** @param {() => void} drawPage */
 export function drawWith(drawPage) {
@@ -21,7 +21,11 @@ export function redraw() {
     clearTimeout(timer);
     due = Infinity;
     draw();
-    for (const isMet of waits) if (isMet()) waits.delete(isMet);
+    for (const wait of waits) {
+      if (!wait.holds()) continue;
+      waits.delete(wait);
+      wait.resolve();
+    }
   });
 }
 
@@ -32,7 +36,7 @@ export function redraw() {
  */
 export function whenSo(holds) {
   redraw();
-  return new Promise((resolve) => waits.add(() => Boolean(holds()) && (resolve(), true)));
+  return new Promise((resolve) => waits.add({ holds, resolve }));
 }
 
 /**
@@ -55,4 +59,16 @@ export function redrawIn(ms) {
 export function change(target, fields) {
   Object.assign(target, fields);
   redraw();
+}
+
+/**
+ * Acts after a wait, and draws again.
+ * @param {number} ms
+ * @param {() => unknown} act
+ */
+export function changeAfter(ms, act) {
+  setTimeout(() => {
+    act();
+    redraw();
+  }, ms);
 }

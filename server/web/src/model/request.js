@@ -2,7 +2,7 @@
 
 import { lookUp } from "../lib/basics.js";
 import { notify } from "../lib/notices.js";
-import { redraw, whenSo } from "../lib/redraw.js";
+import { changeAfter, redraw, whenSo } from "../lib/redraw.js";
 import { askAboutBotGame } from "./bot-game.js";
 import { ask } from "./link.js";
 import { witnessFor } from "./settling.js";
@@ -89,10 +89,10 @@ export function ownUpToWait(holds) {
 
 /** Waits a little for the link, and says whether it is there. */
 export async function linkAwaited() {
-  const wait = { isOver: false };
-  setTimeout(() => ((wait.isOver = true), redraw()), LINK_WAIT_MS);
+  let isOver = false;
+  changeAfter(LINK_WAIT_MS, () => (isOver = true));
   // What becomes of a request may depend on the player's games.
-  await whenSo(() => wait.isOver || (state.link === "online" && [...state.mine].every(gameOf)));
+  await whenSo(() => isOver || (state.link === "online" && [...state.mine].every(gameOf)));
   return state.link === "online";
 }
 

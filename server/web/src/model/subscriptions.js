@@ -1,7 +1,7 @@
 // Keeping the socket subscribed to what the screen shows: the lobby, tournaments, a game or a wall's games.
 
 import { RETRY_MS, isPassing } from "../lib/api.js";
-import { change, redraw } from "../lib/redraw.js";
+import { change, changeAfter } from "../lib/redraw.js";
 import { route } from "../lib/router.js";
 import { rematchAsker } from "./agenda.js";
 import { markSeen } from "./endings.js";
@@ -59,8 +59,7 @@ function watchWall(games) {
   if (String(games) === walled) return;
   walled = String(games);
   ask({ type: "wall", games }).then((reply) => {
-    if (reply?.type === "error" && isPassing(reply.code))
-      setTimeout(() => ((walled = "refused"), redraw()), RETRY_MS);
+    if (reply?.type === "error" && isPassing(reply.code)) changeAfter(RETRY_MS, () => (walled = "refused"));
   });
 }
 

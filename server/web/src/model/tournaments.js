@@ -2,7 +2,7 @@
 
 import { RETRY_MS, isPassing } from "../lib/api.js";
 import { notify } from "../lib/notices.js";
-import { redraw, whenSo } from "../lib/redraw.js";
+import { changeAfter, redraw, whenSo } from "../lib/redraw.js";
 import { route } from "../lib/router.js";
 import { stored } from "../lib/storage.js";
 import { ask } from "./link.js";
@@ -101,7 +101,7 @@ async function follow(id) {
   if (reply?.type !== "error") return;
   const { message: problem, code } = reply;
   // A wall has nobody to try again for it.
-  if (isPassing(code)) setTimeout(() => (asked.delete(id), redraw()), RETRY_MS);
+  if (isPassing(code)) changeAfter(RETRY_MS, () => asked.delete(id));
   state.followed.set(id, { ...(isPassing(code) && state.followed.get(id)), problem, code });
   redraw();
 }

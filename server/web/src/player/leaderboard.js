@@ -2,7 +2,7 @@
 
 import { load } from "../lib/api.js";
 import { lookUp } from "../lib/basics.js";
-import { classNames, h } from "../lib/dom.js";
+import { h } from "../lib/dom.js";
 import { readLeaderboard, readProfile } from "../lib/lenient.js";
 import { link } from "../lib/router.js";
 import { badge, nameView, unreadView } from "../lib/widgets.js";
@@ -30,7 +30,7 @@ export function leaderboardScreen() {
   const tab = (/** @type {string} */ variant) =>
     link(
       `leaderboard?variant=${encodeURIComponent(variant)}`,
-      { class: classNames(variant === chosen && "chosen"), "aria-current": variant === chosen && "page" },
+      { class: variant === chosen && "chosen", "aria-current": variant === chosen && "page" },
       variantName(variant),
     );
 

@@ -155,7 +155,11 @@ export function graphView(review, count, show) {
  */
 export function coachButton({ review, progress }, ask, show) {
   const turn = review?.turning_point;
-  const look = { class: "tool", icon: /** @type {const} */ ("search") };
-  if (!review) return button("Review", ask, { ...look, class: "tool primary", off: Boolean(progress) });
-  return button("Turning point", () => show((turn ?? 0) + 1), { ...look, off: typeof turn !== "number" });
+  if (!review)
+    return button("Review", ask, { class: "tool primary", icon: "search", off: Boolean(progress) });
+  return button("Turning point", () => show((turn ?? 0) + 1), {
+    class: "tool",
+    icon: "search",
+    off: typeof turn !== "number",
+  });
 }

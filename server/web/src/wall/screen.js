@@ -1,7 +1,7 @@
 // The wall, for a projector: a tournament or the server's public games, with no need of input.
 
 import { apiAddress } from "../lib/api.js";
-import { classNames, h } from "../lib/dom.js";
+import { h } from "../lib/dom.js";
 import { link } from "../lib/router.js";
 import { awaited } from "../lib/widgets.js";
 import { gameOf, state } from "../model/state.js";
@@ -114,5 +114,5 @@ function boardsView({ places, grid: [cols, rows] }) {
  * @param {string} [look]
  */
 function frame(head, centre, side, look) {
-  return h("div", { class: classNames("wall", look) }, head, centre, h("div.side", {}, side));
+  return h("div.wall", { class: look }, head, centre, h("div.side", {}, side));
 }
