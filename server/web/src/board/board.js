@@ -19,7 +19,7 @@ import { picture } from "./picture.js";
 /** On cells narrower than a fingertip, the first tap only aims. */
 const FINGERTIP_PX = 42;
 /** @type {Record<string, number[]>} */
-const STEPS = {
+const KEY_STEPS = {
   ArrowLeft: [0, -1],
   ArrowUp: [-1, 0],
   ArrowDown: [1, 0],
@@ -78,9 +78,9 @@ export function createBoard() {
       });
     const onkeydown = (/** @type {KeyboardEvent} */ event) => {
       hand.touch = false;
-      if (!(event.key in STEPS) || event.altKey || event.metaKey) return;
+      if (!(event.key in KEY_STEPS) || event.altKey || event.metaKey) return;
       event.preventDefault();
-      const cell = stepFrom(board, cursor, STEPS[event.key]);
+      const cell = stepFrom(board, cursor, KEY_STEPS[event.key]);
       change(hand, { hover: cell, aim: undefined });
       /** @type {HTMLElement} */ (event.currentTarget).querySelectorAll("button")[cell].focus();
     };
@@ -178,7 +178,7 @@ function measureRoom(stage) {
  */
 function aimButtons(board, aim, aimAt, place, stop) {
   const nudge = (/** @type {"left" | "up" | "down" | "right"} */ way, /** @type {number} */ index) =>
-    iconButton(way, `Aim ${way}`, () => aimAt(stepFrom(board, aim, Object.values(STEPS)[index])), {
+    iconButton(way, `Aim ${way}`, () => aimAt(stepFrom(board, aim, Object.values(KEY_STEPS)[index])), {
       "data-repeats": true,
     });
   return h(

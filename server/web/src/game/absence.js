@@ -7,7 +7,7 @@ import { button, spoken } from "../lib/widgets.js";
 import { briefNames, clockTime } from "../lib/words.js";
 import { leftOf } from "../model/agenda.js";
 import { request } from "../model/request.js";
-import { isCurrent, state } from "../model/state.js";
+import { isUpToDate, state } from "../model/state.js";
 
 /**
  * @import { View } from "../lib/dom.js"
@@ -22,7 +22,7 @@ import { isCurrent, state } from "../model/state.js";
  * @returns {{ ask?: View, note?: string | false }}
  */
 export function absenceOf(game, table, mine) {
-  if (game.status !== "playing" || !isCurrent(table)) return {};
+  if (game.status !== "playing" || !isUpToDate(table)) return {};
   const name = briefNames(game)[other(mine)];
   const presence = table.presence?.[other(mine)] ?? "here";
   if (game.tournament && !bothHaveMoved(game))

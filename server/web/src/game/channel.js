@@ -4,7 +4,7 @@ import { MARKS } from "../lib/game.js";
 import { redrawIn } from "../lib/redraw.js";
 import { go } from "../lib/router.js";
 import { briefNames } from "../lib/words.js";
-import { isCurrent, myMark, state } from "../model/state.js";
+import { isUpToDate, myMark, state } from "../model/state.js";
 
 /**
  * @import { Game } from "../protocol.js"
@@ -20,7 +20,7 @@ const deserted = /** @type {Set<string>} */ (new Set());
 /** @param {Table} table */
 export function isDeserted(table) {
   const seen = MARKS.map((mark) => table.presence?.[mark]);
-  return isCurrent(table) && (seen.includes("gone") || seen.every((how) => how === "away"));
+  return isUpToDate(table) && (seen.includes("gone") || seen.every((how) => how === "away"));
 }
 
 /** Gives a function that moves on when it is time, and says what comes next. */
@@ -28,7 +28,7 @@ export function createChannel() {
   /** @type {number | undefined} */
   let haltedAt;
 
-  return (/** @type {Game} */ game, /** @type {Table} */ table, /** @type {boolean} */ isHeld) => {
+  return (/** @type {Game} */ game, /** @type {Table} */ table, /** @type {boolean} */ isRewound) => {
     if (!state.lobby || (myMark(game) && game.status !== "over")) return undefined;
     const { live } = state.lobby;
     for (const id of deserted) if (!live.some((listed) => listed.game === id)) deserted.delete(id);
@@ -49,7 +49,7 @@ export function createChannel() {
     haltedAt = isOver ? table.movedAt : why ? (haltedAt ?? performance.now()) : undefined;
     if (!next) return haltedAt !== undefined && `${why}The next game to begin is shown here.`;
 
-    if (haltedAt !== undefined && !isHeld) {
+    if (haltedAt !== undefined && !isRewound) {
       const wait = haltedAt + LINGER_MS - performance.now();
       if (wait > 0) redrawIn(wait);
       else go(`game/${next.game}?channel`, { replace: true, stays: true });

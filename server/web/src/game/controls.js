@@ -66,9 +66,9 @@ export function toolsView(game, forms) {
   const mine = myMark(game);
   const toolLink = (
     /** @type {string} */ path,
-    /** @type {"search" | "home" | "cup"} */ picture,
+    /** @type {"search" | "home" | "cup"} */ iconName,
     /** @type {string} */ label,
-  ) => link(path, { key: label, class: "button tool" }, icon(picture), label);
+  ) => link(path, { key: label, class: "button tool" }, icon(iconName), label);
   if (!mine || game.status !== "playing") {
     const mayChoose = mine && state.several && game.status === "over" && mayAskAgain(game, mine);
     return [

@@ -14,7 +14,7 @@ import { awaited, badge, button } from "../lib/widgets.js";
 import { counted, terms } from "../lib/words.js";
 import { challengesMe, hasBot, opponentOf } from "../model/agenda.js";
 import { play } from "../model/move.js";
-import { actorOf, gameOf, isCurrent, isMyTurn, myMark, state, tableOf } from "../model/state.js";
+import { actorOf, gameOf, isMyTurn, isUpToDate, myMark, state, tableOf } from "../model/state.js";
 import { myLine, tournamentOf } from "../model/tournaments.js";
 import { recordView } from "../people/record.js";
 import { placeOf, progressOf } from "../tournament/words.js";
@@ -209,7 +209,7 @@ function side(game, table, mark, place) {
   const seat = game[mark];
   // Whoever has gone on to a rematch, or back to their tournament, has not left.
   const hasGoneOn = game.next || (game.tournament && game.status === "over");
-  const presence = (isCurrent(table) && !hasGoneOn && table.presence?.[mark]) || "here";
+  const presence = (isUpToDate(table) && !hasGoneOn && table.presence?.[mark]) || "here";
   // Nobody has left a slow game, or an invite that was taken in their absence.
   const gone =
     game.days || (state.several && game.status === "playing" && !bothHaveMoved(game)) ? "away" : "left";

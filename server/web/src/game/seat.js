@@ -8,7 +8,7 @@ import { link } from "../lib/router.js";
 import { badge, nameView } from "../lib/widgets.js";
 import { clockTime, roughly, signed } from "../lib/words.js";
 import { leftOf } from "../model/agenda.js";
-import { actorOf, isCurrent, state } from "../model/state.js";
+import { actorOf, isUpToDate, state } from "../model/state.js";
 
 /**
  * @import { Child } from "../lib/dom.js"
@@ -66,7 +66,7 @@ export function playerView(seat) {
 
 /**
  * @param {number} ms What is left. It is below 0 if nobody has said that the time is up.
- * @param {{ running: boolean, isKnown?: boolean }} facts One that is not known stands still, with a question mark.
+ * @param {{ running: boolean, isKnown?: boolean }} options A clock that is not known stands still, with a question mark.
  */
 export function clockView(ms, { running, isKnown = true }) {
   const isSure = isKnown && ms > -OVERDUE_MS;
@@ -90,7 +90,7 @@ export function clockView(ms, { running, isKnown = true }) {
  */
 export function timeView(game, table, mark) {
   const { clock, due_in_ms: due } = game;
-  const isKnown = isCurrent(table) || game.status === "over";
+  const isKnown = isUpToDate(table) || game.status === "over";
   if (typeof clock?.x_ms === "number") {
     const running = clock.running === mark;
     const until = isKnown ? performance.now() : (state.unsureSince ?? table.readAt);

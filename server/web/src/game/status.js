@@ -7,7 +7,7 @@ import { redrawIn } from "../lib/redraw.js";
 import { briefNames, counted, knowsRules, seatTerms, variantGoal, whereToPlay } from "../lib/words.js";
 import { hasBot, leftOf } from "../model/agenda.js";
 import { LATE_MS } from "../model/request.js";
-import { actorOf, isCurrent, isMyTurn, myMark, state } from "../model/state.js";
+import { actorOf, isMyTurn, isUpToDate, myMark, state } from "../model/state.js";
 import { openingStatus } from "./opening.js";
 
 /**
@@ -32,7 +32,7 @@ export function isInQuestion(table) {
   if (!table.pending) return false;
   const wait = table.passage.since + LATE_MS - performance.now();
   if (wait > 0) redrawIn(wait);
-  return wait <= 0 || !isCurrent(table) || Boolean(table.passage.setback);
+  return wait <= 0 || !isUpToDate(table) || Boolean(table.passage.setback);
 }
 
 /**
@@ -50,7 +50,7 @@ export function statusOf(game, table) {
       detail: "It goes out once you are back online. Keep this page open, or it may be lost.",
     };
   const actor = actorOf(game);
-  if (!sent && !isCurrent(table)) return lastHeard(game);
+  if (!sent && !isUpToDate(table)) return lastHeard(game);
   const goal = variantGoal(game.variant);
   if (game.status === "waiting" && game.private && !myMark(game))
     return {

@@ -64,15 +64,15 @@ export function listsView() {
 
 /**
  * @param {string} title
- * @param {Child} aside
+ * @param {Child} extra
  * @param {import("../lib/dom.js").View[]} rows
  * @param {string | false} empty
  */
-function list(title, aside, rows, empty) {
+function list(title, extra, rows, empty) {
   return h(
     "section.card",
     {},
-    h("header", {}, h("h2", {}, title), aside),
+    h("header", {}, h("h2", {}, title), extra),
     rows.length > 0 ? h("ul.rows", {}, rows) : h("p.empty", {}, empty),
   );
 }

@@ -94,15 +94,15 @@ function waysView() {
 }
 
 /**
- * @param {IconName} picture
+ * @param {IconName} iconName
  * @param {string} label
  * @param {string} detail
  * @param {() => unknown} onclick
  * @param {string} [look]
  */
-function way(picture, label, detail, onclick, look) {
+function way(iconName, label, detail, onclick, look) {
   const words = h("span", {}, h("strong", {}, label), " ", h("small", {}, detail));
-  return button(words, onclick, { class: look, icon: picture });
+  return button(words, onclick, { class: look, icon: iconName });
 }
 
 /** @param {NonNullable<typeof state.seek>} sought */

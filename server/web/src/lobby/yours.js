@@ -22,7 +22,7 @@ import {
   rematchAsker,
 } from "../model/agenda.js";
 import { endedGames, markSeen } from "../model/endings.js";
-import { isCurrent, myMark, state, tableOf } from "../model/state.js";
+import { isUpToDate, myMark, state, tableOf } from "../model/state.js";
 import { recordView } from "../people/record.js";
 
 /** @import { Game } from "../protocol.js" */
@@ -88,7 +88,7 @@ function standing(game) {
   if (game.status === "playing") {
     if (tableOf(game.game).pending) return "Your move is not sent yet. Keep this page open.";
     const turn = needsMe(game) ? "Your turn" : "Their turn";
-    if (!isCurrent(tableOf(game.game))) return `Last heard: ${turn.toLowerCase()}`;
+    if (!isUpToDate(tableOf(game.game))) return `Last heard: ${turn.toLowerCase()}`;
     if (typeof game.due_in_ms !== "number") return turn;
     redrawIn(60_000);
     return `${turn} · ${roughly(leftOf(game, game.due_in_ms))} left`;

@@ -101,7 +101,7 @@ export function needsMe(game) {
 
 /** @param {Iterable<string>} ids */
 export function gamesOf(ids) {
-  return [...ids].flatMap((id) => gameOf(id) ?? []).sort((one, two) => patience(one) - patience(two));
+  return [...ids].flatMap((id) => gameOf(id) ?? []).sort((one, two) => urgencyRank(one) - urgencyRank(two));
 }
 
 /** The games that need the player, the most pressing first. */
@@ -120,7 +120,7 @@ export function nextGame() {
  * A number to sort by: a person at the table, then a question, then slow games as they fall due, then the bot.
  * @param {Game} game
  */
-function patience(game) {
+function urgencyRank(game) {
   if (isLive(game)) return 0;
   if (game.status !== "playing") return 1;
   return game.days ? 2 + Math.max(0, leftOf(game, game.due_in_ms ?? 0)) : Number.MAX_VALUE;

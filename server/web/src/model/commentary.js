@@ -91,7 +91,7 @@ export function callAbout(before, game) {
       call(`Your game against ${name} has ended. ${headline}. ${detail}`, "See the game");
   } else if (game.result) {
     if (before) commentOnProposal(before, game, other(mine));
-    if (asker(game) === other(mine) && (!before || wishOf(before) !== wishOf(game)))
+    if (asker(game) === other(mine) && (!before || rematchAsked(before) !== rematchAsked(game)))
       call(`${name} ${game.proposal ? `proposes ${terms(game.proposal)}` : offering("rematch")}.`, "Answer");
   } else if (isPractice(game) || game.status !== "playing") return;
   else if (before?.status === "waiting" && myMark(before))
@@ -130,7 +130,8 @@ export function speakerAt({ x, o }, from) {
  * @param {Game} game
  */
 function isStill(game) {
-  const gist = (/** @type {Game} */ one) => JSON.stringify([one.status, one.moves, one.offers, wishOf(one)]);
+  const gist = (/** @type {Game} */ one) =>
+    JSON.stringify([one.status, one.moves, one.offers, rematchAsked(one)]);
   const latest = gameOf(game.game);
   return latest && gist(latest) === gist(game);
 }
@@ -158,7 +159,7 @@ function asker(game) {
  * Who asks to play again, and on what terms.
  * @param {Game} game
  */
-function wishOf(game) {
+function rematchAsked(game) {
   return `${asker(game)} ${game.proposal && terms(game.proposal)}`;
 }
 
@@ -169,7 +170,7 @@ function wishOf(game) {
  */
 function commentOnOffers(before, game, opponent) {
   commentOnProposal(before, game, opponent);
-  if (game.proposal?.by === opponent && wishOf(before) !== wishOf(game)) {
+  if (game.proposal?.by === opponent && rematchAsked(before) !== rematchAsked(game)) {
     sound("offer");
     announce(`${namesOf(game)[opponent]} proposes ${terms(game.proposal)}.`);
   }

@@ -25,21 +25,21 @@ const MOST_CHAT_LINES = 100;
 
 let chatLines = 0;
 /** The games in the welcome that are new to this tab, until their states come. */
-let awaited = /** @type {Set<string>} */ (new Set());
+let statesToCome = /** @type {Set<string>} */ (new Set());
 
 /** @param {string[]} ids The player's unfinished games and challenges, as a welcome lists them. */
 export function takeList(ids) {
   const missing = (state.mine.size > 0 ? seatedGames() : unfinishedGames()).filter((id) => !ids.includes(id));
   const { challenged } = identity();
-  awaited = new Set(ids.filter((id) => !state.mine.has(id)));
+  statesToCome = new Set(ids.filter((id) => !state.mine.has(id)));
   state.mine = new Set(ids);
   remember({ games: seatedGames() });
   catchUp(missing, challenged);
   for (const [id, table] of state.tables) if (!state.mine.has(id)) table.pending = undefined;
   ids.forEach(sendPendingMove);
   // An older server has a player do one thing, so a seek would end their game.
-  if (!state.several && ids.length > 0 && awaited.size === 0 && !wish.unanswered) dropSeek();
-  if (awaited.size === 0) renewWish();
+  if (!state.several && ids.length > 0 && statesToCome.size === 0 && !wish.unanswered) dropSeek();
+  if (statesToCome.size === 0) renewWish();
 }
 
 function seatedGames() {
@@ -56,7 +56,7 @@ export function takeGame(game) {
   const before = table.game;
   const goesBack = before && game.seq < before.seq;
   if (goesBack && !table.inDoubt) return;
-  const isListed = awaited.delete(id);
+  const isListed = statesToCome.delete(id);
   // The last state of a challenge that was never played does not say whom it was for.
   if (!(game.x && game.o)) game.for ??= before?.for;
   if (game.next && before && !before.next && state.attending === id) table.leadsOn = true;
@@ -85,13 +85,13 @@ export function takeGame(game) {
   const isMoved = game.moves.length !== table.pending?.ply || game.board !== before?.board;
   if (isMoved || game.status === "over" || !mine) table.pending = undefined;
   // Only now is it known whether a request that the link cut off was granted.
-  if (isListed && awaited.size === 0) renewWish();
+  if (isListed && statesToCome.size === 0) renewWish();
 }
 
 /** @param {string} id A game whose state cannot be read. */
 export function passOver(id) {
   notify("The server sent a game that this version of the page cannot read.");
-  if (awaited.delete(id) && awaited.size === 0) renewWish();
+  if (statesToCome.delete(id) && statesToCome.size === 0) renewWish();
 }
 
 /**
@@ -180,7 +180,7 @@ function followRematch() {
   tableOf(shown).leadsOn = false;
   const table = tableOf(next.game);
   const earlier = tableOf(shown).chat;
-  table.chat = [...earlier, ...table.chat.filter((line) => !holds(earlier, line))].slice(-MOST_CHAT_LINES);
+  table.chat = [...earlier, ...table.chat.filter((line) => !hasLine(earlier, line))].slice(-MOST_CHAT_LINES);
   // The server has moved this socket on by itself.
   state.attending = next.game;
   go(`game/${next.game}${route.screen === "game" ? location.search : ""}`, {
@@ -207,7 +207,7 @@ export function takeCancelled({ game: id, replaced, declined, found }) {
 /** @param {Said<"chat">} line */
 export function takeChat(line) {
   const table = tableOf(line.game);
-  if (holds(table.chat, line)) return;
+  if (hasLine(table.chat, line)) return;
   table.chat = [...table.chat, { ...line, key: ++chatLines }].slice(-MOST_CHAT_LINES);
   if (table.game && !isOnScreen(line.game)) callAboutChat(table.game, line);
 }
@@ -217,7 +217,7 @@ export function takeChat(line) {
  * @param {Said<"chat">[]} lines
  * @param {Said<"chat">} line
  */
-function holds(lines, { at_ms, from, text }) {
+function hasLine(lines, { at_ms, from, text }) {
   return (
     Boolean(at_ms) && lines.some((old) => old.at_ms === at_ms && old.from.id === from.id && old.text === text)
   );

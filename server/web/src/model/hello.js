@@ -66,7 +66,7 @@ export async function hello() {
       break;
     }
     if (proof.token) refused.push(proof.token);
-    else refuseLink();
+    else refuseSignIn();
   }
   drop();
 }
@@ -78,15 +78,15 @@ export async function hello() {
 function proofs() {
   const keys = keptKeys().map((token) => ({ token }));
   if (!signIn.code) return [...keys, {}];
-  const isLinked = (/** @type {{ token: string }} */ key) => playerOf(key.token) === playerOf(signIn.code);
+  const isSigningIn = (/** @type {{ token: string }} */ key) => playerOf(key.token) === playerOf(signIn.code);
   const code = { handover: signIn.code };
   return signIn.agreed
-    ? [...keys.filter(isLinked), code, ...keys.filter((key) => !isLinked(key)), {}]
+    ? [...keys.filter(isSigningIn), code, ...keys.filter((key) => !isSigningIn(key)), {}]
     : [...keys, code, {}];
 }
 
-function refuseLink() {
-  dropLink();
+function refuseSignIn() {
+  dropSignIn();
   notify(
     "That sign-in link has been used or is too old: each works only once, and not for long. " +
       "Make a new one on your other device, or ask your host for one.",
@@ -106,7 +106,7 @@ export function isOvertaken() {
 export function admit(welcome) {
   const { id, name } = welcome.player;
   const expected = identity().token ?? refused[0];
-  const isLinked = playerOf(signIn.code) === id;
+  const isSigningIn = playerOf(signIn.code) === id;
   const isExpected = playerOf(expected ?? "") === id;
   // The link broke before the server could say that the player is deleted.
   if (deletion.asked && refused.includes(token)) {
@@ -115,16 +115,16 @@ export function admit(welcome) {
   }
   if (state.me && state.me.id !== id) forgetPlayer();
   token = welcome.token;
-  (isLinked ? preferKey : useKey)(token);
+  (isSigningIn ? preferKey : useKey)(token);
   writeCookie();
 
-  if (isLinked) dropLink();
+  if (isSigningIn) dropSignIn();
   const followsDeletion = deletion.done;
   deletion.done = false;
   const topic = "player";
   if (followsDeletion) return notify(`${DELETED} You are now ${name}.`, { topic });
   if (isExpected) return;
-  if (isLinked) notify(`You are signed in as ${name}.`, { topic: "sign-in" });
+  if (isSigningIn) notify(`You are signed in as ${name}.`, { topic: "sign-in" });
   else if (expected && refused.includes(expected)) {
     const unknown = "This server does not know your player, who may have been deleted.";
     const kept = "Your key is kept in case it works again, and your profile can remove it.";
@@ -135,28 +135,28 @@ export function admit(welcome) {
 }
 
 /** @param {string} code From a sign-in link. */
-export function followLink(code) {
+export function followSignIn(code) {
   if (code.length < SIGN_IN_CODE_LENGTH)
     return notify("That sign-in link is cut short. Copy all of it.", { stays: true, topic: "sign-in" });
   change(signIn, { code, agreed: false, asking: undefined });
-  if (state.link === "online") weighLink();
+  if (state.link === "online") weighSignIn();
 }
 
 /** Goes on with a link that waited to see who is signed in. A player who has games is asked first. */
-export function weighLink() {
+export function weighSignIn() {
   if (!signIn.code) return;
-  if (playerOf(signIn.code) === state.me?.id || signIn.agreed) dropLink();
+  if (playerOf(signIn.code) === state.me?.id || signIn.agreed) dropSignIn();
   else if (state.hasPlayed || state.mine.size > 0)
     change(signIn, { asking: load(`players/${playerOf(signIn.code)}`, readProfile) });
-  else agreeToLink();
+  else agreeToSignIn();
 }
 
-export function agreeToLink() {
+export function agreeToSignIn() {
   change(signIn, { agreed: true, asking: undefined });
   changePlayer();
 }
 
-export function dropLink() {
+export function dropSignIn() {
   change(signIn, { code: "", agreed: false, asking: undefined });
 }
 

@@ -10,11 +10,11 @@ import {
   admit,
   beForgotten,
   changePlayer,
-  followLink,
   followOtherTabs,
+  followSignIn,
   hello,
   isOvertaken,
-  weighLink,
+  weighSignIn,
 } from "./hello.js";
 import { keepLinked } from "./link.js";
 import { renewPush } from "./push.js";
@@ -29,7 +29,7 @@ import { isSameSeek, keepSeekOverReload, wish } from "./wish.js";
  */
 
 export function startTalking() {
-  onSignInLink(followLink);
+  onSignInLink(followSignIn);
   keepSeekOverReload();
   keepLinked({ opened: hello, received, doubted, lost });
   followOtherTabs();
@@ -78,7 +78,7 @@ function welcomed(welcome) {
   });
   takeTournamentList(welcome.tournaments ?? []);
   takeList(welcome.games ?? (welcome.game ? [welcome.game] : []));
-  weighLink();
+  weighSignIn();
   if (state.link === "online") renewPush();
 }
 

@@ -118,7 +118,7 @@ export function gameOf(id) {
  * Whether the game is known to stand as the table has it.
  * @param {Table} table
  */
-export function isCurrent(table) {
+export function isUpToDate(table) {
   return state.unsureSince === undefined && !table.inDoubt;
 }
 

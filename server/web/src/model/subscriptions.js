@@ -15,7 +15,7 @@ import { followTournaments } from "./tournaments.js";
  * @import { Game } from "../protocol.js"
  */
 
-let subscribed = false;
+let hasLobby = false;
 
 /** The games that the socket watches side by side. */
 let walled = "";
@@ -28,7 +28,7 @@ let viewed = "";
 
 /** A new socket is subscribed to nothing, and vouches for nothing that the last one said. */
 export function forgetSocket() {
-  subscribed = false;
+  hasLobby = false;
   walled = "";
   state.attending = undefined;
   for (const table of state.tables.values()) table.inDoubt = true;
@@ -42,8 +42,8 @@ export function subscribeFor(screen) {
   noteViewed(document.hidden ? undefined : gameOf(screen.game));
   if (state.link !== "online") return;
   const needsLobby = screen.needsLobby?.() ?? false;
-  if (needsLobby !== subscribed) {
-    subscribed = needsLobby;
+  if (needsLobby !== hasLobby) {
+    hasLobby = needsLobby;
     send({ type: "lobby", on: needsLobby });
     if (!needsLobby) state.lobby = undefined;
   }
@@ -70,12 +70,12 @@ function attend(screen) {
   served = screen;
   if (screen.game === attending && !triesAgain) return;
   // Getting up from a finished game would end its offers, so looking at a profile or a replay does not.
-  const held = gameOf(attending);
-  const isSeated = held?.status === "over" && myMark(held) && !held.next;
-  const staysSeated = isSeated && (rematchAsker(held) || (!screen.game && route.screen !== ""));
+  const attended = gameOf(attending);
+  const isSeated = attended?.status === "over" && myMark(attended) && !attended.next;
+  const staysSeated = isSeated && (rematchAsker(attended) || (!screen.game && route.screen !== ""));
   if (staysSeated && !screen.game) return;
   // The seat is the player's, so only the tab or device on which they played gives it up.
-  const isOthers = isSeated && tableOf(held.game).isPlayedElsewhere;
+  const isOthers = isSeated && tableOf(attended.game).isPlayedElsewhere;
   if (attending && !state.mine.has(attending) && !staysSeated && !isOthers)
     ask({ type: "leave", game: attending });
   state.attending = screen.game;

@@ -5,7 +5,7 @@ import { go, route } from "../lib/router.js";
 import { isMidSentence } from "../lib/steady.js";
 import { gameOnScreen, gamesOf, isLive } from "./agenda.js";
 import { commentOn } from "./commentary.js";
-import { isCurrent, myMark, state, tableOf } from "./state.js";
+import { isUpToDate, myMark, state, tableOf } from "./state.js";
 
 /** How long a result is shown before the next game, and before the standings if no game has come by then. */
 const RESULT_MS = 2500;
@@ -27,7 +27,7 @@ export function usher() {
 
   // Whoever has left their game for another screen is not dragged back.
   const next = gamesOf(state.mine).find(
-    ({ tournament, game }) => tournament && isCurrent(tableOf(game)) && !tableOf(game).wasShown,
+    ({ tournament, game }) => tournament && isUpToDate(tableOf(game)) && !tableOf(game).wasShown,
   );
   const played = own?.tournament && history.state === AT_PLAY ? own : undefined;
   if (!next && !played) return;

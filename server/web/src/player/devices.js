@@ -9,10 +9,10 @@ import { change, redrawIn } from "../lib/redraw.js";
 import { go, publicRoot, root, signInCode } from "../lib/router.js";
 import { button, question, sharedLink, sshLine, textField, textForm } from "../lib/widgets.js";
 import { counted, roughly } from "../lib/words.js";
-import { request } from "../model/request.js";
-import { HELLO, agreeToLink, changePlayer, dropLink, followLink, removeKey } from "../model/hello.js";
+import { HELLO, agreeToSignIn, changePlayer, dropSignIn, followSignIn, removeKey } from "../model/hello.js";
 import { identity, keptKeys, playerOf, preferKey } from "../model/identity.js";
 import { openSocket } from "../model/link.js";
+import { request } from "../model/request.js";
 import { state } from "../model/state.js";
 
 /**
@@ -135,7 +135,7 @@ export function takeSignInLink(text) {
   const code = signInCode(text);
   if (code === undefined) return false;
   // A code goes only to the address that issued it.
-  if (text.toLowerCase().includes(root.href.toLowerCase())) followLink(code);
+  if (text.toLowerCase().includes(root.href.toLowerCase())) followSignIn(code);
   else notify("That sign-in link is for another address. Open it in the browser’s address bar.");
   return true;
 }
@@ -161,8 +161,8 @@ export function signInView(linked) {
     h(
       "div.buttons",
       {},
-      button(`Play as ${name}`, agreeToLink, { class: "primary", key: "agree" }),
-      button(`Stay ${state.me?.name}`, dropLink, { "data-focus": true }),
+      button(`Play as ${name}`, agreeToSignIn, { class: "primary", key: "agree" }),
+      button(`Stay ${state.me?.name}`, dropSignIn, { "data-focus": true }),
     ),
   );
 }

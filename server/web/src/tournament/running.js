@@ -9,7 +9,7 @@ import { request } from "../model/request.js";
 
 /**
  * @import { Level, Standing, Tournament } from "../protocol.js"
- * @typedef {{ isFinishing?: boolean, removing?: string }} Doubts What the organiser is being asked to confirm.
+ * @typedef {{ isFinishing?: boolean, removing?: string }} Confirming What the organiser is being asked to confirm.
  */
 
 /** @type {Level[]} */
@@ -19,9 +19,9 @@ const LONG_MS = 60 * 60_000;
 
 /**
  * @param {Tournament} tournament
- * @param {Doubts} doubts
+ * @param {Confirming} confirming
  */
-export function runningView(tournament, doubts) {
+export function runningView(tournament, confirming) {
   const { tournament: id, status, entrants, format } = tournament;
   const isWaiting = status === "waiting";
   const begin = () => request({ type: "begin", tournament: id });
@@ -31,9 +31,9 @@ export function runningView(tournament, doubts) {
     isWaiting && button("Begin", begin, { class: "primary large", off: entrants < 2 }),
     isWaiting && h("p.soft", {}, outlook(tournament)),
     (isWaiting || format === "arena") && botsView(tournament),
-    doubts.isFinishing
-      ? finishQuestion(tournament, doubts)
-      : button(isWaiting ? "Call it off" : "Finish early", () => change(doubts, { isFinishing: true }), {
+    confirming.isFinishing
+      ? finishQuestion(tournament, confirming)
+      : button(isWaiting ? "Call it off" : "Finish early", () => change(confirming, { isFinishing: true }), {
           class: "plain warning",
         }),
   );
@@ -70,10 +70,10 @@ function botsView({ tournament, standings, entrants }) {
 
 /**
  * @param {Tournament} tournament
- * @param {Doubts} doubts
+ * @param {Confirming} confirming
  */
-function finishQuestion({ tournament, status }, doubts) {
-  const close = () => change(doubts, { isFinishing: false });
+function finishQuestion({ tournament, status }, confirming) {
+  const close = () => change(confirming, { isFinishing: false });
   const [text, yes] =
     status === "waiting"
       ? ["Call the tournament off for good?", "Yes, call it off"]
@@ -88,10 +88,10 @@ function finishQuestion({ tournament, status }, doubts) {
 /**
  * @param {Tournament} tournament
  * @param {Standing} line
- * @param {Doubts} doubts
+ * @param {Confirming} confirming
  */
-export function removalQuestion({ tournament }, line, doubts) {
-  const close = () => change(doubts, { removing: undefined });
+export function removalQuestion({ tournament }, line, confirming) {
+  const close = () => change(confirming, { removing: undefined });
   const remove = () => request({ type: "withdraw", tournament, player: line.id }).then(close);
   return question(
     `Remove ${nameOf(line)}?${line.bot ? "" : " They cannot enter again."}`,

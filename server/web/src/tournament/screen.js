@@ -17,7 +17,7 @@ import { FORMATS, progressOf, tournamentTerms } from "./words.js";
 /**
  * @import { Screen } from "../lib/router.js"
  * @import { Tournament } from "../protocol.js"
- * @import { Doubts } from "./running.js"
+ * @import { Confirming } from "./running.js"
  */
 
 /**
@@ -25,10 +25,10 @@ import { FORMATS, progressOf, tournamentTerms } from "./words.js";
  * @returns {Screen}
  */
 export function tournamentScreen(id) {
-  /** @type {Doubts} */
-  const doubts = {};
+  /** @type {Confirming} */
+  const confirming = {};
   const entryView = createEntry();
-  const standingsView = createStandings(id, doubts);
+  const standingsView = createStandings(id, confirming);
   return {
     tournament: () => id,
     title: () => tournamentOf(id)?.name ?? "",
@@ -42,7 +42,7 @@ export function tournamentScreen(id) {
         "section.card.stack",
         {},
         shareView(tournament),
-        isRunning && runningView(tournament, doubts),
+        isRunning && runningView(tournament, confirming),
       );
       const { standings, cross } = standingsView(tournament);
       return h(

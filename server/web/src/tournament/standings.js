@@ -18,15 +18,15 @@ import { SCORING } from "./words.js";
 /**
  * @import { Answer } from "../lib/api.js"
  * @import { Standing, Tournament, TournamentGame } from "../protocol.js"
- * @import { Doubts } from "./running.js"
+ * @import { Confirming } from "./running.js"
  */
 
 /**
  * Gives the view of the standings and the cross table, which remembers what has been opened.
  * @param {string} id
- * @param {Doubts} doubts
+ * @param {Confirming} confirming
  */
-export function createStandings(id, doubts) {
+export function createStandings(id, confirming) {
   const opened = recall({ all: false, entrant: "", cross: /** @type {boolean | undefined} */ (undefined) });
   const whole = refreshed(() => api(`tournaments/${id}`, { read: readTournament }));
   const allGames = refreshed(() => fetchGames(id));
@@ -47,8 +47,8 @@ export function createStandings(id, doubts) {
     const mayRemove = (/** @type {Standing} */ line) =>
       organises(tournament) && status !== "over" && line.id !== state.me?.id && line.out !== "removed";
     const removal = (/** @type {Standing} */ line) =>
-      doubts.removing === line.id && mayRemove(line) && removalQuestion(tournament, line, doubts);
-    const askToRemove = (/** @type {Standing} */ line) => () => change(doubts, { removing: line.id });
+      confirming.removing === line.id && mayRemove(line) && removalQuestion(tournament, line, confirming);
+    const askToRemove = (/** @type {Standing} */ line) => () => change(confirming, { removing: line.id });
 
     const entrantView = (/** @type {Standing} */ line) =>
       h(

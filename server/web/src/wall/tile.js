@@ -21,7 +21,7 @@ export function tileView(id) {
   const side = (/** @type {Mark} */ mark) =>
     seatView(mark, mark === "x" ? "near" : "far", h("span.name", {}, nameView(named(mark) ?? { name: "" })), {
       active: actorOf(game) === mark,
-      clock: game.result ? verdictView(game.result, mark) : timeView(game, tableOf(id), mark),
+      clock: game.result ? resultView(game.result, mark) : timeView(game, tableOf(id), mark),
     });
   const { x, o } = namesOf(game);
   return h(
@@ -38,7 +38,7 @@ export function tileView(id) {
  * @param {GameResult} result
  * @param {Mark} mark
  */
-function verdictView({ winner, reason }, mark) {
+function resultView({ winner, reason }, mark) {
   if (winner) return winner === mark && h("span.verdict.won", {}, "Wins");
   return h("span.verdict", {}, reason === "aborted" ? "Aborted" : "Draw");
 }
