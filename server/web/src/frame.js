@@ -13,7 +13,7 @@ import { openRecordButton } from "./replay/file.js";
 /** The visit during which the menu is open, so that going anywhere closes it. */
 const menu = { visit: 0 };
 
-/** Its parts keep their places, whatever comes and goes. */
+/** Each part has a fixed slot, so that one which appears does not rebuild the others. */
 export function topBar() {
   const { me } = state;
   const back = wayBack();
@@ -114,9 +114,9 @@ function wayBack() {
 
 /**
  * The tab's title, which counts the games that call for the player.
- * @param {string} [screens] The screen's own.
+ * @param {string} [screenTitle]
  */
-export function tabTitle(screens) {
+export function tabTitle(screenTitle) {
   const begun = gamesOf(state.mine).filter(({ game }) => state.tables.get(game)?.calls);
   const calling = [...new Set([...dueGames(), ...begun])];
   const [first] = calling;
@@ -128,6 +128,6 @@ export function tabTitle(screens) {
         ? "A game has begun"
         : "Your answer is awaited");
   const isHere = calling.length === 1 && isOnScreen(first.game);
-  const title = !first ? screens : `${isHere ? "●" : `(${calling.length})`} ${why}`;
+  const title = !first ? screenTitle : `${isHere ? "●" : `(${calling.length})`} ${why}`;
   return [title, "Noughts"].filter(Boolean).join(" · ");
 }

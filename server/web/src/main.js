@@ -41,7 +41,7 @@ function draw() {
     { class: isTable(content) && "at-table" },
     !screen.wall && topBar(),
     h("main", { key: route.stay, tabindex: -1 }, content),
-    // A table has a place for them, where they cover nothing.
+    // A table shows the notices itself, where they cover nothing.
     !isTable(content) && !screen.wall && noticesView(),
   );
   steadily(() => show([page, announcementsView()]));

@@ -37,7 +37,7 @@ export function saidView(game, { chat: lines, presence }) {
 }
 
 /**
- * Only a speaker stands at the margin, behind a sign that no name can hold: their mark, or a spectator's badge.
+ * A line begins with the speaker's mark or a spectator's badge, which no name or text can imitate.
  * @param {Game} game
  * @param {Line} line
  */

@@ -23,7 +23,7 @@ import { nameField } from "../player/name.js";
  * @import { Game } from "../protocol.js"
  */
 
-/** Watching the game instead would count the visitor as a spectator. */
+/** The invite is polled, since watching the game would count the visitor as a spectator. */
 const LOOK_AGAIN_MS = 2000;
 
 /**

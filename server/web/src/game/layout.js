@@ -112,7 +112,7 @@ function sheetView({ title }, look, content) {
 /** @param {Sheet | undefined} sheet */
 export function openSheet(sheet) {
   change(cover, { sheet, stay: route.stay });
-  // After the draw that this has asked for.
+  // The sheet is there only after the draw, which is queued before this.
   queueMicrotask(() => focusFirst(".sheet.open [data-focus]", ".sheet.open", ".status"));
 }
 
@@ -152,7 +152,7 @@ function isUnlearned(variant) {
 }
 
 /**
- * It does not open by itself, since that would hide the board while a clock may run.
+ * The rules do not open by themselves, since they would hide the board while a clock may run.
  * @param {Board} board
  */
 export function rulesOffer({ variant, moves, result }) {

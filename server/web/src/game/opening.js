@@ -9,7 +9,10 @@ import { actorOf, isMyTurn, myMark } from "../model/state.js";
 
 /** @import { Game, Take } from "../protocol.js" */
 
-/** How many stones there are once each stage is over. @type {Record<string, number>} */
+/**
+ * How many stones there are once each stage is over.
+ * @type {Record<string, number>}
+ */
 const STONES = { three: 3, two: 5 };
 /** @type {Record<string, [Take, string][]>} */
 const CHOICES = {

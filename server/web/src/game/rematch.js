@@ -28,7 +28,7 @@ const SLOW_OPEN_MS = 7 * DAY_MS;
 /** Marks the form's own entry in the browser's history, so that going back leads to the game. */
 const CHOOSING = "other terms";
 
-/** What was chosen is kept, to be changed after a no. */
+/** The chosen terms are kept, so that a declined proposal can be changed. */
 const drafts = /** @type {WeakMap<Table, Draft>} */ (new WeakMap());
 
 export function wasChoosing() {

@@ -11,7 +11,7 @@ import { isForeseen } from "./status.js";
 
 /**
  * @import { Game } from "../protocol.js"
- * @typedef {{ rewoundTo?: number }} Rewind How many moves are shown, unless it is all that come.
+ * @typedef {{ rewoundTo?: number }} Rewind How many moves are shown. It is unset while the view follows the game.
  */
 
 /** @param {Game} game */

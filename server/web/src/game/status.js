@@ -25,7 +25,7 @@ export function isForeseen(game) {
 }
 
 /**
- * Whether the player's move can no longer be taken for made.
+ * Whether the player's move is to be shown as unconfirmed: it is late, was put off, or the link is in doubt.
  * @param {Table} table
  */
 export function isInQuestion(table) {

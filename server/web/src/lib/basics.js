@@ -3,7 +3,7 @@
 export const DAY_MS = 86_400_000;
 
 /**
- * A table's entry for a name from the server, which may be any word, even `constructor`.
+ * Looks at own properties only, since a name from the server may be any word, even `constructor`.
  * @template T
  * @param {Record<string, T>} table
  * @param {string} name
@@ -13,7 +13,7 @@ export function lookUp(table, name) {
 }
 
 /**
- * The first iOS 15 lacks `at`.
+ * iOS lacks `at` before 15.4.
  * @template T
  * @param {T[]} list
  * @returns {T | undefined}

@@ -31,7 +31,7 @@ export function openingOf({ opened, opening }) {
 }
 
 /**
- * Until then a game can be aborted, and no clock runs.
+ * Until both have moved a game can be aborted, and no clock runs.
  * @param {Game} game
  */
 export function bothHaveMoved({ moves, opening }) {

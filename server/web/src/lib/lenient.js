@@ -25,7 +25,7 @@ export function readGame(game) {
   if (!listed || typeof game.seq !== "number") return undefined;
   const { result, status, opening, series, proposal } = game;
   const known = STATUSES.includes(status);
-  // Small boards mean nothing without the rules, and the line would be one of those boards.
+  // Without the rules the small boards mean nothing, nor does a winning line, which names them.
   const flat = game.boards && !knowsRules(listed.variant);
   // No winner would mean a draw, so a result whose winner cannot be read is no result.
   const readable = result?.reason && MARKS.includes(result.winner ?? "x");

@@ -66,7 +66,7 @@ export function noticesView() {
 }
 
 /**
- * At a table there may be room for only one.
+ * Scrolls to a new notice, since a table may have room for only one.
  * @param {HTMLElement} notice
  */
 function showLatest(notice) {

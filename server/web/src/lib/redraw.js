@@ -40,7 +40,7 @@ export function whenSo(holds) {
 }
 
 /**
- * For views that show time. Each draw forgets these wishes, so an idle page runs no timer.
+ * For views that show time. Each draw cancels the timer, so an idle page runs none.
  * @param {number} ms
  */
 export function redrawIn(ms) {

@@ -24,7 +24,10 @@ export const SIGN_IN_CODE_LENGTH = 24;
 const MOST_PLACES = 30;
 const INTERRUPTION = "interruption";
 
-/** The screen that the address names. `visit` grows with every move, and `stay` unless the elements are to stay. */
+/**
+ * The screen that the address names.
+ * `visit` counts every change of address, and `stay` only those that rebuild the screen's elements.
+ */
 export const route = { screen: "", id: "", visit: 0, stay: 0 };
 
 /** How the visitor left each address, for when they come back by the browser's history. */

@@ -1,6 +1,6 @@
 // Keeps a tap or a key from landing on something that it was not meant for.
 
-/** A board and a cross table count as one each. */
+/** A board and a cross table each count as one control. */
 const CONTROLS =
   "a:not(.cross a), button:not([role=gridcell]), label, summary, input, [role=grid], .cross, .notice";
 /** These are meant to be used in quick succession. */
@@ -81,7 +81,7 @@ function guardClick(event) {
   const isSecond =
     pressed && now - pressed.at < REACTION_MS && (event.isTrusted || pressed.control === control);
   if (isKey && isSecond) swallow(event);
-  // A held key goes on being a second one.
+  // Each repeat of a held key counts as a second press.
   if (isKey) pressed = isSecond || !control.matches(REPEATING) ? { control, at: now } : undefined;
   else if (!control.matches(REPEATING)) shield(event);
 }

@@ -33,7 +33,7 @@ async function once(target, act) {
 }
 
 /**
- * One that is `off` keeps the focus, which a disabled one would lose.
+ * A button that is `off` keeps the focus, which a disabled one would lose.
  * @param {Child} label
  * @param {() => unknown} act
  * @param {Props & { icon?: IconName, off?: boolean }} [options]
@@ -159,7 +159,7 @@ export function aside(text, ...answers) {
 }
 
 /**
- * A second thought about what the visitor has just asked for. It comes into view, and the focus
+ * Asks the visitor to confirm what they have just chosen. It comes into view, and the focus
  * goes to the answer marked with `data-focus`, which is the harmless one. Escape gives that too.
  * @type {typeof prompt}
  */
@@ -230,7 +230,7 @@ export function badge(text) {
 }
 
 /**
- * Owns up to the elements of a list that are left out.
+ * Says how many elements of a list could not be read.
  * @param {number} [count]
  */
 export function unreadView(count = 0) {

@@ -33,7 +33,7 @@ export function chosenTerms(draft = settings) {
 }
 
 /**
- * The same, with what only a game that is made and not sought can have.
+ * The same, plus what a quick match cannot choose: days, rating and best-of.
  * @param {Draft} draft
  * @param {unknown} [withBot] The bot plays neither slow nor rated games.
  */

@@ -26,7 +26,7 @@ export function setupView() {
   return variantView(settings, choose);
 }
 
-/** All other choices. They are folded away, and the summary owns up to them. */
+/** All other choices. They are folded away, so the summary names them. */
 export function optionsView() {
   const { days, rated, best_of, clock } = friendsTerms(settings);
   const chosen = [
@@ -60,7 +60,7 @@ export function optionsView() {
   );
 }
 
-/** Until the welcome says otherwise, so that the choices do not jump as it comes. */
+/** The feature is assumed until the welcome comes, so that the choices do not jump then. */
 function hasFriends() {
   return state.several || !state.me;
 }
@@ -79,7 +79,7 @@ export function termsForm(draft, edit, withBot = false) {
 }
 
 /**
- * The board and the clock, for games that others wait on and that so must have one.
+ * The variant and the clock of a tournament. A clock is required, since others wait for each game.
  * @param {Draft} draft
  * @param {Edit} edit
  */

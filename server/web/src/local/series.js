@@ -22,7 +22,7 @@ import { settings } from "../lib/settings.js";
 
 /** As on the server, each side's first move is free. */
 const FREE_MOVES = 2;
-/** Of taps that wait for their turn to be judged. */
+/** At most this many taps wait to be judged. */
 const MOST_WAITING = 20;
 
 /**

@@ -69,7 +69,7 @@ export function proposalOf(game) {
 }
 
 /**
- * Whether a wish to play again still stands. The page is drawn anew when it lapses.
+ * Whether a request to play again still stands. The page is drawn anew when it lapses.
  * @param {Game} game
  * @param {number} ms
  */

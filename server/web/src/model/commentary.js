@@ -15,7 +15,7 @@ import { actorOf, gameOf, myMark, state, tableOf } from "./state.js";
  * @import { Said } from "./state.js"
  */
 
-/** A bot answers at once; its move is shown and heard a moment later, as `--bot-pause` in the styles. */
+/** A bot answers at once, so its move is shown and heard a moment later. This matches `--bot-pause` in the styles. */
 const BOT_PAUSE_SECONDS = 0.3;
 
 /** @type {Record<string, string>} */
@@ -70,7 +70,7 @@ export function commentOn(before, game) {
 }
 
 /**
- * For a game that is not on the screen.
+ * Calls the player, with a notice and a sound, to a game that is not on the screen.
  * @param {Game | undefined} before
  * @param {Game} game
  */
@@ -103,7 +103,7 @@ export function callAbout(before, game) {
 }
 
 /**
- * For a line in a game that is not on the screen. One from before the link was made is in the list of games.
+ * Tells of a chat line in a game that is not on the screen. A line older than the link shows only in the lobby's list.
  * @param {Game} game
  * @param {Said<"chat">} line
  */

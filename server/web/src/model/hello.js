@@ -72,7 +72,7 @@ export async function hello() {
 }
 
 /**
- * What to try, in order. The last asks for a new player, without a name: the refused one may be deleted.
+ * What to try, in order. The last asks for a new player. It gives no name, since a refused player may have been deleted.
  * @returns {{ token?: string, handover?: string }[]}
  */
 function proofs() {

@@ -8,7 +8,7 @@ import { stored } from "../lib/storage.js";
  * @property {string[]} [keys] One for each player, in the order in which they are tried.
  * @property {boolean} [cookieUnread] The server could not be asked for the cookie's keys.
  * @property {string[]} [games] The player's unfinished games.
- * @property {Record<string, string>} [challenged] The id of whom each of those that is a challenge was sent to.
+ * @property {Record<string, string>} [challenged] For each of those that is a challenge, the challenged player's id.
  * @property {string} [askedName] The id of the player who has been asked their name.
  * @property {string} [game] The first release's `games`.
  * @property {string} [name] Only the first release stored it.

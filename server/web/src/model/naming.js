@@ -37,7 +37,7 @@ export function askName() {
   });
 }
 
-/** Going to another screen gives the game up. */
+/** Going to another screen cancels the question, and with it the request for a game. */
 export function askingName() {
   if (open.asking && open.asking.visit !== route.visit) open.asking.answer(false);
   return open.asking;

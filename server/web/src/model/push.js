@@ -72,7 +72,7 @@ export function mayAskAboutPush() {
   return Date.now() - (choice.get().noAt ?? 0) > ASK_AGAIN_MS;
 }
 
-/** After each welcome, since the server may have lost the subscription or changed its key. */
+/** Runs after each welcome, since the server may have lost the subscription or changed its key. */
 export async function renewPush() {
   if (document.hidden) sayWhetherLooking();
   push.asked = false;
@@ -82,7 +82,7 @@ export async function renewPush() {
   if (pushStatus() === "on") await inTurn(subscribe);
 }
 
-/** Only once it is needed, since an address may make only so many requests. */
+/** The key is fetched only when needed, since the server limits each address's requests. */
 async function fetchKey() {
   push.asked = true;
   if (!state.several || !globalThis.isSecureContext) return;

@@ -44,7 +44,7 @@ export async function request(message, hear) {
   const name = JSON.stringify(message);
   if ((consent && !(await consent)) || underWay.has(name)) return false;
   underWay.add(name);
-  ownUpToWait(() => underWay.has(name));
+  tellOfWait(() => underWay.has(name));
   const isLinked = state.link === "online" || (await linkAwaited());
   const isDone = isLinked ? await seeThrough(message, hear) : isCarriedOut(undefined);
   underWay.delete(name);
@@ -77,10 +77,10 @@ async function seeThrough(message, hear) {
 }
 
 /**
- * Gives a sign that a tap was heard: at once without a link, and else if the answer is late.
+ * Says that a request is waiting: at once if the link is down, and otherwise once the answer is late.
  * @param {() => boolean} holds
  */
-export function ownUpToWait(holds) {
+export function tellOfWait(holds) {
   const tell = () =>
     holds() && notify("No answer from the server yet.", { topic: "link", stays: true, holds });
   if (state.link === "offline") tell();

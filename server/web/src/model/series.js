@@ -7,7 +7,7 @@ import { go, route } from "../lib/router.js";
 
 /** @import { Game } from "../protocol.js" */
 
-/** Each is a request. A longer series takes another tap. */
+/** Each step is a request, so a longer series takes another tap. */
 const MOST_STEPS = 32;
 
 /**

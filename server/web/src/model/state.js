@@ -24,7 +24,7 @@ import { root } from "../lib/router.js";
 /**
  * @typedef {object} Table A game with all that surrounds it.
  * @property {Game} [game]
- * @property {boolean} [inDoubt] It is from an earlier socket. The next state stands even if it is older, as after a restore.
+ * @property {boolean} [inDoubt] `game` is from an earlier socket, or from the history. The next state stands even if it is older, as after a restore.
  * @property {number} readAt When `game` arrived, which is when its clocks and waits were read.
  * @property {number} movedAt When the last move arrived.
  * @property {number} [endedAt] When it ended, if this tab was there.
@@ -45,7 +45,7 @@ import { root } from "../lib/router.js";
  * @property {Said<"error">} [refusal] Why it cannot be watched.
  */
 
-/** Besides the player's own. */
+/** How many tables are kept besides the player's own. */
 const MOST_TABLES = 16;
 
 export const state = {

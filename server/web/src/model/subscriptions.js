@@ -23,7 +23,7 @@ let walled = "";
 /** @type {Screen | undefined} */
 let served;
 
-/** What the player last had before their eyes. */
+/** The game, its state and the player when a game was last in view. */
 let viewed = "";
 
 /** A new socket is subscribed to nothing, and vouches for nothing that the last one said. */

@@ -9,7 +9,7 @@ import { timeControlName } from "../lib/words.js";
 import { askAboutBotGame } from "./bot-game.js";
 import { ask } from "./link.js";
 import { askName, needsName } from "./naming.js";
-import { isCarriedOut, linkAwaited, ownUpToWait, request } from "./request.js";
+import { isCarriedOut, linkAwaited, request, tellOfWait } from "./request.js";
 import { state } from "./state.js";
 
 /**
@@ -91,7 +91,7 @@ export async function start(message, id) {
   if (isAwaitingLink || (message.type === "create" && wish.game && !wish.game.id)) return true;
   if (state.link !== "online") {
     isAwaitingLink = true;
-    ownUpToWait(() => isAwaitingLink);
+    tellOfWait(() => isAwaitingLink);
     const isLinked = await linkAwaited();
     isAwaitingLink = false;
     redraw();
@@ -117,7 +117,7 @@ async function pursue(message, otherwise) {
   let reply;
   if (state.link === "online") {
     wish.unanswered = message;
-    ownUpToWait(() => wish.unanswered === message);
+    tellOfWait(() => wish.unanswered === message);
     reply = await ask(message);
     if (!reply) return whenSo(() => wish.unanswered !== message).then(() => true);
     if (wish.unanswered === message) change(wish, { unanswered: undefined });

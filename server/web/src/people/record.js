@@ -12,7 +12,7 @@ import { state } from "../model/state.js";
 
 /**
  * @param {Player} player
- * @param {boolean} [atChallenge] There an empty record is worth saying, since a stranger can take a friend's name.
+ * @param {boolean} [atChallenge] At a challenge an empty record is worth saying, since a stranger can take a friend's name.
  */
 export function recordView(player, atChallenge) {
   const record = !isDeleted(player) && recordAgainst(player.id);

@@ -22,7 +22,7 @@ import { state } from "../model/state.js";
  * @typedef {object} Devices
  * @property {boolean} [showsKey]
  * @property {Said<"welcome">} [offered] The player whose key was pasted or picked.
- * @property {string} [removing] The kept key whose removal awaits a second thought.
+ * @property {string} [removing] The kept key whose removal is yet to be confirmed.
  * @property {Answer<{ rows: string[] }> & { of: string }} [qr] `of` is the sign-in code.
  * @property {Record<string, Answer<Profile>>} [others] Names are not stored, so that a deleted one is gone.
  */

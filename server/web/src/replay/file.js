@@ -15,7 +15,7 @@ import { button, message, textForm } from "../lib/widgets.js";
  * @import { Replay } from "../protocol.js"
  */
 
-/** In the place of a game's id in a replay's address; the game is in the history entry. */
+/** Stands for the game's id in a replay's address when the game is in the history entry. */
 export const FILE = "file";
 const PASTED = "What you pasted";
 const MOST_BYTES = 1024 * 1024;
@@ -25,7 +25,7 @@ export function openRecordButton() {
   const onchange = (/** @type {Event} */ event) => {
     const input = /** @type {HTMLInputElement} */ (event.target);
     if (input.files?.[0]) openRecord(input.files[0]);
-    // The same file, once mended, must count as a change.
+    // Otherwise choosing the same file again would fire no change.
     input.value = "";
   };
   // Any ending is offered, since the content decides and a phone greys out the endings that it does not know.
