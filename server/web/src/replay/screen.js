@@ -1,6 +1,6 @@
 // The screens that fetch something to replay: a finished game, one from a file, or an empty board.
 
-import { positionPath, load } from "../lib/api.js";
+import { load, positionPath } from "../lib/api.js";
 import { readGame } from "../lib/lenient.js";
 import { go } from "../lib/router.js";
 import { awaited } from "../lib/widgets.js";
