@@ -1,10 +1,11 @@
-// Wording that depends on numbers.
+// Wording that depends on numbers and variants.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { pathIn } from "../src/lobby/invite-code.js";
 import { DAY_MS } from "../src/lib/basics.js";
-import { ordinal, roughly } from "../src/lib/words.js";
+import { outcome } from "../src/lib/outcome.js";
+import { VARIANTS, ordinal, roughly } from "../src/lib/words.js";
 
 const MINUTE_MS = 60_000;
 
@@ -20,6 +21,14 @@ test("a fresh turn reads as its whole number of days, and the last hours as they
     [-1, "1 minute"],
   ])
     assert.equal(roughly(ms), words);
+});
+
+test("a win by a line names its length in every variant", () => {
+  for (const variant of [...Object.keys(VARIANTS), "6x7x4"]) {
+    const game = { variant, x: { id: "a", name: "Ada" }, o: { id: "b", name: "Bob" }, moves: [] };
+    const { detail } = outcome(game, { winner: "x", reason: "line" });
+    assert.match(detail, /(three|three boards|five|4) in a row\.$/i, variant);
+  }
 });
 
 test("an invite is found in whatever was typed or pasted", () => {

@@ -85,6 +85,8 @@ export function matchText(game, { best_of, number, score, over }, mine) {
 function lineMade(variant, loser) {
   if (!knowsRules(variant)) return "A line was made.";
   if (variant === "misere") return `${loser} made three in a row.`;
-  const length = { classic: "Three", ultimate: "Three boards", gomoku: "Five" }[variant];
+  const length = { classic: "Three", ultimate: "Three boards", gomoku: "Five", exact5: "Exactly five" }[
+    variant
+  ];
   return `${length ?? variant.split("x")[2]} in a row.`;
 }

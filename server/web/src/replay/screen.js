@@ -20,7 +20,7 @@ import { createReplay } from "./replay.js";
  */
 export function replayScreen(id) {
   if (id === FILE)
-    return screenOf("Replay", { value: history.state, problem: "Open the record again from the lobby." });
+    return screenOf("Replay", { value: history.state, problem: "Open the record again from the menu." });
   let isOpen = true;
   const leaveIfInPlay = (/** @type {Game} */ game) =>
     isOpen && !game.result && go(`game/${id}`, { replace: true });
