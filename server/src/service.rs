@@ -1,5 +1,6 @@
 //! The hub at work: wired to the real clock, the store, the bot's threads and the sockets' outboxes.
 
+mod background_bot;
 mod coach;
 mod guests;
 mod inquiries;

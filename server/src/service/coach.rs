@@ -1,9 +1,7 @@
 //! The coach's work: one question at a time on each of two background threads, with the answers cached.
 
 use std::collections::VecDeque;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, LazyLock, OnceLock, mpsc};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, OnceLock, mpsc};
 
 use dashmap::DashMap;
 use noughts_bot::{Bot, Judgement, Worth};
@@ -13,6 +11,8 @@ use noughts_protocol::{
 use noughts_rules::{Cell, Ending, Opened, Position, Record, Variant};
 use serde::Serialize;
 use tokio::sync::watch;
+
+use super::background_bot::{BackgroundBot, Courtesy};
 
 /// Room for a whole class that finishes at once.
 const MOST_QUEUED: usize = 64;
@@ -62,21 +62,6 @@ struct Lane {
 }
 
 type Order = (Question, watch::Sender<Progress>);
-
-/// A bot that offers its core to people's moves at every pause, but after a wait works as long without an offer.
-/// Its budget is of work, so with a low priority or endless offers a busy machine would never finish a review.
-fn courteous_bot() -> Bot {
-    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-    thread_local!(static NEXT_OFFER: std::cell::Cell<Duration> = const { std::cell::Cell::new(Duration::ZERO) });
-    Bot::with_clock(|| {
-        let now = START.elapsed();
-        if now >= NEXT_OFFER.get() {
-            std::thread::yield_now();
-            NEXT_OFFER.set(2 * START.elapsed() - now);
-        }
-        now
-    })
-}
 
 impl Question {
     pub(crate) fn new(ask: Ask, position: &Position) -> Question {
@@ -143,15 +128,13 @@ impl Lane {
         let (orders, inbox) = mpsc::sync_channel::<Order>(MOST_QUEUED);
         let cache = self.cache.clone();
         let spawned = std::thread::Builder::new().name("review".into()).spawn(move || {
-            let (mut bot, mut oldest_first) = (courteous_bot(), VecDeque::new());
+            let mut bot = BackgroundBot::new(Courtesy::HalfTheTime);
+            let mut oldest_first = VecDeque::new();
             for (question, report) in inbox {
-                if let Ok(Some(advice)) =
-                    catch_unwind(AssertUnwindSafe(|| question.answer(&mut bot, &report)))
-                {
+                if let Some(advice) = bot.run(|bot| question.answer(bot, &report)).flatten() {
                     report.send_replace(Progress::Ready(Arc::new(advice)));
                     oldest_first.push_back(question);
                 } else {
-                    bot = courteous_bot();
                     cache.remove(&question);
                 }
                 if oldest_first.len() > MOST_CACHED {

@@ -1,8 +1,7 @@
 //! The bot's threads: few, started when first needed, and below everything else in priority.
 
 use std::collections::VecDeque;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
@@ -11,6 +10,7 @@ use noughts_protocol::GameId;
 use parking_lot::{Condvar, Mutex};
 use tokio::sync::mpsc;
 
+use super::background_bot::{BackgroundBot, Courtesy};
 use crate::hub::{Purpose, Thought};
 
 /// Each holds up to 64 MiB of search memory.
@@ -79,18 +79,17 @@ impl Drop for Thinkers {
 
 impl Pool {
     fn work(&self) {
-        let mut bot = yielding_bot();
+        let mut bot = BackgroundBot::new(Courtesy::Always);
         while let Some(thought) = self.next() {
             let began = Instant::now();
             let (Thought { position, stage, skill, budget, .. }, rng) =
                 (&thought, &mut rand::rng());
-            let think = || match *stage {
+            let think = |bot: &mut Bot| match *stage {
                 Some(stage) => bot.open(position, stage, *skill, *budget, rng),
                 None => bot.choose(position, *skill, *budget, rng).map(Step::Lay),
             };
-            let step = catch_unwind(AssertUnwindSafe(think)).unwrap_or_else(|_| {
+            let step = bot.run(think).unwrap_or_else(|| {
                 tracing::error!(game = %thought.game, "the bot panicked, and plays the first legal move");
-                bot = yielding_bot();
                 let choice = stage.and_then(|stage| stage.choices().first().copied());
                 choice.map(Step::Take).or(position.legal_moves().next().map(Step::Lay))
             });
@@ -118,16 +117,6 @@ impl Pool {
         }
         None
     }
-}
-
-/// A bot that offers its core whenever it looks at the time. Low priority alone lets it finish a
-/// time slice, which a move would wait for at each hand-over between threads.
-fn yielding_bot() -> Bot {
-    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-    Bot::with_clock(|| {
-        std::thread::yield_now();
-        START.elapsed()
-    })
 }
 
 /// Starts a thread that gives way to people's moves, and says whether that worked.
