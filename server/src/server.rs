@@ -14,7 +14,7 @@ use tokio::task::JoinSet;
 use crate::Config;
 use crate::base::metrics::Metrics;
 use crate::base::reactor::Reactor;
-use crate::base::task::vital;
+use crate::base::task::{boxed_vital, detach_on};
 use crate::net::{self, Bans, Certificate, Door, Limits, Site};
 use crate::push::PushSettings;
 use crate::service::{Guests, Service};
@@ -73,7 +73,7 @@ impl Running {
 impl Drop for Running {
     fn drop(&mut self) {
         let site = self.0.clone();
-        self.0.service.reactor().runtime().spawn(async move { Running::stop(&site).await });
+        detach_on(self.0.service.reactor().runtime(), async move { Running::stop(&site).await });
     }
 }
 
@@ -187,17 +187,17 @@ impl Server {
         let (bell, notice) = bell.map(|(port, notice)| (port.listener, notice)).unzip();
         let site = &running.0;
         let mut tasks = JoinSet::new();
-        tasks.spawn(vital(
+        tasks.spawn(boxed_vital(
             "listening",
             net::serve_public(public.listener, site.clone(), certificate.clone()),
         ));
-        tasks.spawn(vital("ban", net::follow_bans(bell, site.clone())));
-        tasks.spawn(vital("limit", net::sweep_limits(site.clone())));
+        tasks.spawn(boxed_vital("ban", net::follow_bans(bell, site.clone())));
+        tasks.spawn(boxed_vital("limit", net::sweep_limits(site.clone())));
         if let Some(port) = metrics {
-            tasks.spawn(vital("metrics", net::serve_metrics(port.listener, site.clone())));
+            tasks.spawn(boxed_vital("metrics", net::serve_metrics(port.listener, site.clone())));
         }
         if let Some(certificate) = certificate {
-            tasks.spawn(vital("certificate", certificate.follow()));
+            tasks.spawn(boxed_vital("certificate", certificate.follow()));
         }
 
         let _ = stopped.await;

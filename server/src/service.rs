@@ -40,7 +40,7 @@ use crate::base::crew::Haste;
 use crate::base::metrics::Metrics;
 use crate::base::reactor::Reactor;
 use crate::base::refusal::store_unavailable;
-use crate::base::task::vital;
+use crate::base::task::{boxed_vital, vital};
 use crate::base::time::{Time, Timekeeper};
 use crate::hub::{Effect, Frame, Hub, Line, Settings, SocketId};
 use crate::push::{Push, PushSettings};
@@ -132,11 +132,11 @@ impl Service {
             // Among the sockets' jobs, so that a batch is taken after all that has arrived is read.
             store: shared.reactor.crew().spawn(vital("store", shared.clone().drive_store())),
             others: [
-                tokio::spawn(vital("timer", shared.clone().drive_timers())),
-                tokio::spawn(vital("bot", shared.clone().take_answers(answers))),
-                tokio::spawn(vital("inquiry", inquiries::answer(shared.clone(), questions))),
-                tokio::spawn(vital("node", shared.clone().follow_other_nodes())),
-                tokio::spawn(vital("push", shared.clone().send_pushes())),
+                tokio::spawn(boxed_vital("timer", shared.clone().drive_timers())),
+                tokio::spawn(boxed_vital("bot", shared.clone().take_answers(answers))),
+                tokio::spawn(boxed_vital("inquiry", inquiries::answer(shared.clone(), questions))),
+                tokio::spawn(boxed_vital("node", shared.clone().follow_other_nodes())),
+                tokio::spawn(boxed_vital("push", shared.clone().send_pushes())),
             ],
         });
         Ok(Service(shared))

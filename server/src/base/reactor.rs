@@ -16,7 +16,7 @@ use tokio::runtime::{Builder, Handle, Runtime};
 use tokio::sync::{mpsc, oneshot, watch};
 
 use super::crew::Crew;
-use super::task::vital;
+use super::task::{spawn_thread, vital};
 
 /// More would only wait for the hub.
 const MOST_HELPERS: usize = 7;
@@ -46,7 +46,7 @@ impl Reactor {
         let (crew, handle) = (Crew::new(helpers), runtime.handle().clone());
         let (errands, inbox) = mpsc::unbounded_channel();
         let threads = Threads::start(runtime, crew.clone(), helpers)?;
-        spawn("reactor", move || threads.run(inbox))?;
+        spawn_thread("reactor", move || threads.run(inbox))?;
         Ok(Reactor { runtime: handle, crew, errands, is_slow: Arc::default() })
     }
 
@@ -74,14 +74,14 @@ impl Reactor {
     ) -> Option<T> {
         let is_ours = !self.crew.is_busy() && !self.is_slow.load(Relaxed);
         let (is_slow, (answer, answered)) = (self.is_slow.clone(), oneshot::channel());
-        let errand = move || {
+        let errand: Errand = Box::new(move || {
             let began = Instant::now();
             let outcome = catch_unwind(AssertUnwindSafe(work));
             is_slow.store(began.elapsed() > BRIEF, Relaxed);
             let _ = answer.send(outcome.ok());
-        };
+        });
         match is_ours {
-            true => drop(self.errands.send(Box::new(errand))),
+            true => drop(self.errands.send(errand)),
             false => drop(self.runtime.spawn_blocking(errand)),
         }
         answered.await.ok().flatten()
@@ -100,10 +100,10 @@ impl Threads {
     fn start(runtime: Runtime, crew: Arc<Crew>, helpers: usize) -> io::Result<Threads> {
         let (runtime, (is_away, seen)) = (Arc::new(runtime), watch::channel(false));
         let threads = Threads { runtime: runtime.clone(), crew, is_away };
-        spawn("stand-in", move || stand_in(&runtime, seen))?;
+        spawn_thread("stand-in", move || stand_in(&runtime, seen))?;
         for _ in 0..helpers {
             let (runtime, crew) = (threads.runtime.handle().clone(), threads.crew.clone());
-            spawn("helper", move || runtime.block_on(vital("socket", crew.help())))?;
+            spawn_thread("helper", move || runtime.block_on(vital("socket", crew.help())))?;
         }
         Ok(threads)
     }
@@ -136,10 +136,6 @@ fn stand_in(runtime: &Runtime, mut is_away: watch::Receiver<bool>) {
             is_away.mark_changed();
         }
     }
-}
-
-fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<()> {
-    thread::Builder::new().name(name.into()).spawn(work).map(drop)
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@ use tokio::sync::Semaphore;
 use super::connection::{self, Peer};
 use super::turn_away::turn_away;
 use super::{Certificate, Site, api};
+use crate::base::task::detach;
 
 const BACKLOG: u32 = 4096;
 /// The kernel's own default grows to megabytes for a reader that has stopped.
@@ -78,7 +79,7 @@ pub(crate) async fn serve_public(
             Err(_) if certificate.is_some() => {}
             Err(failure) => {
                 if let Ok(permit) = turning_away.clone().try_acquire_owned() {
-                    tokio::spawn(async move {
+                    detach(async move {
                         turn_away(stream, failure).await;
                         drop(permit);
                     });
@@ -95,7 +96,7 @@ pub(crate) async fn serve_metrics(listener: TcpListener, site: Arc<Site>) {
     while let Ok(permit) = room.clone().acquire_owned().await {
         let (stream, _) = next(&listener).await;
         let (router, stopping) = (router.clone(), site.stopping.subscribe());
-        tokio::spawn(async move {
+        detach(async move {
             let answer = move |request| connection::route(router.clone(), request);
             connection::serve_http(Box::new(stream), stopping, answer).await;
             drop(permit);

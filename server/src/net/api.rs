@@ -27,6 +27,7 @@ use serde::de::DeserializeOwned;
 use super::connection::Visitor;
 use super::failure::Failure;
 use super::{Site, page, upgrade, visitor};
+use crate::base::task::blocking;
 
 const JSON: &str = "application/json";
 const TEXT: &str = "text/plain; charset=utf-8";
@@ -135,8 +136,7 @@ fn read_variant(text: Option<&str>) -> Result<Variant, Refusal> {
 
 /// Does work that takes milliseconds away from the thread that carries the moves.
 async fn aside<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Failure> {
-    let done = tokio::task::spawn_blocking(work).await;
-    done.map_err(|_| could_not())
+    blocking(work).await.ok_or_else(could_not)
 }
 
 fn could_not() -> Failure {

@@ -15,6 +15,7 @@ use tokio::net::TcpListener;
 use self::list::List;
 use super::roster::Roster;
 use super::{Site, accept};
+use crate::base::task::blocking;
 use crate::service::Service;
 use crate::store::{StoreError, Subject, tell_who_is_online};
 
@@ -51,7 +52,9 @@ impl Bans {
 /// All the work that grows with the list is done away from the threads that carry the moves.
 async fn reread(site: Arc<Site>) -> Result<(), Box<dyn Error + Send + Sync>> {
     let texts = site.service.bans().await?;
-    Ok(tokio::task::spawn_blocking(move || site.bans.replace(texts, &site.roster)).await?)
+    Ok(blocking(move || site.bans.replace(texts, &site.roster))
+        .await
+        .ok_or("reading them panicked")?)
 }
 
 /// Reads the bans again whenever someone connects to the `bell`, and answers once they hold.
@@ -80,7 +83,7 @@ pub(crate) async fn follow_bans(bell: Option<TcpListener>, site: Arc<Site>) {
         if let Ok(Some((mut caller, _))) = caller {
             let site = site.clone();
             let tell = move || tell_who_is_online(&site.config.data, &site.roster.players());
-            if let Ok(Err(error)) = tokio::task::spawn_blocking(tell).await {
+            if let Some(Err(error)) = blocking(tell).await {
                 tracing::warn!(%error, "cannot write down who is online");
             }
             // A caller who has gone needs no answer.

@@ -12,6 +12,7 @@ use tokio::io::{DuplexStream, duplex};
 use super::connection::{self, Peer};
 use super::failure::Failure;
 use super::{Site, api};
+use crate::base::task::detach_on;
 
 /// What may wait in each direction of a connection.
 const PIPE_BYTES: usize = 8 * 1024;
@@ -55,12 +56,8 @@ impl Caller {
         let (near, far) = duplex(PIPE_BYTES);
         let (peer, site, router) =
             (self.peer.clone(), self.door.site.clone(), self.door.router.clone());
-        self.door.site.service.reactor().runtime().spawn(connection::serve_stream(
-            Box::new(far),
-            peer,
-            site,
-            router,
-        ));
+        let serve = connection::serve_stream(Box::new(far), peer, site, router);
+        detach_on(self.door.site.service.reactor().runtime(), serve);
         near
     }
 

@@ -21,6 +21,7 @@ use super::rate::Bucket;
 use super::roster::Listed;
 use super::socket::{Ending, Handler, SILENT};
 use crate::Network;
+use crate::base::task::detach;
 use crate::hub::{FEATURES, Frame};
 use crate::service::{Link, Outgoing, Writer};
 use crate::store::Subject;
@@ -204,7 +205,7 @@ impl<'a> Gate<'a> {
     fn try_invite(&self, invite: Invite, address: Network, now: Instant) -> Result<(), Failure> {
         self.site.limits.wrong_invites.take(address, now)?;
         let site = self.site.clone();
-        tokio::spawn(async move {
+        detach(async move {
             if site.in_turn(site.service.invited(invite, FEATURES)).await.is_ok() {
                 site.limits.wrong_invites.give_back(address);
             }

@@ -17,6 +17,7 @@ use tokio_rustls::server::TlsStream;
 use super::failure::Failure;
 use super::turn_away::turn_away;
 use crate::TlsFiles;
+use crate::base::task::blocking;
 
 const REREAD_EVERY: Duration = Duration::from_secs(2);
 /// The first byte that any TLS client sends.
@@ -59,7 +60,7 @@ impl Certificate {
         loop {
             tokio::time::sleep(REREAD_EVERY).await;
             let this = self.clone();
-            let Ok(reloaded) = tokio::task::spawn_blocking(move || this.reload()).await else {
+            let Some(reloaded) = blocking(move || this.reload()).await else {
                 return;
             };
             let fault = reloaded.err();

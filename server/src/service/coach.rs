@@ -13,6 +13,7 @@ use serde::Serialize;
 use tokio::sync::watch;
 
 use super::background_bot::{BackgroundBot, Courtesy};
+use crate::base::task::spawn_thread;
 
 /// Room for a whole class that finishes at once.
 const MOST_QUEUED: usize = 64;
@@ -127,7 +128,7 @@ impl Lane {
     fn start(&self) -> mpsc::SyncSender<Order> {
         let (orders, inbox) = mpsc::sync_channel::<Order>(MOST_QUEUED);
         let cache = self.cache.clone();
-        let spawned = std::thread::Builder::new().name("review".into()).spawn(move || {
+        let spawned = spawn_thread("review", move || {
             let mut bot = BackgroundBot::new(Courtesy::HalfTheTime);
             let mut oldest_first = VecDeque::new();
             for (question, report) in inbox {

@@ -11,6 +11,7 @@ use parking_lot::{Condvar, Mutex};
 use tokio::sync::mpsc;
 
 use super::background_bot::{BackgroundBot, Courtesy};
+use crate::base::task::{give_way, spawn_thread};
 use crate::hub::{Purpose, Thought};
 
 /// Each holds up to 64 MiB of search memory.
@@ -122,9 +123,9 @@ impl Pool {
 /// Starts a thread that gives way to people's moves, and says whether that worked.
 fn spawn_in_background(name: &str, work: impl FnOnce() + Send + 'static) -> bool {
     let lowered = || {
-        crate::base::task::give_way();
+        give_way();
         work();
     };
-    let spawned = std::thread::Builder::new().name(name.into()).spawn(lowered);
+    let spawned = spawn_thread(name, lowered);
     spawned.inspect_err(|error| tracing::error!(%error, "cannot start the {name} thread")).is_ok()
 }

@@ -51,6 +51,7 @@ pub(super) use self::schema::{APPLICATION_ID, FORMAT};
 use super::game_ids::GameKey;
 use super::{Batch, OpenError, Receipt, Restored, StoreError, Written};
 use crate::base::reactor::Reactor;
+use crate::base::task::{blocking, spawn_thread};
 use crate::base::time::Time;
 
 /// The longest that a move is in the move log alone.
@@ -85,7 +86,7 @@ impl Sqlite {
             }
             Err(error) => drop(report.send(Err(error))),
         };
-        std::thread::Builder::new().name("store".into()).spawn(work).map_err(failed)?;
+        spawn_thread("store", work).map_err(failed)?;
         let (move_log, restored) =
             opened.await.map_err(|stopped| failed(std::io::Error::other(stopped)))??;
         let (file, key) = (folder.join(FILE_NAME).into(), restored.game_ids.key());
@@ -134,8 +135,7 @@ impl Sqlite {
 
     pub(crate) async fn bans(&self) -> Result<Vec<String>, StoreError> {
         let file = self.file.clone();
-        let read = tokio::task::spawn_blocking(move || bans::read(&file)).await;
-        read.map_err(|_| StoreError::Unreachable)?
+        blocking(move || bans::read(&file)).await.ok_or(StoreError::Unreachable)?
     }
 
     /// Returns once the data folder is free for another server.
