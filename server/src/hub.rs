@@ -179,7 +179,7 @@ impl Hub {
     pub(crate) fn has_batch(&self) -> bool {
         self.parts
             .commit
-            .has_batch(self.parts.cluster.owes_anything() || self.parts.following.has_errands())
+            .has_batch(self.parts.cluster.owes_anything() || self.parts.following.needs_trip())
     }
 
     /// The work that has gathered for the store. Its [`Receipt`] goes to [`Hub::stored`].

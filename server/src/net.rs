@@ -5,13 +5,13 @@ mod api;
 #[cfg(test)]
 mod autobahn;
 mod bans;
-mod census;
 mod connection;
 mod door;
 mod failure;
 mod gate;
 mod limits;
 mod page;
+mod quota;
 mod rate;
 mod roster;
 mod socket;
@@ -79,16 +79,16 @@ impl Site {
         }
     }
 
-    /// Runs a query of the service when its turn has come.
-    async fn in_turn<T>(&self, query: impl Future<Output = T>) -> T {
-        let _turn = self.store_reads.acquire().await;
+    /// Runs a query of the service as one of the few that may be under way at once.
+    async fn with_permit<T>(&self, query: impl Future<Output = T>) -> T {
+        let _permit = self.store_reads.acquire().await;
         query.await
     }
 
     /// Tells every connection to end, and waits until all have.
     pub(crate) async fn close_connections(&self) {
         self.stopping.send_replace(true);
-        self.roster.call_all();
+        self.roster.alert_all();
         self.stopping.closed().await;
     }
 }

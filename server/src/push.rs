@@ -80,7 +80,7 @@ pub(crate) struct Push {
     /// Taken by [`Push::run`].
     inbox: Mutex<Option<mpsc::Receiver<Call>>>,
     /// One query at a time, so that a commit waits behind no more than that.
-    store_turn: Semaphore,
+    store_permit: Semaphore,
     metrics: Arc<Metrics>,
 }
 
@@ -134,7 +134,7 @@ impl Push {
             vapid,
             calls,
             inbox: Mutex::new(Some(inbox)),
-            store_turn: Semaphore::new(1),
+            store_permit: Semaphore::new(1),
             metrics,
         }
     }
@@ -210,7 +210,7 @@ impl Push {
         let (lane, service) =
             (&self.lanes[recipient.service], self.services.name(recipient.service));
         for (attempt, wait) in (1..).zip(WAITS) {
-            let turn = lane.turn().await;
+            let permit = lane.permit().await;
             if looked_up.elapsed() > FRESH && self.has_ended(*player, recipient, store).await {
                 return Outcome::Unsubscribed;
             }
@@ -235,7 +235,7 @@ impl Push {
                         wait
                     }
                 };
-            drop(turn);
+            drop(permit);
             if attempt < WAITS.len() {
                 self.metrics.push_retries.inc();
                 sleep(own_wait).await;
@@ -256,7 +256,7 @@ impl Push {
 
     /// The error is not logged, since a database may quote the endpoint in it.
     async fn ask<T, E>(&self, query: impl Future<Output = Result<T, E>>) -> Option<T> {
-        let _turn = self.store_turn.acquire().await;
+        let _permit = self.store_permit.acquire().await;
         timeout(LONGEST_STORE_WAIT, query).await.ok()?.ok()
     }
 }

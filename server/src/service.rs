@@ -129,7 +129,7 @@ impl Service {
             tasks: Mutex::new(None),
         });
         *shared.tasks.lock() = Some(Tasks {
-            // Among the sockets' jobs, so that a batch is taken after all that has arrived is read.
+            // Among the sockets' stints, so that a batch is taken after all that has arrived is read.
             store: shared.reactor.crew().spawn(vital("store", shared.clone().drive_store())),
             others: [
                 tokio::spawn(boxed_vital("timer", shared.clone().drive_timers())),
@@ -247,7 +247,7 @@ impl Shared {
         };
         let haste = if line == Line::Players { Haste::Now } else { Haste::CanWait };
         let outbox = outbox.clone();
-        self.reactor.crew().call(haste, move || outbox.take_turn(line));
+        self.reactor.crew().run(haste, move || outbox.write_queued(line));
     }
 
     /// While one batch is with the store the next one gathers, so a commit's cost is shared by all in it.

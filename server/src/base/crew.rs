@@ -1,7 +1,7 @@
-//! The jobs of reading and writing sockets, and the threads that do them.
+//! The threads that read and write sockets, in short pieces of work called stints.
 //!
-//! Waking a thread costs as much as a job does, and tokio's own pool wakes one for nearly each. So
-//! the thread that learns of a job does it, and calls a helper only when many are waiting.
+//! Waking a thread costs as much as a stint does, and tokio's own pool wakes one for nearly each. So
+//! the thread that learns of a stint does it, and calls a helper only when many are waiting.
 
 use std::collections::VecDeque;
 use std::future::poll_fn;
@@ -17,18 +17,18 @@ use smallvec::SmallVec;
 use tokio::sync::{Notify, Semaphore};
 use tokio::task::{coop, yield_now};
 
-/// About a quarter of a millisecond of jobs, after which the sockets are looked at again.
+/// About a quarter of a millisecond of stints, after which the sockets are looked at again.
 const SLICE: usize = 32;
-/// A helper is called when this many jobs wait for each thread at work.
+/// A helper is called when this many stints wait for each thread at work.
 const BACKLOG: usize = 256;
 /// With helpers at work each takes this many at once, since neighbours often write the same frame.
 const HANDFUL: usize = 16;
-/// A job that can wait is passed over by no more than this many others.
+/// A stint that can wait is passed over by no more than this many others.
 const MOST_PASSING: usize = 8;
 
-enum Job {
+enum Stint {
     Poll(Runnable),
-    Call(Box<dyn FnOnce() + Send>),
+    Run(Box<dyn FnOnce() + Send>),
 }
 
 #[derive(Clone, Copy)]
@@ -44,11 +44,11 @@ pub(crate) struct Crew {
     helpers: usize,
 }
 
-/// A socket has one job here at most for its task, and one of each [`Haste`] for its outbox.
+/// A socket has one stint here at most for its task, and one of each [`Haste`] for its outbox.
 #[derive(Default)]
 struct Board {
-    now: VecDeque<Job>,
-    can_wait: VecDeque<Job>,
+    now: VecDeque<Stint>,
+    can_wait: VecDeque<Stint>,
     passed: usize,
     helping: usize,
 }
@@ -66,23 +66,23 @@ impl Crew {
         task: impl Future<Output = ()> + Send + 'static,
     ) -> Task<()> {
         let crew = self.clone();
-        let schedule = move |runnable| crew.post(Haste::Now, Job::Poll(runnable));
+        let schedule = move |runnable| crew.post(Haste::Now, Stint::Poll(runnable));
         let task = AssertUnwindSafe(task).catch_unwind().map(drop);
         let (runnable, task) = async_task::spawn(task, schedule);
         runnable.schedule();
         task
     }
 
-    pub(crate) fn call(&self, haste: Haste, job: impl FnOnce() + Send + 'static) {
-        self.post(haste, Job::Call(Box::new(job)));
+    pub(crate) fn run(&self, haste: Haste, stint: impl FnOnce() + Send + 'static) {
+        self.post(haste, Stint::Run(Box::new(stint)));
     }
 
-    fn post(&self, haste: Haste, job: Job) {
+    fn post(&self, haste: Haste, stint: Stint) {
         let mut board = self.board.lock();
         let is_first = board.len() == 0;
         match haste {
-            Haste::Now => board.now.push_back(job),
-            Haste::CanWait => board.can_wait.push_back(job),
+            Haste::Now => board.now.push_back(stint),
+            Haste::CanWait => board.can_wait.push_back(stint),
         }
         drop(board);
         if is_first {
@@ -94,7 +94,7 @@ impl Crew {
         self.board.lock().len() >= SLICE
     }
 
-    /// For a task of the crew: lets the jobs that wait go first. If no more have come by then, it puts
+    /// For a task of the crew: lets the stints that wait go first. If no more have come by then, it puts
     /// the thread to sleep, so that what arrives `until` then is done in one go and wakes nobody.
     pub(crate) async fn rest(&self, until: Instant) {
         // Unlike tokio's, this one does not look at the sockets first.
@@ -136,11 +136,11 @@ impl Crew {
         self.helpers_called.close();
     }
 
-    /// Says whether more jobs may be waiting.
+    /// Says whether more stints may be waiting.
     async fn work(&self, most: usize) -> bool {
-        let run = |job| match job {
-            Job::Poll(runnable) => drop(runnable.run()),
-            Job::Call(call) => call(),
+        let run = |stint| match stint {
+            Stint::Poll(runnable) => drop(runnable.run()),
+            Stint::Run(work) => work(),
         };
         // tokio's budget is meant for one task, and these are many.
         coop::unconstrained(async {
@@ -156,19 +156,19 @@ impl Crew {
         .await
     }
 
-    /// Helpers are called here, since whoever posts a job may hold a lock that they would need.
-    fn next(&self) -> SmallVec<[Job; HANDFUL]> {
+    /// Helpers are called here, since whoever posts a stint may hold a lock that they would need.
+    fn next(&self) -> SmallVec<[Stint; HANDFUL]> {
         let mut board = self.board.lock();
         let needs_help =
             board.helping < self.helpers && board.len() >= BACKLOG * (1 + board.helping);
         board.helping += usize::from(needs_help);
         let count = if board.helping > 0 { HANDFUL } else { 1 };
-        let jobs = std::iter::from_fn(|| board.take()).take(count).collect();
+        let stints = std::iter::from_fn(|| board.take()).take(count).collect();
         drop(board);
         if needs_help {
             self.helpers_called.add_permits(1);
         }
-        jobs
+        stints
     }
 }
 
@@ -177,7 +177,7 @@ impl Board {
         self.now.len() + self.can_wait.len()
     }
 
-    fn take(&mut self) -> Option<Job> {
+    fn take(&mut self) -> Option<Stint> {
         if self.can_wait.is_empty() {
             self.now.pop_front()
         } else if self.passed < MOST_PASSING && !self.now.is_empty() {
@@ -201,12 +201,12 @@ mod tests {
         done: &Arc<Mutex<Vec<usize>>>,
     ) {
         for (number, done) in numbers.zip(std::iter::repeat(done).cloned()) {
-            crew.call(haste, move || done.lock().push(number));
+            crew.run(haste, move || done.lock().push(number));
         }
     }
 
     #[tokio::test]
-    async fn a_job_that_can_wait_gives_way_but_not_for_ever() {
+    async fn a_stint_that_can_wait_gives_way_but_not_for_ever() {
         let (crew, done) = (Crew::new(0), Arc::default());
         post_numbers(&crew, Haste::CanWait, 100..103, &done);
         post_numbers(&crew, Haste::Now, 0..10, &done);
@@ -216,11 +216,11 @@ mod tests {
 
     #[tokio::test]
     async fn helpers_are_called_in_proportion_to_the_backlog() {
-        for (jobs, called) in
+        for (stints, called) in
             [(BACKLOG - 1, 0), (BACKLOG, 1), (2 * BACKLOG - 1, 1), (99 * BACKLOG, 2)]
         {
             let (crew, done) = (Crew::new(2), Arc::default());
-            post_numbers(&crew, Haste::Now, 0..jobs, &done);
+            post_numbers(&crew, Haste::Now, 0..stints, &done);
             assert!(crew.work(SLICE).await);
             assert_eq!(
                 (done.lock().len(), crew.helpers_called.available_permits()),

@@ -261,9 +261,10 @@ impl Commit {
         }
     }
 
-    /// While the store is down, the `errands` of other parts wait and go with the next probe.
-    pub(super) fn has_batch(&self, has_errands: bool) -> bool {
-        self.sent_origins.is_none() && (!self.queue.is_empty() || has_errands && !self.is_down())
+    /// While the store is down, what other parts have to send waits for the next probe.
+    pub(super) fn has_batch(&self, others_need_trip: bool) -> bool {
+        self.sent_origins.is_none()
+            && (!self.queue.is_empty() || others_need_trip && !self.is_down())
     }
 
     pub(super) fn take_batch(

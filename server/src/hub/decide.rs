@@ -23,7 +23,7 @@ mod who;
 
 use noughts_protocol::{ClientMessage, ErrorCode, Offer, Refusal};
 
-use self::access::Caller;
+use self::access::Asker;
 pub(super) use self::access::Luck;
 use self::play::Action;
 use self::seating::Wish;
@@ -64,12 +64,12 @@ fn request(view: &View, socket: SocketId, luck: Luck) -> Decided {
         None => hello::hello(view, socket, session, pending.request.as_first()?, luck),
         Some(player) => {
             let (at, features) = (pending.arrived, session.features());
-            let caller = Caller { socket, player, features, at, rewrites: pending.rewrites };
+            let asker = Asker { socket, player, features, at, rewrites: pending.rewrites };
             let message = pending.request.message.clone()?;
             match pending.answer.as_deref() {
-                None => dispatch(view, caller, message, luck),
+                None => dispatch(view, asker, message, luck),
                 Some(answer) => {
-                    resume(view, caller, message, answer.as_ref().map_err(Refusal::clone))
+                    resume(view, asker, message, answer.as_ref().map_err(Refusal::clone))
                 }
             }
         }
@@ -93,42 +93,42 @@ fn request(view: &View, socket: SocketId, luck: Luck) -> Decided {
 /// The rest of a request that has put a question to the store.
 fn resume(
     view: &View,
-    caller: Caller,
+    asker: Asker,
     message: ClientMessage,
     answer: Result<&Answer, Refusal>,
 ) -> Decided {
     match (message, answer) {
         (ClientMessage::Who { name }, Ok(Answer::People(known))) => {
-            who::compose(view, caller, name, known)
+            who::compose(view, asker, name, known)
         }
         (ClientMessage::Report { game, text }, Ok(Answer::Chat(lines))) => {
-            people::file_report(view, caller, game, text, lines)
+            people::file_report(view, asker, game, text, lines)
         }
         (ClientMessage::Who { .. } | ClientMessage::Report { .. }, Err(refusal)) => {
             Err(refusal.into())
         }
-        (_, Ok(Answer::Chat(lines))) => Ok(chat::recap(view, caller, lines)),
+        (_, Ok(Answer::Chat(lines))) => Ok(chat::recap(view, asker, lines)),
         // They have entered the game, and lack only its chat.
         (_, Ok(Answer::People(_)) | Err(_)) => Ok(Decision::NOTHING),
     }
 }
 
-fn dispatch(view: &View, caller: Caller, message: ClientMessage, luck: Luck) -> Decided {
+fn dispatch(view: &View, asker: Asker, message: ClientMessage, luck: Luck) -> Decided {
     use ClientMessage as Message;
-    let act = |game, action| play::act(view, caller, game, action);
+    let act = |game, action| play::act(view, asker, game, action);
     match message {
         Message::Move { game, ply, cell, seq } => act(game, Action::Move(Move { ply, cell, seq })),
         Message::Choose { game, take } => act(game, Action::Choose(take)),
         Message::Resign { game } => act(game, Action::Resign),
         Message::Claim { game } => act(game, Action::Claim),
-        Message::Offer { game, what: Offer::Rematch } => rematch::offer(view, caller, game, false),
-        Message::Accept { game, what: Offer::Rematch } => rematch::offer(view, caller, game, true),
-        Message::Decline { game, what: Offer::Rematch } => rematch::decline(view, caller, game),
+        Message::Offer { game, what: Offer::Rematch } => rematch::offer(view, asker, game, false),
+        Message::Accept { game, what: Offer::Rematch } => rematch::offer(view, asker, game, true),
+        Message::Decline { game, what: Offer::Rematch } => rematch::decline(view, asker, game),
         Message::Offer { game, what } => act(game, Action::Offer(what)),
         Message::Accept { game, what } => act(game, Action::Accept(what)),
         Message::Decline { game, what } => act(game, Action::Decline(what)),
         Message::Seek { variant, clock, bot, bot_after_ms, opening, .. } => {
-            seek::seek(view, caller, (variant, clock, opening), bot, bot_after_ms)
+            seek::seek(view, asker, (variant, clock, opening), bot, bot_after_ms)
         }
         Message::Create {
             variant,
@@ -147,7 +147,7 @@ fn dispatch(view: &View, caller: Caller, message: ClientMessage, luck: Luck) -> 
             let terms = Terms::friendly(variant, clock, starter, private || opponent.is_some())
                 .with(days, rated, best_of)
                 .opened_by(opening);
-            seating::create(view, caller, Wish { terms, mark, bot, opponent }, luck)
+            seating::create(view, asker, Wish { terms, mark, bot, opponent }, luck)
         }
         Message::Propose {
             game,
@@ -171,26 +171,26 @@ fn dispatch(view: &View, caller: Caller, message: ClientMessage, luck: Luck) -> 
                 .with(days, rated, best_of)
                 .opened_by(opening)
             };
-            rematch::propose(view, caller, game, terms)
+            rematch::propose(view, asker, game, terms)
         }
-        Message::TurnDown { game } => challenge::turn_down(view, caller, game),
-        Message::Who { name } => who::ask(view, caller, name),
-        Message::Block { player, on } => people::block(view, caller, player, on),
-        Message::Report { game, .. } => people::report(view, caller, game),
-        Message::Hide { on } => identity::hide(view, caller, on),
-        Message::Handover => identity::hand_over(view, caller, luck),
+        Message::TurnDown { game } => challenge::turn_down(view, asker, game),
+        Message::Who { name } => who::ask(view, asker, name),
+        Message::Block { player, on } => people::block(view, asker, player, on),
+        Message::Report { game, .. } => people::report(view, asker, game),
+        Message::Hide { on } => identity::hide(view, asker, on),
+        Message::Handover => identity::hand_over(view, asker, luck),
         Message::Notify { subscription, endpoint } => {
-            identity::notify(view, caller, subscription, endpoint)
+            identity::notify(view, asker, subscription, endpoint)
         }
         Message::Look { on } => Ok(Decision::tell(Event::Socket(
-            caller.socket,
-            SocketEvent::LookedAt { player: caller.player, on },
+            asker.socket,
+            SocketEvent::LookedAt { player: asker.player, on },
         ))),
-        Message::Join { invite, game } => seating::join(view, caller, invite, game),
-        Message::AddBot { game, level } => seating::add_bot(view, caller, game, level),
-        Message::Cancel => seek::cancel(view, caller),
-        Message::Watch { game } => watch::watch(view, caller, game),
-        Message::Wall { games } => watch::wall(view, caller, games),
+        Message::Join { invite, game } => seating::join(view, asker, invite, game),
+        Message::AddBot { game, level } => seating::add_bot(view, asker, game, level),
+        Message::Cancel => seek::cancel(view, asker),
+        Message::Watch { game } => watch::watch(view, asker, game),
+        Message::Wall { games } => watch::wall(view, asker, games),
         Message::Organise {
             name,
             format,
@@ -203,28 +203,28 @@ fn dispatch(view: &View, caller: Caller, message: ClientMessage, luck: Luck) -> 
             ..
         } => {
             let plan = Plan { name, format, variant, opening, clock, minutes, private, rated };
-            tournament::organise(view, caller, plan, luck)
+            tournament::organise(view, asker, plan, luck)
         }
-        Message::Enter { tournament, bot } => tournament::enter(view, caller, tournament, bot),
+        Message::Enter { tournament, bot } => tournament::enter(view, asker, tournament, bot),
         Message::Withdraw { tournament, player } => {
-            tournament::withdraw(view, caller, tournament, player)
+            tournament::withdraw(view, asker, tournament, player)
         }
-        Message::Begin { tournament } => tournament::begin(view, caller, tournament),
-        Message::Finish { tournament } => tournament::finish(view, caller, tournament),
-        Message::Follow { tournament, on } => tournament::follow(view, caller, tournament, on),
-        Message::Leave { game } => watch::leave(view, caller, game),
-        Message::Chat { game, text } => chat::chat(view, caller, game, text),
-        Message::Hint { game } => bot::hint(view, caller, game),
+        Message::Begin { tournament } => tournament::begin(view, asker, tournament),
+        Message::Finish { tournament } => tournament::finish(view, asker, tournament),
+        Message::Follow { tournament, on } => tournament::follow(view, asker, tournament, on),
+        Message::Leave { game } => watch::leave(view, asker, game),
+        Message::Chat { game, text } => chat::chat(view, asker, game, text),
+        Message::Hint { game } => bot::hint(view, asker, game),
         Message::Lobby { on } => {
             let event = if on {
-                SocketEvent::Subscribed(caller.features)
+                SocketEvent::Subscribed(asker.features)
             } else {
                 SocketEvent::Unsubscribed
             };
-            Ok(Decision::tell(Event::Socket(caller.socket, event)))
+            Ok(Decision::tell(Event::Socket(asker.socket, event)))
         }
-        Message::Rename { name } => identity::rename(view, caller, name),
-        Message::Forget => identity::forget(view, caller),
+        Message::Rename { name } => identity::rename(view, asker, name),
+        Message::Forget => identity::forget(view, asker),
         Message::Ping => Ok(Decision::reply(noughts_protocol::ServerMessage::Pong)),
         Message::Hello { .. } => Err(not_allowed("This socket has already said hello.").into()),
         _ => {

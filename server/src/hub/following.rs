@@ -132,7 +132,7 @@ impl Following {
         }
     }
 
-    pub(super) fn has_errands(&self) -> bool {
+    pub(super) fn needs_trip(&self) -> bool {
         self.is_pressed || !self.unasked.is_empty()
     }
 
@@ -195,7 +195,7 @@ mod tests {
         for (comes_back, expected) in [(true, vec![]), (false, vec![Chore::Release(GAME)])] {
             following.learn(GAME, Some(7));
             following.align(GAME, false, agenda);
-            assert!(!following.has_errands());
+            assert!(!following.needs_trip());
             if comes_back {
                 following.learn(GAME, Some(7));
             }

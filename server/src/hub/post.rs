@@ -89,10 +89,10 @@ fn sockets_of(
 /// It is for the oldest node that they are connected to, or else for the one that stored the cause.
 fn must_call(parts: &Parts, to: Party, player: PlayerId, is_ours: bool) -> bool {
     let (own, player) = (parts.cluster.node(), parts.players.get(player));
-    let caller = player.and_then(|player| player.nodes(own).min());
+    let oldest = player.and_then(|player| player.nodes(own).min());
     let is_looked_at =
         |socket| parts.sessions.get(socket).is_some_and(|session| session.is_looked_at());
-    caller.map_or(is_ours, |node| node == own)
+    oldest.map_or(is_ours, |node| node == own)
         && !player.is_some_and(|player| player.is_looking_elsewhere())
         && !sockets_of(parts, to).any(is_looked_at)
 }

@@ -1,4 +1,4 @@
-//! The table of HTTP routes, and those that concern the server itself.
+//! The HTTP routes, and the handlers of those that concern the server itself.
 
 mod coach;
 pub(super) mod cors;

@@ -37,13 +37,13 @@ impl Bans {
         self.0.read().has(Subject::Player(player))
     }
 
-    /// Puts these bans in force, and calls the sockets that the new ones concern.
+    /// Puts these bans in force, and alerts the sockets that the new ones concern.
     /// The lock is held only to swap two pointers.
     fn replace(&self, texts: Vec<String>, roster: &Roster) {
         let list = Arc::new(List::parse(texts));
         let earlier = std::mem::replace(&mut *self.0.write(), list.clone());
         if list != earlier {
-            list.added_since(&earlier).for_each(|subject| roster.call(subject));
+            list.added_since(&earlier).for_each(|subject| roster.alert(subject));
             tracing::info!(bans = list.len(), "the bans have changed");
         }
     }

@@ -20,8 +20,8 @@ use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
 use super::api::cors;
-use super::census::Permit;
 use super::failure::Failure;
+use super::quota::Permit;
 use super::wire::Stream;
 use super::{Certificate, Site, visitor};
 use crate::{Network, PublicUrl};

@@ -64,7 +64,7 @@ impl Caller {
     /// A token of the player who has this public key, and the notes kept with it. Ask only for a key that
     /// the visitor has proved to be theirs. The token lasts as long as the process, and must not leave it.
     pub async fn recall(&self, key: &[u8]) -> Result<Option<(Token, String)>, Refusal> {
-        self.door.site.in_turn(self.door.site.service.keyholder(key)).await
+        self.door.site.with_permit(self.door.site.service.keyholder(key)).await
     }
 
     /// Gives the key to the token's player, with up to 2 KiB of notes. It is taken from nobody but `former`.
@@ -75,17 +75,20 @@ impl Caller {
         notes: String,
         former: Option<PlayerId>,
     ) -> Result<(), Refusal> {
-        self.door.site.in_turn(self.door.site.service.claim_key(key, token, notes, former)).await
+        self.door
+            .site
+            .with_permit(self.door.site.service.claim_key(key, token, notes, former))
+            .await
     }
 
     /// Resolves when the server stops or the address is banned, and says which.
     pub async fn dismissed(&self) -> Refusal {
         // Sockets are numbered from 1.
-        let listed =
+        let entry =
             self.door.site.roster.enter(rand::random_range(1 << 63..=u64::MAX), self.peer.ip);
         let mut is_first = true;
         poll_fn(|cx| {
-            let is_due = listed.was_called(cx) | std::mem::take(&mut is_first);
+            let is_due = entry.was_alerted(cx) | std::mem::take(&mut is_first);
             is_due.then(|| self.obstacle()).flatten().map_or(Poll::Pending, Poll::Ready)
         })
         .await

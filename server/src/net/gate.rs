@@ -15,10 +15,10 @@ use tokio_tungstenite::tungstenite::Utf8Bytes;
 use tracing::Span;
 
 use super::Site;
-use super::census::Permit;
 use super::failure::Failure;
+use super::quota::Permit;
 use super::rate::Bucket;
-use super::roster::Listed;
+use super::roster::RosterEntry;
 use super::socket::{Ending, Handler, SILENT};
 use crate::Network;
 use crate::base::task::detach;
@@ -29,7 +29,7 @@ use crate::store::Subject;
 pub(super) struct Gate<'a> {
     site: &'a Arc<Site>,
     link: Link,
-    listed: Listed<'a>,
+    entry: RosterEntry<'a>,
     messages: Bucket,
     /// Held from the `hello` on.
     seat: Option<(Permit<Network>, Permit<()>)>,
@@ -51,7 +51,7 @@ impl<'a> Gate<'a> {
         let link = site.service.connect(base_url);
         let mut gate = Gate {
             site,
-            listed: site.roster.enter(link.id(), ip),
+            entry: site.roster.enter(link.id(), ip),
             link,
             messages: Bucket::full(Instant::now()),
             seat: None,
@@ -81,13 +81,13 @@ impl<'a> Gate<'a> {
     /// Made when there is something to log, so that a quiet socket pays nothing for it.
     fn span(&self) -> Span {
         let player = self.link.player().map(tracing::field::display);
-        tracing::info_span!("socket", id = self.link.id(), address = %self.listed.ip(), player)
+        tracing::info_span!("socket", id = self.link.id(), address = %self.entry.ip(), player)
     }
 
     fn check_standing(&mut self) {
         if *self.site.stopping.borrow() {
             self.farewell.push_back(Outgoing::Close(1012, "The server is restarting."));
-        } else if self.site.bans.covers(self.listed.ip(), self.listed.player()) {
+        } else if self.site.bans.covers(self.entry.ip(), self.entry.player()) {
             self.dismiss(Failure::banned(), None);
         }
     }
@@ -112,8 +112,8 @@ impl<'a> Gate<'a> {
         let Ok(ClientMessage::Hello { token, handover, .. }) = &request.message else { return };
         let claimed =
             handover.as_ref().map(HandoverCode::player).or(token.as_ref().map(Token::player));
-        let (site, address) = (self.site, Network::subscriber(self.listed.ip()));
-        if site.bans.covers(self.listed.ip(), claimed) {
+        let (site, address) = (self.site, Network::subscriber(self.entry.ip()));
+        if site.bans.covers(self.entry.ip(), claimed) {
             return self.dismiss(Failure::banned(), Some(request));
         }
         // With a shared store only that can say, and it is asked only if there is no room.
@@ -164,7 +164,7 @@ impl<'a> Gate<'a> {
         {
             return Ok(());
         }
-        let (address, player) = (Network::subscriber(self.listed.ip()), self.link.player());
+        let (address, player) = (Network::subscriber(self.entry.ip()), self.link.player());
         limits.messages.take(address, now)?;
         // What is sent right behind the `hello` has no player yet, and must count somewhere.
         let sender = player.map_or(Subject::Address(address), Subject::Player);
@@ -206,7 +206,7 @@ impl<'a> Gate<'a> {
         self.site.limits.wrong_invites.take(address, now)?;
         let site = self.site.clone();
         detach(async move {
-            if site.in_turn(site.service.invited(invite, FEATURES)).await.is_ok() {
+            if site.with_permit(site.service.invited(invite, FEATURES)).await.is_ok() {
                 site.limits.wrong_invites.give_back(address);
             }
         });
@@ -254,14 +254,14 @@ impl Handler for Gate<'_> {
                 self.link.write_through(self.writer.take());
                 self.span().in_scope(|| tracing::info!("welcomed"));
                 if let Some(player) = self.link.player() {
-                    self.listed.name(player);
+                    self.entry.name(player);
                 }
                 // A ban may have come between the `hello` and now.
                 self.check_standing();
             }
             return Poll::Ready(outgoing);
         }
-        if self.listed.was_called(cx) {
+        if self.entry.was_alerted(cx) {
             self.check_standing();
         }
         self.farewell.pop_front().map_or(Poll::Pending, Poll::Ready)

@@ -11,8 +11,8 @@ use noughts_protocol::{ErrorCode, PlayerId, Refusal};
 
 use self::limit::{Limit, Maker};
 use super::Site;
-use super::census::{Census, Permit};
 use super::failure::Failure;
+use super::quota::{Permit, Quota};
 use super::rate::{Bucket, Buckets, Rate};
 use crate::base::metrics::Metrics;
 use crate::base::time::MINUTE;
@@ -53,10 +53,10 @@ const SPARE_FILES: usize = 64;
 pub(crate) struct Limits {
     rates_on: bool,
     metrics: Arc<Metrics>,
-    pub(super) connections: Census<()>,
-    pub(super) sockets: Census<()>,
-    address_connections: Census<Network>,
-    address_sockets: Census<Network>,
+    pub(super) connections: Quota<()>,
+    pub(super) sockets: Quota<()>,
+    address_connections: Quota<Network>,
+    address_sockets: Quota<Network>,
     connects: Limit<Network>,
     pub(super) requests: Limit<Network>,
     pub(super) messages: Limit<Network>,
@@ -65,7 +65,7 @@ pub(crate) struct Limits {
     pub(super) wrong_invites: Limit<Network>,
     pub(super) bot_work: Limit<Network>,
     address_chores: Limit<Network>,
-    chores: Census<()>,
+    chores: Quota<()>,
     /// By the hash of the question, which itself may be long.
     reviews_asked: Buckets<(Network, u64)>,
     pub(super) player_games: Limit<PlayerId>,
@@ -78,8 +78,8 @@ impl Limits {
     pub(crate) fn new(config: &Config, open_files: usize, metrics: Arc<Metrics>) -> Limits {
         let people = config.people_per_address.get();
         let cap = |each: usize| match config.rate_limits {
-            true => Census::new(each.saturating_mul(people as usize)),
-            false => Census::new(usize::MAX),
+            true => Quota::new(each.saturating_mul(people as usize)),
+            false => Quota::new(usize::MAX),
         };
         // What lies between the two caps is the room for pages and for players who come back.
         let wanted = config.max_sockets.saturating_add(config.max_sockets / 2).saturating_add(256);
@@ -91,8 +91,8 @@ impl Limits {
         let make = Maker { on: config.rate_limits, people, metrics: &metrics };
         Limits {
             rates_on: config.rate_limits,
-            connections: Census::new(connections),
-            sockets: Census::new(sockets),
+            connections: Quota::new(connections),
+            sockets: Quota::new(sockets),
             address_connections: cap(ADDRESS_CONNECTIONS),
             address_sockets: cap(ADDRESS_SOCKETS),
             connects: make.shared(
@@ -131,7 +131,7 @@ impl Limits {
                 "uploads and QR codes from your address",
                 ADDRESS_CHORES,
             ),
-            chores: Census::new(CHORES),
+            chores: Quota::new(CHORES),
             reviews_asked: Buckets::new(SAME_REVIEW),
             player_games: make.own("player_games", "new games", PLAYER_GAMES),
             hints: make.own("hints", "hints", PLAYER_HINTS),
@@ -204,7 +204,7 @@ impl Limits {
     }
 }
 
-/// Keeps the tables of rates no larger than recent use.
+/// Forgets idle buckets, so that their memory follows recent use.
 pub(crate) async fn sweep_limits(site: Arc<Site>) {
     let limits = &site.limits;
     loop {

@@ -18,72 +18,72 @@ pub(super) struct Roster(Mutex<Sockets>);
 /// A socket's id makes each key unique.
 #[derive(Default)]
 struct Sockets {
-    by_address: BTreeMap<(IpAddr, u64), Arc<Call>>,
-    by_player: BTreeMap<(PlayerId, u64), Arc<Call>>,
+    by_address: BTreeMap<(IpAddr, u64), Arc<Alert>>,
+    by_player: BTreeMap<(PlayerId, u64), Arc<Alert>>,
 }
 
 /// Asks one socket to check whether it may stay.
 #[derive(Default)]
-struct Call {
-    made: AtomicBool,
+struct Alert {
+    is_raised: AtomicBool,
     task: AtomicWaker,
 }
 
 /// One socket's place in the roster, given up on drop.
-pub(super) struct Listed<'a> {
+pub(super) struct RosterEntry<'a> {
     roster: &'a Roster,
     socket: u64,
     ip: IpAddr,
     player: Option<PlayerId>,
-    call: Arc<Call>,
+    alert: Arc<Alert>,
 }
 
 impl Roster {
-    pub(super) fn enter(&self, socket: u64, ip: IpAddr) -> Listed<'_> {
-        let (ip, call) = (ip.to_canonical(), Arc::<Call>::default());
-        self.0.lock().by_address.insert((ip, socket), call.clone());
-        Listed { roster: self, socket, ip, player: None, call }
+    pub(super) fn enter(&self, socket: u64, ip: IpAddr) -> RosterEntry<'_> {
+        let (ip, alert) = (ip.to_canonical(), Arc::<Alert>::default());
+        self.0.lock().by_address.insert((ip, socket), alert.clone());
+        RosterEntry { roster: self, socket, ip, player: None, alert }
     }
 
-    pub(super) fn call(&self, subject: Subject) {
+    pub(super) fn alert(&self, subject: Subject) {
         let sockets = self.0.lock();
-        let calls: Vec<_> = match subject {
+        let alerts: Vec<_> = match subject {
             Subject::Player(id) => sockets
                 .by_player
                 .range((id, 0)..=(id, u64::MAX))
-                .map(|(_, call)| call.clone())
+                .map(|(_, alert)| alert.clone())
                 .collect(),
             Subject::Address(network) => {
                 let (first, last) = network.bounds();
                 sockets
                     .by_address
                     .range((first, 0)..=(last, u64::MAX))
-                    .map(|(_, call)| call.clone())
+                    .map(|(_, alert)| alert.clone())
                     .collect()
             }
         };
-        // Waking a task can be a system call, which no newcomer should wait behind.
+        // Waking a task can be a system alert, which no newcomer should wait behind.
         drop(sockets);
-        calls.iter().for_each(|call| call.make());
+        alerts.iter().for_each(|alert| alert.raise());
     }
 
     pub(super) fn players(&self) -> Vec<PlayerId> {
         self.0.lock().by_player.keys().map(|&(player, _)| player).collect()
     }
 
-    pub(super) fn call_all(&self) {
-        self.0.lock().by_address.values().for_each(|call| call.make());
+    pub(super) fn alert_all(&self) {
+        self.0.lock().by_address.values().for_each(|alert| alert.raise());
     }
 }
 
-impl Call {
-    fn make(&self) {
-        self.made.store(true, Ordering::Release);
+impl Alert {
+    fn raise(&self) {
+        self.is_raised.store(true, Ordering::Release);
         self.task.wake();
     }
 }
 
-impl Listed<'_> {
+impl RosterEntry<'_> {
     pub(super) fn ip(&self) -> IpAddr {
         self.ip
     }
@@ -95,17 +95,17 @@ impl Listed<'_> {
     /// A socket is welcomed once, so its player never changes.
     pub(super) fn name(&mut self, player: PlayerId) {
         let player = *self.player.get_or_insert(player);
-        self.roster.0.lock().by_player.insert((player, self.socket), self.call.clone());
+        self.roster.0.lock().by_player.insert((player, self.socket), self.alert.clone());
     }
 
-    /// Whether a call has come since this was last asked. The task is woken by the next.
-    pub(super) fn was_called(&self, cx: &Context<'_>) -> bool {
-        self.call.task.register(cx.waker());
-        self.call.made.swap(false, Ordering::Acquire)
+    /// Whether an alert has come since this was last asked. The task is woken by the next.
+    pub(super) fn was_alerted(&self, cx: &Context<'_>) -> bool {
+        self.alert.task.register(cx.waker());
+        self.alert.is_raised.swap(false, Ordering::Acquire)
     }
 }
 
-impl Drop for Listed<'_> {
+impl Drop for RosterEntry<'_> {
     fn drop(&mut self) {
         let mut sockets = self.roster.0.lock();
         sockets.by_address.remove(&(self.ip, self.socket));
@@ -132,7 +132,7 @@ mod tests {
             sockets[socket].name(player);
         }
         let cx = Context::from_waker(Waker::noop());
-        let called = || (0..5).filter(|&at| sockets[at].was_called(&cx)).collect::<Vec<_>>();
+        let called = || (0..5).filter(|&at| sockets[at].was_alerted(&cx)).collect::<Vec<_>>();
         for (banned, expected) in [
             ("10.0.0.0/24", &[0, 1][..]),
             ("10.0.1.0", &[2]),
@@ -141,10 +141,10 @@ mod tests {
             ("192.0.2.7", &[]),
             (&eve.to_string(), &[0, 4]),
         ] {
-            roster.call(banned.parse().unwrap());
+            roster.alert(banned.parse().unwrap());
             assert_eq!(called(), expected, "{banned}");
         }
-        roster.call_all();
+        roster.alert_all();
         assert_eq!(called().len(), 5);
 
         drop(sockets);

@@ -33,8 +33,8 @@ const LATE_ALARM: Duration = Duration::from_secs(1);
 /// How long a peer may send nothing, or take nothing.
 const PATIENCE: Duration = Duration::from_secs(15);
 const CLOSE_WITHIN: Duration = Duration::from_secs(2);
-/// After so many messages the other sockets have their turn.
-const MOST_A_TURN: usize = 32;
+/// After so many messages the socket gives way to the others.
+const MOST_A_STINT: usize = 32;
 /// Added to each message's size for the byte rate: a tiny one is as much work as a move.
 const MESSAGE_COST: usize = 100;
 
@@ -126,7 +126,7 @@ impl Socket {
     pub(super) async fn converse(&mut self, handler: &mut impl Handler) -> Ending {
         self.greeted = handler.greeted();
         let mut alarm = pin!(sleep_until(self.next_ping.into()));
-        poll_fn(|cx| match self.turn(cx, handler, alarm.as_mut()) {
+        poll_fn(|cx| match self.advance(cx, handler, alarm.as_mut()) {
             Ok(()) => Poll::Pending,
             Err(ending) => Poll::Ready(ending),
         })
@@ -134,7 +134,7 @@ impl Socket {
     }
 
     /// Does all that can be done now, with one write at the end.
-    fn turn(
+    fn advance(
         &mut self,
         cx: &mut Context<'_>,
         handler: &mut impl Handler,
@@ -142,7 +142,7 @@ impl Socket {
     ) -> Result<(), Ending> {
         for read in 0.. {
             self.take_output(cx, handler)?;
-            if read == MOST_A_TURN {
+            if read == MOST_A_STINT {
                 cx.waker().wake_by_ref();
                 break;
             }

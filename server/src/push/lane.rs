@@ -67,12 +67,12 @@ impl Lane {
     }
 
     /// Waits until the service may be posted to.
-    pub(super) async fn turn(&self) -> Option<SemaphorePermit<'_>> {
-        let turn = self.posts.acquire().await.ok();
+    pub(super) async fn permit(&self) -> Option<SemaphorePermit<'_>> {
+        let permit = self.posts.acquire().await.ok();
         loop {
             let until = *self.paused_until.lock();
             if until <= Instant::now() {
-                return turn;
+                return permit;
             }
             sleep_until(until).await;
         }
@@ -145,14 +145,14 @@ mod tests {
     #[tokio::test]
     async fn turns_are_few_and_a_pause_is_neither_cut_short_nor_endless() {
         let lane = Lane::new(Gauge::default());
-        let turns: Vec<_> = (0..=MOST_POSTS).filter_map(|_| lane.turn().now_or_never()).collect();
+        let turns: Vec<_> = (0..=MOST_POSTS).filter_map(|_| lane.permit().now_or_never()).collect();
         assert_eq!(turns.len(), MOST_POSTS);
         drop(turns);
 
         let before = Instant::now();
         lane.pause(Duration::MAX);
         lane.pause(Duration::ZERO);
-        assert!(lane.turn().now_or_never().is_none());
+        assert!(lane.permit().now_or_never().is_none());
         let hour_ahead = before + LONGEST_PAUSE..=Instant::now() + LONGEST_PAUSE;
         assert!(hour_ahead.contains(&lane.paused_until.lock()));
     }

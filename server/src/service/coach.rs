@@ -59,10 +59,10 @@ pub(super) struct Coach {
 #[derive(Default)]
 struct Lane {
     cache: Arc<DashMap<Question, watch::Receiver<Progress>>>,
-    orders: OnceLock<mpsc::SyncSender<Order>>,
+    queue: OnceLock<mpsc::SyncSender<Queued>>,
 }
 
-type Order = (Question, watch::Sender<Progress>);
+type Queued = (Question, watch::Sender<Progress>);
 
 impl Question {
     pub(crate) fn new(ask: Ask, position: &Position) -> Question {
@@ -107,26 +107,26 @@ impl Coach {
         let busy = || {
             Refusal::new(ErrorCode::Unavailable, "The coach is too busy right now. Try again soon.")
         };
-        let order = || {
+        let enqueue = || {
             let (report, state) = watch::channel(Progress::Working(ReviewProgress {
                 done: 0,
                 total: question.moves.len(),
             }));
-            lane.orders
+            lane.queue
                 .get_or_init(|| lane.start())
                 .try_send((question.clone(), report))
                 .map(|()| state)
                 .map_err(|_| busy())
         };
-        let mut state = lane.cache.entry(question.clone()).or_try_insert_with(order)?.clone();
+        let mut state = lane.cache.entry(question.clone()).or_try_insert_with(enqueue)?.clone();
         let answer = state.wait_for(|state| !wait || matches!(state, Progress::Ready(_))).await;
         answer.map(|state| state.clone()).map_err(|_| busy())
     }
 }
 
 impl Lane {
-    fn start(&self) -> mpsc::SyncSender<Order> {
-        let (orders, inbox) = mpsc::sync_channel::<Order>(MOST_QUEUED);
+    fn start(&self) -> mpsc::SyncSender<Queued> {
+        let (queue, inbox) = mpsc::sync_channel::<Queued>(MOST_QUEUED);
         let cache = self.cache.clone();
         let spawned = spawn_thread("review", move || {
             let mut bot = BackgroundBot::new(Courtesy::HalfTheTime);
@@ -146,7 +146,7 @@ impl Lane {
         if let Err(error) = spawned {
             tracing::error!(%error, "cannot start the review thread");
         }
-        orders
+        queue
     }
 }
 

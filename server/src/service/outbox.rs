@@ -39,8 +39,8 @@ struct Queue {
     recap_lines: usize,
     close: Option<(u16, &'static str)>,
     paused: bool,
-    /// For each [`Line`], whether a turn to write is coming.
-    in_line: [bool; 2],
+    /// For each [`Line`], whether the crew has yet to write it.
+    is_scheduled: [bool; 2],
     /// The socket's task, while it waits for a frame and so holds none that is still to be written.
     idle: Option<Waker>,
     /// The same task, while it waits to read on.
@@ -49,17 +49,17 @@ struct Queue {
 }
 
 impl Outbox {
-    /// Wakes nobody. True asks the caller to see to [`Outbox::take_turn`].
+    /// Wakes nobody. Says whether the caller must schedule [`Outbox::write_queued`].
     pub(super) fn push(&self, frame: Frame) -> bool {
         let (queue, line) = (&mut *self.0.lock(), frame.line);
         queue.push(frame);
-        !std::mem::replace(&mut queue.in_line[line as usize], true)
+        !std::mem::replace(&mut queue.is_scheduled[line as usize], true)
     }
 
     /// Writes what is queued, and leaves to the socket's task whatever that does not finish.
-    pub(super) fn take_turn(&self, line: Line) {
-        let Queue { frames, close, in_line, idle, writer, .. } = &mut *self.0.lock();
-        in_line[line as usize] = false;
+    pub(super) fn write_queued(&self, line: Line) {
+        let Queue { frames, close, is_scheduled, idle, writer, .. } = &mut *self.0.lock();
+        is_scheduled[line as usize] = false;
         let written = frames.is_empty()
             || idle.as_ref().zip(writer.as_ref()).is_some_and(|(task, writer)| {
                 let mut texts = std::iter::from_fn(|| frames.pop_front().map(|frame| frame.text));
@@ -181,11 +181,11 @@ mod tests {
         outbox.set_writer(Some(written.clone()));
         assert!(drain(&outbox).is_empty());
         push(&outbox, Topic::Answer, "first");
-        outbox.take_turn(Line::Players);
+        outbox.write_queued(Line::Players);
 
         ["second", "third"].into_iter().for_each(|text| push(&outbox, Topic::Answer, text));
         assert!(outbox.poll_next(&mut Context::from_waker(Waker::noop())).is_ready());
-        outbox.take_turn(Line::Players);
+        outbox.write_queued(Line::Players);
         assert_eq!(*written.lock(), ["first"]);
         assert_eq!(drain(&outbox), ["third"]);
     }

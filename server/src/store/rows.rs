@@ -52,7 +52,7 @@ pub(crate) struct FollowedPlayer {
 pub(crate) enum Chore {
     /// Stop following it.
     Release(Key),
-    /// Give up the turn that a lost race has earned this node.
+    /// Give up the dibs that a lost race has earned this node.
     Concede(Key),
 }
 

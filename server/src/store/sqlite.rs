@@ -57,7 +57,7 @@ use crate::base::time::Time;
 /// The longest that a move is in the move log alone.
 const SAVE_EVERY: Duration = Duration::from_secs(10);
 
-enum Order {
+enum Command {
     Run(Box<dyn FnOnce(&mut Database) + Send>),
     Close(Time, oneshot::Sender<()>),
 }
@@ -65,7 +65,7 @@ enum Order {
 /// The handle to the thread. Its queue is as long as the number of requests in flight, which are limited.
 #[derive(Clone)]
 pub(crate) struct Sqlite {
-    orders: mpsc::Sender<Order>,
+    commands: mpsc::Sender<Command>,
     move_log: Arc<MoveLog>,
     file: Arc<Path>,
     key: GameKey,
@@ -73,7 +73,7 @@ pub(crate) struct Sqlite {
 
 impl Sqlite {
     pub(crate) async fn open(folder: &Path) -> Result<(Sqlite, Restored), OpenError> {
-        let (orders, inbox) = mpsc::channel();
+        let (commands, inbox) = mpsc::channel();
         let (report, opened) = oneshot::channel();
         let path = folder.to_owned();
         let failed = |cause| OpenError::Folder { folder: folder.to_owned(), cause };
@@ -90,7 +90,7 @@ impl Sqlite {
         let (move_log, restored) =
             opened.await.map_err(|stopped| failed(std::io::Error::other(stopped)))??;
         let (file, key) = (folder.join(FILE_NAME).into(), restored.game_ids.key());
-        Ok((Sqlite { orders, move_log, file, key }, restored))
+        Ok((Sqlite { commands, move_log, file, key }, restored))
     }
 
     pub(super) fn key(&self) -> GameKey {
@@ -102,8 +102,8 @@ impl Sqlite {
         work: impl FnOnce(&mut Database) -> Result<T, StoreError> + Send + 'static,
     ) -> Result<T, StoreError> {
         let (answer, answered) = oneshot::channel();
-        let order = Order::Run(Box::new(move |database| drop(answer.send(work(database)))));
-        self.orders.send(order).map_err(|_| StoreError::Unreachable)?;
+        let command = Command::Run(Box::new(move |database| drop(answer.send(work(database)))));
+        self.commands.send(command).map_err(|_| StoreError::Unreachable)?;
         answered.await.map_err(|_| StoreError::Unreachable)?
     }
 
@@ -114,7 +114,7 @@ impl Sqlite {
             let (log, sent) = (self.move_log.clone(), batch.clone());
             let logged = reactor.errand(move || log.commit(&sent)).await;
             if logged == Some(Logged::FarAhead) {
-                let _ = self.orders.send(Order::Run(Box::new(|_| {})));
+                let _ = self.commands.send(Command::Run(Box::new(|_| {})));
             }
             match logged {
                 Some(Logged::No) => {}
@@ -141,32 +141,32 @@ impl Sqlite {
     /// Returns once the data folder is free for another server.
     pub(crate) async fn close(&self, time: Time) {
         let (report, closed) = oneshot::channel();
-        if self.orders.send(Order::Close(time, report)).is_ok() {
+        if self.commands.send(Command::Close(time, report)).is_ok() {
             let _ = closed.await;
         }
     }
 }
 
-fn serve(mut database: Database, inbox: &mpsc::Receiver<Order>) -> Option<oneshot::Sender<()>> {
+fn serve(mut database: Database, inbox: &mpsc::Receiver<Command>) -> Option<oneshot::Sender<()>> {
     let mut save_at = Instant::now() + SAVE_EVERY;
     loop {
         let until_save = save_at.saturating_duration_since(Instant::now());
-        let order = if until_save.is_zero() {
+        let command = if until_save.is_zero() {
             save_at = Instant::now() + SAVE_EVERY;
-            Order::Run(Box::new(Database::keep_up))
+            Command::Run(Box::new(Database::keep_up))
         } else {
             match inbox.recv_timeout(if database.tidying { Duration::ZERO } else { until_save }) {
-                Ok(order) => order,
+                Ok(command) => command,
                 Err(RecvTimeoutError::Timeout) if database.tidying => {
-                    Order::Run(Box::new(Database::tidy))
+                    Command::Run(Box::new(Database::tidy))
                 }
                 Err(RecvTimeoutError::Timeout) => continue,
                 Err(RecvTimeoutError::Disconnected) => return None,
             }
         };
-        match order {
-            Order::Run(work) => {
-                // The answer has gone by then, so archiving holds up only the next order.
+        match command {
+            Command::Run(work) => {
+                // The answer has gone by then, so archiving holds up only the next command.
                 let outcome = catch_unwind(AssertUnwindSafe(|| {
                     database.catch_up();
                     work(&mut database);
@@ -174,7 +174,7 @@ fn serve(mut database: Database, inbox: &mpsc::Receiver<Order>) -> Option<onesho
                 }));
                 database.tidying &= outcome.is_ok();
             }
-            Order::Close(time, report) => {
+            Command::Close(time, report) => {
                 database.close(time);
                 return Some(report);
             }

@@ -1,4 +1,4 @@
-//! The one table of deadlines.
+//! All of the hub's deadlines.
 
 use std::collections::BTreeSet;
 

@@ -22,7 +22,7 @@ use crate::store::Key;
 
 /// Who sent the request being decided, and when it arrived.
 #[derive(Clone, Copy)]
-pub(super) struct Caller {
+pub(super) struct Asker {
     pub socket: SocketId,
     pub player: PlayerId,
     pub features: Features,
@@ -31,7 +31,7 @@ pub(super) struct Caller {
     pub rewrites: u8,
 }
 
-impl Caller {
+impl Asker {
     pub(super) fn addressee<'a>(self, view: &'a View) -> Addressee<'a> {
         view.settings.vocabulary.of(self.features)
     }
@@ -64,13 +64,9 @@ impl Luck {
 }
 
 /// For reading only, since a commit may be about to replace it.
-pub(super) fn shown_table<'a>(
-    view: &'a View,
-    caller: Caller,
-    id: GameId,
-) -> Result<&'a Table, Stop> {
+pub(super) fn shown_table<'a>(view: &'a View, asker: Asker, id: GameId) -> Result<&'a Table, Stop> {
     let table = whole_table(view, id)?;
-    require_known(caller.addressee(view).knows_game(table.game()))?;
+    require_known(asker.addressee(view).knows_game(table.game()))?;
     Ok(table)
 }
 
@@ -103,10 +99,10 @@ pub(super) fn venue<'a>(view: &'a View, id: TournamentId) -> Result<&'a Venue, S
     view.venue(id).ok_or_else(|| view.commit.fetch(Key::Tournament(id), no_such_tournament))
 }
 
-/// The caller's side in this game.
-pub(super) fn mark_at(table: &Table, caller: Caller) -> Result<Mark, Refusal> {
+/// The asker's side in this game.
+pub(super) fn mark_at(table: &Table, asker: Asker) -> Result<Mark, Refusal> {
     let outsider = || Refusal::new(ErrorCode::NotAPlayer, "You are not playing in this game.");
-    table.game().mark_of(caller.player).ok_or_else(outsider)
+    table.game().mark_of(asker.player).ok_or_else(outsider)
 }
 
 pub(super) fn require_unlocked(view: &View, key: Key) -> Result<(), Stop> {
@@ -117,7 +113,7 @@ pub(super) fn account<'a>(view: &'a View, id: PlayerId) -> Result<&'a Account, S
     find_account(view, id, bad_token)
 }
 
-/// Of someone other than the caller.
+/// Of someone other than the asker.
 pub(super) fn other_account<'a>(view: &'a View, id: PlayerId) -> Result<&'a Account, Stop> {
     find_account(view, id, no_such_player)
 }

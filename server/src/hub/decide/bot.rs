@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use noughts_protocol::GameId;
 
-use super::access::Caller;
+use super::access::Asker;
 use super::deadline::{require_in_time, seat_of};
 use super::results::with_results;
 use crate::base::refusal::not_allowed;
@@ -30,8 +30,8 @@ pub(super) fn play(view: &View, id: GameId, chosen: BotStep, thinking: Duration)
     Ok(Decision { move_arrived: Some(view.now.time), ..Decision::store(moved) })
 }
 
-pub(super) fn hint(view: &View, caller: Caller, id: GameId) -> Decided {
-    let (table, mark) = seat_of(view, caller, id)?;
+pub(super) fn hint(view: &View, asker: Asker, id: GameId) -> Decided {
+    let (table, mark) = seat_of(view, asker, id)?;
     table.game().require_turn(mark)?;
     if table.game().bot().is_none() {
         return Err(not_allowed("Hints are for games against the bot.").into());
@@ -45,5 +45,5 @@ pub(super) fn hint(view: &View, caller: Caller, id: GameId) -> Decided {
     if table.owes_hint() {
         return Err(not_allowed("A hint is already on its way.").into());
     }
-    Ok(Decision::tell(Event::Table(id, TableEvent::HintAsked(caller.socket))))
+    Ok(Decision::tell(Event::Table(id, TableEvent::HintAsked(asker.socket))))
 }

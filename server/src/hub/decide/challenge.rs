@@ -3,7 +3,7 @@
 use noughts_protocol::GameId;
 use noughts_rules::Level;
 
-use super::access::{Caller, account};
+use super::access::{Asker, account};
 use super::deadline::current_table;
 use super::people::require_unblocked;
 use super::rematch::turn_down_proposal;
@@ -17,13 +17,13 @@ use crate::store::Transaction;
 
 pub(super) fn challenge(
     view: &View,
-    caller: Caller,
+    asker: Asker,
     other: &Account,
     bot: Option<Level>,
 ) -> Result<Challenge, Stop> {
     let player = other.identity.id;
-    caller.require_games()?;
-    if player == caller.player {
+    asker.require_games()?;
+    if player == asker.player {
         return Err(not_allowed("You cannot challenge yourself.").into());
     }
     if bot.is_some() {
@@ -31,22 +31,22 @@ pub(super) fn challenge(
             not_allowed("A game is against the bot or against an `opponent`, not both.").into()
         );
     }
-    require_unblocked(account(view, caller.player)?, other)?;
+    require_unblocked(account(view, asker.player)?, other)?;
     require_room_for_challenge(view, player)?;
     Ok(Challenge { player, name: Some(other.identity.name.clone()), declined: false })
 }
 
 /// Declines or withdraws a challenge. At any other game it is about a proposal.
-pub(super) fn turn_down(view: &View, caller: Caller, id: GameId) -> Decided {
-    let table = current_table(view, caller, id)?;
-    let (game, moment) = (table.game(), view.moment(table, caller.at));
-    let ended = match game.challenged().and_then(|_| game.role_of(caller.player)) {
+pub(super) fn turn_down(view: &View, asker: Asker, id: GameId) -> Decided {
+    let table = current_table(view, asker, id)?;
+    let (game, moment) = (table.game(), view.moment(table, asker.at));
+    let ended = match game.challenged().and_then(|_| game.role_of(asker.player)) {
         Some(Role::Challenged) => game.turned_down(moment),
         Some(Role::Live | Role::Slow) => game.abort(moment),
-        None if game.challenged() == Some(caller.player) => {
+        None if game.challenged() == Some(asker.player) => {
             return Err(not_allowed("That challenge has ended.").into());
         }
-        None => return turn_down_proposal(view, caller, table),
+        None => return turn_down_proposal(view, asker, table),
     };
     Ok(Decision::store(Transaction::of_game(ended)))
 }

@@ -4,7 +4,7 @@ use noughts_protocol::{
     self as wire, ChatText, ErrorCode, Feature, Features, GameId, PlayerId, Refusal, ServerMessage,
 };
 
-use super::access::{Caller, account, shown_table};
+use super::access::{Asker, account, shown_table};
 use crate::account::name;
 use crate::base::refusal::not_allowed;
 use crate::game::Game;
@@ -14,13 +14,13 @@ use crate::hub::job::{Decided, Decision};
 use crate::hub::view::View;
 use crate::store::{ChatLine, Filing, Note, Question, Said, Transaction};
 
-pub(super) fn chat(view: &View, caller: Caller, id: GameId, text: ChatText) -> Decided {
+pub(super) fn chat(view: &View, asker: Asker, id: GameId, text: ChatText) -> Decided {
     if name::is_blank(text.as_str()) {
         return Err(Refusal::new(ErrorCode::BadMessage, "A chat line cannot be empty.").into());
     }
-    let table = shown_table(view, caller, id)?;
-    let spectator = table.game().mark_of(caller.player).is_none();
-    let watches = view.tables.is_watched_by(id, caller.socket);
+    let table = shown_table(view, asker, id)?;
+    let spectator = table.game().mark_of(asker.player).is_none();
+    let watches = view.tables.is_watched_by(id, asker.socket);
     if spectator && !watches {
         let sentence = "You are neither playing nor watching this game.";
         return Err(Refusal::new(ErrorCode::NotAPlayer, sentence).into());
@@ -32,11 +32,11 @@ pub(super) fn chat(view: &View, caller: Caller, id: GameId, text: ChatText) -> D
     if !view.settings.chat {
         return Err(not_allowed("Chat is turned off on this server.").into());
     }
-    if !watches && !view.sits_at(caller.player, table.game()) {
+    if !watches && !view.sits_at(asker.player, table.game()) {
         return Err(not_allowed("You have left this game.").into());
     }
-    let (game, own) = (table.game(), account(view, caller.player)?.identity.name.clone());
-    let from = tagged(game, wire::Player::new(caller.player, own));
+    let (game, own) = (table.game(), account(view, asker.player)?.identity.name.clone());
+    let from = tagged(game, wire::Player::new(asker.player, own));
     if spectator {
         return Ok(Decision::store(Transaction::of_note(Note::Chat { game: id, from, text })));
     }
@@ -68,8 +68,8 @@ pub(super) fn with_recap<'a>(
     if is_wanted { entering.and_inquire(Question::Chat(games)) } else { entering }
 }
 
-pub(super) fn recap(view: &View, caller: Caller, lines: &[ChatLine]) -> Decision {
-    let own = view.players.get(caller.player).and_then(|player| player.account());
+pub(super) fn recap(view: &View, asker: Asker, lines: &[ChatLine]) -> Decision {
+    let own = view.players.get(asker.player).and_then(|player| player.account());
     let lines =
         lines.iter().filter(|line| !own.is_some_and(|own| own.identity.blocks(line.from.id)));
     let lines = lines.cloned().map(|ChatLine { game, mut from, text, at_ms }| {
@@ -80,7 +80,7 @@ pub(super) fn recap(view: &View, caller: Caller, lines: &[ChatLine]) -> Decision
         from.tag = seated.and_then(|seat| seat.tag.clone());
         ServerMessage::KeptChat { game, from, text, spectator: false, at_ms }
     });
-    Decision::tell(Event::Socket(caller.socket, SocketEvent::Recapped(lines.collect())))
+    Decision::tell(Event::Socket(asker.socket, SocketEvent::Recapped(lines.collect())))
 }
 
 /// The author, with a tag if they could be taken for one of the players.

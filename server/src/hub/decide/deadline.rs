@@ -3,7 +3,7 @@
 use noughts_protocol::{GameId, PlayerId};
 use noughts_rules::Mark;
 
-use super::access::{Caller, mark_at, require_unlocked, shown_table};
+use super::access::{Asker, mark_at, require_unlocked, shown_table};
 use super::results::with_results;
 use crate::base::refusal::not_allowed;
 use crate::base::time::Time;
@@ -36,22 +36,22 @@ pub(super) fn check(view: &View, id: GameId) -> Decided {
 /// The table, unlocked, and ended first if its time had run out when the request arrived.
 pub(super) fn current_table<'a>(
     view: &'a View,
-    caller: Caller,
+    asker: Asker,
     id: GameId,
 ) -> Result<&'a Table, Stop> {
-    let table = shown_table(view, caller, id)?;
-    require_in_time(view, table, caller.at, Some(caller.player))?;
+    let table = shown_table(view, asker, id)?;
+    require_in_time(view, table, asker.at, Some(asker.player))?;
     Ok(table)
 }
 
-/// The current table and the caller's side at it.
+/// The current table and the asker's side at it.
 pub(super) fn seat_of<'a>(
     view: &'a View,
-    caller: Caller,
+    asker: Asker,
     id: GameId,
 ) -> Result<(&'a Table, Mark), Stop> {
-    let table = current_table(view, caller, id)?;
-    Ok((table, mark_at(table, caller)?))
+    let table = current_table(view, asker, id)?;
+    Ok((table, mark_at(table, asker)?))
 }
 
 pub(super) fn require_in_time(

@@ -7,7 +7,7 @@ use noughts_protocol::{
 };
 use rand::RngExt;
 
-use super::access::{Caller, Luck, account, other_account, whole_tables};
+use super::access::{Asker, Luck, account, other_account, whole_tables};
 use super::deadline::require_in_time;
 use crate::account::{Hash, Identity, hash_code, made_up, name};
 use crate::base::time::{DAY, MINUTE, millis};
@@ -21,8 +21,8 @@ const HANDOVER_LASTS: Duration = MINUTE.saturating_mul(10);
 /// A guest may be days in answering the host's message.
 const GUEST_CODE_LASTS: Duration = DAY.saturating_mul(7);
 
-pub(super) fn rename(view: &View, caller: Caller, name: Name) -> Decided {
-    let identity = account(view, caller.player)?.identity.clone();
+pub(super) fn rename(view: &View, asker: Asker, name: Name) -> Decided {
+    let identity = account(view, asker.player)?.identity.clone();
     if identity.name == name {
         return Ok(Decision::reply(ServerMessage::Renamed {
             player: wire::Player::new(identity.id, name),
@@ -55,8 +55,8 @@ pub(super) fn change_of(view: &View, identity: Identity) -> Result<Transaction, 
     Ok(Transaction { games, ..Transaction::of_player(PlayerChange::Update(identity)) })
 }
 
-pub(super) fn hide(view: &View, caller: Caller, hidden: bool) -> Decided {
-    let identity = account(view, caller.player)?.identity.clone();
+pub(super) fn hide(view: &View, asker: Asker, hidden: bool) -> Decided {
+    let identity = account(view, asker.player)?.identity.clone();
     Ok(if identity.hidden == hidden {
         Decision::NOTHING
     } else {
@@ -64,9 +64,9 @@ pub(super) fn hide(view: &View, caller: Caller, hidden: bool) -> Decided {
     })
 }
 
-pub(super) fn hand_over(view: &View, caller: Caller, luck: Luck) -> Decided {
-    let identity = &account(view, caller.player)?.identity;
-    let Some(session) = view.sessions.get(caller.socket) else { return Ok(Decision::NOTHING) };
+pub(super) fn hand_over(view: &View, asker: Asker, luck: Luck) -> Decided {
+    let identity = &account(view, asker.player)?.identity;
+    let Some(session) = view.sessions.get(asker.socket) else { return Ok(Decision::NOTHING) };
     let code = HandoverCode::new(identity.id, luck.rng().random());
     let (stored, url) =
         (add_code(view, identity, hash_code(&code), HANDOVER_LASTS), session.sign_in_link(&code));
@@ -84,7 +84,7 @@ fn add_code(view: &View, identity: &Identity, code: Hash, lasts: Duration) -> De
 
 pub(super) fn notify(
     view: &View,
-    caller: Caller,
+    asker: Asker,
     subscription: Option<Subscription>,
     endpoint: Option<String>,
 ) -> Decided {
@@ -95,25 +95,25 @@ pub(super) fn notify(
         let sentence = "A subscription's endpoint and keys are ASCII, without spaces.";
         return Err(Refusal::new(ErrorCode::BadMessage, sentence).into());
     }
-    let player = account(view, caller.player)?.identity.id;
+    let player = account(view, asker.player)?.identity.id;
     Ok(Decision::store(Transaction::of_filing(match subscription {
         Some(subscription) => Filing::Subscribe(player, subscription),
         None => Filing::Unsubscribe(player, endpoint),
     })))
 }
 
-pub(super) fn forget(view: &View, caller: Caller) -> Decided {
-    account(view, caller.player)?;
-    let mut transaction = Transaction::of_player(PlayerChange::Forget(caller.player));
-    let own = view.players.get(caller.player).into_iter().flat_map(|own| own.seats().unfinished());
+pub(super) fn forget(view: &View, asker: Asker) -> Decided {
+    account(view, asker.player)?;
+    let mut transaction = Transaction::of_player(PlayerChange::Forget(asker.player));
+    let own = view.players.get(asker.player).into_iter().flat_map(|own| own.seats().unfinished());
     for table in whole_tables(view, own)? {
-        require_in_time(view, table, caller.at, Some(caller.player))?;
-        let (game, moment) = (table.game(), view.moment(table, caller.at));
+        require_in_time(view, table, asker.at, Some(asker.player))?;
+        let (game, moment) = (table.game(), view.moment(table, asker.at));
         if game.is_between_people() {
             let sentence = "You have a game against a person. Finish or resign all of those first, slow ones too.";
             return Err(Refusal::new(ErrorCode::AlreadyPlaying, sentence).into());
         }
-        let is_challenged = game.role_of(caller.player) == Some(Role::Challenged);
+        let is_challenged = game.role_of(asker.player) == Some(Role::Challenged);
         transaction.games.push(if is_challenged {
             game.turned_down(moment)
         } else {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use noughts_protocol::{ErrorCode, GameId, PlayerId, Refusal};
 use noughts_rules::Mark;
 
-use super::access::{Caller, account, other_account, shown_table, whole_tables};
+use super::access::{Asker, account, other_account, shown_table, whole_tables};
 use super::deadline::require_in_time;
 use crate::account::Account;
 use crate::base::refusal::not_allowed;
@@ -26,8 +26,8 @@ pub(super) fn require_unblocked(own: &Account, other: &Account) -> Result<(), Re
     }
 }
 
-pub(super) fn block(view: &View, caller: Caller, player: PlayerId, on: bool) -> Decided {
-    let own = &account(view, caller.player)?.identity;
+pub(super) fn block(view: &View, asker: Asker, player: PlayerId, on: bool) -> Decided {
+    let own = &account(view, asker.player)?.identity;
     if own.blocks(player) == on {
         return Ok(Decision::NOTHING);
     }
@@ -36,7 +36,7 @@ pub(super) fn block(view: &View, caller: Caller, player: PlayerId, on: bool) -> 
         return Ok(Decision::store(Transaction::of_player(PlayerChange::Update(lifted))));
     }
     other_account(view, player)?;
-    if player == caller.player {
+    if player == asker.player {
         return Err(not_allowed("You cannot block yourself.").into());
     }
     if own.particulars.blocked.len() >= MOST_BLOCKED {
@@ -48,18 +48,18 @@ pub(super) fn block(view: &View, caller: Caller, player: PlayerId, on: bool) -> 
     let mut transaction =
         Transaction::of_player(PlayerChange::Update(own.with(|own| own.blocked.push(player))));
     let challenges =
-        whole_tables(view, view.players.games_with_role(caller.player, Role::Challenged))?;
+        whole_tables(view, view.players.games_with_role(asker.player, Role::Challenged))?;
     for table in challenges.into_iter().filter(|table| table.game().mark_of(player).is_some()) {
-        require_in_time(view, table, caller.at, None)?;
-        transaction.games.push(table.game().turned_down(view.moment(table, caller.at)));
+        require_in_time(view, table, asker.at, None)?;
+        transaction.games.push(table.game().turned_down(view.moment(table, asker.at)));
     }
     Ok(Decision::store(transaction))
 }
 
-pub(super) fn report(view: &View, caller: Caller, id: GameId) -> Decided {
-    let game = shown_table(view, caller, id)?.game();
-    let takes_part = game.people().chain(game.challenged()).any(|player| player == caller.player);
-    if !takes_part && !view.tables.is_watched_by(id, caller.socket) {
+pub(super) fn report(view: &View, asker: Asker, id: GameId) -> Decided {
+    let game = shown_table(view, asker, id)?.game();
+    let takes_part = game.people().chain(game.challenged()).any(|player| player == asker.player);
+    if !takes_part && !view.tables.is_watched_by(id, asker.socket) {
         let sentence = "Only a game's players and spectators can report it.";
         return Err(Refusal::new(ErrorCode::NotAPlayer, sentence).into());
     }
@@ -69,13 +69,13 @@ pub(super) fn report(view: &View, caller: Caller, id: GameId) -> Decided {
 /// Names and chat are safe on a terminal as they are. The reporter's own text is escaped.
 pub(super) fn file_report(
     view: &View,
-    caller: Caller,
+    asker: Asker,
     id: GameId,
     complaint: Option<String>,
     lines: &[ChatLine],
 ) -> Decided {
     let (game, own) =
-        (shown_table(view, caller, id)?.game(), &account(view, caller.player)?.identity);
+        (shown_table(view, asker, id)?.game(), &account(view, asker.player)?.identity);
     let mut text = format!("game {id}, reported by {} {}\n", own.id, own.name);
     // Writing to a string cannot fail.
     complaint.iter().for_each(|complaint| _ = writeln!(text, "  because: {complaint:?}"));

@@ -3,7 +3,7 @@
 use noughts_protocol::{GameId, Offer, Refusal};
 use noughts_rules::{Mark, Take};
 
-use super::access::{Caller, state_again};
+use super::access::{Asker, state_again};
 use super::deadline::seat_of;
 use super::results::with_results;
 use crate::base::refusal::not_allowed;
@@ -25,12 +25,12 @@ pub(super) enum Action {
     Decline(Offer),
 }
 
-pub(super) fn act(view: &View, caller: Caller, id: GameId, action: Action) -> Decided {
+pub(super) fn act(view: &View, asker: Asker, id: GameId, action: Action) -> Decided {
     let _span = tracing::debug_span!("game", %id).entered();
-    let (table, mark) = seat_of(view, caller, id)?;
+    let (table, mark) = seat_of(view, asker, id)?;
     let game = table.game();
     let is_move = matches!(action, Action::Move(_) | Action::Choose(_));
-    let at = if is_move { caller.at } else { view.judged_at(game, caller.at) };
+    let at = if is_move { asker.at } else { view.judged_at(game, asker.at) };
     let moment = view.moment(table, at);
     let changed = match action {
         Action::Move(asked) if game.has_move(mark, asked) => None,

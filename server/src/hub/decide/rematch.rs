@@ -5,7 +5,7 @@ use std::time::Duration;
 use noughts_protocol::{GameId, Offer};
 use noughts_rules::{ByMark, Mark};
 
-use super::access::{Caller, mark_at, other_account, require_unlocked, state_again};
+use super::access::{Asker, mark_at, other_account, require_unlocked, state_again};
 use super::deadline::seat_of;
 use super::people::require_unblocked;
 use super::play::{Action, act};
@@ -24,19 +24,19 @@ use crate::store::{Key, Note, Transaction};
 const OFFER_LIFETIME: Duration = MINUTE;
 
 /// Offers a rematch or, with `accepting`, agrees to one that must stand.
-pub(super) fn offer(view: &View, caller: Caller, id: GameId, accepting: bool) -> Decided {
-    let (table, mark) = seat_of(view, caller, id)?;
+pub(super) fn offer(view: &View, asker: Asker, id: GameId, accepting: bool) -> Decided {
+    let (table, mark) = seat_of(view, asker, id)?;
     let game = table.game();
     if !game.is_over() {
-        return act(view, caller, id, Action::Offer(Offer::Rematch));
+        return act(view, asker, id, Action::Offer(Offer::Rematch));
     }
-    let accounts = require_possible(view, caller, table, mark, game.terms)?;
-    game.terms.days.map_or(Ok(()), |_| caller.require_games())?;
+    let accounts = require_possible(view, asker, table, mark, game.terms)?;
+    game.terms.days.map_or(Ok(()), |_| asker.require_games())?;
     let is_offered = is_offered_by(view, table, mark.other(), game.terms);
     if accepting && !is_offered {
         Err(not_allowed("Your opponent has no rematch offer standing.").into())
     } else if is_offered || game.bot().is_some() {
-        begin(view, caller, game, game.terms, accounts)
+        begin(view, asker, game, game.terms, accounts)
     } else if game.is_slow() {
         Ok(set_proposal(view, table, Some(Proposal { by: mark, terms: game.terms })))
     } else {
@@ -47,32 +47,32 @@ pub(super) fn offer(view: &View, caller: Caller, id: GameId, accepting: bool) ->
 /// `terms` makes the new ones from the game's own.
 pub(super) fn propose(
     view: &View,
-    caller: Caller,
+    asker: Asker,
     id: GameId,
     terms: impl Fn(Terms) -> Terms,
 ) -> Decided {
-    let (table, mark) = seat_of(view, caller, id)?;
+    let (table, mark) = seat_of(view, asker, id)?;
     let (game, terms) = (table.game(), terms(table.game().terms));
     if !game.is_over() {
         return Err(not_allowed("A rematch can be proposed once the game is over.").into());
     }
-    let accounts = require_possible(view, caller, table, mark, terms)?;
-    require_playable(view, caller, terms, game.bot().map(|(_, level)| level))?;
+    let accounts = require_possible(view, asker, table, mark, terms)?;
+    require_playable(view, asker, terms, game.bot().map(|(_, level)| level))?;
     if is_offered_by(view, table, mark.other(), terms) || game.bot().is_some() {
         Rare::ProposalAgreed.reached();
-        return begin(view, caller, game, terms, accounts);
+        return begin(view, asker, game, terms, accounts);
     }
     // Else it could be agreed to while its maker is in the one game that their client can show.
-    caller.require_games()?;
+    asker.require_games()?;
     Ok(set_proposal(view, table, Some(Proposal { by: mark, terms })))
 }
 
-pub(super) fn decline(view: &View, caller: Caller, id: GameId) -> Decided {
-    let (table, _) = seat_of(view, caller, id)?;
+pub(super) fn decline(view: &View, asker: Asker, id: GameId) -> Decided {
+    let (table, _) = seat_of(view, asker, id)?;
     let game = table.game();
     require_people_unlocked(view, game)?;
     if !game.is_over() {
-        act(view, caller, id, Action::Decline(Offer::Rematch))
+        act(view, asker, id, Action::Decline(Offer::Rematch))
     } else if game.proposal.is_some_and(|proposal| proposal.terms == game.terms) {
         Ok(set_proposal(view, table, None))
     } else {
@@ -81,8 +81,8 @@ pub(super) fn decline(view: &View, caller: Caller, id: GameId) -> Decided {
     }
 }
 
-pub(super) fn turn_down_proposal(view: &View, caller: Caller, table: &Table) -> Decided {
-    mark_at(table, caller)?;
+pub(super) fn turn_down_proposal(view: &View, asker: Asker, table: &Table) -> Decided {
+    mark_at(table, asker)?;
     let game = table.game();
     if game.proposal.is_none() || view.now.time >= game.closes() {
         return Err(not_allowed("No challenge or proposal is standing at this game.").into());
@@ -94,7 +94,7 @@ pub(super) fn turn_down_proposal(view: &View, caller: Caller, table: &Table) -> 
 /// Gives the players' accounts.
 fn require_possible<'a>(
     view: &'a View,
-    caller: Caller,
+    asker: Asker,
     table: &Table,
     mark: Mark,
     terms: Terms,
@@ -105,14 +105,14 @@ fn require_possible<'a>(
     }
     require_people_unlocked(view, game)?;
     if game.next.is_none()
-        && !caller.has_games()
-        && view.players.current_game(caller.player).is_some()
+        && !asker.has_games()
+        && view.players.current_game(asker.player).is_some()
     {
         return Err(already_playing().into());
     }
     // A proposal is stored, so its maker need not stay for the answer.
     let is_answer = game.proposal == Some(Proposal { by: mark.other(), terms });
-    let needed: &[Mark] = match (game.is_slow() || is_answer, caller.has_games()) {
+    let needed: &[Mark] = match (game.is_slow() || is_answer, asker.has_games()) {
         (true, true) => &[],
         (true, false) => &[mark],
         (false, _) => &Mark::BOTH,
@@ -139,7 +139,7 @@ fn is_offered_by(view: &View, table: &Table, by: Mark, terms: Terms) -> bool {
 
 fn begin(
     view: &View,
-    caller: Caller,
+    asker: Asker,
     game: &Game,
     terms: Terms,
     accounts: ByMark<Option<&Account>>,
@@ -153,8 +153,8 @@ fn begin(
             Kind { is_quick: terms.quick, has_bot: game.bot().is_some() },
             &mut games,
         )?;
-        if person == caller.player {
-            require_own_room(view, caller, games.len() - before)?;
+        if person == asker.player {
+            require_own_room(view, asker, games.len() - before)?;
         } else if !has_room(view, person, games.len() - before) {
             return Err(
                 not_allowed("Your opponent has 50 unfinished games, which is the most.").into()

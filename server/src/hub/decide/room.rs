@@ -2,7 +2,7 @@
 
 use noughts_protocol::{ErrorCode, PlayerId, Refusal};
 
-use super::access::{Caller, require_unlocked, whole_tables};
+use super::access::{Asker, require_unlocked, whole_tables};
 use super::deadline::{current_table, require_in_time};
 use crate::base::refusal::not_allowed;
 use crate::game::{Game, Role};
@@ -20,16 +20,16 @@ pub(super) struct Kind {
     pub has_bot: bool,
 }
 
-/// Without `games`, the caller's current game is aborted for something new, unless someone else has a stake in it.
-pub(super) fn give_up_current_game(view: &View, caller: Caller) -> Result<Vec<Game>, Stop> {
-    require_unlocked(view, Key::Player(caller.player))?;
-    let current = view.players.current_game(caller.player).filter(|_| !caller.has_games());
+/// Without `games`, the asker's current game is aborted for something new, unless someone else has a stake in it.
+pub(super) fn give_up_current_game(view: &View, asker: Asker) -> Result<Vec<Game>, Stop> {
+    require_unlocked(view, Key::Player(asker.player))?;
+    let current = view.players.current_game(asker.player).filter(|_| !asker.has_games());
     let Some(id) = current else { return Ok(Vec::new()) };
-    let table = current_table(view, caller, id)?;
+    let table = current_table(view, asker, id)?;
     if table.game().is_between_people() || table.game().terms.is_binding() {
         return Err(already_playing().into());
     }
-    Ok(vec![table.game().abort(view.moment(table, caller.at))])
+    Ok(vec![table.game().abort(view.moment(table, asker.at))])
 }
 
 /// Adds to `ended` the player's game against the bot, if a new game of this kind takes its place.
@@ -68,9 +68,9 @@ pub(super) fn has_room(view: &View, player: PlayerId, freed: usize) -> bool {
         < MOST_GAMES_A_PLAYER + freed
 }
 
-pub(super) fn require_own_room(view: &View, caller: Caller, freed: usize) -> Result<(), Refusal> {
+pub(super) fn require_own_room(view: &View, asker: Asker, freed: usize) -> Result<(), Refusal> {
     let sentence = "You have 50 unfinished games, which is the most. Finish or withdraw one first.";
-    if has_room(view, caller.player, freed) { Ok(()) } else { Err(not_allowed(sentence)) }
+    if has_room(view, asker.player, freed) { Ok(()) } else { Err(not_allowed(sentence)) }
 }
 
 pub(super) fn require_room_for_challenge(view: &View, player: PlayerId) -> Result<(), Refusal> {

@@ -5,7 +5,7 @@ use noughts_rules::{ByMark, Level, Opening, Variant};
 use rand::RngExt;
 use rand::rngs::StdRng;
 
-use super::access::{Caller, Luck, account, other_account, require_unlocked, state_again};
+use super::access::{Asker, Luck, account, other_account, require_unlocked, state_again};
 use super::challenge::challenge;
 use super::chat::with_recap;
 use super::deadline::{current_table, seat_of};
@@ -33,31 +33,31 @@ pub(super) struct Wish {
 
 pub(super) fn create(
     view: &View,
-    caller: Caller,
+    asker: Asker,
     Wish { terms, mark, bot, opponent }: Wish,
     luck: Luck,
 ) -> Decided {
     let challenged = opponent.map(|opponent| other_account(view, opponent)).transpose()?;
-    let mut ended = give_up_current_game(view, caller)?;
-    require_playable(view, caller, terms, bot)?;
-    let challenge = challenged.map(|other| challenge(view, caller, other, bot)).transpose()?;
-    make_way(view, caller.player, Kind { has_bot: bot.is_some(), ..Kind::default() }, &mut ended)?;
-    require_own_room(view, caller, ended.len())?;
+    let mut ended = give_up_current_game(view, asker)?;
+    require_playable(view, asker, terms, bot)?;
+    let challenge = challenged.map(|other| challenge(view, asker, other, bot)).transpose()?;
+    make_way(view, asker.player, Kind { has_bot: bot.is_some(), ..Kind::default() }, &mut ended)?;
+    require_own_room(view, asker, ended.len())?;
     require_capacity(view, bot.is_some(), !ended.is_empty() || terms.days.is_some())?;
     if bot.is_none() && terms.days.is_none() {
-        require_spare_capacity(view, caller.player, ended.len())?;
+        require_spare_capacity(view, asker.player, ended.len())?;
     }
-    let (account, rng) = (account(view, caller.player)?, &mut luck.rng());
+    let (account, rng) = (account(view, asker.player)?, &mut luck.rng());
     let bot = bot.map(|level| bot_for(account, level, terms.variant));
     let invite = (bot.is_none() && challenge.is_none()).then(|| unused_invite(view, rng));
     let sitters = arrange(Sitter::person(account.seat(terms.variant)), mark, bot, rng);
     let game = Game::open(view.commit.next_game_id(), terms, invite, sitters, view.now);
-    Ok(new_seat(caller, ended, Game { challenge, ..game }))
+    Ok(new_seat(asker, ended, Game { challenge, ..game }))
 }
 
 pub(super) fn join(
     view: &View,
-    caller: Caller,
+    asker: Asker,
     invite: Option<Invite>,
     game: Option<GameId>,
 ) -> Decided {
@@ -68,23 +68,23 @@ pub(super) fn join(
         }
         None => game.ok_or_else(no_such_game)?,
     };
-    let table = current_table(view, caller, id)?;
+    let table = current_table(view, asker, id)?;
     let game = table.game();
-    if game.mark_of(caller.player).is_some() {
-        game.terms.days.map_or(Ok(()), |_| caller.require_games())?;
+    if game.mark_of(asker.player).is_some() {
+        game.terms.days.map_or(Ok(()), |_| asker.require_games())?;
         return Ok(with_recap(
             view,
-            caller.player,
-            caller.features,
+            asker.player,
+            asker.features,
             [game],
             state_again(view, table),
         ));
     }
-    let ended = give_up_current_game(view, caller)?;
-    let own = account(view, caller.player)?;
+    let ended = give_up_current_game(view, asker)?;
+    let own = account(view, asker.player)?;
     let started = game.seat(Sitter::person(own.seat(game.terms.variant)), None, view.now)?;
     match game.challenged() {
-        Some(player) if player == caller.player => caller.require_games()?,
+        Some(player) if player == asker.player => asker.require_games()?,
         Some(_) => return Err(not_allowed("This game is a challenge to another player.").into()),
         None if game.terms.private && invite.is_none() => {
             let sentence = "This game is private: its seat is kept for whoever has the invite.";
@@ -92,32 +92,32 @@ pub(super) fn join(
         }
         None => {}
     }
-    game.terms.days.map_or(Ok(()), |_| caller.require_games())?;
+    game.terms.days.map_or(Ok(()), |_| asker.require_games())?;
     for creator in game.people() {
         require_unblocked(own, other_account(view, creator)?)?;
     }
-    require_own_room(view, caller, ended.len())?;
+    require_own_room(view, asker, ended.len())?;
     // The creator may have left a line while they waited.
     Ok(with_recap(
         view,
-        caller.player,
-        caller.features,
+        asker.player,
+        asker.features,
         [&started.clone()],
-        new_seat(caller, ended, started),
+        new_seat(asker, ended, started),
     ))
 }
 
-pub(super) fn add_bot(view: &View, caller: Caller, id: GameId, level: Level) -> Decided {
-    let (table, mark) = seat_of(view, caller, id)?;
+pub(super) fn add_bot(view: &View, asker: Asker, id: GameId, level: Level) -> Decided {
+    let (table, mark) = seat_of(view, asker, id)?;
     let (old, around) = (table.game(), view.surroundings(table));
-    let bot = bot_for(account(view, caller.player)?, level, old.terms.variant);
+    let bot = bot_for(account(view, asker.player)?, level, old.terms.variant);
     let is_gone = around.seats[mark.other()] == Whereabouts::Gone;
     let game = old.seat(bot, is_gone.then_some(mark.other()), view.now)?;
     if old.is_slow() || old.challenge.is_some() || old.terms.is_binding() {
         let sentence = "The bot takes no seat in a slow game, a challenge or a tournament's game.";
         return Err(not_allowed(sentence).into());
     }
-    require_known_terms(view, caller, (old.terms.variant, old.terms.opening), Some(level))?;
+    require_known_terms(view, asker, (old.terms.variant, old.terms.opening), Some(level))?;
     let displaced = game.displaced.map(|displaced| displaced.player);
     if let Some(player) = displaced {
         if table.claims(&around)[mark].is_none_or(|from| from > view.now.time) {
@@ -129,10 +129,10 @@ pub(super) fn add_bot(view: &View, caller: Caller, id: GameId, level: Level) -> 
         require_unlocked(view, Key::Player(player))?;
     }
     let mut games = Vec::new();
-    make_way(view, caller.player, Kind { has_bot: true, ..Kind::default() }, &mut games)?;
+    make_way(view, asker.player, Kind { has_bot: true, ..Kind::default() }, &mut games)?;
     require_capacity(view, true, true)?;
     games.push(game);
-    let seated = displaced.into_iter().chain([caller.player]).collect();
+    let seated = displaced.into_iter().chain([asker.player]).collect();
     Ok(Decision::store(Transaction { games, seated, ..Transaction::default() }))
 }
 
@@ -141,28 +141,28 @@ pub(super) fn bot_for(account: &Account, level: Level, variant: Variant) -> Sitt
     Sitter::bot(level, account.standing(variant).adaptive.strength)
 }
 
-/// Whether the caller can have a game on these terms, with this bot or else a person.
+/// Whether the asker can have a game on these terms, with this bot or else a person.
 pub(super) fn require_playable(
     view: &View,
-    caller: Caller,
+    asker: Asker,
     terms: Terms,
     bot: Option<Level>,
 ) -> Result<(), Refusal> {
-    require_known_terms(view, caller, (terms.variant, terms.opening), bot)?;
+    require_known_terms(view, asker, (terms.variant, terms.opening), bot)?;
     if bot.is_some() && (terms.days.is_some() || terms.is_rated()) {
         return Err(not_allowed("A game against the bot can be neither slow nor rated."));
     }
-    terms.days.map_or(Ok(()), |_| caller.require_games())
+    terms.days.map_or(Ok(()), |_| asker.require_games())
 }
 
 /// A client could not be shown a game that it has no words for, even one that it asks for itself.
 pub(super) fn require_known_terms(
     view: &View,
-    caller: Caller,
+    asker: Asker,
     (variant, opening): (Variant, Option<Opening>),
     bot: Option<Level>,
 ) -> Result<(), Refusal> {
-    let addressee = caller.addressee(view);
+    let addressee = asker.addressee(view);
     require_known(
         addressee.knows_rules(variant, opening)
             && bot.is_none_or(|level| addressee.knows_level(level)),
@@ -192,13 +192,13 @@ fn unused_invite(view: &View, rng: &mut StdRng) -> Invite {
     }
 }
 
-fn new_seat(caller: Caller, mut games: Vec<Game>, game: Game) -> Decision {
-    let seated = [caller.player].into_iter().chain(game.challenged()).collect();
+fn new_seat(asker: Asker, mut games: Vec<Game>, game: Game) -> Decision {
+    let seated = [asker.player].into_iter().chain(game.challenged()).collect();
     games.push(game);
     Decision::store(Transaction {
         games,
         seated,
-        replaces: !caller.has_games(),
+        replaces: !asker.has_games(),
         ..Transaction::default()
     })
 }

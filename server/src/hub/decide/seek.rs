@@ -5,7 +5,7 @@ use std::time::Duration;
 use noughts_protocol::{BotChoice, ErrorCode, MarkChoice, PlayerId, Refusal};
 use noughts_rules::Mark;
 
-use super::access::{Caller, Luck, account, require_unlocked, whole_table};
+use super::access::{Asker, Luck, account, require_unlocked, whole_table};
 use super::deadline::{current_table, require_in_time};
 use super::people::require_unblocked;
 use super::room::{Kind, give_up_current_game, make_way, require_capacity, require_own_room};
@@ -25,12 +25,12 @@ const LONGEST_WAIT_FOR_BOT: Duration = DAY;
 
 pub(super) fn seek(
     view: &View,
-    caller: Caller,
+    asker: Asker,
     kind: SeekKind,
     bot: BotChoice,
     bot_after_ms: Option<u64>,
 ) -> Decided {
-    let (Caller { player, socket, .. }, since) = (caller, view.now.time);
+    let (Asker { player, socket, .. }, since) = (asker, view.now.time);
     let level = match bot {
         BotChoice::None => None,
         BotChoice::Level(level) => Some(level),
@@ -42,14 +42,14 @@ pub(super) fn seek(
             format!("You have aborted several quick matches. You can seek again in {seconds} s.");
         return Err(Refusal::new(ErrorCode::RateLimited, sentence).retry_after(wait).into());
     }
-    let games = give_up_current_game(view, caller)?;
+    let games = give_up_current_game(view, asker)?;
     // Their game against the bot lasts until the seek has found something.
     let mut to_be_ended = games.clone();
     make_way(view, player, Kind { is_quick: true, has_bot: false }, &mut to_be_ended)?;
-    require_known_terms(view, caller, (kind.0, kind.2), level)?;
+    require_known_terms(view, asker, (kind.0, kind.2), level)?;
     require_own_room(
         view,
-        caller,
+        asker,
         to_be_ended.len() + usize::from(view.lobby.seek_of(player).is_some()),
     )?;
     require_capacity(view, false, !to_be_ended.is_empty())?;
@@ -62,16 +62,16 @@ pub(super) fn seek(
     Ok(Decision::store(Transaction { games, note, replaces: true, ..Transaction::default() }))
 }
 
-pub(super) fn cancel(view: &View, caller: Caller) -> Decided {
-    require_unlocked(view, Key::Player(caller.player))?;
-    if view.lobby.seek_of(caller.player).is_some() {
-        return Ok(end_seek(caller.player));
+pub(super) fn cancel(view: &View, asker: Asker) -> Decided {
+    require_unlocked(view, Key::Player(asker.player))?;
+    if view.lobby.seek_of(asker.player).is_some() {
+        return Ok(end_seek(asker.player));
     }
     let too_late = || not_allowed("You have no seek or waiting game to cancel.");
-    let id = view.players.current_game(caller.player).ok_or_else(too_late)?;
-    let table = current_table(view, caller, id)?;
+    let id = view.players.current_game(asker.player).ok_or_else(too_late)?;
+    let table = current_table(view, asker, id)?;
     table.game().empty_seat().ok_or_else(too_late)?;
-    Ok(Decision::store(Transaction::of_game(table.game().abort(view.moment(table, caller.at)))))
+    Ok(Decision::store(Transaction::of_game(table.game().abort(view.moment(table, asker.at)))))
 }
 
 /// What the player's seek has come to, if anything: a game, or an end with its socket.

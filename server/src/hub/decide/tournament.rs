@@ -8,7 +8,7 @@ use noughts_protocol::{
 use noughts_rules::{Level, Opening, Variant};
 use rand::RngExt;
 
-use super::access::{Caller, Luck, account, require_unlocked, venue};
+use super::access::{Asker, Luck, account, require_unlocked, venue};
 use super::seating::require_known_terms;
 use crate::account::name;
 use crate::base::refusal::not_allowed;
@@ -38,15 +38,15 @@ pub(super) struct Plan {
     pub rated: bool,
 }
 
-pub(super) fn organise(view: &View, caller: Caller, plan: Plan, luck: Luck) -> Decided {
+pub(super) fn organise(view: &View, asker: Asker, plan: Plan, luck: Luck) -> Decided {
     let Plan { name, format, variant, opening, clock, minutes, private, rated } = plan;
     if name::is_blank(name.as_str()) {
         let sentence = "A tournament's name needs at least one character that shows.";
         return Err(Refusal::new(ErrorCode::BadName, sentence).into());
     }
-    caller.require_games()?;
-    require_known_terms(view, caller, (variant, opening), None)?;
-    let organiser = account(view, caller.player)?.identity.id;
+    asker.require_games()?;
+    require_known_terms(view, asker, (variant, opening), None)?;
+    let organiser = account(view, asker.player)?.identity.id;
     require_room(view, organiser)?;
     if view.tournaments.open() >= MOST_OPEN {
         let sentence = "The server has 2,000 open tournaments, which is the most. Try again later.";
@@ -76,39 +76,39 @@ pub(super) fn organise(view: &View, caller: Caller, plan: Plan, luck: Luck) -> D
     Ok(and_follow(amend_for(organiser, Amendment::Opened(charter)), id))
 }
 
-pub(super) fn enter(view: &View, caller: Caller, id: TournamentId, bot: Option<Level>) -> Decided {
-    let tournament = current(view, caller, id)?;
+pub(super) fn enter(view: &View, asker: Asker, id: TournamentId, bot: Option<Level>) -> Decided {
+    let tournament = current(view, asker, id)?;
     let Some(level) = bot else {
-        let own = &account(view, caller.player)?.identity;
+        let own = &account(view, asker.player)?.identity;
         let Some(entry) = tournament.admit(own.id, own.name.clone(), own.program)? else {
-            return follow(view, caller, id, true);
+            return follow(view, asker, id, true);
         };
         if view.tournaments.open_for(own.id).all(|other| other != id) {
             require_room(view, own.id)?;
         }
         return Ok(and_follow(amend_for(own.id, Amendment::Entry(id, entry)), id));
     };
-    require_organiser(tournament, caller, "Only the organiser can enter a bot.")?;
+    require_organiser(tournament, asker, "Only the organiser can enter a bot.")?;
     if level == Level::Adaptive {
         let sentence = "The adaptive bot follows one player's results. Enter a fixed level.";
         return Err(not_allowed(sentence).into());
     }
     match tournament.admit(PlayerId::bot(level), name::of_bot(level), false)? {
         Some(entry) => Ok(and_follow(amend(Amendment::Entry(id, entry)), id)),
-        None => follow(view, caller, id, true),
+        None => follow(view, asker, id, true),
     }
 }
 
 pub(super) fn withdraw(
     view: &View,
-    caller: Caller,
+    asker: Asker,
     id: TournamentId,
     player: Option<PlayerId>,
 ) -> Decided {
-    let (tournament, player) = (current(view, caller, id)?, player.unwrap_or(caller.player));
-    let is_own = player == caller.player;
+    let (tournament, player) = (current(view, asker, id)?, player.unwrap_or(asker.player));
+    let is_own = player == asker.player;
     if !is_own {
-        require_organiser(tournament, caller, "Only the organiser can remove someone else.")?;
+        require_organiser(tournament, asker, "Only the organiser can remove someone else.")?;
     }
     let stranger = || match is_own {
         true => not_allowed("You have not entered this tournament."),
@@ -125,9 +125,9 @@ pub(super) fn withdraw(
     Ok(amend(Amendment::Entry(id, Entry { part, ..entry.clone() })))
 }
 
-pub(super) fn begin(view: &View, caller: Caller, id: TournamentId) -> Decided {
-    let (tournament, now) = (current(view, caller, id)?, view.now.time);
-    require_organiser(tournament, caller, "Only the organiser can begin the tournament.")?;
+pub(super) fn begin(view: &View, asker: Asker, id: TournamentId) -> Decided {
+    let (tournament, now) = (current(view, asker, id)?, view.now.time);
+    require_organiser(tournament, asker, "Only the organiser can begin the tournament.")?;
     tournament.charter.require_open()?;
     if tournament.charter.phase == Phase::Playing {
         return Ok(Decision::NOTHING);
@@ -144,9 +144,9 @@ pub(super) fn begin(view: &View, caller: Caller, id: TournamentId) -> Decided {
     Ok(amend(Amendment::Charter(tournament.charter.running(now + length, now))))
 }
 
-pub(super) fn finish(view: &View, caller: Caller, id: TournamentId) -> Decided {
-    let tournament = current(view, caller, id)?;
-    require_organiser(tournament, caller, "Only the organiser can finish the tournament.")?;
+pub(super) fn finish(view: &View, asker: Asker, id: TournamentId) -> Decided {
+    let tournament = current(view, asker, id)?;
+    require_organiser(tournament, asker, "Only the organiser can finish the tournament.")?;
     let charter = &tournament.charter;
     let plays_on = charter.phase == Phase::Closed && tournament.games_in_play().len() > 0;
     if !charter.is_open() && !plays_on {
@@ -155,21 +155,21 @@ pub(super) fn finish(view: &View, caller: Caller, id: TournamentId) -> Decided {
     Ok(amend(Amendment::Charter(charter.ended_as(Phase::CutShort, view.now.time))))
 }
 
-pub(super) fn follow(view: &View, caller: Caller, id: TournamentId, on: bool) -> Decided {
-    let Caller { socket, player, .. } = caller;
+pub(super) fn follow(view: &View, asker: Asker, id: TournamentId, on: bool) -> Decided {
+    let Asker { socket, player, .. } = asker;
     if !on {
         return Ok(Decision::tell(Event::Tournament(id, TournamentEvent::LeftBy(socket))));
     }
-    shown(view, caller, id)?;
+    shown(view, asker, id)?;
     Ok(Decision::tell(Event::Tournament(id, TournamentEvent::FollowedBy { socket, player })))
 }
 
-fn shown<'a>(view: &'a View, caller: Caller, id: TournamentId) -> Result<&'a Tournament, Stop> {
+fn shown<'a>(view: &'a View, asker: Asker, id: TournamentId) -> Result<&'a Tournament, Stop> {
     let tournament = venue(view, id)?.tournament();
-    caller.require_games()?;
+    asker.require_games()?;
     require_known_terms(
         view,
-        caller,
+        asker,
         (tournament.charter.variant, tournament.charter.opening),
         None,
     )?;
@@ -177,17 +177,17 @@ fn shown<'a>(view: &'a View, caller: Caller, id: TournamentId) -> Result<&'a Tou
 }
 
 /// As `shown`, once no commit is about to change it.
-fn current<'a>(view: &'a View, caller: Caller, id: TournamentId) -> Result<&'a Tournament, Stop> {
+fn current<'a>(view: &'a View, asker: Asker, id: TournamentId) -> Result<&'a Tournament, Stop> {
     require_unlocked(view, Key::Tournament(id))?;
-    shown(view, caller, id)
+    shown(view, asker, id)
 }
 
 fn require_organiser(
     tournament: &Tournament,
-    caller: Caller,
+    asker: Asker,
     sentence: &'static str,
 ) -> Result<(), Refusal> {
-    if tournament.charter.organiser == caller.player { Ok(()) } else { Err(not_allowed(sentence)) }
+    if tournament.charter.organiser == asker.player { Ok(()) } else { Err(not_allowed(sentence)) }
 }
 
 fn require_room(view: &View, player: PlayerId) -> Result<(), Refusal> {

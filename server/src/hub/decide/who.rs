@@ -4,26 +4,26 @@ use std::convert::Infallible;
 
 use noughts_protocol::{GameId, Person, PlayerId, ServerMessage};
 
-use super::access::{Caller, account};
+use super::access::{Asker, account};
 use crate::account::{Identity, name};
 use crate::game::{Game, Role};
 use crate::hub::job::{Decided, Decision};
 use crate::hub::view::View;
 use crate::store::{Acquaintance, Question, Search};
 
-pub(super) fn ask(view: &View, caller: Caller, name: Option<String>) -> Decided {
-    let search = search(view, &account(view, caller.player)?.identity, name);
+pub(super) fn ask(view: &View, asker: Asker, name: Option<String>) -> Decided {
+    let search = search(view, &account(view, asker.player)?.identity, name);
     Ok(Decision::NOTHING.and_inquire(Question::People(search)))
 }
 
 /// `stored` are those whom the store has found. A lone server adds what only it knows: who is online.
 pub(super) fn compose(
     view: &View,
-    caller: Caller,
+    asker: Asker,
     name: Option<String>,
     stored: &[Acquaintance],
 ) -> Decided {
-    let own = &account(view, caller.player)?.identity;
+    let own = &account(view, asker.player)?.identity;
     let search = search(view, own, name);
     let stranger = |id| {
         let Identity { name, program, .. } = &view.players.get(id)?.account()?.identity;

@@ -27,13 +27,13 @@ pub(super) async fn game(
     } else if let Some(id) = file.strip_suffix(".psq") {
         Ok(typed(TEXT, record(&site, id).await?.to_psq().map_err(unfit)?))
     } else {
-        let game = site.in_turn(site.service.game(file.parse()?, features)).await?;
+        let game = site.with_permit(site.service.game(file.parse()?, features)).await?;
         Ok(Json(ServerMessage::Game(Box::new(game))).into_response())
     }
 }
 
 pub(super) async fn record(site: &Site, id: &str) -> Result<Record, Refusal> {
-    let game = site.in_turn(site.service.game(id.parse()?, FEATURES)).await?;
+    let game = site.with_permit(site.service.game(id.parse()?, FEATURES)).await?;
     game.record()
         .map_err(|_| Refusal::new(ErrorCode::Unavailable, "This game's moves are damaged."))
 }

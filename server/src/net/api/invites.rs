@@ -29,7 +29,7 @@ pub(super) async fn invite(
     // Anyone can read a picture.
     let features = if picture.is_some() { FEATURES } else { features };
     site.limits.wrong_invites.take(visitor.address(), Instant::now())?;
-    let game = site.in_turn(site.service.invited(invite, features)).await?;
+    let game = site.with_permit(site.service.invited(invite, features)).await?;
     site.limits.wrong_invites.give_back(visitor.address());
     if picture.is_none() {
         return Ok(Json(ServerMessage::Game(Box::new(game))).into_response());

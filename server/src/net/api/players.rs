@@ -19,7 +19,7 @@ pub(super) async fn profile(
     Segment(id): Segment,
     Named(features): Named,
 ) -> Result<Json<Profile>, Failure> {
-    Ok(Json(site.in_turn(site.service.profile(id.parse()?, features)).await?))
+    Ok(Json(site.with_permit(site.service.profile(id.parse()?, features)).await?))
 }
 
 #[derive(Deserialize)]
@@ -38,7 +38,7 @@ pub(super) async fn history(
     let before = query.before.as_deref().filter(|before| !before.is_empty());
     let limit = query.limit.unwrap_or(DEFAULT_PAGE);
     let history = site.service.history(id.parse()?, bearer(&headers)?, before, limit, features);
-    Ok(Json(site.in_turn(history).await?))
+    Ok(Json(site.with_permit(history).await?))
 }
 
 pub(super) async fn unfinished(
@@ -47,7 +47,9 @@ pub(super) async fn unfinished(
     Named(features): Named,
     headers: HeaderMap,
 ) -> Result<Json<History>, Failure> {
-    Ok(Json(site.in_turn(site.service.unfinished(id.parse()?, bearer(&headers)?, features)).await?))
+    Ok(Json(
+        site.with_permit(site.service.unfinished(id.parse()?, bearer(&headers)?, features)).await?,
+    ))
 }
 
 pub(super) async fn versus(
@@ -57,7 +59,7 @@ pub(super) async fn versus(
     headers: HeaderMap,
 ) -> Result<Json<Versus>, Failure> {
     let versus = site.service.versus(id.parse()?, other.parse()?, bearer(&headers)?, features);
-    Ok(Json(site.in_turn(versus).await?))
+    Ok(Json(site.with_permit(versus).await?))
 }
 
 /// Another scheme, such as a proxy's Basic, is not meant for us.
@@ -81,5 +83,5 @@ pub(super) async fn leaderboard(
 ) -> Result<Json<Leaderboard>, Failure> {
     let variant = read_variant(query.variant.as_deref())?;
     let is_banned = |player| site.bans.covers_player(player);
-    Ok(Json(site.in_turn(site.service.leaderboard(variant, features, is_banned)).await?))
+    Ok(Json(site.with_permit(site.service.leaderboard(variant, features, is_banned)).await?))
 }

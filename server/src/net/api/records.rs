@@ -75,9 +75,9 @@ pub(super) async fn upload(
     let bytes = bytes?;
     let too_long = bytes.len() > Record::MAX_BYTES;
     let status = if too_long { StatusCode::PAYLOAD_TOO_LARGE } else { StatusCode::BAD_REQUEST };
-    // The turn goes with the work, which runs on even if the client hangs up.
-    let turn = site.record_readers.clone().acquire_owned().await;
-    let (replay, _) = aside(move || (replay(&bytes, game), turn)).await?;
+    // The permit goes with the work, which runs on even if the client hangs up.
+    let permit = site.record_readers.clone().acquire_owned().await;
+    let (replay, _) = aside(move || (replay(&bytes, game), permit)).await?;
     Ok(Json(replay.map_err(|why| Failure::bad(status, why))?))
 }
 

@@ -37,15 +37,15 @@ pub(super) async fn tournament(
     let id: TournamentId = id.unwrap_or(&file).parse()?;
     let url = link(&base.or_own(&site, &visitor, &headers)?, id);
     let features = form.map_or(features, |_| FEATURES);
-    let (tournament, now) = site.in_turn(site.service.tournament(id, features)).await?;
+    let (tournament, now) = site.with_permit(site.service.tournament(id, features)).await?;
     let view = move || Ranking::of(&tournament).view(&tournament, usize::MAX, |_| false, now);
     match form {
         Some("svg") => qr::picture(&site, &visitor, url).await,
         Some(_) => {
-            let table = site.in_turn(aside(move || spreadsheet(&view().standings))).await?;
-            let table = table.map_err(|_| super::could_not())?;
+            let sheet = site.with_permit(aside(move || spreadsheet(&view().standings))).await?;
+            let sheet = sheet.map_err(|_| super::could_not())?;
             let name = format!("attachment; filename=\"tournament-{id}.csv\"");
-            Ok(typed("text/csv; charset=utf-8", ([(header::CONTENT_DISPOSITION, name)], table)))
+            Ok(typed("text/csv; charset=utf-8", ([(header::CONTENT_DISPOSITION, name)], sheet)))
         }
         None => {
             let json = move || {
@@ -53,7 +53,7 @@ pub(super) async fn tournament(
                 state.url = url;
                 ServerMessage::Tournament(state).to_json()
             };
-            Ok(typed(JSON, site.in_turn(aside(json)).await?))
+            Ok(typed(JSON, site.with_permit(aside(json)).await?))
         }
     }
 }
@@ -61,19 +61,19 @@ pub(super) async fn tournament(
 fn spreadsheet(standings: &[Standing]) -> csv::Result<Vec<u8>> {
     let mut bytes = Vec::from(BYTE_ORDER_MARK);
     // Everything but numbers is quoted, so that no `;` in a name starts a cell where that is the separator.
-    let mut table =
+    let mut sheet =
         csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(&mut bytes);
-    table.write_record([
+    sheet.write_record([
         "rank", "name", "points", "games", "wins", "draws", "losses", "tiebreak", "id",
     ])?;
     for Standing { rank, name, tag, points, games, wins, draws, tiebreak, id, .. } in standings {
         let guard = if name.as_str().starts_with(FORMULA_SIGNS) { "'" } else { "" };
         let tag = tag.as_ref().map(|tag| format!(" #{tag}")).unwrap_or_default();
         let (name, losses) = (format!("{guard}{name}{tag}"), games - wins - draws);
-        table.serialize((rank, name, points, games, wins, draws, losses, tiebreak, id))?;
+        sheet.serialize((rank, name, points, games, wins, draws, losses, tiebreak, id))?;
     }
-    table.flush()?;
-    drop(table);
+    sheet.flush()?;
+    drop(sheet);
     Ok(bytes)
 }
 
@@ -89,7 +89,7 @@ pub(super) async fn games(
     Query(query): Query<GamesQuery>,
 ) -> Result<Response, Failure> {
     let player = query.player.map(|player| player.parse::<PlayerId>()).transpose()?;
-    let (tournament, _) = site.in_turn(site.service.tournament(id.parse()?, FEATURES)).await?;
+    let (tournament, _) = site.with_permit(site.service.tournament(id.parse()?, FEATURES)).await?;
     let page = move || {
         let bouts = tournament.bouts().iter().skip(query.from.unwrap_or(0) as usize);
         let own = bouts
@@ -100,5 +100,5 @@ pub(super) async fn games(
         page.next = games.next().map(|(number, _)| number as u32);
         Json(page).into_response()
     };
-    site.in_turn(aside(page)).await
+    site.with_permit(aside(page)).await
 }

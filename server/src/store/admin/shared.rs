@@ -16,7 +16,7 @@ pub fn migrate(from: &Path, to: &DatabaseUrl) -> Result<Vec<(&'static str, u64)>
 }
 
 pub(super) fn bans(url: &DatabaseUrl) -> Result<Vec<String>, AdminError> {
-    operate(url, async |desk| desk.list().await)
+    operate(url, async |desk| desk.bans().await)
 }
 
 pub(super) fn reports(url: &DatabaseUrl) -> Result<Vec<(i64, String)>, AdminError> {
@@ -28,7 +28,7 @@ pub(super) fn set_ban(
     subject: Subject,
     banned: bool,
 ) -> Result<bool, AdminError> {
-    operate(url, async |desk| desk.set(&subject.to_string(), banned).await)
+    operate(url, async |desk| desk.set_ban(&subject.to_string(), banned).await)
 }
 
 pub(super) fn has_player(url: &DatabaseUrl, player: PlayerId) -> Result<bool, AdminError> {

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::connection::Connection;
-use super::orders::Billing;
+use super::orders::LobbyColumns;
 use crate::base::time::millis;
 use crate::store::{StoreError, record};
 
@@ -34,7 +34,7 @@ pub(super) async fn games_in_play(connection: &Connection, time: i64) -> Result<
         for row in connection.run(next, &[&after, &GAMES_A_STEP]).await? {
             after = row.try_get(0)?;
             let game = record::decode(row.try_get(1)?)?;
-            let (list, place) = Billing::of(&game).map(|at| (at.list, at.place)).unzip();
+            let (list, place) = LobbyColumns::of(&game).map(|at| (at.list, at.place)).unzip();
             given.push(json!({
                 "game": after, "bot": game.bot().is_some(), "list": list, "place": place,
                 "began": millis(game.turn_began), "due": millis(game.due()),

@@ -89,10 +89,9 @@ impl Connection {
             // So that the node finds its connection closed, and makes another.
             signals.into_iter().for_each(|signals| signals.mail.rung.notify_one());
         });
-        let session =
-            Inner { client, statements: Default::default(), driver: driver.abort_handle() };
-        session.client.batch_execute(&format!("{SETTINGS}{}", listen.unwrap_or_default())).await?;
-        Ok(Connection(Arc::new(session)))
+        let inner = Inner { client, statements: Default::default(), driver: driver.abort_handle() };
+        inner.client.batch_execute(&format!("{SETTINGS}{}", listen.unwrap_or_default())).await?;
+        Ok(Connection(Arc::new(inner)))
     }
 
     /// A statement that is already prepared goes out when this is first polled, so those in one

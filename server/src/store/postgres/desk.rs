@@ -12,10 +12,10 @@ pub(crate) struct Desk(Connection);
 
 impl Desk {
     pub(crate) async fn open(url: &DatabaseUrl) -> Result<Desk, OpenError> {
-        schema::open(url, Need::Bans).await.map(Desk)
+        schema::open(url, Need::AnyFormat).await.map(Desk)
     }
 
-    pub(crate) async fn list(&self) -> Result<Vec<String>, StoreError> {
+    pub(crate) async fn bans(&self) -> Result<Vec<String>, StoreError> {
         bans(&self.0).await
     }
 
@@ -55,7 +55,7 @@ impl Desk {
     }
 
     /// Says whether that changed anything.
-    pub(crate) async fn set(&self, subject: &str, banned: bool) -> Result<bool, StoreError> {
+    pub(crate) async fn set_ban(&self, subject: &str, banned: bool) -> Result<bool, StoreError> {
         let ban = "INSERT INTO bans VALUES ($1, extract(epoch FROM now()) * 1000) ON CONFLICT DO NOTHING RETURNING 1";
         let changed = self
             .0

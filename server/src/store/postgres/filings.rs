@@ -41,7 +41,7 @@ pub(super) async fn drop_subscription(
 
 /// Oldest first, each with its date. A database that no node has upgraded yet has none.
 pub(crate) async fn list_reports(url: &DatabaseUrl) -> Result<Vec<(i64, String)>, OpenError> {
-    let connection = schema::open(url, Need::Bans).await?;
+    let connection = schema::open(url, Need::AnyFormat).await?;
     let list = async {
         if first(&connection.run("SELECT to_regclass('reports') IS NULL", &[]).await?)? {
             return Ok(Vec::new());

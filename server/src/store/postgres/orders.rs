@@ -130,7 +130,7 @@ impl Scribe {
     }
 
     fn state(&mut self, game: &Game) -> Value {
-        let (list, place) = Billing::of(game).map(|at| (at.list, at.place)).unzip();
+        let (list, place) = LobbyColumns::of(game).map(|at| (at.list, at.place)).unzip();
         sparse! {
             "do": "state", "game": self.key.number(game.id), "seq": game.seq,
             "blob": self.blob(self.format.record(game)),
@@ -239,13 +239,13 @@ impl Scribe {
 }
 
 /// The columns `list` and `place` of a public, unfinished game.
-pub(super) struct Billing {
+pub(super) struct LobbyColumns {
     pub list: i32,
     pub place: i64,
 }
 
-impl Billing {
-    pub(super) fn of(game: &Game) -> Option<Billing> {
+impl LobbyColumns {
+    pub(super) fn of(game: &Game) -> Option<LobbyColumns> {
         let touched = millis(game.touched) as i64;
         let (list, place) = match game.status() {
             _ if game.terms.private => return None,
@@ -256,6 +256,6 @@ impl Billing {
             Status::Playing => (1, game.bot().map_or(0, |_| BOT_GAMES_FROM) - touched),
         };
         let needs = Needs::of(game, &Vocabulary::COMMON);
-        Some(Billing { list: list + 2 * i32::from(needs.number()), place })
+        Some(LobbyColumns { list: list + 2 * i32::from(needs.number()), place })
     }
 }

@@ -8,8 +8,8 @@ use crate::store::{OpenError, StoreError};
 /// What a process needs of the database.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Need {
-    /// They are alike in every format, so an operator's command upgrades nothing.
-    Bans,
+    /// For an operator's command, which upgrades nothing.
+    AnyFormat,
     Everything,
 }
 

@@ -6,20 +6,20 @@ use std::sync::Arc;
 use dashmap::DashMap;
 
 /// How many places each key holds. With `()` for the key it is a plain total.
-pub(super) struct Census<K: Eq + Hash> {
+pub(super) struct Quota<K: Eq + Hash> {
     cap: usize,
     held: Arc<DashMap<K, usize>>,
 }
 
-/// One place in a [`Census`], given up on drop.
+/// One place in a [`Quota`], given up on drop.
 pub(super) struct Permit<K: Eq + Hash> {
     key: K,
     held: Arc<DashMap<K, usize>>,
 }
 
-impl<K: Copy + Eq + Hash> Census<K> {
-    pub(super) fn new(cap: usize) -> Census<K> {
-        Census { cap, held: Arc::default() }
+impl<K: Copy + Eq + Hash> Quota<K> {
+    pub(super) fn new(cap: usize) -> Quota<K> {
+        Quota { cap, held: Arc::default() }
     }
 
     /// A place, if there is room or, failing that, if `has_priority`.
@@ -49,12 +49,12 @@ mod tests {
 
     #[test]
     fn places_are_capped_by_key_and_leave_nothing_behind() {
-        let census = Census::new(1);
-        let enter = |key, priority| census.enter(key, || priority);
+        let quota = Quota::new(1);
+        let enter = |key, priority| quota.enter(key, || priority);
         let places = [enter('a', false), enter('a', false), enter('a', true), enter('b', false)];
         assert_eq!(places.each_ref().map(Option::is_some), [true, false, true, true]);
-        assert_eq!(census.count('a'), 2);
+        assert_eq!(quota.count('a'), 2);
         drop(places);
-        assert!(census.held.is_empty());
+        assert!(quota.held.is_empty());
     }
 }
