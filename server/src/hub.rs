@@ -7,6 +7,7 @@
 #![warn(clippy::wildcard_enum_match_arm)]
 
 mod agenda;
+mod billing;
 mod calls;
 mod cluster;
 mod commit;

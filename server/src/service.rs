@@ -46,7 +46,6 @@ use crate::hub::{Effect, Frame, Hub, Line, Settings, SocketId};
 use crate::push::{Push, PushSettings};
 use crate::store::{DatabaseUrl, Exchange, OpenError, Restored, Store, StoreError};
 
-const SERVICE_RESTART: u16 = 1012;
 /// After this an HTTP request is answered from what this node holds.
 const LONGEST_CATCH_UP: Duration = Duration::from_secs(2);
 /// A read that takes longer is refused.
@@ -175,6 +174,13 @@ impl Service {
     pub(crate) fn is_playing(&self, player: PlayerId) -> bool {
         self.0.core.lock().hub.is_playing(player)
     }
+
+    async fn read<T>(
+        &self,
+        query: impl Future<Output = Result<T, StoreError>>,
+    ) -> Result<T, Refusal> {
+        self.0.read_within(query, LONGEST_READ).await
+    }
 }
 
 fn new_hub(
@@ -184,12 +190,6 @@ fn new_hub(
     clock: &Timekeeper,
 ) -> Hub {
     Hub::new(settings, metrics.clone(), StdRng::from_rng(&mut rand::rng()), restored, clock.now())
-}
-
-impl Outbox {
-    fn close_for_restart(&self) {
-        self.close(SERVICE_RESTART, "the server is restarting");
-    }
 }
 
 impl Shared {
@@ -284,8 +284,8 @@ impl Shared {
         }
     }
 
-    /// Nothing is queued for a store that hangs.
-    async fn read<T>(
+    /// Refuses at once while the store hangs, so that no queue grows behind it.
+    async fn read_within<T>(
         &self,
         query: impl Future<Output = Result<T, StoreError>>,
         longest: Duration,
@@ -313,6 +313,12 @@ impl Shared {
                 self.with_hub(Hub::catch_up);
             })
             .await;
+    }
+
+    /// As `await_receipts`, for one receipt at most.
+    async fn await_receipt(&self, ask: impl FnOnce(&mut Hub) -> Option<u64>) -> bool {
+        let mut ask = Some(ask);
+        self.await_receipts(|hub| ask.take()?(hub)).await
     }
 
     /// Waits for the receipt that `ask` names, for as long as it names one, and for two seconds at most.

@@ -1,20 +1,19 @@
 //! What happens in the hub. Every part hears every event, and takes from it what concerns itself.
 
-use std::cmp::Reverse;
 use std::time::Duration;
 
 use noughts_protocol::{
-    self as wire, ChatText, Features, GameId, ListedGame, PlayerId, ServerMessage, Status,
-    TournamentId,
+    self as wire, ChatText, Features, GameId, ListedGame, PlayerId, ServerMessage, TournamentId,
 };
 use noughts_rules::{Cell, Mark, Position};
 
 use super::agenda::Party;
+use super::billing::{Billing, Vacancy};
 use super::effect::SocketId;
 use crate::account::{Identity, Standing};
 use crate::base::time::Time;
-use crate::game::{Change, Game, Needs, Terms, Vocabulary};
-use crate::store::{Aside, Census, FollowedPlayer, NodeId, Said, Seek, SeekKind, StoredPlayer};
+use crate::game::{Change, Game};
+use crate::store::{Aside, Census, FollowedPlayer, NodeId, Said, Seek, StoredPlayer};
 use crate::tournament::{Amendment, Tournament};
 
 #[derive(Debug)]
@@ -237,62 +236,5 @@ pub(super) enum Sighting {
 impl Sighting {
     pub(super) fn is_online(self) -> bool {
         matches!(self, Sighting::OnThisNode | Sighting::OnAnother)
-    }
-}
-
-/// A public game's entry in the lobby. The fields are in the order that sorts the lists.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Billing {
-    pub needs: Needs,
-    pub order: Order,
-    pub game: GameId,
-    pub watchers: u32,
-}
-
-impl Billing {
-    pub(super) fn of(
-        game: &Game,
-        watchers: u32,
-        is_stalled: bool,
-        vocabulary: &Vocabulary,
-    ) -> Option<Billing> {
-        let order = match game.status() {
-            _ if game.terms.private => return None,
-            Status::Waiting => Order::Open { since: game.touched },
-            // Nothing happens there for hours.
-            Status::Playing if game.is_slow() => return None,
-            Status::Playing => Order::Live {
-                is_stalled,
-                watchers: Reverse(watchers),
-                against_bot: !game.is_between_people(),
-            },
-            Status::Over => return None,
-        };
-        Some(Billing { needs: Needs::of(game, vocabulary), order, game: game.id, watchers })
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Order {
-    Open { since: Time },
-    Live { is_stalled: bool, watchers: Reverse<u32>, against_bot: bool },
-}
-
-/// A free seat that a seek may take. The fields are in the order that sorts them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Vacancy {
-    pub since: Time,
-    pub game: GameId,
-    pub host: PlayerId,
-    pub kind: SeekKind,
-}
-
-impl Vacancy {
-    /// Days a move or a match would bind the seeker for longer than they asked.
-    pub(super) fn of(game: &Game) -> Option<Vacancy> {
-        let Terms { variant, opening, clock, days, best_of, private, .. } = game.terms;
-        let is_open = game.status() == Status::Waiting && !private;
-        let host = game.people().next().filter(|_| is_open && days.or(best_of).is_none())?;
-        Some(Vacancy { since: game.touched, game: game.id, host, kind: (variant, clock, opening) })
     }
 }

@@ -15,9 +15,10 @@ use self::listing::Listing;
 use self::pairing::Pools;
 use self::vacancies::Vacancies;
 use super::agenda::{Agenda, Dirty, Timer, To};
+use super::billing::Vacancy;
 use super::effect::SocketId;
 use super::event::{
-    Event, GameEvent, PlayerEvent, ServiceEvent, SocketEvent, TableEvent, TournamentEvent, Vacancy,
+    Event, GameEvent, PlayerEvent, ServiceEvent, SocketEvent, TableEvent, TournamentEvent,
 };
 use crate::base::time::{Time, millis};
 use crate::game::{Change, Vocabulary};

@@ -4,8 +4,9 @@ use noughts_protocol::Status;
 use noughts_rules::Mark;
 
 use super::agenda::Party;
+use super::billing::Billing;
 use super::event::{
-    Billing, Event, Fact, GameEvent, PlayerEvent, ServiceEvent, TableEvent, TournamentEvent,
+    Event, Fact, GameEvent, PlayerEvent, ServiceEvent, TableEvent, TournamentEvent,
 };
 use super::rare::Rare;
 use super::tables::{Whereabouts, listed};

@@ -31,7 +31,10 @@ pub(super) async fn answer(shared: Arc<Shared>, mut inquiries: mpsc::UnboundedRe
     let shared = &shared;
     let answer = |Inquiry { socket, question, asked }| async move {
         let answer = shared
-            .read(shared.store.answer(question), LONGEST_READ.saturating_sub(asked.elapsed()))
+            .read_within(
+                shared.store.answer(question),
+                LONGEST_READ.saturating_sub(asked.elapsed()),
+            )
             .await;
         shared.with_hub(|hub| hub.answered(socket, answer));
     };

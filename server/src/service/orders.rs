@@ -1,12 +1,13 @@
-//! The operator's orders, which the hub carries out for no socket.
+//! The operator's orders: the bans, and what the hub carries out for no socket.
 
 use noughts_protocol::{ErrorCode, Refusal};
 use tokio::sync::oneshot;
 
-use super::{LONGEST_READ, Service, Shared};
+use super::{Service, Shared};
 use crate::account::Hash;
 use crate::base::refusal::store_unavailable;
 use crate::hub::Hub;
+use crate::store::StoreError;
 
 impl Shared {
     pub(super) async fn obey(
@@ -22,12 +23,20 @@ impl Shared {
 }
 
 impl Service {
+    pub(crate) async fn bans(&self) -> Result<Vec<String>, StoreError> {
+        self.0.store.bans().await
+    }
+
+    pub(crate) async fn bans_changed(&self) {
+        self.0.store.bans_changed().await;
+    }
+
     /// Carries out the resets that wait in the store.
     pub(crate) async fn reset_names(&self) -> Result<(), Refusal> {
-        for player in self.0.read(self.0.store.name_resets(), LONGEST_READ).await? {
+        for player in self.read(self.0.store.name_resets()).await? {
             match self.0.obey(rand::random(), |hub, order| hub.reset_name(player, order)).await {
                 Err(refusal) if refusal.code != ErrorCode::NoSuchPlayer => return Err(refusal),
-                _ => self.0.read(self.0.store.finish_reset(player), LONGEST_READ).await?,
+                _ => self.read(self.0.store.finish_reset(player)).await?,
             }
             tracing::info!(%player, "a name is reset");
         }

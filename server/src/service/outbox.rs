@@ -15,6 +15,7 @@ const MOST_RECAP_LINES: usize = 4000;
 /// What thinning keeps: the states and presence of the latest games, and the latest chat.
 const KEPT_STATES: usize = 160;
 const KEPT_CHAT: usize = 8;
+const SERVICE_RESTART: u16 = 1012;
 const TRY_AGAIN_LATER: u16 = 1013;
 
 #[derive(Debug)]
@@ -79,6 +80,10 @@ impl Outbox {
         let queue = &mut *self.0.lock();
         queue.close = queue.close.or(Some((code, reason)));
         queue.idle.take().into_iter().for_each(Waker::wake);
+    }
+
+    pub(super) fn close_for_restart(&self) {
+        self.close(SERVICE_RESTART, "the server is restarting");
     }
 
     pub(super) fn set_paused(&self, paused: bool) {

@@ -9,7 +9,7 @@ use noughts_protocol::{
 };
 use noughts_rules::Variant;
 
-use super::{LONGEST_READ, Progress, Question, Service};
+use super::{Progress, Question, Service};
 use crate::account::{Account, Standing, name};
 use crate::base::refusal::{
     bad_token, no_such_game, no_such_invite, no_such_player, no_such_tournament,
@@ -17,7 +17,7 @@ use crate::base::refusal::{
 use crate::base::time::{DAY, Time, millis};
 use crate::game::{Addressee, Game, require_known};
 use crate::hub::Hub;
-use crate::store::{Key, Ladder, Loaded, PageQuery, StoreError, StoredPlayer};
+use crate::store::{Key, Ladder, Loaded, PageQuery, StoredPlayer};
 use crate::tournament::Tournament;
 
 const MOST_GAMES_A_PAGE: usize = 50;
@@ -48,9 +48,7 @@ impl Service {
         id: TournamentId,
         features: Features,
     ) -> Result<(Tournament, Time), Refusal> {
-        let mut once = Some(Hub::look_up);
-        let is_current =
-            self.0.await_receipts(|hub| once.take()?(hub, id)).await || !self.is_shared();
+        let is_current = self.0.await_receipt(|hub| hub.look_up(id)).await || !self.is_shared();
         let tournament = match self.0.with_hub(|hub| hub.tournament(id)).filter(|_| is_current) {
             Some(held) => held,
             None => match self.read(self.0.store.load(Key::Tournament(id))).await? {
@@ -68,14 +66,6 @@ impl Service {
     /// Whether a shared store knows of an unfinished game of theirs.
     pub(crate) async fn plays_elsewhere(&self, player: PlayerId) -> bool {
         self.read(self.0.store.plays_elsewhere(player)).await.unwrap_or(false)
-    }
-
-    pub(crate) async fn bans(&self) -> Result<Vec<String>, StoreError> {
-        self.0.store.bans().await
-    }
-
-    pub(crate) async fn bans_changed(&self) {
-        self.0.store.bans_changed().await;
     }
 
     pub(crate) async fn profile(
@@ -266,9 +256,8 @@ impl Service {
         id: impl Fn(&Hub) -> Option<GameId>,
     ) -> Result<Option<wire::Game>, Refusal> {
         let held = || self.0.with_hub(|hub| hub.state_of(id(hub)?));
-        let mut once = Some(Hub::catch_up);
-        let is_current = !self.is_shared()
-            || held().is_some() && self.0.await_receipts(|hub| once.take()?(hub)).await;
+        let is_current =
+            !self.is_shared() || held().is_some() && self.0.await_receipt(Hub::catch_up).await;
         let state = match held().filter(|_| is_current) {
             Some(state) => state,
             None => match self.read(self.0.store.load(key)).await? {
@@ -297,13 +286,6 @@ impl Service {
 
     fn addressee(&self, features: Features) -> Addressee<'_> {
         self.0.settings.vocabulary.of(features)
-    }
-
-    async fn read<T>(
-        &self,
-        query: impl Future<Output = Result<T, StoreError>>,
-    ) -> Result<T, Refusal> {
-        self.0.read(query, LONGEST_READ).await
     }
 }
 

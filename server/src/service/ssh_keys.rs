@@ -3,7 +3,7 @@
 use noughts_protocol::{PlayerId, Refusal, Token};
 use sha2::{Digest, Sha256};
 
-use super::{LONGEST_READ, Service};
+use super::Service;
 use crate::base::refusal::not_allowed;
 use crate::store::{KeyClaim, Keyholder};
 
@@ -16,8 +16,7 @@ impl Service {
 
     /// A pass for the key's player, and the notes kept for it.
     pub(crate) async fn keyholder(&self, key: &[u8]) -> Result<Option<(Token, String)>, Refusal> {
-        let holder = self.0.store.keyholder(Sha256::digest(key).into());
-        let holder = self.0.read(holder, LONGEST_READ).await?;
+        let holder = self.read(self.0.store.keyholder(Sha256::digest(key).into())).await?;
         Ok(holder.map(|Keyholder { player, notes }| (self.0.settings.passes.of(player), notes)))
     }
 
@@ -35,7 +34,7 @@ impl Service {
         }
         let (key, holder) = (Sha256::digest(key).into(), Keyholder { player, notes });
         let claim = KeyClaim { key, holder, former: former.unwrap_or(player) };
-        match self.0.read(self.0.store.claim_key(claim), LONGEST_READ).await? {
+        match self.read(self.0.store.claim_key(claim)).await? {
             true => Ok(()),
             false => Err(not_allowed(
                 "Another connection has given it to another player, or this one has 20 keys.",

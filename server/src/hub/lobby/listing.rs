@@ -16,8 +16,8 @@ use crate::account::name;
 use crate::base::time::Time;
 use crate::game::{Needs, Vocabulary};
 use crate::hub::agenda::{Agenda, Dirty, Timer};
+use crate::hub::billing::{Billing, Spot};
 use crate::hub::effect::{Effect, Frame, SocketId};
-use crate::hub::event::{Billing, Order};
 use crate::hub::subscribers::{Pace, Subscribers};
 use crate::store::MOST_LISTED;
 
@@ -34,9 +34,9 @@ const READING_INTERVAL: Duration = Duration::from_millis(500);
 /// Beyond this many subscribers, a newcomer is first sent the last edition rather than a new one.
 const CROWD: usize = 200;
 
-const FIRST_OPEN: Order = Order::Open { since: Time::ZERO };
-const FIRST_LIVE: Order =
-    Order::Live { is_stalled: false, watchers: Reverse(u32::MAX), against_bot: false };
+const FIRST_OPEN: Spot = Spot::Open { since: Time::ZERO };
+const FIRST_LIVE: Spot =
+    Spot::Live { is_stalled: false, watchers: Reverse(u32::MAX), against_bot: false };
 
 /// What was last read from a shared store. The count is kept too, so that it is never ahead of the lists.
 #[derive(Default)]
@@ -201,10 +201,10 @@ impl Listing {
             .counts()
             .take(MOST_LISTED)
             .filter(|&((variant, _, opening), _)| addressee.knows_rules(variant, opening));
-        let describe = |(order, game)| {
+        let describe = |(spot, game)| {
             let read = self.read.as_ref().map(|read| read.games.get(&game).cloned());
             let mut listed = read.unwrap_or_else(|| describe(game))?;
-            listed.stalled = matches!(order, Order::Live { is_stalled: true, .. });
+            listed.stalled = matches!(spot, Spot::Live { is_stalled: true, .. });
             Some(listed)
         };
         let list = |from| self.first(MOST_LISTED, from, features).filter_map(describe).collect();
@@ -229,17 +229,17 @@ impl Listing {
     fn first(
         &self,
         most: usize,
-        from: Order,
+        from: Spot,
         features: Features,
-    ) -> impl Iterator<Item = (Order, GameId)> {
-        let same_list = |order| std::mem::discriminant(&order) == std::mem::discriminant(&from);
+    ) -> impl Iterator<Item = (Spot, GameId)> {
+        let same_list = |spot| std::mem::discriminant(&spot) == std::mem::discriminant(&from);
         let top = |needs| {
-            let start = Billing { needs, order: from, game: GameId::from_bits(0), watchers: 0 };
+            let start = Billing { needs, spot: from, game: GameId::from_bits(0), watchers: 0 };
             let listed = self
                 .games
                 .range(start..)
-                .take_while(move |next| next.needs == needs && same_list(next.order));
-            listed.take(most).map(|billing| (billing.order, billing.game))
+                .take_while(move |next| next.needs == needs && same_list(next.spot));
+            listed.take(most).map(|billing| (billing.spot, billing.game))
         };
         let met = Needs::ALL.into_iter().filter(|needs| needs.are_within(Needs::met_by(features)));
         BTreeSet::from_iter(met.flat_map(top)).into_iter().take(most)

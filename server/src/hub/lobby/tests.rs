@@ -9,7 +9,7 @@ use super::*;
 use crate::game::Needs;
 use crate::game::testing::*;
 use crate::hub::agenda::Mail;
-use crate::hub::event::{Billing, Order};
+use crate::hub::billing::{Billing, Spot};
 use crate::store::NodeId;
 
 const FREE: Prospects = Prospects {
@@ -73,12 +73,12 @@ fn a_list_looks_at_no_more_games_than_it_shows() {
     let (mut lobby, mut agenda) = (Lobby::new(Vocabulary::COMMON, false), Agenda::at_ms(0));
     for number in 0..10_000 {
         let (game, watchers) = (GameId::from_bits(number), (number % 777) as u32);
-        let order = Order::Live {
+        let spot = Spot::Live {
             is_stalled: false,
             watchers: Reverse(watchers),
             against_bot: number < 1000,
         };
-        let new = Some(Billing { needs: Needs::ALL[0], order, game, watchers });
+        let new = Some(Billing { needs: Needs::ALL[0], spot, game, watchers });
         lobby.hear(&Event::Table(game, TableEvent::BillingChanged { old: None, new }), &mut agenda);
     }
     assert_eq!(lobby.most_watched(Features::NONE), Some(GameId::from_bits(776 + 777)));

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::hub::event::Vacancy;
+use crate::hub::billing::Vacancy;
 use crate::store::SeekKind;
 
 /// How many a seek looks at. It bounds the work for one whom many hosts have blocked.
