@@ -156,6 +156,11 @@ impl Game {
         [self.person(Mark::X), self.person(Mark::O)].into_iter().flatten()
     }
 
+    /// The seated people, and whoever is challenged.
+    pub(crate) fn party(&self) -> impl Iterator<Item = PlayerId> + use<> {
+        self.people().chain(self.challenged())
+    }
+
     /// The person whose turn it is, or would be.
     pub(crate) fn mover(&self) -> Option<PlayerId> {
         self.person(self.turn())

@@ -46,7 +46,7 @@ pub(super) fn hear(event: &Event, agenda: &mut Agenda) {
 
 /// The calls that were left out while a socket of this player only seemed to be there.
 pub(super) fn missed(view: &View, player: PlayerId) -> Vec<Mail> {
-    let games = view.players.get(player).into_iter().flat_map(|own| own.seats().unfinished());
+    let games = view.players.unfinished_games(player);
     let games = games.filter_map(|game| view.tables.get(game)).map(|table| table.game());
     let call = |game: &Game| {
         let mark = game.mark_of(player).or(game.empty_seat())?;

@@ -307,7 +307,7 @@ impl Commit {
             }
         }
         for (key, read) in loaded {
-            match self.loads.take_in((key, read), agenda.time()) {
+            match self.loads.take_in(key, read, agenda.time()) {
                 Ok(read) => steps.push(Step::Read(key, read)),
                 Err(since) => {
                     self.queue.resting_loads.push(key);
@@ -395,7 +395,7 @@ impl Commit {
     }
 
     fn seal(&mut self, staged: Staged, fate: Fate, steps: &mut Vec<Step>, agenda: &mut Agenda) {
-        let (transaction, origin, now) = (staged.0, staged.1, agenda.time());
+        let ((transaction, origin), now) = (staged, agenda.time());
         match (&origin, fate) {
             (Origin::Report(_), Fate::Stored) => return,
             (&Origin::Report(fact), Fate::Busy) => {

@@ -18,6 +18,7 @@ use super::effect::SocketId;
 use super::event::{Event, Fact, GameEvent, PlayerEvent, ServiceEvent, Sighting, SocketEvent};
 use super::job::KEEP_LOADED;
 use super::rare::Rare;
+use crate::account::Account;
 use crate::base::time::Time;
 use crate::game::{Change, Game, Role};
 use crate::store::NodeId;
@@ -48,6 +49,10 @@ impl Players {
         self.held.get(&id)
     }
 
+    pub(super) fn account(&self, id: PlayerId) -> Option<&Account> {
+        self.get(id)?.account()
+    }
+
     pub(super) fn online(&self) -> usize {
         self.online
     }
@@ -73,6 +78,11 @@ impl Players {
     /// The latest of the player's unfinished games that is not slow.
     pub(super) fn current_game(&self, id: PlayerId) -> Option<GameId> {
         self.get(id)?.seats().current()
+    }
+
+    /// The challenges that wait for the player are among them.
+    pub(super) fn unfinished_games(&self, id: PlayerId) -> impl Iterator<Item = GameId> {
+        self.get(id).into_iter().flat_map(|player| player.seats().unfinished())
     }
 
     pub(super) fn games_with_role(&self, id: PlayerId, role: Role) -> impl Iterator<Item = GameId> {
@@ -116,7 +126,7 @@ impl Players {
             // The store says with each player where they sit, but for a lone server's live games.
             Change::Found if game.is_over() || game.is_slow() || self.shared_as.is_some() => {}
             Change::Opened | Change::Started | Change::Found => {
-                for person in game.people().chain(game.challenged()) {
+                for person in game.party() {
                     self.seat(
                         person,
                         game,
@@ -201,7 +211,7 @@ impl Players {
             }
             PlayerEvent::ReportedBy { node, online, is_looking } => {
                 // Anyone else is either deleted, or about to be read with their presence.
-                if self.get(id).is_some_and(|player| player.account().is_some()) {
+                if self.account(id).is_some() {
                     // A node that they have just come to does not know whether they look here.
                     let is_news = online
                         && self.get(id).is_some_and(|player| {

@@ -141,10 +141,8 @@ fn send_chat(
         dated.clone()
     };
     for (socket, line) in sockets {
-        let reader = parts
-            .sessions
-            .get(socket)
-            .and_then(|session| parts.players.get(session.player()?)?.account());
+        let reader =
+            parts.sessions.get(socket).and_then(|session| parts.players.account(session.player()?));
         if !reader.is_some_and(|reader| reader.identity.blocks(author)) {
             let frame =
                 if parts.sessions.features(socket).has(Feature::Games) { &dated } else { &undated };

@@ -41,6 +41,11 @@ pub(super) fn address(config: &Config, peer: IpAddr, headers: &HeaderMap) -> IpA
     nearest
 }
 
+/// The first item of a header's list, which is the one that the outermost proxy wrote.
+pub(super) fn first_value<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
+    Some(headers.get(name)?.to_str().ok()?.split(',').next()?.trim())
+}
+
 /// What this visitor's invite links start with.
 pub(super) fn base_url(
     config: &Config,
@@ -51,7 +56,7 @@ pub(super) fn base_url(
     if let Some(url) = &config.public_url {
         return url.text();
     }
-    let header = |name| Some(headers.get(name)?.to_str().ok()?.split(',').next()?.trim());
+    let header = |name| first_value(headers, name);
     let forwarded = |name| header(name).filter(|_| is_trusted(config, peer));
     let own_scheme = if config.tls.is_some() { "https" } else { "http" };
 

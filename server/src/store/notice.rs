@@ -21,7 +21,7 @@ pub(crate) struct Notice {
 
 impl Notice {
     pub(crate) fn post(data: &Path, public: SocketAddr, bell: SocketAddr) -> io::Result<Notice> {
-        let path = data.join(FILE);
+        let path = file_in(data);
         let post = || {
             let mut file = File::create(&path)?;
             file.write_all(format!("{public}\n{bell}\n").as_bytes())?;
@@ -36,7 +36,7 @@ impl Notice {
 
 /// Whether a server has ever got as far as listening. Its notice stays when it stops.
 pub(super) fn was_posted(data: &Path) -> bool {
-    data.join(FILE).exists()
+    file_in(data).exists()
 }
 
 pub(super) fn file_in(data: &Path) -> PathBuf {
@@ -44,11 +44,11 @@ pub(super) fn file_in(data: &Path) -> PathBuf {
 }
 
 pub(super) fn take_down(data: &Path) -> io::Result<()> {
-    std::fs::remove_file(data.join(FILE))
+    std::fs::remove_file(file_in(data))
 }
 
 fn read(data: &Path) -> Option<(SocketAddr, SocketAddr)> {
-    let file = File::open(data.join(FILE)).ok()?;
+    let file = File::open(file_in(data)).ok()?;
     let held = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
     // An exclusive holder is only another process asking the same question.
     if !held || file.try_lock_shared().is_err() {

@@ -86,9 +86,7 @@ impl Order<'_> {
                 edits.push(Edit::Bout(bout));
             }
             if game.has_just_ended() {
-                game.people()
-                    .chain(game.challenged())
-                    .for_each(|person| involve(Key::Player(person)));
+                game.party().for_each(|person| involve(Key::Player(person)));
                 edits.extend(game.challenged().map(|person| Edit::GetUp(person, game.id)));
                 edits.extend(game.people().map(|person| Edit::Finish(person, game.id)));
             }

@@ -63,7 +63,6 @@ enum Command {
 }
 
 /// The handle to the thread. Its queue is as long as the number of requests in flight, which are limited.
-#[derive(Clone)]
 pub(crate) struct Sqlite {
     commands: mpsc::Sender<Command>,
     move_log: Arc<MoveLog>,

@@ -1,5 +1,7 @@
 //! The reads that have been asked for.
 
+use std::collections::hash_map::Entry;
+
 use foldhash::HashMap;
 use noughts_protocol::Refusal;
 
@@ -7,7 +9,7 @@ use super::busy::gives_up;
 use crate::base::refusal::store_unavailable;
 use crate::base::time::Time;
 use crate::hub::job::Stop;
-use crate::store::{Key, Loaded, Reads, StoreError};
+use crate::store::{Key, Loaded, StoreError};
 
 #[derive(Default)]
 pub(super) struct Loads {
@@ -45,15 +47,16 @@ impl Loads {
 
     /// Says whether nobody has asked for it yet.
     pub(super) fn ask(&mut self, key: Key, now: Time) -> bool {
-        let asked = self.asked.len();
-        self.asked.entry(key).or_insert(now);
-        self.asked.len() > asked
+        let Entry::Vacant(unasked) = self.asked.entry(key) else { return false };
+        unasked.insert(now);
+        true
     }
 
     /// Remembers what was not found. Fails, with when it was first asked for, if its row was busy.
     pub(super) fn take_in(
         &mut self,
-        (key, read): <Reads as IntoIterator>::Item,
+        key: Key,
+        read: Result<Option<Loaded>, StoreError>,
         now: Time,
     ) -> Result<Read, Time> {
         let since = self.asked.get(&key).copied().unwrap_or(now);

@@ -12,7 +12,7 @@ use crate::base::refusal::{
     bad_token, no_such_game, no_such_player, no_such_tournament, not_allowed,
 };
 use crate::base::time::Time;
-use crate::game::{Addressee, require_known};
+use crate::game::{Addressee, Terms, require_known};
 use crate::hub::effect::SocketId;
 use crate::hub::job::{Decision, Stop};
 use crate::hub::tables::Table;
@@ -44,6 +44,10 @@ impl Asker {
     pub(super) fn require_games(self) -> Result<(), Refusal> {
         let sentence = "Slow games, challenges, proposals and tournaments need a newer client, with the feature `games`. Upgrade yours, or use a browser.";
         if self.has_games() { Ok(()) } else { Err(not_allowed(sentence)) }
+    }
+
+    pub(super) fn require_games_if_slow(self, terms: Terms) -> Result<(), Refusal> {
+        if terms.days.is_some() { self.require_games() } else { Ok(()) }
     }
 }
 
@@ -124,7 +128,7 @@ fn find_account<'a>(
     missing: fn() -> Refusal,
 ) -> Result<&'a Account, Stop> {
     require_unlocked(view, Key::Player(id))?;
-    let account = view.players.get(id).and_then(|player| player.account());
+    let account = view.players.account(id);
     account.ok_or_else(|| view.commit.fetch(Key::Player(id), missing))
 }
 

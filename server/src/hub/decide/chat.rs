@@ -60,7 +60,7 @@ pub(super) fn with_recap<'a>(
     entering: Decision,
 ) -> Decision {
     let is_due = |game: &&Game| {
-        let takes_part = game.people().chain(game.challenged()).any(|own| own == player);
+        let takes_part = game.party().any(|own| own == player);
         takes_part && view.now.unix_ms <= ChatLine::kept_until(game, view.now.unix_ms)
     };
     let games = Vec::from_iter(games.into_iter().filter(is_due).map(|game| game.id));
@@ -69,7 +69,7 @@ pub(super) fn with_recap<'a>(
 }
 
 pub(super) fn recap(view: &View, asker: Asker, lines: &[ChatLine]) -> Decision {
-    let own = view.players.get(asker.player).and_then(|player| player.account());
+    let own = view.players.account(asker.player);
     let lines =
         lines.iter().filter(|line| !own.is_some_and(|own| own.identity.blocks(line.from.id)));
     let lines = lines.cloned().map(|ChatLine { game, mut from, text, at_ms }| {

@@ -90,10 +90,7 @@ fn welcome(
 ) -> Decision {
     let (id, addressee) = (identity.id, view.settings.vocabulary.of(features));
     let own = view.players.get(id);
-    let games = own
-        .into_iter()
-        .flat_map(|own| own.seats().unfinished())
-        .filter_map(|game| view.tables.get(game));
+    let games = view.players.unfinished_games(id).filter_map(|game| view.tables.get(game));
     let is_shown = |game: &&Game| addressee.knows_game(game) && view.hears(id, features, game);
     let games = Vec::from_iter(games.map(|table| table.game()).filter(is_shown));
     let ids = Vec::from_iter(games.iter().map(|game| game.id));

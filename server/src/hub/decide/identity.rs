@@ -43,7 +43,7 @@ pub(super) fn reset_name(view: &View, player: PlayerId) -> Decided {
 
 /// Stores the identity together with its name in each game that still waits for, or with, the player.
 pub(super) fn change_of(view: &View, identity: Identity) -> Result<Transaction, Stop> {
-    let own = view.players.get(identity.id).into_iter().flat_map(|own| own.seats().unfinished());
+    let own = view.players.unfinished_games(identity.id);
     let mut games = Vec::new();
     for table in whole_tables(view, own)? {
         if let Some(renamed) = table.game().renamed(identity.id, &identity.name) {
@@ -105,7 +105,7 @@ pub(super) fn notify(
 pub(super) fn forget(view: &View, asker: Asker) -> Decided {
     account(view, asker.player)?;
     let mut transaction = Transaction::of_player(PlayerChange::Forget(asker.player));
-    let own = view.players.get(asker.player).into_iter().flat_map(|own| own.seats().unfinished());
+    let own = view.players.unfinished_games(asker.player);
     for table in whole_tables(view, own)? {
         require_in_time(view, table, asker.at, Some(asker.player))?;
         let (game, moment) = (table.game(), view.moment(table, asker.at));

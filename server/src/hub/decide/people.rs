@@ -58,7 +58,7 @@ pub(super) fn block(view: &View, asker: Asker, player: PlayerId, on: bool) -> De
 
 pub(super) fn report(view: &View, asker: Asker, id: GameId) -> Decided {
     let game = shown_table(view, asker, id)?.game();
-    let takes_part = game.people().chain(game.challenged()).any(|player| player == asker.player);
+    let takes_part = game.party().any(|player| player == asker.player);
     if !takes_part && !view.tables.is_watched_by(id, asker.socket) {
         let sentence = "Only a game's players and spectators can report it.";
         return Err(Refusal::new(ErrorCode::NotAPlayer, sentence).into());

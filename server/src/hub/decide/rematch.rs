@@ -31,7 +31,7 @@ pub(super) fn offer(view: &View, asker: Asker, id: GameId, accepting: bool) -> D
         return act(view, asker, id, Action::Offer(Offer::Rematch));
     }
     let accounts = require_possible(view, asker, table, mark, game.terms)?;
-    game.terms.days.map_or(Ok(()), |_| asker.require_games())?;
+    asker.require_games_if_slow(game.terms)?;
     let is_offered = is_offered_by(view, table, mark.other(), game.terms);
     if accepting && !is_offered {
         Err(not_allowed("Your opponent has no rematch offer standing.").into())
@@ -184,8 +184,7 @@ fn set_proposal(view: &View, table: &Table, proposal: Option<Proposal>) -> Decis
         return state_again(view, table);
     }
     // Only players who exist can be required to hear of it.
-    let exists =
-        |&person: &_| view.players.get(person).is_some_and(|player| player.account().is_some());
+    let exists = |&person: &_| view.players.account(person).is_some();
     let seated = game.people().filter(exists).collect();
     Decision::store(Transaction {
         seated,

@@ -71,7 +71,7 @@ pub(super) fn join(
     let table = current_table(view, asker, id)?;
     let game = table.game();
     if game.mark_of(asker.player).is_some() {
-        game.terms.days.map_or(Ok(()), |_| asker.require_games())?;
+        asker.require_games_if_slow(game.terms)?;
         return Ok(with_recap(
             view,
             asker.player,
@@ -92,7 +92,7 @@ pub(super) fn join(
         }
         None => {}
     }
-    game.terms.days.map_or(Ok(()), |_| asker.require_games())?;
+    asker.require_games_if_slow(game.terms)?;
     for creator in game.people() {
         require_unblocked(own, other_account(view, creator)?)?;
     }
@@ -152,7 +152,7 @@ pub(super) fn require_playable(
     if bot.is_some() && (terms.days.is_some() || terms.is_rated()) {
         return Err(not_allowed("A game against the bot can be neither slow nor rated."));
     }
-    terms.days.map_or(Ok(()), |_| asker.require_games())
+    asker.require_games_if_slow(terms)
 }
 
 /// A client could not be shown a game that it has no words for, even one that it asks for itself.

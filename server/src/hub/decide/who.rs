@@ -26,7 +26,7 @@ pub(super) fn compose(
     let own = &account(view, asker.player)?.identity;
     let search = search(view, own, name);
     let stranger = |id| {
-        let Identity { name, program, .. } = &view.players.get(id)?.account()?.identity;
+        let Identity { name, program, .. } = &view.players.account(id)?.identity;
         Some(Acquaintance {
             id,
             name: name.clone(),
@@ -55,7 +55,7 @@ pub(super) fn compose(
 }
 
 fn search(view: &View, own: &Identity, name: Option<String>) -> Search {
-    let games = view.players.get(own.id).into_iter().flat_map(|player| player.seats().unfinished());
+    let games = view.players.unfinished_games(own.id);
     let games = games.filter_map(|game| view.tables.get(game)).map(|table| table.game());
     let opponents = games.filter(|game| game.is_between_people()).flat_map(|game| game.people());
     let mut part_of_name = name.unwrap_or_default().trim().to_lowercase();

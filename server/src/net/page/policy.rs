@@ -4,6 +4,7 @@ use axum::http::{HeaderMap, header};
 use url::{Position, Url};
 
 use crate::PublicUrl;
+use crate::net::visitor::first_value;
 
 /// The longest DNS name, with a port.
 const LONGEST_HOST: usize = 253 + 6;
@@ -21,7 +22,7 @@ pub(super) fn of_document(
     is_from_proxy: bool,
     public_url: Option<&PublicUrl>,
 ) -> String {
-    let named = |name| Some(request.get(name)?.to_str().ok()?.split(',').next()?.trim());
+    let named = |name| first_value(request, name);
     let forwarded = named("x-forwarded-host").filter(|_| is_from_proxy);
     let public_url = public_url.and_then(|url| Url::parse(&url.text()).ok());
     let public = public_url.as_ref().map(|url| &url[Position::BeforeHost..Position::AfterPort]);

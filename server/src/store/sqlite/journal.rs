@@ -163,7 +163,7 @@ impl Journal {
             let row = |player| {
                 ((player, number), game.role_of(player).filter(|&role| role != Role::Live))
             };
-            self.seats.extend(game.people().chain(game.challenged()).map(row));
+            self.seats.extend(game.party().map(row));
         }
     }
 
