@@ -149,7 +149,9 @@ impl Hub {
     pub(crate) fn thought(&mut self, thought: Thought, step: noughts_bot::Step, took: Duration) {
         match (thought.purpose, step) {
             (Purpose::Move, _) => {
-                Job::bot_move(&thought, step, took).into_iter().for_each(|job| self.run(job))
+                if let Some(job) = Job::bot_move(&thought, step, took) {
+                    self.run(job);
+                }
             }
             // No hint is asked for in an opening.
             (Purpose::Hint(_), noughts_bot::Step::Take(_)) => {}
@@ -316,7 +318,9 @@ impl Hub {
             match course {
                 Course::Store(note) => self.install(note, self.parts.cluster.node(), true),
                 Course::Tell { replies, events } => {
-                    job.socket().into_iter().for_each(|to| self.agenda.reply(to, &replies));
+                    if let Some(to) = job.socket() {
+                        self.agenda.reply(to, &replies);
+                    }
                     self.tell(events);
                 }
             }
@@ -384,7 +388,9 @@ impl Hub {
                 news::loaded(&self.view(), loaded)
                     .into_iter()
                     .for_each(|event| self.agenda.emit(event));
-                revision.into_iter().for_each(|at| self.parts.following.learn(key, Some(at)));
+                if let Some(at) = revision {
+                    self.parts.following.learn(key, Some(at));
+                }
             }
             (Read::Missing, _) if !following.found_missing(key) => {}
             (Read::Missing, Key::Player(id)) => {

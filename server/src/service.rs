@@ -220,7 +220,9 @@ impl Shared {
 
     fn carry_out(&self, effect: Effect) {
         let tell = |socket, change: &dyn Fn(&Outbox)| {
-            self.outboxes.get(&socket).iter().for_each(|outbox| change(outbox))
+            if let Some(outbox) = self.outboxes.get(&socket) {
+                change(&outbox);
+            }
         };
         match effect {
             Effect::Send(socket, frame) => self.send(socket, frame),

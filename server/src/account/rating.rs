@@ -35,7 +35,9 @@ impl Opponents {
     pub(crate) fn meet(&mut self, opponent: PlayerId) {
         let count = usize::from(self.count);
         if !self.are_enough() && !self.first[..count].contains(&opponent.bits()) {
-            self.first.get_mut(count).into_iter().for_each(|place| *place = opponent.bits());
+            if let Some(place) = self.first.get_mut(count) {
+                *place = opponent.bits();
+            }
             self.count += 1;
         }
     }

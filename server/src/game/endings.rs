@@ -39,7 +39,9 @@ impl Game {
     /// Ends a challenge by the word of the one who was challenged.
     pub(crate) fn turned_down(&self, moment: Moment) -> Game {
         let mut next = self.abort(moment);
-        next.challenge.iter_mut().for_each(|challenge| challenge.declined = true);
+        if let Some(challenge) = &mut next.challenge {
+            challenge.declined = true;
+        }
         next
     }
 
@@ -134,7 +136,9 @@ impl Game {
         next.stop_clock(moment);
         next.clear_offers();
         next.ending = Some(Ending { winner, reason, unix_ms: moment.now.unix_ms, seq: next.seq });
-        next.challenge.iter_mut().for_each(|challenge| challenge.name = None);
+        if let Some(challenge) = &mut next.challenge {
+            challenge.name = None;
+        }
         next
     }
 }

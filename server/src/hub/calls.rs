@@ -37,10 +37,11 @@ enum Kind {
 pub(super) fn hear(event: &Event, agenda: &mut Agenda) {
     let Event::Game(event) = event else { return };
     for mark in Mark::BOTH {
-        kind(event, mark)
-            .and_then(|kind| call(&event.game, mark, kind, event.is_ours))
-            .into_iter()
-            .for_each(|call| agenda.post(call));
+        if let Some(call) =
+            kind(event, mark).and_then(|kind| call(&event.game, mark, kind, event.is_ours))
+        {
+            agenda.post(call);
+        }
     }
 }
 

@@ -290,9 +290,9 @@ impl Commit {
         let sent = transactions.into_iter().zip(self.sent_origins.take().unwrap_or_default());
         self.receipts += 1;
         self.health.batch_returned(written, agenda);
-        census
-            .into_iter()
-            .for_each(|census| agenda.emit(Event::Service(ServiceEvent::Counted(census))));
+        if let Some(census) = census {
+            agenda.emit(Event::Service(ServiceEvent::Counted(census)));
+        }
         let mut steps = Vec::with_capacity(2 * sent.len());
         news.into_iter().for_each(|news| self.take_news(news, &mut steps, agenda));
         match written {
@@ -431,7 +431,9 @@ impl Commit {
         let Origin::Job { job, sequel, move_arrived, .. } = origin else { return };
         let sequel = match fate {
             Fate::Stored => {
-                move_arrived.into_iter().for_each(|at| self.metrics.count_move(now - at));
+                if let Some(at) = move_arrived {
+                    self.metrics.count_move(now - at);
+                }
                 sequel
             }
             Fate::Conflict | Fate::Void => {

@@ -115,7 +115,9 @@ impl Lobby {
         let seat_comes = prospects.vacancy.map_or(now + RETRY, |_| seek.since.min(now));
         let may_sit = prospects.has_any_vacancy && is_free && !prospects.store_is_down;
         let due = due.into_iter().chain(may_sit.then_some(seat_comes)).min();
-        due.into_iter().for_each(|at| agenda.arm(Timer::Seek(player), at));
+        if let Some(at) = due {
+            agenda.arm(Timer::Seek(player), at);
+        }
     }
 
     pub(super) fn review_listing(
@@ -138,8 +140,12 @@ impl Lobby {
                 self.listing.rebill(old, new, agenda)
             }
             Event::Table(_, TableEvent::VacancyChanged { old, new }) => {
-                old.iter().for_each(|old| self.vacancies.remove(old));
-                new.into_iter().for_each(|new| self.offer_seat(new, agenda));
+                if let Some(old) = &old {
+                    self.vacancies.remove(old);
+                }
+                if let Some(new) = new {
+                    self.offer_seat(new, agenda);
+                }
             }
             Event::Tournament(_, TournamentEvent::Amended(_)) => self.listing.changed(agenda),
             Event::Table(..) | Event::Tournament(..) => {}

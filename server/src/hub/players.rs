@@ -159,7 +159,9 @@ impl Players {
         }
         self.reseat(id, agenda, |player| {
             let seats = player.seats_mut();
-            game.previous.into_iter().for_each(|previous| seats.get_up(previous));
+            if let Some(previous) = game.previous {
+                seats.get_up(previous);
+            }
             if moves_on {
                 seats.move_on();
             }
@@ -240,14 +242,18 @@ impl Players {
         match *event {
             SocketEvent::Welcomed { player: id, lag, .. } => {
                 self.change(id, agenda, |player| player.attach(socket, lag));
-                self.held.get_mut(&id).into_iter().for_each(|player| note_seen(id, player, agenda));
+                if let Some(player) = self.held.get_mut(&id) {
+                    note_seen(id, player, agenda);
+                }
             }
             SocketEvent::Closed(Some(id)) => {
                 self.change(id, agenda, |player| player.detach(socket))
             }
             // A deadline that has moved is found when its timer fires.
             SocketEvent::LagMeasured { player, round_trip } => {
-                self.held.get_mut(&player).into_iter().for_each(|player| player.set_lag(round_trip))
+                if let Some(player) = self.held.get_mut(&player) {
+                    player.set_lag(round_trip);
+                }
             }
             SocketEvent::Closed(None)
             | SocketEvent::CameTo { .. }

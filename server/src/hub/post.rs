@@ -65,7 +65,9 @@ pub(super) fn deliver(parts: &Parts, agenda: &mut Agenda) {
                 let player = to.players[0].filter(|&player| must_call(parts, to, player, is_ours));
                 let call =
                     |player| Call { player, game: to.game, payload: occasion.payload(to.game) };
-                player.into_iter().for_each(|player| agenda.ask(Effect::Call(call(player))));
+                if let Some(player) = player {
+                    agenda.ask(Effect::Call(call(player)));
+                }
             }
         }
     }

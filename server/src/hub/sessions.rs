@@ -57,7 +57,9 @@ impl Sessions {
 
     /// The session ends once its inbox is empty.
     pub(super) fn close(&mut self, socket: SocketId, agenda: &mut Agenda) {
-        self.open.get_mut(&socket).into_iter().for_each(Session::close);
+        if let Some(session) = self.open.get_mut(&socket) {
+            session.close();
+        }
         self.end_if_over(socket, agenda);
     }
 
@@ -93,7 +95,9 @@ impl Sessions {
             }
             Sequel::Again => {}
             Sequel::AgainAs(message) => {
-                self.open.get_mut(&socket).into_iter().for_each(|open| open.rewrite(&message))
+                if let Some(open) = self.open.get_mut(&socket) {
+                    open.rewrite(&message);
+                }
             }
         }
         true

@@ -61,7 +61,9 @@ impl Index {
     }
 
     fn remove(&mut self, game: &Game) {
-        game.invite.iter().for_each(|invite| _ = self.invites.remove(&(invite.bits(), game.id)));
+        if let Some(invite) = game.invite {
+            self.invites.remove(&(invite.bits(), game.id));
+        }
         game.people().for_each(|person| _ = self.seats.remove(&(person, game.id)));
         self.count(game, -1);
     }
@@ -163,19 +165,18 @@ impl Tables {
                 self.greet(socket, id, spectator, agenda)
             }
             Event::Table(id, TableEvent::LeftBy(socket)) => self.stop_watching(socket, id, agenda),
-            Event::Table(id, ref event) => self
-                .held
-                .get_mut(&id)
-                .into_iter()
-                .for_each(|table| table.hear(event, &self.settings, agenda)),
+            Event::Table(id, ref event) => {
+                if let Some(table) = self.held.get_mut(&id) {
+                    table.hear(event, &self.settings, agenda);
+                }
+            }
             Event::Socket(socket, ref event) => self.hear_of_socket(socket, event, agenda),
             Event::Service(ref event) => self.hear_of_service(event, agenda),
             Event::Player(player, PlayerEvent::Forgotten) => {
                 for (_, id) in self.index.seats.range(all_of(player)) {
-                    self.held
-                        .get_mut(id)
-                        .into_iter()
-                        .for_each(|table| table.anonymise(player, agenda));
+                    if let Some(table) = self.held.get_mut(id) {
+                        table.anonymise(player, agenda);
+                    }
                 }
             }
             Event::Player(player, PlayerEvent::Followed(_)) => self
@@ -221,7 +222,9 @@ impl Tables {
             touch_people(&game, agenda);
         }
         self.held.insert(id, Box::new(Table::new(game, change, agenda.time())));
-        finished.into_iter().for_each(|finished| self.follow_rematch(finished, id, agenda));
+        if let Some(finished) = finished {
+            self.follow_rematch(finished, id, agenda);
+        }
     }
 
     /// Moves the spectators on, and lets the old game go. Other nodes tell of their own afresh:
@@ -300,7 +303,9 @@ impl Tables {
         if !self.watching.remove(&(socket, id)) {
             return;
         }
-        self.held.get_mut(&id).into_iter().for_each(|table| table.audience_mut().remove(socket));
+        if let Some(table) = self.held.get_mut(&id) {
+            table.audience_mut().remove(socket);
+        }
         agenda.emit(Event::Table(id, TableEvent::WatchersChanged));
     }
 

@@ -194,7 +194,9 @@ impl Tournaments {
 
     fn tell_venues_of(&mut self, player: PlayerId, mut tell: impl FnMut(&mut Venue)) {
         for (_, id) in self.people.range(all_of(player)) {
-            self.held.get_mut(id).into_iter().for_each(&mut tell);
+            if let Some(venue) = self.held.get_mut(id) {
+                tell(venue);
+            }
         }
     }
 

@@ -67,7 +67,9 @@ impl Outbox {
                 writer.write(&mut Context::from_waker(task), &mut texts)
             });
         if !written || !frames.is_empty() || close.is_some() {
-            idle.take().into_iter().for_each(Waker::wake);
+            if let Some(task) = idle.take() {
+                task.wake();
+            }
         }
     }
 
@@ -79,7 +81,9 @@ impl Outbox {
     pub(super) fn close(&self, code: u16, reason: &'static str) {
         let queue = &mut *self.0.lock();
         queue.close = queue.close.or(Some((code, reason)));
-        queue.idle.take().into_iter().for_each(Waker::wake);
+        if let Some(task) = queue.idle.take() {
+            task.wake();
+        }
     }
 
     pub(super) fn close_for_restart(&self) {
@@ -89,7 +93,9 @@ impl Outbox {
     pub(super) fn set_paused(&self, paused: bool) {
         let queue = &mut *self.0.lock();
         queue.paused = paused;
-        queue.held.take().into_iter().for_each(Waker::wake);
+        if let Some(task) = queue.held.take() {
+            task.wake();
+        }
     }
 
     pub(super) fn poll_next(&self, cx: &mut Context<'_>) -> Poll<Outgoing> {

@@ -65,7 +65,9 @@ pub(super) fn require_in_time(
     let is_late = game.overdue(view.moment(table, at)).is_some() && may_judge(view, table, speaker);
     match is_late.then(|| game.overdue(view.moment(table, view.judged_at(game, at)))).flatten() {
         Some(ended) => {
-            speaker.into_iter().for_each(|_| Rare::FlagFellBeforeRequest.reached());
+            if speaker.is_some() {
+                Rare::FlagFellBeforeRequest.reached();
+            }
             Err(Stop::first(with_results(view, ended, Some(game.turn()))?))
         }
         None => Ok(()),

@@ -78,7 +78,9 @@ pub(super) fn file_report(
         (shown_table(view, asker, id)?.game(), &account(view, asker.player)?.identity);
     let mut text = format!("game {id}, reported by {} {}\n", own.id, own.name);
     // Writing to a string cannot fail.
-    complaint.iter().for_each(|complaint| _ = writeln!(text, "  because: {complaint:?}"));
+    if let Some(complaint) = &complaint {
+        _ = writeln!(text, "  because: {complaint:?}");
+    }
     for (mark, seat) in
         Mark::BOTH.into_iter().filter_map(|mark| Some((mark, game.seats[mark].as_ref()?)))
     {

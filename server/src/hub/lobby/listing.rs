@@ -122,7 +122,9 @@ impl Listing {
         agenda: &mut Agenda,
     ) {
         if self.read.is_none() {
-            old.iter().for_each(|old| _ = self.games.remove(old));
+            if let Some(old) = &old {
+                self.games.remove(old);
+            }
             self.games.extend(new);
             self.changed(agenda);
         }

@@ -13,7 +13,9 @@ impl Directory {
     pub(super) fn change(&mut self, id: PlayerId, old: Option<Name>, new: Option<Name>) {
         let entry = |name: &Name| (name.as_str().to_lowercase().into(), id);
         if old != new {
-            old.iter().for_each(|old| _ = self.0.remove(&entry(old)));
+            if let Some(old) = &old {
+                self.0.remove(&entry(old));
+            }
             self.0.extend(new.as_ref().map(entry));
         }
     }

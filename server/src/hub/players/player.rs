@@ -162,7 +162,9 @@ impl Player {
     }
 
     pub(super) fn rate(&mut self, standing: Standing) {
-        self.account.iter_mut().for_each(|account| account.set_standing(standing));
+        if let Some(account) = &mut self.account {
+            account.set_standing(standing);
+        }
     }
 
     /// Says whether the store should be told, which is once a day.

@@ -144,15 +144,21 @@ impl Audience {
             true => (presence_to, None),
             false => (None, presence_to),
         };
-        early.into_iter().for_each(|to| agenda.send(to, ServerMessage::Presence(presence)));
+        if let Some(to) = early {
+            agenda.send(to, ServerMessage::Presence(presence));
+        }
         if let Some(to) = state_to {
             agenda.send(to, ServerMessage::Game(Box::new(state())));
         }
-        late.into_iter().for_each(|to| agenda.send(to, ServerMessage::Presence(presence)));
+        if let Some(to) = late {
+            agenda.send(to, ServerMessage::Presence(presence));
+        }
     }
 
     /// The state has changed in a way that its gist does not show.
     pub(super) fn outdate(&mut self) {
-        self.shown.iter_mut().for_each(|shown| shown.gist.seq = 0);
+        if let Some(shown) = &mut self.shown {
+            shown.gist.seq = 0;
+        }
     }
 }

@@ -35,7 +35,9 @@ impl BotSeat {
     }
 
     pub(super) fn ask_again(&mut self) {
-        self.asked_at.take().into_iter().for_each(|_| Rare::BotAskedAgain.reached());
+        if self.asked_at.take().is_some() {
+            Rare::BotAskedAgain.reached();
+        }
     }
 
     pub(super) fn ask_hint(&mut self, game: &Game, socket: SocketId, budget: Duration) -> Thought {

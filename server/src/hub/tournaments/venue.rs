@@ -142,7 +142,9 @@ impl Venue {
     }
 
     fn progressed(&mut self, elsewhere_at: Option<Time>, agenda: &mut Agenda) {
-        elsewhere_at.into_iter().for_each(|at| self.outage.settle_until(at));
+        if let Some(at) = elsewhere_at {
+            self.outage.settle_until(at);
+        }
         self.kept_waiting_since = None;
         agenda.arm(Timer::Tournament(self.tournament.charter.id), agenda.time() + LOOK_INTERVAL);
         self.changed(agenda);

@@ -30,11 +30,15 @@ impl<K: Copy + Eq + Hash> Limit<K> {
     }
 
     pub(in crate::net) fn give_back(&self, key: K) {
-        self.buckets.iter().for_each(|buckets| buckets.give_back(key));
+        if let Some(buckets) = &self.buckets {
+            buckets.give_back(key);
+        }
     }
 
     pub(super) fn sweep(&self, now: Instant) {
-        self.buckets.iter().for_each(|buckets| buckets.sweep(now));
+        if let Some(buckets) = &self.buckets {
+            buckets.sweep(now);
+        }
     }
 }
 

@@ -87,7 +87,9 @@ impl Connection {
             }
             drop(socket);
             // So that the node finds its connection closed, and makes another.
-            signals.into_iter().for_each(|signals| signals.mail.rung.notify_one());
+            if let Some(signals) = signals {
+                signals.mail.rung.notify_one();
+            }
         });
         let inner = Inner { client, statements: Default::default(), driver: driver.abort_handle() };
         inner.client.batch_execute(&format!("{SETTINGS}{}", listen.unwrap_or_default())).await?;

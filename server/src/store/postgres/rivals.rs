@@ -34,9 +34,9 @@ pub(super) async fn count_stored_games(connection: &Connection) -> Result<(), St
         after = last.try_get(0)?;
         let mut additions = Additions::default();
         for row in &games {
-            format::unless_damaged(format::read_record(row.try_get(1)?))
-                .iter()
-                .for_each(|game| additions.count(game));
+            if let Some(game) = &format::unless_damaged(format::read_record(row.try_get(1)?)) {
+                additions.count(game);
+            }
         }
         let rows = json!(rows(&additions)).to_string();
         connection.run("SELECT add_rivals__build($1::text::jsonb)", &[&rows]).await?;

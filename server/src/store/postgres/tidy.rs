@@ -34,7 +34,9 @@ pub(super) async fn anonymise(connection: &Connection, format: Format) -> Result
     for row in &rows {
         let (player, stored): (i64, Option<&[u8]>) = (row.try_get(0)?, row.try_get(2)?);
         let mut game = stored.map(format::read_record).and_then(format::unless_damaged);
-        game.iter_mut().for_each(|game| game.anonymise(PlayerId::from_bits(player as u64)));
+        if let Some(game) = &mut game {
+            game.anonymise(PlayerId::from_bits(player as u64));
+        }
         columns.extend([(
             player,
             row.try_get::<_, i64>(1)?,

@@ -89,7 +89,9 @@ impl Backlog {
     /// The transaction that saved it has been committed.
     pub(super) fn clear(&mut self, log: &MoveLog) {
         (self.unsaved, self.saved) = (Unsaved::default(), self.end);
-        self.saved.into_iter().for_each(|place| log.release(place));
+        if let Some(place) = self.saved {
+            log.release(place);
+        }
     }
 
     /// The database learns of the file only once that is whole, and before any commit is in it.
