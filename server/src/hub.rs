@@ -145,7 +145,7 @@ impl Hub {
         self.work_off();
     }
 
-    /// Takes the bot's answer, over which it `took` so long once it had a thread.
+    /// Takes the bot's answer. `took` leaves out the wait for a thread.
     pub(crate) fn thought(&mut self, thought: Thought, step: noughts_bot::Step, took: Duration) {
         match (thought.purpose, step) {
             (Purpose::Move, _) => {
@@ -362,7 +362,7 @@ impl Hub {
         self.parts.commit.end_round();
     }
 
-    /// Says whether the job is to be run again, be it for its socket's next request.
+    /// Says whether to run the job again, which for a socket may be for its next request.
     fn conclude(&mut self, job: Job, sequel: Sequel) -> bool {
         let goes_on = match (job.socket(), sequel) {
             (Some(socket), sequel) => {
@@ -379,7 +379,7 @@ impl Hub {
         goes_on
     }
 
-    /// The events of one read are all heard before anything is reviewed, since each alone is half a truth.
+    /// The events of one read are all heard before anything is reviewed, since one alone leaves the parts at odds.
     fn take_in(&mut self, key: Key, read: Read) {
         let (following, agenda) = (&mut self.parts.following, &mut self.agenda);
         match (read, key) {

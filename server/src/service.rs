@@ -68,7 +68,7 @@ struct Shared {
     thinkers: Thinkers,
     coach: Coach,
     push: Push,
-    /// Each socket has one at most.
+    /// It needs no bound, since each socket has one inquiry at most.
     inquiries: mpsc::UnboundedSender<Inquiry>,
     /// Who waits for each of the operator's orders to be carried out.
     awaited_orders: DashMap<Hash, oneshot::Sender<Result<(), Refusal>>>,
@@ -170,7 +170,7 @@ impl Service {
         self.0.store.is_shared()
     }
 
-    /// As far as this process holds their games.
+    /// Only the games that this process holds count.
     pub(crate) fn is_playing(&self, player: PlayerId) -> bool {
         self.0.core.lock().hub.is_playing(player)
     }
@@ -231,7 +231,7 @@ impl Shared {
             }
             Effect::Resume(socket) => tell(socket, &|outbox| outbox.set_paused(false)),
             Effect::Think(thought) => self.thinkers.ask(*thought),
-            // Nobody takes it once the service is stopping.
+            // This fails only once the service is stopping.
             Effect::Inquire(socket, question) => {
                 _ = self.inquiries.send(Inquiry::new(socket, *question))
             }

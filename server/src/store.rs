@@ -62,7 +62,7 @@ use crate::base::time::{DAY, MINUTE, Time, millis};
 use crate::game::{Game, Role};
 use crate::tournament::Tournament;
 
-/// And tournaments that never began.
+/// Tournaments that never began are kept for as long.
 const ABORTED_GAMES_KEPT: Duration = DAY.saturating_mul(7);
 /// For those who never finished a game and have none; the others are kept for good.
 const UNSEEN_PLAYERS_KEPT: Duration = DAY.saturating_mul(30);

@@ -27,9 +27,9 @@ pub(crate) use self::ranking::Ranking;
 use crate::base::refusal::not_allowed;
 use crate::base::time::{Time, millis};
 
-/// Between two games, in which to see how the last one ended.
+/// The pause between an entrant's games, in which to see how the last one ended.
 pub(crate) const REST: Duration = Duration::from_secs(3);
-/// With those who have left.
+/// Those who have left count too.
 const MOST_ENTRIES: usize = 2000;
 
 #[derive(Clone, Debug)]

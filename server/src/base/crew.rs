@@ -97,7 +97,7 @@ impl Crew {
     /// For a task of the crew: lets the stints that wait go first. If no more have come by then, it puts
     /// the thread to sleep, so that what arrives `until` then is done in one go and wakes nobody.
     pub(crate) async fn rest(&self, until: Instant) {
-        // Unlike tokio's, this one does not look at the sockets first.
+        // tokio's `yield_now` would poll the sockets first, so this yields by hand.
         let mut has_given_way = false;
         poll_fn(|cx| match std::mem::replace(&mut has_given_way, true) {
             true => Poll::Ready(()),

@@ -18,7 +18,7 @@ use tokio::sync::{mpsc, oneshot, watch};
 use super::crew::Crew;
 use super::task::{spawn_thread, vital};
 
-/// More would only wait for the hub.
+/// More helpers would only wait for the hub's lock.
 const MOST_HELPERS: usize = 7;
 /// After an errand that took longer, the next goes to another thread, so that a slow disk holds up no socket.
 const BRIEF: Duration = Duration::from_millis(2);
@@ -32,7 +32,7 @@ type Errand = Box<dyn FnOnce() + Send>;
 pub(crate) struct Reactor {
     runtime: Handle,
     crew: Arc<Crew>,
-    /// Each caller waits for its own.
+    /// It needs no bound, since each caller waits for its own errand.
     errands: mpsc::UnboundedSender<Errand>,
     /// The last errand was not [`BRIEF`].
     is_slow: Arc<AtomicBool>,

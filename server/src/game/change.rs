@@ -11,12 +11,12 @@ pub(crate) enum Change {
     /// It still waits, and someone in it has a new name.
     Renamed,
     Started,
-    /// Or a choice was made in the opening.
+    /// A move was made, or a choice in the opening.
     Moved,
     TakenBack,
     /// An offer was made, declined or withdrawn.
     Offered,
-    /// From this player.
+    /// The bot has taken this player's seat.
     BotTookOver(PlayerId),
     Ended,
     /// A finished game points at its rematch, or its proposal has changed.

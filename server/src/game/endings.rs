@@ -70,7 +70,7 @@ impl Game {
         applies.then(|| self.turn_limit(Duration::ZERO)).flatten()
     }
 
-    /// Only then can a slow player keep anyone waiting.
+    /// Whether the player to move can keep anyone waiting.
     fn is_contested(&self) -> bool {
         let holds_up_others = self.terms.is_binding() && self.mover().is_some();
         self.status() == Status::Playing && (self.is_between_people() || holds_up_others)

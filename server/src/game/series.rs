@@ -58,7 +58,7 @@ impl Game {
         self.terms.best_of.is_some() && self.is_over() && self.match_result().is_none()
     }
 
-    /// It keeps a game open for as long again, unless that is slow: its days are those for which its chat is kept.
+    /// A proposal restarts a live game's aftermath. A slow game's must end when its chat is deleted, so it stands.
     pub(crate) fn with_proposal(&self, proposal: Option<Proposal>, now: Now) -> Game {
         let touched = if self.is_slow() { self.touched } else { now.time };
         Game { proposal, touched, ..self.successor(now) }

@@ -98,7 +98,7 @@ impl Terms {
         Terms { stakes, ..self }
     }
 
-    /// Unless the bot plays.
+    /// A game against the bot is unrated all the same.
     pub(crate) fn is_rated(self) -> bool {
         self.stakes.rated
     }

@@ -15,7 +15,7 @@ pub(crate) struct Vocabulary {
 }
 
 impl Vocabulary {
-    /// That of the first release, so it never grows.
+    /// It is what the first release knew, so it never grows.
     pub(crate) const COMMON: Vocabulary = {
         use {Level::*, Reason::*};
         Vocabulary {

@@ -35,7 +35,7 @@ pub(super) enum Mail {
         creator: Party,
         invite: Invite,
     },
-    /// So does this one.
+    /// Its link depends on the socket too.
     Standings(SocketId, Box<wire::Tournament>),
     /// For a player, unless they are looking. `is_ours` if this node stored what caused it.
     Call {

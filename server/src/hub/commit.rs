@@ -32,7 +32,8 @@ use crate::store::{
 };
 
 const HOUSEKEEPING_INTERVAL: Duration = MINUTE.saturating_mul(10);
-/// Of transactions, reports, loads and chores each, in a shared store. It keeps a trip well under a second.
+/// A batch for a shared store has at most this many each of transactions, reports, loads and chores,
+/// which keeps a trip well under a second.
 pub(super) const MOST_A_BATCH: usize = 1000;
 
 /// One batch is with the store at a time, while the next gathers here.
@@ -61,7 +62,7 @@ enum Fate {
     Stored,
     Conflict,
     Busy,
-    /// Nothing is wrong with it but its age.
+    /// It was decided while this node was out of touch, so it is decided again.
     Void,
     Failed,
 }
@@ -126,7 +127,7 @@ impl Commit {
         self.health.hangs()
     }
 
-    /// While so, a lock may stand for as long as the store is out of reach.
+    /// Whether a lock may stand for as long as the store is out of reach.
     pub(super) fn is_stuck(&self) -> bool {
         self.hangs() || !self.in_doubt.is_empty()
     }
@@ -146,7 +147,7 @@ impl Commit {
         self.loads.stop_for(key, missing)
     }
 
-    /// It has just been asked for, and asking again would not help.
+    /// Whether a read has just found it missing or damaged, so that asking again would not help.
     pub(super) fn is_lost(&self, key: Key) -> bool {
         self.loads.is_lost(key)
     }

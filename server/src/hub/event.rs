@@ -79,7 +79,7 @@ pub(super) enum TableEvent {
         declined: bool,
         replaced: bool,
     },
-    /// With its maker and when it lapses, or declined.
+    /// It holds the maker and when the offer lapses, or nothing if it was declined.
     RematchOffered(Option<(Mark, Time)>),
     HintAsked(SocketId),
     HintFound {
@@ -95,7 +95,7 @@ pub(super) enum TableEvent {
         spectator: Option<PlayerId>,
     },
     LeftBy(SocketId),
-    /// Those on this node.
+    /// This node's spectators have changed.
     WatchersChanged,
     WatchedElsewhere {
         node: NodeId,

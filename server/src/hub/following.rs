@@ -38,7 +38,7 @@ impl Following {
         !self.is_shared || self.known.contains_key(&key)
     }
 
-    /// Has what is held followed, and what is not released.
+    /// Has the row followed if it is held in memory, and released if it is not.
     pub(super) fn align(&mut self, key: Key, is_held: bool, agenda: &mut Agenda) {
         if !self.is_shared {
             return;

@@ -23,7 +23,7 @@ pub(super) const KEEP_LOADED: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Job {
-    /// The one at the head of this socket's inbox.
+    /// The request at the head of this socket's inbox.
     Request(SocketId),
     /// Time may have ended this game.
     Deadline(GameId),

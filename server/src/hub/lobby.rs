@@ -263,7 +263,7 @@ impl Lobby {
         true
     }
 
-    /// Either way, the seek's two neighbours may have a new nearest.
+    /// Whether the seek comes or goes, its two neighbours may have a new nearest rating.
     fn set_pooled(&mut self, seek: Seek, pooled: bool, agenda: &mut Agenda) {
         let changed = if pooled { self.pools.insert(seek) } else { self.pools.remove(&seek) };
         if changed {

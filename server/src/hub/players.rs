@@ -57,7 +57,7 @@ impl Players {
         self.online
     }
 
-    /// Those on this node.
+    /// The player's sockets on this node.
     pub(super) fn sockets(&self, id: PlayerId) -> &[SocketId] {
         self.get(id).map_or(&[], Player::sockets)
     }
@@ -95,7 +95,7 @@ impl Players {
     }
 
     /// Passes the change on to the player's games, and drops a player whom nothing needs.
-    /// With a shared store, a game that is not in memory does not. Says whether they are still held.
+    /// With a shared store, only games in memory need their players. Says whether they are still held.
     pub(super) fn review(&mut self, id: PlayerId, is_needed: bool, agenda: &mut Agenda) -> bool {
         let Some(player) = self.held.get(&id) else { return false };
         player.seats().all().for_each(|game| agenda.touch(Dirty::Game(game)));
@@ -169,7 +169,7 @@ impl Players {
         });
     }
 
-    /// A change by which they may get up from finished games, which are then no longer reached through them.
+    /// As `change`, but it touches their finished games first, since the change may get them up from those.
     fn reseat(&mut self, id: PlayerId, agenda: &mut Agenda, change: impl FnOnce(&mut Player)) {
         let finished = self.get(id).into_iter().flat_map(|player| player.seats().finished());
         finished.for_each(|game| agenda.touch(Dirty::Game(game)));

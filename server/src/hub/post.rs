@@ -88,7 +88,7 @@ fn sockets_of(
     })
 }
 
-/// It is for the oldest node that they are connected to, or else for the one that stored the cause.
+/// One node makes the call: the oldest that the player is connected to, or else the one that stored the cause.
 fn must_call(parts: &Parts, to: Party, player: PlayerId, is_ours: bool) -> bool {
     let (own, player) = (parts.cluster.node(), parts.players.get(player));
     let oldest = player.and_then(|player| player.nodes(own).min());

@@ -8,7 +8,7 @@ use crate::account::Passes;
 use crate::address::SshPlace;
 use crate::game::Vocabulary;
 
-/// All that this server has.
+/// The features that this server has.
 pub(crate) const FEATURES: Features = Features::NONE.with(Feature::Variants).with(Feature::Games);
 
 #[derive(Clone, Debug)]

@@ -122,7 +122,7 @@ impl Tables {
         self.index.bot_games
     }
 
-    /// Sorted, so that a simulation repeats exactly. No request may ask for this.
+    /// Sorted, so that a simulation repeats exactly. It walks every table, so no request may cause it.
     pub(super) fn in_order(&self) -> impl Iterator<Item = &Table> {
         let mut tables = Vec::from_iter(self.held.values().map(Box::as_ref));
         tables.sort_unstable_by_key(|table| table.game().id);

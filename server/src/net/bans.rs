@@ -57,7 +57,7 @@ async fn reread(site: Arc<Site>) -> Result<(), Box<dyn Error + Send + Sync>> {
         .ok_or("reading them panicked")?)
 }
 
-/// Reads the bans again whenever someone connects to the `bell`, and answers once they hold.
+/// Reads the bans and the name resets whenever someone connects to the `bell`, and answers once the bans hold.
 /// Without a bell, it is the shared store that says when.
 ///
 /// Nothing is read from the caller, so the bell needs no secret: only the database has a say.

@@ -57,7 +57,7 @@ pub(super) enum Ending {
     Left,
     /// We close it, with a code and a reason.
     Closed(u16, &'static str),
-    /// We close it because of the limit that has the first name in the metrics.
+    /// We close it because of a limit. The first field is that limit's label in the metrics.
     Limited(&'static str, u16, &'static str),
 }
 
@@ -147,7 +147,7 @@ impl Socket {
                 break;
             }
             if handler.poll_ready(cx).is_pending() {
-                // The silence is ours.
+                // The peer is not to blame while the server does not read.
                 self.frames.get_ref().excuse_silence();
                 break;
             }

@@ -31,7 +31,7 @@ pub(crate) struct Question {
 pub(crate) enum Ask {
     Review(Option<Ending>, Option<Opened>),
     Analysis,
-    /// On the last move.
+    /// It judges the last move.
     Verdict,
 }
 

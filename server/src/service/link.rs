@@ -11,7 +11,7 @@ use super::outbox::{Outbox, Outgoing, Writer};
 use super::{Service, Shared};
 use crate::hub::SocketId;
 
-/// Dropping it is the socket's goodbye.
+/// Dropping it disconnects the socket from the hub.
 pub(crate) struct Link {
     shared: Arc<Shared>,
     socket: SocketId,

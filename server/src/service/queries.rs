@@ -24,7 +24,7 @@ const MOST_GAMES_A_PAGE: usize = 50;
 const LEADERBOARD_LENGTH: usize = 50;
 /// Whoever has had no rated game for so long is not listed.
 const LONGEST_IDLE: Duration = DAY.saturating_mul(90);
-/// A leaderboard is read so much longer than it is shown, for the banned to be left out.
+/// So many more lines are read than shown, since banned players are left out afterwards.
 const ROOM_FOR_BANNED: usize = 100;
 
 impl Service {
@@ -42,7 +42,7 @@ impl Service {
             .ok_or_else(no_such_invite)
     }
 
-    /// With the time by which to show it. The hub keeps it for a while, since a large one is slow to read.
+    /// Also gives the time to show it at. The hub keeps it for a while, since a large one is slow to read.
     pub(crate) async fn tournament(
         &self,
         id: TournamentId,
@@ -117,7 +117,7 @@ impl Service {
         Ok(History::new(games, page.next.map(|cursor| cursor.to_string())))
     }
 
-    /// For the player's own eyes. Unlike a socket, asking does not make them present.
+    /// It needs the player's own token. Unlike a socket, asking does not make them present.
     pub(crate) async fn unfinished(
         &self,
         id: PlayerId,

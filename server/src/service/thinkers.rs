@@ -21,7 +21,7 @@ const SHORTEST_THOUGHT: Duration = Duration::from_millis(2);
 pub(super) struct Answer {
     pub thought: Thought,
     pub step: Step,
-    /// From when it had a thread.
+    /// The wait for a thread is left out.
     pub took: Duration,
 }
 
@@ -31,7 +31,7 @@ struct Pool {
     queue: Mutex<Queue>,
     work_waits: Condvar,
     most_threads: usize,
-    /// No longer than the queue was.
+    /// It needs no bound, since each answer has come out of the bounded queue.
     answers: mpsc::UnboundedSender<Answer>,
 }
 

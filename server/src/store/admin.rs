@@ -24,7 +24,7 @@ pub enum Location {
     Database(Box<DatabaseUrl>),
 }
 
-/// Why a backup, a restore, a migration or a change of bans failed.
+/// Why an operator's command failed.
 #[derive(Debug, thiserror::Error)]
 #[error("{sentence}")]
 pub struct AdminError {

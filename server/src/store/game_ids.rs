@@ -53,7 +53,7 @@ impl GameIds {
         self.key
     }
 
-    /// The next is 0 ahead.
+    /// The id that comes `by` places after the next one.
     pub(crate) fn ahead(&self, by: usize) -> GameId {
         self.key.id(self.next + by as i64)
     }

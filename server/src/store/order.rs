@@ -21,9 +21,9 @@ pub(super) enum Edit<'a> {
     /// Ends their seek, and has them get up from their finished games.
     MoveOn(PlayerId),
     Sit(PlayerId, GameId, Role),
-    /// They still sit at it.
+    /// The game has ended, and they still sit at it.
     Finish(PlayerId, GameId),
-    /// It is nothing to them any more.
+    /// The game leaves the player's lists.
     GetUp(PlayerId, GameId),
     Filing(&'a Filing),
     Note(&'a Note),

@@ -161,7 +161,7 @@ impl Postgres {
         &self.shared.signals.bans
     }
 
-    /// Says goodbye, so that the other nodes need not find out.
+    /// Tells the other nodes that this one leaves, so that they need not wait for its silence.
     pub(crate) async fn close(&self) {
         self.writer.lock().await.leave(&self.shared).await;
         self.shared.reader.abandon();

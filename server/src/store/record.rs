@@ -63,7 +63,7 @@ struct GameV1<'a> {
     touched_ms: u64,
 }
 
-/// With its opening. The last three came with SQLite 5 and PostgreSQL 5.
+/// A variant with its opening. The last three need format 5 of either store.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(super) enum VariantV1 {
     InARow { rows: usize, cols: usize, k: usize },

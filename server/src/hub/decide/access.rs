@@ -40,7 +40,7 @@ impl Asker {
         self.features.has(Feature::Games)
     }
 
-    /// For what its socket could not then be shown.
+    /// Refuses a client without `games`, which could not be shown what it asks for.
     pub(super) fn require_games(self) -> Result<(), Refusal> {
         let sentence = "Slow games, challenges, proposals and tournaments need a newer client, with the feature `games`. Upgrade yours, or use a browser.";
         if self.has_games() { Ok(()) } else { Err(not_allowed(sentence)) }
@@ -74,7 +74,7 @@ pub(super) fn shown_table<'a>(view: &'a View, asker: Asker, id: GameId) -> Resul
     Ok(table)
 }
 
-/// With a shared store, once this node hears of all that happens to the game and its players.
+/// With a shared store, it stops until this node follows the game and its players.
 pub(super) fn whole_table<'a>(view: &'a View, id: GameId) -> Result<&'a Table, Stop> {
     match (view.lacks(id), view.tables.get(id)) {
         (None, Some(table)) => Ok(table),
@@ -98,7 +98,7 @@ pub(super) fn whole_tables<'a>(
     if lacking.is_empty() { Ok(tables) } else { Err(Stop::LoadAll(lacking)) }
 }
 
-/// With a shared store, once this node is sure to have missed nothing of it.
+/// With a shared store, it stops until this node follows the tournament.
 pub(super) fn venue<'a>(view: &'a View, id: TournamentId) -> Result<&'a Venue, Stop> {
     view.venue(id).ok_or_else(|| view.commit.fetch(Key::Tournament(id), no_such_tournament))
 }
@@ -117,7 +117,7 @@ pub(super) fn account<'a>(view: &'a View, id: PlayerId) -> Result<&'a Account, S
     find_account(view, id, bad_token)
 }
 
-/// Of someone other than the asker.
+/// As `account`, with the refusal for a player other than the asker.
 pub(super) fn other_account<'a>(view: &'a View, id: PlayerId) -> Result<&'a Account, Stop> {
     find_account(view, id, no_such_player)
 }

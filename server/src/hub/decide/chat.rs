@@ -51,7 +51,8 @@ pub(super) fn chat(view: &View, asker: Asker, id: GameId, text: ChatText) -> Dec
     }))))
 }
 
-/// Follows a decision by which a socket enters these games with their stored chat, where that is its due.
+/// Adds a read of the stored chat to a decision by which a socket enters these games. Only a game's
+/// party is sent it.
 pub(super) fn with_recap<'a>(
     view: &View,
     player: PlayerId,

@@ -74,7 +74,7 @@ pub(super) fn require_in_time(
     }
 }
 
-/// That is for the game's steward, or for the node that the late player themselves has just spoken to.
+/// Only the game's steward may end it on time, or the node that the late player has just spoken to.
 fn may_judge(view: &View, table: &Table, speaker: Option<PlayerId>) -> bool {
     !view.commit.is_down()
         && (view.is_steward(table.game()) || speaker.is_some() && speaker == table.game().mover())

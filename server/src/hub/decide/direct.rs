@@ -20,7 +20,7 @@ use crate::tournament::{Amendment, Entrant, Phase, Schedule, Tournament, arena, 
 
 /// A large arena starts in many small steps, between which moves are taken.
 const MOST_GAMES_A_STEP: usize = 8;
-/// As long as one forfeit takes.
+/// A round robin waits for absent players for as long as one forfeit takes.
 const WAIT_FOR_ABSENT: Duration = FIRST_MOVE_LIMIT;
 
 /// After each step it is asked again.

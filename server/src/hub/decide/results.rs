@@ -71,7 +71,7 @@ pub(super) fn with_results(
 }
 
 impl Ledger {
-    /// If it does, it notes that this pair has had its one for the day.
+    /// Says whether a game of a few moves counts. If so, it notes that this pair has had its one for the day.
     fn admits_brief_game(&mut self, view: &View) -> bool {
         let ByMark { x: Some(x), o: Some(o) } = &self.accounts else { return true };
         let sides = [(&x.identity, o.identity.id), (&o.identity, x.identity.id)];

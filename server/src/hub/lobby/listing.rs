@@ -53,7 +53,7 @@ pub(super) struct Listing {
     /// What each subscriber's features meet.
     met: HashMap<SocketId, Needs>,
     newcomers: Vec<SocketId>,
-    /// One for each of those.
+    /// The current lists, once for each set of needs.
     frames: [Frame; Needs::ALL.len()],
     edition: u64,
     next_edition: Time,

@@ -30,7 +30,7 @@ pub(in crate::hub) struct Player {
     last_game: Option<GameId>,
     /// No turn of theirs counts from before this, for a server's fault that this node has only read of.
     cut_off: Time,
-    /// What the store holds, or less.
+    /// When the store last noted their presence. It may have a later time.
     seen: Time,
     keep_until: Time,
     forgotten: bool,

@@ -29,7 +29,7 @@ pub(in crate::hub) struct Table {
     turn_clock: TurnClock,
     audience: Audience,
     bot: BotSeat,
-    /// Its maker, and when it lapses.
+    /// Who made the offer, and when it lapses.
     rematch_offer: Option<(Mark, Time)>,
     told: Aside,
     /// What the lobby was last told.

@@ -4,14 +4,14 @@ use axum::extract::Request;
 use axum::http::{HeaderValue, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
-/// These are for this server's own page, which alone must pass a browser's asking first.
+/// These routes are for this server's own page, so another site's preflight request must fail.
 const OWN_PAGE: [&str; 2] = ["keys/", "handover/"];
 
 pub(in crate::net) fn is_open(path: &str) -> bool {
     path.strip_prefix("/api/").is_some_and(|rest| !OWN_PAGE.iter().any(|own| rest.starts_with(own)))
 }
 
-/// The answer to a browser that asks first.
+/// The answer to a browser's preflight request.
 pub(in crate::net) fn permission<B>(request: &Request<B>) -> Option<Response> {
     let asks = request.headers().contains_key(header::ACCESS_CONTROL_REQUEST_METHOD);
     let terms = [

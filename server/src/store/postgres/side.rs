@@ -17,7 +17,7 @@ pub(super) struct Side {
 }
 
 impl Side {
-    /// Callers do not take turns.
+    /// Callers share the connection, and do not wait for each other.
     pub(super) async fn run<T>(
         &self,
         url: &DatabaseUrl,

@@ -209,7 +209,7 @@ impl Database {
 
     fn commit(&mut self, batch: &Batch) -> Result<(), StoreError> {
         if batch.forgets() {
-            // It has their name. Tidying begins another.
+            // The move log has the deleted player's name. Tidying begins a new one.
             self.close_move_log();
         }
         let entry = Entry::of(batch);
