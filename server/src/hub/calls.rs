@@ -37,8 +37,8 @@ enum Kind {
 pub(super) fn hear(event: &Event, agenda: &mut Agenda) {
     let Event::Game(event) = event else { return };
     for mark in Mark::BOTH {
-        if let Some(call) =
-            kind(event, mark).and_then(|kind| call(&event.game, mark, kind, event.is_ours))
+        if let Some(kind) = kind(event, mark)
+            && let Some(call) = call(&event.game, mark, kind, event.is_ours)
         {
             agenda.post(call);
         }

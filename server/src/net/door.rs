@@ -64,7 +64,8 @@ impl Caller {
     /// A token of the player who has this public key, and the notes kept with it. Ask only for a key that
     /// the visitor has proved to be theirs. The token lasts as long as the process, and must not leave it.
     pub async fn recall(&self, key: &[u8]) -> Result<Option<(Token, String)>, Refusal> {
-        self.door.site.with_permit(self.door.site.service.keyholder(key)).await
+        let site = &self.door.site;
+        site.with_permit(site.service.keyholder(key)).await
     }
 
     /// Gives the key to the token's player, with up to 2 KiB of notes. It is taken from nobody but `former`.
@@ -75,10 +76,8 @@ impl Caller {
         notes: String,
         former: Option<PlayerId>,
     ) -> Result<(), Refusal> {
-        self.door
-            .site
-            .with_permit(self.door.site.service.claim_key(key, token, notes, former))
-            .await
+        let site = &self.door.site;
+        site.with_permit(site.service.claim_key(key, token, notes, former)).await
     }
 
     /// Resolves when the server stops or the address is banned, and says which.

@@ -62,7 +62,7 @@ impl Roster {
                     .collect()
             }
         };
-        // Waking a task can be a system alert, which no newcomer should wait behind.
+        // Waking a task can be a system call, which no newcomer should wait behind.
         drop(sockets);
         alerts.iter().for_each(|alert| alert.raise());
     }

@@ -41,7 +41,7 @@ pub(super) fn address(config: &Config, peer: IpAddr, headers: &HeaderMap) -> IpA
     nearest
 }
 
-/// The first item of a header's list, which is the one that the outermost proxy wrote.
+/// The first item of a header's list. Each proxy on the way may have appended its own.
 pub(super) fn first_value<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
     Some(headers.get(name)?.to_str().ok()?.split(',').next()?.trim())
 }

@@ -145,9 +145,10 @@ mod tests {
     #[tokio::test]
     async fn turns_are_few_and_a_pause_is_neither_cut_short_nor_endless() {
         let lane = Lane::new(Gauge::default());
-        let turns: Vec<_> = (0..=MOST_POSTS).filter_map(|_| lane.permit().now_or_never()).collect();
-        assert_eq!(turns.len(), MOST_POSTS);
-        drop(turns);
+        let permits: Vec<_> =
+            (0..=MOST_POSTS).filter_map(|_| lane.permit().now_or_never()).collect();
+        assert_eq!(permits.len(), MOST_POSTS);
+        drop(permits);
 
         let before = Instant::now();
         lane.pause(Duration::MAX);

@@ -66,10 +66,9 @@ impl Outbox {
                 let mut texts = std::iter::from_fn(|| frames.pop_front().map(|frame| frame.text));
                 writer.write(&mut Context::from_waker(task), &mut texts)
             });
-        if !written || !frames.is_empty() || close.is_some() {
-            if let Some(task) = idle.take() {
-                task.wake();
-            }
+        let needs_task = !written || !frames.is_empty() || close.is_some();
+        if needs_task && let Some(task) = idle.take() {
+            task.wake();
         }
     }
 

@@ -31,7 +31,7 @@ struct Pool {
     queue: Mutex<Queue>,
     work_waits: Condvar,
     most_threads: usize,
-    /// It needs no bound, since each answer has come out of the bounded queue.
+    /// It needs no bound, since each answer is to a thought from the queue.
     answers: mpsc::UnboundedSender<Answer>,
 }
 

@@ -34,8 +34,8 @@ pub(super) async fn count_stored_games(connection: &Connection) -> Result<(), St
         after = last.try_get(0)?;
         let mut additions = Additions::default();
         for row in &games {
-            if let Some(game) = &format::unless_damaged(format::read_record(row.try_get(1)?)) {
-                additions.count(game);
+            if let Some(game) = format::unless_damaged(format::read_record(row.try_get(1)?)) {
+                additions.count(&game);
             }
         }
         let rows = json!(rows(&additions)).to_string();
