@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use noughts_protocol::{GameId, Name, PlayerId, TimeControl, Token};
-use noughts_rules::{Level, Opening, Variant};
+use noughts_rules::{Level, Opening, Variant, VariantKind};
 use serde::{Deserialize, Serialize};
 
 use self::borrowed::{Borrowed, Lender};
@@ -16,6 +16,8 @@ use self::disk::Disk;
 use crate::wire::Stakes;
 use crate::{Error, Opponent, Play};
 
+/// Every client of this version must be able to read the file, or its user loses their keys. Each
+/// passes over a field that it does not know but refuses such a value, so a new value needs a new field.
 const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,6 +29,29 @@ pub(crate) struct Profile {
     pub last_server: Option<String>,
     /// For each server, the usual player comes first.
     pub players: Vec<SavedPlayer>,
+    /// In the file only: the chosen variant, where `settings` holds a substitute that every client reads.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    newer_variant: Option<String>,
+}
+
+impl Profile {
+    fn packed(mut self) -> Profile {
+        let chosen = self.settings.variant;
+        self.settings.variant = match chosen.kind() {
+            VariantKind::InARow | VariantKind::Misere | VariantKind::Ultimate => chosen,
+            VariantKind::Exact => Variant::GOMOKU,
+        };
+        let newer_variant = (self.settings.variant != chosen).then(|| chosen.to_string());
+        Profile { version: VERSION, newer_variant, ..self }
+    }
+
+    /// The substitute stands if this version does not know the chosen variant either.
+    fn unpacked(mut self) -> Profile {
+        if let Some(Ok(chosen)) = self.newer_variant.take().map(|name| name.parse()) {
+            self.settings.variant = chosen;
+        }
+        self
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

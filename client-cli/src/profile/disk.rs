@@ -37,7 +37,7 @@ impl Disk {
             let path = path.display();
             return Err(Error::new(format!("{path} is from a newer Noughts. Upgrade to use it.")));
         }
-        serde_json::from_str(text).map_err(damaged)
+        serde_json::from_str(text).map(Profile::unpacked).map_err(damaged)
     }
 
     /// Changes the profile while no other client can, and replaces the file in one step.
@@ -48,8 +48,7 @@ impl Disk {
         let mut profile = before.clone();
         let outcome = change(&mut profile);
         if profile != before {
-            profile.version = VERSION;
-            self.write(&profile).map_err(|why| self.unwritable(why))?;
+            self.write(&profile.packed()).map_err(|why| self.unwritable(why))?;
         }
         Ok(outcome)
     }
@@ -81,6 +80,9 @@ impl Disk {
 
 #[cfg(test)]
 mod tests {
+    use noughts_rules::Variant;
+    use serde_json::{Value, json};
+
     use super::*;
 
     fn folder_with(text: &str) -> (tempfile::TempDir, Disk) {
@@ -104,6 +106,38 @@ mod tests {
             (noughts_rules::Level::Hard, false)
         );
         assert_eq!(profile.players[0].token.player().to_string(), "p4t9w2m6b8d1");
+    }
+
+    /// The release baf2c69 calls a profile damaged if `settings.variant` is `exact5`.
+    #[test]
+    fn a_variant_that_the_first_release_lacks_is_kept_in_a_field_of_its_own() {
+        let (dir, folder) = folder_with(r#"{"version":1}"#);
+        for (chosen, readable, newer) in
+            [(Variant::EXACT5, "gomoku", json!("exact5")), (Variant::MISERE, "misere", Value::Null)]
+        {
+            folder.change(|profile| profile.settings.variant = chosen).unwrap();
+            folder.change(|profile| profile.settings.bell ^= true).unwrap();
+            let file: Value =
+                serde_json::from_slice(&fs::read(dir.path().join(FILE)).unwrap()).unwrap();
+            assert_eq!(file["version"], 1);
+            assert_eq!(file["settings"]["variant"], readable);
+            assert_eq!(file["newer_variant"], newer);
+            assert_eq!(folder.read().unwrap().settings.variant, chosen);
+        }
+    }
+
+    #[test]
+    fn a_variant_is_read_from_either_field_and_an_unknown_one_leaves_its_substitute() {
+        for (text, variant) in [
+            (r#"{"version":1,"settings":{"variant":"exact5"}}"#, Variant::EXACT5),
+            (
+                r#"{"version":1,"settings":{"variant":"gomoku"},"newer_variant":"renju"}"#,
+                Variant::GOMOKU,
+            ),
+        ] {
+            let (_dir, folder) = folder_with(text);
+            assert_eq!(folder.read().unwrap().settings.variant, variant);
+        }
     }
 
     #[test]
