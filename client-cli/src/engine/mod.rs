@@ -28,7 +28,7 @@ pub(crate) const USUAL_ROW: usize = 5;
 pub(crate) struct Turn {
     pub position: Position,
     pub stage: Option<Stage>,
-    /// It comes with the engine's seat.
+    /// The clocks, and which of them is the engine's.
     pub clock: Option<(ClockState, Mark)>,
 }
 
@@ -83,7 +83,7 @@ impl Engine {
         about.split_once("variant=\"")?.1.split('"').next()?.parse().ok()
     }
 
-    /// Said once, if the engine was seated at a game whose rules it may not know.
+    /// Gives the warning once, if the engine was seated at a game whose rules it may not know.
     pub(crate) fn take_warning(&mut self) -> Option<String> {
         self.warning.take()
     }
@@ -100,9 +100,10 @@ impl Engine {
         self.process.say(&start).await?;
         let started = self.process.reply(|line| line.eq_ignore_ascii_case("OK"));
         timeout(PATIENCE, started).await.map_err(|_| silent())??;
-        self.process
-            .say(if variant == Variant::EXACT5 { "INFO rule 1" } else { "INFO rule 0" })
-            .await
+        let rule = if variant == Variant::EXACT5 { "INFO rule 1" } else { "INFO rule 0" };
+        self.process.say(rule).await?;
+        self.known = Some(Position::new(variant));
+        Ok(())
     }
 
     /// The engine's move, which is legal, or its choice in an opening.
@@ -160,14 +161,15 @@ impl Engine {
         clock: Option<(ClockState, Mark)>,
     ) -> Result<String, Error> {
         let (variant, moves) = (position.variant(), position.moves());
-        let follows = self.known.take().is_some_and(|known| {
-            known.variant() == variant
-                && moves.split_last().is_some_and(|(_, before)| before == known.moves())
-        });
-        if !follows {
+        let known =
+            self.known.as_ref().filter(|known| known.variant() == variant).map(Position::moves);
+        let follows = moves.split_last().is_some_and(|(_, before)| known == Some(before));
+        if !follows && known.is_none_or(|known| !known.is_empty()) {
             self.set_up(variant).await?;
-            self.check(variant).await;
         }
+        // Until it has answered, it is not certain what the engine has on its board.
+        self.known = None;
+        self.warn_if_unusual(variant).await;
         let mut turn_ms = TURN_MS;
         if let Some((clock, seat)) = clock {
             let left = clock.left_ms(seat);
@@ -213,7 +215,7 @@ impl Engine {
         self.process.reply(is_answer).await
     }
 
-    async fn check(&mut self, variant: Variant) {
+    async fn warn_if_unusual(&mut self, variant: Variant) {
         let is_new = !is_usual(variant) && self.checked.replace(variant) != Some(variant);
         if is_new && self.declared().await != Some(variant) {
             self.warning = Some(warning(variant));

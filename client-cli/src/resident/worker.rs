@@ -30,7 +30,7 @@ impl Worker {
 
     pub(super) async fn declared(&mut self) -> Result<Option<Variant>, Error> {
         let mut engine = self.running()?;
-        // Whatever it says to this board, it is then up, and so answers promptly.
+        // Any answer, even a refusal, shows that it has started, so `ABOUT` needs only a short wait.
         let _ = engine.set_up(Variant::GOMOKU).await;
         Ok(self.engine.insert(engine).declared().await)
     }
@@ -55,7 +55,7 @@ impl Worker {
         }
     }
 
-    /// Whoever takes it puts it back only if it did as it was asked.
+    /// Takes the engine, or starts one. Callers put it back only on success, so a failure ends its process.
     fn running(&mut self) -> Result<Engine, Error> {
         self.engine.take().map_or_else(|| Engine::start(&self.command), Ok)
     }
@@ -68,6 +68,7 @@ impl Worker {
     }
 
     pub(super) async fn play(&mut self, turn: &Turn) -> Result<Deed, Error> {
+        // A process that is starting gets longer to answer than one that is asked for a move.
         if self.engine.is_none() {
             self.set_up(turn.position.variant()).await?;
         }
