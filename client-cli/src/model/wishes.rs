@@ -62,36 +62,23 @@ impl Wishes {
 
     pub(super) fn play(&mut self, play: Play, facts: Facts, out: &mut Cues) -> Result<(), Refused> {
         facts.check_online()?;
-        let Play { variant, clock, opponent, mark, starter, .. } = play;
-        let (private, bot) = match opponent {
-            Opponent::Bot(level) => (false, Some(level)),
-            Opponent::Listed => (false, None),
-            Opponent::Friend | Opponent::Player(_) => (true, None),
-            Opponent::Anyone if play.days.is_some() || play.best_of.is_some() => {
+        if play.opponent == Opponent::Anyone {
+            if play.days.is_some() || play.best_of.is_some() {
                 return Err(
                     "A quick match is one game, played now. Invite or challenge someone.".into()
                 );
             }
-            Opponent::Anyone => {
-                if (mark, starter) != (MarkChoice::X, Starter::Winner) {
-                    let news = "A quick match draws the marks at random, then alternates them.";
-                    out.say(Tone::News, news);
-                }
-                return self.seek(play.terms(), facts, out);
+            if (play.mark, play.starter) != (MarkChoice::X, Starter::Winner) {
+                let news = "A quick match draws the marks at random, then alternates them.";
+                out.say(Tone::News, news);
             }
-        };
-        let challenged = if let Opponent::Player(id) = opponent { Some(id) } else { None };
-        if play.stakes() != Stakes::default() || challenged.is_some() {
+            return self.seek(play.terms(), facts, out);
+        }
+        if play.stakes() != Stakes::default() || matches!(play.opponent, Opponent::Player(_)) {
             facts.check_several("challenges, slow games, matches or a choice of rating")?;
         }
-        let mut create = ClientMessage::create(variant, clock, mark, private, bot, starter)
-            .with_opening(play.opening);
-        if let ClientMessage::Create { days, opponent, rated, best_of, .. } = &mut create {
-            (*days, *opponent, *rated, *best_of) =
-                (play.days, challenged, play.rated, play.best_of);
-        }
         out.push(Cue::Uncover);
-        self.make(create, out);
+        self.make(play.create(), out);
         Ok(())
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use noughts_protocol::{GameId, MarkChoice, Name, PlayerId, TimeControl};
+use noughts_protocol::{ClientMessage, GameId, MarkChoice, Name, PlayerId, TimeControl};
 use noughts_rules::{Level, Opening, Starter, Variant};
 
 use crate::wire::{Stakes, Terms};
@@ -99,6 +99,23 @@ impl Play {
 
     pub(crate) fn stakes(self) -> Stakes {
         Stakes { days: self.days, rated: self.rated, best_of: self.best_of }
+    }
+
+    /// The `create` request for this game. A quick match is sought instead.
+    pub(crate) fn create(self) -> ClientMessage {
+        let (private, bot, challenged) = match self.opponent {
+            Opponent::Anyone | Opponent::Listed => (false, None, None),
+            Opponent::Bot(level) => (false, Some(level), None),
+            Opponent::Friend => (true, None, None),
+            Opponent::Player(id) => (true, None, Some(id)),
+        };
+        let mut create =
+            ClientMessage::create(self.variant, self.clock, self.mark, private, bot, self.starter);
+        if let ClientMessage::Create { days, opponent, rated, best_of, .. } = &mut create {
+            (*days, *opponent, *rated, *best_of) =
+                (self.days, challenged, self.rated, self.best_of);
+        }
+        create.with_opening(self.opening)
     }
 
     pub(crate) fn with_stakes(self, Stakes { days, rated, best_of }: Stakes) -> Play {

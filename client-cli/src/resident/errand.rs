@@ -7,9 +7,9 @@ use crate::{Opponent, Play, Ticket, words};
 
 #[derive(Clone, Copy)]
 pub(super) enum Errand {
-    /// Whenever it is free.
+    /// Looks for this game whenever the engine is free.
     Look(Play),
-    /// Once.
+    /// Joins this game or tournament, once.
     Join(Ticket),
     Nothing,
 }
@@ -40,19 +40,14 @@ impl Errand {
 
 /// A seek takes no bot, which would keep the engine busy for ever with games that do not count.
 fn looking(play: Play) -> Request {
-    let level = match play.opponent {
+    let opponent = match play.opponent {
         Opponent::Anyone => {
             return Request::Seek { terms: play.terms(), bot: BotChoice::None, bot_after_ms: None };
         }
-        Opponent::Bot(level) => Some(level),
-        Opponent::Listed | Opponent::Friend | Opponent::Player(_) => None,
+        bot @ Opponent::Bot(_) => bot,
+        Opponent::Listed | Opponent::Friend | Opponent::Player(_) => Opponent::Listed,
     };
-    let mut create =
-        ClientMessage::create(play.variant, play.clock, play.mark, false, level, play.starter);
-    if let ClientMessage::Create { rated, .. } = &mut create {
-        *rated = play.rated;
-    }
-    create.with_opening(play.opening).into()
+    Play { opponent, days: None, best_of: None, ..play }.create().into()
 }
 
 fn joining(ticket: Ticket) -> Option<Request> {
