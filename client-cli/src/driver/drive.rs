@@ -10,7 +10,7 @@ use tokio::time::sleep_until;
 
 use super::happening::Happening;
 use super::judge::{Case, Judge};
-use super::opening::{self, Arrival, Opening, Reader};
+use super::launch::{self, Arrival, Launch, Reader};
 use super::{fetch, files};
 use crate::console::Console;
 use crate::engine::{Engine, Turn};
@@ -61,7 +61,7 @@ impl Driver {
         let settings = means.folder.read()?.settings;
         let engine = means.machine().map_or(Ok(None), Engine::of)?.map(Box::new);
         means.name = means.name.or_else(|| engine.as_ref()?.name.clone());
-        let opening = opening::open(&means, server, start).await?;
+        let launch = launch::prepare(&means, server, start).await?;
         let (report, results) = mpsc::channel(QUEUE);
         let mut driver = Driver {
             model: Model::new(Instant::now(), settings),
@@ -81,13 +81,13 @@ impl Driver {
             report,
         };
         driver.model.serve_visitor(driver.means.visited().cloned());
-        match opening {
-            Opening::Alone(action) => driver.act(action),
-            Opening::Reading(reader, action) => {
+        match launch {
+            Launch::Alone(action) => driver.act(action),
+            Launch::Reading(reader, action) => {
                 driver.read_through(reader);
                 driver.act(action);
             }
-            Opening::Playing(arrival, start) => driver.arrive(arrival, start),
+            Launch::Playing(arrival, start) => driver.arrive(arrival, start),
         }
         Ok(driver)
     }
@@ -270,7 +270,7 @@ impl Driver {
                 }
                 let means = self.means.clone();
                 self.spawn(async move {
-                    let arrival = opening::arrive(&means, Server::at(address), &start).await;
+                    let arrival = launch::arrive(&means, Server::at(address), &start).await;
                     Happening::Arrived(arrival.map(Box::new), start)
                 });
             }

@@ -2,7 +2,7 @@
 
 use noughts_rules::Position;
 
-use super::opening::Arrival;
+use super::launch::Arrival;
 use crate::engine::Engine;
 use crate::model::{Deed, Event};
 use crate::net::Report;

@@ -5,7 +5,7 @@ mod fetch;
 pub(crate) mod files;
 mod happening;
 mod judge;
-pub(crate) mod opening;
+pub(crate) mod launch;
 pub(crate) mod signals;
 
 pub(crate) use drive::Driver;

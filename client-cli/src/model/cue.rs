@@ -44,7 +44,7 @@ pub(super) enum Cue {
     Seated,
     /// The player is at a game of this tournament, so its standings lie behind the table.
     Attend(TournamentId),
-    Visit {
+    ShowHall {
         tournament: TournamentId,
         to_enter: bool,
     },

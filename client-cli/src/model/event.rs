@@ -66,7 +66,7 @@ pub(crate) enum Action {
     Withdraw,
     /// Lists people, or those whose name holds this text.
     Who(Option<String>),
-    About(Whom, Errand),
+    About(Whom, Approach),
     Hide(bool),
     /// Asks for a link that signs the player in on another device.
     Handover,
@@ -148,7 +148,7 @@ pub(crate) enum Whom {
 
 /// What to do about a person.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Errand {
+pub(crate) enum Approach {
     Challenge(Play),
     Profile,
     Block(bool),

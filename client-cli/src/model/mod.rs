@@ -11,6 +11,7 @@ mod board;
 mod channel;
 mod claim;
 mod company;
+mod confirmations;
 mod cue;
 mod deeds;
 mod departures;
@@ -38,7 +39,6 @@ mod people;
 mod preferences;
 mod prompt;
 mod prospects;
-mod receipts;
 mod recent;
 mod records;
 mod replay;
@@ -68,7 +68,7 @@ pub(crate) use agenda::{Need, seating};
 pub(crate) use board::{Board, Square};
 pub(crate) use channel::Lull;
 pub(crate) use event::{
-    Action, Answer, Deed, Effect, Errand, Event, Motion, Note, Query, Tone, Verdicts, Whom,
+    Action, Answer, Approach, Deed, Effect, Event, Motion, Note, Query, Tone, Verdicts, Whom,
 };
 pub(crate) use exhibit::Exhibit;
 pub(crate) use facade::Model;

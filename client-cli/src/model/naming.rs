@@ -16,7 +16,7 @@ pub(super) struct Naming {
     /// The game that it would join, once that is known to have a free seat.
     seat: Option<Box<Game>>,
     /// A join that goes ahead unasked, since nobody waits there to see the name.
-    excused: Option<Action>,
+    exempt: Option<Action>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -69,7 +69,7 @@ impl Naming {
     ) -> Option<Action> {
         let waits = match &action {
             _ if self.progress == Progress::Settled || !facts.personal => return Some(action),
-            _ if self.excused.take_if(|excused| *excused == action).is_some() => {
+            _ if self.exempt.take_if(|exempt| *exempt == action).is_some() => {
                 return Some(action);
             }
             // Nobody can come while a tunnel starts, and the host must see how that goes.
@@ -108,7 +108,7 @@ impl Naming {
             }
             Ok(_) | Err(_) => {
                 self.progress = Progress::Unasked;
-                self.excused = self.held.as_ref().map(|(action, _)| action.clone());
+                self.exempt = self.held.as_ref().map(|(action, _)| action.clone());
                 self.release(out);
             }
         }

@@ -77,7 +77,7 @@ impl Organising {
                 if wish.plan.resume && !wish.sent {
                     out.say(Tone::News, RESUMED);
                 }
-                out.push(Cue::Visit { tournament: hall.id(), to_enter: false });
+                out.push(Cue::ShowHall { tournament: hall.id(), to_enter: false });
                 self.0 = None;
             }
             None if known && !wish.sent => {

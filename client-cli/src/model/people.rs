@@ -3,7 +3,7 @@
 use noughts_protocol::{ClientMessage, Name, PlayerId};
 
 use super::cue::{Cue, Cues};
-use super::event::{Action, Errand, Query, Refused, Tone, Whom};
+use super::event::{Action, Approach, Query, Refused, Tone, Whom};
 use super::facts::Facts;
 use super::recent::Recent;
 use crate::printable::printable;
@@ -26,7 +26,7 @@ pub(super) struct People {
 struct Search {
     typed: Option<String>,
     /// What to do about the one who is found. Without it, all are listed.
-    errand: Option<Errand>,
+    approach: Option<Approach>,
     /// It is the command line's, so a failure ends the run.
     vital: bool,
 }
@@ -73,31 +73,31 @@ impl People {
     pub(super) fn search(
         &mut self,
         typed: Option<String>,
-        errand: Option<Errand>,
+        approach: Option<Approach>,
         facts: Facts,
         out: &mut Cues,
     ) -> Result<(), Refused> {
         facts.check_up()?;
         facts.check_several("finding people")?;
         let typed = typed.map(|typed| cleaned(&typed)).filter(|typed| !typed.is_empty());
-        if typed.is_none() && errand.is_some() {
+        if typed.is_none() && approach.is_some() {
             return Err("Say whom you mean, by name or id.".into());
         }
-        let search = Search { typed, errand, vital: false };
+        let search = Search { typed, approach, vital: false };
         out.ask(search.request());
         self.searches.push(search);
         Ok(())
     }
 
     pub(super) fn found(&mut self, people: List<Person>, out: &mut Cues) {
-        let Some(Search { typed, errand, vital }) = self.searches.take(|_| true) else { return };
-        let Some((errand, name)) = errand.zip(typed.as_deref()) else {
+        let Some(Search { typed, approach, vital }) = self.searches.take(|_| true) else { return };
+        let Some((approach, name)) = approach.zip(typed.as_deref()) else {
             return out.push(Cue::ShowPeople(Roster { search: typed, people }));
         };
         match (pick(name, &people.items), vital) {
-            (Ok(whom), false) => out.push(Cue::Act(Action::About(whom, errand))),
+            (Ok(whom), false) => out.push(Cue::Act(Action::About(whom, approach))),
             (Ok(whom), true) => {
-                out.push(Cue::Begin(Action::About(whom, errand)));
+                out.push(Cue::Begin(Action::About(whom, approach)));
                 out.push(Cue::Vital);
             }
             (Err(why), false) => out.say(Tone::Refusal, why),
@@ -108,27 +108,27 @@ impl People {
     pub(super) fn run(
         &mut self,
         whom: Whom,
-        errand: Errand,
+        approach: Approach,
         facts: Facts,
         out: &mut Cues,
     ) -> Result<(), Refused> {
         let (player, name) = match whom {
-            Whom::Typed(typed) => return self.search(Some(typed), Some(errand), facts, out),
+            Whom::Typed(typed) => return self.search(Some(typed), Some(approach), facts, out),
             Whom::Known(player, name) => (player, name),
         };
-        match errand {
-            Errand::Challenge(play) => {
+        match approach {
+            Approach::Challenge(play) => {
                 out.push(Cue::Act(Action::Play(Play {
                     opponent: Opponent::Player(player),
                     ..play
                 })));
             }
-            Errand::Profile => {
+            Approach::Profile => {
                 let query = Query::Player { id: player.into(), trail: Vec::new() };
                 out.push(Cue::Act(Action::Fetch(query)));
             }
-            Errand::Link => out.push(Cue::Guest(player, name)),
-            Errand::Block(on) => {
+            Approach::Link => out.push(Cue::Guest(player, name)),
+            Approach::Block(on) => {
                 facts.check_up()?;
                 facts.check_several("blocking")?;
                 self.names.push((player, name));

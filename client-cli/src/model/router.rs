@@ -256,7 +256,7 @@ impl Parts {
             Action::Rewind(ply) => self.rewind.go_to(ply, self.stage.table())?,
             Action::Withdraw => self.stage.withdraw(facts, out)?,
             Action::Who(name) => self.people.search(name, None, facts, out)?,
-            Action::About(whom, errand) => self.people.run(whom, errand, facts, out)?,
+            Action::About(whom, approach) => self.people.run(whom, approach, facts, out)?,
             Action::Hide(on) => self.people.hide(on, facts, out)?,
             Action::Handover => self.hosting.hand_over(facts, out)?,
             Action::Deed(deed) => {
@@ -356,9 +356,9 @@ impl Parts {
                 self.pages.close();
             }
             Cue::Attend(tournament) => self.tournaments.show(Some(tournament)),
-            Cue::Visit { tournament, to_enter } => {
+            Cue::ShowHall { tournament, to_enter } => {
                 self.clear_screen(out);
-                self.tournaments.visit(tournament, to_enter, out);
+                self.tournaments.open(tournament, to_enter, out);
             }
             Cue::ShowWall(tournament) => {
                 self.clear_screen(out);

@@ -16,7 +16,7 @@ use super::hand::{Hand, Passage};
 use super::prompt::Prompt;
 use super::prospects::{Prospects, Seated};
 use super::role::Role;
-use super::{local, opening, receipts};
+use super::{confirmations, local, opening};
 
 use crate::wire::{ChatLine, Game, Listing, Presence, Request, Seat};
 use crate::{Play, words};
@@ -473,7 +473,9 @@ impl Table {
         if *request == Request::Plain(ClientMessage::Hint { game: self.game.game }) {
             self.hand.await_hint(self.is_my_turn());
         }
-        receipts::of(request, self, facts).into_iter().for_each(|news| out.say(Tone::News, news));
+        confirmations::of(request, self, facts)
+            .into_iter()
+            .for_each(|news| out.say(Tone::News, news));
     }
 
     pub(super) fn refused(&mut self, request: &Request, refusal: &Refusal, now: Instant) {

@@ -70,7 +70,7 @@ impl Tournaments {
         (self.shown, self.to_enter) = (id, None);
     }
 
-    pub(super) fn visit(&mut self, id: TournamentId, to_enter: bool, out: &mut Cues) {
+    pub(super) fn open(&mut self, id: TournamentId, to_enter: bool, out: &mut Cues) {
         (self.shown, self.to_enter) = (Some(id), to_enter.then_some((id, false)));
         self.ask_for(id, out);
     }

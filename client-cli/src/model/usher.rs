@@ -22,7 +22,7 @@ const REACTION: Duration = Duration::from_millis(500);
 #[derive(Default)]
 pub(super) struct Usher {
     /// The games that the player has been at. One that they leave does not fetch them back.
-    visited: Recent<GameId>,
+    been_at: Recent<GameId>,
     /// Those that the player was too busy to be taken to, and has been told of.
     announced: Recent<GameId>,
     /// The tournament's game on the table, if the player has seen it in play.
@@ -55,7 +55,7 @@ impl Usher {
             self.attend(table.game(), out);
         }
         let next =
-            own.iter().find(|table| is_due(table) && !self.visited.contains(&table.game().game));
+            own.iter().find(|table| is_due(table) && !self.been_at.contains(&table.game().game));
         let ended = self.attended.and(shown).and_then(Table::ended);
         let stay = if next.is_some() { GLANCE } else { RESULT_TIME };
         self.leaves = ended.map(|at| if facts.paced { at + stay } else { at });
@@ -87,7 +87,7 @@ impl Usher {
 
     fn attend(&mut self, game: &Game, out: &mut Cues) {
         self.attended = Some(game.game);
-        self.visited.push(game.game);
+        self.been_at.push(game.game);
         game.tournament.into_iter().for_each(|id| out.push(Cue::Attend(id)));
     }
 }

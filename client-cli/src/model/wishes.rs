@@ -6,7 +6,7 @@ use noughts_protocol::{ClientMessage, GameId, MarkChoice};
 use noughts_rules::Starter;
 
 use super::cue::{Change, Cue, Cues, State};
-use super::event::{Action, Effect, Errand, Query, Refused, Tone, Whom};
+use super::event::{Action, Approach, Effect, Query, Refused, Tone, Whom};
 use super::facts::{Facts, LinkState, StepsIn};
 use super::{pending, seek};
 use crate::wire::{Game, Named, Request, Stakes, Terms};
@@ -130,7 +130,7 @@ impl Wishes {
             }
             (Ticket::Tournament(tournament), to_enter) => {
                 facts.check_several("tournaments")?;
-                out.push(Cue::Visit { tournament, to_enter });
+                out.push(Cue::ShowHall { tournament, to_enter });
             }
             (Ticket::Wall(tournament), _) => {
                 facts.check_several("a wall")?;
@@ -201,9 +201,9 @@ impl Wishes {
             }
             (_, Start::Organise(plan)) => return out.push(Cue::Begin(Action::Organise(plan))),
             (_, Start::People(name)) => Action::Who(name),
-            (_, Start::Person(name)) => Action::About(Whom::Typed(name), Errand::Profile),
+            (_, Start::Person(name)) => Action::About(Whom::Typed(name), Approach::Profile),
             (_, Start::Challenge(name, play)) => {
-                Action::About(Whom::Typed(name), Errand::Challenge(play))
+                Action::About(Whom::Typed(name), Approach::Challenge(play))
             }
             _ => return,
         }));

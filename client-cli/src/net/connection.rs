@@ -32,7 +32,7 @@ pub(crate) enum Report {
 
 pub(crate) struct Connection {
     outgoing: mpsc::Sender<(i64, Request)>,
-    events: mpsc::Receiver<Report>,
+    incoming: mpsc::Receiver<Report>,
     task: JoinHandle<()>,
 }
 
@@ -44,10 +44,10 @@ impl Connection {
         me: Me,
     ) -> Result<Connection, Error> {
         let (outgoing, requests) = mpsc::channel(QUEUE);
-        let (reports, events) = mpsc::channel(QUEUE);
+        let (reports, incoming) = mpsc::channel(QUEUE);
         let mut keeper = Keeper { dialer, me, requests, reports };
         keeper.greet(&mut socket).await?.map_err(Error::new)?;
-        Ok(Connection { outgoing, events, task: tokio::spawn(keeper.keep(socket)) })
+        Ok(Connection { outgoing, incoming, task: tokio::spawn(keeper.keep(socket)) })
     }
 
     pub(crate) fn send(&self, reference: i64, request: Request) {
@@ -56,13 +56,13 @@ impl Connection {
     }
 
     pub(crate) async fn next(&mut self) -> Option<Report> {
-        self.events.recv().await
+        self.incoming.recv().await
     }
 
     /// Sends what is queued and says goodbye.
     pub(crate) async fn close(self) {
-        let Connection { outgoing, events, mut task } = self;
-        drop((outgoing, events));
+        let Connection { outgoing, incoming, mut task } = self;
+        drop((outgoing, incoming));
         if timeout(GOODBYE_TIME, &mut task).await.is_err() {
             task.abort();
         }
@@ -163,8 +163,8 @@ impl Keeper {
         }
     }
 
-    async fn report(&mut self, event: Report) {
+    async fn report(&mut self, report: Report) {
         // Nobody listens once the client is leaving.
-        let _ = self.reports.send(event).await;
+        let _ = self.reports.send(report).await;
     }
 }

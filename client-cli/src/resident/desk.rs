@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use noughts_protocol::{ClientMessage, GameId, PlayerId, Refusal};
 
 use super::entries::Entries;
-use super::errand::Errand;
 use super::ledger::{Ledger, opponent};
 use super::outbox::Outbox;
+use super::pursuit::Pursuit;
 use super::repertoire::{Ability, Board, Repertoire};
 use super::table::{Invitation, Table};
 use super::tables::{News, Tables};
@@ -27,7 +27,7 @@ const MOST_GIVEN_UP: u32 = 3;
 const LOOK: Duration = Duration::from_secs(1);
 
 pub(super) struct Desk {
-    errand: Errand,
+    pursuit: Pursuit,
     /// 0 for no end.
     quota: u32,
     /// Absent until the first welcome.
@@ -44,9 +44,9 @@ pub(super) struct Desk {
 }
 
 impl Desk {
-    pub(super) fn new(errand: Errand, quota: u32, repertoire: Repertoire) -> Desk {
+    pub(super) fn new(pursuit: Pursuit, quota: u32, repertoire: Repertoire) -> Desk {
         Desk {
-            errand,
+            pursuit,
             quota,
             me: None,
             is_up: false,
@@ -171,7 +171,7 @@ impl Desk {
             (self.tables, self.entries) = Default::default();
             let name = &account.player.name;
             self.ledger.say(format!("{name} is here, and takes challenges: {address}/player/{id}"));
-            self.errand.description().into_iter().for_each(|line| self.ledger.say(line));
+            self.pursuit.description().into_iter().for_each(|line| self.ledger.say(line));
         }
         self.tables.welcomed(&account.games);
         (self.me, self.is_up, self.is_seeking) = (Some((id, address)), true, false);
@@ -222,7 +222,7 @@ impl Desk {
             Some(News::Began(game)) => {
                 self.ledger.began(game, *me, server);
                 self.is_seeking &= !game.quick;
-                if matches!(self.errand, Errand::Join(_)) {
+                if matches!(self.pursuit, Pursuit::Join(_)) {
                     self.repertoire.vouch_for(game.board.variant.known());
                 }
             }
@@ -238,22 +238,23 @@ impl Desk {
     }
 
     fn granted(&mut self, request: &Request) {
-        if matches!(self.errand, Errand::Join(_)) && self.errand.request().as_ref() == Some(request)
+        if matches!(self.pursuit, Pursuit::Join(_))
+            && self.pursuit.request().as_ref() == Some(request)
         {
-            self.errand = Errand::Nothing;
+            self.pursuit = Pursuit::Nothing;
         }
     }
 
     /// The refusal is one that waiting will not mend.
     fn refused(&mut self, request: &Request, refusal: Refusal) {
-        let is_errand = self.errand.request().as_ref() == Some(request);
+        let is_pursuit = self.pursuit.request().as_ref() == Some(request);
         match *request {
-            _ if is_errand && self.ledger.played() == 0 && self.tables.live() == 0 => {
+            _ if is_pursuit && self.ledger.played() == 0 && self.tables.live() == 0 => {
                 self.failure = Some(Error::new(refusal));
             }
             // The games that it has come back to are worth staying for.
-            _ if is_errand && matches!(self.errand, Errand::Join(_)) => {
-                self.errand = Errand::Nothing;
+            _ if is_pursuit && matches!(self.pursuit, Pursuit::Join(_)) => {
+                self.pursuit = Pursuit::Nothing;
                 self.ledger.say(refusal);
             }
             Request::Plain(ClientMessage::Cancel) => self.is_seeking = false,
@@ -277,10 +278,10 @@ impl Desk {
         }
     }
 
-    /// The oldest invitation for which there is room, or else the engine's own errand.
+    /// The oldest invitation for which there is room, or else the engine's own pursuit.
     fn admission(&self, now: Instant) -> Option<Request> {
-        if matches!(self.errand, Errand::Join(_)) {
-            return self.errand.request();
+        if matches!(self.pursuit, Pursuit::Join(_)) {
+            return self.pursuit.request();
         }
         let has_room = |is_slow: bool, is_timed: bool| match is_slow {
             _ if self.games_left() == 0 => false,
@@ -300,7 +301,7 @@ impl Desk {
         let invite = self.tables.iter().find(|table| table.is_own_invite() && !table.game.private);
         // What it is looking for is withdrawn first, or that might come as well.
         match (is_free, self.is_seeking, invite) {
-            (true, false, None) => self.errand.request(),
+            (true, false, None) => self.pursuit.request(),
             (true, ..) => None,
             (false, true, _) => Some(ClientMessage::Cancel.into()),
             (false, _, Some(invite)) => {

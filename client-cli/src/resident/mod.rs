@@ -2,9 +2,9 @@
 
 mod desk;
 mod entries;
-mod errand;
 mod ledger;
 mod outbox;
+mod pursuit;
 mod repertoire;
 mod table;
 mod tables;
@@ -21,10 +21,10 @@ use noughts_rules::Variant;
 use tokio::time::sleep_until;
 
 use self::desk::Desk;
-use self::errand::Errand;
+use self::pursuit::Pursuit;
 use self::repertoire::Repertoire;
 use self::worker::Worker;
-use crate::driver::{opening, signals};
+use crate::driver::{launch, signals};
 use crate::engine::{is_usual, warning};
 use crate::means::Means;
 use crate::net::Connection;
@@ -63,17 +63,17 @@ async fn arrive(mut means: Means, server: Server, residence: Residence) -> Resul
     let (mut worker, name) = Worker::start(command)?;
     means.name = means.name.or(name);
     let declared = worker.declared().await?;
-    let (errand, own) = match residence.start {
+    let (pursuit, own) = match residence.start {
         Start::Play(play) if play.opponent != Opponent::Friend => {
             let named = residence.is_variant_named.then_some(play.variant);
             let variant = first_playable(command, play, named, declared).await?;
             if !is_usual(variant) && declared.is_none() {
                 say(&means, &warning(variant));
             }
-            (Errand::Look(Play { variant, ..play }), declared.or(named))
+            (Pursuit::Look(Play { variant, ..play }), declared.or(named))
         }
         Start::Join(ticket) if !matches!(ticket, Ticket::Wall(_)) => {
-            (Errand::Join(ticket), declared)
+            (Pursuit::Join(ticket), declared)
         }
         _ => {
             return Err(Error::new(
@@ -81,9 +81,9 @@ async fn arrive(mut means: Means, server: Server, residence: Residence) -> Resul
             ));
         }
     };
-    let mut arrival = opening::arrive(&means, server, &residence.start).await?;
+    let mut arrival = launch::arrive(&means, server, &residence.start).await?;
     arrival.reader.notice.iter().for_each(|notice| say(&means, notice));
-    let mut desk = Desk::new(errand, residence.games, Repertoire::new(own));
+    let mut desk = Desk::new(pursuit, residence.games, Repertoire::new(own));
     let outcome = stay(&means, &mut desk, &mut arrival.connection, worker, command).await;
     arrival.connection.close().await;
     outcome

@@ -7,7 +7,7 @@ use noughts_rules::{Cell, Variant};
 use serde_json::{Value, json};
 
 use super::desk::Desk;
-use super::errand::Errand;
+use super::pursuit::Pursuit;
 use super::repertoire::Repertoire;
 use crate::model::Deed;
 use crate::net::Report;
@@ -24,11 +24,11 @@ struct Scene {
 }
 
 impl Scene {
-    fn new(errand: Errand, quota: u32) -> Scene {
+    fn new(pursuit: Pursuit, quota: u32) -> Scene {
         let (now, mut repertoire) = (Instant::now(), Repertoire::new(None));
         repertoire.note((Variant::CLASSIC, None), true, now);
         let mut scene =
-            Scene { desk: Desk::new(errand, quota, repertoire), now, last_reference: 0 };
+            Scene { desk: Desk::new(pursuit, quota, repertoire), now, last_reference: 0 };
         scene.welcome(&[]);
         scene
     }
@@ -87,7 +87,7 @@ fn clock() -> Value {
 
 #[test]
 fn a_seek_makes_way_for_a_challenge_and_then_leaves_time_for_a_rematch() {
-    let mut scene = Scene::new(Errand::Look(Play::default()), 0);
+    let mut scene = Scene::new(Pursuit::Look(Play::default()), 0);
     assert_eq!(scene.sent_after(0), ["seek"]);
     scene.challenge(1, Value::Null);
     assert_eq!(scene.sent_after(0), NOTHING);
@@ -106,7 +106,7 @@ fn a_seek_makes_way_for_a_challenge_and_then_leaves_time_for_a_rematch() {
 
 #[test]
 fn a_second_game_with_a_clock_waits_for_the_first_and_one_without_does_not() {
-    let mut scene = Scene::new(Errand::Nothing, 0);
+    let mut scene = Scene::new(Pursuit::Nothing, 0);
     scene.state(1, json!({ "clock": clock() }));
     scene.challenge(2, clock());
     assert_eq!(scene.sent_after(100), NOTHING);
@@ -120,7 +120,7 @@ fn a_second_game_with_a_clock_waits_for_the_first_and_one_without_does_not() {
 
 #[test]
 fn a_move_that_is_put_off_is_sent_again_when_the_server_says() {
-    let mut scene = Scene::new(Errand::Nothing, 0);
+    let mut scene = Scene::new(Pursuit::Nothing, 0);
     scene.state(1, json!({ "moves": [4], "turn": "o" }));
     let (game, turn) = scene.desk.turn(scene.now).unwrap();
     scene.desk.played(game, &turn, Ok(Deed::Move(Cell(0))), scene.now);
@@ -133,7 +133,7 @@ fn a_move_that_is_put_off_is_sent_again_when_the_server_says() {
 
 #[test]
 fn a_game_that_ended_during_a_drop_is_asked_for_and_counted_once() {
-    let mut scene = Scene::new(Errand::Look(Play::default()), 1);
+    let mut scene = Scene::new(Pursuit::Look(Play::default()), 1);
     scene.state(1, json!({}));
     scene.desk.hear(Report::Down(Error::new("Lost.")), scene.now);
     scene.welcome(&[]);
@@ -147,7 +147,7 @@ fn a_game_that_ended_during_a_drop_is_asked_for_and_counted_once() {
 #[test]
 fn someone_who_leaves_an_untimed_game_is_waited_for_unless_the_place_is_needed() {
     for (quota, quick, claims) in [(0, false, false), (0, true, true), (1, false, true)] {
-        let mut scene = Scene::new(Errand::Nothing, quota);
+        let mut scene = Scene::new(Pursuit::Nothing, quota);
         scene.state(1, json!({ "quick": quick, "claimable_in_ms": { "o": 30_000 } }));
         assert_eq!(scene.sent_after(29), NOTHING);
         assert_eq!(scene.sent_after(1) == ["claim"], claims);
@@ -156,7 +156,7 @@ fn someone_who_leaves_an_untimed_game_is_waited_for_unless_the_place_is_needed()
 
 #[test]
 fn an_engine_that_fails_in_three_games_running_ends_its_stay() {
-    let mut scene = Scene::new(Errand::Nothing, 0);
+    let mut scene = Scene::new(Pursuit::Nothing, 0);
     for number in 1..=3 {
         assert_eq!(scene.desk.outcome(), None);
         scene.state(number, json!({ "moves": [4], "turn": "o" }));
@@ -172,7 +172,7 @@ fn an_engine_that_fails_in_three_games_running_ends_its_stay() {
 
 #[test]
 fn a_new_board_is_tried_and_declined_while_a_clock_runs() {
-    let mut scene = Scene::new(Errand::Nothing, 0);
+    let mut scene = Scene::new(Pursuit::Nothing, 0);
     scene.state(1, json!({ "clock": clock() }));
     let challenged = json!({ "id": ME, "name": "Deep" });
     scene.state(

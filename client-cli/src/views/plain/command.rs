@@ -6,7 +6,7 @@ use noughts_rules::{Cell, Take};
 use super::readings::Reading;
 use super::{rewind, tournament_command};
 use crate::model::{
-    Action, Deed, Errand, Model, Page, Probe, Prompt, Query, Replay, Scene, Sheet, Table, Whom,
+    Action, Approach, Deed, Model, Page, Probe, Prompt, Query, Replay, Scene, Sheet, Table, Whom,
 };
 use crate::views::terms;
 use crate::{Opponent, Pasted, Play, SignIn, Spot, Ticket};
@@ -60,7 +60,7 @@ pub(crate) fn parse(
     }
     let terms = |opponent| terms::read(rest, model.settings().play(opponent));
     let play = |opponent| terms(opponent).map(Action::Play);
-    let about = |errand| whom(rest, model).map(|whom| Action::About(whom, errand));
+    let about = |approach| whom(rest, model).map(|whom| Action::About(whom, approach));
     let pasted = || rest.parse::<Pasted>().map_err(|why| why.to_string());
     let sentence = |refusal: Refusal| refusal.to_string();
     let seat_is_free = match model.scene() {
@@ -139,11 +139,11 @@ pub(crate) fn parse(
         "games" => return Ok(Command::Games),
         "who" | "people" => Action::Who(Some(rest.to_owned())),
         "challenge" => challenge(rest, model)?,
-        "block" | "unblock" => about(Errand::Block(word == "block"))?,
+        "block" | "unblock" => about(Approach::Block(word == "block"))?,
         "hide" | "unhide" => Action::Hide(word == "hide"),
         "report" => Action::Deed(Deed::Report((!rest.is_empty()).then(|| rest.to_owned()))),
         "device" => Action::Handover,
-        "link" => about(Errand::Link)?,
+        "link" => about(Approach::Link)?,
         "wait" => Action::Deed(Deed::KeepWaiting),
         "cancel" if model.pages().is_empty() => Action::Withdraw,
         "cancel" | "back" | "lobby" | "leave" => Action::Back,
@@ -168,7 +168,7 @@ pub(crate) fn parse(
         "top" | "leaderboard" => {
             Action::Fetch(Query::Leaderboard(terms(Opponent::Anyone)?.variant))
         }
-        "profile" if !rest.is_empty() => about(Errand::Profile)?,
+        "profile" if !rest.is_empty() => about(Approach::Profile)?,
         "profile" | "history" => {
             let id = model.link().me().ok_or("That needs the lobby: run `noughts`.")?.id;
             Action::Fetch(Query::Player { id: id.into(), trail: Vec::new() })
@@ -257,7 +257,7 @@ fn challenge(text: &str, model: &Model) -> Result<Action, String> {
         (Ok(_), Ok(play)) => ("", play),
         _ => terms::after_name(text, usual)?,
     };
-    Ok(Action::About(whom(name, model)?, Errand::Challenge(play)))
+    Ok(Action::About(whom(name, model)?, Approach::Challenge(play)))
 }
 
 fn on_page(page: &Page, word: &str) -> Option<Action> {

@@ -21,7 +21,7 @@ use crate::words;
 pub(super) const SHORT_TIME: Duration = Duration::from_secs(10);
 
 /// For this many moves the rules are pointed to.
-const OPENING: usize = 4;
+const FIRST_MOVES: usize = 4;
 
 pub(super) fn draw(
     canvas: &mut Canvas,
@@ -107,7 +107,7 @@ pub(super) fn draw(
         canvas.line(panel, format!("{} watching", table.company().watchers()));
     }
     if rules::needs_telling(board.variant())
-        && board.moves().len() < OPENING
+        && board.moves().len() < FIRST_MOVES
         && table.company().chat().is_empty()
         && !table.game().is_over()
     {

@@ -10,7 +10,7 @@ use super::keys::{Response, direction, record_key};
 use super::overlay::Topic;
 use super::question::{Question, Wanted};
 use super::typing::{is_column, plays};
-use crate::model::{Action, Deed, Errand, Model, Probe, Prompt, Role, Table, Whom};
+use crate::model::{Action, Approach, Deed, Model, Probe, Prompt, Role, Table, Whom};
 use crate::views::{caution, rules};
 use crate::wire::Named;
 
@@ -30,9 +30,9 @@ pub(super) fn respond(
         return Response::Nothing;
     }
     let prompt = table.prompt(model.now());
-    let about = |errand| {
+    let about = |approach| {
         let seat = table.opponent()?;
-        Some(Action::About(Whom::Known(seat.id.known()?, seat.label()), errand))
+        Some(Action::About(Whom::Known(seat.id.known()?, seat.label()), approach))
     };
     if let Some(question) = code.as_char().and_then(|key| grave(model, table, key)) {
         return Response::Ask(question);
@@ -66,8 +66,8 @@ pub(super) fn respond(
             }
         }
         Char('!') if table.role() != Role::Local => Question::text(Wanted::Report, ""),
-        Char('f') => return about(Errand::Profile).into(),
-        Char('g') if model.is_hosting() => return about(Errand::Link).into(),
+        Char('f') => return about(Approach::Profile).into(),
+        Char('g') if model.is_hosting() => return about(Approach::Link).into(),
         Char('r') if prompt == Some(Prompt::Parted) => {
             return Response::Act(Action::Deed(Deed::Accept));
         }

@@ -7,7 +7,7 @@ use ratatui::layout::Rect;
 use super::canvas::{Canvas, FAINT, Hint, fitted_name, key};
 use super::keys::{Response, common_key};
 use super::question::{Question, Wanted};
-use crate::model::{Action, Errand, Model, Page, Roster, Whom};
+use crate::model::{Action, Approach, Model, Page, Roster, Whom};
 use crate::{Opponent, words};
 
 const NAME_WIDTH: usize = 32;
@@ -28,7 +28,7 @@ fn chosen(model: &Model, page: &Page, row: usize) -> Option<(PlayerId, String)> 
 
 pub(super) fn respond(model: &Model, page: &Page, row: usize, code: KeyCode) -> Response {
     let is_list = matches!(page, Page::People(_));
-    let about = |(id, name), errand| Action::About(Whom::Known(id, name), errand);
+    let about = |(id, name), approach| Action::About(Whom::Known(id, name), approach);
     match (code.as_char(), chosen(model, page, row)) {
         (Some('/'), _) if is_list => Response::Ask(Question::text(Wanted::Search, "")),
         (Some('i'), _) if is_list => Response::Act(Action::Hide(!model.is_hidden())),
@@ -37,14 +37,14 @@ pub(super) fn respond(model: &Model, page: &Page, row: usize, code: KeyCode) -> 
             model.settings().play(Opponent::Friend),
         )),
         (Some('b'), Some(person)) if model.has_blocked(person.0) => {
-            Response::Act(about(person, Errand::Block(false)))
+            Response::Act(about(person, Approach::Block(false)))
         }
         (Some('b'), Some(person)) => Response::Ask(Question::Confirm(
             "Block this player?",
-            about(person, Errand::Block(true)),
+            about(person, Approach::Block(true)),
         )),
         (Some('g'), Some(person)) if model.is_hosting() => {
-            Response::Act(about(person, Errand::Link))
+            Response::Act(about(person, Approach::Link))
         }
         _ => common_key(code),
     }

@@ -6,7 +6,7 @@ use crate::wire::Request;
 use crate::{Opponent, Play, Ticket, words};
 
 #[derive(Clone, Copy)]
-pub(super) enum Errand {
+pub(super) enum Pursuit {
     /// Looks for this game whenever the engine is free.
     Look(Play),
     /// Joins this game or tournament, once.
@@ -14,9 +14,9 @@ pub(super) enum Errand {
     Nothing,
 }
 
-impl Errand {
+impl Pursuit {
     pub(super) fn description(self) -> Option<String> {
-        let Errand::Look(play) = self else { return None };
+        let Pursuit::Look(play) = self else { return None };
         let terms = words::terms(&play.terms());
         Some(match play.opponent {
             Opponent::Anyone => format!("Between games it seeks a quick match of {terms}."),
@@ -31,9 +31,9 @@ impl Errand {
 
     pub(super) fn request(self) -> Option<Request> {
         match self {
-            Errand::Look(play) => Some(looking(play)),
-            Errand::Join(ticket) => joining(ticket),
-            Errand::Nothing => None,
+            Pursuit::Look(play) => Some(looking(play)),
+            Pursuit::Join(ticket) => joining(ticket),
+            Pursuit::Nothing => None,
         }
     }
 }

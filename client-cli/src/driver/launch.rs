@@ -8,7 +8,7 @@ use crate::profile::player::Me;
 use crate::wire::Game;
 use crate::{Address, Error, Opponent, Play, Server, Source, Start, Ticket};
 
-pub(super) enum Opening {
+pub(super) enum Launch {
     /// The run has no server.
     Alone(Action),
     /// It reads pages, for which no player needs to be made.
@@ -31,24 +31,24 @@ pub(crate) struct Arrival {
     pub reader: Reader,
 }
 
-pub(super) async fn open(means: &Means, server: Server, start: Start) -> Result<Opening, Error> {
+pub(super) async fn prepare(means: &Means, server: Server, start: Start) -> Result<Launch, Error> {
     let review = matches!(start, Start::Review(_));
-    let reading = |reader, query| Opening::Reading(reader, Action::Fetch(query));
+    let reading = |reader, query| Launch::Reading(reader, Action::Fetch(query));
     Ok(match start {
         Start::Local(variant, starter) => {
-            Opening::Alone(Action::Local(Play { variant, starter, ..Play::default() }))
+            Launch::Alone(Action::Local(Play { variant, starter, ..Play::default() }))
         }
-        Start::LocalGame(play) => Opening::Alone(Action::Local(play)),
+        Start::LocalGame(play) => Launch::Alone(Action::Local(play)),
         Start::Replay(source) | Start::Review(source) => {
             show(means, server, source, review).await?
         }
-        Start::Analyse(None, spot) => Opening::Alone(Action::Analyse(spot, None)),
+        Start::Analyse(None, spot) => Launch::Alone(Action::Analyse(spot, None)),
         Start::Analyse(Some(source), spot) => {
             let at_spot = |action| Action::Analyse(spot, Some(Box::new(action)));
             match show(means, server, source, false).await? {
-                Opening::Alone(action) => Opening::Alone(at_spot(action)),
-                Opening::Reading(reader, action) => Opening::Reading(reader, at_spot(action)),
-                playing @ Opening::Playing(..) => playing,
+                Launch::Alone(action) => Launch::Alone(at_spot(action)),
+                Launch::Reading(reader, action) => Launch::Reading(reader, at_spot(action)),
+                playing @ Launch::Playing(..) => playing,
             }
         }
         Start::Leaderboard(variant) => {
@@ -63,7 +63,7 @@ pub(super) async fn open(means: &Means, server: Server, start: Start) -> Result<
         Start::Watch(Some(Ticket::Invite(invite))) => {
             let arrival = arrive(means, server, &start).await?;
             let game = arrival.reader.http.invited_game(invite).await?;
-            Opening::Playing(arrival, Start::Watch(Some(Ticket::Game(game.game))))
+            Launch::Playing(arrival, Start::Watch(Some(Ticket::Game(game.game))))
         }
         Start::Lobby
         | Start::Play(_)
@@ -73,7 +73,7 @@ pub(super) async fn open(means: &Means, server: Server, start: Start) -> Result<
         | Start::Person(_)
         | Start::Challenge(..)
         | Start::Organise(_)
-        | Start::SignIn(_) => Opening::Playing(arrive(means, server, &start).await?, start),
+        | Start::SignIn(_) => Launch::Playing(arrive(means, server, &start).await?, start),
     })
 }
 
@@ -82,15 +82,15 @@ async fn show(
     server: Server,
     source: Source,
     review: bool,
-) -> Result<Opening, Error> {
+) -> Result<Launch, Error> {
     if let Source::Game(game) = source {
-        return Ok(Opening::Reading(
+        return Ok(Launch::Reading(
             browse(means, server).await?,
             Action::Fetch(Query::Replay { game, review }),
         ));
     }
     let games = files::read(means, &source)?;
-    Ok(Opening::Alone(match &games[..] {
+    Ok(Launch::Alone(match &games[..] {
         [Ok(record)] => Action::Show { record: Box::new(record.clone()), review },
         _ => Action::Shelve(Shelf::new(games, review)),
     }))
