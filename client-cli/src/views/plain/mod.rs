@@ -6,6 +6,7 @@ pub(crate) mod command;
 mod entrant;
 mod hall;
 mod help;
+mod lobby;
 mod pages;
 pub(crate) mod printer;
 mod readings;
@@ -13,6 +14,7 @@ mod rewind;
 mod small_boards;
 mod speech;
 mod standings;
+mod table;
 mod tournament_command;
 mod voice;
 mod wall;
@@ -130,7 +132,7 @@ impl Lines {
     fn take_line(&mut self, driver: &mut Driver) -> io::Result<bool> {
         let Some(line) = self.queue.front() else { return Ok(false) };
         let model = &driver.model;
-        let command = parse(line, model, &self.printer.list);
+        let command = parse(line, model, self.printer.choices());
         let down = model.link().is_lost();
         if model.name_in_question().is_some() || self.in_question.is_some() || line.is_empty() {
             return self.take_answer(driver, command).map(|()| true);
