@@ -6,13 +6,14 @@ use crate::Error;
 
 const ANALYSIS: &str = "/analysis/";
 
+/// Where a replay or an analysis opens.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Spot {
     /// The board, where there is no game.
-    pub variant: Variant,
+    pub(crate) variant: Variant,
     /// How many of the game's moves come first.
-    pub ply: usize,
+    pub(crate) ply: usize,
     /// The moves of a side line from there. With `None` the game is only shown.
     pub line: Option<Vec<Cell>>,
 }

@@ -35,14 +35,15 @@ use crate::{Error, Opponent, Options, Play, Server, Start, Ticket};
 #[non_exhaustive]
 pub struct Residence {
     /// How many games to play before leaving; 0 for ever.
-    pub games: u32,
+    pub(crate) games: u32,
     /// The game to look for whenever it is free, or the game or tournament to join first.
-    pub start: Start,
+    pub(crate) start: Start,
     /// The user has named the game's variant, and so vouches that the engine knows its rules.
     pub is_variant_named: bool,
 }
 
 impl Residence {
+    /// A stay of so many `games`, or with 0 for ever, in which the engine joins or looks for `start`.
     pub fn new(games: u32, start: Start) -> Residence {
         Residence { games, start, is_variant_named: false }
     }
