@@ -186,7 +186,7 @@ fn advise(means: &Means, text: &str) {
 
 async fn ask(means: &Means, question: &str) -> Result<String, Error> {
     let console = &means.console;
-    // A visitor who has left out -t may well be a person.
+    // A visitor without a terminal may be a person who left out `ssh -t`.
     if console.is_typed() || means.is_visit() {
         console.remark(question).map_err(Error::new)?;
         console.drain().await.map_err(Error::new)?;

@@ -88,7 +88,7 @@ impl Console {
         }
     }
 
-    /// The lines that hold something, and a person's empty ones too. A run reads these or the keys, once.
+    /// The lines of input, with empty ones only from a terminal. A run calls this or `keys`, once.
     pub(crate) fn lines(&self) -> mpsc::Receiver<String> {
         match self {
             Console::Own => own::lines(self.is_typed()),

@@ -57,7 +57,7 @@ pub(super) fn capture_mouse(on: bool) -> io::Result<()> {
     }
 }
 
-/// They are read on a thread of their own, because the read never returns once the terminal has
+/// Keys are read on a thread of their own, because the read never returns once the terminal has
 /// closed, and the client must still be able to exit.
 pub(super) fn keys() -> mpsc::Receiver<Vec<Event>> {
     let (sender, receiver) = mpsc::channel(burst::QUEUE);

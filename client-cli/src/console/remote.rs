@@ -23,7 +23,7 @@ use crate::visit::{Input, Output, Terminal};
 
 /// A larger window is drawn in its corner.
 const LARGEST: (u16, u16) = (300, 100);
-/// For a terminal that does not know its own.
+/// The size assumed for a terminal that reports none.
 const USUAL: (u16, u16) = (80, 24);
 /// These pauses bound the frames and answers that a visitor's input can cost.
 const AFTER_BURST: Duration = Duration::from_millis(5);
@@ -42,7 +42,7 @@ pub(super) enum To {
 pub(crate) struct Remote {
     size: Option<watch::Receiver<(u16, u16)>>,
     variables: Vec<(String, String)>,
-    /// Until the run begins to read it.
+    /// Absent once the run has begun to read it.
     input: Mutex<Option<Input>>,
     /// What one step of the client has written. It takes no further step until that has gone.
     unsent: Mutex<VecDeque<(To, String)>>,
@@ -68,7 +68,7 @@ impl Remote {
     }
 
     pub(super) fn queue(&self, to: To, text: &str) -> io::Result<()> {
-        // A terminal has one stream, and no driver on this side to return its carriage.
+        // A terminal has one stream, and there is no tty here to turn LF into CR LF.
         let (to, text) = match self.size {
             Some(_) => (To::Output, text.replace('\n', "\r\n")),
             None => (to, text.to_owned()),
@@ -92,7 +92,7 @@ impl Remote {
     }
 
     pub(super) fn take_over(&self) -> io::Result<()> {
-        // Or crossterm would go by this process's NO_COLOR, where the view goes by the visitor's.
+        // Otherwise crossterm would obey this process's NO_COLOR. The view obeys the visitor's.
         crossterm::style::force_color_output(true);
         self.command(EnterAlternateScreen).and(self.command(EnableBracketedPaste))
     }
@@ -247,7 +247,7 @@ async fn send_line(lines: &mpsc::Sender<String>, line: String) -> Option<()> {
     Some(())
 }
 
-/// What these locks guard is whole after every step.
+/// Poisoning is ignored, since no step leaves the guarded value half changed.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

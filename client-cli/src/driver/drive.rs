@@ -40,8 +40,8 @@ pub(crate) struct Driver {
     engine: Option<Box<Engine>>,
     /// The game and state that the engine was last asked about.
     consulted: Option<(GameId, u64)>,
-    /// Started by the first review.
-    /// For whole games and for positions, so that neither takes the place of the other.
+    /// One for whole games and one for positions, so that neither drops the other's case.
+    /// Each starts on first use.
     judges: [Option<Judge>; 2],
     updates: Option<mpsc::Receiver<Update>>,
     results: mpsc::Receiver<Happening>,
@@ -122,7 +122,7 @@ impl Driver {
                 // A server that was restored from a backup uses the same `seq` again.
                 self.consulted = None;
                 let mut account = welcome.account;
-                // Whoever gave a name, or seats an engine, has said who plays.
+                // A run with `--name` or an engine is not asked for a name.
                 account.unnamed &= self.means.name.is_none() && !self.has_engine();
                 self.apply(Event::Up { address, account, memory });
             }
@@ -220,7 +220,7 @@ impl Driver {
         self.claim_for_engine();
     }
 
-    /// Nobody is there to claim for it, and a tournament waits for the game.
+    /// An engine has no user to claim a deserted game, and its tournament would wait for that game.
     fn claim_for_engine(&mut self) {
         let Some(table) = self.model.table().filter(|_| self.has_engine()) else { return };
         let (game, prompt) = (table.game(), table.prompt(self.model.now()));

@@ -20,7 +20,7 @@ const TURN_MS: u32 = 1000;
 const PATIENCE: Duration = Duration::from_secs(60);
 /// A simple engine may pass over `ABOUT` in silence.
 const ABOUT_TIME: Duration = Duration::from_secs(1);
-/// The row that an engine makes, since the protocol cannot name another.
+/// The length of line that an engine plays for, since the protocol cannot name another.
 pub(crate) const USUAL_ROW: usize = 5;
 
 /// What an engine is asked about.

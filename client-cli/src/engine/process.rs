@@ -26,7 +26,7 @@ pub(super) struct Process {
     output: BufReader<ChildStdout>,
     /// What has come of the next line.
     line: Vec<u8>,
-    /// Absent once they have been told.
+    /// Gives the last line of its standard error. Absent once that has been reported.
     last_words: Option<JoinHandle<String>>,
 }
 
@@ -64,7 +64,7 @@ impl Process {
         })
     }
 
-    /// The protocol's own programs are owed CR LF. A shell script would take the CR for part of a word.
+    /// Programs named `pbrain-*` expect CR LF, as the protocol says. A shell script would take the CR for part of a word.
     pub(super) async fn say(&mut self, line: &str) -> Result<(), Error> {
         let end = if self.name.to_lowercase().starts_with("pbrain-") { "\r\n" } else { "\n" };
         match self.input.write_all(format!("{line}{end}").as_bytes()).await {

@@ -61,7 +61,7 @@ impl Aside {
         requests.for_each(|request| out.push(request));
     }
 
-    /// Takes in a state, and gives what the player would want to hear of it.
+    /// Takes in a state, and gives the sentence that calls the player to it, if one is due.
     pub(super) fn file(&mut self, game: Box<Game>, facts: Facts) -> Result<Option<String>, String> {
         let (id, before) = (game.game, self.get(game.game).map(|it| Standing::of(it, facts.now)));
         if let Some(table) = self.get_mut(id) {

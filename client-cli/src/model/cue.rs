@@ -20,7 +20,7 @@ pub(super) enum Cue {
     Act(Action),
     /// The action that the command line asked for. If it is refused, the run ends.
     Begin(Action),
-    /// The latest request is the command line's.
+    /// The latest request is the command line's, so its refusal ends the run.
     Vital,
     Confirmed(Request),
     Refused(Request, Refusal),

@@ -6,7 +6,7 @@ use noughts_rules::Mark;
 
 use crate::wire::Game;
 
-/// The states of a game that ends and of the one that ends it come no further apart than this.
+/// When a new game aborts an old one, their states come within this time of each other.
 const TOGETHER: Duration = Duration::from_secs(2);
 
 pub(super) struct Feed {

@@ -38,7 +38,7 @@ pub(super) fn doing(request: &Request) -> Option<&'static str> {
     })
 }
 
-/// Whether a repeat is dropped until the answer. A wish is repeated no sooner than its game comes.
+/// Whether a repeat is dropped until the answer comes. `Wishes` guards against its own repeats.
 pub(super) fn is_once_only(request: &Request) -> bool {
     let is_wish = matches!(
         request,

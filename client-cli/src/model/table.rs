@@ -119,7 +119,7 @@ impl Table {
         self.opponent().is_some_and(|seat| seat.bot.is_some()) && self.game.tournament.is_none()
     }
 
-    /// Whether one owes a person one's attention.
+    /// Whether the player has a game in play here that an opponent is waiting on.
     pub(crate) fn is_binding(&self) -> bool {
         self.game.is_playing() && self.mark().is_some() && !self.is_against_bot()
     }
@@ -250,7 +250,7 @@ impl Table {
         Ok(table)
     }
 
-    /// Entering a recalled game brings its chat.
+    /// A game that the socket has not entered is asked for, which brings its chat.
     pub(super) fn come_on_screen(&mut self, out: &mut Cues) {
         self.unread = false;
         self.prospects.sequel.stay();
@@ -289,7 +289,7 @@ impl Table {
         self.game.next.zip(self.prospects.sequel.gives_way())
     }
 
-    /// The same two people carry on where they were.
+    /// Carries the chat and any rival over from the game before, if this is its rematch.
     pub(super) fn inherit(&mut self, old: &Table) {
         let seats =
             |game: &Game| Mark::BOTH.map(|mark| game.seat(mark).map(|seat| seat.id.clone()));
@@ -516,7 +516,7 @@ impl Table {
         self.company.hear_chat(line, facts, out)
     }
 
-    /// The server gives no reason for an abort, so a game that was not asked for here must tell it.
+    /// The server gives no reason for an abort, so it is inferred from a newer game that ends this one.
     pub(super) fn hear_of_newer(&mut self, newer: &Game, facts: Facts) {
         let ends_this = newer.bot().is_some() || (self.is_stand_in() && newer.quick);
         if facts.personal && self.is_against_bot() && ends_this {

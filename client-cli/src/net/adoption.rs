@@ -55,7 +55,7 @@ pub(crate) async fn adopt(
     let (before, name) = (me.known_hellos(), welcome.account.player.name);
     me.adopt(name.clone(), welcome.token)?;
     reached.remember(means)?;
-    // A visitor's former key is not in their own keeping, so the program around the client tells of it.
+    // The ssh server keeps a visitor's former key, so the warning is left to it.
     let before = if means.is_visit() { Vec::new() } else { before };
     let before =
         account_of(&reached.dialer, before).await.filter(|before| before.player.id != player);

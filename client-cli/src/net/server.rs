@@ -84,7 +84,7 @@ impl Server {
         Server { guests: Some(Arc::new(move |guest| code(guest).boxed())), ..self }
     }
 
-    /// The server that is meant, with no fallback, where another would be another player.
+    /// The server with no fallback, for commands that must not act on the player of another.
     pub(crate) fn meant(self, means: &Means) -> Result<Server, Error> {
         Ok(self.last(means)?.map_or(self, Server::at))
     }

@@ -144,7 +144,7 @@ pub enum Opponent {
 #[non_exhaustive]
 pub enum Source {
     Game(GameId),
-    /// A game record or a Gomocup `.psq` file.
+    /// A file of game records, in any form that Noughts reads.
     File(PathBuf),
     /// The game with this number, from 1, in a file of several.
     InFile(PathBuf, usize),

@@ -17,9 +17,9 @@ use crate::net::Report;
 use crate::wire::{Account, Game, Message, Request};
 use crate::{Address, Error, words};
 
-/// Of the games that are not slow, so many go on at once. Only one of them has a clock.
+/// The most live games in play at once. Only one of them has a clock.
 const MOST_LIVE: usize = 5;
-/// The server allows 50, of which some are kept for those.
+/// The server allows 50 unfinished games, and room must be left for the live ones.
 const MOST_SLOW: usize = 40;
 /// An engine that gives up so many games without one move between them is broken, and would only lose its rating.
 const MOST_GIVEN_UP: u32 = 3;
@@ -28,7 +28,7 @@ const LOOK: Duration = Duration::from_secs(1);
 
 pub(super) struct Desk {
     pursuit: Pursuit,
-    /// 0 for no end.
+    /// How many games to play before leaving; 0 for ever.
     quota: u32,
     /// Absent until the first welcome.
     me: Option<(PlayerId, Address)>,

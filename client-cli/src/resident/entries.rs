@@ -22,7 +22,7 @@ impl Entries {
         );
     }
 
-    /// Gives a line for the log if that is news.
+    /// Takes in a tournament's state, and gives a line for the log if it holds news.
     pub(super) fn hear(&mut self, tournament: Tournament, me: PlayerId) -> Option<String> {
         let (listed, line) = (&tournament.listed, tournament.entrant(&me.into()));
         let was_known = self.forget(listed.id);

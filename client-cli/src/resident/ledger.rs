@@ -14,7 +14,7 @@ pub(super) struct Ledger {
 }
 
 impl Ledger {
-    /// An aborted game is none.
+    /// Aborted games do not count.
     pub(super) fn played(&self) -> u32 {
         self.won + self.drawn + self.lost
     }

@@ -34,7 +34,7 @@ pub(crate) struct Game {
     /// Each standing offer with its maker.
     pub offers: Vec<(Named<Offer>, Mark)>,
     pub claimable_in_ms: Claimable,
-    /// The rule by which it opens, which may be unknown, and what that came to, if it is not.
+    /// The rule by which sides are chosen. `opened` is absent if this version does not know it.
     pub opening_rule: Option<Named<noughts_rules::Opening>>,
     pub opened: Option<Opened>,
     pub opening: Option<Opening>,

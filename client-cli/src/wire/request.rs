@@ -10,7 +10,7 @@ use super::value::Named;
 /// What this client understands beyond the first release, for `hello` and for HTTP.
 pub(crate) const FEATURES: Features = Features::NONE.with(Feature::Variants).with(Feature::Games);
 
-/// All but the last hand a name back to the server, which may be one that only it knows.
+/// All but `Plain` may carry a value that this version does not know, which `ClientMessage` cannot hold.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(crate) enum Request {
