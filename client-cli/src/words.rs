@@ -30,7 +30,7 @@ pub(crate) fn count(number: u32, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// Owns up to the elements of a list that are left out.
+/// Says how many elements of a list could not be read.
 pub(crate) fn unread(number: usize) -> Option<String> {
     (number > 0).then(|| format!("This version cannot read {number} more."))
 }
@@ -162,7 +162,7 @@ pub(crate) fn name(game: &Game, mark: Mark) -> String {
 }
 
 /// How a game ended, and its match if that ended with it, for whoever sits at `mine`.
-/// A script's words stay as they were, where those for a `person` have changed.
+/// A `person` gets a clearer sentence in one case. Scripts match on the other, so it must not change.
 pub(crate) fn result(game: &Game, mine: Option<Mark>, person: bool) -> String {
     let outcome = outcome(game, mine, person);
     let Some(series) = game.series.filter(|series| series.over) else { return outcome };
@@ -258,8 +258,12 @@ pub(crate) fn new_address(base: &str) -> String {
 pub(crate) fn clock(left: Duration) -> String {
     match left.as_secs() {
         seconds @ ..10 => format!("0:0{seconds}.{}", left.subsec_millis() / 100),
-        seconds => format!("{}:{:02}", seconds / 60, seconds % 60),
+        seconds => minutes_and_seconds(seconds),
     }
+}
+
+pub(crate) fn minutes_and_seconds(seconds: u64) -> String {
+    format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
 pub(crate) fn verdict(verdict: Verdict) -> &'static str {

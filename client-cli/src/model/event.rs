@@ -122,7 +122,17 @@ pub(crate) enum Action {
 impl Action {
     /// Watches something on this server.
     pub(crate) fn watch(ticket: Ticket) -> Action {
-        Action::Watch(Some(Pasted { address: None, ticket }))
+        Action::Watch(Some(Pasted::here(ticket)))
+    }
+
+    /// Opens a player's ratings and their latest games.
+    pub(crate) fn profile(id: Named<PlayerId>) -> Action {
+        Action::Fetch(Query::Player { id, trail: Vec::new() })
+    }
+
+    /// Opens a game on this server, to step through it.
+    pub(crate) fn replay(game: GameId) -> Action {
+        Action::Fetch(Query::Replay { game, review: false })
     }
 }
 

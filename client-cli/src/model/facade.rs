@@ -43,7 +43,7 @@ impl Model {
         self.parts.preferences.pace();
     }
 
-    /// From now on a person is at the keyboard, who can be asked things and told more than a script.
+    /// Names the server that runs this client for a visitor, if one does.
     pub(crate) fn serve_visitor(&mut self, server: Option<crate::Address>) {
         self.parts.preferences.visited = server;
     }
@@ -56,6 +56,7 @@ impl Model {
         self.parts.preferences.visited.is_none()
     }
 
+    /// From now on a person is at the keyboard, who can be asked things and told more than a script.
     pub(crate) fn serve_person(&mut self) {
         self.parts.preferences.serve_person();
     }
@@ -127,7 +128,7 @@ impl Model {
         self.link().me().filter(|_| self.parts.naming.is_asking()).map(|me| &me.name)
     }
 
-    /// Who waits at the game that the player joins after that answer, and on what terms.
+    /// Who waits at the game that the player joins once they have given a name, and on what terms.
     pub(crate) fn seat_in_question(&self, spell: impl Fn(&str) -> String) -> Option<String> {
         let game = self.parts.naming.seat()?;
         let host = if game.x.is_some() { Mark::X } else { Mark::O };
@@ -144,7 +145,7 @@ impl Model {
         ))
     }
 
-    /// Whether a game waits for that answer.
+    /// Whether an action is held until the player gives a name.
     pub(crate) fn awaits_name(&self) -> bool {
         self.parts.naming.is_holding()
     }
@@ -157,7 +158,7 @@ impl Model {
         }
     }
 
-    /// The link to that same game, and in a replay to the move or the side line on show.
+    /// The link to the game on show, and in a replay to the move or the side line on show.
     pub(crate) fn watch_link(&self) -> Result<WatchLink, String> {
         let path = match (self.pages().last(), self.table()) {
             (Some(Page::Replay(replay)), _) if replay.exhibit().is_contested() => {
@@ -185,6 +186,15 @@ impl Model {
 
     pub(crate) fn link(&self) -> &Link {
         &self.parts.link
+    }
+
+    pub(crate) fn my_id(&self) -> Option<PlayerId> {
+        self.link().me().map(|me| me.id)
+    }
+
+    /// Whether this game may have gone on unseen, because the link is lost.
+    pub(crate) fn is_offline_at(&self, table: &Table) -> bool {
+        self.link().is_lost() && table.role() != Role::Local
     }
 
     pub(crate) fn settings(&self) -> Settings {
@@ -301,7 +311,7 @@ impl Model {
         self.tournament(self.parts.tournaments.shown().filter(|_| self.is_in_hall())?)
     }
 
-    /// The same holds, though its first state may have yet to come.
+    /// Whether a tournament's standings are the scene, even if its first state has yet to come.
     pub(crate) fn is_in_hall(&self) -> bool {
         let is_bare = matches!(self.scene(), Scene::Lobby) && self.wall().is_none();
         is_bare && self.parts.tournaments.shown().is_some()

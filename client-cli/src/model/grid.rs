@@ -30,7 +30,7 @@ impl Grid {
         self.rows_up
     }
 
-    /// The number of the row with this index. One less than a number gives one more than the index.
+    /// The number shown for the row with this index. `row_number(number - 1) - 1` gives the index back.
     pub(crate) fn row_number(self, row: usize) -> usize {
         if self.rows_up { self.rows - row } else { row + 1 }
     }
@@ -70,6 +70,16 @@ impl Grid {
         (row < self.rows && col < self.cols).then(|| Cell((row * self.cols + col) as u16))
     }
 
+    pub(crate) fn centre(self) -> Cell {
+        self.cell_at(self.rows / 2, self.cols / 2).unwrap_or(Cell(0))
+    }
+
+    /// The cell so many rows down and columns right, if that is on the board.
+    pub(crate) fn neighbour(self, cell: Cell, (down, right): (isize, isize)) -> Option<Cell> {
+        let (row, col) = self.row_col(cell);
+        self.cell_at(row.checked_add_signed(down)?, col.checked_add_signed(right)?)
+    }
+
     pub(crate) fn row_col(self, cell: Cell) -> (usize, usize) {
         (cell.index() / self.cols, cell.index() % self.cols)
     }
@@ -79,7 +89,7 @@ impl Grid {
         format!("{}{}", char::from(b'a' + col as u8), self.row_number(row))
     }
 
-    /// The rules read the notation where they can. Other sizes take a cell's name in either order.
+    /// Uses the rules' parser for the sizes that it knows. Any other takes letter and number in either order.
     pub(crate) fn parse_cell(self, text: &str) -> Result<Cell, String> {
         if let Ok(same_size) = Variant::k_in_a_row(self.rows, self.cols, 3) {
             let cell = same_size.parse_cell(text).map_err(|why| why.to_string())?;

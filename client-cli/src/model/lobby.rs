@@ -37,7 +37,7 @@ impl Entry {
     }
 
     pub(super) fn of_tournament(listed: &ListedTournament, is_own: bool) -> Entry {
-        let pasted = Pasted { address: None, ticket: Ticket::Tournament(listed.id) };
+        let pasted = Pasted::here(Ticket::Tournament(listed.id));
         let (verb, action) = match (is_own, listed.takes_newcomers()) {
             (true, _) => ("view", Action::Watch(Some(pasted))),
             (false, true) => ("enter", Action::Join(pasted)),
@@ -110,7 +110,7 @@ impl Lobby {
         let listed = listing.open.iter().map(|game| (game, true));
         let listed = listed.chain(listing.live.iter().map(|game| (game, false)));
         let games = listed.filter(|(game, _)| !own.contains(&game.game)).map(|(game, open)| {
-            let pasted = Pasted { address: None, ticket: Ticket::Game(game.game) };
+            let pasted = Pasted::here(Ticket::Game(game.game));
             let who = words::listed_players(game);
             let (verb, who, action) = match (open, game.watchers) {
                 (true, _) => ("join", format!("{who} is waiting"), Action::Join(pasted)),

@@ -16,7 +16,7 @@ use super::results::{Results, Sheet};
 use super::shelf::Shelf;
 use super::study::{Finding, Inquiry, Probe};
 use crate::wire::{History, Leaderboard, Profile, Versus};
-use crate::{Error, Pasted, Spot, Ticket};
+use crate::{Error, Spot, Ticket};
 
 /// The deepest pile of pages; the bottom one makes way.
 const MAX_PAGES: usize = 16;
@@ -127,12 +127,11 @@ impl Pages {
                 Exhibit::of_game(&game, false).and_then(|exhibit| self.replay(exhibit, false, out))
             }
             (Query::Latest(_), Ok(Answer::Game(game))) => {
-                let pasted = Pasted { address: None, ticket: Ticket::Game(game.game) };
                 let is_own = facts.mark_in(&game).is_some();
                 return out.push(Cue::Act(if is_own {
                     Action::Open(game.game)
                 } else {
-                    Action::Watch(Some(pasted))
+                    Action::watch(Ticket::Game(game.game))
                 }));
             }
             (query, Ok(answer)) => self.show(query, answer, out),
@@ -338,7 +337,7 @@ impl Pages {
             }
             (_, Answer::Leaderboard(leaderboard)) => self.open(Page::Leaderboard(leaderboard)),
             (Query::Results(_, sheet), Answer::Results(tournament, games)) => {
-                self.open(Page::Results(Results::new(*tournament, games, Sheet::Standings)));
+                self.open(Page::Results(Results::new(*tournament, games)));
                 self.turn_to(sheet)?;
             }
             (Query::Csv(id, name), Answer::File(contents)) => {

@@ -3,7 +3,7 @@
 use noughts_protocol::{ClientMessage, Name, PlayerId};
 
 use super::cue::{Cue, Cues};
-use super::event::{Action, Approach, Query, Refused, Tone, Whom};
+use super::event::{Action, Approach, Refused, Tone, Whom};
 use super::facts::Facts;
 use super::recent::Recent;
 use crate::printable::printable;
@@ -63,7 +63,7 @@ impl People {
         self.searches.iter().for_each(|search| out.ask(search.request()));
     }
 
-    /// Takes the search just made for the command line's.
+    /// Marks the latest search as the command line's.
     pub(super) fn make_vital(&mut self) {
         if let Some(search) = self.searches.take(|_| true) {
             self.searches.push(Search { vital: true, ..search });
@@ -123,10 +123,7 @@ impl People {
                     ..play
                 })));
             }
-            Approach::Profile => {
-                let query = Query::Player { id: player.into(), trail: Vec::new() };
-                out.push(Cue::Act(Action::Fetch(query)));
-            }
+            Approach::Profile => out.push(Cue::Act(Action::profile(player.into()))),
             Approach::Link => out.push(Cue::Guest(player, name)),
             Approach::Block(on) => {
                 facts.check_up()?;

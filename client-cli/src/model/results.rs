@@ -30,8 +30,8 @@ impl PartialEq for Results {
 }
 
 impl Results {
-    pub(super) fn new(tournament: Tournament, games: Vec<Played>, sheet: Sheet) -> Results {
-        Results { fetched: Arc::new((tournament, games)), sheet }
+    pub(super) fn new(tournament: Tournament, games: Vec<Played>) -> Results {
+        Results { fetched: Arc::new((tournament, games)), sheet: Sheet::Standings }
     }
 
     pub(crate) fn tournament(&self) -> &Tournament {

@@ -36,7 +36,7 @@ impl Stage {
     }
 
     pub(super) fn number_rows(&mut self, rows_up: bool) {
-        if let Scene::Table(table) = &mut self.scene {
+        if let Some(table) = self.scene.table_mut() {
             table.number_rows(rows_up);
         }
     }

@@ -5,6 +5,7 @@ use noughts_rules::{Cell, Mark, Position};
 
 use super::cue::Cues;
 use super::event::{Effect, Refused};
+use super::grid::Grid;
 
 /// What the user does at the analysis board.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,8 +57,7 @@ pub(crate) struct Study {
 
 impl Study {
     pub(super) fn of(position: Position, trial: Option<Trial>, out: &mut Cues) -> Study {
-        let variant = position.variant();
-        let centre = variant.cell_at(variant.rows() / 2, variant.cols() / 2).unwrap_or(Cell(0));
+        let centre = Grid::from(position.variant()).centre();
         let study = Study {
             cursor: position.moves().last().copied().unwrap_or(centre),
             position,

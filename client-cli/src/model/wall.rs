@@ -61,9 +61,7 @@ impl Wall {
     pub(crate) fn tables(&self) -> impl Iterator<Item = &Table> {
         self.places().flatten()
     }
-}
 
-impl Wall {
     pub(super) fn new(tournament: Option<TournamentId>) -> Wall {
         let mut wall = Wall { tournament, places: Vec::new(), asked: Vec::new() };
         wall.resize(Wall::MAX_PLACES);

@@ -20,7 +20,7 @@ const ANY_GAME: Request = Request::Plain(ClientMessage::Watch { game: None });
 pub(super) struct Wishes {
     /// What to do once the server has said who the player is.
     start: Option<Start>,
-    /// The game that a client without several would be shown.
+    /// The player's latest live game, as the welcome names it.
     current: Option<GameId>,
     /// The `seek`, `create`, `join` or `watch` whose game has not come yet.
     wish: Option<Request>,
@@ -28,7 +28,7 @@ pub(super) struct Wishes {
     found: Option<GameId>,
     /// The watcher moves on to another game when this one ends.
     channel: bool,
-    /// When the channel last tried to.
+    /// When the channel last tried to move on.
     moved_on: Option<Instant>,
 }
 
@@ -190,14 +190,14 @@ impl Wishes {
         {
             return out.effect(Effect::Propose(Action::Play(play)));
         }
-        let here = |ticket| Pasted { address: None, ticket };
+
         out.push(Cue::Begin(match (own, start) {
             (Some(game), _) => Action::Open(game.game),
             (_, Start::Play(play)) => Action::Play(play),
-            (_, Start::Join(ticket)) => Action::Join(here(ticket)),
-            (_, Start::Watch(ticket)) => Action::Watch(ticket.map(here)),
+            (_, Start::Join(ticket)) => Action::Join(Pasted::here(ticket)),
+            (_, Start::Watch(ticket)) => Action::Watch(ticket.map(Pasted::here)),
             (_, Start::SignIn(SignIn { game: Some(game), .. })) => {
-                Action::Watch(Some(here(Ticket::Game(game))))
+                Action::watch(Ticket::Game(game))
             }
             (_, Start::Organise(plan)) => return out.push(Cue::Begin(Action::Organise(plan))),
             (_, Start::People(name)) => Action::Who(name),

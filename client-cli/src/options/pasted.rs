@@ -23,7 +23,7 @@ impl Ticket {
     }
 }
 
-/// An invite or a game's id, alone or in a link.
+/// An invite, or the id of a game or a tournament, alone or in a link.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Pasted {
@@ -33,6 +33,11 @@ pub struct Pasted {
 }
 
 impl Pasted {
+    /// A ticket for the server that the client is on.
+    pub(crate) fn here(ticket: Ticket) -> Pasted {
+        Pasted { address: None, ticket }
+    }
+
     /// Whether it is for the server `here`, as one without an address is.
     pub(crate) fn is_on(&self, here: Option<&Address>) -> bool {
         self.address.as_ref().is_none_or(|there| Some(there.key()) == here.map(Address::key))
@@ -46,7 +51,7 @@ impl FromStr for Pasted {
         // Messengers turn a hyphen into a dash.
         let text = &text.replace(|c| ('\u{2010}'..='\u{2015}').contains(&c), "-");
         let found = || ticket(unwrapped(text)).or_else(|| ticket_among_words(text));
-        let bare = || Some(Pasted { address: None, ticket: found()? });
+        let bare = || found().map(Pasted::here);
         text.split_whitespace().find_map(link).or_else(bare).ok_or_else(|| {
             Error::new("That is not an invite (such as K7M2-QX9A), a game's id or a whole link.")
         })

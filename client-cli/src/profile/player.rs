@@ -39,14 +39,13 @@ pub(crate) struct Me {
 }
 
 /// What the profile has to say of a player who has just been welcomed.
-#[derive(Default)]
 pub(crate) struct Greeting {
     pub notice: Option<&'static str>,
     pub memory: Memory,
 }
 
 impl Me {
-    /// Nobody yet.
+    /// No player is chosen until `usual`, `share`, `claim` or `adopt`.
     pub(crate) fn new(means: &Means, server: &str) -> Me {
         let (program, server) =
             (means.has_engine(), if means.is_visit() { ONLY_SERVER } else { server });
@@ -99,7 +98,7 @@ impl Me {
         Ok(self)
     }
 
-    /// In the order to try them.
+    /// The player's keys, in the order to try them.
     pub(crate) fn keys(&self) -> &[Token] {
         &self.keys
     }

@@ -71,7 +71,7 @@ pub(crate) fn last_move(board: &Board) -> Option<String> {
 /// When the player will be able to claim, while that is still to come.
 pub(crate) fn countdown(table: &Table, now: Instant) -> Option<String> {
     let seconds = (table.claim_at(now)? - now).as_secs_f64().ceil() as u64;
-    let (left, name) = (format!("{}:{:02}", seconds / 60, seconds % 60), table.opponent()?.label());
+    let (left, name) = (words::minutes_and_seconds(seconds), table.opponent()?.label());
     Some(format!("You can claim the win in {left} if nothing comes from {name}."))
 }
 

@@ -9,4 +9,5 @@ pub(crate) mod qr;
 mod rules;
 pub(crate) mod screen;
 mod terms;
+mod text;
 mod tournament;

@@ -2,7 +2,7 @@
 
 use noughts_rules::{Opening, Variant};
 
-use crate::model::opening;
+use crate::model::{Model, Scene, opening};
 use crate::wire::Named;
 
 pub(super) struct Rules {
@@ -17,6 +17,16 @@ const ULTIMATE: &str = "Nine small boards make one large one. Three in a row win
     same place. If that board is won or full, they may play in any open one. X starts, anywhere.";
 const MISERE: &str = "Take turns to mark an empty cell; X starts. Whoever makes three of their own marks in a row \
     loses, across, down or diagonally. You cannot pass. A full board with no line is a draw.";
+
+/// The variant meant by someone who asks for the rules and names none.
+pub(super) fn in_view(model: &Model) -> Named<Variant> {
+    match (model.board(), model.scene(), model.tournament_in_view()) {
+        (Some(board), ..) => board.variant().clone(),
+        (None, Scene::Seeking(seek), _) => seek.terms.variant.clone(),
+        (None, _, Some(hall)) => hall.state().listed.terms.variant.clone(),
+        (None, _, None) => model.settings().variant.into(),
+    }
+}
 
 pub(super) fn of(variant: &Named<Variant>) -> Rules {
     let rules = |text: &str, picture: &[&str], example: &str| Rules {

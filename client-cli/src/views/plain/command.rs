@@ -103,9 +103,7 @@ pub(crate) fn parse(
                 Spot::in_link(rest).map_err(|why| why.to_string())? =>
         {
             let fetch = |pasted: Pasted| match pasted.ticket {
-                Ticket::Game(game) => {
-                    Some(Box::new(Action::Fetch(Query::Replay { game, review: false })))
-                }
+                Ticket::Game(game) => Some(Box::new(Action::replay(game))),
                 _ => None,
             };
             Action::Analyse(spot, in_game.then(pasted).transpose()?.and_then(fetch))
@@ -171,7 +169,7 @@ pub(crate) fn parse(
         "profile" if !rest.is_empty() => about(Approach::Profile)?,
         "profile" | "history" => {
             let id = model.link().me().ok_or("That needs the lobby: run `noughts`.")?.id;
-            Action::Fetch(Query::Player { id: id.into(), trail: Vec::new() })
+            Action::profile(id.into())
         }
         "older" => Action::OlderGames,
         "newer" => Action::NewerGames,
@@ -272,19 +270,18 @@ fn on_page(page: &Page, word: &str) -> Option<Action> {
         })),
         Page::Player(page) => {
             let game = page.history.games.items.get(index()?)?.game;
-            Some(Action::Fetch(Query::Replay { game, review: false }))
+            Some(Action::replay(game))
         }
-        Page::Leaderboard(top) => Some(Action::Fetch(Query::Player {
-            id: top.everyone().find(|rank| word.parse() == Ok(rank.place))?.id.clone(),
-            trail: Vec::new(),
-        })),
+        Page::Leaderboard(top) => Some(Action::profile(
+            top.everyone().find(|rank| word.parse() == Ok(rank.place))?.id.clone(),
+        )),
         Page::People(roster) => {
             let id = roster.people.items.get(index()?)?.id.into();
-            Some(Action::Fetch(Query::Player { id, trail: Vec::new() }))
+            Some(Action::profile(id))
         }
         Page::Results(results) => {
             let games = matches!(results.sheet, Sheet::Games(_)).then(|| results.games())?;
-            Some(Action::Fetch(Query::Replay { game: games.get(index()?)?.game, review: false }))
+            Some(Action::replay(games.get(index()?)?.game))
         }
         Page::Shelf(_) => Some(Action::Unshelve(index()?)),
         Page::Link(_) => None,

@@ -32,7 +32,7 @@ impl Told {
         is_back: bool,
         voice: Voice,
     ) -> Vec<String> {
-        let (state, me) = (hall.state(), model.link().me().map(|me| me.id));
+        let (state, me) = (hall.state(), model.my_id());
         let invites =
             hall.is_organiser() || (model.wall().is_some() && state.listed.takes_newcomers());
         let now = Told {
@@ -72,7 +72,7 @@ impl Told {
             }
             Some(_) => {}
         }
-        // An entrant hears them after each game, and not over what they are waiting for.
+        // An entrant is told the leaders only after a game of their own, so that waiting stays quiet.
         let is_news = |before: &Told| match self.own_games {
             Some(_) => before.own_games != self.own_games,
             None => before.leaders != self.leaders,

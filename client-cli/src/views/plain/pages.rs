@@ -22,9 +22,7 @@ pub(super) fn news(model: &Model, page: &Page, before: Option<&Page>, voice: Voi
             .collect(),
         (Page::Player(player), _) => profile(player, voice),
         (Page::People(roster), _) => people(model, roster),
-        (Page::Results(results), _) => {
-            standings::results(results, model.link().me().map(|me| me.id), voice)
-        }
+        (Page::Results(results), _) => standings::results(results, model.my_id(), voice),
         (Page::Link(link), _) => sign_in(link, voice),
         (Page::Shelf(shelf), _) => {
             let heading = format!("{} games in this file:", shelf.len());

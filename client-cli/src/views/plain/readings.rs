@@ -4,7 +4,7 @@ use noughts_rules::{Mark, Variant};
 
 use super::voice::Voice;
 use super::{aloud, hall, small_boards, speech, standings};
-use crate::model::{Model, Page, Passage, Role, Scene, Table};
+use crate::model::{Model, Page, Passage, Table};
 use crate::views::{commentary, rules, tournament};
 
 #[derive(Debug, PartialEq)]
@@ -75,15 +75,7 @@ impl Reading {
                     .unwrap_or_else(untimed))
             }
             Reading::Rules(named) => {
-                let variant = match (named, model.board(), model.scene()) {
-                    (Some(variant), ..) => (*variant).into(),
-                    (None, Some(board), _) => board.variant().clone(),
-                    (None, None, Scene::Seeking(seek)) => seek.terms.variant.clone(),
-                    (None, None, _) if let Some(hall) = model.tournament_in_view() => {
-                        hall.state().listed.terms.variant.clone()
-                    }
-                    (None, None, _) => model.settings().variant.into(),
-                };
+                let variant = named.map_or_else(|| rules::in_view(model), Into::into);
                 let rules = rules::of(&variant);
                 let picture = rules
                     .picture
@@ -104,8 +96,7 @@ impl Reading {
             Reading::Standings => {
                 let hall = model.tournament_in_view().ok_or("No tournament is on show.")?;
                 let progress = tournament::progress(hall, model.now(), aloud::duration);
-                let table =
-                    standings::table(hall.state(), model.link().me().map(|me| me.id), voice);
+                let table = standings::table(hall.state(), model.my_id(), voice);
                 Ok(format!("{progress}.\n{}", table.join("\n")))
             }
             Reading::WatchLink
@@ -127,7 +118,7 @@ impl Reading {
 
 fn clocks(model: &Model, table: &Table) -> Option<String> {
     let [x, o] = Mark::BOTH.map(|mark| table.time_left(mark, model.now()).map(aloud::duration));
-    let is_offline = model.link().is_lost() && table.role() != Role::Local;
+    let is_offline = model.is_offline_at(table);
     let state = match table.ticking() {
         _ if table.game().is_over() => String::new(),
         _ if is_offline || table.passage().is_some_and(|passage| passage != Passage::Prompt) => {

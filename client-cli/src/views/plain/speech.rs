@@ -119,9 +119,8 @@ pub(super) fn neighbours(board: &Board, name: &str, voice: Voice) -> Result<Stri
         Some((last, _)) if name.is_empty() => last,
         _ => grid.parse_cell(name)?,
     };
-    let (row, col) = grid.row_col(cell);
     let around = NEIGHBOURS.iter().filter_map(|&(way, down, right)| {
-        let cell = grid.cell_at(row.checked_add_signed(down)?, col.checked_add_signed(right)?)?;
+        let cell = grid.neighbour(cell, (down, right))?;
         Some(format!(" {way}, {}.", square(board, cell, voice)))
     });
     Ok(format!("{}.{}", square(board, cell, voice), String::from_iter(around)))

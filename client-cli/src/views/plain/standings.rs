@@ -6,7 +6,7 @@ use noughts_rules::Mark;
 use super::aloud;
 use super::voice::Voice;
 use crate::model::{Results, Sheet};
-use crate::views::screen::fitted_name;
+use crate::views::text::fitted_name;
 use crate::views::tournament::{self, NO_RESULTS, SCORING};
 use crate::wire::{Entrant, Tournament};
 use crate::words::{self, count};

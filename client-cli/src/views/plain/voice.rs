@@ -2,7 +2,7 @@
 
 use super::aloud;
 use crate::views::qr;
-use crate::views::screen::wrap;
+use crate::views::text::wrap;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Voice {

@@ -6,11 +6,12 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use unicode_width::UnicodeWidthStr;
 
 use crate::model::Action;
+use crate::views::text::wrap;
 
-// Only colours that read well on both light and dark themes, and never as the only sign.
+// These colours read well on light and dark themes. Colour is never the only sign of anything.
 pub(super) const PLAIN: Style = Style::new();
 pub(super) const FAINT: Style = Style::new().dim();
 pub(super) const STRONG: Style = Style::new().bold();
@@ -159,45 +160,4 @@ pub(super) fn take_bottom(area: &mut Rect, rows: u16) -> Rect {
 pub(super) fn scroll(chosen: usize, length: usize, rows: u16) -> usize {
     let rows = usize::from(rows);
     chosen.saturating_sub(rows / 2).min(length.saturating_sub(rows))
-}
-
-/// Exactly `width` columns: padded, or cut with an ellipsis.
-pub(super) fn fitted(text: &str, width: usize) -> String {
-    let mut kept = text.to_owned();
-    if kept.width() > width {
-        while kept.width() >= width && kept.pop().is_some() {}
-        kept.push('…');
-    }
-    let padding = " ".repeat(width.saturating_sub(kept.width()));
-    kept + &padding
-}
-
-/// The same for a name, which is cut sooner than the tag that tells it from another.
-pub(crate) fn fitted_name(label: &str, width: usize) -> String {
-    match label.rsplit_once(" #").filter(|_| label.width() > width) {
-        Some((name, tag)) => {
-            let name = fitted(name, width.saturating_sub(tag.width() + 2));
-            fitted(&format!("{name} #{tag}"), width)
-        }
-        None => fitted(label, width),
-    }
-}
-
-/// Breaks at spaces, and inside a word that is longer than a row.
-pub(crate) fn wrap(text: &str, width: u16) -> Vec<String> {
-    let width = usize::from(width.max(2));
-    let (mut rows, mut row) = (Vec::new(), String::new());
-    for word in text.split_whitespace() {
-        if !row.is_empty() && row.width() + 1 + word.width() > width && word.width() <= width {
-            rows.push(std::mem::take(&mut row));
-        }
-        for letter in (!row.is_empty()).then_some(' ').into_iter().chain(word.chars()) {
-            if row.width() + letter.width().unwrap_or(0) > width {
-                rows.push(std::mem::take(&mut row));
-            }
-            row.push(letter);
-        }
-    }
-    rows.push(row);
-    rows
 }

@@ -28,10 +28,8 @@ impl Cursor {
         self.cell = cell;
     }
 
-    pub(super) fn step(&mut self, grid: Grid, (down, right): (isize, isize)) {
-        let (row, col) = grid.row_col(self.cell);
-        let moved = row.checked_add_signed(down).zip(col.checked_add_signed(right));
-        self.cell = moved.and_then(|(row, col)| grid.cell_at(row, col)).unwrap_or(self.cell);
+    pub(super) fn step(&mut self, grid: Grid, way: (isize, isize)) {
+        self.cell = grid.neighbour(self.cell, way).unwrap_or(self.cell);
     }
 
     /// A digit is a cell of the board to play in. With a free choice, a first digit picks the board.
@@ -66,7 +64,7 @@ impl Cursor {
         self.picked_board = None;
         let is_another = before.is_none_or(|before| (before.0, before.1) != (state.0, state.1));
         if is_another {
-            self.cell = grid.cell_at(grid.rows() / 2, grid.cols() / 2).unwrap_or(Cell(0));
+            self.cell = grid.centre();
         }
         if board.small_boards().is_some() && table.is_my_turn() && board.check(self.cell).is_err() {
             let from_centre = |cell: &Cell| {

@@ -7,9 +7,10 @@ use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
 use unicode_width::UnicodeWidthStr;
 
-use super::canvas::{ALARM, ASKING, Canvas, Hint, PLAIN, STRONG, key, wrap};
+use super::canvas::{ALARM, ASKING, Canvas, Hint, PLAIN, STRONG, key};
 use super::question::{Question, Wanted};
 use crate::model::{Action, Model, Motion, Note, Role, Tone};
+use crate::views::text::wrap;
 use crate::words;
 
 /// A message stays this long, and longer by the time it takes to read.

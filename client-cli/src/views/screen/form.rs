@@ -5,12 +5,13 @@ use noughts_protocol::{Format, Refusal, TimeControl, Title};
 use ratatui::layout::Rect;
 use ratatui::text::Span;
 
-use super::canvas::{Canvas, Click, FAINT, Hint, PLAIN, fitted, wrap};
+use super::canvas::{Canvas, Click, FAINT, Hint, PLAIN};
 use super::menu::{TIME_CONTROLS, cycle, next_rules, rules_name};
 use super::overlay::frame;
 use super::question::Reply;
 use crate::model::{Action, Model};
 use crate::printable::printable;
+use crate::views::text::{fitted, wrap};
 use crate::{Plan, words};
 
 const MINUTES: [f64; 8] = [5.0, 10.0, 15.0, 20.0, 30.0, 45.0, 60.0, 120.0];

@@ -8,12 +8,10 @@ use ratatui::layout::Rect;
 use ratatui::text::Span;
 
 use super::board::Picture;
-use super::canvas::{
-    ACCENT, ALARM, ASKING, Canvas, FAINT, PLAIN, STRONG, TooSmall, fitted, fitted_name, mark_style,
-    wrap,
-};
+use super::canvas::{ACCENT, ALARM, ASKING, Canvas, FAINT, PLAIN, STRONG, TooSmall, mark_style};
 use super::geometry::Geometry;
 use crate::model::{Model, Passage, Role, Table, seating};
+use crate::views::text::{fitted, fitted_name, wrap};
 use crate::views::{chat, commentary, rules, tournament};
 use crate::words;
 
@@ -35,7 +33,7 @@ pub(super) fn draw(
     let ply = rewound.as_ref().map(|board| board.moves().len());
     let live = || if unsent.is_some() { table.board().clone() } else { table.expected() };
     let board = rewound.unwrap_or_else(live);
-    let is_offline = model.link().is_lost() && table.role() != Role::Local;
+    let is_offline = model.is_offline_at(table);
     let (geometry, mut panel) = Geometry::fit(&board, area)?;
     let cursor =
         Some(cursor).filter(|_| table.role() != Role::Watcher && table.game().is_playing());
@@ -175,7 +173,7 @@ fn player(
 ) {
     let seat = table.game().seat(mark);
     let left = table.time_left(mark, model.now());
-    let is_offline = model.link().is_lost() && table.role() != Role::Local;
+    let is_offline = model.is_offline_at(table);
     let is_late = table.passage().is_some_and(|passage| passage != Passage::Prompt);
     let in_doubt =
         table.game().is_playing() && (is_offline || (is_late && table.mark() == Some(mark)));

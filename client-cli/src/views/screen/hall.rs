@@ -6,17 +6,18 @@ use ratatui::layout::Rect;
 use ratatui::text::Span;
 use unicode_width::UnicodeWidthStr;
 
-use super::canvas::{ACCENT, ALARM, ASKING, Canvas, FAINT, PLAIN, STRONG, centred, fitted, wrap};
+use super::canvas::{ACCENT, ALARM, ASKING, Canvas, FAINT, PLAIN, STRONG, centred};
 use super::standings::{self, Choosing};
 use super::{hall_keys, waiting};
 use crate::model::{Hall, Lot, Model, TournamentLinks};
+use crate::views::text::{fitted, wrap};
 use crate::views::tournament::{self, KEEP_OPEN, SCORING};
 use crate::words;
 
 const LARGEST: (u16, u16) = (100, 40);
 /// What a QR code must leave beside it.
 const TEXT_WIDTH: u16 = 36;
-/// The rows from which the tie rule costs the standings nothing that they would miss.
+/// With this many rows there is room for the podium and the note on scoring.
 const ROOMY: u16 = 11;
 
 /// `row` is the chosen line of the standings.
@@ -69,7 +70,7 @@ pub(super) fn heading(canvas: &mut Canvas, area: &mut Rect, model: &Model, hall:
 }
 
 fn countdown(left: Duration) -> String {
-    format!("{}:{:02}", left.as_secs() / 60, left.as_secs() % 60)
+    words::minutes_and_seconds(left.as_secs())
 }
 
 fn lot(canvas: &mut Canvas, area: &mut Rect, model: &Model, hall: &Hall) {

@@ -9,18 +9,19 @@ use unicode_width::UnicodeWidthStr;
 
 use super::canvas::{
     ACCENT, Canvas, Click, FAINT, Hint, PLAIN, STRONG, centred, key, mark_style, scroll,
-    take_bottom, wrap,
+    take_bottom,
 };
 use super::menu::{self, Focus};
 use crate::model::{Entry, Model};
 use crate::views::rules;
+use crate::views::text::wrap;
 use crate::words;
 
 const MENU_WIDTH: u16 = 26;
 const LARGEST: (u16, u16) = (110, 34);
 /// The rows from which the menu has room for gaps.
 const ROOMY: u16 = 26;
-/// With fewer rows than this the list of games needs the row of a heading more.
+/// With fewer rows than this, the heading "For a group" gives its row to the list of games.
 const HEADED: u16 = 20;
 const TERMS_WIDTH: usize = 11;
 /// The columns before a game's terms.

@@ -179,7 +179,7 @@ fn ask(wanted: Wanted) -> Response {
 fn choose(model: &Model, key: char) -> Response {
     let variant = model.settings().variant;
     let play = |opponent| Action::Play(model.settings().play(opponent));
-    let games_of = |id| Action::Fetch(Query::Player { id, trail: Vec::new() });
+
     Response::Act(match key {
         'a' => Action::Resume,
         'p' => play(Opponent::Anyone),
@@ -192,7 +192,7 @@ fn choose(model: &Model, key: char) -> Response {
         '=' => Action::Analyse(Spot::start(variant), None),
         'w' => Action::Watch(None),
         'r' => Action::Fetch(Query::Leaderboard(variant)),
-        'g' => return model.link().me().map(|me| games_of(me.id.into())).into(),
+        'g' => return model.my_id().map(|id| Action::profile(id.into())).into(),
         'x' => Action::watch(Ticket::Wall(None)),
         'z' => return Response::Show(Topic::Form),
         'c' => return ask(Wanted::Invite),

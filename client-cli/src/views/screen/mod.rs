@@ -3,6 +3,7 @@
 mod ascii;
 mod board;
 mod canvas;
+mod clocks;
 mod cursor;
 mod dialogue;
 mod foot;
@@ -40,7 +41,6 @@ use std::io;
 
 use crossterm::event::Event;
 
-pub(super) use self::canvas::{fitted_name, wrap};
 use self::terminal::Screen;
 use self::view::View;
 use crate::Error;

@@ -5,11 +5,12 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::text::Span;
 use ratatui::widgets::{Block, BorderType, Widget};
 
-use super::canvas::{Canvas, FAINT, PLAIN, STRONG, centred, wrap};
+use super::canvas::{Canvas, FAINT, PLAIN, STRONG, centred};
 use super::form::Form;
 use super::{help, waiting};
-use crate::model::{Model, Page, Scene, TournamentLinks, WatchLink};
+use crate::model::{Model, Page, TournamentLinks, WatchLink};
 use crate::views::rules;
+use crate::views::text::wrap;
 use crate::wire::Named;
 
 const WIDTH: u16 = 58;
@@ -44,17 +45,10 @@ impl Overlay {
                 Overlay::Invitation(model.tournament_links(hall)?)
             }
             Topic::Form => Overlay::Form(Form::new(model)),
-            Topic::Rules => {
-                Overlay::Rules(match (model.pages().last(), model.board(), model.scene()) {
-                    (Some(Page::Leaderboard(top)), ..) => top.variant.clone(),
-                    (_, Some(board), _) => board.variant().clone(),
-                    (.., Scene::Seeking(seek)) => seek.terms.variant.clone(),
-                    _ if let Some(hall) = model.tournament_in_view() => {
-                        hall.state().listed.terms.variant.clone()
-                    }
-                    _ => model.settings().variant.into(),
-                })
-            }
+            Topic::Rules => Overlay::Rules(match model.pages().last() {
+                Some(Page::Leaderboard(top)) => top.variant.clone(),
+                _ => rules::in_view(model),
+            }),
         })
     }
 

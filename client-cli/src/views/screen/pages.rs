@@ -4,11 +4,12 @@ use crossterm::event::KeyCode::{self, End, Enter, Esc, Home, Left, Right};
 use ratatui::layout::Rect;
 use ratatui::text::Span;
 
-use super::canvas::{ASKING, Canvas, Click, FAINT, Hint, TooSmall, centred, fitted, scroll};
+use super::canvas::{ASKING, Canvas, Click, FAINT, Hint, TooSmall, centred, scroll};
 use super::keys::{Response, direction};
 use super::menu::next_variant;
 use super::{people, replay, results, waiting};
 use crate::model::{Action, Model, Page, PlayerPage, Query};
+use crate::views::text::fitted;
 use crate::wire::{Leaderboard, Rank};
 use crate::words;
 
@@ -22,19 +23,15 @@ const MAX_RECORDS: usize = 4;
 /// What choosing each row of a page does.
 fn choices(page: &Page) -> Vec<Action> {
     match page {
-        Page::Leaderboard(top) => top
-            .everyone()
-            .map(|rank| Action::Fetch(Query::Player { id: rank.id.clone(), trail: Vec::new() }))
-            .collect(),
+        Page::Leaderboard(top) => {
+            top.everyone().map(|rank| Action::profile(rank.id.clone())).collect()
+        }
         Page::Player(page) => {
             let games = page.history.games.items.iter();
-            games
-                .map(|game| Action::Fetch(Query::Replay { game: game.game, review: false }))
-                .collect()
+            games.map(|game| Action::replay(game.game)).collect()
         }
         Page::People(roster) => {
-            let profile = |id| Action::Fetch(Query::Player { id, trail: Vec::new() });
-            roster.people.items.iter().map(|person| profile(person.id.into())).collect()
+            roster.people.items.iter().map(|person| Action::profile(person.id.into())).collect()
         }
         Page::Shelf(shelf) => (0..shelf.len()).map(Action::Unshelve).collect(),
         Page::Replay(_) | Page::Link(_) | Page::Results(_) => Vec::new(),

@@ -4,10 +4,11 @@ use crossterm::event::KeyCode::{self, Enter, Esc};
 use noughts_protocol::PlayerId;
 use ratatui::layout::Rect;
 
-use super::canvas::{Canvas, FAINT, Hint, fitted_name, key};
+use super::canvas::{Canvas, FAINT, Hint, key};
 use super::keys::{Response, common_key};
 use super::question::{Question, Wanted};
 use crate::model::{Action, Approach, Model, Page, Roster, Whom};
+use crate::views::text::fitted_name;
 use crate::{Opponent, words};
 
 const NAME_WIDTH: usize = 32;

@@ -58,12 +58,8 @@ fn explore(replay: &Replay, study: &Study, code: KeyCode) -> Response {
         Char(']') => Probe::Onward,
         Char('p') => Probe::Bot,
         Char('x') if replay.length() > 0 => Probe::Return,
-        _ if let Some((down, right)) = direction(code) => {
-            let (row, col) = grid.row_col(study.cursor());
-            let moved = row.checked_add_signed(down).zip(col.checked_add_signed(right));
-            Probe::Point(
-                moved.and_then(|(row, col)| grid.cell_at(row, col)).unwrap_or(study.cursor()),
-            )
+        _ if let Some(way) = direction(code) => {
+            Probe::Point(grid.neighbour(study.cursor(), way).unwrap_or(study.cursor()))
         }
         _ => return record_key(code),
     }))

@@ -6,13 +6,13 @@ use ratatui::layout::Rect;
 use ratatui::text::Span;
 
 use super::canvas::{
-    CHOSEN, Canvas, Click, FAINT, Hint, PLAIN, STRONG, centred, fitted, fitted_name, key,
-    mark_style, scroll,
+    CHOSEN, Canvas, Click, FAINT, Hint, PLAIN, STRONG, centred, key, mark_style, scroll,
 };
 use super::hall_keys;
 use super::keys::{Response, common_key, direction};
 use super::standings::{self, Choosing};
-use crate::model::{Action, Model, Query, Results, Sheet};
+use crate::model::{Action, Model, Results, Sheet};
+use crate::views::text::{fitted, fitted_name};
 use crate::views::tournament::{self, NO_RESULTS, SCORING};
 use crate::wire::Entrant;
 
@@ -36,12 +36,13 @@ fn games_of(entrant: &Entrant) -> Action {
 
 /// What choosing each row does.
 fn choices(results: &Results) -> Vec<Action> {
-    let replay = |game| Action::Fetch(Query::Replay { game, review: false });
     match results.sheet {
         Sheet::Standings | Sheet::Cross => {
             results.tournament().standings.iter().map(games_of).collect()
         }
-        Sheet::Games(_) => results.games().iter().map(|played| replay(played.game)).collect(),
+        Sheet::Games(_) => {
+            results.games().iter().map(|played| Action::replay(played.game)).collect()
+        }
     }
 }
 
@@ -167,7 +168,7 @@ fn games(canvas: &mut Canvas, area: &mut Rect, results: &Results, row: usize) {
             spans.push(Span::styled(fitted_name(&name, width) + " ", style));
         }
         spans.push(Span::raw(fitted(&tournament::outcome(played), OUTCOME_WIDTH)));
-        let replay = Action::Fetch(Query::Replay { game: played.game, review: false });
+        let replay = Action::replay(played.game);
         canvas.choice(area, spans, index == row, Click::Act(replay));
     }
 }

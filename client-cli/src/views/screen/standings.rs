@@ -3,8 +3,9 @@
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use super::canvas::{ACCENT, Canvas, Click, FAINT, PLAIN, STRONG, fitted, fitted_name, scroll};
+use super::canvas::{ACCENT, Canvas, Click, FAINT, PLAIN, STRONG, scroll};
 use crate::model::{Action, Model};
+use crate::views::text::{fitted, fitted_name};
 use crate::views::tournament;
 use crate::wire::{Entrant, Tournament};
 use crate::words;
@@ -29,7 +30,7 @@ pub(super) fn draw(
     state: &Tournament,
     choosing: Option<Choosing>,
 ) {
-    let (area, me) = (&mut area, model.link().me().map(|me| me.id));
+    let (area, me) = (&mut area, model.my_id());
     if state.standings.is_empty() {
         return canvas.text(area, tournament::nobody(state.listed.is_over()), FAINT);
     }

@@ -1,6 +1,6 @@
 //! What the full screen keeps beside the model. It hands drawing and input to the screen on show.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use crossterm::event::{Event, KeyCode, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
 use noughts_protocol::{GameId, TournamentId};
@@ -19,7 +19,7 @@ use super::layouts::latin;
 use super::overlay::Overlay;
 use super::question::{Question, Wanted};
 use super::{
-    ascii, foot, form, game, game_keys, hall, hall_keys, lobby, pages, paste, waiting, wall,
+    ascii, clocks, foot, form, game, game_keys, hall, hall_keys, lobby, pages, paste, waiting, wall,
 };
 use crate::model::{Action, Deed, LinkState, Model, Note, Page, Probe, Role, Scene, Table};
 use crate::{SignIn, words};
@@ -101,33 +101,10 @@ impl View {
 
     /// When the screen next changes by itself.
     pub(super) fn wake(&self, model: &Model) -> Option<Instant> {
-        let now = model.now();
-        let second = |at: Instant| (at.saturating_duration_since(now), 1000);
-        let clock = |table: &Table| {
-            let left = table.time_left(table.ticking()?, now)?;
-            Some((left, if left < game::SHORT_TIME { 100 } else { 1000 }))
-        };
-        let counting = match model.scene() {
-            _ if model.link().is_lost()
-                && model.table().is_none_or(|table| table.role() != Role::Local) =>
-            {
-                [None, None]
-            }
-            Scene::Seeking(seek) => [seek.bot_at.map(second), None],
-            Scene::Table(table) => {
-                [clock(table), table.forfeit_at().or(table.claim_at(now)).map(second)]
-            }
-            Scene::Lobby | Scene::BetweenGames => {
-                let left = model.tournament_in_view().and_then(|hall| hall.time_left(now));
-                [left.map(|left| (left, 1000)), None]
-            }
-        };
-        let on_wall = model.wall().into_iter().flat_map(|wall| wall.tables()).map(clock);
-        let counting =
-            counting.into_iter().chain(on_wall).flatten().filter(|(left, _)| !left.is_zero());
-        let tick = counting
-            .map(|(left, unit)| now + Duration::from_millis(left.as_millis() as u64 % unit + 1));
-        tick.chain(self.dialogue.message.ends()).chain(self.dialogue.typing.deadline()).min()
+        [clocks::next_tick(model), self.dialogue.message.ends(), self.dialogue.typing.deadline()]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
     /// Draws the whole screen, and says where the caret is if something is being typed.
@@ -465,7 +442,7 @@ impl View {
     }
 }
 
-/// In a replay, the same key many times over is meant.
+/// In a replay a repeated key is deliberate, so it is not dropped as an echo.
 fn is_stepping(model: &Model) -> bool {
     matches!(model.pages().last(), Some(Page::Replay(_)))
 }

@@ -4,7 +4,7 @@ use crossterm::event::KeyCode::{self, Esc};
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
 
-use super::canvas::{ACCENT, ASKING, Canvas, FAINT, Hint, PLAIN, STRONG, centred, key, wrap};
+use super::canvas::{ACCENT, ASKING, Canvas, FAINT, Hint, PLAIN, STRONG, centred, key};
 use super::keys::{Response, common_key};
 use super::overlay::Topic;
 use crate::model::{
@@ -12,6 +12,7 @@ use crate::model::{
 };
 use crate::printable::printable;
 use crate::views::qr;
+use crate::views::text::wrap;
 use crate::words;
 
 /// A QR code needs true black and white, whatever the theme.

@@ -6,14 +6,14 @@ use ratatui::text::Span;
 
 use super::board::Picture;
 use super::canvas::{
-    ACCENT, ALARM, Canvas, Click, PLAIN, STRONG, TooSmall, centred, fitted_name, mark_style,
-    take_bottom,
+    ACCENT, ALARM, Canvas, Click, PLAIN, STRONG, TooSmall, centred, mark_style, take_bottom,
 };
 use super::game::SHORT_TIME;
 use super::geometry::Geometry;
 use super::tiling::{CAPTION, Tiling};
 use super::{hall, standings, waiting};
 use crate::model::{Action, Hall, Model, Table, Wall};
+use crate::views::text::fitted_name;
 use crate::views::tournament::{self, SCORING};
 use crate::{Ticket, words};
 
