@@ -80,3 +80,17 @@ impl Worker {
         Ok(deed)
     }
 }
+
+#[cfg(all(test, unix))]
+#[tokio::test]
+async fn a_fresh_engine_is_told_of_each_board_once() {
+    // It answers `BEGIN` with the column that counts the `START`s so far.
+    let script = "n=0; while read -r word rest; do case $word in \
+        START) n=$((n+1)); echo OK;; BEGIN) echo $n,0;; END) exit;; esac; done";
+    let mut worker = Worker { command: shell_words::join(["sh", "-c", script]), engine: None };
+    let turn = Turn { position: Position::new(Variant::GOMOKU), stage: None, clock: None };
+    for starts in [1, 2] {
+        assert_eq!(worker.play(&turn).await, Ok(Deed::Move(noughts_rules::Cell(starts))));
+    }
+    worker.end().await;
+}
