@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use anyhow::{Context, bail, ensure};
 use clap::Subcommand;
 use noughts_server::DatabaseUrl;
-use noughts_server::admin::{self, Subject};
+use noughts_server::admin::{self, NameReset, Report, Subject};
 
 use crate::logging::LogArgs;
 use crate::serve::{DataArg, LocationArg};
@@ -118,9 +118,10 @@ impl Admin {
                 let Subject::Player(player) = whom::meant(&location, &who, |_| true)? else {
                     bail!("that is an address; `noughts players NAME` gives a player's id");
                 };
-                match admin::reset_name(&location, player)? {
-                    (name, true) => format!("{player} is now {name}\n"),
-                    (name, false) => {
+                let NameReset { name, is_done, .. } = admin::reset_name(&location, player)?;
+                match is_done {
+                    true => format!("{player} is now {name}\n"),
+                    false => {
                         format!("{player} becomes {name} once a server runs and reads this\n")
                     }
                 }
@@ -135,8 +136,9 @@ impl Admin {
                 format!("unbanned {who}\n")
             }
             Admin::Reports { data } => {
-                let entry =
-                    |(at, text)| format!("{} {text}\n", humantime::format_rfc3339_seconds(at));
+                let entry = |Report { at, text, .. }| {
+                    format!("{} {text}\n", humantime::format_rfc3339_seconds(at))
+                };
                 admin::reports(&data.location()?)?.into_iter().map(entry).collect()
             }
             Admin::Migrate { from, to } => {

@@ -18,7 +18,8 @@ const NEAR: usize = 3;
 /// With less than this to choose between the sides, `master` sometimes hands the choice back.
 const EVEN: f32 = 0.05;
 
-/// What a player does next.
+/// What a player does next. The server must handle every kind, so it is no part of the stable interface.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
     Lay(Cell),
@@ -26,7 +27,8 @@ pub enum Step {
 }
 
 impl Bot {
-    /// The bot's next step in an opening at this stage, found within `budget`.
+    /// For the server: the bot's next step in an opening at this stage, found within `budget`.
+    #[doc(hidden)]
     pub fn open(
         &mut self,
         position: &Position,

@@ -41,7 +41,7 @@ impl Terminal {
 /// What a visitor has come for.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Errand {
+pub enum Purpose {
     /// As [`run`](crate::run).
     Run(Start),
     /// As [`list_games`](crate::list_games).
@@ -88,7 +88,11 @@ impl Visit {
     }
 
     /// Runs until the visitor quits or `stop` gives a reason, and leaves their terminal as it was.
-    pub async fn run(self, errand: Errand, stop: impl Future<Output = Error>) -> Result<(), Error> {
+    pub async fn run(
+        self,
+        purpose: Purpose,
+        stop: impl Future<Output = Error>,
+    ) -> Result<(), Error> {
         let Visit { name, plain, spoken, memory, updates, dialer, address, console } = self;
         let name = name.filter(|_| memory.borrow().is_none());
         let (folder, reach) =
@@ -97,10 +101,10 @@ impl Visit {
             Means { name, plain, spoken, rows_up: None, console: console.clone(), folder, reach };
         let server = Server::at(address);
         let client = async {
-            match errand {
-                Errand::Run(start) => crate::show(means, server, start, updates).await,
-                Errand::ListGames => Box::pin(commands::list_games_with(means, server)).await,
-                Errand::Manage(task) => Box::pin(commands::manage_with(means, server, task)).await,
+            match purpose {
+                Purpose::Run(start) => crate::show(means, server, start, updates).await,
+                Purpose::ListGames => Box::pin(commands::list_games_with(means, server)).await,
+                Purpose::Manage(task) => Box::pin(commands::manage_with(means, server, task)).await,
             }
         };
         let outcome = tokio::select! {

@@ -1,12 +1,14 @@
 //! What a client may say.
 
+mod making;
+
 use noughts_rules::{Level, Opening, Starter, Take, Variant};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     ChatText, Features, Format, GameId, HandoverCode, Invite, Name, PlayerId, Subscription,
-    TimeControl, Title, Token, TournamentId, VERSION, is_false,
+    TimeControl, Title, Token, TournamentId, is_false,
 };
 
 /// A message from client to server. [`Request::parse`](crate::Request::parse) reads one.
@@ -165,19 +167,23 @@ pub enum ClientMessage {
         opening: Option<Opening>,
     },
     /// Declines a challenge, or declines or withdraws a proposal.
+    #[non_exhaustive]
     TurnDown { game: GameId },
     /// Asks for past opponents and whoever is online, or those whose name contains `name`.
+    #[non_exhaustive]
     Who {
         #[serde(skip_serializing_if = "Option::is_none")]
         name: Option<String>,
     },
     /// Blocks a player, or with `on` false lifts that.
+    #[non_exhaustive]
     Block {
         player: PlayerId,
         #[serde(default = "switched_on")]
         on: bool,
     },
     /// Keeps a game's names and chat for the operator.
+    #[non_exhaustive]
     Report {
         game: GameId,
         /// Up to 1,000 characters.
@@ -187,6 +193,7 @@ pub enum ClientMessage {
     /// Asks for a code that signs the player in on another device.
     Handover,
     /// Has a browser told by Web Push. Without a subscription it ends that of `endpoint`, or else all.
+    #[non_exhaustive]
     Notify {
         #[serde(skip_serializing_if = "Option::is_none")]
         subscription: Option<Subscription>,
@@ -194,11 +201,13 @@ pub enum ClientMessage {
         endpoint: Option<String>,
     },
     /// Says whether anyone is looking at this socket's screen. A push is sent only while nobody is.
+    #[non_exhaustive]
     Look {
         #[serde(default = "switched_on")]
         on: bool,
     },
     /// Sets what `hidden` in `hello` sets.
+    #[non_exhaustive]
     Hide {
         #[serde(default = "switched_on")]
         on: bool,
@@ -223,130 +232,41 @@ pub enum ClientMessage {
         opening: Option<Opening>,
     },
     /// Takes part in a tournament, and follows it. With `bot` the organiser enters that bot.
+    #[non_exhaustive]
     Enter {
         tournament: TournamentId,
         #[serde(skip_serializing_if = "Option::is_none")]
         bot: Option<Level>,
     },
     /// Leaves a tournament. The organiser may name another player.
+    #[non_exhaustive]
     Withdraw {
         tournament: TournamentId,
         #[serde(skip_serializing_if = "Option::is_none")]
         player: Option<PlayerId>,
     },
     /// Starts the games of one's tournament.
+    #[non_exhaustive]
     Begin { tournament: TournamentId },
     /// Ends one's tournament now, and aborts its games in play.
+    #[non_exhaustive]
     Finish { tournament: TournamentId },
     /// Asks for a tournament's state, now and after each change, or with `on` false for no more.
+    #[non_exhaustive]
     Follow {
         tournament: TournamentId,
         #[serde(default = "switched_on")]
         on: bool,
     },
     /// Spectates these games at once, in place of all that the socket watched.
+    #[non_exhaustive]
     Wall {
         #[schemars(length(max = 12))]
         games: Vec<GameId>,
     },
     /// Takes a side in an opening, or two more stones to lay. Repeating a choice that stands is no error.
+    #[non_exhaustive]
     Choose { game: GameId, take: Take },
-}
-
-impl ClientMessage {
-    /// A `hello` in this crate's version of the protocol.
-    pub fn hello(name: Option<Name>, token: Option<Token>, program: bool) -> ClientMessage {
-        let (features, hidden, handover) = Default::default();
-        ClientMessage::Hello { protocol: VERSION, name, token, program, features, hidden, handover }
-    }
-
-    /// Names these features, if this is a `hello`.
-    pub fn with_features(mut self, named: Features) -> ClientMessage {
-        if let ClientMessage::Hello { features, .. } = &mut self {
-            *features = named;
-        }
-        self
-    }
-
-    pub fn seek(
-        variant: Variant,
-        clock: Option<TimeControl>,
-        bot: BotChoice,
-        bot_after_ms: Option<u64>,
-    ) -> ClientMessage {
-        ClientMessage::Seek { variant, clock, bot, bot_after_ms, opening: None }
-    }
-
-    pub fn create(
-        variant: Variant,
-        clock: Option<TimeControl>,
-        mark: MarkChoice,
-        private: bool,
-        bot: Option<Level>,
-        starter: Starter,
-    ) -> ClientMessage {
-        let (days, opponent, rated, best_of) = Default::default();
-        ClientMessage::Create {
-            variant,
-            clock,
-            mark,
-            private,
-            bot,
-            starter,
-            days,
-            opponent,
-            rated,
-            best_of,
-            opening: None,
-        }
-    }
-
-    pub fn organise(
-        name: Title,
-        format: Format,
-        variant: Variant,
-        clock: TimeControl,
-    ) -> ClientMessage {
-        let (minutes, private, rated) = Default::default();
-        ClientMessage::Organise {
-            name,
-            format,
-            variant,
-            clock,
-            minutes,
-            private,
-            rated,
-            opening: None,
-        }
-    }
-
-    pub fn propose(game: GameId, variant: Variant, clock: Option<TimeControl>) -> ClientMessage {
-        let (days, rated, best_of, private, starter) = Default::default();
-        ClientMessage::Propose {
-            game,
-            variant,
-            clock,
-            days,
-            rated,
-            best_of,
-            private,
-            starter,
-            opening: None,
-        }
-    }
-
-    /// Asks for this opening, if the message sets the terms of a game.
-    pub fn with_opening(mut self, wanted: Option<Opening>) -> ClientMessage {
-        use ClientMessage::{Create, Organise, Propose, Seek};
-        if let Seek { opening, .. }
-        | Create { opening, .. }
-        | Propose { opening, .. }
-        | Organise { opening, .. } = &mut self
-        {
-            *opening = wanted;
-        }
-        self
-    }
 }
 
 fn switched_on() -> bool {

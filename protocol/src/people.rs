@@ -44,7 +44,7 @@ impl Person {
     }
 }
 
-/// Results from one player's side.
+/// Results from one player's side. A game has no fourth, so this will gain no field.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Tally {
     pub wins: u32,
@@ -63,8 +63,15 @@ pub struct Versus {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct VariantTally {
     pub variant: Variant,
     #[serde(flatten)]
     pub tally: Tally,
+}
+
+impl VariantTally {
+    pub fn new(variant: Variant, tally: Tally) -> VariantTally {
+        VariantTally { variant, tally }
+    }
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// A browser's `PushSubscription`, as its `toJSON` gives it. `Debug` hides it, since it is a secret.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Subscription {
     pub endpoint: String,
     pub keys: SubscriptionKeys,
@@ -14,9 +15,16 @@ pub struct Subscription {
 
 /// Both in base64url.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct SubscriptionKeys {
     pub p256dh: String,
     pub auth: String,
+}
+
+impl Subscription {
+    pub fn new(endpoint: String, p256dh: String, auth: String) -> Subscription {
+        Subscription { endpoint, keys: SubscriptionKeys { p256dh, auth } }
+    }
 }
 
 impl fmt::Debug for Subscription {

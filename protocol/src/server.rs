@@ -110,6 +110,7 @@ pub enum ServerMessage {
         reference: Option<Ref>,
     },
     /// The answer to `who`: up to 50, past opponents first.
+    #[non_exhaustive]
     Players { players: Vec<Person> },
     /// The answer to `handover`.
     #[non_exhaustive]
@@ -119,6 +120,7 @@ pub enum ServerMessage {
     /// A `chat` that is stored, with when it was said, in milliseconds since 1970.
     #[serde(rename = "chat", skip_deserializing)]
     #[schemars(skip)]
+    #[non_exhaustive]
     KeptChat { game: GameId, from: Player, text: ChatText, spectator: bool, at_ms: u64 },
     /// A `cancelled` for a challenge that was turned down.
     #[serde(rename = "cancelled", skip_deserializing)]
@@ -195,6 +197,15 @@ impl ServerMessage {
 
     pub fn handover(code: HandoverCode, url: String, expires_in_ms: u64) -> ServerMessage {
         ServerMessage::Handover { code, url, expires_in_ms }
+    }
+
+    pub fn players(players: Vec<Person>) -> ServerMessage {
+        ServerMessage::Players { players }
+    }
+
+    /// A stored line, which is always a player's.
+    pub fn kept_chat(game: GameId, from: Player, text: ChatText, at_ms: u64) -> ServerMessage {
+        ServerMessage::KeptChat { game, from, text, spectator: false, at_ms }
     }
 
     pub fn declined(game: GameId) -> ServerMessage {

@@ -43,8 +43,8 @@ pub use store::{BadDatabaseUrl, DatabaseUrl, running_at};
 /// Backups, players, bans, reports and migration, from a process other than the server's. These functions block.
 pub mod admin {
     pub use crate::store::admin::{
-        AdminError, Listed, Location, backup, ban, bans, has_player, migrate, players, reports,
-        reset_name, restore, unban,
+        AdminError, ListedPlayer, Location, NameReset, Report, backup, ban, bans, has_player,
+        migrate, players, reports, reset_name, restore, unban,
     };
     pub use crate::store::{BadSubject, Subject};
 }

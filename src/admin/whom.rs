@@ -2,7 +2,7 @@
 
 use anyhow::bail;
 use clap::error::ErrorKind;
-use noughts_server::admin::{self, Listed, Location, Subject};
+use noughts_server::admin::{self, ListedPlayer, Location, Subject};
 
 /// The most players that a search prints.
 const MOST_SHOWN: usize = 100;
@@ -11,7 +11,7 @@ const MOST_SHOWN: usize = 100;
 pub(super) fn meant(
     location: &Location,
     words: &[String],
-    preferred: impl Fn(&Listed) -> bool,
+    preferred: impl Fn(&ListedPlayer) -> bool,
 ) -> anyhow::Result<Subject> {
     let text = words.join(" ");
     let subject = text.parse::<Subject>();
@@ -47,15 +47,15 @@ pub(super) fn meant(
     }
 }
 
-pub(super) fn search(location: &Location, found: &[Listed]) -> anyhow::Result<String> {
+pub(super) fn search(location: &Location, found: &[ListedPlayer]) -> anyhow::Result<String> {
     let (shown, rest) = found.split_at(found.len().min(MOST_SHOWN));
     let more = (!rest.is_empty()).then(|| format!("and {} more\n", rest.len()));
     Ok(lines(location, shown)? + &more.unwrap_or_default())
 }
 
-pub(super) fn lines(location: &Location, players: &[Listed]) -> anyhow::Result<String> {
+pub(super) fn lines(location: &Location, players: &[ListedPlayer]) -> anyhow::Result<String> {
     let bans = admin::bans(location)?;
-    let standing = |player: &Listed| match player.online {
+    let standing = |player: &ListedPlayer| match player.online {
         _ if bans.contains(&Subject::Player(player.id)) => "banned",
         true => "online",
         false => "away",

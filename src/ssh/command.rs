@@ -2,7 +2,7 @@
 
 use anyhow::{bail, ensure};
 use clap::{Arg, Command, CommandFactory, FromArgMatches, Parser};
-use noughts_client_cli::visit::Errand;
+use noughts_client_cli::visit::Purpose;
 use noughts_client_cli::{Source, Start};
 use noughts_protocol::HandoverCode;
 
@@ -29,7 +29,7 @@ struct Visitors {
 }
 
 /// A [`clap::Error`] is a call for help or wrong usage, and is to be shown as it is.
-pub(super) fn read(line: &str, base_url: &str) -> anyhow::Result<(Errand, ClientArgs)> {
+pub(super) fn read(line: &str, base_url: &str) -> anyhow::Result<(Purpose, ClientArgs)> {
     ensure!(line.len() <= LONGEST, "A command has at most {LONGEST} bytes.");
     // No shell has the last word here, so a lone quote is part of a name such as O'Neil.
     let mut words = shell_words::split(line)
@@ -54,17 +54,17 @@ pub(super) fn read(line: &str, base_url: &str) -> anyhow::Result<(Errand, Client
     if let Some((flag, _)) = refused.iter().find(|(_, is_given)| *is_given) {
         bail!("{flag} is not available over ssh. It needs Noughts on your own computer.");
     }
-    let errand = match task {
+    let purpose = match task {
         Task::Run(Start::Replay(Source::File(_)) | Start::Review(Source::File(_))) => {
             bail!("That is not a game's id or link. Over ssh no file is opened.")
         }
-        Task::Run(start) => Errand::Run(start),
-        Task::ListGames => Errand::ListGames,
-        Task::Manage(task) => Errand::Manage(task),
+        Task::Run(start) => Purpose::Run(start),
+        Task::ListGames => Purpose::ListGames,
+        Task::Manage(task) => Purpose::Manage(task),
         Task::Reside(_) => bail!("--games is not available over ssh."),
         Task::Save(..) => bail!("--save is not available over ssh. The web page saves a game."),
     };
-    Ok((errand, connect.client))
+    Ok((purpose, connect.client))
 }
 
 /// The server's environment is neither read nor shown.

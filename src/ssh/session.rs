@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use noughts_client_cli::visit::{Errand, Terminal, Visit};
+use noughts_client_cli::visit::{Purpose, Terminal, Visit};
 use noughts_client_cli::{Error, Start, Update};
 use noughts_protocol::Name;
 use noughts_server::{Caller, Guests};
@@ -38,7 +38,7 @@ pub(super) async fn run(request: Request, caller: Arc<Caller>, guests: &Guests, 
     (terminal.size, terminal.variables) = (size, variables);
 
     let outcome = async {
-        let (errand, flags) = command::read(&command, &base_url)?;
+        let (purpose, flags) = command::read(&command, &base_url)?;
         let way = caller.clone();
         let mut visit = Visit::new(terminal, base_url.parse()?, move || way.connect());
         visit.name = flags.name.or_else(|| first_name(&user?));
@@ -47,10 +47,10 @@ pub(super) async fn run(request: Request, caller: Arc<Caller>, guests: &Guests, 
         let (updates, inbox) = mpsc::channel(MOST_TOLD);
         visit.updates = Some(inbox);
         let Some(key) = key else {
-            if matches!(&errand, Errand::Run(start) if may_play(start)) {
+            if matches!(&purpose, Purpose::Run(start) if may_play(start)) {
                 updates.try_send(Update::Notice(GUEST.into()))?;
             }
-            return Ok(visit.run(errand, stop).await?);
+            return Ok(visit.run(purpose, stop).await?);
         };
 
         let known = caller.recall(&key).await?;
@@ -61,7 +61,7 @@ pub(super) async fn run(request: Request, caller: Arc<Caller>, guests: &Guests, 
         let keeper = Keeper { caller, guests, key, owner, ssh, updates };
         // A task of its own, so that it stores the last change even if the link drops.
         let keeping = tokio::spawn(keeper.keep(visit.memory.subscribe(), ended));
-        let outcome = visit.run(errand, stop).await;
+        let outcome = visit.run(purpose, stop).await;
         drop(running);
         for news in keeping.await? {
             farewell.say(ERRORS, &news).await;

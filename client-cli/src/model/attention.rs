@@ -30,7 +30,7 @@ impl Attention {
 
     pub(super) fn input(&mut self, facts: Facts, out: &mut Cues) {
         if self.touched.replace(facts.now).is_none() && facts.several {
-            out.ask(ClientMessage::Look { on: true });
+            out.ask(ClientMessage::look(true));
         }
     }
 
@@ -44,7 +44,7 @@ impl Attention {
     /// A new socket is taken to be looked at, so each one must be told otherwise.
     pub(super) fn report(&self, facts: Facts, out: &mut Cues) {
         if !self.is_looking() && facts.several {
-            out.ask(ClientMessage::Look { on: false });
+            out.ask(ClientMessage::look(false));
         }
     }
 }

@@ -22,7 +22,7 @@ pub(super) fn of(request: &Request, table: &Table, facts: Facts) -> Option<Strin
         Request::Decline { ref what, .. } if facts.personal => {
             format!("The {what} is no longer on offer.")
         }
-        Request::Plain(ClientMessage::TurnDown { game })
+        Request::Plain(ClientMessage::TurnDown { game, .. })
             if facts.personal && game == here && table.mark().is_some() =>
         {
             "The rematch is no longer on offer.".into()

@@ -33,11 +33,11 @@ pub(super) fn step(table: &Table, deed: Deed, facts: Facts) -> Result<Step, Refu
     let request = match (deed, theirs) {
         (Deed::Report(text), _) => {
             facts.check_several("reports")?;
-            ClientMessage::Report { game, text }.into()
+            ClientMessage::report(game, text).into()
         }
         (deed, _) if table.role() == Role::Challenged => match deed {
             Deed::Accept => ClientMessage::Join { invite: None, game: Some(game) }.into(),
-            Deed::Decline => ClientMessage::TurnDown { game }.into(),
+            Deed::Decline => ClientMessage::turn_down(game).into(),
             _ => return Err("Accept or decline the challenge first.".into()),
         },
         (Deed::Chat(text), _) => ClientMessage::Chat { game, text }.into(),
@@ -68,7 +68,7 @@ pub(super) fn step(table: &Table, deed: Deed, facts: Facts) -> Result<Step, Refu
         (Deed::Choose(_), _) if state.stage().is_none() => {
             return Err("There is no side to choose now.".into());
         }
-        (Deed::Choose(take), _) => ClientMessage::Choose { game, take }.into(),
+        (Deed::Choose(take), _) => ClientMessage::choose(game, take).into(),
         (Deed::Resign, _) => ClientMessage::Resign { game }.into(),
         (Deed::Claim, _) => ClientMessage::Claim { game }.into(),
         (Deed::BotNow, _) if facts.several && state.is_waiting() => {
@@ -101,7 +101,7 @@ pub(super) fn step(table: &Table, deed: Deed, facts: Facts) -> Result<Step, Refu
             ClientMessage::Offer { game, what: Offer::Rematch }.into()
         }
         (Deed::Accept, None) => return Err("Nothing is on offer.".into()),
-        (Deed::Decline, None) if proposal.is_some() => ClientMessage::TurnDown { game }.into(),
+        (Deed::Decline, None) if proposal.is_some() => ClientMessage::turn_down(game).into(),
         (Deed::Decline, theirs) => {
             let what = theirs.or(mine.and_then(|mine| state.offer_by(mine)).cloned());
             Request::Decline { game, what: what.ok_or("Nothing is on offer.")? }

@@ -38,12 +38,12 @@ impl Motions {
     ) -> Result<(), Refused> {
         facts.check_up()?;
         let request = match motion {
-            Motion::Enter => ClientMessage::Enter { tournament, bot: None },
-            Motion::AddBot(level) => ClientMessage::Enter { tournament, bot: Some(level) },
-            Motion::Withdraw => ClientMessage::Withdraw { tournament, player: None },
-            Motion::Remove(id) => ClientMessage::Withdraw { tournament, player: Some(id) },
-            Motion::Begin => ClientMessage::Begin { tournament },
-            Motion::Finish => ClientMessage::Finish { tournament },
+            Motion::Enter => ClientMessage::enter(tournament, None),
+            Motion::AddBot(level) => ClientMessage::enter(tournament, Some(level)),
+            Motion::Withdraw => ClientMessage::withdraw(tournament, None),
+            Motion::Remove(id) => ClientMessage::withdraw(tournament, Some(id)),
+            Motion::Begin => ClientMessage::begin(tournament),
+            Motion::Finish => ClientMessage::finish(tournament),
         };
         self.send(tournament, request, out);
         Ok(())

@@ -63,7 +63,7 @@ pub(super) fn lost(request: &Request, account: &Account, unfinished: &[State]) -
         Request::Plain(message) => match message {
             ClientMessage::Resign { game }
             | ClientMessage::Claim { game }
-            | ClientMessage::TurnDown { game } => state(*game).is_some(),
+            | ClientMessage::TurnDown { game, .. } => state(*game).is_some(),
             ClientMessage::AddBot { game, .. } => state(*game)?.bot().is_none(),
             ClientMessage::Join { game: Some(game), .. } => mine(state(*game)?).is_none(),
             ClientMessage::Offer { game, .. } => {
@@ -73,8 +73,8 @@ pub(super) fn lost(request: &Request, account: &Account, unfinished: &[State]) -
                     .then(|| "The link broke as you made an offer. None stands now.".into());
             }
             ClientMessage::Rename { name } => account.player.name != *name,
-            ClientMessage::Block { player, on } => account.blocked.contains(player) != *on,
-            ClientMessage::Hide { on } => account.hidden != *on,
+            ClientMessage::Block { player, on, .. } => account.blocked.contains(player) != *on,
+            ClientMessage::Hide { on, .. } => account.hidden != *on,
             ClientMessage::Hint { .. } | ClientMessage::Handover => true,
             ClientMessage::Report { .. } => {
                 return Some("The link broke, so your report may not have arrived.".into());

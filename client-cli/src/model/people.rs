@@ -129,7 +129,7 @@ impl People {
                 facts.check_up()?;
                 facts.check_several("blocking")?;
                 self.names.push((player, name));
-                out.ask(ClientMessage::Block { player, on });
+                out.ask(ClientMessage::block(player, on));
             }
         }
         Ok(())
@@ -137,19 +137,19 @@ impl People {
 
     pub(super) fn hide(&self, on: bool, facts: Facts, out: &mut Cues) -> Result<(), Refused> {
         facts.check_up()?;
-        facts.check_several("hiding").map(|()| out.ask(ClientMessage::Hide { on }))
+        facts.check_several("hiding").map(|()| out.ask(ClientMessage::hide(on)))
     }
 
     pub(super) fn confirmed(&mut self, request: &Request, out: &mut Cues) {
         let news = match *request {
-            Request::Plain(ClientMessage::Hide { on }) => {
+            Request::Plain(ClientMessage::Hide { on, .. }) => {
                 self.hidden = on;
                 format!(
                     "Strangers {} see you among those online.",
                     if on { "no longer" } else { "now" }
                 )
             }
-            Request::Plain(ClientMessage::Block { player, on }) => {
+            Request::Plain(ClientMessage::Block { player, on, .. }) => {
                 self.blocked.retain(|&blocked| blocked != player);
                 self.blocked.extend(on.then_some(player));
                 let name = self.names.take(|(id, _)| *id == player);
@@ -176,8 +176,7 @@ impl Search {
     /// The server knows names only, so a tag is left out.
     fn request(&self) -> Request {
         let name = self.typed.as_deref().map(|typed| untagged(typed).0);
-        ClientMessage::Who { name: name.map(|name| name.chars().take(Name::MAX_CHARS).collect()) }
-            .into()
+        ClientMessage::who(name.map(|name| name.chars().take(Name::MAX_CHARS).collect())).into()
     }
 }
 

@@ -85,7 +85,7 @@ impl Tournaments {
                 list.push(tournament);
             }
         }
-        out.ask(ClientMessage::Follow { tournament, on: true });
+        out.ask(ClientMessage::follow(tournament, true));
     }
 
     /// Follows the player's own, the one on show and those `in_view`, and no others.
@@ -101,7 +101,7 @@ impl Tournaments {
         let others = in_view.iter().flatten().chain(&self.shown).copied();
         let wanted = Vec::from_iter(others.chain(self.motions.concerned()).chain(self.own.clone()));
         for tournament in self.followed.extract_if(.., |id| !wanted.contains(id)) {
-            out.ask(ClientMessage::Follow { tournament, on: false });
+            out.ask(ClientMessage::follow(tournament, false));
         }
         self.halls.retain(|hall| wanted.contains(&hall.id()));
         self.awaited.retain(|id| wanted.contains(id));
@@ -154,7 +154,7 @@ impl Tournaments {
 
     pub(super) fn refused(&mut self, request: &Request) {
         self.motions.answered(request);
-        if let Request::Plain(ClientMessage::Follow { tournament, on: true }) = *request {
+        if let Request::Plain(ClientMessage::Follow { tournament, on: true, .. }) = *request {
             self.awaited.retain(|&id| id != tournament);
             self.motions.forget(tournament);
             if self.shown == Some(tournament) {

@@ -70,7 +70,7 @@ impl Wall {
 
     pub(super) fn close(self, out: &mut Cues) {
         if !self.asked.is_empty() {
-            out.ask(ClientMessage::Wall { games: Vec::new() });
+            out.ask(ClientMessage::wall(Vec::new()));
         }
     }
 
@@ -88,8 +88,7 @@ impl Wall {
 
     /// Whether there is nothing to show if this request is refused.
     pub(super) fn depends_on(&self, request: &Request) -> bool {
-        let source =
-            self.tournament.map(|tournament| ClientMessage::Follow { tournament, on: true });
+        let source = self.tournament.map(|tournament| ClientMessage::follow(tournament, true));
         source.is_some_and(|source| *request == source.into())
     }
 
@@ -148,7 +147,7 @@ impl Wall {
         let games = self.games();
         if games != self.asked {
             self.asked.clone_from(&games);
-            out.ask(ClientMessage::Wall { games });
+            out.ask(ClientMessage::wall(games));
         }
     }
 

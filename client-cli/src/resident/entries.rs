@@ -66,9 +66,9 @@ impl Entries {
                 state.entrant(&me.into()).is_some_and(|line| line.is(Out::Paused))
             };
             Some(Request::from(match state {
-                None => ClientMessage::Follow { tournament, on: true },
-                Some(_) if !wanted => ClientMessage::Withdraw { tournament, player: None },
-                Some(state) if is_paused(state) => ClientMessage::Enter { tournament, bot: None },
+                None => ClientMessage::follow(tournament, true),
+                Some(_) if !wanted => ClientMessage::withdraw(tournament, None),
+                Some(state) if is_paused(state) => ClientMessage::enter(tournament, None),
                 Some(_) => return None,
             }))
         })

@@ -54,7 +54,7 @@ fn joining(ticket: Ticket) -> Option<Request> {
     Some(Request::from(match ticket {
         Ticket::Invite(invite) => ClientMessage::Join { invite: Some(invite), game: None },
         Ticket::Game(game) => ClientMessage::Join { invite: None, game: Some(game) },
-        Ticket::Tournament(tournament) => ClientMessage::Enter { tournament, bot: None },
+        Ticket::Tournament(tournament) => ClientMessage::enter(tournament, None),
         Ticket::Wall(_) => return None,
     }))
 }

@@ -144,7 +144,7 @@ impl Table {
                 cell: cell.0.into(),
                 seq: Some(seq),
             }),
-            Some(Deed::Choose(take)) => Some(ClientMessage::Choose { game, take }),
+            Some(Deed::Choose(take)) => Some(ClientMessage::choose(game, take)),
             _ => (may_claim && is_pressing && self.game.actor() != Some(mine))
                 .then_some(ClientMessage::Claim { game }),
         };
@@ -156,7 +156,7 @@ impl Table {
     pub(super) fn invitation(&self) -> Option<Invitation> {
         let (state, game) = (&self.game, self.game.game);
         let (terms, is_slow, decline) =
-            (state.terms(), state.is_slow(), ClientMessage::TurnDown { game }.into());
+            (state.terms(), state.is_slow(), ClientMessage::turn_down(game).into());
         if state.is_waiting() && state.challenges(self.me) {
             let accept = ClientMessage::Join { invite: None, game: Some(game) }.into();
             return Some(Invitation { terms, is_slow, accept, decline });

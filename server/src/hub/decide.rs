@@ -98,10 +98,10 @@ fn resume(
     answer: Result<&Answer, Refusal>,
 ) -> Decided {
     match (message, answer) {
-        (ClientMessage::Who { name }, Ok(Answer::People(known))) => {
+        (ClientMessage::Who { name, .. }, Ok(Answer::People(known))) => {
             who::compose(view, asker, name, known)
         }
-        (ClientMessage::Report { game, text }, Ok(Answer::Chat(lines))) => {
+        (ClientMessage::Report { game, text, .. }, Ok(Answer::Chat(lines))) => {
             people::file_report(view, asker, game, text, lines)
         }
         (ClientMessage::Who { .. } | ClientMessage::Report { .. }, Err(refusal)) => {
@@ -118,7 +118,7 @@ fn dispatch(view: &View, asker: Asker, message: ClientMessage, luck: Luck) -> De
     let act = |game, action| play::act(view, asker, game, action);
     match message {
         Message::Move { game, ply, cell, seq } => act(game, Action::Move(Move { ply, cell, seq })),
-        Message::Choose { game, take } => act(game, Action::Choose(take)),
+        Message::Choose { game, take, .. } => act(game, Action::Choose(take)),
         Message::Resign { game } => act(game, Action::Resign),
         Message::Claim { game } => act(game, Action::Claim),
         Message::Offer { game, what: Offer::Rematch } => rematch::offer(view, asker, game, false),
@@ -173,16 +173,16 @@ fn dispatch(view: &View, asker: Asker, message: ClientMessage, luck: Luck) -> De
             };
             rematch::propose(view, asker, game, terms)
         }
-        Message::TurnDown { game } => challenge::turn_down(view, asker, game),
-        Message::Who { name } => who::ask(view, asker, name),
-        Message::Block { player, on } => people::block(view, asker, player, on),
+        Message::TurnDown { game, .. } => challenge::turn_down(view, asker, game),
+        Message::Who { name, .. } => who::ask(view, asker, name),
+        Message::Block { player, on, .. } => people::block(view, asker, player, on),
         Message::Report { game, .. } => people::report(view, asker, game),
-        Message::Hide { on } => identity::hide(view, asker, on),
+        Message::Hide { on, .. } => identity::hide(view, asker, on),
         Message::Handover => identity::hand_over(view, asker, luck),
-        Message::Notify { subscription, endpoint } => {
+        Message::Notify { subscription, endpoint, .. } => {
             identity::notify(view, asker, subscription, endpoint)
         }
-        Message::Look { on } => Ok(Decision::tell(Event::Socket(
+        Message::Look { on, .. } => Ok(Decision::tell(Event::Socket(
             asker.socket,
             SocketEvent::LookedAt { player: asker.player, on },
         ))),
@@ -190,7 +190,7 @@ fn dispatch(view: &View, asker: Asker, message: ClientMessage, luck: Luck) -> De
         Message::AddBot { game, level } => seating::add_bot(view, asker, game, level),
         Message::Cancel => seek::cancel(view, asker),
         Message::Watch { game } => watch::watch(view, asker, game),
-        Message::Wall { games } => watch::wall(view, asker, games),
+        Message::Wall { games, .. } => watch::wall(view, asker, games),
         Message::Organise {
             name,
             format,
@@ -205,13 +205,13 @@ fn dispatch(view: &View, asker: Asker, message: ClientMessage, luck: Luck) -> De
             let plan = Plan { name, format, variant, opening, clock, minutes, private, rated };
             tournament::organise(view, asker, plan, luck)
         }
-        Message::Enter { tournament, bot } => tournament::enter(view, asker, tournament, bot),
-        Message::Withdraw { tournament, player } => {
+        Message::Enter { tournament, bot, .. } => tournament::enter(view, asker, tournament, bot),
+        Message::Withdraw { tournament, player, .. } => {
             tournament::withdraw(view, asker, tournament, player)
         }
-        Message::Begin { tournament } => tournament::begin(view, asker, tournament),
-        Message::Finish { tournament } => tournament::finish(view, asker, tournament),
-        Message::Follow { tournament, on } => tournament::follow(view, asker, tournament, on),
+        Message::Begin { tournament, .. } => tournament::begin(view, asker, tournament),
+        Message::Finish { tournament, .. } => tournament::finish(view, asker, tournament),
+        Message::Follow { tournament, on, .. } => tournament::follow(view, asker, tournament, on),
         Message::Leave { game } => watch::leave(view, asker, game),
         Message::Chat { game, text } => chat::chat(view, asker, game, text),
         Message::Hint { game } => bot::hint(view, asker, game),

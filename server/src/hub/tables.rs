@@ -151,7 +151,7 @@ impl Tables {
             Event::Game(event) => self.take_in(event, agenda),
             Event::Table(game, TableEvent::Said(said)) => {
                 let Said { line: ChatLine { from, text, at_ms, .. }, players, is_slow, .. } = *said;
-                let line = ServerMessage::KeptChat { game, from, text, spectator: false, at_ms };
+                let line = ServerMessage::kept_chat(game, from, text, at_ms);
                 agenda.send(To::Table(Party { game, is_slow, players }, Only::Everyone), line);
             }
             Event::Table(game, TableEvent::Withdrawn { party, declined, replaced }) => {

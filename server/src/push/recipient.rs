@@ -38,7 +38,7 @@ impl Recipient {
         services: &Services,
     ) -> Result<Recipient, Refusal> {
         let bad = |sentence| Refusal::new(ErrorCode::BadMessage, sentence);
-        let Subscription { endpoint, keys } = subscription;
+        let Subscription { endpoint, keys, .. } = subscription;
         let key = decode::<KEY_BYTES>(&keys.p256dh)
             .and_then(|point| PublicKey::from_sec1_bytes(&point).ok())
             .ok_or_else(|| bad("`p256dh` must be an uncompressed P-256 key in base64url."))?;

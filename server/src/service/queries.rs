@@ -188,7 +188,7 @@ impl Service {
         let known = variants
             .into_iter()
             .filter(|&(variant, _)| self.addressee(features).knows_variant(variant));
-        versus.variants.extend(known.map(|(variant, tally)| VariantTally { variant, tally }));
+        versus.variants.extend(known.map(|(variant, tally)| VariantTally::new(variant, tally)));
         versus.variants.sort_by_key(|VariantTally { tally, .. }| {
             std::cmp::Reverse(tally.wins + tally.draws + tally.losses)
         });

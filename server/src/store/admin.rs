@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 use noughts_protocol::PlayerId;
 use rusqlite::{Connection, OpenFlags};
 
-pub use self::people::{Listed, players, reset_name};
+pub use self::people::{ListedPlayer, NameReset, players, reset_name};
 pub use self::shared::migrate;
 use super::sqlite::{self, APPLICATION_ID, Draft, FILE_NAME as DATABASE, FORMAT, Files};
 use super::{DatabaseUrl, OpenError, Subject, ring_bell};
@@ -170,8 +170,15 @@ pub fn unban(location: &Location, subject: Subject) -> Result<bool, AdminError> 
     }
 }
 
-/// What players have reported, oldest first, each with its date.
-pub fn reports(location: &Location) -> Result<Vec<(SystemTime, String)>, AdminError> {
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Report {
+    pub at: SystemTime,
+    pub text: String,
+}
+
+/// What players have reported, oldest first.
+pub fn reports(location: &Location) -> Result<Vec<Report>, AdminError> {
     let reports = match location {
         Location::Database(url) => shared::reports(url)?,
         Location::Folder(data) => {
@@ -180,7 +187,7 @@ pub fn reports(location: &Location) -> Result<Vec<(SystemTime, String)>, AdminEr
         }
     };
     let date = |unix_ms: i64| SystemTime::UNIX_EPOCH + Duration::from_millis(unix_ms as u64);
-    Ok(reports.into_iter().map(|(at, text)| (date(at), text)).collect())
+    Ok(reports.into_iter().map(|(at, text)| Report { at: date(at), text }).collect())
 }
 
 fn no_such_player(player: PlayerId) -> AdminError {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use noughts_bot::Adaptive;
-use noughts_protocol::{GameId, Player, PlayerId, Subscription, SubscriptionKeys, Tally};
+use noughts_protocol::{GameId, Player, PlayerId, Subscription, Tally};
 use noughts_rules::Variant;
 use skillratings::glicko2::Glicko2Rating;
 
@@ -73,8 +73,7 @@ pub(super) fn chat_line(game: GameId, row: &impl Columns) -> Result<ChatLine, St
 }
 
 pub(super) fn subscription(row: &impl Columns) -> Result<Subscription, StoreError> {
-    let keys = SubscriptionKeys { p256dh: row.text("p256dh")?, auth: row.text("auth")? };
-    Ok(Subscription { endpoint: row.text("endpoint")?, keys })
+    Ok(Subscription::new(row.text("endpoint")?, row.text("p256dh")?, row.text("auth")?))
 }
 
 pub(super) fn tally(row: &impl Columns) -> Result<(Variant, Tally), StoreError> {

@@ -79,7 +79,7 @@ pub(super) fn recap(view: &View, asker: Asker, lines: &[ChatLine]) -> Decision {
             .get(game)
             .and_then(|table| table.game().seats[table.game().mark_of(from.id)?].as_ref());
         from.tag = seated.and_then(|seat| seat.tag.clone());
-        ServerMessage::KeptChat { game, from, text, spectator: false, at_ms }
+        ServerMessage::kept_chat(game, from, text, at_ms)
     });
     Decision::tell(Event::Socket(asker.socket, SocketEvent::Recapped(lines.collect())))
 }

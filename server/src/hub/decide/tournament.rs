@@ -206,5 +206,5 @@ fn amend_for(player: PlayerId, amendment: Amendment) -> Decision {
 }
 
 fn and_follow(decision: Decision, tournament: TournamentId) -> Decision {
-    decision.and_then(ClientMessage::Follow { tournament, on: true })
+    decision.and_then(ClientMessage::follow(tournament, true))
 }

@@ -51,7 +51,7 @@ pub(super) fn compose(
         }
         person
     });
-    Ok(Decision::reply(ServerMessage::Players { players: players.collect() }))
+    Ok(Decision::reply(ServerMessage::players(players.collect())))
 }
 
 fn search(view: &View, own: &Identity, name: Option<String>) -> Search {

@@ -17,13 +17,13 @@ const RESET_TIME: Duration = Duration::from_secs(3);
 /// A player, as the operator sees them. Hiding does not hide from the operator.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Listed {
+pub struct ListedPlayer {
     pub id: PlayerId,
     pub name: String,
     pub online: bool,
 }
 
-impl Listed {
+impl ListedPlayer {
     /// Whether their name could be taken for this one. Players see namesakes with the start of
     /// their id, as in `Eve #en42`, and that counts too.
     pub fn is_called(&self, text: &str) -> bool {
@@ -37,19 +37,19 @@ impl Listed {
 
 /// Those whose name holds the text or looks like it, or whose id or page it is. Without a text,
 /// all who are online. Online ones come first.
-pub fn players(location: &Location, text: Option<&str>) -> Result<Vec<Listed>, AdminError> {
+pub fn players(location: &Location, text: Option<&str>) -> Result<Vec<ListedPlayer>, AdminError> {
     let rows = match location {
         Location::Database(url) => shared::players(url, text.is_none())?,
         Location::Folder(data) => stored_players(data)?,
     };
     let part = text.map(|text| Vec::from_iter(text.split_whitespace()).join(" ").to_lowercase());
-    let listed = |(id, name, online): (i64, _, _)| Listed {
+    let listed = |(id, name, online): (i64, _, _)| ListedPlayer {
         id: PlayerId::from_bits(id as u64),
         name,
         online,
     };
     let subject = text.and_then(|text| text.parse().ok());
-    let is_wanted = |player: &Listed| match &part {
+    let is_wanted = |player: &ListedPlayer| match &part {
         Some(_) if subject == Some(Subject::Player(player.id)) => true,
         Some(part) => {
             player.name.to_lowercase().contains(part) || text.is_some_and(|it| player.is_called(it))
@@ -74,9 +74,16 @@ fn stored_players(data: &Path) -> Result<Vec<(i64, String, bool)>, AdminError> {
     read().map_err(cannot("read the players in", &path))
 }
 
-/// Has the server give the player a made-up name. Gives that name, and whether they have it yet;
-/// if not, they get it once a server runs.
-pub fn reset_name(location: &Location, player: PlayerId) -> Result<(Name, bool), AdminError> {
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct NameReset {
+    pub name: Name,
+    /// If not, the player gets the name once a server runs.
+    pub is_done: bool,
+}
+
+/// Has the server give the player a made-up name.
+pub fn reset_name(location: &Location, player: PlayerId) -> Result<NameReset, AdminError> {
     let (id, deadline) = (player.bits() as i64, Instant::now() + RESET_TIME);
     let is_known = match location {
         Location::Database(url) => shared::order_reset(url, id)?,
@@ -97,7 +104,7 @@ pub fn reset_name(location: &Location, player: PlayerId) -> Result<(Name, bool),
         }
         .contains(&id);
         if is_done || Instant::now() > deadline {
-            return Ok((made_up::name_for(player), is_done));
+            return Ok(NameReset { name: made_up::name_for(player), is_done });
         }
         std::thread::sleep(RESET_TIME / 30);
     }

@@ -184,7 +184,7 @@ impl Scribe {
                 "do": "say", "game": self.key.number(line.game), "player": line.from.id.bits(), "name": line.from.name,
                 "text": line.text, "at_ms": line.at_ms, "kept_until_ms": kept_until_ms, "most": MOST_CHAT_LINES,
             }),
-            Filing::Subscribe(player, Subscription { endpoint, keys }) => json!({
+            Filing::Subscribe(player, Subscription { endpoint, keys, .. }) => json!({
                 "do": "subscribe", "player": player.bits(), "endpoint": endpoint,
                 "p256dh": keys.p256dh, "auth": keys.auth, "most": MOST_SUBSCRIPTIONS,
             }),

@@ -37,7 +37,7 @@ pub(super) fn write(
                 params![game, MOST_CHAT_LINES],
             )
         }
-        Filing::Subscribe(player, Subscription { endpoint, keys }) => {
+        Filing::Subscribe(player, Subscription { endpoint, keys, .. }) => {
             run(
                 "INSERT OR REPLACE INTO subscriptions SELECT ?1, ?2, ?3, ?4, coalesce(max(serial), 0) + 1 FROM subscriptions WHERE player = ?2",
                 params![endpoint, number(*player), keys.p256dh, keys.auth],
