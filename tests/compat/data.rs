@@ -4,7 +4,7 @@ use std::fs;
 
 use tempfile::TempDir;
 
-use crate::checker::{Left, fixture};
+use crate::checker::{Left, fixture, fixtures};
 use crate::{afresh, release};
 
 #[tokio::test(flavor = "multi_thread")]
@@ -29,13 +29,14 @@ async fn a_fresh_postgres_database_opens_whole() {
 
 #[tokio::test]
 async fn the_fixtures_open_whole_on_postgres() {
-    let left = fixture(&release::commit());
-    left.check_postgres().await;
-    left.check_folder_moved_to_postgres().await;
+    for left in fixtures() {
+        left.check_postgres().await;
+        left.check_folder_moved_to_postgres().await;
+    }
 }
 
 #[tokio::test(flavor = "multi_thread")]
-#[ignore = "add-release runs it, once"]
+#[ignore = "write-fixtures runs it, once"]
 async fn write_the_fixtures() {
     let left = fixture(&release::commit());
     fs::create_dir(&left.0).expect("fixtures are never regenerated");

@@ -15,6 +15,11 @@ pub(crate) fn commit() -> String {
     variable("RELEASE")
 }
 
+/// The first release stores less than the later ones, and otherwise.
+pub(crate) fn is_first() -> bool {
+    commit() == "baf2c69"
+}
+
 /// A path in the folder that `build-release` made.
 pub(crate) fn built(path: &str) -> PathBuf {
     Path::new(&variable("RELEASE_BUILD")).join(path)

@@ -18,4 +18,5 @@ mod transcript;
 mod players;
 mod playing;
 mod refusals;
+mod stored;
 mod visitor;

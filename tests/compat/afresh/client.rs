@@ -8,6 +8,7 @@ use tempfile::TempDir;
 use super::{released, write_json};
 use crate::checker::{Left, printed};
 use crate::lines::Lines;
+use crate::release;
 use crate::support::TestServer;
 
 /// One player on the computer's own server and two on `server`, each in a game against the bot.
@@ -15,7 +16,8 @@ pub(super) fn leave_home(left: &Left, server: &TestServer) {
     let home = left.0.join("home");
     // Line mode cannot change the settings. The client writes them out again with each new player.
     let clock = json!({ "initial_ms": 420_000, "increment_ms": 3000 });
-    let settings = json!({ "variant": "4x5x4", "clock": clock, "level": "hard", "bell": false });
+    let variant = if release::is_first() { "4x5x4" } else { "exact5" };
+    let settings = json!({ "variant": variant, "clock": clock, "level": "hard", "bell": false });
     fs::create_dir_all(home.join("client")).unwrap();
     write_json(&home.join("client/profile.json"), &json!({ "version": 1, "settings": settings }));
 
@@ -25,16 +27,24 @@ pub(super) fn leave_home(left: &Left, server: &TestServer) {
         client.send("b2").expect("Last move: O");
         client.finish().shows(&[]).word_after("Game ")
     };
+    if !release::is_first() {
+        let choose = ["--server", "local", "--name", "Chooser", "--rows-from", "bottom"];
+        Lines::spawn(released(&home).args(choose)).finish().shows(&[]);
+    }
     let own = begin("Homebody", "local");
     // The usual player is the one who played last.
     let (second, usual) = (begin("Second", &server.url()), begin("Usual", &server.url()));
 
-    let visits = json!([
+    let mut visits = json!([
         { "command": "play", "types": "", "shows": [usual, "Usual", "Last move: O"] },
         { "command": "play --name Second", "types": "", "shows": [second, "Second"] },
         { "command": "play --server local", "types": "", "shows": [own, "Homebody"] },
-        { "command": "--server local --name New", "types": "bot\n", "shows": ["4x5x4", "7+3", "Hard bot"] },
+        { "command": "--server local --name New", "types": "bot\n", "shows": [variant, "7+3", "Hard bot"] },
     ]);
+    if !release::is_first() {
+        let visit = json!({ "command": "local", "types": "a1\n", "shows": ["\n 1 (X)"] });
+        visits.as_array_mut().unwrap().push(visit);
+    }
     let port = server.addr.port().to_string();
     write_json(&left.0.join("home.json"), &json!({ "port": port, "visits": visits }));
 }

@@ -1,6 +1,7 @@
 //! Has the release's binary leave the files that the checker reads.
 
 mod client;
+mod friends;
 mod scene;
 
 use std::fs;
@@ -35,6 +36,10 @@ pub(crate) async fn on_sqlite(left: &Left) {
     server.kill();
     copy_folder(&data, &left.0.join("folder"));
 
+    if !release::is_first() {
+        let log = fs::read(data.join("noughts.db-moves")).unwrap();
+        return assert!(log.iter().filter(|&&byte| byte != 0).count() > 500, "no move was logged");
+    }
     let without_wal = TempDir::new().unwrap();
     fs::copy(data.join("noughts.db"), without_wal.path().join("noughts.db")).unwrap();
     assert!(journal_rows(&data) > journal_rows(without_wal.path()), "the WAL or journal was cut");
@@ -51,12 +56,13 @@ pub(crate) async fn on_postgres(left: &Left) {
     let flags = ["--database", &url, "--no-rate-limits"];
     let mut server = TestServer::stopped(&release::binary(), &flags, &[]).started();
     let scene = Scene::set(&mut server, ["--database", &url]).await;
-    // Archiving waits for these rows, so the last moves stay in the journal alone.
-    let _held = database.hold("SELECT FROM games WHERE unfinished FOR UPDATE");
+    // The first release's archiving waits for these rows, so the last moves stay in the journal alone.
+    let lock = || database.hold("SELECT FROM games WHERE unfinished FOR UPDATE");
+    let held = release::is_first().then(lock);
     write_json(&left.0.join("postgres.json"), &scene.make_last_moves().await);
     server.kill();
     fs::write(left.0.join("postgres.sql"), database.dump()).unwrap();
 
     let is_uncut = "SELECT max(position) > (SELECT position FROM archive) FROM journal";
-    assert_eq!(database.query(is_uncut), "t");
+    assert!(held.is_none() || database.query(is_uncut) == "t");
 }

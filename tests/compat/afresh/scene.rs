@@ -3,15 +3,16 @@
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::released;
+use super::{friends, released};
 use crate::checker::{get_as, printed, text};
-use crate::support::{Client, Table, TestServer, eventually, move_in};
+use crate::release;
+use crate::support::{Client, PushService, Table, TestServer, eventually, move_in};
 
-const X_WINS: &[i64] = &[0, 4, 1, 3, 2];
+pub(super) const X_WINS: &[i64] = &[0, 4, 1, 3, 2];
 const O_WINS: &[i64] = &[0, 4, 1, 2, 8, 6];
 const DRAWN: &[i64] = &[0, 1, 2, 4, 3, 5, 7, 6, 8];
 const ULTIMATE: &[i64] = &[40, 30, 0, 10];
-const GOMOKU: &[i64] = &[112, 0, 113, 1, 114, 2, 115, 3, 116];
+pub(super) const GOMOKU: &[i64] = &[112, 0, 113, 1, 114, 2, 115, 3, 116];
 
 pub(super) struct Scene {
     /// The ids of finished games, by a name for each. They differ in variant and in how they ended.
@@ -55,7 +56,7 @@ impl Scene {
         }
         play_until_ranked(server, &league).await;
         let (ada, bob) = (&league[0], &league[1]);
-        let finished = play_each_kind(server, ada, bob).await;
+        let mut finished = play_each_kind(server, ada, bob).await;
 
         let terms = json!({ "variant": "ultimate", "private": true, "clock": clock() });
         let mut ultimate = cast.table(server, ["Uma", "Ulf"], terms).await;
@@ -69,7 +70,18 @@ impl Scene {
 
         server.terminate();
         assert!(server.wait_for_exit().success());
+        let push = PushService::start().await;
+        if !release::is_first() {
+            server.flags.extend(push.flags());
+        }
         server.restart();
+
+        let mut friends = None;
+        if !release::is_first() {
+            let (shown, opened) = friends::set(server, &push).await;
+            friends = Some(shown);
+            finished.push(("swap2", opened));
+        }
 
         let mut leaver =
             Table::invite(server.resume(ada).await, server.player("Lee").await, json!({})).await;
@@ -105,15 +117,21 @@ impl Scene {
             pages.push(page(server, format!("players/{}", player.id()), None).await);
         }
         for (_, game) in &finished {
-            pages.push(page(server, format!("games/{game}"), None).await);
+            pages.push(page(server, format!("games/{game}?features=variants"), None).await);
+        }
+        if friends.is_some() {
+            pages.push(page(server, "push".into(), None).await);
         }
 
-        let shown = json!({
+        let mut shown = json!({
             "players": cast.0, "banned": banned.token(), "forgotten": leaver.o.token(), "bans": bans,
             "pages": pages, "finished": Value::from_iter(finished.clone()),
             "waiting": [archived_invite, recent_invite], "against_the_bot": against_the_bot,
             "in_play": [{ "state": ultimate.state, "rest": ULTIMATE[3..], "ends_by": "resigned" }],
         });
+        if let Some(friends) = friends {
+            shown["friends"] = friends;
+        }
         Scene { finished, shown, rated, gomoku }
     }
 

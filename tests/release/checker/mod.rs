@@ -8,12 +8,13 @@
 //! | `home/`, `home.json` | A client's `NOUGHTS_HOME`, and the games that wait for it |
 //! | `records/` | Saved games, each beside what the release read in it |
 //!
-//! `browser.json` and `browser.db` are for `server/web/tests/released-storage.test.js`.
+//! `browser.json` and `browser.db` are for `server/web/tests/released-storage.test.js`, and `ssh/` for `tests/ssh/stored.rs`.
 
 // `tests/release` and `tests/compat` each use their own part of this.
 #![allow(dead_code, unused_imports)]
 
 mod client;
+mod friends;
 mod holds;
 mod server;
 mod stores;
@@ -30,18 +31,16 @@ pub(crate) use server::get_as;
 /// A folder of what one release left. Checks work on copies.
 pub(crate) struct Left(pub PathBuf);
 
-/// One for each release that `tests/compat` knows.
+/// What each version left. `v1` is laid out otherwise, and has `stored.rs` to itself.
 pub(crate) fn fixtures() -> Vec<Left> {
-    let releases =
-        fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/compat/releases"));
-    let commits = releases.unwrap().map(|release| release.unwrap().file_name());
-    let fixtures: Vec<_> = commits.map(|commit| fixture(commit.to_str().unwrap())).collect();
-    assert!(!fixtures.is_empty());
+    let folders = fs::read_dir(fixture("").0).unwrap().map(|folder| folder.unwrap().path());
+    let fixtures = Vec::from_iter(folders.filter(|folder| !folder.ends_with("v1")).map(Left));
+    assert!(fixtures.len() >= 2);
     fixtures
 }
 
-pub(crate) fn fixture(commit: &str) -> Left {
-    Left(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/release/fixtures").join(commit))
+pub(crate) fn fixture(name: &str) -> Left {
+    Left(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/release/fixtures").join(name))
 }
 
 pub(crate) fn read_json(path: &Path) -> Value {

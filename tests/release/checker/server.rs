@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::{assert_holds, items, printed, text};
+use super::{assert_holds, friends, items, printed, text};
 use crate::support::{
     Client, PATIENCE, Response, Table, TestServer, eventually, history, move_in, noughts, request,
 };
@@ -41,6 +41,9 @@ pub(super) async fn assert_whole(mut server: TestServer, location: [&str; 2], sh
         play_to_the_end(&server, shown, game).await;
     }
     play_on_against_the_bot(&server, shown, &shown["against_the_bot"]).await;
+    if let Some(friends) = shown.get("friends") {
+        friends::assert_whole(&server, location, friends).await;
+    }
 }
 
 async fn assert_same_pages(server: &TestServer, shown: &Value) {
@@ -139,9 +142,12 @@ async fn play_to_the_end(server: &TestServer, shown: &Value, game: &Value) {
     assert_eq!(counted, u64::from(old["rated"] == true));
 }
 
-/// All is as it was, but for the reading of a clock that runs.
-fn assert_same_game(state: &Value, old: &Value) {
+/// All is as it was, but for waits and the reading of a clock that runs.
+pub(super) fn assert_same_game(state: &Value, old: &Value) {
     let mut expected = old.clone();
+    for wait in ["due_in_ms", "claimable_in_ms"] {
+        expected.as_object_mut().unwrap().remove(wait);
+    }
     if let Some(mark) = old["clock"]["running"].as_str() {
         let [now, then] = [state, old].map(|state| &state["clock"][format!("{mark}_ms")]);
         assert_about(now.as_i64().unwrap(), then.as_i64().unwrap());
