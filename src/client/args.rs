@@ -56,6 +56,7 @@ fn parse_server(text: &str) -> Result<Named, noughts_client_cli::Error> {
 }
 
 impl ServerArg {
+    #[cfg(feature = "ssh")]
     pub(crate) fn is_given(&self) -> bool {
         self.server.is_some()
     }
