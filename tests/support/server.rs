@@ -11,6 +11,7 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use rusqlite::config::DbConfig;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -228,6 +229,8 @@ impl TestServer {
             Some(database) => drop(database.query(sql)),
             None => {
                 let store = rusqlite::Connection::open(self.data().join("noughts.db")).unwrap();
+                // A server that was killed as it began a new move log needs SQLite's log to stay.
+                store.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).unwrap();
                 store.execute_batch(sql).unwrap();
             }
         }
