@@ -102,6 +102,13 @@ impl Question {
             {
                 return Reply::Done(Action::Introduce(None));
             }
+            (Question::Text(Wanted::Bot(id), typed), KeyCode::Enter)
+                if typed.trim().is_empty()
+                    && let Some(hall) = model.hall() =>
+            {
+                let level = tournament::free_level(hall.state());
+                return Reply::Done(Action::Tournament(*id, Motion::AddBot(level)));
+            }
             (Question::Confirm(..), _) | (_, KeyCode::Esc) => return Reply::Dropped,
             (Question::Text(_, typed), KeyCode::Enter) if typed.trim().is_empty() => {
                 return Reply::Dropped;

@@ -351,6 +351,9 @@ impl View {
         if plain == KeyCode::Char('#') {
             return Some(Action::RowsUp(!model.settings().rows_up));
         }
+        if code.as_char().is_none() {
+            dialogue.typing.break_word();
+        }
         let response = match (model.pages().last().zip(self.highlight.row_mut()), model.scene()) {
             (Some((page, row)), _) => pages::respond(model, page, row, plain),
             (None, Scene::Lobby) if model.is_in_hall() && dialogue.guard.is_deaf(now) => {

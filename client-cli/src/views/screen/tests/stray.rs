@@ -343,3 +343,15 @@ fn prose_that_is_pasted_as_keys_starts_nothing_and_is_shown_whole() {
         assert_eq!(done(&mut window), [""; 0]);
     }
 }
+
+#[test]
+fn a_letter_before_a_visit_to_another_page_is_no_part_of_a_word_after_it() {
+    let mut window = deserted(Variant::CLASSIC, json!({}));
+    for (key, pages) in [("p", 1), ("\x1b", 0), ("x", 0)] {
+        window.press(key);
+        window.pause(700);
+        assert_eq!(window.rig.model.pages().len(), pages);
+    }
+    type_at(&mut window, "y", || 0);
+    assert!(done(&mut window).contains(&"resign".into()));
+}

@@ -185,3 +185,11 @@ fn the_rest_of_a_line_of_chat_does_nothing_at_the_standings() {
     window.press("w");
     assert!(window.rig.model.wall().is_some());
 }
+
+#[test]
+fn without_a_level_a_bot_is_entered_all_the_same() {
+    let mut window = gathering();
+    window.work("b");
+    window.press("\n");
+    assert!(window.rig.sent()[0]["bot"].is_string());
+}
