@@ -63,6 +63,8 @@ fn nothing_is_overwritten_and_only_a_backup_is_restored() {
     command(&["backup", &format!("{name}/nested")], &server.data()).fails(1, "cannot write in");
     command(&["backup", name], &server.data()).succeeds();
     command(&["backup", name], &server.data()).fails(1, "exists; name a new file");
+    command(&["backup", &format!("{name}-folder/new.db")], &server.data())
+        .fails(1, "there is no folder");
     command(&["restore", name], &server.data()).fails(1, "noughts.db exists");
 
     let whole = fs::read(&file).unwrap();

@@ -93,6 +93,9 @@ fn copy(database: &Connection, from: &Path, to: &Path) -> Result<(), AdminError>
     }
     let to = &std::path::absolute(to).map_err(cannot("write", to))?;
     let folder = to.parent().unwrap_or(to);
+    if !folder.is_dir() {
+        return Err(AdminError::new(format!("there is no folder {}", folder.display())));
+    }
     let draft = Draft::new_in(folder).map_err(cannot("write in", folder))?;
     // Before the copy, since a server writes over nothing in it that the database lacks.
     let files = Files::of(from);
