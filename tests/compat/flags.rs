@@ -67,7 +67,9 @@ impl Help {
     }
 
     fn read(&mut self, binary: &str, home: &Path, command: Vec<String>) {
-        let page = printed(noughts_at(binary, home).args(&command).arg("-h"));
+        // A release is built with today's features of clap, which would wrap its lines.
+        let page =
+            printed(noughts_at(binary, home).args(&command).arg("-h").env("COLUMNS", "9999"));
         let usage = page.lines().find(|line| line.starts_with("Usage:")).unwrap();
         let required = usage.split(' ').filter(|word| word.starts_with('<')).count();
         self.promises.insert(format!("{} requires {required} values", line(&command)));

@@ -64,7 +64,7 @@ fn nothing_is_overwritten_and_only_a_backup_is_restored() {
     command(&["backup", name], &server.data()).succeeds();
     command(&["backup", name], &server.data()).fails(1, "exists; name a new file");
     command(&["backup", &format!("{name}-folder/new.db")], &server.data())
-        .fails(1, "there is no folder");
+        .fails(1, "there is no such folder");
     command(&["restore", name], &server.data()).fails(1, "noughts.db exists");
 
     let whole = fs::read(&file).unwrap();

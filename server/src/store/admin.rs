@@ -94,7 +94,8 @@ fn copy(database: &Connection, from: &Path, to: &Path) -> Result<(), AdminError>
     let to = &std::path::absolute(to).map_err(cannot("write", to))?;
     let folder = to.parent().unwrap_or(to);
     if !folder.is_dir() {
-        return Err(AdminError::new(format!("there is no folder {}", folder.display())));
+        let folder = folder.display();
+        return Err(AdminError::new(format!("cannot write in {folder}: there is no such folder")));
     }
     let draft = Draft::new_in(folder).map_err(cannot("write in", folder))?;
     // Before the copy, since a server writes over nothing in it that the database lacks.
