@@ -12,7 +12,7 @@ use noughts_client_cli::{Address, Identity, Pasted, Residence, SignIn, Source, S
 use noughts_rules::Variant;
 
 use self::args::{ClientArgs, LocalArgs, OpponentArgs, ServerArg, TermsArgs};
-use self::named::Named;
+use self::named::NamedGame;
 use self::tournament::OrganiseArgs;
 
 /// Who connects, and where to.
@@ -241,7 +241,8 @@ impl Client {
             }
             Client::Local { terms, connect } => run(connect, terms.start()),
             Client::Replay { game, save } => {
-                let Named { source, spot, linked } = Named::by(game.game, game.number, is_file)?;
+                let NamedGame { source, spot, linked } =
+                    NamedGame::by(game.game, game.number, is_file)?;
                 let task = match (source, save, spot) {
                     (Some(source), Some(path), _) => Task::Save(source, path),
                     (Some(source), None, None) => Task::Run(Start::Replay(source)),
@@ -260,7 +261,7 @@ impl Client {
                 run(connect, Start::Analyse(None, Spot::start(variant)))
             }
             Client::Analyse { game: Some(game), number, variant, connect } => {
-                let Named { source, spot, linked } = Named::by(game, number, is_file)?;
+                let NamedGame { source, spot, linked } = NamedGame::by(game, number, is_file)?;
                 let mut spot = spot.unwrap_or_else(|| Spot::end(variant));
                 spot.line.get_or_insert_default();
                 Order { linked, ..run(connect, Start::Analyse(source, spot)) }

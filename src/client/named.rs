@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use noughts_client_cli::{Address, Pasted, Source, Spot, Ticket};
 use noughts_rules::Record;
 
-pub(super) struct Named {
+pub(super) struct NamedGame {
     /// Absent for a link to an analysis board, which has only its spot.
     pub source: Option<Source>,
     /// The move or side line that a link leads to.
@@ -14,19 +14,19 @@ pub(super) struct Named {
     pub linked: Option<Address>,
 }
 
-impl Named {
+impl NamedGame {
     pub(super) fn by(
         game: PathBuf,
         number: Option<usize>,
         is_file: fn(&Path) -> bool,
-    ) -> anyhow::Result<Named> {
+    ) -> anyhow::Result<NamedGame> {
         let in_link = Spot::in_link(&game.to_string_lossy())?.filter(|_| !is_file(&game));
         let (spot, is_in_game) = in_link.unzip();
         if is_in_game == Some(false) {
-            return Ok(Named { source: None, spot, linked: None });
+            return Ok(NamedGame { source: None, spot, linked: None });
         }
         let (source, linked) = source(game, number, is_file)?;
-        Ok(Named { source: Some(source), spot, linked })
+        Ok(NamedGame { source: Some(source), spot, linked })
     }
 }
 

@@ -6,16 +6,11 @@ use crate::support::{Client, Cup, Table, TestServer, move_in};
 
 const STONES: [i64; 5] = [112, 113, 127, 0, 224];
 
-async fn greet(server: &TestServer, mut fields: Value) -> Client {
-    fields["features"] = json!(["variants", "games"]);
-    server.connect().await.hello(fields).await
-}
-
 async fn table(server: &TestServer, mut terms: Value) -> Table {
     (terms["variant"], terms["opening"]) = (json!("exact5"), json!("swap2"));
     let (ada, bob) = (
-        greet(server, json!({ "name": "Ada" })).await,
-        greet(server, json!({ "name": "Bob" })).await,
+        server.with_every_feature(json!({ "name": "Ada" })).await,
+        server.with_every_feature(json!({ "name": "Bob" })).await,
     );
     Table::invite(ada, bob, terms).await
 }
@@ -96,8 +91,8 @@ async fn an_opening_refuses_what_is_out_of_place_and_outlasts_a_crash() {
     assert_eq!(table.state["clock"]["running"], "o");
 
     server.restart();
-    table.x = greet(&server, json!({ "token": table.x.token() })).await;
-    table.o = greet(&server, json!({ "token": table.o.token() })).await;
+    table.x = server.with_every_feature(json!({ "token": table.x.token() })).await;
+    table.o = server.with_every_feature(json!({ "token": table.o.token() })).await;
     table.both_see(|game| game["opening"]["stage"] == "two").await;
     lay(&mut table, &STONES[4..]).await;
     take(&mut table, "o").await;
@@ -180,7 +175,7 @@ async fn every_level_of_the_bot_plays_both_parts_of_the_opening() {
     let server = TestServer::with(&["--bot-think", "10ms"]);
     for level in ["easy", "medium", "hard", "master", "adaptive"] {
         for (mark, take) in [("x", "x"), ("o", "x"), ("o", "two")] {
-            let mut ada = greet(&server, json!({})).await;
+            let mut ada = server.with_every_feature(json!({})).await;
             ada.ok(json!({ "type": "create", "variant": "gomoku", "opening": "swap2", "bot": level, "mark": mark })).await;
             let game = open_with(&mut ada, take).await;
             if game["o"]["bot"] == level && game["turn"] == "o" {
@@ -194,13 +189,13 @@ async fn every_level_of_the_bot_plays_both_parts_of_the_opening() {
 #[tokio::test]
 async fn a_tournament_counts_the_player_who_won_whatever_mark_they_took() {
     let server = TestServer::start();
-    let mut organiser = greet(&server, json!({})).await;
+    let mut organiser = server.with_every_feature(json!({})).await;
     organiser.ok(Cup::plan(json!({ "variant": "exact5", "opening": "swap2" }))).await;
     let id = organiser.next("tournament").await["tournament"].as_str().unwrap().to_owned();
     let mut cup = Cup { id, organiser };
     let (mut ada, mut bob) = (
-        greet(&server, json!({ "name": "Ada" })).await,
-        greet(&server, json!({ "name": "Bob" })).await,
+        server.with_every_feature(json!({ "name": "Ada" })).await,
+        server.with_every_feature(json!({ "name": "Bob" })).await,
     );
     for entrant in [&mut ada, &mut bob] {
         entrant.ok(cup.message("enter")).await;
@@ -235,8 +230,10 @@ async fn a_client_without_the_feature_never_meets_these_games() {
             message.as_object_mut().unwrap().extend(terms.as_object().unwrap().clone());
             message
         };
-        let (mut host, mut seeker) =
-            (greet(&server, json!({})).await, greet(&server, json!({})).await);
+        let (mut host, mut seeker) = (
+            server.with_every_feature(json!({})).await,
+            server.with_every_feature(json!({})).await,
+        );
         host.ok(with(json!({ "type": "create", "days": 1 }))).await;
         seeker.ok(with(json!({ "type": "seek", "bot": "none" }))).await;
         assert_eq!(seeker.next("seeking").await["opening"], terms["opening"]);
@@ -252,12 +249,12 @@ async fn a_client_without_the_feature_never_meets_these_games() {
         assert_eq!(old.next("lobby").await["seeks"], json!([{ "variant": "gomoku", "count": 1 }]));
         old.ok(json!({ "type": "lobby", "on": false })).await;
 
-        let mut other = greet(&server, json!({})).await;
+        let mut other = server.with_every_feature(json!({})).await;
         other.ok(with(json!({ "type": "seek" }))).await;
         assert_eq!(other.game("playing").await["opened"]["rule"], terms["opening"]);
         old.drain().await;
     }
-    let mut new = greet(&server, json!({})).await;
+    let mut new = server.with_every_feature(json!({})).await;
     new.refused("bad_variant", json!({ "type": "create", "opening": "swap2" })).await;
     new.refused("bad_variant", json!({ "type": "create", "variant": "gomoku", "opening": "pro" }))
         .await;

@@ -12,7 +12,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use rusqlite::config::DbConfig;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::{Client, Database, PATIENCE, Response, eventually, request};
@@ -282,6 +282,12 @@ impl TestServer {
     /// A socket that has not said `hello`.
     pub async fn connect(&self) -> Client {
         Client::connect(self.next_addr()).await
+    }
+
+    /// A socket that has said `hello` with these fields, and knows all that the protocol has.
+    pub async fn with_every_feature(&self, mut fields: Value) -> Client {
+        fields["features"] = json!(["variants", "games"]);
+        self.connect().await.hello(fields).await
     }
 
     /// A new player.

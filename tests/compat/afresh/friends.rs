@@ -21,13 +21,8 @@ pub(super) async fn set(server: &TestServer, push: &PushService) -> (Value, Stri
     (shown, finished_opening(server).await)
 }
 
-async fn greet(server: &TestServer, mut fields: Value) -> Client {
-    fields["features"] = json!(["games", "variants"]);
-    server.connect().await.hello(fields).await
-}
-
 async fn named(server: &TestServer, name: &str) -> Client {
-    greet(server, json!({ "name": name })).await
+    server.with_every_feature(json!({ "name": name })).await
 }
 
 async fn table(server: &TestServer, terms: Value) -> Table {
@@ -98,7 +93,7 @@ async fn finished_opening(server: &TestServer) -> String {
 
 /// Hidden, with a block, two keys, an unused sign-in code and a challenge to answer.
 async fn particular_player(server: &TestServer) -> Value {
-    let mut kit = greet(server, json!({ "name": "Kit", "hidden": true })).await;
+    let mut kit = server.with_every_feature(json!({ "name": "Kit", "hidden": true })).await;
     // A player without a game would be deleted in time.
     let mut pest = named(server, "Pest").await;
     pest.ok(json!({ "type": "create", "days": 14 })).await;
@@ -107,7 +102,7 @@ async fn particular_player(server: &TestServer) -> Value {
         kit.ok(json!({ "type": "handover" })).await;
         kit.next("handover").await["code"].take()
     };
-    let second = greet(server, json!({ "handover": code().await })).await;
+    let second = server.with_every_feature(json!({ "handover": code().await })).await;
     // This one is only there to be read past, since it lapses by the calendar.
     code().await;
     let challenge = json!({ "type": "create", "opponent": kit.id(), "days": 7 });

@@ -17,14 +17,9 @@ pub(super) async fn assert_whole(server: &TestServer, location: [&str; 2], shown
     assert!(reports.contains(text(&shown["report"])), "{reports}");
 }
 
-async fn greet(server: &TestServer, mut fields: Value) -> Client {
-    fields["features"] = json!(["games", "variants"]);
-    server.connect().await.hello(fields).await
-}
-
 /// `game` has the last `state`, and the tokens of `x` and `o`.
 async fn sit_down(server: &TestServer, game: &Value, mark: &str) -> (Client, Value) {
-    let mut player = greet(server, json!({ "token": game[mark] })).await;
+    let mut player = server.with_every_feature(json!({ "token": game[mark] })).await;
     let state = player.until("game", |state| state["game"] == game["state"]["game"]).await;
     assert_same_game(&state, &game["state"]);
     (player, state)
@@ -59,7 +54,7 @@ async fn a_match_goes_on_with_its_chat_and_push(server: &TestServer, game: &Valu
 }
 
 async fn a_proposal_can_be_taken(server: &TestServer, game: &Value) {
-    let mut x = greet(server, json!({ "token": game["x"] })).await;
+    let mut x = server.with_every_feature(json!({ "token": game["x"] })).await;
     x.ok(game["proposed"].clone()).await;
     let rematch = x.until("game", |state| state["variant"] == game["proposed"]["variant"]).await;
     assert_eq!(rematch["status"], "playing");
@@ -73,9 +68,9 @@ async fn an_opening_goes_on(server: &TestServer, game: &Value) {
 }
 
 async fn a_player_has_their_keys_blocks_and_challenge(server: &TestServer, player: &Value) {
-    let first = greet(server, json!({ "token": player["token"] })).await;
+    let first = server.with_every_feature(json!({ "token": player["token"] })).await;
     assert_holds("the first key", &first.welcome, &player["welcome"]);
-    let mut again = greet(server, json!({ "token": player["second_token"] })).await;
+    let mut again = server.with_every_feature(json!({ "token": player["second_token"] })).await;
     assert_holds("the second key", &again.welcome, &player["welcome"]);
     assert_same_game(&again.game("waiting").await, &player["challenge"]);
     again.ok(json!({ "type": "join", "game": player["challenge"]["game"] })).await;
@@ -83,7 +78,7 @@ async fn a_player_has_their_keys_blocks_and_challenge(server: &TestServer, playe
 }
 
 async fn a_tournament_goes_on(server: &TestServer, game: &Value) {
-    let organiser = greet(server, json!({ "token": game["organiser"] })).await;
+    let organiser = server.with_every_feature(json!({ "token": game["organiser"] })).await;
     let mut cup = Cup { id: text(&game["state"]["tournament"]).into(), organiser };
     assert_holds("the tournament", &cup.read(server).await, &game["standing"]);
     cup.order("follow").await;
