@@ -6,8 +6,8 @@ use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use super::{Line, Lines, RecordError};
 
-/// A byte order mark decides. Format 1 also promises these three encodings without one, and a detector that
-/// goes by the letters knows no UTF-16 and would read some names otherwise than the first release did.
+/// A byte order mark decides. What a file without one means is part of format 1, so no statistical detector
+/// can be asked: those misread short, padded or emoji-laden records that must keep opening.
 pub(super) fn text(bytes: &[u8]) -> Cow<'_, str> {
     // A record starts with ASCII, so a zero byte there gives away UTF-16.
     let unmarked = match bytes {

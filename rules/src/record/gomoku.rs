@@ -1,6 +1,6 @@
 //! What the files of gomoku programs have in common: a rule by name, and stones to lay under it.
 
-use super::{Record, RecordError};
+use super::{Record, RecordError, quoted};
 use crate::{Cell, IllegalMove, Position, Variant};
 
 const FIVE: usize = 5;
@@ -74,6 +74,20 @@ impl Rule {
         }
     }
 
+    /// As `play`, for moves as a file writes them. The error quotes the one at fault.
+    pub(super) fn play_written(
+        self,
+        board: Variant,
+        written: &[&str],
+        cell: fn(Variant, &str) -> Option<Cell>,
+    ) -> Result<Record, String> {
+        let read = |(index, name): (usize, &&str)| {
+            cell(board, name).ok_or_else(|| unplayable(index, name, "It is not on the board."))
+        };
+        let moves: Vec<Cell> = written.iter().enumerate().map(read).collect::<Result<_, _>>()?;
+        self.play(board, &moves).map_err(|(index, why)| unplayable(index, written[index], &why))
+    }
+
     /// Plays the moves on a board of the size of `board`.
     pub(super) fn play(self, board: Variant, moves: &[Cell]) -> Result<Record, Fault> {
         let exact = if board == Variant::GOMOKU { Variant::EXACT5 } else { board };
@@ -106,6 +120,10 @@ pub(super) fn board(rows: usize, cols: usize) -> Result<Variant, crate::BadVaria
 pub(super) fn cell_from_bottom(board: Variant, name: &str) -> Option<Cell> {
     let (row, col) = board.row_col(board.parse_cell(name).ok()?);
     board.cell_at(board.rows() - 1 - row, col)
+}
+
+pub(super) fn unplayable(index: usize, written: &str, why: &str) -> String {
+    format!("Move {}, {}, cannot be played. {why}", index + 1, quoted(written))
 }
 
 fn lay(variant: Variant, moves: &[Cell]) -> Result<Position, (usize, IllegalMove)> {

@@ -12,8 +12,7 @@ pub(super) fn read<'a>(
     variant: Variant,
     lines: impl Lines<'a>,
 ) -> Result<(Position, Option<Line<'a>>), RecordError> {
-    let words = lines.flat_map(|line| words(line.text).map(move |text| Line { text, ..line }));
-    let mut words = words.peekable();
+    let mut words = all_words(lines).peekable();
     // On 3x3 a bare digit is a cell, unless the record starts with a 1 and names its cells by letter.
     let has_letter = |word: Line| word.text.contains(|c: char| c.is_ascii_alphabetic());
     let bare_numbers =
@@ -48,6 +47,11 @@ pub(super) fn is_number(word: &str) -> bool {
 /// Whether a line starts as a list of moves does, and so is no title.
 pub(super) fn begins_with_move(text: &str) -> bool {
     words(text).next().is_some_and(|word| word.len() <= 3 && word.contains(char::is_numeric))
+}
+
+/// Each word, with the number of its line.
+pub(super) fn all_words<'a>(lines: impl Lines<'a>) -> impl Lines<'a> {
+    lines.flat_map(|line| words(line.text).map(move |text| Line { text, ..line }))
 }
 
 pub(super) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {

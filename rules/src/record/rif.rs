@@ -7,7 +7,7 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::gomoku::{self, Rule};
 use super::{Games, MAX_GAMES, Record, RecordError, clean_name, quoted, result};
-use crate::{ByMark, Cell, Ending, Mark, Opened, Variant};
+use crate::{ByMark, Ending, Mark, Opened, Variant};
 
 /// The rules of gomoku, as against those of renju, are of this category.
 const GOMOKU_CATEGORY: &str = "2";
@@ -93,20 +93,12 @@ impl Tables {
     fn record(&self, game: &Game) -> Result<Record, String> {
         let board = Variant::GOMOKU;
         let names = Vec::from_iter(game.moves.split_whitespace().take(board.cell_count() + 1));
-        let of_move = |index: usize, why: &str| {
-            format!("Move {}, {}, cannot be played. {why}", index + 1, quoted(names[index]))
-        };
-        let cell = |(index, name): (usize, &&str)| {
-            gomoku::cell_from_bottom(board, name)
-                .ok_or_else(|| of_move(index, "It is not on the board."))
-        };
-        let moves: Vec<Cell> = names.iter().enumerate().map(cell).collect::<Result<_, _>>()?;
         let gomoku =
             self.rules.get(&game.rule).filter(|(_, is_gomoku)| *is_gomoku).map(|(name, _)| name);
         let rule = gomoku.map_or(Rule::Renju, |name| {
             if Rule::named(name) == Rule::Freestyle { Rule::Freestyle } else { Rule::Exact }
         });
-        let mut record = rule.play(board, &moves).map_err(|(index, why)| of_move(index, &why))?;
+        let mut record = rule.play_written(board, &names, gomoku::cell_from_bottom)?;
         record.opened = gomoku.and_then(|name| Opened::named_in(name, board));
         record.names = ByMark::from_fn(|mark| self.players.get(&game.players[mark]).cloned());
         let winner = match game.black_score.trim() {

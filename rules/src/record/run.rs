@@ -44,13 +44,9 @@ pub(super) fn parse<'a>(lines: impl Lines<'a>) -> Result<Record, RecordError> {
         name.error(format!("{} is not a cell of a gomoku board, such as h8.", quoted(name.text)))
     })?;
     let mut record = Rule::Unstated.play(board, &moves).map_err(|(index, why)| {
-        names[index].error(format!(
-            "Move {}, {}, cannot be played. {why}",
-            index + 1,
-            quoted(names[index].text)
-        ))
+        names[index].error(gomoku::unplayable(index, names[index].text, &why))
     })?;
-    if let Some(score) = all_words(lines).last().filter(|word| result::is_score(word.text)) {
+    if let Some(score) = moves::all_words(lines).last().filter(|word| result::is_score(word.text)) {
         record.ending = result::read(score, &record)?;
     }
     Ok(record)
@@ -60,12 +56,9 @@ fn largest() -> Variant {
     gomoku::board(20, 20).unwrap_or(Variant::GOMOKU)
 }
 
-fn all_words<'a>(lines: impl Lines<'a>) -> impl Iterator<Item = Line<'a>> {
-    lines.flat_map(|line| moves::words(line.text).map(move |text| Line { text, ..line }))
-}
-
 fn words<'a>(lines: impl Lines<'a>) -> impl Iterator<Item = Line<'a>> {
-    all_words(lines).filter(|word| !moves::is_number(word.text) && !result::is_score(word.text))
+    moves::all_words(lines)
+        .filter(|word| !moves::is_number(word.text) && !result::is_score(word.text))
 }
 
 /// Each letter begins a cell's name.

@@ -72,16 +72,7 @@ fn game(tree: &str) -> Result<Record, String> {
         }
     }
     let board = gomoku::board(size.1.into(), size.0.into()).map_err(|bad| bad.to_string())?;
-    let points = points(root)?;
-    let of_move = |index: usize, why: &str| {
-        format!("Move {}, {}, cannot be played. {why}", index + 1, quoted(points[index]))
-    };
-    let cell = |(index, point): (usize, &&str)| {
-        cell(board, point).ok_or_else(|| of_move(index, "It is not on the board."))
-    };
-    let moves: Vec<Cell> = points.iter().enumerate().map(cell).collect::<Result<_, _>>()?;
-    let mut record =
-        Rule::named(rules).play(board, &moves).map_err(|(index, why)| of_move(index, &why))?;
+    let mut record = Rule::named(rules).play_written(board, &points(root)?, cell)?;
     record.names = names;
     record.opened = Opened::named_in(rules, record.position.variant());
     if let Some(mut ending) = ending(stated)? {

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Formatter};
 
+use quick_xml::escape::partial_escape;
+
 use super::Record;
 use crate::lines::DIRECTIONS;
 use crate::{Cell, Mark, SmallBoard, Variant, VariantKind};
@@ -60,7 +62,7 @@ impl<'a> Picture<'a> {
     fn captions(&self, f: &mut Formatter<'_>) -> fmt::Result {
         for (index, caption) in self.captions.iter().enumerate() {
             let at = (self.page.0 / 2.0, MARGIN + CAPTION_LINE * index as f32);
-            text(f, at, CAPTION_FONT, INK, &escaped(caption))?;
+            text(f, at, CAPTION_FONT, INK, &partial_escape(caption))?;
         }
         Ok(())
     }
@@ -153,7 +155,7 @@ impl fmt::Display for Picture<'_> {
             f,
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" font-family="sans-serif" text-anchor="middle" stroke-linecap="round">"#
         )?;
-        writeln!(f, "<title>{}</title>", escaped(&self.captions.join(", ")))?;
+        writeln!(f, "<title>{}</title>", partial_escape(self.captions.join(", ")))?;
         writeln!(f, r#"<rect width="{width}" height="{height}" fill="white"/>"#)?;
         self.captions(f)?;
         self.winning_line(f)?;
@@ -211,8 +213,4 @@ fn text(f: &mut Formatter<'_>, (x, y): Point, size: f32, colour: &str, xml: &str
 fn caption_width(text: &str) -> f32 {
     let ems = |c: char| if c.is_ascii_lowercase() || c == ' ' { 0.6 } else { 1.0 };
     (text.chars().map(ems).sum::<f32>() * CAPTION_FONT).ceil()
-}
-
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -162,7 +162,7 @@ fn known(key: &str) -> Option<Tag> {
 }
 
 /// The key and the value of `Key: value`, `Key = value`, or chess's `[Key "value"]`.
-pub(super) fn split_tag(line: Line<'_>) -> Option<(&str, Line<'_>)> {
+fn split_tag(line: Line<'_>) -> Option<(&str, Line<'_>)> {
     let bracketed = line.text.strip_prefix('[').and_then(|text| text.strip_suffix(']'));
     let (key, value) = match bracketed {
         Some(inside) => {

@@ -46,6 +46,19 @@ fn format_1_is_read_and_written() {
 }
 
 #[test]
+fn an_unmarked_file_is_read_however_short_or_padded_it_is() {
+    for text in ["5", "b2", "X: 🙂🙂\r\na1 b2", &format!("{:\0<128}", "X: Дмитрий\na1 b2")]
+    {
+        let clean = Ok(read(text.trim_end_matches('\0')));
+        for order in [u16::to_le_bytes, u16::to_be_bytes] {
+            let file = Vec::from_iter(text.encode_utf16().flat_map(order));
+            assert_eq!(Record::parse(&file), clean, "{file:?}");
+        }
+    }
+    assert_eq!(Record::parse(b"X: H\xe9l\xe8ne\ra1\x1a"), Ok(read("X: Hélène\na1")));
+}
+
+#[test]
 fn tags_are_read_as_people_type_them() {
     for text in [
         "VARIANT: CLASSIC\nX: Zoë\nO: Bob\nRESULT: X WINS\nA1 B2 B1 C3 C1",
