@@ -193,7 +193,6 @@ pub struct Seat {
     /// The start of the id, present where the name could be taken for another.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tag: Option<String>,
-
     /// A built-in bot's level.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bot: Option<Level>,

@@ -5,10 +5,8 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
-use crate::base32::{self, Digits};
+use crate::base32::{self, WORD_MASK};
 use crate::{ErrorCode, PlayerId, Refusal};
-
-const PART: usize = 12;
 
 /// A player's id followed by 60 secret bits. Like a [`Token`](crate::Token), it hides from logs.
 #[derive(Clone, PartialEq, Eq)]
@@ -20,7 +18,7 @@ pub struct HandoverCode {
 impl HandoverCode {
     /// A code whose secret is the low 60 bits of a random number.
     pub fn new(player: PlayerId, random: u64) -> HandoverCode {
-        HandoverCode { player, secret: random & ((1 << (5 * PART)) - 1) }
+        HandoverCode { player, secret: random & WORD_MASK }
     }
 
     /// Whom the code claims to be for.
@@ -30,11 +28,7 @@ impl HandoverCode {
 
     /// The code as it is sent.
     pub fn expose(&self) -> String {
-        [self.player.bits(), self.secret]
-            .map(Digits::<PART>::of)
-            .iter()
-            .map(Digits::as_str)
-            .collect()
+        base32::encode_words(&[self.player.bits(), self.secret])
     }
 }
 
@@ -42,17 +36,12 @@ impl FromStr for HandoverCode {
     type Err = Refusal;
 
     fn from_str(text: &str) -> Result<Self, Refusal> {
-        let mut digits = text.chars().filter(|&c| !c.is_whitespace() && c != '-');
-        let parts = [(); 2].map(|()| base32::decode(digits.by_ref().take(PART), PART));
-        match (parts, digits.next()) {
-            ([Some(player), Some(secret)], None) => {
-                Ok(HandoverCode::new(PlayerId::from_bits(player), secret))
-            }
-            _ => Err(Refusal::new(
-                ErrorCode::BadToken,
-                "That is not a sign-in code: one has 24 letters and digits.",
-            )),
-        }
+        let digits = text.chars().filter(|&c| !c.is_whitespace() && c != '-');
+        let [player, secret] = base32::decode_words(digits).ok_or_else(|| {
+            let sentence = "That is not a sign-in code: one has 24 letters and digits.";
+            Refusal::new(ErrorCode::BadToken, sentence)
+        })?;
+        Ok(HandoverCode::new(PlayerId::from_bits(player), secret))
     }
 }
 

@@ -6,11 +6,8 @@ use std::str::FromStr;
 use noughts_rules::Level;
 use serde::{Serialize, Serializer};
 
-use crate::base32::{self, Digits};
+use crate::base32::{self, Digits, WORD, WORD_MASK};
 use crate::{ErrorCode, Refusal};
-
-const LENGTH: usize = 12;
-const MASK: u64 = (1 << 60) - 1;
 
 macro_rules! secret_id {
     ($(#[$doc:meta])* $name:ident, $noun:literal) => {
@@ -21,7 +18,7 @@ macro_rules! secret_id {
         impl $name {
             /// The id made of the low 60 bits.
             pub const fn from_bits(bits: u64) -> $name {
-                $name(bits & MASK)
+                $name(bits & WORD_MASK)
             }
 
             pub const fn bits(self) -> u64 {
@@ -34,14 +31,14 @@ macro_rules! secret_id {
 
             fn from_str(text: &str) -> Result<Self, Refusal> {
                 let sentence = concat!($noun, "'s id is twelve letters and digits.");
-                let bits = base32::decode(text.trim().chars(), LENGTH);
+                let bits = base32::decode(text.trim().chars(), WORD);
                 bits.map($name).ok_or_else(|| Refusal::new(ErrorCode::NoSuchGame, sentence))
             }
         }
 
         impl fmt::Display for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.pad(Digits::<LENGTH>::of(self.0).as_str())
+                f.pad(Digits::<WORD>::of(self.0).as_str())
             }
         }
 
@@ -53,7 +50,7 @@ macro_rules! secret_id {
 
         impl Serialize for $name {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                serializer.serialize_str(Digits::<LENGTH>::of(self.0).as_str())
+                serializer.serialize_str(Digits::<WORD>::of(self.0).as_str())
             }
         }
 
@@ -77,12 +74,12 @@ pub struct PlayerId(u64);
 impl PlayerId {
     /// The person's id made of the low 60 bits.
     pub const fn from_bits(bits: u64) -> PlayerId {
-        PlayerId(bits & MASK)
+        PlayerId(bits & WORD_MASK)
     }
 
     /// The id of the built-in bot at this level.
     pub const fn bot(level: Level) -> PlayerId {
-        PlayerId(MASK + 1 + level as u64)
+        PlayerId(WORD_MASK + 1 + level as u64)
     }
 
     /// Distinct for every id; a person's fit in 60 bits.
@@ -101,7 +98,7 @@ impl FromStr for PlayerId {
     fn from_str(text: &str) -> Result<Self, Refusal> {
         match text.trim().strip_prefix("bot-") {
             Some(level) => level.parse().ok().map(PlayerId::bot),
-            None => base32::decode(text.trim().chars(), LENGTH).map(PlayerId),
+            None => base32::decode(text.trim().chars(), WORD).map(PlayerId),
         }
         .ok_or_else(|| {
             Refusal::new(ErrorCode::NoSuchPlayer, "A player's id is twelve letters and digits.")
@@ -113,7 +110,7 @@ impl fmt::Display for PlayerId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.level() {
             Some(level) => write!(f, "bot-{level}"),
-            None => f.pad(Digits::<LENGTH>::of(self.0).as_str()),
+            None => f.pad(Digits::<WORD>::of(self.0).as_str()),
         }
     }
 }
@@ -128,7 +125,7 @@ impl Serialize for PlayerId {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.level() {
             Some(_) => serializer.collect_str(self),
-            None => serializer.serialize_str(Digits::<LENGTH>::of(self.0).as_str()),
+            None => serializer.serialize_str(Digits::<WORD>::of(self.0).as_str()),
         }
     }
 }

@@ -5,11 +5,8 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
-use crate::base32::{self, Digits};
+use crate::base32::{self, WORD_MASK};
 use crate::{ErrorCode, PlayerId, Refusal};
-
-/// Digits in each of the token's three 60-bit parts.
-const PART: usize = 12;
 
 /// A player's id followed by 120 secret bits. It has no `Display`, and `Debug` hides it,
 /// so that it cannot reach a log by accident.
@@ -22,7 +19,7 @@ pub struct Token {
 impl Token {
     /// A token whose secret is the low 60 bits of two random numbers.
     pub fn new(player: PlayerId, random: [u64; 2]) -> Token {
-        Token { player, secret: random.map(|bits| bits & ((1 << (5 * PART)) - 1)) }
+        Token { player, secret: random.map(|bits| bits & WORD_MASK) }
     }
 
     /// Who the token claims to be; only the server can tell whether that is so.
@@ -32,8 +29,7 @@ impl Token {
 
     /// The token as it is sent and saved.
     pub fn expose(&self) -> String {
-        let parts = [self.player.bits(), self.secret[0], self.secret[1]].map(Digits::<PART>::of);
-        parts.iter().map(Digits::as_str).collect()
+        base32::encode_words(&[self.player.bits(), self.secret[0], self.secret[1]])
     }
 }
 
@@ -41,17 +37,12 @@ impl FromStr for Token {
     type Err = Refusal;
 
     fn from_str(text: &str) -> Result<Self, Refusal> {
-        let mut digits = text.chars().filter(|c| !c.is_whitespace());
-        let parts = [(); 3].map(|()| base32::decode(digits.by_ref().take(PART), PART));
-        match (parts, digits.next()) {
-            ([Some(player), Some(high), Some(low)], None) => {
-                Ok(Token::new(PlayerId::from_bits(player), [high, low]))
-            }
-            _ => Err(Refusal::new(
-                ErrorCode::BadToken,
-                "That is not a token: one has 36 letters and digits.",
-            )),
-        }
+        let [player, high, low] = base32::decode_words(text.chars().filter(|c| !c.is_whitespace()))
+            .ok_or_else(|| {
+                let sentence = "That is not a token: one has 36 letters and digits.";
+                Refusal::new(ErrorCode::BadToken, sentence)
+            })?;
+        Ok(Token::new(PlayerId::from_bits(player), [high, low]))
     }
 }
 
