@@ -8,7 +8,7 @@ use rand::{Rng, RngExt};
 
 use crate::rows::Reach;
 use crate::skill::Rung;
-use crate::stones::Stones;
+use crate::stones::{Stones, distance};
 use crate::{Bot, Skill};
 
 /// The first stone lies this far from the centre, since there X's lead is too great to even out.
@@ -111,17 +111,10 @@ impl Bot {
 
 fn places(stones: &Stones) -> Vec<Cell> {
     let variant = stones.variant;
-    let distance = |cell: Cell, (row, col): (usize, usize)| {
-        let at = variant.row_col(cell);
-        at.0.abs_diff(row).max(at.1.abs_diff(col))
-    };
+    let centre = (variant.rows() / 2, variant.cols() / 2);
     let suits = |&cell: &Cell| match stones.count() {
-        0 => OFF_CENTRE.contains(&distance(cell, (variant.rows() / 2, variant.cols() / 2))),
-        _ => stones
-            .own
-            .iter()
-            .chain(&stones.other)
-            .any(|&laid| distance(cell, variant.row_col(laid)) <= NEAR),
+        0 => OFF_CENTRE.contains(&distance(variant.row_col(cell), centre)),
+        _ => stones.is_near(cell, NEAR),
     };
     variant.cells().filter(|&cell| stones.is_free(cell)).filter(suits).collect()
 }

@@ -50,9 +50,21 @@ impl Stones {
         rows(self.variant).any(|row| holds(&self.own, &row) || holds(&self.other, &row))
     }
 
+    /// Whether a mark of either side lies within so many rows and columns.
+    pub(crate) fn is_near(&self, cell: Cell, reach: usize) -> bool {
+        let at = self.variant.row_col(cell);
+        let mut marks = self.own.iter().chain(&self.other);
+        marks.any(|&mark| distance(at, self.variant.row_col(mark)) <= reach)
+    }
+
     pub(crate) fn is_free(&self, cell: Cell) -> bool {
         !self.own.contains(&cell) && !self.other.contains(&cell)
     }
+}
+
+/// In rows or in columns, whichever is more.
+pub(crate) fn distance(one: (usize, usize), other: (usize, usize)) -> usize {
+    one.0.abs_diff(other.0).max(one.1.abs_diff(other.1))
 }
 
 /// Every run of `k` cells on a k-in-a-row board.

@@ -172,6 +172,11 @@ impl Bot {
     }
 }
 
+/// How the game stands after a move from `position`.
+fn value_for_x(position: &Position, after: &Finding) -> i8 {
+    percent(if position.turn() == Mark::O { after.value } else { -after.value })
+}
+
 fn opening_stone(position: &Position, cell: Cell, after: &Finding) -> Judgement {
     Judgement {
         cell,
@@ -179,7 +184,7 @@ fn opening_stone(position: &Position, cell: Cell, after: &Finding) -> Judgement 
         best: Vec::new(),
         lost: false,
         opening: true,
-        value: percent(if position.turn() == Mark::O { after.value } else { -after.value }),
+        value: value_for_x(position, after),
         note: "Laid in the opening, before the sides were chosen.".into(),
         line: Vec::new(),
     }
@@ -201,14 +206,16 @@ fn judge(
         _ if is_won(after.value) && !is_lost(before.value) => Verdict::Mistake,
         _ => Verdict::Good,
     };
-    let (best, lost) = (before.best.clone(), is_lost(before.value));
+    let lost = is_lost(before.value);
     let mut judgement = Judgement {
+        cell,
         verdict,
-        best,
+        best: before.best.clone(),
         lost,
         opening: false,
+        value: value_for_x(position, after),
         note: String::new(),
-        ..opening_stone(position, cell, after)
+        line: Vec::new(),
     };
     if lost {
         judgement.note = words::already_lost(position.turn());

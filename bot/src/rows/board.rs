@@ -169,6 +169,13 @@ impl Board {
         3 * self.points(Side::Own, cell) + 2 * self.points(Side::Other, cell) + 10_000 * blocks
     }
 
+    /// The most promising first. Equals keep their order.
+    pub(super) fn by_promise(&self, cells: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
+        let mut cells = Vec::from_iter(cells);
+        cells.sort_by_cached_key(|&cell| -self.promise(cell));
+        cells
+    }
+
     /// The points of all free cells together.
     pub(super) fn total(&self, side: Side) -> i32 {
         let threats = [Threat::Three, Threat::Four, Threat::Unstoppable];

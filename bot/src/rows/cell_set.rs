@@ -16,6 +16,12 @@ impl CellSet {
         self.0[cell.index() / 64] ^= 1 << (cell.0 % 64);
     }
 
+    /// Its cell, if it has exactly one.
+    #[inline(always)]
+    pub(super) fn only(mut self) -> Option<Cell> {
+        self.next().filter(|_| self.is_empty())
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.0.iter().fold(0, |all, word| all | word) == 0
     }

@@ -18,7 +18,7 @@ use crate::alpha_beta::{FORCED, Table};
 use crate::deadline::Meter;
 use crate::learning::{self, Course, Lesson, Spot, Turn};
 use crate::network::{Network, expectation};
-use crate::stones::Stones;
+use crate::stones::{Stones, distance};
 
 /// Mostly gomoku's, with some that are soon crowded.
 const SIDES: [usize; 8] = [9, 11, 13, 15, 15, 15, 15, 20];
@@ -129,8 +129,7 @@ fn opening(rng: &mut SmallRng) -> Stones {
     let spread = rng.random_range(2..=4);
     for _ in 0..rng.random_range(OPENING_STONES) {
         let is_in_patch = |&cell: &Cell| {
-            let at = variant.row_col(cell);
-            stones.is_free(cell) && at.0.abs_diff(row).max(at.1.abs_diff(col)) <= spread
+            stones.is_free(cell) && distance(variant.row_col(cell), (row, col)) <= spread
         };
         stones = stones.after(variant.cells().filter(is_in_patch).choose(rng).unwrap());
     }

@@ -90,9 +90,7 @@ pub(crate) fn estimate(
 /// The free cells, those that look best without any search first.
 pub(crate) fn by_promise(stones: &Stones) -> Vec<Cell> {
     let board = Board::new(stones);
-    let mut cells = Vec::from_iter(board.free());
-    cells.sort_by_key(|&cell| -board.promise(cell));
-    cells
+    board.by_promise(board.free())
 }
 
 /// The cell that looks best without any search; `attention` weighs the other side's plans.
@@ -108,15 +106,12 @@ fn glance(board: &Board, stones: &Stones, attention: i32, rng: &mut dyn Rng) -> 
 /// The free cells near a mark; on an empty board, those in the middle.
 fn near_the_action(board: &Board, stones: &Stones) -> Vec<Cell> {
     let variant = stones.variant;
-    let marks: Vec<_> =
-        stones.own.iter().chain(&stones.other).map(|&cell| variant.row_col(cell)).collect();
     let is_near = |&cell: &Cell| {
-        let (row, col) = variant.row_col(cell);
-        if marks.is_empty() {
-            return (2 * row + 1).abs_diff(variant.rows()) <= 1
-                && (2 * col + 1).abs_diff(variant.cols()) <= 1;
+        if stones.count() > 0 {
+            return stones.is_near(cell, NEAR);
         }
-        marks.iter().any(|mark| mark.0.abs_diff(row) <= NEAR && mark.1.abs_diff(col) <= NEAR)
+        let (row, col) = variant.row_col(cell);
+        (2 * row + 1).abs_diff(variant.rows()) <= 1 && (2 * col + 1).abs_diff(variant.cols()) <= 1
     };
     board.free().filter(is_near).collect()
 }

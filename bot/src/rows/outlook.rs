@@ -26,8 +26,7 @@ impl Outlook {
             return Outlook::Settled(WON - 1);
         }
         if board.has(Other, Threat::Five) {
-            let mut blocks = board.cells(Other, Threat::Five);
-            let block = blocks.next().filter(|_| blocks.is_empty());
+            let block = board.cells(Other, Threat::Five).only();
             return block.map_or(Outlook::Settled(2 - WON), Outlook::Forced);
         }
         if board.has(Own, Threat::Unstoppable) {

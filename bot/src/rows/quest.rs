@@ -50,7 +50,7 @@ impl Quest<'_> {
         let mut board = Board::new(stones);
         let mut moves: Vec<Cell> = board.free().filter(|cell| !without.contains(cell)).collect();
         moves.shuffle(rng);
-        moves.sort_by_cached_key(|&cell| -board.promise(cell));
+        let mut moves = board.by_promise(moves);
         if let Some(&cell) = moves.iter().find(|&&cell| board.threat(Own, cell) == Threat::Five) {
             return Some((cell, WON - 1));
         }

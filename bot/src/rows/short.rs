@@ -62,8 +62,7 @@ impl ShortSearch {
             Outlook::Forced(block) => self.after(block, depth, window),
             _ if depth == 0 => Some(Judge::Points.guess(&self.board)),
             outlook => {
-                let mut moves = Vec::from_iter(outlook.moves(&self.board));
-                moves.sort_by_cached_key(|&cell| -self.board.promise(cell));
+                let moves = self.board.by_promise(outlook.moves(&self.board));
                 let mut best = (Cell(0), -WON);
                 self.branch(&moves, depth, window, &mut best).map(|()| best.1)
             }

@@ -67,11 +67,9 @@ impl Sieve<'_> {
 
     /// A four only puts the loss off, if the attacker can block it and still win.
     fn outlast_four(&mut self) -> Option<i16> {
-        let mut blocks = self.board.cells(Other, Threat::Five);
-        let block = blocks.next().filter(|_| blocks.is_empty())?;
+        let block = self.board.cells(Other, Threat::Five).only()?;
         self.board.play(block);
-        let mut moves = Vec::from_iter(self.board.free());
-        moves.sort_by_key(|&cell| -self.board.promise(cell));
+        let mut moves = self.board.by_promise(self.board.free());
         moves.truncate(TELLING);
         let longest = self.try_each(&moves, 1).ok();
         self.board.undo();

@@ -202,8 +202,8 @@ fn a_review_is_the_same_on_a_slow_machine_and_after_other_work() {
         super::counting_clock() * 1000
     }
     for variant in [Variant::EXACT5, Variant::ULTIMATE] {
-        let (mut player, easy) = (Player::new(ms(1)), Skill::Level(Level::Medium));
-        let game = player.finish(Position::new(variant), Mark::X, easy, easy);
+        let (mut player, medium) = (Player::new(ms(1)), Skill::Level(Level::Medium));
+        let game = player.finish(Position::new(variant), Mark::X, medium, medium);
         let on_slow_machine = Bot::with_clock(racing_clock).review(&game, ms(2), |_, _| {});
         assert_eq!(player.bot.review(&game, ms(2), |_, _| {}), on_slow_machine);
     }

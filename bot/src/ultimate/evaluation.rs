@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use super::board::{Board, Settled};
 use super::tables::{ALL, facts, places};
 use crate::estimate::{SUREST_GUESS, win_in};
+use crate::network::expectation;
 use crate::stones::LINES;
 
 /// How often a side picks its best place in a small board, and not just any.
@@ -89,8 +90,7 @@ pub(super) fn judge(board: &Board) -> (f32, bool) {
 
 /// How the board looks for the side to move.
 pub(super) fn guess(board: &Board) -> f32 {
-    let lead = Odds::of(board).lead();
-    SUREST_GUESS * lead / (1.0 + lead * lead).sqrt()
+    SUREST_GUESS * expectation(Odds::of(board).lead())
 }
 
 /// Each pair has the side to move first.
