@@ -5,7 +5,7 @@ mod whom;
 use std::io::{Write, stdout};
 use std::path::PathBuf;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use clap::Subcommand;
 use noughts_server::DatabaseUrl;
 use noughts_server::admin::{self, NameReset, Report, Subject};
@@ -115,9 +115,7 @@ impl Admin {
             }
             Admin::ResetName { who, data } => {
                 let location = data.location()?;
-                let Subject::Player(player) = whom::meant(&location, &who, |_| true)? else {
-                    bail!("that is an address; `noughts players NAME` gives a player's id");
-                };
+                let player = whom::player(&location, &who)?;
                 let NameReset { name, is_done, .. } = admin::reset_name(&location, player)?;
                 match is_done {
                     true => format!("{player} is now {name}\n"),

@@ -177,16 +177,12 @@ pub(crate) enum IdentityTask {
 
 impl Client {
     pub(crate) fn run(self) -> anyhow::Result<()> {
-        let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
-        let outcome = runtime.block_on(async {
+        block_on(async {
             let own = own_server::OwnServer::new()?;
             let outcome = self.carry_out(&own).await;
             own.stop().await;
             outcome
-        });
-        // A name lookup that hangs must not keep the client from exiting.
-        runtime.shutdown_background();
-        outcome
+        })
     }
 
     async fn carry_out(self, own: &own_server::OwnServer) -> anyhow::Result<()> {
@@ -241,14 +237,19 @@ impl Client {
             }
             Client::Local { terms, connect } => run(connect, terms.start()),
             Client::Replay { game, save } => {
-                let NamedGame { source, spot, linked } =
-                    NamedGame::by(game.game, game.number, is_file)?;
-                let task = match (source, save, spot) {
-                    (Some(source), Some(path), _) => Task::Save(source, path),
-                    (Some(source), None, None) => Task::Run(Start::Replay(source)),
-                    (source, _, spot) => {
-                        let empty = || Spot::start(Variant::default());
-                        Task::Run(Start::Analyse(source, spot.unwrap_or_else(empty)))
+                let (linked, task) = match (NamedGame::by(game.game, game.number, is_file)?, save) {
+                    (NamedGame::Played { source, linked, .. }, Some(path)) => {
+                        (linked, Task::Save(source, path))
+                    }
+                    (NamedGame::Played { source, spot: None, linked }, None) => {
+                        (linked, Task::Run(Start::Replay(source)))
+                    }
+                    (NamedGame::Played { source, spot: Some(spot), linked }, None) => {
+                        (linked, Task::Run(Start::Analyse(Some(source), spot)))
+                    }
+                    (NamedGame::Board(spot), None) => (None, Task::Run(Start::Analyse(None, spot))),
+                    (NamedGame::Board(_), Some(_)) => {
+                        anyhow::bail!("That link is to an analysis board, and --save takes a game.")
                     }
                 };
                 Order { linked, ..order(game.connect, task) }
@@ -261,8 +262,12 @@ impl Client {
                 run(connect, Start::Analyse(None, Spot::start(variant)))
             }
             Client::Analyse { game: Some(game), number, variant, connect } => {
-                let NamedGame { source, spot, linked } = NamedGame::by(game, number, is_file)?;
-                let mut spot = spot.unwrap_or_else(|| Spot::end(variant));
+                let (source, mut spot, linked) = match NamedGame::by(game, number, is_file)? {
+                    NamedGame::Played { source, spot, linked } => {
+                        (Some(source), spot.unwrap_or_else(|| Spot::end(variant)), linked)
+                    }
+                    NamedGame::Board(spot) => (None, spot, None),
+                };
                 spot.line.get_or_insert_default();
                 Order { linked, ..run(connect, Start::Analyse(source, spot)) }
             }
@@ -287,6 +292,15 @@ impl Client {
             }
         })
     }
+}
+
+/// Runs a client to its end, on a runtime of its own.
+pub(crate) fn block_on(client: impl Future<Output = anyhow::Result<()>>) -> anyhow::Result<()> {
+    let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
+    let outcome = runtime.block_on(client);
+    // A name lookup that hangs must not keep the process from exiting.
+    runtime.shutdown_background();
+    outcome
 }
 
 /// A command line, once it is understood.

@@ -3,8 +3,8 @@
 mod link;
 mod memo;
 mod network;
+mod site;
 mod tunnel;
-mod venue;
 
 use std::io::{IsTerminal, Write, stdout};
 use std::net::{Ipv4Addr, SocketAddr};
@@ -17,11 +17,11 @@ use noughts_server::Config;
 use tokio::sync::{mpsc, oneshot};
 
 use self::link::Announcer;
+use self::site::Site;
 use self::tunnel::{Tunnel, TunnelArgs};
-use self::venue::Venue;
 use crate::client::args::{ClientArgs, OpponentArgs, TermsArgs};
-use crate::client::own_server;
 use crate::client::tournament::FormatArgs;
+use crate::client::{block_on, own_server};
 use crate::logging::LogArgs;
 use crate::serve::ServeArgs;
 use crate::ssh::SshPort;
@@ -74,14 +74,11 @@ impl Host {
             let host = || network::address_for(port.address().ip()).to_string();
             config.ssh_host = config.ssh_host.or(config.public_url.is_none().then(host));
         }
-        let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
-        let outcome = runtime.block_on(self.host(start, config, tunnel, ssh));
-        // A name lookup that hangs must not keep the host from exiting.
-        runtime.shutdown_background();
-        if outcome.is_ok() && stdout().is_terminal() {
+        block_on(self.host(start, config, tunnel, ssh))?;
+        if stdout().is_terminal() {
             let _ = writeln!(stdout(), "Hosting has stopped. The same command resumes {kept}.");
         }
-        outcome
+        Ok(())
     }
 
     fn start(&self) -> Result<Start, clap::Error> {
@@ -101,7 +98,7 @@ impl Host {
         let mut options = self.client.options()?;
         options.engine = self.terms.engine.clone();
 
-        let Venue { server, config, folder, notice } = Venue::find(config, &self.server).await?;
+        let Site { server, config, folder, notice } = Site::find(config, &self.server).await?;
         self.log.start_in(&folder.join(LOG_FILE))?;
         let listener = server.local_addr();
         tracing::info!(version = env!("CARGO_PKG_VERSION"), address = %listener, "hosting");

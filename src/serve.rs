@@ -240,7 +240,6 @@ async fn serve(mut config: Config, domain: DomainArgs, ssh: Option<SshPort>) -> 
             () = &mut stop => return Ok(()),
         };
     }
-    let scheme = if config.tls.is_some() { "https" } else { "http" };
     let proxied = config.public_url.is_some() || !config.trusted_proxies.is_empty();
     let data = config
         .database
@@ -261,12 +260,16 @@ async fn serve(mut config: Config, domain: DomainArgs, ssh: Option<SshPort>) -> 
         );
     }
     // A closed standard output is no reason not to serve.
-    let _ = writeln!(io::stdout(), "listening on {scheme}://{address}");
+    let _ = writeln!(io::stdout(), "listening on {}://{address}", scheme(&config));
     if let Some(ssh) = &ssh {
         let _ = writeln!(io::stdout(), "{ssh}");
     }
     server.run(stop).await;
     Ok(())
+}
+
+pub(crate) fn scheme(config: &Config) -> &'static str {
+    if config.tls.is_some() { "https" } else { "http" }
 }
 
 /// Adds what to do about it.

@@ -56,6 +56,8 @@ pub struct Visit {
     pub name: Option<Name>,
     pub plain: bool,
     pub spoken: bool,
+    /// As [`Options::rows_up`](crate::Options::rows_up).
+    pub rows_up: Option<bool>,
     /// The visitor's token, and up to 1 KiB of the client's notes. The run starts from it and keeps it up to date.
     pub memory: watch::Sender<Option<(Token, String)>>,
     /// What the program around the client has to tell the visitor.
@@ -79,6 +81,7 @@ impl Visit {
             name: None,
             plain: false,
             spoken: false,
+            rows_up: None,
             memory: watch::Sender::new(None),
             updates: None,
             dialer: Dialer::given(address.clone(), connect),
@@ -93,12 +96,12 @@ impl Visit {
         purpose: Purpose,
         stop: impl Future<Output = Error>,
     ) -> Result<(), Error> {
-        let Visit { name, plain, spoken, memory, updates, dialer, address, console } = self;
+        let Visit { name, plain, spoken, rows_up, memory, updates, dialer, address, console } =
+            self;
         let name = name.filter(|_| memory.borrow().is_none());
         let (folder, reach) =
             (Folder::in_memory(memory), Reach::OneServer(dialer, Box::new(address.clone())));
-        let means =
-            Means { name, plain, spoken, rows_up: None, console: console.clone(), folder, reach };
+        let means = Means { name, plain, spoken, rows_up, console: console.clone(), folder, reach };
         let server = Server::at(address);
         let client = async {
             match purpose {

@@ -2,16 +2,34 @@
 
 use anyhow::bail;
 use clap::error::ErrorKind;
+use noughts_protocol::PlayerId;
 use noughts_server::admin::{self, ListedPlayer, Location, Subject};
 
 /// The most players that a search prints.
 const MOST_SHOWN: usize = 100;
 
-/// A name counts only if just one player has it or one that looks like it, or just one `preferred` player.
+/// A player or an address. A name counts only if just one player has it or one that looks like it, or just one
+/// `preferred` player.
 pub(super) fn meant(
     location: &Location,
     words: &[String],
     preferred: impl Fn(&ListedPlayer) -> bool,
+) -> anyhow::Result<Subject> {
+    find(location, words, preferred, "a name, a player's id or an address")
+}
+
+pub(super) fn player(location: &Location, words: &[String]) -> anyhow::Result<PlayerId> {
+    match find(location, words, |_| true, "a name or a player's id")? {
+        Subject::Player(player) => Ok(player),
+        _ => bail!("that is an address; `noughts players NAME` gives a player's id"),
+    }
+}
+
+fn find(
+    location: &Location,
+    words: &[String],
+    preferred: impl Fn(&ListedPlayer) -> bool,
+    expected: &str,
 ) -> anyhow::Result<Subject> {
     let text = words.join(" ");
     let subject = text.parse::<Subject>();
@@ -31,9 +49,7 @@ pub(super) fn meant(
         ([], Ok(subject)) => Ok(subject),
         ([player], _) => Ok(Subject::Player(player.id)),
         ([], _) if found.is_empty() => {
-            let usage = format!(
-                "there is no such player as {text:?}; expected a name, a player's id or an address\n"
-            );
+            let usage = format!("there is no such player as {text:?}; expected {expected}\n");
             clap::Error::raw(ErrorKind::ValueValidation, usage).exit()
         }
         ([], _) => bail!(

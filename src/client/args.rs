@@ -22,8 +22,8 @@ pub(crate) struct ClientArgs {
     #[arg(long, env = "NOUGHTS_SPOKEN", value_parser = clap::builder::FalseyValueParser::new())]
     pub spoken: bool,
     /// Count rows from the top or the bottom, as gomoku players do; it is remembered
-    #[arg(long, value_name = "top|bottom", value_parser = parse_rows_up)]
-    rows_from: Option<bool>,
+    #[arg(long = "rows-from", value_name = "top|bottom", value_parser = parse_rows_up)]
+    pub rows_up: Option<bool>,
     /// Also trust the certificates in this PEM file
     #[arg(long, env = "NOUGHTS_CA_CERT", value_name = "FILE")]
     pub ca_cert: Option<PathBuf>,
@@ -31,9 +31,10 @@ pub(crate) struct ClientArgs {
 
 impl ClientArgs {
     pub(crate) fn options(self) -> anyhow::Result<Options> {
+        let ClientArgs { name, plain, spoken, rows_up, ca_cert } = self;
         let mut options = Options::new(home::client_data()?);
-        (options.name, options.plain, options.ca_cert) = (self.name, self.plain, self.ca_cert);
-        (options.spoken, options.rows_up) = (self.spoken, self.rows_from);
+        (options.name, options.plain, options.ca_cert) = (name, plain, ca_cert);
+        (options.spoken, options.rows_up) = (spoken, rows_up);
         Ok(options)
     }
 }

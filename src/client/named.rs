@@ -5,13 +5,16 @@ use std::path::{Path, PathBuf};
 use noughts_client_cli::{Address, Pasted, Source, Spot, Ticket};
 use noughts_rules::Record;
 
-pub(super) struct NamedGame {
-    /// Absent for a link to an analysis board, which has only its spot.
-    pub source: Option<Source>,
-    /// The move or side line that a link leads to.
-    pub spot: Option<Spot>,
-    /// The server that a link names.
-    pub linked: Option<Address>,
+pub(super) enum NamedGame {
+    Played {
+        source: Source,
+        /// The move or side line that a link leads to.
+        spot: Option<Spot>,
+        /// The server that a link names.
+        linked: Option<Address>,
+    },
+    /// A link to an analysis board, which holds all its moves.
+    Board(Spot),
 }
 
 impl NamedGame {
@@ -20,13 +23,12 @@ impl NamedGame {
         number: Option<usize>,
         is_file: fn(&Path) -> bool,
     ) -> anyhow::Result<NamedGame> {
-        let in_link = Spot::in_link(&game.to_string_lossy())?.filter(|_| !is_file(&game));
-        let (spot, is_in_game) = in_link.unzip();
-        if is_in_game == Some(false) {
-            return Ok(NamedGame { source: None, spot, linked: None });
-        }
+        let spot = match Spot::in_link(&game.to_string_lossy())?.filter(|_| !is_file(&game)) {
+            Some((spot, false)) => return Ok(NamedGame::Board(spot)),
+            in_game => in_game.map(|(spot, _)| spot),
+        };
         let (source, linked) = source(game, number, is_file)?;
-        Ok(NamedGame { source: Some(source), spot, linked })
+        Ok(NamedGame::Played { source, spot, linked })
     }
 }
 

@@ -9,6 +9,7 @@ use tokio::sync::mpsc;
 
 use super::memo::Memo;
 use super::network;
+use crate::serve::scheme;
 
 const TUNNEL: &str = "quit and run `noughts host --tunnel`.";
 
@@ -33,8 +34,7 @@ pub(super) fn direct(config: &Config, listener: SocketAddr) -> (String, String) 
              For a friend anywhere else, {TUNNEL}"
         )
     };
-    let scheme = if config.tls.is_some() { "https" } else { "http" };
-    (format!("{scheme}://{}", SocketAddr::new(ip, port)), advice)
+    (format!("{}://{}", scheme(config), SocketAddr::new(ip, port)), advice)
 }
 
 /// Keeps the client and the memo up to date with the link.

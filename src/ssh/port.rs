@@ -22,6 +22,7 @@ use tokio::sync::Semaphore;
 use url::Url;
 
 use self::session::Way;
+use crate::serve::scheme;
 
 const MOST_THREADS: usize = 4;
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
@@ -94,14 +95,13 @@ impl SshPort {
 impl Shared {
     /// For a visitor who has reached this machine at `local`.
     fn way(&self, local: SocketAddr) -> Way {
-        let scheme = if self.server.tls.is_some() { "https" } else { "http" };
         let public = self.server.public_url.as_ref().map(ToString::to_string);
         let named = || Some(Url::parse(public.as_ref()?).ok()?.domain()?.to_owned());
         let host = self.server.ssh_host.clone().or_else(named);
         let host = host.unwrap_or_else(|| local.ip().to_canonical().to_string());
         let ssh = format!("ssh -t -p {} {host}", self.server.ssh_port.unwrap_or(local.port()));
         let host = if host.contains(':') { format!("[{host}]") } else { host };
-        let own = || format!("{scheme}://{host}:{}", self.web_port);
+        let own = || format!("{}://{host}:{}", scheme(&self.server), self.web_port);
         Way { base_url: public.unwrap_or_else(own), ssh }
     }
 }

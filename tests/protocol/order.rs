@@ -52,6 +52,8 @@ async fn a_reset_name_reaches_its_player_their_waiting_game_and_the_store() {
     assert!(name != "Rude Word" && said.contains(name.as_str().unwrap()), "{said}");
     assert_eq!(server.game(&game).await["x"]["name"], name);
     assert!(server.operate(&["reset-name", "000000000000"]).unwrap_err().contains("no player"));
+    let unknown = server.operate(&["reset-name", "Nobody"]).unwrap_err();
+    assert!(unknown.contains("expected a name or a player's id"), "{unknown}");
 
     // An order is carried out once, and one that finds no server waits for the next.
     let is_done = async || server.log().contains("a name is reset").then_some(());

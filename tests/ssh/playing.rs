@@ -123,3 +123,12 @@ fn a_stopping_server_gives_the_terminal_back_and_says_why() {
     ada.ends_with(1);
     assert!(server.wait_for_exit().success());
 }
+
+#[test]
+fn rows_are_counted_as_a_visitor_asks_and_their_key_remembers_it() {
+    let server = serve();
+    let ada = Visitor::new(&server, "Ada");
+    ada.run("replay h8i9", "last").shows(&["O i7"]);
+    ada.run("--rows-from bottom", "").shows(&["You are Ada"]);
+    ada.run("replay h8i9", "last").shows(&["O i9"]);
+}

@@ -38,7 +38,7 @@ fn no_file_is_read_or_written() {
     let (record, copy) = (desk.home.path().join("game.txt"), ada.file("copy.txt"));
     desk.run(&format!("replay {game} --save {}", record.display()), "").shows(&[]);
 
-    for command in ["replay", "review"] {
+    for command in ["replay", "review", "analyse", "replay --game 1"] {
         ada.run(&format!("{command} {}", record.display()), "").fails("not a game's id or link");
     }
     let save = format!("save {}", copy.display());

@@ -21,7 +21,7 @@ fn regular(server: &TestServer, user: &'static str) -> Visitor {
 }
 
 #[test]
-fn a_visitor_comes_back_to_their_game_and_settings() {
+fn a_visitor_comes_back_to_their_game() {
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/release/fixtures");
     let folders = fs::read_dir(fixtures).unwrap().map(|folder| folder.unwrap().path().join("ssh"));
     let folders = Vec::from_iter(folders.filter(|folder| folder.exists()));
@@ -34,7 +34,6 @@ fn a_visitor_comes_back_to_their_game_and_settings() {
         let visitor = regular(&server, "root");
         fs::copy(left.join("known"), visitor.file("known")).unwrap();
         assert_eq!(visitor.trusted(), fingerprint(&server));
-        // Counted from the bottom, as they chose, their mark is still in the first row.
         visitor.run("play", "").shows(&["You are Ada", "Last move: O", "\n 1  X"]);
     }
 }

@@ -73,9 +73,9 @@ fn a_link_opens_a_side_line_but_nothing_leads_there_from_a_game_in_play() {
     let refusals = bob.finish().err;
     assert_eq!(refusals.matches("in play between people").count(), 3, "{refusals}");
     Computer::alone().run(&format!("replay {link}"), "").shows(&["Side line after move 1: O a1."]);
-    Computer::alone()
-        .run(&format!("analyse {}/analysis/classic?line=4,1", server.url()), "")
-        .shows(&["X b2, O b1.", "wins in"]);
+    let board = format!("{}/analysis/classic?line=4,1", server.url());
+    Computer::alone().run(&format!("analyse {board}"), "").shows(&["X b2, O b1.", "wins in"]);
+    Computer::alone().run(&format!("replay {board} --save a.txt"), "").fails("an analysis board");
 }
 
 #[test]

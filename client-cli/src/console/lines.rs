@@ -5,13 +5,10 @@ pub(super) const MAX_LINE: usize = 4096;
 /// Lines that may wait to be taken.
 pub(super) const QUEUE: usize = 16;
 
-/// A UTF-16 byte-order mark, read as UTF-8.
-const UTF16_MARK: &str = "\u{fffd}\u{fffd}";
-
 /// Drops byte-order marks, and the zero bytes that UTF-16 puts between a move's letters.
 pub(super) fn clean(bytes: &[u8]) -> String {
-    let text = String::from_utf8_lossy(bytes).replace(['\0', '\u{feff}'], "");
-    text.trim_start_matches(UTF16_MARK).trim().to_owned()
+    let ([0xff, 0xfe, unmarked @ ..] | [0xfe, 0xff, unmarked @ ..] | unmarked) = bytes;
+    String::from_utf8_lossy(unmarked).replace(['\0', '\u{feff}'], "").trim().to_owned()
 }
 
 #[cfg(test)]
@@ -20,4 +17,5 @@ fn a_move_is_read_in_each_encoding() {
     for line in [&b"\xef\xbb\xbfb2\r\n"[..], b"\xff\xfeb\x002\0\r\0\n", b"\xfe\xff\0b\x002\0\n"] {
         assert_eq!(clean(line), "b2");
     }
+    assert_eq!(clean(b"\xe9\xe9b2"), "\u{fffd}\u{fffd}b2");
 }

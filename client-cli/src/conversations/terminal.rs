@@ -6,7 +6,7 @@ use super::script::{Client, Step, changed, conversations};
 use crate::model::samples::read;
 use crate::model::testing::Rig;
 use crate::model::{
-    Action, Answer, Deed, Effect, Event, Need, Note, Prompt, Query, Scene, Square, Table, Tone,
+    Action, Answer, Deed, Effect, Event, Need, Prompt, Query, Scene, Sentence, Square, Table, Tone,
 };
 use crate::profile::player::Me;
 use crate::views::plain::command::{self, Command};
@@ -100,9 +100,9 @@ impl Talk {
         let line = match deed.split_once(' ').unwrap_or((deed, "")) {
             ("pick", variant) => {
                 return model
-                    .entries()
+                    .items()
                     .into_iter()
-                    .find(|entry| entry.terms == variant)
+                    .find(|item| item.terms == variant)
                     .unwrap()
                     .action;
             }
@@ -135,7 +135,7 @@ impl Talk {
         self.apply(Event::Up { address, account: welcome.account, memory: greeting.memory });
         self.rig
             .effects
-            .extend(greeting.notice.map(|notice| Effect::Say(Note::new(Tone::News, notice))));
+            .extend(greeting.notice.map(|notice| Effect::Say(Sentence::new(Tone::News, notice))));
     }
 
     fn apply(&mut self, event: Event) {

@@ -15,7 +15,7 @@ use super::{fetch, files};
 use crate::console::Console;
 use crate::engine::{Engine, Turn};
 use crate::means::{Machine, Means};
-use crate::model::{Action, Deed, Effect, Event, Model, Note, Prompt, Tone};
+use crate::model::{Action, Deed, Effect, Event, Model, Prompt, Sentence, Tone};
 use crate::net::{Connection, Http, Report, SignGuestIn};
 use crate::{Error, Server, Start, Update};
 
@@ -26,7 +26,7 @@ const ONLY_HERE: &str = "Over ssh, a link is looked up on this server only.";
 pub(crate) struct Driver {
     pub model: Model,
     /// What the view has yet to show.
-    pub notes: Vec<Note>,
+    pub sentences: Vec<Sentence>,
     pub bell: bool,
     /// What the view has yet to ask about.
     pub(crate) proposed: Option<Action>,
@@ -65,7 +65,7 @@ impl Driver {
         let (report, results) = mpsc::channel(QUEUE);
         let mut driver = Driver {
             model: Model::new(Instant::now(), settings),
-            notes: Vec::new(),
+            sentences: Vec::new(),
             bell: false,
             proposed: None,
             outcome: None,
@@ -128,7 +128,7 @@ impl Driver {
             }
             Happening::Report(Report::Message(message)) => self.apply(Event::Message(message)),
             Happening::Report(Report::Down(why)) => self.apply(Event::Down(why)),
-            Happening::Report(Report::Notice(text)) => self.note(Tone::News, text),
+            Happening::Report(Report::Notice(text)) => self.say(Tone::News, text),
             Happening::Report(Report::Failed(why)) => self.outcome = Some(Err(why)),
             Happening::Thought(mut engine, _, Err(why)) => {
                 let warned = engine.take_warning().map(|it| Error::new(format!("{why} {it}")));
@@ -136,7 +136,7 @@ impl Driver {
             }
             Happening::Thought(mut engine, position, Ok(deed)) => {
                 if let Some(warning) = engine.take_warning() {
-                    self.note(Tone::Refusal, warning);
+                    self.say(Tone::Refusal, warning);
                 }
                 self.engine = Some(engine);
                 match self.model.table() {
@@ -149,7 +149,7 @@ impl Driver {
                 }
             }
             Happening::Arrived(Ok(arrival), start) => self.arrive(*arrival, start),
-            Happening::Arrived(Err(why), _) => self.note(Tone::Refusal, why),
+            Happening::Arrived(Err(why), _) => self.say(Tone::Refusal, why),
         }
     }
 
@@ -167,8 +167,8 @@ impl Driver {
         self.apply(Event::Tick);
     }
 
-    pub(crate) fn note(&mut self, tone: Tone, text: impl std::fmt::Display) {
-        self.notes.push(Note::new(tone, text));
+    pub(crate) fn say(&mut self, tone: Tone, text: impl std::fmt::Display) {
+        self.sentences.push(Sentence::new(tone, text));
     }
 
     pub(crate) fn is_spoken(&self) -> bool {
@@ -208,7 +208,7 @@ impl Driver {
         (self.http, self.guests) = (Some(reader.http), reader.guests);
         reader.address.into_iter().for_each(|address| self.model.read_from(address));
         if let Some(notice) = reader.notice {
-            self.note(Tone::News, notice);
+            self.say(Tone::News, notice);
         }
     }
 
@@ -255,7 +255,7 @@ impl Driver {
             }
             Effect::Remember(settings) => {
                 if let Err(why) = self.means.folder.change(|profile| profile.settings = settings) {
-                    self.note(Tone::Refusal, why);
+                    self.say(Tone::Refusal, why);
                 }
             }
             Effect::Memorise(memory) => {
@@ -266,7 +266,7 @@ impl Driver {
             }
             Effect::Travel(address, start) => {
                 if self.means.is_visit() && !matches!(start, Start::SignIn(_)) {
-                    self.note(Tone::News, ONLY_HERE);
+                    self.say(Tone::News, ONLY_HERE);
                 }
                 let means = self.means.clone();
                 self.spawn(async move {
@@ -275,7 +275,7 @@ impl Driver {
                 });
             }
             Effect::Propose(action) => self.proposed = Some(action),
-            Effect::Say(note) => self.notes.push(note),
+            Effect::Say(sentence) => self.sentences.push(sentence),
             Effect::Bell => self.bell = true,
             Effect::Exit(outcome) => self.outcome = Some(outcome),
         }
@@ -283,8 +283,8 @@ impl Driver {
 
     fn save(&mut self, save: impl FnOnce(&Machine) -> Result<PathBuf, Error>) {
         match self.means.machine().and_then(save) {
-            Ok(path) => self.note(Tone::News, format!("Saved as {}.", path.display())),
-            Err(why) => self.note(Tone::Refusal, why),
+            Ok(path) => self.say(Tone::News, format!("Saved as {}.", path.display())),
+            Err(why) => self.say(Tone::Refusal, why),
         }
     }
 
@@ -297,7 +297,7 @@ impl Driver {
         let start = || Judge::start(self.report.clone(), self.means.is_visit());
         let judge = &mut self.judges[usize::from(matches!(case, Case::Position(_)))];
         if !judge.get_or_insert_with(start).ask(case) {
-            self.note(Tone::Refusal, "Reviews have stopped working; start Noughts again.");
+            self.say(Tone::Refusal, "Reviews have stopped working; start Noughts again.");
         }
     }
 

@@ -6,7 +6,7 @@ use noughts_protocol::{GameId, Offer};
 use noughts_rules::Mark;
 
 use super::event::{Action, Refused};
-use super::lobby::Entry;
+use super::lobby::Item;
 use super::prompt::Prompt;
 use super::role::Role;
 use super::table::Table;
@@ -72,7 +72,7 @@ pub(super) fn next(
     next.ok_or_else(|| format!("No {}game needs you.", if after > 0 { "other " } else { "" }))
 }
 
-pub(super) fn entry(table: &Table, listed: &[&Table], now: Instant) -> Entry {
+pub(super) fn item(table: &Table, listed: &[&Table], now: Instant) -> Item {
     let (game, name) = (table.game(), table.other_name_among(listed.iter().copied()));
     let left = table.due_at().map(|at| words::time_to_move(at.saturating_duration_since(now)));
     let (verb, who) = match (Need::of(table, now), table.prompt(now), left) {
@@ -92,7 +92,7 @@ pub(super) fn entry(table: &Table, listed: &[&Table], now: Instant) -> Entry {
     };
     let who = if table.has_unread_chat() { format!("{who}, chat") } else { who };
     let terms = words::short_terms(&game.terms(), game.stakes);
-    Entry {
+    Item {
         verb,
         terms,
         who,

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use noughts_protocol::{GameId, PlayerId, Refusal, TournamentId};
 
-use super::event::{Action, Effect, Note, Tone};
+use super::event::{Action, Effect, Sentence, Tone};
 use super::hosting::SignInLink;
 use super::people::Roster;
 use crate::Error;
@@ -104,12 +104,12 @@ impl Cues {
     }
 
     pub(super) fn say(&mut self, tone: Tone, text: impl Display) {
-        self.effect(Effect::Say(Note::new(tone, text)));
+        self.effect(Effect::Say(Sentence::new(tone, text)));
     }
 
     /// Refuses something that the game's next state may allow.
     pub(super) fn refuse_for_now(&mut self, why: impl Display) {
-        self.effect(Effect::Say(Note { for_now: true, ..Note::new(Tone::Refusal, why) }));
+        self.effect(Effect::Say(Sentence { for_now: true, ..Sentence::new(Tone::Refusal, why) }));
     }
 
     /// Tells of another game, with the bell.

@@ -253,23 +253,23 @@ pub(crate) enum Effect {
     Travel(Address, Start),
     /// The command line's action would end something, so the view must ask first.
     Propose(Action),
-    Say(Note),
+    Say(Sentence),
     Bell,
     Exit(Result<(), Error>),
 }
 
 /// A sentence for the user, safe to print.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Note {
+pub(crate) struct Sentence {
     pub tone: Tone,
     pub text: String,
     /// It holds only while the game on the table stays as it is.
     pub(crate) for_now: bool,
 }
 
-impl Note {
-    pub(crate) fn new(tone: Tone, text: impl std::fmt::Display) -> Note {
-        Note { tone, text: printable(&text.to_string()), for_now: false }
+impl Sentence {
+    pub(crate) fn new(tone: Tone, text: impl std::fmt::Display) -> Sentence {
+        Sentence { tone, text: printable(&text.to_string()), for_now: false }
     }
 }
 

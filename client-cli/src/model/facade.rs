@@ -12,7 +12,7 @@ use super::event::{Effect, Event};
 use super::hall::Hall;
 use super::hosting::{Invitation, TournamentLinks, WatchLink};
 use super::link::Link;
-use super::lobby::Entry;
+use super::lobby::Item;
 use super::pages::Page;
 use super::preferences::Preferences;
 use super::role::Role;
@@ -268,14 +268,14 @@ impl Model {
     }
 
     /// The player's own games and tournaments, then the lobby's.
-    pub(crate) fn entries(&self) -> Vec<Entry> {
+    pub(crate) fn items(&self) -> Vec<Item> {
         let own = self.agenda();
         let listed =
-            self.parts.lobby.entries(&Vec::from_iter(own.iter().map(|table| table.game().game)));
-        let games = own.iter().map(|table| agenda::entry(table, &own, self.parts.now));
+            self.parts.lobby.items(&Vec::from_iter(own.iter().map(|table| table.game().game)));
+        let games = own.iter().map(|table| agenda::item(table, &own, self.parts.now));
         let tournaments = &self.parts.tournaments;
         games
-            .chain(tournaments.own().map(|hall| Entry::of_tournament(&hall.state().listed, true)))
+            .chain(tournaments.own().map(|hall| Item::of_tournament(&hall.state().listed, true)))
             .chain(self.parts.lobby.tournaments(tournaments.own_ids()))
             .chain(listed)
             .collect()

@@ -1,4 +1,4 @@
-//! The subscription to the lobby, and its lists as entries that either view can show and choose.
+//! The subscription to the lobby, and its lists as items that either view can show and choose.
 
 use noughts_protocol::{ClientMessage, GameId, TournamentId};
 use noughts_rules::Mark;
@@ -18,7 +18,7 @@ pub(super) struct Lobby {
     refused: bool,
 }
 
-pub(crate) struct Entry {
+pub(crate) struct Item {
     /// `play`, `join` or `watch`; for a game of the player's own, what it needs.
     pub verb: &'static str,
     pub terms: String,
@@ -31,12 +31,12 @@ pub(crate) struct Entry {
     pub(super) is_own: bool,
 }
 
-impl Entry {
+impl Item {
     pub(crate) fn is_own(&self) -> bool {
         self.is_own
     }
 
-    pub(super) fn of_tournament(listed: &ListedTournament, is_own: bool) -> Entry {
+    pub(super) fn of_tournament(listed: &ListedTournament, is_own: bool) -> Item {
         let pasted = Pasted::here(Ticket::Tournament(listed.id));
         let (verb, action) = match (is_own, listed.takes_newcomers()) {
             (true, _) => ("view", Action::Watch(Some(pasted))),
@@ -45,7 +45,7 @@ impl Entry {
         };
         let stage = if listed.is_waiting() { "not begun" } else { "under way" };
         let entrants = words::count(listed.entrants, "entrant");
-        Entry {
+        Item {
             verb,
             terms: words::tournament_terms(listed),
             who: format!("{}, {entrants}, {stage}", words::quoted(&listed.name)),
@@ -87,18 +87,15 @@ impl Lobby {
     }
 
     /// The public tournaments, without the player's `own`.
-    pub(super) fn tournaments(&self, own: &[TournamentId]) -> Vec<Entry> {
+    pub(super) fn tournaments(&self, own: &[TournamentId]) -> Vec<Item> {
         let listed = self.listing.iter().flat_map(|listing| &listing.tournaments);
-        listed
-            .filter(|it| !own.contains(&it.id))
-            .map(|it| Entry::of_tournament(it, false))
-            .collect()
+        listed.filter(|it| !own.contains(&it.id)).map(|it| Item::of_tournament(it, false)).collect()
     }
 
     /// Seeks, then open games, then games in play, without the player's `own`.
-    pub(super) fn entries(&self, own: &[GameId]) -> Vec<Entry> {
+    pub(super) fn items(&self, own: &[GameId]) -> Vec<Item> {
         let Some(listing) = &self.listing else { return Vec::new() };
-        let seeks = listing.seeks.iter().map(|(terms, count)| Entry {
+        let seeks = listing.seeks.iter().map(|(terms, count)| Item {
             verb: "play",
             terms: words::terms(terms),
             who: format!("{} seeking a quick match", words::count(*count, "player")),
@@ -122,7 +119,7 @@ impl Lobby {
             let free = if game.x.is_none() { Mark::X } else { Mark::O };
             let details =
                 open.then(|| words::seating(free, &game.terms, game.stakes, game.starter));
-            Entry {
+            Item {
                 verb,
                 terms: words::short_terms(&game.terms, game.stakes),
                 who,
@@ -174,8 +171,8 @@ mod tests {
         lobby.follow(true, facts(), &mut Cues::default());
         assert!(!lobby.is_settled());
         lobby.receive(listing);
-        let entries = lobby.entries(&[id(1)]);
-        let entries: Vec<_> = entries.iter().map(|entry| (entry.verb, &*entry.terms)).collect();
-        assert_eq!(entries, [("watch", "hex")]);
+        let items = lobby.items(&[id(1)]);
+        let items: Vec<_> = items.iter().map(|item| (item.verb, &*item.terms)).collect();
+        assert_eq!(items, [("watch", "hex")]);
     }
 }

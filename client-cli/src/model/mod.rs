@@ -68,7 +68,7 @@ pub(crate) use agenda::{Need, seating};
 pub(crate) use board::{Board, Square};
 pub(crate) use channel::Lull;
 pub(crate) use event::{
-    Action, Answer, Approach, Deed, Effect, Event, Motion, Note, Query, Tone, Verdicts, Whom,
+    Action, Answer, Approach, Deed, Effect, Event, Motion, Query, Sentence, Tone, Verdicts, Whom,
 };
 pub(crate) use exhibit::Exhibit;
 pub(crate) use facade::Model;
@@ -77,7 +77,7 @@ pub(crate) use grid::Grid;
 pub(crate) use hall::{Hall, Lot};
 pub(crate) use hand::Passage;
 pub(crate) use hosting::{Invitation, SignInLink, TournamentLinks, WatchLink};
-pub(crate) use lobby::Entry;
+pub(crate) use lobby::Item;
 pub(crate) use pages::{Page, PlayerPage};
 pub(crate) use people::Roster;
 pub(crate) use prompt::Prompt;

@@ -126,7 +126,7 @@ pub(super) fn said(out: &mut Cues) -> String {
 
 pub(super) fn sentences(effects: &[Effect]) -> String {
     let said = effects.iter().filter_map(|effect| match effect {
-        Effect::Say(note) => Some(note.text.clone()),
+        Effect::Say(sentence) => Some(sentence.text.clone()),
         Effect::Exit(Err(why)) => Some(format!("exit: {why}")),
         _ => None,
     });

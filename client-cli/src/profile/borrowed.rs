@@ -71,3 +71,15 @@ fn the_notes_of_one_visit_start_the_next() {
     let next = Borrowed::from(lender).change(|profile| profile.clone());
     assert_eq!((next.settings.bell, next.players[0].memory.told_ms), (false, Some(7)));
 }
+
+#[cfg(test)]
+#[test]
+fn notes_as_they_are_stored_keep_each_choice() {
+    let settings =
+        r#"{"variant":"ultimate","clock":null,"level":"hard","bell":false,"rows_up":true}"#;
+    let stored = format!(r#"{{"settings":{settings},"told_ms":7,"name_asked":true}}"#);
+    let token = Token::new(noughts_protocol::PlayerId::from_bits(1), [2, 3]);
+    let lender = Lender::new(Some((token, stored.clone())));
+    Borrowed::from(lender.clone()).change(|profile| assert!(profile.settings.rows_up));
+    assert_eq!(lender.borrow().as_ref().unwrap().1, stored);
+}

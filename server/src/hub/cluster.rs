@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::event::{Event, Fact, ServiceEvent, SocketEvent, TableEvent};
+use super::event::{Debt, Event, ServiceEvent, SocketEvent, TableEvent};
 use crate::store::{Census, NodeId};
 
 pub(super) struct Cluster {
     /// This node, if others can use the store too.
     shared_as: Option<NodeId>,
     census: Census,
-    owed: BTreeSet<Fact>,
+    owed: BTreeSet<Debt>,
 }
 
 impl Cluster {
@@ -34,7 +34,7 @@ impl Cluster {
         !self.owed.is_empty()
     }
 
-    pub(super) fn take_owed(&mut self, most: usize) -> Vec<Fact> {
+    pub(super) fn take_owed(&mut self, most: usize) -> Vec<Debt> {
         std::iter::from_fn(|| self.owed.pop_first()).take(most).collect()
     }
 
@@ -45,10 +45,10 @@ impl Cluster {
         match *event {
             Event::Socket(_, ref event) => self.owed.extend(presence_touched_by(event)),
             Event::Table(game, TableEvent::WatchersChanged) => {
-                _ = self.owed.insert(Fact::Watchers(game))
+                _ = self.owed.insert(Debt::Watchers(game))
             }
-            Event::Service(ServiceEvent::Started) => _ = self.owed.insert(Fact::Node),
-            Event::Service(ServiceEvent::Untold(fact)) => _ = self.owed.insert(fact),
+            Event::Service(ServiceEvent::Started) => _ = self.owed.insert(Debt::Node),
+            Event::Service(ServiceEvent::Untold(debt)) => _ = self.owed.insert(debt),
             Event::Service(ServiceEvent::Counted(census)) => self.census = census,
             // Whoever follows the rest has it from the commit that caused it.
             Event::Game(_)
@@ -60,19 +60,19 @@ impl Cluster {
     }
 }
 
-fn presence_touched_by(event: &SocketEvent) -> Option<Fact> {
+fn presence_touched_by(event: &SocketEvent) -> Option<Debt> {
     match *event {
         SocketEvent::Welcomed { player, .. } | SocketEvent::LookedAt { player, .. } => {
-            Some(Fact::Presence(player))
+            Some(Debt::Presence(player))
         }
-        SocketEvent::Closed(player) => player.map(Fact::Presence),
+        SocketEvent::Closed(player) => player.map(Debt::Presence),
         SocketEvent::CameTo { .. }
         | SocketEvent::Recapped(_)
         | SocketEvent::Subscribed(_)
         | SocketEvent::Unsubscribed
         | SocketEvent::LagMeasured { .. } => None,
         // They have no row left to say it in, but the count of those online has changed.
-        SocketEvent::Dismissed(player) => Some(Fact::Presence(player)),
+        SocketEvent::Dismissed(player) => Some(Debt::Presence(player)),
     }
 }
 
@@ -97,6 +97,6 @@ mod tests {
         let mut cluster = Cluster::new(Some(NodeId(2)));
         [ADA_LEAVES, STARTED, ADA_LEAVES].iter().for_each(|event| cluster.hear(event));
         let taken = [0, 1, 9].map(|most| cluster.take_owed(most));
-        assert_eq!(taken, [vec![], vec![Fact::Node], vec![Fact::Presence(ADA)]]);
+        assert_eq!(taken, [vec![], vec![Debt::Node], vec![Debt::Presence(ADA)]]);
     }
 }

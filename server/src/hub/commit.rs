@@ -19,7 +19,7 @@ use self::loads::Loads;
 pub(super) use self::loads::Read;
 use self::queue::{Origin, Queue, Staged};
 use super::agenda::{Agenda, Dirty, Timer};
-use super::event::{Event, Fact, PlayerEvent, ServiceEvent, TableEvent};
+use super::event::{Debt, Event, PlayerEvent, ServiceEvent, TableEvent};
 use super::job::{Course, Decided, Decision, Job, Sequel, Stop};
 use super::rare::Rare;
 use crate::base::metrics::Metrics;
@@ -270,7 +270,7 @@ impl Commit {
 
     pub(super) fn take_batch(
         &mut self,
-        reports: Vec<(Transaction, Fact)>,
+        reports: Vec<(Transaction, Debt)>,
         agenda: &mut Agenda,
     ) -> Batch {
         let now = agenda.time();
@@ -331,8 +331,8 @@ impl Commit {
 
     /// Sends again whatever found its row busy.
     pub(super) fn wake(&mut self, agenda: &mut Agenda) {
-        for fact in self.queue.wake() {
-            agenda.emit(Event::Service(ServiceEvent::Untold(fact)));
+        for debt in self.queue.wake() {
+            agenda.emit(Event::Service(ServiceEvent::Untold(debt)));
         }
     }
 
@@ -399,12 +399,12 @@ impl Commit {
         let ((transaction, origin), now) = (staged, agenda.time());
         match (&origin, fate) {
             (Origin::Report(_), Fate::Stored) => return,
-            (&Origin::Report(fact), Fate::Busy) => {
-                self.queue.resting_facts.push(fact);
+            (&Origin::Report(debt), Fate::Busy) => {
+                self.queue.resting_debts.push(debt);
                 return busy::report_again(agenda);
             }
-            (&Origin::Report(fact), _) => {
-                return agenda.emit(Event::Service(ServiceEvent::Untold(fact)));
+            (&Origin::Report(debt), _) => {
+                return agenda.emit(Event::Service(ServiceEvent::Untold(debt)));
             }
             (&Origin::Job { decided, .. }, Fate::Busy) if !busy::gives_up(decided, now) => {
                 Rare::RowWasBusy.reached();

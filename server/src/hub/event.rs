@@ -212,12 +212,12 @@ pub(super) enum ServiceEvent {
         online: usize,
     },
     /// The other nodes were to be told this, and were not.
-    Untold(Fact),
+    Untold(Debt),
 }
 
-/// Something whose present value the other nodes must know. They are told in this order.
+/// Something whose present value this node owes the others. They are told in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Fact {
+pub(super) enum Debt {
     Node,
     Presence(PlayerId),
     Seek(PlayerId),

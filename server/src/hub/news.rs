@@ -6,7 +6,7 @@ use noughts_rules::Mark;
 use super::agenda::Party;
 use super::billing::Billing;
 use super::event::{
-    Event, Fact, GameEvent, PlayerEvent, ServiceEvent, TableEvent, TournamentEvent,
+    Debt, Event, GameEvent, PlayerEvent, ServiceEvent, TableEvent, TournamentEvent,
 };
 use super::rare::Rare;
 use super::tables::{Whereabouts, listed};
@@ -183,19 +183,19 @@ fn own_obituary(view: &View) -> Vec<Event> {
         let away = away.filter_map(|mark| table.game().person(mark));
         events.extend(away.map(|person| Event::Player(person, PlayerEvent::Excused)));
         let is_watched = table.audience().sockets().len() > 0;
-        events.extend(is_watched.then(|| untold(Fact::Watchers(table.game().id))));
+        events.extend(is_watched.then(|| untold(Debt::Watchers(table.game().id))));
     }
-    let present = view.players.connected_here().map(Fact::Presence);
+    let present = view.players.connected_here().map(Debt::Presence);
     events.extend(present.chain(own_seeks(view)).map(untold));
     events
 }
 
-fn own_seeks(view: &View) -> impl Iterator<Item = Fact> {
-    view.lobby.seekers_at(view.cluster.node()).into_iter().map(Fact::Seek)
+fn own_seeks(view: &View) -> impl Iterator<Item = Debt> {
+    view.lobby.seekers_at(view.cluster.node()).into_iter().map(Debt::Seek)
 }
 
-fn untold(fact: Fact) -> Event {
-    Event::Service(ServiceEvent::Untold(fact))
+fn untold(debt: Debt) -> Event {
+    Event::Service(ServiceEvent::Untold(debt))
 }
 
 fn restarts(view: &View, is_hit: impl Fn(&Game) -> bool) -> impl Iterator<Item = Event> {

@@ -15,7 +15,7 @@ use self::directory::Directory;
 pub(super) use self::player::Player;
 use super::agenda::{Agenda, Dirty, Timer, To};
 use super::effect::SocketId;
-use super::event::{Event, Fact, GameEvent, PlayerEvent, ServiceEvent, Sighting, SocketEvent};
+use super::event::{Debt, Event, GameEvent, PlayerEvent, ServiceEvent, Sighting, SocketEvent};
 use super::job::KEEP_LOADED;
 use super::rare::Rare;
 use crate::account::Account;
@@ -222,7 +222,7 @@ impl Players {
                     let counted = self.online;
                     self.change(id, agenda, |player| player.set_node(node, online, is_looking));
                     if self.online != counted || is_news {
-                        agenda.emit(Event::Service(ServiceEvent::Untold(Fact::Presence(id))));
+                        agenda.emit(Event::Service(ServiceEvent::Untold(Debt::Presence(id))));
                     }
                 }
             }

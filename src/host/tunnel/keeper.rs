@@ -9,7 +9,7 @@ use tokio::sync::oneshot;
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::preset::Preset;
-use super::probe::{self, Verdict};
+use super::probe::{self, Reply};
 use super::process::Process;
 use super::{Source, Tunnel};
 use crate::host::link::Announcer;
@@ -96,7 +96,7 @@ impl Keeper {
             _ => (None, PATIENCE),
         };
         let (mut deadline, mut shown) = (Some(Instant::now() + wait), None);
-        let mut verdicts = stream::pending().boxed();
+        let mut replies = stream::pending().boxed();
         loop {
             let is_due = tokio::select! {
                 biased;
@@ -114,9 +114,9 @@ impl Keeper {
                     address.is_some() && self.tunnel.source.is_ready(&self.said)
                 }
                 () = sleep_until(deadline.unwrap_or_else(Instant::now)), if deadline.is_some() => true,
-                Some(verdict) = verdicts.next() => {
+                Some(reply) = replies.next() => {
                     if let Some(link) = &shown {
-                        self.judge(announcer, link, verdict).await;
+                        self.judge(announcer, link, reply).await;
                     }
                     false
                 }
@@ -131,15 +131,15 @@ impl Keeper {
                 self.down &= !announcer.link(link.to_string(), UNCHECKED.into()).await;
                 let is_new_name = matches!(self.tunnel.source, Source::Preset(Preset::Cloudflared));
                 let delay = if is_new_name { CONNECTING_TIME } else { Duration::ZERO };
-                verdicts = probe::verdicts(self.options.clone(), link.clone(), delay);
+                replies = probe::replies(self.options.clone(), link.clone(), delay);
                 shown = Some(link);
             }
         }
     }
 
     /// A host who is playing does not see the link, so a change is also a notice.
-    async fn judge(&mut self, announcer: &mut Announcer, link: &PublicUrl, verdict: Verdict) {
-        let advice = match (&verdict, &self.tunnel.source) {
+    async fn judge(&mut self, announcer: &mut Announcer, link: &PublicUrl, reply: Reply) {
+        let advice = match (&reply, &self.tunnel.source) {
             (Ok(()), Source::Preset(_)) => "The link works from anywhere while this runs.".into(),
             (Ok(()), _) => "The link works through your tunnel while this runs.".into(),
             (Err(why), _) => {
@@ -147,16 +147,16 @@ impl Keeper {
             }
         };
         announcer.link(link.to_string(), advice).await;
-        let news = match (verdict.is_ok(), self.down) {
+        let news = match (reply.is_ok(), self.down) {
             (true, true) => Some("The tunnel is up again."),
             (false, false) if self.has_worked => Some("The link has stopped working."),
             _ => None,
         };
         if let Some(news) = news {
-            self.down = verdict.is_err();
+            self.down = reply.is_err();
             announcer.send(Update::Notice(news.into())).await;
         }
-        self.has_worked |= verdict.is_ok();
+        self.has_worked |= reply.is_ok();
     }
 
     fn quote(&self) -> String {

@@ -16,31 +16,31 @@ const FAILURES: usize = 3;
 const TRIAL_VARIABLE: &str = "NOUGHTS_TRIAL_PROBE_VIA";
 
 /// The link works, or why it does not.
-pub(super) type Verdict = Result<(), String>;
+pub(super) type Reply = Result<(), String>;
 
-/// The first verdict, asked for after `delay`, and then each that differs from the last.
-pub(super) fn verdicts(
+/// The first reply, asked for after `delay`, and then each that differs from the last.
+pub(super) fn replies(
     options: Options,
     link: PublicUrl,
     delay: Duration,
-) -> BoxStream<'static, Verdict> {
+) -> BoxStream<'static, Reply> {
     let next = async |(options, link, mut pause, worked): (_, _, _, Option<bool>)| {
         let mut failures = 0;
         loop {
             sleep(pause).await;
-            let verdict = ask(&options, &link).await;
-            let works = verdict.is_ok();
+            let reply = ask(&options, &link).await;
+            let works = reply.is_ok();
             (pause, failures) =
                 if works { (WHILE_WORKING, 0) } else { (AFTER_FAILURE, failures + 1) };
             if worked != Some(works) && (works || failures >= FAILURES) {
-                return Some((verdict, (options, link, pause, Some(works))));
+                return Some((reply, (options, link, pause, Some(works))));
             }
         }
     };
     unfold((options, link, delay, None), next).boxed()
 }
 
-async fn ask(options: &Options, link: &PublicUrl) -> Verdict {
+async fn ask(options: &Options, link: &PublicUrl) -> Reply {
     let mut address = link.to_string().parse::<Address>().map_err(|why| why.to_string())?;
     let trial = std::env::var(TRIAL_VARIABLE).ok().filter(|_| cfg!(debug_assertions));
     if let Some(listener) = trial.and_then(|text| text.parse().ok()) {

@@ -55,7 +55,9 @@ pub(super) fn read(line: &str, base_url: &str) -> anyhow::Result<(Purpose, Clien
         bail!("{flag} is not available over ssh. It needs Noughts on your own computer.");
     }
     let purpose = match task {
-        Task::Run(Start::Replay(Source::File(_)) | Start::Review(Source::File(_))) => {
+        Task::Run(Start::Replay(game) | Start::Review(game) | Start::Analyse(Some(game), _))
+            if matches!(game, Source::File(_) | Source::InFile(..)) =>
+        {
             bail!("That is not a game's id or link. Over ssh no file is opened.")
         }
         Task::Run(start) => Purpose::Run(start),

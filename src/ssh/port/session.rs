@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use clap::builder::{FalseyValueParser, TypedValueParser};
 use noughts_client_cli::visit::{Purpose, Terminal, Visit};
 use noughts_client_cli::{Error, Start, Update};
 use noughts_protocol::Name;
@@ -14,6 +15,7 @@ use tokio::sync::{mpsc, oneshot};
 use super::command;
 use super::handler::Request;
 use super::memory::{Keeper, MOST_TOLD};
+use crate::client::args::ClientArgs;
 
 /// The number of standard error among a channel's streams.
 const ERRORS: Option<u32> = Some(1);
@@ -38,11 +40,13 @@ pub(super) async fn run(request: Request, caller: Arc<Caller>, guests: &Guests, 
     (terminal.size, terminal.variables) = (size, variables);
 
     let outcome = async {
-        let (purpose, flags) = command::read(&command, &base_url)?;
+        // Every flag is named, so that a new one cannot be accepted and then lost.
+        let (purpose, ClientArgs { name, plain, spoken, rows_up, ca_cert: _ }) =
+            command::read(&command, &base_url)?;
         let way = caller.clone();
         let mut visit = Visit::new(terminal, base_url.parse()?, move || way.connect());
-        visit.name = flags.name.or_else(|| first_name(&user?));
-        (visit.plain, visit.spoken) = (flags.plain, flags.spoken || is_spoken);
+        visit.name = name.or_else(|| first_name(&user?));
+        (visit.plain, visit.spoken, visit.rows_up) = (plain, spoken || is_spoken, rows_up);
         let stop = async { Error::new(caller.dismissed().await) };
         let (updates, inbox) = mpsc::channel(MOST_TOLD);
         visit.updates = Some(inbox);
@@ -92,8 +96,9 @@ fn may_play(start: &Start) -> bool {
     )
 }
 
+/// As the installed client reads the variable.
 fn is_on(value: &str) -> bool {
-    !["", "0", "n", "no", "f", "false", "off"].contains(&value.to_lowercase().as_str())
+    FalseyValueParser::new().parse_ref(&Default::default(), None, value.as_ref()).unwrap_or(false)
 }
 
 fn first_name(user: &str) -> Option<Name> {

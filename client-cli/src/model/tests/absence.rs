@@ -40,12 +40,12 @@ fn games_that_ended_or_got_a_proposal_meanwhile_are_told_and_listed() {
             "Your game with Bob ended while you were away. Bob wins. You ran out of time."
         );
         assert_eq!(rig.memory().unwrap().told_ms, Some(30));
-        let verbs: Vec<_> = rig.model.entries().iter().map(|entry| entry.verb).collect();
+        let verbs: Vec<_> = rig.model.items().iter().map(|item| item.verb).collect();
         assert_eq!(verbs, ["reply", "over"]);
         rig.act(Action::Open(id(3)));
         assert_eq!(rig.sent(), [json!({"type": "watch", "game": id(3)})]);
         rig.act(Action::Back);
-        assert_eq!(rig.model.entries().len(), 1);
+        assert_eq!(rig.model.items().len(), 1);
     }
 }
 

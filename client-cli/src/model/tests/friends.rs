@@ -303,7 +303,7 @@ fn namesakes_among_the_players_games_are_told_apart() {
     let mut rig = Rig::among(Start::Lobby, &[slow(1, "")]);
     rig.hear(classic(2, "", challenge));
     assert_eq!(rig.said(), "bob #p4t9 challenges you: classic.");
-    let who: Vec<_> = rig.model.entries().into_iter().map(|entry| entry.who).collect();
+    let who: Vec<_> = rig.model.items().into_iter().map(|item| item.who).collect();
     assert_eq!(who, ["Bob #0000, 60 min left", "challenge by bob #p4t9"]);
 }
 
@@ -322,7 +322,7 @@ fn the_bot_meanwhile_is_the_game_under_way_and_its_end_is_told() {
 fn a_name_that_only_looks_like_an_opponents_is_tagged_too() {
     for (name, is_tagged) in [("\u{412}\u{43e}b", true), ("B0b.", true), ("Rob", false)] {
         let other = classic(2, "", json!({"o": {"id": "p4t9w2m6b8d1", "name": name}}));
-        let entries = Rig::among(Start::Lobby, &[slow(1, ""), other]).model.entries();
-        assert_eq!(entries.iter().any(|entry| entry.who.contains("#p4t9")), is_tagged, "{name}");
+        let items = Rig::among(Start::Lobby, &[slow(1, ""), other]).model.items();
+        assert_eq!(items.iter().any(|item| item.who.contains("#p4t9")), is_tagged, "{name}");
     }
 }

@@ -323,6 +323,6 @@ pub(crate) fn cell(text: &str, model: &Model) -> Result<Cell, String> {
 }
 
 fn listed(number: &str, list: &[(usize, Action)]) -> Result<Action, String> {
-    let entry = list.iter().find(|(listed, _)| number.parse() == Ok(*listed));
-    entry.map(|(_, action)| action.clone()).ok_or(format!("The lobby has no line {number} now."))
+    let item = list.iter().find(|(listed, _)| number.parse() == Ok(*listed));
+    item.map(|(_, action)| action.clone()).ok_or(format!("The lobby has no line {number} now."))
 }

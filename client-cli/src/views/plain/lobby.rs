@@ -2,7 +2,7 @@
 
 use super::aloud;
 use super::voice::Voice;
-use crate::model::{Action, Entry, Model};
+use crate::model::{Action, Item, Model};
 use crate::words;
 
 /// The lines on show. A number is never reused, so a late choice cannot go astray.
@@ -20,7 +20,7 @@ impl List {
     /// The whole lobby if the reader comes to it `fresh`, and otherwise the lines that came or went.
     pub(super) fn news(&mut self, model: &Model, fresh: bool, voice: Voice) -> Vec<String> {
         let before = std::mem::take(&mut self.choices);
-        let (own, listed): (Vec<_>, Vec<_>) = model.entries().into_iter().partition(Entry::is_own);
+        let (own, listed): (Vec<_>, Vec<_>) = model.items().into_iter().partition(Item::is_own);
         let mut lines = Vec::new();
         let online = model.listing().map_or(0, |lobby| lobby.online);
         let headings = [
@@ -28,9 +28,9 @@ impl List {
             Some(format!("\nLobby: {} online.", words::count(online, "player"))),
         ];
         let has_games = !model.agenda().is_empty();
-        for (heading, entries) in headings.into_iter().zip([own, listed]) {
+        for (heading, items) in headings.into_iter().zip([own, listed]) {
             lines.extend(heading.filter(|_| fresh));
-            for Entry { verb, terms, who, seats, details, action, .. } in entries {
+            for Item { verb, terms, who, seats, details, action, .. } in items {
                 let known = before.iter().find(|(_, listed)| *listed == action);
                 self.last_number += usize::from(known.is_none());
                 let number = known.map_or(self.last_number, |(number, _)| *number);
@@ -60,7 +60,7 @@ impl List {
                 _ => Some("`next` goes to the next game that needs you.".into()),
             });
         } else {
-            let gone = before.iter().filter(|entry| !self.choices.contains(entry));
+            let gone = before.iter().filter(|item| !self.choices.contains(item));
             lines.extend(gone.map(|(number, _)| format!("{number:>3}  is no longer listed")));
         }
         lines

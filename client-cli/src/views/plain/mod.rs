@@ -157,23 +157,27 @@ impl Lines {
                 if self.typed && model.has_just_seated(Instant::now()) =>
             {
                 let why = "A new game has just begun, so nothing was done.";
-                driver.note(Tone::Refusal, format!("{line:.40}: {why}"))
+                driver.say(Tone::Refusal, format!("{line:.40}: {why}"))
             }
             Ok(Command::Act(action)) => self.act_or_ask(driver, action)?,
             Ok(Command::Read(reading)) => match reading.read(model, self.printer.voice()) {
                 Ok(text) => self.printer.print(&text)?,
-                Err(why) => driver.note(Tone::Refusal, why),
+                Err(why) => driver.say(Tone::Refusal, why),
             },
             Ok(Command::Spoken(on)) => self.printer.speak(on),
             Ok(Command::Move(text)) => match command::cell(&text, model) {
                 Ok(cell) => {
                     driver.act(Action::Deed(Deed::Move(cell)));
                     // A script's reader needs to know which of its moves it was.
-                    for note in driver.notes.iter_mut().filter(|note| note.tone == Tone::Refusal) {
-                        note.text = format!("{text}: {}", note.text);
+                    for sentence in driver
+                        .sentences
+                        .iter_mut()
+                        .filter(|sentence| sentence.tone == Tone::Refusal)
+                    {
+                        sentence.text = format!("{text}: {}", sentence.text);
                     }
                 }
-                Err(why) => driver.note(Tone::Refusal, format!("{line:.40}: {why}")),
+                Err(why) => driver.say(Tone::Refusal, format!("{line:.40}: {why}")),
             },
             Ok(Command::Several(words)) => {
                 words.into_iter().rev().for_each(|word| self.queue.push_front(word))
@@ -184,7 +188,7 @@ impl Lines {
                 self.printer.forget();
                 driver.act(Action::Home);
             }
-            Err(why) => driver.note(Tone::Refusal, why),
+            Err(why) => driver.say(Tone::Refusal, why),
         }
         Ok(true)
     }
@@ -251,7 +255,7 @@ impl Lines {
                 self.queue.push_front(line);
             }
             (_, Ok(name)) => driver.act(Action::Introduce(Some(name))),
-            (_, Err(why)) => driver.note(Tone::Refusal, why),
+            (_, Err(why)) => driver.say(Tone::Refusal, why),
         }
         Ok(())
     }

@@ -92,21 +92,21 @@ impl Printer {
                 me.name
             ))?;
         }
-        for note in driver.notes.drain(..) {
-            match note.tone {
-                Tone::Refusal => self.console.remark(&(note.text + "\n"))?,
+        for sentence in driver.sentences.drain(..) {
+            match sentence.tone {
+                Tone::Refusal => self.console.remark(&(sentence.text + "\n"))?,
                 Tone::Chat
                     if let Some(table) = model.table().filter(|_| self.voice.is_personal())
                         && let Some(line) = table
                             .company()
                             .chat()
                             .iter()
-                            .rfind(|line| printable(&line.to_string()) == note.text) =>
+                            .rfind(|line| printable(&line.to_string()) == sentence.text) =>
                 {
                     self.print(&self.chat(table, line))?
                 }
-                Tone::News | Tone::Chat => self.print(&note.text)?,
-                Tone::Call => self.print(&format!("{} Type `next`.", note.text))?,
+                Tone::News | Tone::Chat => self.print(&sentence.text)?,
+                Tone::Call => self.print(&format!("{} Type `next`.", sentence.text))?,
             }
         }
         // Only a person at a terminal can hear it, and a script must not read it.

@@ -12,7 +12,7 @@ use super::layouts::latin;
 use super::overlay::{Overlay, Topic};
 use super::question::{Question, Reply, Wanted};
 use super::typing::Typing;
-use crate::model::{Action, Deed, Model, Note, Prompt, Query, Table, Tone};
+use crate::model::{Action, Deed, Model, Prompt, Query, Sentence, Table, Tone};
 use crate::views::caution;
 use crate::wire::Named;
 
@@ -245,6 +245,6 @@ impl Dialogue {
     }
 
     fn refuse(&mut self, why: &str, now: Instant) {
-        self.message.add(Note::new(Tone::Refusal, why), now);
+        self.message.add(Sentence::new(Tone::Refusal, why), now);
     }
 }

@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::canvas::{ALARM, ASKING, Canvas, Hint, PLAIN, STRONG, key};
 use super::question::{Question, Wanted};
-use crate::model::{Action, Model, Motion, Note, Role, Tone};
+use crate::model::{Action, Model, Motion, Role, Sentence, Tone};
 use crate::views::text::wrap;
 use crate::words;
 
@@ -22,33 +22,34 @@ const MAX_MESSAGE_ROWS: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Message {
-    /// The note on show, and when it came.
-    shown: Option<(Note, Instant)>,
+    /// The sentence on show, and when it came.
+    shown: Option<(Sentence, Instant)>,
     /// It came before the last look at the table, and not with what has changed since.
     is_seen: bool,
 }
 
 impl Message {
-    pub(super) fn add(&mut self, mut note: Note, now: Instant) {
+    pub(super) fn add(&mut self, mut sentence: Sentence, now: Instant) {
         match &self.shown {
-            _ if note.tone == Tone::Chat => return,
+            _ if sentence.tone == Tone::Chat => return,
             Some((before, _)) if before.for_now && self.is_seen => {}
-            Some((before, came)) if now < *came + SAME_BREATH && *before != note => {
-                note = Note::new(note.tone, format!("{} {}", before.text, note.text));
+            Some((before, came)) if now < *came + SAME_BREATH && *before != sentence => {
+                sentence =
+                    Sentence::new(sentence.tone, format!("{} {}", before.text, sentence.text));
             }
             _ => {}
         }
-        (self.shown, self.is_seen) = (Some((note, now)), false);
+        (self.shown, self.is_seen) = (Some((sentence, now)), false);
     }
 
     /// Drops a refusal that was about the table as it stood before it `changed`.
     pub(super) fn follow_table(&mut self, changed: bool) {
-        self.shown.take_if(|(note, _)| changed && note.for_now && self.is_seen);
+        self.shown.take_if(|(sentence, _)| changed && sentence.for_now && self.is_seen);
         self.is_seen = true;
     }
 
     pub(super) fn is_call(&self) -> bool {
-        self.shown.as_ref().is_some_and(|(note, _)| note.tone == Tone::Call)
+        self.shown.as_ref().is_some_and(|(sentence, _)| sentence.tone == Tone::Call)
     }
 
     pub(super) fn clear(&mut self) {
@@ -56,8 +57,8 @@ impl Message {
     }
 
     pub(super) fn ends(&self) -> Option<Instant> {
-        let (note, came) = self.shown.as_ref()?;
-        Some(*came + MESSAGE_TIME + LETTER_TIME * note.text.len() as u32)
+        let (sentence, came) = self.shown.as_ref()?;
+        Some(*came + MESSAGE_TIME + LETTER_TIME * sentence.text.len() as u32)
     }
 }
 
@@ -105,13 +106,13 @@ pub(super) fn draw(
     }
     let standing = standing(model, question);
     let (text, style) = match &message.shown {
-        Some((note, _)) => {
-            let style = match note.tone {
+        Some((sentence, _)) => {
+            let style = match sentence.tone {
                 Tone::Refusal => ALARM,
                 Tone::Call => ASKING,
                 Tone::News | Tone::Chat => STRONG,
             };
-            (note.text.as_str(), style)
+            (sentence.text.as_str(), style)
         }
         None if let Some((text, style)) = &standing => (text.as_str(), *style),
         None => return caret,

@@ -12,7 +12,7 @@ use super::canvas::{
     take_bottom,
 };
 use super::menu::{self, Focus};
-use crate::model::{Entry, Model};
+use crate::model::{Item, Model};
 use crate::views::rules;
 use crate::views::text::wrap;
 use crate::words;
@@ -106,12 +106,12 @@ fn draw_choices(
 }
 
 fn draw_list(canvas: &mut Canvas, mut area: Rect, model: &Model, focus: &Focus) {
-    let entries = menu::entries(model);
-    let widest = entries.iter().map(|entry| entry.terms.len()).max().unwrap_or(0);
-    let (own, listed): (Vec<_>, Vec<_>) = entries.into_iter().partition(Entry::is_own);
+    let items = menu::items(model);
+    let widest = items.iter().map(|item| item.terms.len()).max().unwrap_or(0);
+    let (own, listed): (Vec<_>, Vec<_>) = items.into_iter().partition(Item::is_own);
     // Long terms push their own row along, so that they cost the other rows nothing.
     let (terms_width, room) = (widest.min(TERMS_WIDTH), area.width - INDENT);
-    let unfolded = |entry| unfold(entry, terms_width, room);
+    let unfolded = |item| unfold(item, terms_width, room);
     let is_quiet = listed.is_empty()
         && !model.link().is_lost()
         && model.listing().is_some_and(|listing| listing.unread == 0);
@@ -128,35 +128,34 @@ fn draw_list(canvas: &mut Canvas, mut area: Rect, model: &Model, focus: &Focus) 
     let remarks = quiet.chain(model.listing().and_then(|listing| words::unread(listing.unread)));
     rows.extend(remarks.flat_map(|text| wrap(&text, area.width)).map(Row::Remark));
 
-    let is_chosen = |entry: &Entry| *focus == Focus::List(entry.action.clone());
+    let is_chosen = |item: &Item| *focus == Focus::List(item.action.clone());
     area.height = area.height.saturating_sub(1);
-    let hidden = draw_rows(canvas, &mut area, rows, is_chosen, |entry| {
-        let terms = format!("{:<terms_width$}  ", entry.terms);
+    let hidden = draw_rows(canvas, &mut area, rows, is_chosen, |item| {
+        let terms = format!("{:<terms_width$}  ", item.terms);
 
-        let style = if entry.verb == "wait" { FAINT } else { ACCENT };
-        let verb = Span::styled(format!("{:<6}", entry.verb), style);
-        (vec![verb, Span::styled(terms, STRONG), Span::raw(entry.who)], Click::Act(entry.action))
+        let style = if item.verb == "wait" { FAINT } else { ACCENT };
+        let verb = Span::styled(format!("{:<6}", item.verb), style);
+        (vec![verb, Span::styled(terms, STRONG), Span::raw(item.who)], Click::Act(item.action))
     });
     if hidden > 0 {
         canvas.text(&mut Rect { height: 1, ..area }, &format!("and {hidden} more"), FAINT);
     }
 }
 
-/// An entry on as many rows as it needs, so that none of it is cut.
-fn unfold(mut entry: Entry, terms_width: usize, room: u16) -> Vec<Row<Entry>> {
-    let mut more = wrap(&entry.terms, room);
-    entry.terms = more.remove(0);
-    if !more.is_empty() || entry.terms.len().max(terms_width) + 2 + entry.who.width() > room.into()
-    {
-        more.extend(wrap(&std::mem::take(&mut entry.who), room));
+/// An item on as many rows as it needs, so that none of it is cut.
+fn unfold(mut item: Item, terms_width: usize, room: u16) -> Vec<Row<Item>> {
+    let mut more = wrap(&item.terms, room);
+    item.terms = more.remove(0);
+    if !more.is_empty() || item.terms.len().max(terms_width) + 2 + item.who.width() > room.into() {
+        more.extend(wrap(&std::mem::take(&mut item.who), room));
     }
-    let details = entry.details.iter().flat_map(|details| wrap(details, room));
+    let details = item.details.iter().flat_map(|details| wrap(details, room));
     let more = Vec::from_iter(
         more.into_iter().map(|text| (text, PLAIN)).chain(details.map(|text| (text, FAINT))),
     );
-    let click = Click::Act(entry.action.clone());
+    let click = Click::Act(item.action.clone());
     let more = more.into_iter().map(|(text, style)| Row::More(text, style, click.clone()));
-    [Row::Choice(entry)].into_iter().chain(more).collect()
+    [Row::Choice(item)].into_iter().chain(more).collect()
 }
 
 /// Draws the rows around the chosen one, and gives the number of choices left below them.
@@ -199,7 +198,7 @@ pub(super) fn hints(model: &Model, focus: &Focus) -> Vec<Hint> {
         }
         _ => vec![(KeyCode::Enter, "choose")],
     };
-    if !menu::entries(model).is_empty() {
+    if !menu::items(model).is_empty() {
         hints.push((KeyCode::Tab, if matches!(focus, Focus::Menu(_)) { "games" } else { "menu" }));
     }
     hints.extend(

@@ -7,7 +7,7 @@ use noughts_rules::{Level, Opening, Variant};
 use super::keys::{Response, common_key, direction};
 use super::overlay::Topic;
 use super::question::{Question, Wanted};
-use crate::model::{Action, Entry, Model, Query};
+use crate::model::{Action, Item, Model, Query};
 use crate::{Opponent, Play, Spot, Ticket, words};
 
 const GAMES: [(char, &str); 8] = [
@@ -56,10 +56,10 @@ pub(super) fn for_groups(model: &Model) -> impl Iterator<Item = (char, &'static 
 }
 
 /// The games to list. Other people's may have come and gone while the link is down.
-pub(super) fn entries(model: &Model) -> Vec<Entry> {
-    let mut entries = model.entries();
-    entries.retain(|entry| entry.is_own() || !model.link().is_lost());
-    entries
+pub(super) fn items(model: &Model) -> Vec<Item> {
+    let mut items = model.items();
+    items.retain(|item| item.is_own() || !model.link().is_lost());
+    items
 }
 
 /// What the picker with this key is set to.
@@ -133,7 +133,7 @@ impl Focus {
             .chain(for_groups(model))
             .map(|(key, _)| key)
             .collect();
-        let list: Vec<_> = entries(model).into_iter().map(|entry| entry.action).collect();
+        let list: Vec<_> = items(model).into_iter().map(|item| item.action).collect();
         let sideways = code == KeyCode::Tab || direction(code).is_some_and(|(down, _)| down == 0);
         *self = match (self.clone(), direction(code)) {
             (Focus::Menu(key), Some((0, step))) if picked(model, key).is_some() => {

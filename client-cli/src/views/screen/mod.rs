@@ -71,7 +71,7 @@ async fn show(driver: &mut Driver) -> io::Result<()> {
             driver.act(action);
             continue;
         }
-        driver.notes.drain(..).for_each(|note| view.note(note, driver.model.now()));
+        driver.sentences.drain(..).for_each(|sentence| view.say(sentence, driver.model.now()));
         screen.show(
             std::mem::take(&mut driver.bell),
             view.wants_mouse(&driver.model),

@@ -48,8 +48,8 @@ impl Window {
 
     fn buffer(&mut self) -> Buffer {
         for effect in self.rig.effects.extract_if(.., |effect| matches!(effect, Effect::Say(_))) {
-            if let Effect::Say(note) = effect {
-                self.view.note(note, self.rig.model.now());
+            if let Effect::Say(sentence) = effect {
+                self.view.say(sentence, self.rig.model.now());
             }
         }
         let is_proposal = |effect: &mut Effect| matches!(effect, Effect::Propose(_));

@@ -21,7 +21,7 @@ use super::question::{Question, Wanted};
 use super::{
     ascii, clocks, foot, form, game, game_keys, hall, hall_keys, lobby, pages, paste, waiting, wall,
 };
-use crate::model::{Action, Deed, LinkState, Model, Note, Page, Probe, Role, Scene, Table};
+use crate::model::{Action, Deed, LinkState, Model, Page, Probe, Role, Scene, Sentence, Table};
 use crate::{SignIn, words};
 
 const SMALLEST: (u16, u16) = (60, 20);
@@ -65,8 +65,8 @@ impl View {
         }
     }
 
-    pub(super) fn note(&mut self, note: Note, now: Instant) {
-        self.dialogue.message.add(note, now);
+    pub(super) fn say(&mut self, sentence: Sentence, now: Instant) {
+        self.dialogue.message.add(sentence, now);
     }
 
     /// Asks about what the command line wanted, as if a key had wanted it.
@@ -351,7 +351,8 @@ impl View {
         if plain == KeyCode::Char('#') {
             return Some(Action::RowsUp(!model.settings().rows_up));
         }
-        if code.as_char().is_none() {
+        let typed = code.as_char().filter(|_| !is_click);
+        if typed.is_none() {
             dialogue.typing.break_word();
         }
         let response = match (model.pages().last().zip(self.highlight.row_mut()), model.scene()) {
@@ -366,12 +367,9 @@ impl View {
             (None, Scene::Seeking(_)) => waiting::respond(plain),
             (None, Scene::Table(table)) => {
                 let mut as_key = || game_keys::respond(&mut self.cursor, model, table, plain);
-                match code.as_char().filter(|_| !is_click) {
+                match typed {
                     Some(typed) => dialogue.typing.read(typed, table, now, as_key),
-                    None => {
-                        dialogue.typing.break_word();
-                        as_key()
-                    }
+                    None => as_key(),
                 }
             }
             (None, Scene::BetweenGames) => common_key(plain),

@@ -3,7 +3,7 @@
 use std::mem::take;
 
 use crate::base::time::Time;
-use crate::hub::event::Fact;
+use crate::hub::event::Debt;
 use crate::hub::job::{Job, Sequel};
 use crate::store::{Batch, Key, Transaction};
 
@@ -18,7 +18,7 @@ pub(super) enum Origin {
     /// Its job has been refused meanwhile.
     GivenUp,
     /// It tells other nodes what this one already holds.
-    Report(Fact),
+    Report(Debt),
 }
 
 pub(super) type Staged = (Transaction, Origin);
@@ -31,7 +31,7 @@ pub(super) struct Queue {
     /// These found a row busy, and wait for their next try.
     pub resting: Vec<Staged>,
     pub resting_loads: Vec<Key>,
-    pub resting_facts: Vec<Fact>,
+    pub resting_debts: Vec<Debt>,
 }
 
 impl Queue {
@@ -39,20 +39,20 @@ impl Queue {
         self.staged.is_empty() && self.next.is_empty()
     }
 
-    /// Puts what has rested back in line, ahead of the rest. Gives the facts, which are told afresh.
-    pub(super) fn wake(&mut self) -> Vec<Fact> {
+    /// Puts what has rested back in line, ahead of the rest. Gives the debts, which are told afresh.
+    pub(super) fn wake(&mut self) -> Vec<Debt> {
         self.staged.splice(..0, take(&mut self.resting));
         self.next.loads.splice(..0, take(&mut self.resting_loads));
-        take(&mut self.resting_facts)
+        take(&mut self.resting_debts)
     }
 
     /// The `reports`, and at most so many transactions and loads.
     pub(super) fn take(
         &mut self,
-        reports: Vec<(Transaction, Fact)>,
+        reports: Vec<(Transaction, Debt)>,
         most: usize,
     ) -> (Batch, Vec<Origin>) {
-        let reports = reports.into_iter().map(|(report, fact)| (report, Origin::Report(fact)));
+        let reports = reports.into_iter().map(|(report, debt)| (report, Origin::Report(debt)));
         let staged = self.staged.drain(..most.min(self.staged.len()));
         let (transactions, origins) = reports.chain(staged).unzip();
         let mut batch = Batch { transactions, ..take(&mut self.next) };

@@ -19,7 +19,7 @@ use crate::net::connection::Visitor;
 use crate::net::failure::Failure;
 
 #[derive(Deserialize)]
-pub(super) struct Link {
+pub(super) struct SignInLink {
     base: String,
     code: HandoverCode,
 }
@@ -34,7 +34,7 @@ struct Modules {
 pub(super) async fn qr_code(
     State(site): State<Arc<Site>>,
     Extension(visitor): Extension<Visitor>,
-    FromOwnPage(link): FromOwnPage<Link>,
+    FromOwnPage(link): FromOwnPage<SignInLink>,
 ) -> Result<impl IntoResponse, Failure> {
     let base = link.base.parse::<PublicUrl>().map_err(bad_base)?.text();
     let _place = site.limits.chore(visitor.address())?;

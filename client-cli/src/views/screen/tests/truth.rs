@@ -279,6 +279,6 @@ fn a_game_at_one_keyboard_keeps_its_clock_and_its_marks() {
     assert!(words_from(&mut window, 46).contains("X Player 2 1:00"));
     window.rig.act(Action::Local(Play { rated: true, ..play }));
     assert!(window.rig.effects.iter().any(
-        |effect| matches!(effect, Effect::Say(note) if note.text.contains("cannot be slow, rated"))
+        |effect| matches!(effect, Effect::Say(sentence) if sentence.text.contains("cannot be slow, rated"))
     ));
 }

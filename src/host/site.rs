@@ -16,7 +16,7 @@ const FOLDERS: usize = 9;
 /// The usual port and those after it, before any free one is taken.
 const PORTS: u16 = 10;
 
-pub(super) struct Venue {
+pub(super) struct Site {
     pub server: Server,
     pub config: Config,
     /// Holds the log and the memo, also when the games are in a database.
@@ -25,9 +25,9 @@ pub(super) struct Venue {
     pub notice: Option<String>,
 }
 
-impl Venue {
+impl Site {
     /// What the flags name is used or refused; only what they leave open is searched for.
-    pub(super) async fn find(mut config: Config, flags: &ServeArgs) -> anyhow::Result<Venue> {
+    pub(super) async fn find(mut config: Config, flags: &ServeArgs) -> anyhow::Result<Site> {
         let (default, listen) = (home::server_data(), config.listen);
         let folders = match (&config.database, flags.names_data()) {
             (Some(_), _) => vec![default?],
@@ -48,7 +48,7 @@ impl Venue {
                 let name = folder.file_name().unwrap_or_default().display();
                 format!("The usual data folder was in use, so this game is kept in `{name}`.")
             });
-            return Ok(Venue { server, config, folder: folder.clone(), notice });
+            return Ok(Site { server, config, folder: folder.clone(), notice });
         }
         bail!("all {FOLDERS} data folders are in use; stop a Noughts, or choose another --data")
     }
