@@ -191,6 +191,8 @@ impl Client {
             Err(why) => why,
         });
         let Order { connect, linked, engine, task } = order?;
+        let own =
+            if matches!(task, Task::Run(Start::Organise(_))) { &own.if_running() } else { own };
         let (mut options, server) = (connect.client.options()?, connect.server.choose(linked, own));
         options.engine = engine;
         Ok(match task {

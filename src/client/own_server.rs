@@ -22,6 +22,7 @@ const SIGN: &str = "embedded";
 #[derive(Clone)]
 pub(crate) struct OwnServer {
     data: PathBuf,
+    may_embed: bool,
     state: Arc<Mutex<State>>,
 }
 
@@ -50,7 +51,12 @@ pub(crate) fn key(data: &Path) -> String {
 
 impl OwnServer {
     pub(super) fn new() -> anyhow::Result<OwnServer> {
-        Ok(OwnServer { data: home::server_data()?, state: Arc::default() })
+        Ok(OwnServer { data: home::server_data()?, may_embed: true, state: Arc::default() })
+    }
+
+    /// For what others are invited to, who could neither reach an embedded server nor count on it.
+    pub(super) fn if_running(&self) -> OwnServer {
+        OwnServer { may_embed: false, ..self.clone() }
     }
 
     pub(super) fn is_at(&self, address: &Address) -> bool {
@@ -93,6 +99,12 @@ impl OwnServer {
             }
             if state.operated {
                 return Err(Error::new("This computer's server has stopped."));
+            }
+            if !self.may_embed {
+                return Err(Error::new(
+                    "No server is running on this computer. Name one with --server, or start one \
+                     with `noughts host --tournament`.",
+                ));
             }
             let mut config = Config::new(&self.data);
             config.listen = (Ipv4Addr::LOCALHOST, 0).into();

@@ -75,6 +75,7 @@ fn an_identity_moves_to_another_device_and_can_be_deleted() {
 
     laptop.run("--name Old", "").shows(&[]);
     laptop.run("identity import", "nonsense\n").fails("36 letters");
+    Computer::alone().run("identity import", &key).fails("only on the server that gave it");
     laptop
         .run("identity import", format!(" \"{}\"\r\n", key.trim().to_uppercase()))
         .shows(&["now Ada L"]);

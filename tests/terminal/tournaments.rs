@@ -100,3 +100,12 @@ fn flags_that_do_not_fit_a_tournament_are_wrong_usage() {
         assert_eq!(Computer::alone().run(command, "").code, Some(2), "{command}");
     }
 }
+
+#[test]
+fn organising_needs_a_server_that_outlives_the_client() {
+    Computer::alone().run("organise", "").fails("No server is running on this computer");
+
+    let server = TestServer::start();
+    let shown = Computer::using(&server).run("organise Friday", "").shows(&["Friday"]);
+    assert!(shown.out.contains(&format!("{}/tournament/", server.url())), "{shown:?}");
+}

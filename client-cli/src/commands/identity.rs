@@ -11,6 +11,8 @@ use crate::views::qr;
 use crate::wire::{Account, Message};
 use crate::{Error, Options, Server, SignIn};
 
+const NO_KEY: &str = "That is neither a sign-in link nor a key, which has 36 letters and digits.";
+
 /// What to do with one's player on a server.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -77,7 +79,7 @@ async fn import(means: &Means, server: Server) -> Result<String, Error> {
         Some(link) => (Server::at(link.address), Secret::Code(link.code)),
         None => {
             let key = typed.trim_matches(['"', '\'', '`', '\u{feff}']).parse();
-            (server, Secret::Key(key.map_err(Error::new)?))
+            (server, Secret::Key(key.map_err(|_| Error::new(NO_KEY))?))
         }
     };
     let mut reached = server.reach(means).await?;

@@ -44,9 +44,13 @@ pub(crate) async fn adopt(
             (player, held.into_iter().chain([hello]).collect())
         }
     };
-    let welcome = reached.socket.hello(hellos).await?.map_err(|refusal| {
-        let is_spent = is_code && refusal.code == ErrorCode::BadToken;
-        if is_spent { Error::new(SPENT) } else { Error::new(refusal) }
+    let welcome = reached.socket.hello(hellos).await?.map_err(|refusal| match refusal.code {
+        ErrorCode::BadToken if is_code => Error::new(SPENT),
+        ErrorCode::BadToken => Error::new(format!(
+            "{} does not know that key. A key works only on the server that gave it.",
+            reached.socket.address
+        )),
+        _ => Error::new(refusal),
     })?;
     // A server without sign-in links passes over the code, and makes a new player.
     if welcome.token.player() != player {

@@ -199,14 +199,14 @@ describe("tournaments", { concurrency: 2 }, () => {
     await page.push("Enter the easy bot");
     await page.push("Play too");
     const stranger = await visit(t, server.url);
-    await stranger.follow(/^Noughts cup Not begun · 2 players Arena, 20 minutes/);
+    await stranger.follow(/^Noughts Cup Not begun · 2 players Arena, 20 minutes/);
     await page.push("Begin");
     await page.heading("Your turn");
     await page.sees(/Move within \d+ seconds, or you lose/);
     await page.keyboard.press("h");
     assert.deepEqual(await page.locator(".tools > *").allTextContents(), ["Resign"]);
     const { pathname } = new URL(page.url());
-    await page.follow("Noughts cup");
+    await page.follow("Noughts Cup");
     await page.push("Finish early");
     await page.sees("Games in play are aborted");
     await page.push("Yes, finish");

@@ -33,7 +33,7 @@ function edit(fields) {
 }
 
 function usualName() {
-  return state.me && !state.isUnnamed ? `${state.me.name}’s tournament` : "Noughts cup";
+  return state.me && !state.isUnnamed ? `${state.me.name}’s tournament` : "Noughts Cup";
 }
 
 /** @param {string} name */
