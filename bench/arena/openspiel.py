@@ -72,17 +72,17 @@ class Ultimate(Flat):
         return self.cell(self.state.history()[-1], bot.step(self.state))
 
 
-def start(variant: str) -> Flat:
+def empty_board(variant: str) -> Flat:
     if variant in NAMED:
         return (Ultimate if variant == "ultimate" else Flat)(NAMED[variant])
     rows, cols, k = variant.split("x")
     return Flat(f"mnk(m={cols},n={rows},k={k})")
 
 
-def searcher(table: Flat, simulations: int, seed: int) -> pyspiel.MCTSBot:
+def searcher(position: Flat, simulations: int, seed: int) -> pyspiel.MCTSBot:
     playouts = pyspiel.RandomRolloutEvaluator(n_rollouts=1, seed=seed)
     return pyspiel.MCTSBot(
-        table.game,
+        position.game,
         playouts,
         uct_c=EXPLORATION,
         max_simulations=simulations,
@@ -93,34 +93,34 @@ def searcher(table: Flat, simulations: int, seed: int) -> pyspiel.MCTSBot:
     )
 
 
-def move(table: Flat, numbers: list[int]) -> str:
+def move(position: Flat, numbers: list[int]) -> str:
     """SIMULATIONS SEED CELL...: the cell that MCTSBot plays after these."""
     simulations, seed, *cells = numbers
     for cell in cells:
-        table.play(cell)
-    return str(table.choose(searcher(table, simulations, seed)))
+        position.play(cell)
+    return str(position.choose(searcher(position, simulations, seed)))
 
 
-def judge(table: Flat, cells: list[int]) -> str:
+def judge(position: Flat, cells: list[int]) -> str:
     """CELL...: the legal moves before each of these, then X, O, draw or unfinished."""
     words = []
     for cell in cells:
-        if table.state.is_terminal():
+        if position.state.is_terminal():
             break
-        legal = table.legal()
+        legal = position.legal()
         words.append(bytes(legal).translate(DIGITS).decode())
         if not legal[cell]:
             break
-        table.play(cell)
-    result = {1: "X", 0: "draw", -1: "O"}[round(table.state.returns()[0])]
-    return " ".join([*words, result if table.state.is_terminal() else "unfinished"])
+        position.play(cell)
+    result = {1: "X", 0: "draw", -1: "O"}[round(position.state.returns()[0])]
+    return " ".join([*words, result if position.state.is_terminal() else "unfinished"])
 
 
-def rate(table: Flat, numbers: list[int]) -> str:
+def rate(position: Flat, numbers: list[int]) -> str:
     """SIMULATIONS SEED: the simulations a second of CPU time in a search of the first move."""
-    bot = searcher(table, *numbers)
+    bot = searcher(position, *numbers)
     began = time.process_time()
-    root = bot.mcts_search(table.state)
+    root = bot.mcts_search(position.state)
     return str(root.explore_count / (time.process_time() - began))
 
 
@@ -130,7 +130,8 @@ REQUESTS: dict[str, Callable[[Flat, list[int]], str]] = {"move": move, "judge": 
 def main() -> None:
     for line in sys.stdin:
         request, variant, *numbers = line.split()
-        print(REQUESTS[request](start(variant), [int(number) for number in numbers]), flush=True)
+        position = empty_board(variant)
+        print(REQUESTS[request](position, [int(number) for number in numbers]), flush=True)
 
 
 if __name__ == "__main__":

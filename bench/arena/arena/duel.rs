@@ -1,4 +1,4 @@
-//! Matches from even openings, each opening played with both marks.
+//! Two players' games from even starts, each start played with both marks.
 
 use std::io::IsTerminal;
 
@@ -7,10 +7,10 @@ use noughts_rules::{Mark, Position, Variant};
 use rand::SeedableRng;
 use rand::rngs::SmallRng;
 
-use crate::openings::Openings;
 use crate::openspiel::OpenSpiel;
-use crate::player::{Entrant, Player};
-use crate::sequential::Sequential;
+use crate::player::{Contender, Player};
+use crate::sprt::Sprt;
+use crate::starts::Starts;
 use crate::tally::Tally;
 
 #[derive(clap::Args)]
@@ -18,13 +18,13 @@ pub(crate) struct Duel {
     variant: Variant,
     /// LEVEL[@MILLISECONDS], STRENGTH[@MILLISECONDS], openspiel[@SIMULATIONS], or a Gomocup engine as NAME[@MILLISECONDS]=COMMAND
     #[arg(num_args = 2.., required = true)]
-    players: Vec<Entrant>,
+    players: Vec<Contender>,
     /// An odd number is rounded up
     #[arg(long, default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..))]
     games: u32,
     /// Stop as soon as the games tell which of two leads in Elo the later player has, such as 0,30
     #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true)]
-    sprt: Option<Sequential>,
+    sprt: Option<Sprt>,
 }
 
 impl Duel {
@@ -37,18 +37,23 @@ impl Duel {
         Ok(())
     }
 
-    fn pit(&self, entrants: [&Entrant; 2], openspiel: &mut OpenSpiel, seed: u64) -> Result<String> {
-        let mut players = [entrants[0].seat()?, entrants[1].seat()?];
-        let (mut openings, mut rng) =
-            (Openings::new(self.variant, seed), SmallRng::seed_from_u64(seed));
+    fn pit(
+        &self,
+        contenders: [&Contender; 2],
+        openspiel: &mut OpenSpiel,
+        seed: u64,
+    ) -> Result<String> {
+        let mut players = [contenders[0].start()?, contenders[1].start()?];
+        let (mut starts, mut rng) =
+            (Starts::new(self.variant, seed), SmallRng::seed_from_u64(seed));
         let (mut tally, mut test, mut standing) =
             (Tally::default(), self.sprt.clone(), String::new());
         // On a terminal each line of progress replaces the last.
         let line_end = if std::io::stderr().is_terminal() { "\x1b[K\r" } else { "\n" };
         for pair in 1..=self.games.div_ceil(2) {
-            let (opening, mut half_points) = (openings.next()?, 0);
+            let (start, mut half_points) = (starts.next()?, 0);
             for mark in [Mark::X, Mark::O] {
-                let winner = play(opening.clone(), &mut players, mark, openspiel, &mut rng)?;
+                let winner = play(start.clone(), &mut players, mark, openspiel, &mut rng)?;
                 half_points += tally.count(winner.map(|winner| winner == mark));
             }
             test.iter_mut().for_each(|test| test.count(half_points));
@@ -58,7 +63,7 @@ impl Duel {
                 break;
             }
         }
-        let times = [0, 1].map(|side| format!("{} took {}", entrants[side], players[side].times));
+        let times = [0, 1].map(|side| format!("{} took {}", contenders[side], players[side].times));
         Ok(format!("{standing}; {}", times.join("; ")))
     }
 }

@@ -16,7 +16,7 @@ pub(crate) struct Engine {
     lines: Receiver<String>,
     turn: Duration,
     /// It has been told of all but the last move of this game.
-    follows: bool,
+    knows_the_game: bool,
 }
 
 impl Engine {
@@ -43,7 +43,7 @@ impl Engine {
                 }
             }
         });
-        Ok(Engine { child, lines, turn, follows: false })
+        Ok(Engine { child, lines, turn, knows_the_game: false })
     }
 
     pub(crate) fn new_game(&mut self, variant: Variant) -> Result<()> {
@@ -54,7 +54,7 @@ impl Engine {
         self.answer(|line| (line == "OK").then_some(()))?;
         self.say(&format!("INFO rule {}", u8::from(variant == Variant::EXACT5)))?;
         self.say("INFO timeout_match 0")?;
-        self.follows = false;
+        self.knows_the_game = false;
         self.say(&format!("INFO timeout_turn {}", self.turn.as_millis()))
     }
 
@@ -66,7 +66,7 @@ impl Engine {
         };
         match game.moves().last() {
             None => self.say("BEGIN")?,
-            Some(&last) if self.follows => self.say(&format!("TURN {}", point(last)))?,
+            Some(&last) if self.knows_the_game => self.say(&format!("TURN {}", point(last)))?,
             Some(_) => {
                 self.say("BOARD")?;
                 for (ply, &cell) in game.moves().iter().enumerate() {
@@ -76,7 +76,7 @@ impl Engine {
                 self.say("DONE")?;
             }
         }
-        self.follows = true;
+        self.knows_the_game = true;
         loop {
             let (is_suggestion, x, y) = self.answer(|line| {
                 let suggested = line.strip_prefix("SUGGEST");

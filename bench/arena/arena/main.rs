@@ -3,12 +3,12 @@
 mod coach;
 mod duel;
 mod engine;
-mod openings;
 mod openspiel;
 mod player;
 mod rate;
 mod referee;
-mod sequential;
+mod sprt;
+mod starts;
 mod tally;
 
 use std::time::Duration;

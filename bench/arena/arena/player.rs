@@ -15,7 +15,7 @@ use crate::thread_cpu_time;
 
 /// A player as the command line names it.
 #[derive(Clone)]
-pub(crate) struct Entrant {
+pub(crate) struct Contender {
     name: String,
     kind: Kind,
 }
@@ -47,8 +47,8 @@ pub(crate) struct Times {
     longest: Duration,
 }
 
-impl Entrant {
-    pub(crate) fn seat(&self) -> Result<Player> {
+impl Contender {
+    pub(crate) fn start(&self) -> Result<Player> {
         let mind = match self.kind {
             Kind::Noughts { skill, budget } => {
                 Mind::Noughts { bot: Box::new(Bot::with_clock(thread_cpu_time)), skill, budget }
@@ -99,10 +99,10 @@ impl Player {
     }
 }
 
-impl FromStr for Entrant {
+impl FromStr for Contender {
     type Err = anyhow::Error;
 
-    fn from_str(text: &str) -> Result<Entrant> {
+    fn from_str(text: &str) -> Result<Contender> {
         let (name, command) = split(text, '=');
         let (who, effort) = split(name, '@');
         let effort: Option<u32> =
@@ -118,7 +118,7 @@ impl FromStr for Entrant {
                 Err(why) => bail!("{why} An engine is given as NAME=COMMAND."),
             }
         };
-        Ok(Entrant { name: name.into(), kind })
+        Ok(Contender { name: name.into(), kind })
     }
 }
 
@@ -126,7 +126,7 @@ fn split(text: &str, at: char) -> (&str, Option<&str>) {
     text.split_once(at).map_or((text, None), |(head, tail)| (head, Some(tail)))
 }
 
-impl fmt::Display for Entrant {
+impl fmt::Display for Contender {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.name)
     }

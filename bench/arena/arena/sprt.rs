@@ -10,12 +10,12 @@ const RISK: f64 = 0.05;
 /// Every result starts with this count, so that a few like results do not pass for certainty.
 const PRIOR: f64 = 0.5;
 
-/// Weighs two guesses at a player's lead in Elo. The games of one opening count as one result,
-/// since an opening that favours a side makes them far from independent.
+/// Weighs two guesses at a player's lead in Elo. The games of one start count as one result,
+/// since a start that favours a side makes them far from independent.
 #[derive(Clone)]
-pub(crate) struct Sequential {
+pub(crate) struct Sprt {
     elos: [f64; 2],
-    /// By the half points that the player got from an opening's two games.
+    /// By the half points that the player got from a start's two games.
     pairs: [u32; 5],
 }
 
@@ -25,7 +25,7 @@ pub(crate) enum Verdict {
     Keep,
 }
 
-impl Sequential {
+impl Sprt {
     pub(crate) fn count(&mut self, half_points: usize) {
         self.pairs[half_points] += 1;
     }
@@ -62,20 +62,20 @@ fn expected_score(elo: f64) -> f64 {
     1.0 / (1.0 + 10f64.powf(-elo / 400.0))
 }
 
-impl FromStr for Sequential {
+impl FromStr for Sprt {
     type Err = anyhow::Error;
 
-    fn from_str(text: &str) -> Result<Sequential> {
+    fn from_str(text: &str) -> Result<Sprt> {
         let usage = "give two leads in Elo, the lower first, such as 0,30";
         let (low, high) = text.split_once(',').context(usage)?;
         let elos: [f64; 2] =
             [low.trim().parse().context(usage)?, high.trim().parse().context(usage)?];
         ensure!(elos[0] < elos[1], usage);
-        Ok(Sequential { elos, pairs: [0; 5] })
+        Ok(Sprt { elos, pairs: [0; 5] })
     }
 }
 
-impl fmt::Display for Sequential {
+impl fmt::Display for Sprt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [low, high] = self.elos;
         match self.verdict() {
@@ -93,7 +93,7 @@ fn each_wrong_verdict_comes_about_one_time_in_twenty() {
     let mut rng = SmallRng::seed_from_u64(1);
     for (elo, wrong) in [(0.0, Verdict::Keep), (40.0, Verdict::Drop)] {
         let mut verdict = || {
-            let mut test: Sequential = "0,40".parse().unwrap();
+            let mut test: Sprt = "0,40".parse().unwrap();
             while test.verdict().is_none() {
                 test.count(
                     (0..2).map(|_| 2 * usize::from(rng.random_bool(expected_score(elo)))).sum(),

@@ -1,4 +1,4 @@
-//! Random openings that leave the game about even.
+//! A few random first moves that leave the game about even.
 
 use std::time::Duration;
 
@@ -8,25 +8,25 @@ use noughts_rules::{Position, Variant};
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
-/// A smaller board is solved, and is played from its start.
+/// A smaller board is solved, and is played from its first move.
 const FEWEST_CELLS: usize = 33;
 const MOVES: std::ops::RangeInclusive<usize> = 3..=5;
-/// Openings are sifted by a quick search, and then by a longer one. The work is counted, so a seed always gives the same ones.
+/// A quick search sifts the starts for a longer one. Both count work and not time, so a seed always gives the same starts.
 const LOOKS: [Duration; 2] = [Duration::from_millis(2), Duration::from_millis(30)];
 /// On the scale from -100 (lost) to 100 (won).
 const EVEN: i8 = 15;
-/// On some boards every opening is lost for one side. Then the most even of so many is taken.
+/// On some boards every start is lost for one side. Then the most even of so many is taken.
 const MOST_TRIES: usize = 200;
 
-pub(crate) struct Openings {
+pub(crate) struct Starts {
     variant: Variant,
     bot: Bot,
     rng: SmallRng,
 }
 
-impl Openings {
-    pub(crate) fn new(variant: Variant, seed: u64) -> Openings {
-        Openings { variant, bot: Bot::new(), rng: SmallRng::seed_from_u64(seed) }
+impl Starts {
+    pub(crate) fn new(variant: Variant, seed: u64) -> Starts {
+        Starts { variant, bot: Bot::new(), rng: SmallRng::seed_from_u64(seed) }
     }
 
     pub(crate) fn next(&mut self) -> Result<Position> {
