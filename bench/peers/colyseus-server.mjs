@@ -7,7 +7,7 @@ import { newGame, play } from './rules.mjs';
 
 const State = schema({ board: t.array('uint8'), turn: t.uint8(), result: t.uint8(), ply: t.uint32() }, 'State');
 
-class Table extends Room {
+class TwoSeats extends Room {
   maxClients = 2;
   // Updates go out with each move, so park the timer. Null or 0 would not stop
   // it: either one starts a 60 Hz clock timer in every room instead.
@@ -20,7 +20,7 @@ class Table extends Room {
 }
 
 /** The usual form: the state is a schema, and each move sends a patch. */
-class Patched extends Table {
+class Patched extends TwoSeats {
   state = new State(newGame());
 
   onCreate() {
@@ -31,7 +31,7 @@ class Patched extends Table {
 }
 
 /** The faster form: no schema, and each move broadcasts the whole game. */
-class Plain extends Table {
+class Plain extends TwoSeats {
   onCreate() {
     const game = newGame();
     this.onMessage('move', (client, cell) => {

@@ -7,7 +7,7 @@ use tokio::runtime::{Builder, Runtime};
 use tokio::sync::oneshot;
 
 use crate::client::{Client, PATIENCE, in_lanes};
-use crate::driver::Tasks;
+use crate::replay::Tasks;
 
 pub(crate) struct Crowd {
     pub tasks: Tasks,

@@ -11,8 +11,8 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
 use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 
 use crate::client::{Client, in_lanes};
-use crate::driver::Driver;
 use crate::pair::Pair;
+use crate::replay::Replay;
 use crate::state::State;
 
 /// Of the games whose players hung up, one in this many is resumed by a check.
@@ -53,7 +53,7 @@ impl Holder {
 
 /// The holder's own side.
 pub(crate) async fn serve(servers: &[SocketAddr]) -> Result<()> {
-    let (seated, mut left) = (Driver::new()?, Vec::new());
+    let (seated, mut left) = (Replay::new()?, Vec::new());
     let mut orders = BufReader::new(tokio::io::stdin()).lines();
     while let Some(line) = orders.next_line().await? {
         match serde_json::from_str(&line)? {

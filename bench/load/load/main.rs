@@ -6,7 +6,6 @@ mod cpu;
 mod crowd;
 mod database;
 mod delay;
-mod driver;
 mod holder;
 mod http;
 mod pair;
@@ -14,6 +13,7 @@ mod peer;
 mod postgres;
 mod process;
 mod relay;
+mod replay;
 mod report;
 mod rig;
 mod scenarios;
@@ -58,7 +58,7 @@ struct Options {
     #[arg(long, value_delimiter = ',', default_value = "200,1000,5000")]
     paces: Vec<NonZeroUsize>,
     #[command(flatten)]
-    rhythm: driver::Rhythm,
+    rhythm: replay::Rhythm,
     /// Compares these servers only
     #[arg(long, value_delimiter = ',')]
     only: Vec<Contender>,

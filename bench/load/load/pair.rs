@@ -1,4 +1,4 @@
-//! Two players at one table, each of whom checks every state.
+//! Two players of one game on Noughts, each of whom checks every state.
 
 use std::collections::HashMap;
 use std::net::SocketAddr;
@@ -9,7 +9,7 @@ use serde_json::json;
 use tokio::time::{Instant, sleep};
 
 use crate::client::{Client, Refused, in_lanes};
-use crate::driver::Table;
+use crate::replay::Opponents;
 use crate::state::{DRAW, State, reason_at};
 
 const RETRY_PAUSE: Duration = Duration::from_millis(100);
@@ -187,7 +187,7 @@ impl Pair {
     }
 }
 
-impl Table for Pair {
+impl Opponents for Pair {
     async fn play(&mut self) -> Result<Instant> {
         Pair::play(self).await
     }

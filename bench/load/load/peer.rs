@@ -16,7 +16,7 @@ pub(crate) use self::boardgameio::BoardgameIo;
 pub(crate) use self::bun::Bun;
 pub(crate) use self::colyseus::Colyseus;
 use crate::client::Client;
-use crate::driver::Table;
+use crate::replay::Opponents;
 use crate::state::DRAW;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../peers");
@@ -96,7 +96,7 @@ impl<S: Seat> Player<S> {
 }
 
 /// X, then O.
-impl<S: Seat> Table for [Player<S>; 2] {
+impl<S: Seat> Opponents for [Player<S>; 2] {
     async fn play(&mut self) -> Result<Instant> {
         let (ply, [x, o]) = (self[0].game.ply, self);
         let step = ply % DRAW.len();

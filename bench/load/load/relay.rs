@@ -88,11 +88,11 @@ pub(crate) async fn serve(script: &Path) -> Result<()> {
 }
 
 /// Seats a socket during its handshake, so that it misses nothing sent after it.
-struct Entry<'a>(&'a Rooms, UnboundedSender<Answer>, &'a mut Option<Arc<Mutex<Room>>>);
+struct Seating<'a>(&'a Rooms, UnboundedSender<Answer>, &'a mut Option<Arc<Mutex<Room>>>);
 
-impl Callback for Entry<'_> {
+impl Callback for Seating<'_> {
     fn on_request(self, request: &Request, response: Response) -> Result<Response, ErrorResponse> {
-        let Entry(rooms, member, entered) = self;
+        let Seating(rooms, member, entered) = self;
         let mut rooms = rooms.lock().expect("no task panics");
         let room = rooms.entry(request.uri().path().to_owned()).or_default();
         room.lock().expect("no task panics").members.push(member);
@@ -105,8 +105,8 @@ async fn carry(stream: TcpStream, rooms: &Rooms, answers: &[Answer]) -> Result<(
     stream.set_nodelay(true)?;
     let ((member, mut inbox), mut room) = (mpsc::unbounded_channel(), None);
     let config = Some(WebSocketConfig::default().read_buffer_size(1024));
-    let entry = Entry(rooms, member, &mut room);
-    let mut socket = Box::pin(accept_hdr_async_with_config(stream, entry, config)).await?;
+    let seating = Seating(rooms, member, &mut room);
+    let mut socket = Box::pin(accept_hdr_async_with_config(stream, seating, config)).await?;
     let room = room.context("no room")?;
     loop {
         tokio::select! {

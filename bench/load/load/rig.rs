@@ -12,12 +12,12 @@ use tokio::process::Command;
 use tokio::time::sleep;
 
 use crate::client::{Client, in_lanes};
-use crate::driver::{Driver, Rhythm, Sample};
 use crate::http::Commits;
 use crate::pair::Pair;
 use crate::peer;
 use crate::process::{Process, Usage};
 use crate::relay::Script;
+use crate::replay::{Replay, Rhythm, Sample};
 use crate::{Options, name_of};
 
 /// How often Noughts pings a socket.
@@ -53,7 +53,7 @@ impl fmt::Display for Contender {
 
 pub(crate) struct Rig {
     contender: Contender,
-    pub driver: Driver,
+    pub replay: Replay,
     rhythm: Rhythm,
     /// The servers that were started here.
     pub processes: Vec<Process>,
@@ -95,7 +95,7 @@ impl Rig {
     pub(crate) fn empty(options: &Options, contender: Contender) -> Result<Rig> {
         Ok(Rig {
             contender,
-            driver: Driver::new()?,
+            replay: Replay::new()?,
             rhythm: options.rhythm,
             processes: Vec::new(),
             addresses: Vec::new(),
@@ -164,7 +164,7 @@ impl Rig {
         for mut process in self.processes.drain(..) {
             process.kill().await?;
         }
-        (self.addresses, self.driver) = (Vec::new(), Driver::new()?);
+        (self.addresses, self.replay) = (Vec::new(), Replay::new()?);
         Ok(())
     }
 
@@ -188,7 +188,7 @@ impl Rig {
     pub(crate) async fn seat(&mut self, games: usize) -> Result<()> {
         if self.contender == Contender::NoughtsRated {
             let pairs = Pair::matched(self.address(), games).await?;
-            pairs.into_iter().for_each(|pair| self.driver.add(pair));
+            pairs.into_iter().for_each(|pair| self.replay.add(pair));
         } else {
             in_lanes(games, |number| self.seat_one(self.seated + number)).await?;
         }
@@ -198,15 +198,15 @@ impl Rig {
 
     async fn seat_one(&self, number: usize) -> Result<()> {
         use Contender::*;
-        let (driver, server) = (&self.driver, self.address());
+        let (replay, server) = (&self.replay, self.address());
         match self.contender {
-            Noughts | NoughtsRated | Baseline | Relay => driver.add(self.pair(number).await?),
+            Noughts | NoughtsRated | Baseline | Relay => replay.add(self.pair(number).await?),
             BunDurable | Bun | BunPinging => {
-                driver.add(peer::Bun::open(server, number, &self.recorded_game).await?)
+                replay.add(peer::Bun::open(server, number, &self.recorded_game).await?)
             }
-            Colyseus => driver.add(peer::Colyseus::open(server, "patched").await?),
-            ColyseusPlain => driver.add(peer::Colyseus::open(server, "plain").await?),
-            Boardgameio => driver.add(peer::BoardgameIo::open(server).await?),
+            Colyseus => replay.add(peer::Colyseus::open(server, "patched").await?),
+            ColyseusPlain => replay.add(peer::Colyseus::open(server, "plain").await?),
+            Boardgameio => replay.add(peer::BoardgameIo::open(server).await?),
         }
         Ok(())
     }
@@ -219,13 +219,13 @@ impl Rig {
         let before = self.processes[0].resident_bytes()?;
         self.seat(games).await?;
         sleep(options.time).await;
-        self.driver.sample()?;
+        self.replay.sample()?;
         Ok((self.processes[0].resident_bytes()? - before) / (2 * games) as f64)
     }
 
     /// Sets all who are seated playing.
     pub(crate) fn play(&self, moves_a_second: Option<usize>) {
-        self.driver.play(moves_a_second, self.rhythm);
+        self.replay.play(moves_a_second, self.rhythm);
     }
 
     /// Seats games, sets them playing, and measures them once they are warm.
@@ -243,10 +243,10 @@ impl Rig {
 
     pub(crate) async fn measure(&mut self, time: Duration) -> Result<Window> {
         let commits_before = self.commits().await?;
-        self.driver.sample()?;
+        self.replay.sample()?;
         let (usage_before, started) = (self.usage()?, Instant::now());
         sleep(time).await;
-        let play = self.driver.sample()?;
+        let play = self.replay.sample()?;
         let (usage, seconds) = (self.usage()?.plus(usage_before, -1.0), started.elapsed());
         let commits = self.commits().await?.plus(commits_before, -1.0);
         self.require_progress(play.stalled).await?;
@@ -257,7 +257,7 @@ impl Rig {
     pub(crate) async fn require_progress(&mut self, mut stalled: usize) -> Result<()> {
         if stalled > 0 {
             sleep(Duration::from_secs(10)).await;
-            stalled = self.driver.sample()?.stalled;
+            stalled = self.replay.sample()?.stalled;
         }
         ensure!(stalled == 0, "{stalled} games of {} stalled", self.contender);
         Ok(())

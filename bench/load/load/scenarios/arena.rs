@@ -13,8 +13,8 @@ use tokio::time::{Instant, sleep};
 use super::{CPU, P50, P99, SPEED};
 use crate::Options;
 use crate::client::{Client, PATIENCE, in_lanes};
-use crate::driver::Tasks;
 use crate::http::Http;
+use crate::replay::Tasks;
 use crate::report::Report;
 use crate::rig::{Contender, Rig};
 use crate::state::{DRAW, State, reason_at};
@@ -33,9 +33,9 @@ struct Tally {
 }
 
 #[derive(Clone)]
-struct Shared(Arc<Mutex<Tally>>);
+struct SharedTally(Arc<Mutex<Tally>>);
 
-impl Shared {
+impl SharedTally {
     fn lock(&self) -> MutexGuard<'_, Tally> {
         self.0.lock().expect("no task panics")
     }
@@ -47,7 +47,7 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
         let rig = Rig::start(options, Contender::Noughts).await?;
         let (server, mut tasks) = (rig.address(), Tasks::default());
         let tally = Tally { sent: HashMap::new(), micros: Histogram::new(3)?, games: 0 };
-        let tally = Shared(Arc::new(Mutex::new(tally)));
+        let tally = SharedTally(Arc::new(Mutex::new(tally)));
         let (players, arena) = match of {
             WITH => enter(server, 2 * pairs).await.map(|(all, id)| (all, Some(id)))?,
             _ => {
@@ -113,7 +113,12 @@ async fn enter(server: SocketAddr, count: usize) -> Result<(Vec<Client>, String)
 }
 
 /// Plays the draw again and again, thinking for 20 to 270 ms a move.
-async fn play(mut client: Client, mut seed: u32, asks_rematch: bool, tally: Shared) -> Result<()> {
+async fn play(
+    mut client: Client,
+    mut seed: u32,
+    asks_rematch: bool,
+    tally: SharedTally,
+) -> Result<()> {
     let mut answered = (String::new(), 0);
     loop {
         let text = client.next("game").await?;
@@ -149,7 +154,7 @@ async fn play(mut client: Client, mut seed: u32, asks_rematch: bool, tally: Shar
 }
 
 /// Games go on meanwhile, and a result is stored before either player sees it.
-async fn require_counted(server: SocketAddr, id: &str, tally: &Shared) -> Result<()> {
+async fn require_counted(server: SocketAddr, id: &str, tally: &SharedTally) -> Result<()> {
     let seen = tally.lock().games;
     let state = Http::connect(server).await?.get(&format!("/api/tournaments/{id}")).await?;
     let state: Value = serde_json::from_str(&state)?;

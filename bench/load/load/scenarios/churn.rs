@@ -9,27 +9,29 @@ use tokio::time::{MissedTickBehavior, interval, timeout};
 
 use crate::Options;
 use crate::client::{Client, PATIENCE};
-use crate::driver::Tasks;
 use crate::pair::Pair;
+use crate::replay::Tasks;
 use crate::report::Report;
 use crate::rig::{Contender, Rig};
 
-const VISITS_A_SECOND: usize = 50;
+const GROUPS_A_SECOND: usize = 50;
 const THINKING: Duration = Duration::from_millis(100);
 const MEASURES: [&str; 3] = ["Most memory, MB", "Most descriptors", "Largest WAL, MB"];
 const QUARTERS: [&str; 4] = ["1st quarter", "2nd quarter", "3rd quarter", "4th quarter"];
 
 pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
-    let (rig, mut visits) = (Rig::start(options, Contender::Noughts).await?, Tasks::default());
-    let gap = Duration::from_secs(1) / options.scaled(VISITS_A_SECOND) as u32;
+    let (rig, mut groups) = (Rig::start(options, Contender::Noughts).await?, Tasks::default());
+    let gap = Duration::from_secs(1) / options.scaled(GROUPS_A_SECOND) as u32;
     let (mut arrivals, server) = (interval(gap), rig.address());
     arrivals.set_missed_tick_behavior(MissedTickBehavior::Delay);
     for quarter in QUARTERS {
         let mut most = [0.0_f64; 3];
         for _ in 0..(options.churn_time / 4).div_duration_f64(gap).ceil() as usize {
             arrivals.tick().await;
-            visits.0.spawn(async move { timeout(PATIENCE, visit(server)).await.context("stuck")? });
-            visits.check()?;
+            groups.0.spawn(async move {
+                timeout(PATIENCE, come_and_go(server)).await.context("stuck")?
+            });
+            groups.check()?;
             let process = &rig.processes[0];
             let wal = std::fs::metadata(rig.file("noughts.db-wal"))?.len() as f64;
             let now = [process.resident_bytes()? / 1e6, process.descriptors()? as f64, wal / 1e6];
@@ -37,7 +39,7 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
         }
         MEASURES.iter().zip(most).for_each(|(measure, most)| report.put(measure, quarter, most));
     }
-    visits.0.join_all().await.into_iter().collect::<Result<()>>()?;
+    groups.0.join_all().await.into_iter().collect::<Result<()>>()?;
     for measure in MEASURES {
         report.ratio(measure, QUARTERS[3], QUARTERS[2], 1.1);
     }
@@ -45,7 +47,7 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
 }
 
 /// Three new players, four sockets and three games. Nobody says goodbye.
-async fn visit(server: SocketAddr) -> Result<()> {
+async fn come_and_go(server: SocketAddr) -> Result<()> {
     let mut pair = Pair::open(&[server], 0).await?;
     let mut guest = Client::saying(server, json!({"type": "lobby"})).await?;
     for (request, answer) in [

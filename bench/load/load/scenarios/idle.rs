@@ -26,7 +26,7 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
         sleep(time).await;
         let (cpu_us, took) = (rig.usage()?.plus(usage, -1.0).cpu_us, started.elapsed());
         let pings = (pings_heard() - pings) as f64;
-        rig.driver.sample()?;
+        rig.replay.sample()?;
         ensure!(pings > 0.0, "{contender} sent no ping");
         report.put(SHARE, contender, 100.0 * cpu_us / micros(took));
         report.put("Pings a socket and round", contender, pings / rounds / (2 * games) as f64);

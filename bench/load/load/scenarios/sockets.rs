@@ -39,11 +39,11 @@ pub(super) async fn reconnect(options: &Options, report: &mut Report) -> Result<
         let mut pair = rig.pair(number).await?;
         pair.play().await?;
         let seats = [0, 1].map(|seat| (pair.seats[seat].token.clone(), pair.game.clone()));
-        rig.driver.add(pair);
+        rig.replay.add(pair);
         Ok(seats)
     });
     let seats = seats.await?.concat();
-    rig.driver.sample()?;
+    rig.replay.sample()?;
     rig.kill().await?;
     // The old sockets close while the driver waits here, and not on the new server's time.
     tokio::time::sleep(options.warm_up / 3).await;

@@ -70,7 +70,7 @@ impl Show {
         let (mut pair, mut crowd) = (rig.pair(0).await?, Crowd::new()?);
         let (server, game, seen) = (rig.address(), pair.game.clone(), Arc::new(Seen::default()));
         let counter = seen.clone();
-        let read = move |client| follow(client, counter.clone());
+        let read = move |client| watch(client, counter.clone());
         tokio::select! {
             gathered = crowd.gather(spectators, || arrive(contender, server, game.clone()), read) => gathered?,
             failed = pair.idle() => failed?,
@@ -127,7 +127,7 @@ async fn arrive(contender: Contender, server: SocketAddr, game: String) -> Resul
     Ok(client)
 }
 
-async fn follow(mut client: Client, seen: Arc<Seen>) -> Result<()> {
+async fn watch(mut client: Client, seen: Arc<Seen>) -> Result<()> {
     // The last move's state comes again with the offer, and once more with the rematch's id.
     let mut plies = (1..=DRAW.len()).chain([DRAW.len(), DRAW.len(), 0]).cycle();
     loop {

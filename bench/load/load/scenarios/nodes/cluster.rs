@@ -7,9 +7,9 @@ use tokio::time::{Instant, sleep, timeout};
 
 use crate::client::{Client, PATIENCE, in_lanes};
 use crate::database::{self, Database};
-use crate::driver::Sample;
 use crate::postgres::Postgres;
 use crate::process::Process;
+use crate::replay::Sample;
 use crate::report::Report;
 use crate::rig::{Contender, Rig, noughts};
 use crate::scenarios::{GAMES, P50, P99, SPEED};
@@ -71,7 +71,7 @@ impl<'a> Cluster<'a> {
             for _ in 0..number % DRAW.len() {
                 pair.play().await?;
             }
-            self.rig.driver.add(pair);
+            self.rig.replay.add(pair);
             Ok(())
         };
         in_lanes(self.options.scaled(GAMES), seat).await?;
@@ -85,10 +85,10 @@ impl<'a> Cluster<'a> {
         &self,
         meanwhile: impl Future<Output = Result<T>>,
     ) -> Result<(Stretch, T)> {
-        self.rig.driver.sample()?;
+        self.rig.replay.sample()?;
         let (cpu_us, started) = (self.cpu_us()?, Instant::now());
         let outcome = meanwhile.await?;
-        let (play, seconds) = (self.rig.driver.sample()?, started.elapsed().as_secs_f64());
+        let (play, seconds) = (self.rig.replay.sample()?, started.elapsed().as_secs_f64());
         Ok((Stretch { play, seconds, cpu_us: self.cpu_us()? - cpu_us }, outcome))
     }
 

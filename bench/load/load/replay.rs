@@ -26,7 +26,7 @@ pub(crate) struct Rhythm {
 }
 
 /// Two players on any server, who check all that they are shown.
-pub(crate) trait Table: Send + 'static {
+pub(crate) trait Opponents: Send + 'static {
     /// Plays the next move of the draw, and says when the opponent had it.
     fn play(&mut self) -> impl Future<Output = Result<Instant>> + Send;
     /// Does what must come before the next move.
@@ -81,20 +81,20 @@ struct Tally {
     micros: Histogram<u64>,
 }
 
-pub(crate) struct Driver {
+pub(crate) struct Replay {
     tasks: Mutex<Tasks>,
     schedule: watch::Sender<Option<Schedule>>,
     tally: Arc<Mutex<Tally>>,
 }
 
-impl Driver {
-    pub(crate) fn new() -> Result<Driver> {
+impl Replay {
+    pub(crate) fn new() -> Result<Replay> {
         let tally = Arc::new(Mutex::new(Tally { moves: Vec::new(), micros: Histogram::new(3)? }));
-        Ok(Driver { tasks: Mutex::default(), schedule: watch::Sender::new(None), tally })
+        Ok(Replay { tasks: Mutex::default(), schedule: watch::Sender::new(None), tally })
     }
 
-    /// The pair sits still until [`Driver::play`].
-    pub(crate) fn add(&self, mut pair: impl Table) {
+    /// The pair sits still until [`Replay::play`].
+    pub(crate) fn add(&self, mut pair: impl Opponents) {
         let (mut schedule, tally) = (self.schedule.subscribe(), self.tally.clone());
         let number = {
             let moves = &mut lock(&tally).moves;
@@ -107,7 +107,7 @@ impl Driver {
                 changed = schedule.changed() => changed?,
             }
             let Some(schedule) = *schedule.borrow() else { return Ok(()) };
-            replay(pair, number, schedule, &tally).await
+            keep_playing(pair, number, schedule, &tally).await
         });
     }
 
@@ -140,19 +140,19 @@ fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
 }
 
 /// A late move does not shift the schedule, so a stall is charged to every move that it delays.
-async fn replay(
-    mut pair: impl Table,
+async fn keep_playing(
+    mut pair: impl Opponents,
     number: usize,
-    plan: Schedule,
+    schedule: Schedule,
     tally: &Mutex<Tally>,
 ) -> Result<()> {
     let (mut slot, mut luck) = (number as u32, SmallRng::seed_from_u64(number as u64));
-    let mut alarm = plan.gap.map(|_| Alarm::new()).transpose()?;
-    for _ in 0..if plan.rhythm.stagger { number % DRAW.len() } else { 0 } {
+    let mut alarm = schedule.gap.map(|_| Alarm::new()).transpose()?;
+    for _ in 0..if schedule.rhythm.stagger { number % DRAW.len() } else { 0 } {
         pair.play().await?;
     }
     loop {
-        let due = plan.due(slot, &mut luck);
+        let due = schedule.due(slot, &mut luck);
         if let Some(alarm) = &mut alarm {
             tokio::select! {
                 rung = alarm.ring_at(due) => rung?,
@@ -166,6 +166,6 @@ async fn replay(
             tally.micros.record(took.as_micros() as u64)?;
         }
         pair.go_on().await?;
-        slot = slot.wrapping_add(plan.games);
+        slot = slot.wrapping_add(schedule.games);
     }
 }
