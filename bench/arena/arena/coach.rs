@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use noughts_bot::{Bot, Skill};
 use noughts_rules::{Cell, Ending, Level, Position, Reason, Record, Variant};
 use rand::rngs::SmallRng;
@@ -16,31 +16,28 @@ const QUICK: Duration = Duration::from_millis(10);
 const WON: i8 = 100;
 /// A loss can be proven only this close to the end of a game.
 const LAST_MOVES: usize = 20;
+/// In some variants, such as classic, no game offers a move to plant.
+const MOST_TRIES: usize = 10_000;
 const ENDINGS: [Reason; 3] = [Reason::Line, Reason::Resigned, Reason::Timeout];
 
 #[derive(clap::Args)]
 pub(crate) struct Coach {
     variant: Variant,
     /// Each is reviewed three times: ended by a line, by resignation and on time
-    #[arg(long, default_value_t = 100)]
-    games: usize,
+    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
+    games: u32,
 }
 
 impl Coach {
     pub(crate) fn run(&self, seed: u64) -> Result<()> {
         let (bot, rng) =
             (&mut Bot::with_clock(thread_cpu_time), &mut SmallRng::seed_from_u64(seed));
-        let (mut named, mut planted, mut time) = ([0; ENDINGS.len()], 0, Duration::ZERO);
-        while planted < self.games {
-            let Some(start) = self.plant(bot, rng)? else { continue };
+        let (mut named, mut time) = ([0; ENDINGS.len()], Duration::ZERO);
+        for _ in 0..self.games {
+            let start = self.plant(bot, rng)?;
             let (ply, whole) = (start.moves().len() - 1, finish(bot, &start, rng)?);
             let winner = whole.outcome().and_then(|outcome| outcome.winner);
-            anyhow::ensure!(
-                winner == Some(start.turn()),
-                "a proof was wrong in\n{}",
-                Record::new(whole)
-            );
-            planted += 1;
+            ensure!(winner == Some(start.turn()), "a proof was wrong in\n{}", Record::new(whole));
             for (named, reason) in named.iter_mut().zip(ENDINGS) {
                 let length = match reason {
                     Reason::Resigned => ply + 1 + rng.random_range(0..3),
@@ -66,16 +63,25 @@ impl Coach {
                 }
             }
         }
-        let time = time / (planted * ENDINGS.len()).max(1) as u32;
+        let time = time / self.games / ENDINGS.len() as u32;
         println!(
-            "{}: of {planted} planted moves, named {named:?} after {ENDINGS:?}; {time:.1?} a review",
-            self.variant
+            "{}: of {} planted moves, named {named:?} after {ENDINGS:?}; {time:.1?} a review",
+            self.variant, self.games
         );
         Ok(())
     }
 
     /// A game whose last move turns a position that holds into a loss, though not into one at the next move.
-    fn plant(&self, bot: &mut Bot, rng: &mut SmallRng) -> Result<Option<Position>> {
+    fn plant(&self, bot: &mut Bot, rng: &mut SmallRng) -> Result<Position> {
+        for _ in 0..MOST_TRIES {
+            if let Some(lost) = self.try_to_plant(bot, rng)? {
+                return Ok(lost);
+            }
+        }
+        bail!("{MOST_TRIES} games of {} had no losing move to plant", self.variant)
+    }
+
+    fn try_to_plant(&self, bot: &mut Bot, rng: &mut SmallRng) -> Result<Option<Position>> {
         let mut game = Position::new(self.variant);
         while let Some(cell) = bot.choose(&game, Skill::Level(Level::Hard), QUICK, rng) {
             game.play(cell)?;

@@ -50,7 +50,8 @@ impl Duel {
             (Tally::default(), self.sprt.clone(), String::new());
         // On a terminal each line of progress replaces the last.
         let line_end = if std::io::stderr().is_terminal() { "\x1b[K\r" } else { "\n" };
-        for pair in 1..=self.games.div_ceil(2) {
+        let pairs = self.games.div_ceil(2);
+        for pair in 1..=pairs {
             let (start, mut half_points) = (starts.next()?, 0);
             for mark in [Mark::X, Mark::O] {
                 let winner = play(start.clone(), &mut players, mark, openspiel, &mut rng)?;
@@ -58,12 +59,12 @@ impl Duel {
             }
             test.iter_mut().for_each(|test| test.count(half_points));
             standing = test.as_ref().map_or(tally.to_string(), |test| format!("{tally}; {test}"));
-            eprint!("game {} of {}: {standing}{line_end}", 2 * pair, self.games);
+            eprint!("game {} of {}: {standing}{line_end}", 2 * pair, 2 * u64::from(pairs));
             if test.as_ref().is_some_and(|test| test.verdict().is_some()) {
                 break;
             }
         }
-        let times = [0, 1].map(|side| format!("{} took {}", contenders[side], players[side].times));
+        let times = players.map(|player| format!("{} took {}", player.name, player.times));
         Ok(format!("{standing}; {}", times.join("; ")))
     }
 }
@@ -76,12 +77,16 @@ fn play(
     openspiel: &mut OpenSpiel,
     rng: &mut SmallRng,
 ) -> Result<Option<Mark>> {
-    players.iter_mut().try_for_each(|player| player.new_game(game.variant()))?;
+    for player in &mut *players {
+        player.new_game(game.variant()).with_context(|| format!("{} cannot begin", player.name))?;
+    }
     while game.outcome().is_none() {
-        let cell = players[usize::from(game.turn() != mark)].choose(&game, openspiel, rng)?;
+        let player = &mut players[usize::from(game.turn() != mark)];
+        let cell = player.choose(&game, openspiel, rng);
+        let cell = cell.with_context(|| format!("{} made no move", player.name))?;
         let name = game.variant().cell_name(cell);
         game.play(cell).with_context(|| {
-            format!("{name} cannot be played; does the engine know these rules?")
+            format!("{} cannot play {name}; does it know these rules?", player.name)
         })?;
     }
     let winner = game.outcome().and_then(|outcome| outcome.winner);

@@ -1,19 +1,26 @@
 //! Any Gomocup engine, run as a child process.
+//!
+//! The client's manager is private to a published crate, and takes its time for a move from a game's clock.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{Receiver, channel};
+use std::io::{BufReader, Read, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::thread::{sleep, spawn};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Error, Result, anyhow, bail};
 use noughts_rules::{Cell, Mark, Position, Variant};
 
 /// How long an engine may take beyond its time before the duel is given up.
 const PATIENCE: Duration = Duration::from_secs(30);
+/// How long it may take to exit.
+const GOODBYE_TIME: Duration = Duration::from_secs(1);
 
 pub(crate) struct Engine {
     child: Child,
     lines: Receiver<String>,
+    line_end: &'static str,
     turn: Duration,
     /// It has been told of all but the last move of this game.
     knows_the_game: bool,
@@ -29,21 +36,11 @@ impl Engine {
             .stdout(Stdio::piped())
             .spawn();
         let mut child = child.with_context(|| format!("cannot run {program}"))?;
-        let mut output = BufReader::new(child.stdout.take().context("no pipe from the engine")?);
-        let (send, lines) = channel();
-        std::thread::spawn(move || {
-            let mut line = Vec::new();
-            // An engine may end its lines with CR, LF or both.
-            while let Ok(&[byte, ..]) = output.fill_buf() {
-                output.consume(1);
-                line.push(byte);
-                if b"\r\n".contains(&byte) {
-                    let _ = send.send(String::from_utf8_lossy(&line).trim().to_uppercase());
-                    line.clear();
-                }
-            }
-        });
-        Ok(Engine { child, lines, turn, knows_the_game: false })
+        let lines = lines_of(child.stdout.take().context("no pipe from the engine")?);
+        // As in the client, since a shell script would take the CR for part of a word.
+        let name = Path::new(program).file_name().unwrap_or_default().to_string_lossy();
+        let line_end = if name.to_lowercase().starts_with("pbrain-") { "\r\n" } else { "\n" };
+        Ok(Engine { child, lines, line_end, turn, knows_the_game: false })
     }
 
     pub(crate) fn new_game(&mut self, variant: Variant) -> Result<()> {
@@ -92,15 +89,20 @@ impl Engine {
 
     fn say(&mut self, line: &str) -> Result<()> {
         let input = self.child.stdin.as_mut().context("no pipe to the engine")?;
-        input.write_all(format!("{line}\r\n").as_bytes()).context("the engine has ended")
+        input.write_all(format!("{line}{}", self.line_end).as_bytes()).map_err(|_| self.ended())
     }
 
     /// Skips the engine's chatter until a line can be `read`.
     fn answer<T>(&mut self, read: impl Fn(&str) -> Option<T>) -> Result<T> {
-        let end = Instant::now() + self.turn + PATIENCE;
+        let allowed = self.turn + PATIENCE;
+        let end = Instant::now() + allowed;
         loop {
             let wait = end.saturating_duration_since(Instant::now());
-            let line = self.lines.recv_timeout(wait).context("the engine gave no answer")?;
+            let line = match self.lines.recv_timeout(wait) {
+                Ok(line) => line,
+                Err(RecvTimeoutError::Timeout) => bail!("the engine gave no answer in {allowed:?}"),
+                Err(RecvTimeoutError::Disconnected) => return Err(self.ended()),
+            };
             if let Some(answer) = read(&line) {
                 return Ok(answer);
             }
@@ -109,14 +111,47 @@ impl Engine {
             }
         }
     }
+
+    fn ended(&mut self) -> Error {
+        match self.await_exit() {
+            Some(status) => anyhow!("the engine has ended ({status})"),
+            None => anyhow!("the engine has closed its input or output"),
+        }
+    }
+
+    fn await_exit(&mut self) -> Option<ExitStatus> {
+        let began = Instant::now();
+        loop {
+            match self.child.try_wait() {
+                Ok(None) if began.elapsed() < GOODBYE_TIME => sleep(Duration::from_millis(10)),
+                status => return status.ok().flatten(),
+            }
+        }
+    }
 }
 
 impl Drop for Engine {
     fn drop(&mut self) {
-        // Its output closes when it has ended.
-        let _ = self.say("END");
-        let _ = self.lines.recv_timeout(Duration::from_secs(1));
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        if self.say("END").is_err() || self.await_exit().is_none() {
+            let _ = self.child.kill();
+            let _ = self.child.wait();
+        }
     }
+}
+
+/// Reads on a thread of its own, since a pipe cannot be read with a time limit.
+fn lines_of(output: ChildStdout) -> Receiver<String> {
+    let (send, lines) = channel();
+    spawn(move || {
+        let mut line = Vec::new();
+        for byte in BufReader::new(output).bytes().map_while(Result::ok) {
+            line.push(byte);
+            // An engine may end its lines with CR, LF or both.
+            if b"\r\n".contains(&byte) {
+                let _ = send.send(String::from_utf8_lossy(&line).trim().to_uppercase());
+                line.clear();
+            }
+        }
+    });
+    lines
 }

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use noughts_rules::Position;
+use noughts_rules::{Position, Variant};
 
 const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/openspiel.py");
 
@@ -26,6 +26,7 @@ impl OpenSpiel {
         settings: &[u32],
         game: &Position,
     ) -> Result<String> {
+        ensure!(game.variant() != Variant::EXACT5, "OpenSpiel does not play exact5");
         let (child, answers) = match &mut self.running {
             Some(running) => running,
             idle => {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, ensure};
 use noughts_bot::{Adaptive, Bot, Skill};
 use noughts_rules::{Cell, Level, Position, Variant};
 use rand::{Rng, RngExt};
@@ -28,6 +28,7 @@ enum Kind {
 }
 
 pub(crate) struct Player {
+    pub(crate) name: String,
     mind: Mind,
     /// How strong it is, if it is the level `adaptive`.
     adaptive: Adaptive,
@@ -56,7 +57,8 @@ impl Contender {
             Kind::OpenSpiel { simulations } => Mind::OpenSpiel { simulations },
             Kind::Engine { ref command, turn } => Mind::Engine(Engine::start(command, turn)?),
         };
-        Ok(Player { mind, adaptive: Adaptive::default(), times: Times::default() })
+        let name = self.name.clone();
+        Ok(Player { name, mind, adaptive: Adaptive::default(), times: Times::default() })
     }
 }
 
@@ -113,13 +115,19 @@ impl FromStr for Contender {
         } else if who == "openspiel" {
             Kind::OpenSpiel { simulations: effort.unwrap_or(20_000) }
         } else {
-            match who.parse().map(Skill::Strength).or_else(|_| who.parse().map(Skill::Level)) {
-                Ok(skill) => Kind::Noughts { skill, budget: time },
-                Err(why) => bail!("{why} An engine is given as NAME=COMMAND."),
-            }
+            Kind::Noughts { skill: skill(who)?, budget: time }
         };
         Ok(Contender { name: name.into(), kind })
     }
+}
+
+fn skill(text: &str) -> Result<Skill> {
+    if let Ok(strength) = text.parse() {
+        ensure!((0.0..=1.0).contains(&strength), "a strength is from 0 to 1");
+        return Ok(Skill::Strength(strength));
+    }
+    let level = text.parse().map_err(|why| anyhow!("{why} An engine is given as NAME=COMMAND."))?;
+    Ok(Skill::Level(level))
 }
 
 fn split(text: &str, at: char) -> (&str, Option<&str>) {
