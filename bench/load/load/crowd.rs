@@ -7,7 +7,7 @@ use tokio::runtime::{Builder, Runtime};
 use tokio::sync::oneshot;
 
 use crate::client::{Client, PATIENCE, in_lanes};
-use crate::replay::Tasks;
+use crate::tasks::Tasks;
 
 pub(crate) struct Crowd {
     pub tasks: Tasks,

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use tokio::net::TcpListener;
 
-use crate::replay::Tasks;
+use crate::tasks::Tasks;
 
 /// Stops listening when dropped. A connection lasts until its ends close it.
 pub(crate) struct Delay {

@@ -12,7 +12,6 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::client;
-use crate::process::field;
 
 pub(crate) struct Http(SendRequest<String>);
 
@@ -40,33 +39,5 @@ impl Http {
         let text = String::from_utf8(body.collect().await?.to_bytes().into())?;
         ensure!(head.status.is_success(), "{path}: {} {text}", head.status);
         Ok(text)
-    }
-}
-
-/// What a Noughts server has counted so far.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Commits {
-    pub count: f64,
-    pub seconds: f64,
-    /// Under the hub's lock.
-    pub hub_seconds: f64,
-}
-
-impl Commits {
-    pub(crate) async fn of(server: SocketAddr) -> Result<Commits> {
-        let metrics = Http::connect(server).await?.get("/metrics").await?;
-        Ok(Commits {
-            count: field(&metrics, "noughts_commit_seconds_count")?,
-            seconds: field(&metrics, "noughts_commit_seconds_sum")?,
-            hub_seconds: field(&metrics, "noughts_hub_busy_seconds_total")?,
-        })
-    }
-
-    pub(crate) fn plus(self, other: Commits, times: f64) -> Commits {
-        Commits {
-            count: self.count + other.count * times,
-            seconds: self.seconds + other.seconds * times,
-            hub_seconds: self.hub_seconds + other.hub_seconds * times,
-        }
     }
 }

@@ -10,8 +10,9 @@ use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
 use crate::client::PATIENCE;
+use crate::cpu;
 use crate::database::Database;
-use crate::{Options, cpu};
+use crate::options::Options;
 
 pub(crate) struct Postgres {
     programs: PathBuf,

@@ -8,11 +8,11 @@ use clap::Args;
 use hdrhistogram::Histogram;
 use rand::prelude::*;
 use tokio::sync::watch;
-use tokio::task::JoinSet;
 use tokio::time::Instant;
 
 use crate::alarm::Alarm;
 use crate::state::DRAW;
+use crate::tasks::Tasks;
 
 /// How the games' moves and ends fall in time.
 #[derive(Args, Clone, Copy, Default)]
@@ -45,16 +45,6 @@ pub(crate) struct Sample {
     pub p50_ms: f64,
     pub p99_ms: f64,
     pub slowest_ms: f64,
-}
-
-/// Tasks that end only by failing, or by being dropped.
-#[derive(Default)]
-pub(crate) struct Tasks(pub JoinSet<Result<()>>);
-
-impl Tasks {
-    pub(crate) fn check(&mut self) -> Result<()> {
-        std::iter::from_fn(|| self.0.try_join_next()).try_for_each(|ended| ended?)
-    }
 }
 
 #[derive(Clone, Copy)]

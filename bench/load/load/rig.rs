@@ -12,13 +12,14 @@ use tokio::process::Command;
 use tokio::time::sleep;
 
 use crate::client::{Client, in_lanes};
-use crate::http::Commits;
+use crate::commits::Commits;
+use crate::options::{Options, name_of};
 use crate::pair::Pair;
 use crate::peer;
-use crate::process::{Process, Usage};
+use crate::process::Process;
 use crate::relay::Script;
 use crate::replay::{Replay, Rhythm, Sample};
-use crate::{Options, name_of};
+use crate::usage::Usage;
 
 /// How often Noughts pings a socket.
 pub(crate) const PING_EVERY: Duration = Duration::from_secs(5);

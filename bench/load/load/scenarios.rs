@@ -17,7 +17,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 
 pub(crate) use self::nodes::Part;
-use crate::Options;
+use crate::options::Options;
 use crate::report::Report;
 
 const GAMES: usize = 500;

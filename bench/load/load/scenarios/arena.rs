@@ -11,13 +11,13 @@ use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 
 use super::{CPU, P50, P99, SPEED};
-use crate::Options;
 use crate::client::{Client, PATIENCE, in_lanes};
 use crate::http::Http;
-use crate::replay::Tasks;
+use crate::options::Options;
 use crate::report::Report;
 use crate::rig::{Contender, Rig};
 use crate::state::{DRAW, State, reason_at};
+use crate::tasks::Tasks;
 
 const ENTRANTS: usize = 1000;
 /// An arena's own, between two games.

@@ -7,12 +7,12 @@ use anyhow::{Context, Result};
 use serde_json::json;
 use tokio::time::{MissedTickBehavior, interval, timeout};
 
-use crate::Options;
 use crate::client::{Client, PATIENCE};
+use crate::options::Options;
 use crate::pair::Pair;
-use crate::replay::Tasks;
 use crate::report::Report;
 use crate::rig::{Contender, Rig};
+use crate::tasks::Tasks;
 
 const GROUPS_A_SECOND: usize = 50;
 const THINKING: Duration = Duration::from_millis(100);

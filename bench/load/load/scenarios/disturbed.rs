@@ -11,9 +11,9 @@ use serde::de::IgnoredAny;
 use serde_json::json;
 
 use super::{GAMES, MOVES_A_SECOND, P50, P99};
-use crate::Options;
 use crate::client::Client;
 use crate::crowd::Crowd;
+use crate::options::Options;
 use crate::report::Report;
 use crate::rig::{Contender, Rig, Window};
 use crate::state::State;

@@ -6,8 +6,8 @@ use anyhow::{Result, ensure};
 use tokio::time::{Instant, sleep};
 
 use super::MANY_SOCKETS;
-use crate::Options;
 use crate::client::pings_heard;
+use crate::options::Options;
 use crate::report::Report;
 use crate::rig::Contender::{Baseline, BunPinging, Noughts};
 use crate::rig::{PING_EVERY, Rig};

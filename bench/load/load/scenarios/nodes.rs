@@ -10,7 +10,7 @@ mod locked;
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 
-use crate::Options;
+use crate::options::Options;
 use crate::postgres::Postgres;
 use crate::report::Report;
 

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use anyhow::Result;
 
 use super::{CPU, GAMES, MEMORY, P50, P99, SPEED};
-use crate::Options;
+use crate::options::Options;
 use crate::report::Report;
 use crate::rig::Contender::{
     self, Baseline, Boardgameio, Bun, BunDurable, Colyseus, ColyseusPlain, Noughts, NoughtsRated,

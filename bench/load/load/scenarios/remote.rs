@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::{GAMES, MOVES_A_SECOND, P50, P99, SPEED};
-use crate::Options;
+use crate::options::Options;
 use crate::report::Report;
 use crate::rig::{Contender, Rig};
 

@@ -9,12 +9,13 @@ use tokio::time::{sleep, timeout};
 
 use super::{GROWTH, START_UP, millis};
 use crate::client::{Client, PATIENCE, in_lanes};
+use crate::database;
+use crate::options::Options;
 use crate::postgres::Postgres;
 use crate::process::Process;
 use crate::report::{Report, median};
 use crate::rig::noughts;
 use crate::state::{DRAW, State};
-use crate::{Options, database};
 
 const SLOW_GAMES: usize = 100_000;
 const GAMES_A_PAIR: usize = 10;

@@ -5,8 +5,8 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout};
 
 use super::{CPU, GROWTH, MANY_SOCKETS, MEMORY, SPEED, START_UP, millis};
-use crate::Options;
 use crate::client::{Client, PATIENCE, in_lanes};
+use crate::options::Options;
 use crate::report::Report;
 use crate::rig::{Contender, Rig};
 use crate::state::State;

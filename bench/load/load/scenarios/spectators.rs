@@ -11,9 +11,9 @@ use serde_json::json;
 use tokio::time::Instant;
 
 use super::millis;
-use crate::Options;
 use crate::client::{Client, kind};
 use crate::crowd::Crowd;
+use crate::options::Options;
 use crate::pair::Pair;
 use crate::report::{Report, median};
 use crate::rig::Contender::{self, Noughts, Relay};

@@ -11,8 +11,8 @@ use russh::{Channel, ChannelMsg};
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 
-use crate::Options;
 use crate::client::in_lanes;
+use crate::options::Options;
 use crate::process::Process;
 use crate::report::Report;
 use crate::rig::noughts;

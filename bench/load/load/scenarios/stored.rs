@@ -9,9 +9,9 @@ use serde_json::Value;
 use tokio::time::{Instant, timeout};
 
 use super::{CPU, GAMES, GROWTH, MEMORY, START_UP, millis};
-use crate::Options;
 use crate::client::PATIENCE;
 use crate::http::Http;
+use crate::options::Options;
 use crate::pair::Pair;
 use crate::report::{Report, median};
 use crate::rig::{Contender, Rig};

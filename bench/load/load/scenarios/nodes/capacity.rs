@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::cluster::Cluster;
 use super::{Part, pace};
-use crate::Options;
+use crate::options::Options;
 use crate::postgres::Postgres;
 use crate::report::Report;
 

@@ -6,7 +6,9 @@ use anyhow::{Context, Result};
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::client::{Client, PATIENCE, in_lanes};
+use crate::cpu;
 use crate::database::{self, Database};
+use crate::options::Options;
 use crate::postgres::Postgres;
 use crate::process::Process;
 use crate::replay::Sample;
@@ -14,7 +16,6 @@ use crate::report::Report;
 use crate::rig::{Contender, Rig, noughts};
 use crate::scenarios::{GAMES, P50, P99, SPEED};
 use crate::state::DRAW;
-use crate::{Options, cpu};
 
 /// A pace counts as kept while no more than this many moves were due for each that was made.
 const KEPT: f64 = 1.05;

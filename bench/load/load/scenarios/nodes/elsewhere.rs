@@ -6,8 +6,8 @@ use tokio::time::{Instant, sleep};
 
 use super::cluster::{Cluster, welcomed};
 use super::{IDLE_SHARE, Part};
-use crate::Options;
 use crate::holder::{Holder, Order};
+use crate::options::Options;
 use crate::postgres::Postgres;
 use crate::process::Process;
 use crate::report::{Report, median};

@@ -5,9 +5,9 @@ use tokio::time::Instant;
 
 use super::cluster::Cluster;
 use super::pace;
-use crate::Options;
 use crate::database::Database;
 use crate::delay::Delay;
+use crate::options::Options;
 use crate::postgres::Postgres;
 use crate::report::{Report, median};
 use crate::scenarios::millis;

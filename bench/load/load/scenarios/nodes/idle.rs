@@ -4,10 +4,10 @@ use anyhow::{Context, Result};
 
 use super::cluster::{Cluster, welcomed};
 use super::{IDLE_SHARE, pace};
-
+use crate::cpu;
+use crate::options::Options;
 use crate::postgres::Postgres;
 use crate::report::Report;
-use crate::{Options, cpu};
 
 const CPU: &str = "CPU a second, ms";
 const IDLE: &str = "idle node";

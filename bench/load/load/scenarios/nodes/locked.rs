@@ -7,9 +7,9 @@ use tokio::time::{Instant, sleep, timeout};
 
 use super::cluster::Cluster;
 use super::pace;
-use crate::Options;
 use crate::client::PATIENCE;
 use crate::database::Database;
+use crate::options::Options;
 use crate::pair::Pair;
 use crate::postgres::Postgres;
 use crate::report::Report;
