@@ -1,6 +1,7 @@
 //! What a Noughts server's `/metrics` say of its commits.
 
 use std::net::SocketAddr;
+use std::ops::{Add, Sub};
 
 use anyhow::Result;
 
@@ -25,11 +26,19 @@ impl Commits {
         })
     }
 
-    pub(crate) fn plus(self, other: Commits, times: f64) -> Commits {
+    pub(crate) fn plus(self, other: Commits) -> Commits {
+        self.combine(other, f64::add)
+    }
+
+    pub(crate) fn since(self, before: Commits) -> Commits {
+        self.combine(before, f64::sub)
+    }
+
+    fn combine(self, other: Commits, op: fn(f64, f64) -> f64) -> Commits {
         Commits {
-            count: self.count + other.count * times,
-            seconds: self.seconds + other.seconds * times,
-            hub_seconds: self.hub_seconds + other.hub_seconds * times,
+            count: op(self.count, other.count),
+            seconds: op(self.seconds, other.seconds),
+            hub_seconds: op(self.hub_seconds, other.hub_seconds),
         }
     }
 }

@@ -71,7 +71,7 @@ pub(crate) async fn serve(servers: &[SocketAddr]) -> Result<()> {
                 left.extend(in_lanes(games, start).await?.into_iter().flatten());
             }
             Order::Check => {
-                seated.sample()?;
+                seated.check()?;
                 let resume = async |number: usize| {
                     let ((token, game), server) = (&left[number], servers[number % servers.len()]);
                     let text = Client::hello(server, Some(token)).await?.next("game").await?;

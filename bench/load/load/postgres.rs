@@ -30,14 +30,14 @@ pub(crate) struct Costs {
 
 impl Postgres {
     pub(crate) async fn start(options: &Options) -> Result<Postgres> {
-        let programs = options.postgres.clone().or_else(debians);
+        let programs = options.postgres.clone().or_else(newest_of_debian);
         let programs =
             programs.context("no PostgreSQL; name its programs' folder in --postgres")?;
         let folder = options.scratch()?;
         let init = ["--auth=trust", "--username=bench", "--encoding=UTF8", "--no-sync"];
-        output(owner_runs(&programs.join("initdb"), folder.path())?.args(init))?;
+        run_to_end(as_owner(&programs.join("initdb"), folder.path())?.args(init))?;
         let port = TcpListener::bind("127.0.0.1:0")?.local_addr()?.port();
-        let process = owner_runs(&programs.join("postgres"), folder.path())?
+        let process = as_owner(&programs.join("postgres"), folder.path())?
             .args(["-h", "127.0.0.1", "-p", &port.to_string(), "-k", ""])
             .args(["-c", "shared_preload_libraries=pg_stat_statements"])
             .stderr(Stdio::null())
@@ -81,8 +81,8 @@ impl Postgres {
 impl Drop for Postgres {
     fn drop(&mut self) {
         // A kill would leave its children and its shared memory behind.
-        let stopped = owner_runs(&self.programs.join("pg_ctl"), self.folder.path())
-            .and_then(|mut command| output(command.args(["stop", "--mode=immediate"])));
+        let stopped = as_owner(&self.programs.join("pg_ctl"), self.folder.path())
+            .and_then(|mut command| run_to_end(command.args(["stop", "--mode=immediate"])));
         if stopped.is_err() {
             let _ = self.process.kill();
         }
@@ -90,14 +90,14 @@ impl Drop for Postgres {
     }
 }
 
-fn debians() -> Option<PathBuf> {
+fn newest_of_debian() -> Option<PathBuf> {
     let versions = fs::read_dir("/usr/lib/postgresql").ok()?;
     let programs = versions.filter_map(|version| Some(version.ok()?.path().join("bin")));
     programs.filter(|folder| folder.join("initdb").exists()).max()
 }
 
 /// PostgreSQL refuses to run as root, so root hands the folder to `nobody`.
-fn owner_runs(program: &Path, data: &Path) -> Result<Command> {
+fn as_owner(program: &Path, data: &Path) -> Result<Command> {
     let mut command = Command::new(program);
     command.current_dir("/").arg("-D").arg(data);
     #[cfg(unix)]
@@ -110,8 +110,8 @@ fn owner_runs(program: &Path, data: &Path) -> Result<Command> {
     Ok(command)
 }
 
-fn output(command: &mut Command) -> Result<String> {
+fn run_to_end(command: &mut Command) -> Result<()> {
     let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
     ensure!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
-    Ok(String::from_utf8(output.stdout)?)
+    Ok(())
 }

@@ -7,7 +7,7 @@ use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use futures::{SinkExt, StreamExt};
 use serde::{Deserialize, Serialize};
 use tokio::net::{TcpListener, TcpStream};
@@ -118,7 +118,7 @@ async fn carry(stream: TcpStream, rooms: &Rooms, answers: &[Answer]) -> Result<(
                 socket.flush().await?;
             }
             frame = socket.next() => {
-                frame.ok_or_else(|| anyhow!("the socket ended"))??;
+                frame.context("the socket ended")??;
                 let mut room = room.lock().expect("no task panics");
                 let answer = answers[room.frames_heard % answers.len()];
                 room.frames_heard += 1;

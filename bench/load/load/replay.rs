@@ -1,11 +1,12 @@
 //! Many pairs that replay the draw, rematch after rematch, flat out or on a schedule.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
 use clap::Args;
 use hdrhistogram::Histogram;
+use parking_lot::Mutex;
 use rand::prelude::*;
 use tokio::sync::watch;
 use tokio::time::Instant;
@@ -87,31 +88,35 @@ impl Replay {
     pub(crate) fn add(&self, mut pair: impl Opponents) {
         let (mut schedule, tally) = (self.schedule.subscribe(), self.tally.clone());
         let number = {
-            let moves = &mut lock(&tally).moves;
+            let moves = &mut tally.lock().moves;
             moves.push(0);
             moves.len() - 1
         };
-        lock(&self.tasks).0.spawn(async move {
+        self.tasks.lock().0.spawn(async move {
             tokio::select! {
                 failed = pair.idle() => failed?,
                 changed = schedule.changed() => changed?,
             }
-            let Some(schedule) = *schedule.borrow() else { return Ok(()) };
+            let schedule = schedule.borrow().context("no schedule")?;
             keep_playing(pair, number, schedule, &tally).await
         });
     }
 
+    /// Flat out, unless a pace is given.
     pub(crate) fn play(&self, moves_a_second: Option<usize>, rhythm: Rhythm) {
-        let games = lock(&self.tally).moves.len() as u32;
+        let games = self.tally.lock().moves.len() as u32;
         let gap = moves_a_second.map(|rate| Duration::from_secs(1) / rate as u32);
         self.schedule.send_replace(Some(Schedule { start: Instant::now(), games, gap, rhythm }));
     }
 
+    /// Fails if a pair was cut off or shown anything wrong.
+    pub(crate) fn check(&self) -> Result<()> {
+        self.tasks.lock().check()
+    }
+
     pub(crate) fn sample(&self) -> Result<Sample> {
-        let tasks = &mut *lock(&self.tasks);
-        tasks.check()?;
-        let Tally { moves, micros } = &mut *lock(&self.tally);
-        ensure!(tasks.0.len() == moves.len(), "a pair has left");
+        self.check()?;
+        let Tally { moves, micros } = &mut *self.tally.lock();
         let sample = Sample {
             moves: micros.len() as f64,
             stalled: moves.iter().filter(|&&count| count == 0).count(),
@@ -123,10 +128,6 @@ impl Replay {
         micros.reset();
         Ok(sample)
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().expect("no task panics")
 }
 
 /// A late move does not shift the schedule, so a stall is charged to every move that it delays.
@@ -151,7 +152,7 @@ async fn keep_playing(
         }
         let took = pair.play().await? - due;
         {
-            let tally = &mut *lock(tally);
+            let tally = &mut *tally.lock();
             tally.moves[number] += 1;
             tally.micros.record(took.as_micros() as u64)?;
         }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::net::SocketAddr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -23,6 +23,9 @@ use crate::usage::Usage;
 
 /// How often Noughts pings a socket.
 pub(crate) const PING_EVERY: Duration = Duration::from_secs(5);
+/// Games or players seated before memory is first weighed, so that code that is loaded on first
+/// use is not charged to the others.
+pub(crate) const WARMING: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(crate) enum Contender {
@@ -169,7 +172,7 @@ impl Rig {
         Ok(())
     }
 
-    pub(crate) fn file(&self, name: &str) -> std::path::PathBuf {
+    pub(crate) fn file(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
 
@@ -214,13 +217,12 @@ impl Rig {
 
     /// The growth in resident memory for each socket that is seated in a game and then sits still.
     pub(crate) async fn seat_and_weigh(&mut self, options: &Options, games: usize) -> Result<f64> {
-        // So that code that is loaded on first use is not charged to the sockets.
-        self.seat(options.scaled(20)).await?;
+        self.seat(options.scaled(WARMING)).await?;
         sleep(options.warm_up / 3).await;
         let before = self.processes[0].resident_bytes()?;
         self.seat(games).await?;
         sleep(options.time).await;
-        self.replay.sample()?;
+        self.replay.check()?;
         Ok((self.processes[0].resident_bytes()? - before) / (2 * games) as f64)
     }
 
@@ -248,8 +250,8 @@ impl Rig {
         let (usage_before, started) = (self.usage()?, Instant::now());
         sleep(time).await;
         let play = self.replay.sample()?;
-        let (usage, seconds) = (self.usage()?.plus(usage_before, -1.0), started.elapsed());
-        let commits = self.commits().await?.plus(commits_before, -1.0);
+        let (usage, seconds) = (self.usage()?.since(usage_before), started.elapsed());
+        let commits = self.commits().await?.since(commits_before);
         self.require_progress(play.stalled).await?;
         Ok(Window { play, seconds: seconds.as_secs_f64(), usage, commits })
     }
@@ -265,7 +267,7 @@ impl Rig {
     }
 
     pub(crate) fn usage(&self) -> Result<Usage> {
-        let add = |sum: Usage, process: &Process| Ok(sum.plus(process.usage()?, 1.0));
+        let add = |sum: Usage, process: &Process| Ok(sum.plus(process.usage()?));
         self.processes.iter().try_fold(Usage::default(), add)
     }
 
@@ -273,7 +275,7 @@ impl Rig {
         let mut sum = Commits::default();
         if matches!(self.contender, Contender::Noughts | Contender::NoughtsRated) {
             for process in &self.processes {
-                sum = sum.plus(Commits::of(process.address).await?, 1.0);
+                sum = sum.plus(Commits::of(process.address).await?);
             }
         }
         Ok(sum)

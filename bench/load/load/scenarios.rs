@@ -1,4 +1,8 @@
 //! What can be measured. Each scenario makes one round, on servers of its own.
+//!
+//! A new one is a value of [`Scenario`] and a function that starts a `Rig` and puts its figures in
+//! the [`Report`]; `idle.rs` is a short example. Its counts go through [`Options::scaled`], since
+//! `.ci/suites/bench` runs every scenario at a small size.
 
 mod arena;
 mod churn;
@@ -13,11 +17,15 @@ mod spectators;
 mod ssh;
 mod stored;
 
+use std::fmt::Display;
+use std::time::Duration;
+
 use anyhow::Result;
 use clap::ValueEnum;
 
 pub(crate) use self::nodes::Part;
 use crate::options::Options;
+use crate::replay::Sample;
 use crate::report::Report;
 
 const GAMES: usize = 500;
@@ -93,6 +101,11 @@ impl Scenario {
     }
 }
 
-fn millis(time: std::time::Duration) -> f64 {
+fn put_latency(report: &mut Report, of: impl Display, play: &Sample) {
+    report.put(P50, &of, play.p50_ms);
+    report.put(P99, &of, play.p99_ms);
+}
+
+fn millis(time: Duration) -> f64 {
     time.as_secs_f64() * 1000.0
 }

@@ -1,6 +1,7 @@
 //! What a process's living threads have used, with the shares of those that Noughts names.
 
 use std::fs;
+use std::ops::{Add, Sub};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -22,7 +23,7 @@ impl Usage {
         let threads = fs::read_dir(format!("/proc/{pid}/task"))?;
         // A thread may end while it is read.
         let each = threads.filter_map(|thread| Usage::of_thread(thread.ok()?.path()).ok());
-        Ok(each.fold(Usage::default(), |sum, thread| sum.plus(thread, 1.0)))
+        Ok(each.fold(Usage::default(), Usage::plus))
     }
 
     fn of_thread(folder: PathBuf) -> Result<Usage> {
@@ -33,12 +34,20 @@ impl Usage {
         Ok(Usage { cpu_us, store_us: if_named("store"), bots_us: if_named("bot"), wake_ups })
     }
 
-    pub(crate) fn plus(self, other: Usage, times: f64) -> Usage {
+    pub(crate) fn plus(self, other: Usage) -> Usage {
+        self.combine(other, f64::add)
+    }
+
+    pub(crate) fn since(self, before: Usage) -> Usage {
+        self.combine(before, f64::sub)
+    }
+
+    fn combine(self, other: Usage, op: fn(f64, f64) -> f64) -> Usage {
         Usage {
-            cpu_us: self.cpu_us + other.cpu_us * times,
-            store_us: self.store_us + other.store_us * times,
-            bots_us: self.bots_us + other.bots_us * times,
-            wake_ups: self.wake_ups + other.wake_ups * times,
+            cpu_us: op(self.cpu_us, other.cpu_us),
+            store_us: op(self.store_us, other.store_us),
+            bots_us: op(self.bots_us, other.bots_us),
+            wake_ups: op(self.wake_ups, other.wake_ups),
         }
     }
 }

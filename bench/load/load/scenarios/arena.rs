@@ -2,11 +2,14 @@
 
 use std::collections::HashMap;
 use std::net::SocketAddr;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::ops::Range;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use hdrhistogram::Histogram;
+use parking_lot::Mutex;
+use rand::prelude::*;
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 
@@ -22,6 +25,7 @@ use crate::tasks::Tasks;
 const ENTRANTS: usize = 1000;
 /// An arena's own, between two games.
 const REST: Duration = Duration::from_secs(3);
+const THINKING_MS: Range<u64> = 20..270;
 const WITH: &str = "in an arena";
 const WITHOUT: &str = "as rematches";
 
@@ -32,22 +36,13 @@ struct Tally {
     games: u64,
 }
 
-#[derive(Clone)]
-struct SharedTally(Arc<Mutex<Tally>>);
-
-impl SharedTally {
-    fn lock(&self) -> MutexGuard<'_, Tally> {
-        self.0.lock().expect("no task panics")
-    }
-}
-
 pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
     let pairs = options.scaled(ENTRANTS / 2);
     for of in [WITHOUT, WITH] {
         let rig = Rig::start(options, Contender::Noughts).await?;
         let (server, mut tasks) = (rig.address(), Tasks::default());
         let tally = Tally { sent: HashMap::new(), micros: Histogram::new(3)?, games: 0 };
-        let tally = SharedTally(Arc::new(Mutex::new(tally)));
+        let tally = Arc::new(Mutex::new(tally));
         let (players, arena) = match of {
             WITH => enter(server, 2 * pairs).await.map(|(all, id)| (all, Some(id)))?,
             _ => {
@@ -68,7 +63,7 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
             sleep(Duration::from_millis(10)).await;
         }
         tasks.check()?;
-        let (usage, micros) = (rig.usage()?.plus(before, -1.0), tally.lock().micros.clone());
+        let (usage, micros) = (rig.usage()?.since(before), tally.lock().micros.clone());
         report.put(P50, of, micros.value_at_quantile(0.5) as f64 / 1000.0);
         report.put(P99, of, micros.value_at_quantile(0.99) as f64 / 1000.0);
         report.put(SPEED, of, micros.len() as f64 / started.elapsed().as_secs_f64());
@@ -112,14 +107,14 @@ async fn enter(server: SocketAddr, count: usize) -> Result<(Vec<Client>, String)
     Ok((entrants, id.to_owned()))
 }
 
-/// Plays the draw again and again, thinking for 20 to 270 ms a move.
+/// Plays the draw again and again, thinking before each move.
 async fn play(
     mut client: Client,
-    mut seed: u32,
+    seed: u64,
     asks_rematch: bool,
-    tally: SharedTally,
+    tally: Arc<Mutex<Tally>>,
 ) -> Result<()> {
-    let mut answered = (String::new(), 0);
+    let (mut answered, mut luck) = ((String::new(), 0), SmallRng::seed_from_u64(seed));
     loop {
         let text = client.next("game").await?;
         let state = State::parse(&text)?;
@@ -138,8 +133,7 @@ async fn play(
             }
         }
         if let Some(cell) = DRAW.get(ply).filter(|_| has_turn) {
-            seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-            sleep(Duration::from_millis(20 + u64::from(seed >> 16) % 250)).await;
+            sleep(Duration::from_millis(luck.random_range(THINKING_MS))).await;
             tally.lock().sent.insert(game.to_owned(), Instant::now());
             client
                 .send(json!({"type": "move", "game": game, "ply": ply, "cell": cell}).to_string())
@@ -154,7 +148,7 @@ async fn play(
 }
 
 /// Games go on meanwhile, and a result is stored before either player sees it.
-async fn require_counted(server: SocketAddr, id: &str, tally: &SharedTally) -> Result<()> {
+async fn require_counted(server: SocketAddr, id: &str, tally: &Mutex<Tally>) -> Result<()> {
     let seen = tally.lock().games;
     let state = Http::connect(server).await?.get(&format!("/api/tournaments/{id}")).await?;
     let state: Value = serde_json::from_str(&state)?;

@@ -10,12 +10,12 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
 
-use super::{GAMES, MOVES_A_SECOND, P50, P99};
+use super::{GAMES, MOVES_A_SECOND, P99, put_latency};
 use crate::client::Client;
 use crate::crowd::Crowd;
 use crate::options::Options;
 use crate::report::Report;
-use crate::rig::{Contender, Rig, Window};
+use crate::rig::{Contender, Rig};
 use crate::state::State;
 
 const BOTS: usize = 50;
@@ -27,13 +27,8 @@ const ALONE: &str = "alone";
 async fn alone(options: &Options, report: &mut Report) -> Result<Rig> {
     let mut rig = Rig::start(options, Contender::Noughts).await?;
     let pace = Some(options.scaled(MOVES_A_SECOND));
-    put(report, ALONE, &rig.run(options, options.scaled(GAMES), pace).await?);
+    put_latency(report, ALONE, &rig.run(options, options.scaled(GAMES), pace).await?.play);
     Ok(rig)
-}
-
-fn put(report: &mut Report, of: &str, window: &Window) {
-    report.put(P50, of, window.play.p50_ms);
-    report.put(P99, of, window.play.p99_ms);
 }
 
 pub(super) async fn bots(options: &Options, report: &mut Report) -> Result<()> {
@@ -47,7 +42,7 @@ pub(super) async fn bots(options: &Options, report: &mut Report) -> Result<()> {
     bot_moves.store(0, Relaxed);
     let window = rig.measure(options.time).await?;
     crowd.tasks.check()?;
-    put(report, WITH, &window);
+    put_latency(report, WITH, &window.play);
     report.put("Bot moves a second", WITH, bot_moves.load(Relaxed) as f64 / window.seconds);
     report.put("Cores that the bots used", WITH, window.usage.bots_us / 1e6 / window.seconds);
     report.ratio(P99, WITH, ALONE, 3.0);
@@ -67,9 +62,9 @@ async fn keep_the_bot_thinking(mut client: Client, bot_moves: Arc<AtomicUsize>) 
         let request = match turn {
             Some("o") => continue,
             Some(_) => {
-                let from_the_middle =
+                let mut from_the_middle =
                     (0..board.len()).map(|at| (at + board.len() / 2) % board.len());
-                let cell = from_the_middle.into_iter().find(|&at| board.as_bytes()[at] == b'.');
+                let cell = from_the_middle.find(|&at| board.as_bytes()[at] == b'.');
                 json!({"type": "move", "game": game, "ply": stones, "cell": cell.context("full")?})
             }
             None => create.clone(),
@@ -100,7 +95,7 @@ pub(super) async fn lobby(options: &Options, report: &mut Report) -> Result<()> 
     lists.count.store(0, Relaxed);
     let window = rig.measure(options.time).await?;
     crowd.tasks.check()?;
-    put(report, WITH, &window);
+    put_latency(report, WITH, &window.play);
     let a_second = lists.count.load(Relaxed) as f64 / window.seconds;
     report.put("Seconds between a subscriber's lists", WITH, subscribers as f64 / a_second);
     report.put("A list, KB", WITH, lists.bytes.load(Relaxed) as f64 / 1000.0);

@@ -1,7 +1,5 @@
 //! What it costs to keep sockets that say nothing, and to know that they are still there.
 
-use std::time::Duration;
-
 use anyhow::{Result, ensure};
 use tokio::time::{Instant, sleep};
 
@@ -24,17 +22,13 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
         sleep(2 * options.warm_up).await;
         let (usage, pings, started) = (rig.usage()?, pings_heard(), Instant::now());
         sleep(time).await;
-        let (cpu_us, took) = (rig.usage()?.plus(usage, -1.0).cpu_us, started.elapsed());
+        let (cpu_us, took) = (rig.usage()?.since(usage).cpu_us, started.elapsed());
         let pings = (pings_heard() - pings) as f64;
-        rig.replay.sample()?;
+        rig.replay.check()?;
         ensure!(pings > 0.0, "{contender} sent no ping");
-        report.put(SHARE, contender, 100.0 * cpu_us / micros(took));
+        report.put(SHARE, contender, 100.0 * cpu_us / took.as_micros() as f64);
         report.put("Pings a socket and round", contender, pings / rounds / (2 * games) as f64);
     }
     report.ratio(SHARE, Noughts, BunPinging, 1.0);
     Ok(())
-}
-
-fn micros(time: Duration) -> f64 {
-    time.as_micros() as f64
 }

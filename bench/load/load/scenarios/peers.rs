@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use anyhow::Result;
 
-use super::{CPU, GAMES, MEMORY, P50, P99, SPEED};
+use super::{CPU, GAMES, MEMORY, P99, SPEED, put_latency};
 use crate::options::Options;
 use crate::report::Report;
 use crate::rig::Contender::{
@@ -64,8 +64,7 @@ pub(super) async fn latency(options: &Options, report: &mut Report) -> Result<()
             let mut rig = Rig::start(options, contender).await?;
             let window = rig.run(options, options.scaled(GAMES), Some(pace)).await?;
             report.put(CPU, at(contender), window.a_move(window.usage.cpu_us));
-            report.put(P50, at(contender), window.play.p50_ms);
-            report.put(P99, at(contender), window.play.p99_ms);
+            put_latency(report, at(contender), &window.play);
             report.put(SPEED, at(contender), window.play.moves / window.seconds);
             put_details(report, at(contender), &window);
         }

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::{GAMES, MOVES_A_SECOND, P50, P99, SPEED};
+use super::{GAMES, MOVES_A_SECOND, SPEED, put_latency};
 use crate::options::Options;
 use crate::report::Report;
 use crate::rig::{Contender, Rig};
@@ -14,8 +14,7 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
         rig.addresses.clone_from(&options.server);
         let window = rig.run(options, options.scaled(GAMES), pace).await?;
         report.put(SPEED, of, window.play.moves / window.seconds);
-        report.put(P50, of, window.play.p50_ms);
-        report.put(P99, of, window.play.p99_ms);
+        put_latency(report, of, &window.play);
     }
     Ok(())
 }

@@ -11,6 +11,7 @@ use super::{GROWTH, START_UP, millis};
 use crate::client::{Client, PATIENCE, in_lanes};
 use crate::database;
 use crate::options::Options;
+use crate::pair::move_request;
 use crate::postgres::Postgres;
 use crate::process::Process;
 use crate::report::{Report, median};
@@ -105,9 +106,7 @@ async fn play(server: &Process) -> Result<Played> {
         for ply in 0..MOVES {
             let (mover, cell) = (&mut seats[ply % 2], DRAW[ply]);
             reach(mover, game, ply).await?;
-            mover
-                .send(json!({"type": "move", "game": game, "ply": ply, "cell": cell}).to_string())
-                .await?;
+            mover.send(move_request(game, ply, cell)).await?;
         }
         reach(&mut seats[0], game, MOVES).await?;
         games.push(game.to_owned());

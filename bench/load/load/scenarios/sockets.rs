@@ -35,7 +35,7 @@ pub(super) async fn growth(options: &Options, report: &mut Report) -> Result<()>
 /// Timed from the start of the new process until the last player holds their game again.
 pub(super) async fn reconnect(options: &Options, report: &mut Report) -> Result<()> {
     let mut rig = Rig::start(options, Contender::Noughts).await?;
-    let seats = in_lanes(options.scaled(SOCKETS[1] / 2), async |number| {
+    let seats = in_lanes(options.scaled(MANY_SOCKETS / 2), async |number| {
         let mut pair = rig.pair(number).await?;
         pair.play().await?;
         let seats = [0, 1].map(|seat| (pair.seats[seat].token.clone(), pair.game.clone()));
@@ -43,7 +43,7 @@ pub(super) async fn reconnect(options: &Options, report: &mut Report) -> Result<
         Ok(seats)
     });
     let seats = seats.await?.concat();
-    rig.replay.sample()?;
+    rig.replay.check()?;
     rig.kill().await?;
     // The old sockets close while the driver waits here, and not on the new server's time.
     tokio::time::sleep(options.warm_up / 3).await;

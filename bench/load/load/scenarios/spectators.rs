@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use serde_json::json;
 use tokio::time::Instant;
 
-use super::millis;
+use super::{P50, millis};
 use crate::client::{Client, kind};
 use crate::crowd::Crowd;
 use crate::options::Options;
@@ -21,6 +21,7 @@ use crate::rig::Rig;
 use crate::state::{DRAW, State, reason_at};
 
 const SPECTATORS: usize = 5000;
+const HURRIED_GAMES: usize = 5;
 const CPU: &str = "CPU a delivery, us";
 
 #[derive(Default)]
@@ -51,12 +52,12 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
             }
         }
         let deliveries = show.seen.frames.load(SeqCst) - frames;
-        report.put(CPU, contender, (rig.usage()?.cpu_us - usage.cpu_us) / deliveries as f64);
-        report.put("Median move to opponent, ms", contender, median(&players));
+        report.put(CPU, contender, rig.usage()?.since(usage).cpu_us / deliveries as f64);
+        report.put(P50, contender, median(&players));
         report.put("Median move to the last spectator, ms", contender, median(&crowd));
 
         let mut replies = Vec::new();
-        for _ in 0..options.scaled(5) {
+        for _ in 0..options.scaled(HURRIED_GAMES) {
             replies.extend(show.hurried_game().await?.into_iter().map(millis));
         }
         report.put("Median instant reply to opponent, ms", contender, median(&replies));

@@ -15,7 +15,7 @@ use crate::client::in_lanes;
 use crate::options::Options;
 use crate::process::Process;
 use crate::report::Report;
-use crate::rig::noughts;
+use crate::rig::{WARMING, noughts};
 
 const PLAYERS: usize = 1000;
 /// The server looks for a dropped link every 10 s, and the measure must include that.
@@ -34,8 +34,7 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
         let address = log.split_once("serving ssh address=").context("no ssh port in the log")?.1;
         let address = address.split(' ').next().unwrap_or_default().parse()?;
 
-        // So that code that is loaded on first use is not charged to the players.
-        let (early, players) = (options.scaled(20), options.scaled(PLAYERS));
+        let (early, players) = (options.scaled(WARMING), options.scaled(PLAYERS));
         let mut seated = JoinSet::new();
         let mut seat = async |first: usize, count| {
             for player in
@@ -50,7 +49,7 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
         let kilobytes = (seat(early, players).await? - before) / 1000.0 / players as f64;
         let (usage, time) = (server.usage()?, options.time * STRETCHES);
         sleep(time).await;
-        let share = server.usage()?.plus(usage, -1.0).cpu_us / time.as_micros() as f64;
+        let share = server.usage()?.since(usage).cpu_us / time.as_micros() as f64;
         ensure!(seated.try_join_next().is_none(), "a player {place} was cut off");
         report.target("Memory a player, KB", place, kilobytes, 300.0);
         report.target("CPU for all, % of a core", place, 100.0 * share, 2.0);

@@ -31,8 +31,7 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
     let sizes = STORED.map(|games| options.scaled(games / GAMES_A_PLAYER));
     let [small, large] = sizes.map(|pairs| format!("{} games", pairs * GAMES_A_PLAYER));
     for (pairs, size) in sizes.into_iter().zip([&small, &large]) {
-        let mut rig = Rig::empty(options, Contender::Noughts)?;
-        copy(&filled(options, pairs).await?, rig.folder.path())?;
+        let mut rig = rig_with_archive(options, pairs).await?;
         let mut starts = Vec::new();
         for _ in 0..STARTS {
             rig.kill().await?;
@@ -58,8 +57,7 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
         drop(rig);
 
         // On a new process, whose allocator has nothing left over from the play.
-        let mut rig = Rig::empty(options, Contender::Noughts)?;
-        copy(&filled(options, pairs).await?, rig.folder.path())?;
+        let mut rig = rig_with_archive(options, pairs).await?;
         rig.start_noughts(options).await?;
         report.put(MEMORY, size, rig.seat_and_weigh(options, 5 * games).await? / 1000.0);
     }
@@ -85,6 +83,13 @@ async fn time_queries(
         ensure!(found == Some(length), "{path} lists {found:?} {list}, not {length}");
     }
     Ok(median(&times))
+}
+
+/// Its server is not started yet.
+async fn rig_with_archive(options: &Options, pairs: usize) -> Result<Rig> {
+    let rig = Rig::empty(options, Contender::Noughts)?;
+    copy(&filled(options, pairs).await?, rig.folder.path())?;
+    Ok(rig)
 }
 
 /// A data folder in which this many pairs have played. It is made once and kept.

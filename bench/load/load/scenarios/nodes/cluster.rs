@@ -14,7 +14,7 @@ use crate::process::Process;
 use crate::replay::Sample;
 use crate::report::Report;
 use crate::rig::{Contender, Rig, noughts};
-use crate::scenarios::{GAMES, P50, P99, SPEED};
+use crate::scenarios::{GAMES, SPEED, put_latency};
 use crate::state::DRAW;
 
 /// A pace counts as kept while no more than this many moves were due for each that was made.
@@ -129,8 +129,7 @@ pub(super) struct Stretch {
 impl Stretch {
     pub(super) fn put(&self, report: &mut Report, of: &str) {
         report.put(SPEED, of, self.play.moves / self.seconds);
-        report.put(P50, of, self.play.p50_ms);
-        report.put(P99, of, self.play.p99_ms);
+        put_latency(report, of, &self.play);
     }
 
     pub(super) fn judge_pace(&self, report: &mut Report, of: &str, moves_a_second: usize) {

@@ -11,14 +11,13 @@ use crate::options::Options;
 use crate::postgres::Postgres;
 use crate::process::Process;
 use crate::report::{Report, median};
+use crate::rig::WARMING;
 use crate::scenarios::{GROWTH, millis};
 
 /// Their players stay connected, as far as the limit on open files allows.
 const GAMES_FOR_MEMORY: usize = 20_000;
 /// The players of the further games hang up, since their pings alone would fill a core.
 const GAMES_FOR_START: usize = 50_000;
-/// So that code that is loaded on first use is not charged to the games.
-const GAMES_FOR_WARMING: usize = 20;
 const MOST_BUSY_NODES: usize = 4;
 /// For the players who come only to hang up, and for those who warm the nodes.
 const SPARE_SOCKETS: usize = 400;
@@ -28,7 +27,7 @@ const FEWEST_STARTS: usize = 2;
 const START: &str = "From spawn to first welcome, ms";
 
 pub(super) async fn run(options: &Options, postgres: &Postgres, report: &mut Report) -> Result<()> {
-    let (games, warming) = (options.scaled(GAMES_FOR_MEMORY), options.scaled(GAMES_FOR_WARMING));
+    let (games, warming) = (options.scaled(GAMES_FOR_MEMORY), options.scaled(WARMING));
     let room = games_a_process()?;
     let nodes = games.div_ceil(room).min(MOST_BUSY_NODES);
     let connected = games.min(nodes * room);
