@@ -23,7 +23,7 @@ pub(super) async fn run(options: &Options, postgres: &Postgres, report: &mut Rep
     let mut victim = timeout(PATIENCE, cluster.rig.pair(0)).await??;
     timeout(PATIENCE, victim.play()).await??;
     let rows = cluster.database.run("SELECT number FROM games WHERE unfinished").await?;
-    ensure!(rows.len() <= 1, "one game has {} rows", rows.len());
+    let [number] = &rows[..] else { bail!("one game has {} rows", rows.len()) };
 
     // A move counts once it arrives, so the window outlasts the lock for those that it held up.
     let tail = options.lock_time / 5;
@@ -41,10 +41,6 @@ pub(super) async fn run(options: &Options, postgres: &Postgres, report: &mut Rep
     };
     without.put(report, WITHOUT);
     report.put("Slowest move, ms", WITHOUT, without.play.slowest_ms);
-    let Some(number) = rows.first() else {
-        report.note("a game in play had no row to lock, so the lock's target was not judged.");
-        return cluster.finish(&without).await;
-    };
 
     timeout(PATIENCE, victim.play()).await??;
     let disturb = async {
@@ -58,20 +54,14 @@ pub(super) async fn run(options: &Options, postgres: &Postgres, report: &mut Rep
     report.put("Slowest move, ms", WITH, with.play.slowest_ms);
     report.put("Until the move landed, s", "the locked game", attempt.took.as_secs_f64());
     report.put("Refusals of the move", "the locked game", attempt.refusals as f64);
-    if attempt.was_held_up {
-        let ratio = with.play.p99_ms / without.play.p99_ms;
-        report.target("p99 of the other games", "one row locked / none", ratio, 3.0);
-    } else {
-        report.note("the locked game moved all the same, so the lock's target was not judged.");
-    }
+    let ratio = with.play.p99_ms / without.play.p99_ms;
+    report.target("p99 of the other games", "one row locked / none", ratio, 3.0);
     cluster.finish(&with).await
 }
 
 struct Attempt {
     took: Duration,
     refusals: usize,
-    /// Neither player saw the move before the lock was let go.
-    was_held_up: bool,
 }
 
 async fn move_while_locked(
@@ -92,5 +82,6 @@ async fn move_while_locked(
         Ok(released)
     };
     let ((landed, refusals), released) = tokio::try_join!(victim.insist(), release)?;
-    Ok(Attempt { took: landed - locked, refusals, was_held_up: landed > released })
+    ensure!(landed > released, "a move was shown while its game's row was locked");
+    Ok(Attempt { took: landed - locked, refusals })
 }
