@@ -141,6 +141,8 @@ async fn keep_playing(
     let mut alarm = schedule.gap.map(|_| Alarm::new()).transpose()?;
     for _ in 0..if schedule.rhythm.stagger { number % DRAW.len() } else { 0 } {
         pair.play().await?;
+        // A pair that was added in the middle of a game may reach its end here.
+        pair.go_on().await?;
     }
     loop {
         let due = schedule.due(slot, &mut luck);
