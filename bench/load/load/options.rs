@@ -17,7 +17,7 @@ use crate::scenarios::{Part, Scenario};
 ///
 /// A wrong, missing or refused update fails the run. A missed target is only reported.
 #[derive(Parser)]
-#[command(name = "bench/run")]
+#[command(bin_name = "bench/run")]
 pub(crate) struct Options {
     /// What to measure [default: all but `remote`]
     pub scenarios: Vec<Scenario>,
@@ -33,7 +33,7 @@ pub(crate) struct Options {
     /// How long `churn` lasts
     #[arg(long, default_value = "10m", value_parser = humantime::parse_duration)]
     pub churn_time: Duration,
-    /// Divides every number of games, sockets and moves a second
+    /// Divides every number of games, sockets and moves a second, except --paces
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     pub shrink: u32,
     /// For `latency`: moves a second, over all games
@@ -41,7 +41,7 @@ pub(crate) struct Options {
     pub paces: Vec<NonZeroUsize>,
     #[command(flatten)]
     pub rhythm: Rhythm,
-    /// Compares these servers only
+    /// For `cpu`, `memory`, `latency`, `idle` and `spectators`: compares these servers only
     #[arg(long, value_delimiter = ',')]
     pub only: Vec<Contender>,
     /// For `remote`: a running server with --no-rate-limits, as http://HOST:PORT; repeat it for each node
@@ -51,7 +51,7 @@ pub(crate) struct Options {
     #[arg(long, default_value = "target/release/noughts")]
     pub noughts: PathBuf,
     /// Another build, such as the last release, to run beside it in `cpu`, `memory`, `latency` and `idle`
-    #[arg(long, value_name = "BINARY")]
+    #[arg(long, value_name = "BINARY", required_if_eq("only", "baseline"))]
     pub baseline: Option<PathBuf>,
     /// Where databases go, so the disk that is measured. `stored` keeps its filled ones there
     #[arg(long, default_value = "target/bench")]
@@ -71,10 +71,10 @@ pub(crate) struct Options {
     /// For `nodes`: the round trip between a far node and the database
     #[arg(long, default_value = "20ms", value_parser = humantime::parse_duration)]
     pub round_trip: Duration,
-    /// Is a holder of games on the nodes named by --server
+    /// Runs as a holder of games on the nodes named by --server
     #[arg(long, hide = true)]
     pub holder: bool,
-    /// Is the relay, with the script in this file
+    /// Runs as the relay, with the script in this file
     #[arg(long, hide = true)]
     pub relay: Option<PathBuf>,
 }

@@ -35,6 +35,7 @@ pub(crate) enum Contender {
     NoughtsRated,
     /// As `noughts`, with the binary named by --baseline
     Baseline,
+    /// Bare tokio-tungstenite, which answers each frame with what Noughts would send
     Relay,
     /// Bun, with a synced SQLite commit before moves are shown
     BunDurable,
@@ -42,10 +43,11 @@ pub(crate) enum Contender {
     Bun,
     /// The same, with pings as frequent as those of Noughts
     BunPinging,
-    /// State sent as schema patches
+    /// Colyseus, with state sent as schema patches
     Colyseus,
-    /// State sent as plain broadcasts
+    /// Colyseus, with state sent as plain broadcasts
     ColyseusPlain,
+    /// boardgame.io, storing nothing
     Boardgameio,
 }
 

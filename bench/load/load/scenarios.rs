@@ -39,7 +39,7 @@ const START_UP: &str = "Start-up, ms";
 const P50: &str = "Median move to opponent, ms";
 const P99: &str = "p99 move to opponent, ms";
 
-/// What ten times the size may cost.
+/// The most by which a cost may grow with the size of the work.
 const GROWTH: f64 = 1.3;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
