@@ -133,6 +133,8 @@ pub(super) enum PlayerEvent {
     Forgotten,
     BeganSeeking(Seek),
     StoppedSeeking,
+    /// The other nodes have dropped their seek, since they took this node for dead.
+    SeekDropped,
     /// Their seek cannot be paired with this player.
     Shuns(PlayerId),
     GotUp(GameId),

@@ -8,7 +8,7 @@ mod vacancies;
 
 use std::time::Duration;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use noughts_protocol::{Features, GameId, ListedGame, ListedTournament, PlayerId, ServerMessage};
 
 use self::listing::Listing;
@@ -29,6 +29,8 @@ const RETRY: Duration = Duration::from_secs(1);
 
 pub(super) struct Lobby {
     seeks: HashMap<PlayerId, Seek>,
+    /// Those whose seek only this node knows of. It is paired with nobody until it is stored again.
+    dropped: HashSet<PlayerId>,
     /// The seeks that are free to be paired.
     pools: Pools,
     /// Those of the games that this node looks after.
@@ -56,6 +58,7 @@ impl Lobby {
     pub(super) fn new(vocabulary: Vocabulary, is_shared: bool) -> Lobby {
         Lobby {
             seeks: HashMap::default(),
+            dropped: HashSet::default(),
             pools: Pools::default(),
             vacancies: Vacancies::default(),
             listing: Listing::new(vocabulary, is_shared),
@@ -64,6 +67,10 @@ impl Lobby {
 
     pub(super) fn seek_of(&self, player: PlayerId) -> Option<&Seek> {
         self.seeks.get(&player)
+    }
+
+    pub(super) fn is_dropped(&self, player: PlayerId) -> bool {
+        self.dropped.contains(&player)
     }
 
     /// Sorted, so that a simulation repeats exactly.
@@ -98,12 +105,13 @@ impl Lobby {
         agenda: &mut Agenda,
     ) {
         let Some(&seek) = self.seeks.get(&player) else { return };
-        let is_free = !prospects.is_locked && !prospects.has_lost_socket;
+        let is_in_doubt = prospects.has_lost_socket || self.is_dropped(player);
+        let is_free = !prospects.is_locked && !is_in_doubt;
         self.set_pooled(seek, is_free, agenda);
         let now = agenda.time();
         let due = if !prospects.is_ours || prospects.is_locked {
             None
-        } else if prospects.has_lost_socket {
+        } else if is_in_doubt {
             Some(if prospects.store_is_down { now + RETRY } else { now })
         } else {
             let earliest_bot = if prospects.bot_is_busy { now + RETRY } else { Time::ZERO };
@@ -185,6 +193,10 @@ impl Lobby {
         match *event {
             PlayerEvent::BeganSeeking(seek) => self.begin_seek(seek, agenda),
             PlayerEvent::StoppedSeeking => self.cancel_seek(id, false, agenda),
+            PlayerEvent::SeekDropped => {
+                self.dropped.insert(id);
+                agenda.touch(Dirty::Player(id));
+            }
             PlayerEvent::Shuns(other) => self.pools.keep_apart(id, other),
             PlayerEvent::Forgotten => _ = self.end_seek(id, agenda),
             PlayerEvent::PresenceChanged => self.listing.changed(agenda),
@@ -238,6 +250,9 @@ impl Lobby {
     fn begin_seek(&mut self, seek: Seek, agenda: &mut Agenda) {
         let player = seek.player;
         if self.seek_of(player) == Some(&seek) {
+            if self.dropped.remove(&player) {
+                agenda.touch(Dirty::Player(player));
+            }
             return;
         }
         self.cancel_seek(player, true, agenda);
@@ -256,6 +271,7 @@ impl Lobby {
     /// Says whether there was one.
     fn end_seek(&mut self, player: PlayerId, agenda: &mut Agenda) -> bool {
         let Some(seek) = self.seeks.remove(&player) else { return false };
+        self.dropped.remove(&player);
         agenda.disarm(Timer::Seek(player));
         agenda.touch(Dirty::Player(player));
         self.set_pooled(seek, false, agenda);
@@ -281,6 +297,7 @@ impl Lobby {
     #[cfg(test)]
     pub(super) fn is_empty(&self) -> bool {
         self.seeks.is_empty()
+            && self.dropped.is_empty()
             && self.pools.is_empty()
             && self.vacancies.is_empty()
             && self.listing.is_empty()

@@ -1,5 +1,6 @@
 //! From what the store says to the events that it means. Every node reads a commit in the same way.
 
+use noughts_protocol::PlayerId;
 use noughts_protocol::Status;
 use noughts_rules::Mark;
 
@@ -152,7 +153,7 @@ fn of_note(view: &View, note: Note, node: NodeId) -> Vec<Event> {
         }
         Note::Turn { game, started } => Event::Table(game, TableEvent::TurnPostponed(started)),
         Note::Listed { game, listed } => Event::Table(game, TableEvent::Listed(listed)),
-        Note::NodeUp => return own_seeks(view).map(untold).collect(),
+        Note::NodeUp => return own_seekers(view).map(Debt::Seek).map(untold).collect(),
     };
     vec![event]
 }
@@ -185,13 +186,13 @@ fn own_obituary(view: &View) -> Vec<Event> {
         let is_watched = table.audience().sockets().len() > 0;
         events.extend(is_watched.then(|| untold(Debt::Watchers(table.game().id))));
     }
-    let present = view.players.connected_here().map(Debt::Presence);
-    events.extend(present.chain(own_seeks(view)).map(untold));
+    events.extend(view.players.connected_here().map(Debt::Presence).map(untold));
+    events.extend(own_seekers(view).map(|seeker| Event::Player(seeker, PlayerEvent::SeekDropped)));
     events
 }
 
-fn own_seeks(view: &View) -> impl Iterator<Item = Debt> {
-    view.lobby.seekers_at(view.cluster.node()).into_iter().map(Debt::Seek)
+fn own_seekers(view: &View) -> impl Iterator<Item = PlayerId> {
+    view.lobby.seekers_at(view.cluster.node()).into_iter()
 }
 
 fn untold(debt: Debt) -> Event {

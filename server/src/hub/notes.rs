@@ -29,6 +29,7 @@ fn note(view: &View, debt: Debt) -> Option<Note> {
                 .any(|session| session.is_looked_at()),
             excused: view.players.get(player).is_some_and(|player| player.is_excused()),
         }),
+        Debt::Seek(player) if view.lobby.is_dropped(player) => None,
         Debt::Seek(player) => {
             let seek =
                 view.lobby.seek_of(player).filter(|seek| seek.node == view.cluster.node())?;

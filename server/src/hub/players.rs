@@ -232,6 +232,7 @@ impl Players {
             }
             PlayerEvent::BeganSeeking(_)
             | PlayerEvent::StoppedSeeking
+            | PlayerEvent::SeekDropped
             | PlayerEvent::Shuns(_)
             | PlayerEvent::PresenceChanged
             | PlayerEvent::Seen => {}

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use noughts_protocol::{BotChoice, ErrorCode, MarkChoice, PlayerId, Refusal};
+use noughts_protocol::{BotChoice, ErrorCode, Feature, MarkChoice, PlayerId, Refusal};
 use noughts_rules::Mark;
 
 use super::access::{Asker, Luck, account, require_unlocked, whole_table};
@@ -15,6 +15,7 @@ use crate::base::refusal::not_allowed;
 use crate::base::time::DAY;
 use crate::game::{Game, Sitter, Terms};
 use crate::hub::billing::Vacancy;
+use crate::hub::effect::SocketId;
 use crate::hub::event::{Event, PlayerEvent};
 use crate::hub::job::{Decided, Decision};
 use crate::hub::rare::Rare;
@@ -85,6 +86,9 @@ pub(super) fn pair(view: &View, player: PlayerId, luck: Luck) -> Decided {
         Rare::SeekLostItsSocket.reached();
         return Ok(end_seek(player));
     }
+    if view.lobby.is_dropped(player) {
+        return Ok(seek_again(view, *seek));
+    }
     let ((variant, clock, opening), now) = (seek.kind, view.now.time);
     let partner = view.lobby.partner(seek, now).filter(|_| prospects.is_ours);
     match prospects.vacancy.filter(|_| partner.is_none() && !prospects.store_is_down) {
@@ -132,6 +136,16 @@ pub(super) fn pair(view: &View, player: PlayerId, luck: Luck) -> Decided {
     }
     transaction.games.push(game);
     Ok(Decision::store(transaction))
+}
+
+/// Unlike a report, it conflicts with whatever another node decides without knowing of the seek.
+/// A rematch may have begun meanwhile, and a client without `games` can show only that.
+fn seek_again(view: &View, seek: Seek) -> Decision {
+    let session = view.sessions.get(SocketId(seek.socket));
+    let has_games = session.is_some_and(|session| session.features().has(Feature::Games));
+    let stands = has_games || view.players.current_game(seek.player).is_none();
+    let note = Note::Seek { player: seek.player, seek: stands.then_some(seek) };
+    Decision::store(Transaction::of_note(note))
 }
 
 /// Decided on the host's node, wherever the seeker is. The game keeps its maker's terms.

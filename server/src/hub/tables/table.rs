@@ -119,9 +119,12 @@ impl Table {
             return None;
         }
         let is_open = self.game.status() == Status::Waiting && !self.game.terms.private;
+        // An absent host has several stewards, who may differ on when the grace ends. So those only unlist.
+        let is_host_here = [around.seats.x, around.seats.o].contains(&Whereabouts::Here);
+        let is_listed = Some(self.billing.is_some()).filter(|&listed| !listed || is_host_here);
         let held = Held {
             turn_start: self.turn_clock.start().filter(|_| around.is_steward),
-            is_listed: (is_open && around.is_steward).then(|| self.billing.is_some()),
+            is_listed: is_listed.filter(|_| is_open && around.is_steward),
             rematch_offer: self.rematch_offer,
         };
         told::untold(&self.game, self.told, held, now)

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::script::{Person, clock, world};
 use super::world::World;
+use crate::hub::{Hub, Settings};
 use crate::store::simulated::Fault;
 
 /// Both messages are decided before either node hears of the other's. Says which were carried out.
@@ -62,6 +63,55 @@ fn a_node_taken_for_dead_does_not_call_time_on_a_turn_that_was_started_again() {
     world.wait(1000);
     world.play(&x, 1).unwrap();
     assert_eq!(world.game(&o).clock.unwrap().x_ms, 2000);
+}
+
+#[test]
+fn the_seek_of_a_node_taken_for_dead_comes_back_unless_an_older_client_has_a_game_by_then() {
+    // The node that stores first, if a rematch is asked for while the seek is out of sight.
+    for first in [None, Some(0), Some(1)] {
+        let mut world = world(2);
+        let (seeker, stranger) = (world.person(0), world.person(1));
+        let second = world.resume(1, &seeker);
+        world.ask(&seeker, json!({"type": "create", "bot": "easy"})).unwrap();
+        let game = world.game(&seeker).game;
+        world.ask(&seeker, json!({"type": "seek", "bot": "none"})).unwrap();
+        world.store.declare_dead(world.node_id(0).unwrap(), world.time);
+        world.call(1, Hub::catch_up);
+        while world.step_store(1) {}
+        if let Some(node) = first {
+            world.post(&second, json!({"type": "offer", "game": game, "what": "rematch"}));
+            world.call(node, Hub::catch_up);
+            while world.step_store(node) {}
+        }
+        world.wait(1000);
+        world.ask(&stranger, json!({"type": "seek", "bot": "none"})).unwrap();
+        assert_eq!(world.seen(&stranger).is_some(), first != Some(1), "{first:?}");
+        world.finish();
+    }
+}
+
+#[test]
+fn nodes_that_differ_on_whether_a_host_is_gone_do_not_list_and_unlist_in_turn() {
+    let (mut world, grace) = (world(2), Settings::default().grace.as_millis() as u64);
+    let (host, fans) = (world.person(0), [world.person(0), world.person(1)]);
+    world.ask(&host, json!({"type": "create"})).unwrap();
+    let game = world.game(&host).game;
+    fans.iter().for_each(|fan| world.ask(fan, json!({"type": "watch", "game": game})).unwrap());
+    let is_listed = |world: &mut World| {
+        world.drain(&fans[1]);
+        world.ask(&fans[1], json!({"type": "lobby"})).unwrap();
+        world.wait(2000);
+        let lobby = world.drain(&fans[1]).into_iter().rfind(|message| message["type"] == "lobby");
+        lobby.unwrap()["open"][0]["game"] == json!(game)
+    };
+    world.disconnect(host.socket);
+    world.wait(grace / 2);
+    // That node alone gives the host a fresh grace period.
+    world.store.declare_dead(world.node_id(0).unwrap(), world.time);
+    world.wait(grace * 3 / 4);
+    assert!(!is_listed(&mut world));
+    world.resume(1, &host);
+    assert!(is_listed(&mut world));
 }
 
 #[test]

@@ -124,6 +124,7 @@ impl Venue {
             | PlayerEvent::Rated(_)
             | PlayerEvent::BeganSeeking(_)
             | PlayerEvent::StoppedSeeking
+            | PlayerEvent::SeekDropped
             | PlayerEvent::Shuns(_)
             | PlayerEvent::GotUp(_)
             | PlayerEvent::ReportedBy { .. }
