@@ -45,7 +45,8 @@ test("what is typed after its field has gone plays nothing", async (t) => {
   await page.keyboard.press("5");
   assert.deepEqual((await bob.until(({ moves }) => moves?.length > 0)).moves, [4]);
   // Bob may hear of that move before the browser reports having sent it.
-  assert.ok(!sent.some(({ type, cell }) => type === "move" && cell !== 4));
+  const played = sent.filter(({ type }) => type === "move");
+  assert.ok(played.length <= 1 && played.every(({ cell }) => cell === 4));
 });
 
 test("a second Enter neither plays a move nor answers a question", async (t) => {
