@@ -112,9 +112,10 @@ impl Bot {
 fn places(stones: &Stones) -> Vec<Cell> {
     let variant = stones.variant;
     let centre = (variant.rows() / 2, variant.cols() / 2);
+    let is_near = stones.near(NEAR);
     let suits = |&cell: &Cell| match stones.count() {
         0 => OFF_CENTRE.contains(&distance(variant.row_col(cell), centre)),
-        _ => stones.is_near(cell, NEAR),
+        _ => is_near(cell),
     };
     variant.cells().filter(|&cell| stones.is_free(cell)).filter(suits).collect()
 }

@@ -50,11 +50,14 @@ impl Stones {
         rows(self.variant).any(|row| holds(&self.own, &row) || holds(&self.other, &row))
     }
 
-    /// Whether a mark of either side lies within so many rows and columns.
-    pub(crate) fn is_near(&self, cell: Cell, reach: usize) -> bool {
-        let at = self.variant.row_col(cell);
-        let mut marks = self.own.iter().chain(&self.other);
-        marks.any(|&mark| distance(at, self.variant.row_col(mark)) <= reach)
+    /// Tells of any cell whether a mark of either side lies within so many rows and columns.
+    pub(crate) fn near(&self, reach: usize) -> impl Fn(Cell) -> bool {
+        let marks = self.own.iter().chain(&self.other);
+        let marks = Vec::from_iter(marks.map(|&mark| self.variant.row_col(mark)));
+        move |cell| {
+            let at = self.variant.row_col(cell);
+            marks.iter().any(|&mark| distance(at, mark) <= reach)
+        }
     }
 
     pub(crate) fn is_free(&self, cell: Cell) -> bool {

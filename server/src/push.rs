@@ -24,7 +24,7 @@ pub use self::contact::PushContact;
 use self::courier::{Answer, Courier};
 pub use self::hosts::PushHost;
 use self::hosts::Services;
-use self::lane::{Admission, Lane, Place};
+use self::lane::{Lane, Place, Placing};
 use self::recipient::Recipient;
 use self::vapid::Vapid;
 use crate::Config;
@@ -178,14 +178,14 @@ impl Push {
                 Recipient::of(subscription, &self.services).map_err(|_| Outcome::NotAllowed)?;
             match self.lanes[recipient.service].enter(&recipient.endpoint, call.game, &call.payload)
             {
-                Admission::Placed(place) => Ok(Delivery {
+                Placing::Placed(place) => Ok(Delivery {
                     player: call.player,
                     recipient,
                     place,
                     looked_up: Instant::now(),
                 }),
-                Admission::Replaced => Err(Outcome::Replaced),
-                Admission::Full => Err(Outcome::Overflow),
+                Placing::Replaced => Err(Outcome::Replaced),
+                Placing::Full => Err(Outcome::Overflow),
             }
         };
         let count = |outcome: Outcome| self.metrics.count_push(outcome.name());

@@ -105,10 +105,10 @@ fn glance(board: &Board, stones: &Stones, attention: i32, rng: &mut dyn Rng) -> 
 
 /// The free cells near a mark; on an empty board, those in the middle.
 fn near_the_action(board: &Board, stones: &Stones) -> Vec<Cell> {
-    let variant = stones.variant;
+    let (variant, is_near_a_mark) = (stones.variant, stones.near(NEAR));
     let is_near = |&cell: &Cell| {
         if stones.count() > 0 {
-            return stones.is_near(cell, NEAR);
+            return is_near_a_mark(cell);
         }
         let (row, col) = variant.row_col(cell);
         (2 * row + 1).abs_diff(variant.rows()) <= 1 && (2 * col + 1).abs_diff(variant.cols()) <= 1

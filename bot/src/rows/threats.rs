@@ -70,9 +70,9 @@ impl ThreatSearch<'_> {
         if let Some(cell) = board.cells(Own, Threat::Five).next() {
             return Some(Some((cell, 1)));
         }
-        let mut blocks = board.cells(Other, Threat::Five);
-        if let Some(block) = blocks.next() {
-            return if blocks.is_empty() { self.threaten(block, attack) } else { Some(None) };
+        if board.has(Other, Threat::Five) {
+            let block = board.cells(Other, Threat::Five).only();
+            return block.map_or(Some(None), |block| self.threaten(block, attack));
         }
         if let Some(cell) = board.cells(Own, Threat::Unstoppable).next() {
             return Some(Some((cell, 3)));

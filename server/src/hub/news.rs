@@ -1,7 +1,6 @@
 //! From what the store says to the events that it means. Every node reads a commit in the same way.
 
-use noughts_protocol::PlayerId;
-use noughts_protocol::Status;
+use noughts_protocol::{PlayerId, Status};
 use noughts_rules::Mark;
 
 use super::agenda::Party;

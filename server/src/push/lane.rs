@@ -30,7 +30,7 @@ struct Message {
     was_posted: bool,
 }
 
-pub(super) enum Admission<'a> {
+pub(super) enum Placing<'a> {
     Placed(Place<'a>),
     /// Whoever holds the older message's place will send this one.
     Replaced,
@@ -53,17 +53,17 @@ impl Lane {
         }
     }
 
-    pub(super) fn enter(&self, endpoint: &str, game: GameId, payload: &str) -> Admission<'_> {
+    pub(super) fn enter(&self, endpoint: &str, game: GameId, payload: &str) -> Placing<'_> {
         let (key, mut waiting) = ((endpoint.to_owned(), game), self.waiting.lock());
         if waiting.len() >= MOST_WAITING && !waiting.contains_key(&key) {
-            return Admission::Full;
+            return Placing::Full;
         }
         let message = Message { payload: payload.to_owned(), was_posted: false };
         if waiting.insert(key.clone(), message).is_some() {
-            return Admission::Replaced;
+            return Placing::Replaced;
         }
         self.count.inc();
-        Admission::Placed(Place { lane: self, key })
+        Placing::Placed(Place { lane: self, key })
     }
 
     /// Waits until the service may be posted to.
@@ -127,18 +127,18 @@ mod tests {
     #[test]
     fn a_full_lane_takes_only_replacements_until_a_place_is_free() {
         let lane = Lane::new(Gauge::default());
-        let mut admissions: Vec<_> =
+        let mut placings: Vec<_> =
             (0..MOST_WAITING).map(|n| lane.enter("a", game(n), "old")).collect();
-        assert!(matches!(lane.enter("b", game(0), "new"), Admission::Full));
+        assert!(matches!(lane.enter("b", game(0), "new"), Placing::Full));
         assert_eq!(lane.count.get(), MOST_WAITING as i64);
 
-        let Admission::Placed(first) = admissions.swap_remove(0) else { panic!("it has no place") };
+        let Placing::Placed(first) = placings.swap_remove(0) else { panic!("it has no place") };
         assert!(first.newest() == "old" && !first.is_overtaken());
-        assert!(matches!(lane.enter("a", game(0), "new"), Admission::Replaced));
+        assert!(matches!(lane.enter("a", game(0), "new"), Placing::Replaced));
         assert!(first.is_overtaken() && first.newest() == "new");
         drop(first);
-        assert!(matches!(lane.enter("b", game(0), "new"), Admission::Placed(_)));
-        drop(admissions);
+        assert!(matches!(lane.enter("b", game(0), "new"), Placing::Placed(_)));
+        drop(placings);
         assert_eq!(lane.count.get(), 0);
     }
 

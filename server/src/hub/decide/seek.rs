@@ -141,11 +141,11 @@ pub(super) fn pair(view: &View, player: PlayerId, luck: Luck) -> Decided {
 /// Unlike a report, it conflicts with whatever another node decides without knowing of the seek.
 /// A rematch may have begun meanwhile, and a client without `games` can show only that.
 fn seek_again(view: &View, seek: Seek) -> Decision {
-    let session = view.sessions.get(SocketId(seek.socket));
-    let has_games = session.is_some_and(|session| session.features().has(Feature::Games));
-    let stands = has_games || view.players.current_game(seek.player).is_none();
-    let note = Note::Seek { player: seek.player, seek: stands.then_some(seek) };
-    Decision::store(Transaction::of_note(note))
+    let has_games = view.sessions.features(SocketId(seek.socket)).has(Feature::Games);
+    if !has_games && view.players.current_game(seek.player).is_some() {
+        return end_seek(seek.player);
+    }
+    Decision::store(Transaction::of_note(Note::Seek { player: seek.player, seek: Some(seek) }))
 }
 
 /// Decided on the host's node, wherever the seeker is. The game keeps its maker's terms.
