@@ -146,3 +146,12 @@ fn a_profile_is_read_in_words() {
         "1, won as X against Ada, in classic, 5 minutes each plus 2 seconds a move, rated.",
     ]);
 }
+
+#[test]
+fn the_boards_size_is_told_alike_whichever_way_its_rows_count() {
+    for end in ["top", "bottom"] {
+        Computer::alone()
+            .run(&format!("local --variant 6x7x4 --spoken --rows-from {end}"), "position\n")
+            .shows(&["The board runs from a1 to g6, and is empty."]);
+    }
+}

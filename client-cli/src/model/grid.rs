@@ -89,6 +89,12 @@ impl Grid {
         format!("{}{}", char::from(b'a' + col as u8), self.row_number(row))
     }
 
+    /// As in "a1 to c3", whichever way the rows count.
+    pub(crate) fn extent(self) -> String {
+        let last = Cell(self.cells().len() as u16 - 1);
+        format!("a1 to {}", self.numbered(false).cell_name(last))
+    }
+
     /// Uses the rules' parser for the sizes that it knows. Any other takes letter and number in either order.
     pub(crate) fn parse_cell(self, text: &str) -> Result<Cell, String> {
         if let Ok(same_size) = Variant::k_in_a_row(self.rows, self.cols, 3) {
@@ -102,10 +108,9 @@ impl Grid {
         let typed = text.to_lowercase().replace([' ', ','], "");
         let (letter, number): (String, String) = typed.chars().partition(char::is_ascii_alphabetic);
         let name = letter + &number;
-        self.cells().find(|&cell| self.cell_name(cell) == name).ok_or_else(|| {
-            let last = self.numbered(false).cell_name(Cell(self.cells().len() as u16 - 1));
-            format!("The cells of this board run from a1 to {last}.")
-        })
+        self.cells()
+            .find(|&cell| self.cell_name(cell) == name)
+            .ok_or_else(|| format!("The cells of this board run from {}.", self.extent()))
     }
 }
 

@@ -63,7 +63,7 @@ pub(super) fn played(board: &Board) -> String {
 
 pub(super) fn position(board: &Board, voice: Voice) -> String {
     let grid = board.grid();
-    let size = format!("The board runs from a1 to {}", names(board, grid.cells().last()));
+    let size = format!("The board runs from {}", grid.extent());
     let holding = |wanted: fn(Square) -> bool| {
         let counts = |&cell: &Cell| wanted(board.square(cell)) && !is_shut(board, cell, voice);
         names(board, grid.cells().filter(counts))
