@@ -95,6 +95,12 @@ impl OwnServer {
                     tokio::time::sleep(PAUSE).await;
                     continue;
                 }
+                if !state.operated && !self.may_embed {
+                    return Err(Error::new(
+                        "This computer's server ends with the window that runs it. Name another \
+                         with --server, or close that window and run `noughts host --tournament`.",
+                    ));
+                }
                 return Ok(listener.into());
             }
             if state.operated {

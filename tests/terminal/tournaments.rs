@@ -105,7 +105,20 @@ fn flags_that_do_not_fit_a_tournament_are_wrong_usage() {
 fn organising_needs_a_server_that_outlives_the_client() {
     Computer::alone().run("organise", "").fails("No server is running on this computer");
 
+    let computer = Computer::alone();
+    let mut window = computer.start("--name Ada");
+    window.expect("Lobby:");
+    computer.run("organise", "").fails("ends with the window that runs it");
+
     let server = TestServer::start();
     let shown = Computer::using(&server).run("organise Friday", "").shows(&["Friday"]);
     assert!(shown.out.contains(&format!("{}/tournament/", server.url())), "{shown:?}");
+}
+
+#[test]
+fn a_host_who_organises_in_a_second_window_is_the_organiser() {
+    let computer = Computer::alone();
+    let mut host = computer.start("host --listen 127.0.0.1:0 --name Dan");
+    host.link();
+    computer.run("organise Lunch", "").shows(&["You are Dan", "Lunch"]);
 }

@@ -131,6 +131,7 @@ async fn choose_player(means: &Means, reached: &mut Reached, start: &Start) -> R
     let is_other_side = match start {
         _ if means.has_engine() => true,
         _ if means.name.is_some() => false,
+        Start::Organise(_) => false,
         _ if reached.is_own => true,
         Start::Play(play) => play.opponent == Opponent::Anyone,
         Start::Join(Ticket::Invite(invite)) => is_own_invite(http.invited_game(*invite).await),
