@@ -104,7 +104,7 @@ pub(crate) enum Client {
     Replay {
         #[command(flatten)]
         game: PastGame,
-        /// Write the game to this file and exit: as .svg, .sgf or .psq by its ending, else as a record
+        /// Write the game to this file, replacing it, and exit: as .svg, .sgf or .psq by its ending, else as a record
         #[arg(long, value_name = "FILE")]
         save: Option<PathBuf>,
     },

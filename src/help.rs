@@ -3,6 +3,7 @@
 use std::io::{IsTerminal, stdout};
 
 use clap::Command;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 
 /// Every command, under whom it is for.
 const GROUPS: &[(&str, &[&str])] = &[
@@ -64,6 +65,17 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("completions bash", "load it from your shell's start-up file"),
 ];
 const HEADLINE_EXAMPLES: usize = 5;
+
+/// Clap words a flag before the command as if that command did not take it.
+pub(crate) fn with_tip(mut error: clap::Error) -> clap::Error {
+    if error.kind() == ErrorKind::ArgumentConflict
+        && error.get(ContextKind::InvalidSubcommand).is_some()
+    {
+        let tip = "put the command first, and the options after it";
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
+}
 
 pub(crate) fn laid_out(command: Command) -> Command {
     // Clap can only list all commands under one heading.

@@ -66,8 +66,9 @@ fn run(cli: Cli) -> anyhow::Result<()> {
 /// Exits with 0, or 1 for a failure; clap exits with 2 for wrong usage.
 fn main() -> ExitCode {
     let implied = engine::is_started_as_brain().then(|| "engine".into());
-    let matches = command().get_matches_from(std::env::args_os().chain(implied));
-    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let matches = command().try_get_matches_from(std::env::args_os().chain(implied));
+    let cli = matches.and_then(|matches| Cli::from_arg_matches(&matches));
+    let cli = cli.unwrap_or_else(|error| help::with_tip(error).exit());
     match run(cli) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

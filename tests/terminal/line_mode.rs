@@ -153,6 +153,8 @@ fn mistakes_get_one_clear_line_and_the_right_status() {
     {
         assert_eq!(computer.run(usage, "").code, Some(2), "{usage}");
     }
+    let misplaced = Computer::alone().run("--rows-from bottom play", "");
+    assert!(misplaced.err.contains("put the command first"), "{misplaced:?}");
     server.kill();
     computer.run("play", "").fails("Cannot reach");
 }

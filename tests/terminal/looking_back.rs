@@ -66,7 +66,7 @@ fn history_is_paged_and_opens_a_replay() {
 fn an_identity_moves_to_another_device_and_can_be_deleted() {
     let server = TestServer::start();
     let (desk, laptop) = (Computer::using(&server), Computer::using(&server));
-    desk.run("identity export", "").fails("no such player");
+    desk.run("identity export", "").fails("You have no player on");
     let game = desk
         .run("play --bot easy --name Ada", "b2\nname Ada L\n")
         .shows(&["Ada L"])
@@ -75,7 +75,8 @@ fn an_identity_moves_to_another_device_and_can_be_deleted() {
 
     laptop.run("--name Old", "").shows(&[]);
     laptop.run("identity import", "nonsense\n").fails("36 letters");
-    Computer::alone().run("identity import", &key).fails("only on the server that gave it");
+    Computer::alone().run("identity import", &key).fails("gave it, so name that one with --server");
+    Computer::alone().run("identity link --name Zed", "").fails("no player called Zed on");
     laptop
         .run("identity import", format!(" \"{}\"\r\n", key.trim().to_uppercase()))
         .shows(&["now Ada L"]);

@@ -152,7 +152,8 @@ async fn link(means: &Means, server: Server) -> Result<String, Error> {
 fn saved_player(means: &Means, server: &Server) -> Result<Me, Error> {
     let me = Me::new(means, &server.key).usual()?;
     if me.token.is_none() {
-        return Err(Error::new(format!("You have no such player on {} yet.", server.place())));
+        let named = means.name.as_ref().map(|name| format!(" called {name}")).unwrap_or_default();
+        return Err(Error::new(format!("You have no player{named} on {} yet.", server.place())));
     }
     Ok(me)
 }

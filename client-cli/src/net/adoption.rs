@@ -46,6 +46,10 @@ pub(crate) async fn adopt(
     };
     let welcome = reached.socket.hello(hellos).await?.map_err(|refusal| match refusal.code {
         ErrorCode::BadToken if is_code => Error::new(SPENT),
+        ErrorCode::BadToken if reached.is_own => Error::new(
+            "This computer's server does not know that key. A key works only on the server that \
+             gave it, so name that one with --server.",
+        ),
         ErrorCode::BadToken => Error::new(format!(
             "{} does not know that key. A key works only on the server that gave it.",
             reached.socket.address

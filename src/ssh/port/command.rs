@@ -37,7 +37,9 @@ pub(super) fn read(line: &str, base_url: &str) -> anyhow::Result<(Purpose, Clien
     if words.first().is_none_or(|first| first != "noughts") {
         words.insert(0, "noughts".into());
     }
-    let matches = for_visitors(Visitors::command()).try_get_matches_from(words)?;
+    let matches = for_visitors(Visitors::command())
+        .try_get_matches_from(words)
+        .map_err(crate::help::with_tip)?;
     let Visitors { command, lobby } = Visitors::from_arg_matches(&matches)?;
     let mut command = command.unwrap_or(Client::Lobby(lobby));
     if let Client::Join { pasted, .. } = &mut command
