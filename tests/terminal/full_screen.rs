@@ -87,6 +87,16 @@ fn the_board_follows_the_window() {
 }
 
 #[test]
+fn no_key_waits_for_the_next_behind_a_resize_or_much_other_input() {
+    let computer = Computer::alone();
+    let mut terminal = Terminal::start(&computer, "local");
+    terminal.sees("Player 1 (X) to move.");
+    // More than is read at once.
+    let mouse_moves = "\x1b[<35;1;1M".repeat(200);
+    terminal.resize(140, 45).press(&(mouse_moves + "14253")).sees("Player 1 wins.");
+}
+
+#[test]
 fn colours_are_the_basic_sixteen_or_none() {
     let computer = Computer::alone();
     for no_color in ["", "1"] {
