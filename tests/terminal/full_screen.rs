@@ -14,6 +14,19 @@ const UP: &str = "\x1b[A";
 const LEFT: &str = "\x1b[D";
 
 #[test]
+fn lines_that_a_terminal_pastes_as_keys_are_one_line_of_chat() {
+    let server = TestServer::start();
+    let (one, other) = (Computer::using(&server), Computer::using(&server));
+    let mut ada = one.start("play --private --mark o --name Ada");
+    let mut bob = Terminal::start(&other, &format!("join {} --name Bob", ada.link()));
+    bob.sees("Your move (X).");
+    bob.press("t").sees("Say:");
+    bob.press("hello there\rb2\rq").sees("Say: hello there b2 q");
+    bob.press("\r");
+    assert_eq!(ada.expect("<Bob> "), "hello there b2 q");
+}
+
+#[test]
 fn one_plays_by_keys_and_the_other_by_mouse() {
     let server = TestServer::start();
     let (one, other) = (Computer::using(&server), Computer::using(&server));

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crossterm::event::Event;
+use crossterm::event::{Event, KeyCode};
 
 /// Some terminals, and remote links, hand a paste over this slowly. Nobody keeps it up by hand.
 pub(super) const BURST_GAP: Duration = Duration::from_millis(25);
@@ -15,7 +15,15 @@ pub(super) const QUEUE: usize = 64;
 
 /// How long to wait for a further event, if the burst can take one.
 pub(super) fn gap_after(burst: &[Event]) -> Option<Duration> {
-    burst.last()?.as_key_event()?.code.as_char().filter(|_| burst.len() < MAX_BURST)?;
+    let is_text = match burst.last()?.as_key_event()?.code {
+        KeyCode::Char(_) => true,
+        // A paste goes on after these, but on their own they are not kept waiting.
+        KeyCode::Enter | KeyCode::Tab => burst.len() > 1,
+        _ => false,
+    };
+    if !is_text || burst.len() >= MAX_BURST {
+        return None;
+    }
     let mut keys = burst.iter().filter_map(Event::as_key_press_event).map(|key| key.code);
     Some(match (keys.next(), keys.next()) {
         (Some(first), Some(second)) if first == second && keys.all(|key| key == first) => {
@@ -28,8 +36,16 @@ pub(super) fn gap_after(burst: &[Event]) -> Option<Duration> {
 #[cfg(test)]
 #[test]
 fn a_held_key_does_not_keep_a_burst_open() {
-    let key = |letter| Event::Key(crossterm::event::KeyCode::Char(letter).into());
+    let key = |letter| Event::Key(KeyCode::Char(letter).into());
     let gaps =
         ["C", "Co", "jj", "www."].map(|keys| gap_after(&Vec::from_iter(keys.chars().map(key))));
     assert_eq!(gaps, [BURST_GAP, BURST_GAP, REPEAT_GAP, BURST_GAP].map(Some));
+}
+
+#[cfg(test)]
+#[test]
+fn only_a_line_break_after_text_keeps_a_burst_open() {
+    let [letter, enter] = [KeyCode::Char('a'), KeyCode::Enter].map(|code| Event::Key(code.into()));
+    assert_eq!(gap_after(&[letter, enter.clone()]), Some(BURST_GAP));
+    assert_eq!(gap_after(&[enter]), None);
 }

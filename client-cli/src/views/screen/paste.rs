@@ -1,7 +1,8 @@
 //! Knowing a paste where the terminal hands it over as keys, as Windows does.
 
-use crossterm::event::{Event, KeyEventKind};
+use crossterm::event::{Event, KeyCode, KeyEventKind};
 
+use super::keys::with_control;
 use crate::Pasted;
 
 /// Fewer characters than an invite has are taken for keys.
@@ -9,21 +10,59 @@ const SHORTEST: usize = 8;
 /// Two keys can land together when a finger rolls, or on a slow link.
 const SHORTEST_PROSE: usize = 3;
 
-/// Makes one paste of the characters that start a burst, if they hold a link or a code.
+/// What a burst would land on as keys.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Ground {
+    Board,
+    /// The chat line, which the burst's first key opens.
+    Chat,
+    Menu,
+    /// A line that is being typed.
+    Line,
+}
+
+/// Makes one paste of the text that starts a burst, if it has several lines, or a link or a code.
 /// At a menu any text is one.
-pub(super) fn gather(mut burst: Vec<Event>, is_menu: bool) -> Vec<Event> {
+pub(super) fn gather(mut burst: Vec<Event>, ground: Ground) -> Vec<Event> {
     burst.retain(|event| event.as_key_event().is_none_or(|key| key.kind != KeyEventKind::Release));
-    let text: String =
-        burst.iter().map_while(|event| event.as_key_event()?.code.as_char()).collect();
+    let text: String = burst.iter().map_while(character).collect();
+    let first = text.split(['\n', '\t']).next().unwrap_or_default();
+    let is_paste = match ground {
+        Ground::Chat | Ground::Line => false,
+        Ground::Board => is_ticket(first),
+        Ground::Menu => is_ticket(first) || is_prose(first),
+    };
+    if let Some(pasted) = has_lines(&text, ground).then_some(&*text).or(is_paste.then_some(first)) {
+        burst.splice(..pasted.chars().count(), [Event::Paste(pasted.to_owned())]);
+    }
+    burst
+}
+
+fn character(event: &Event) -> Option<char> {
+    let key = event.as_key_event()?;
+    match (with_control(&key), key.code) {
+        (Some('j' | 'm'), _) | (None, KeyCode::Enter) => Some('\n'),
+        (None, KeyCode::Tab) => Some('\t'),
+        (None, code) => code.as_char(),
+        (Some(_), _) => None,
+    }
+}
+
+/// A slow link may bring a move along with the Enter before it, and that is still typing.
+fn has_lines(text: &str, ground: Ground) -> bool {
+    let fewest = if ground == Ground::Line { 1 } else { SHORTEST_PROSE };
+    text.split_once('\n').is_some_and(|(_, rest)| rest.trim().chars().count() >= fewest)
+}
+
+fn is_ticket(text: &str) -> bool {
     // Any eight letters could be a code, and so could a key that is held down.
     let is_code = text.contains(['-', '/'])
         || (text.contains(char::is_numeric) && text.contains(char::is_alphabetic));
-    let length = text.chars().count();
-    let is_ticket =
-        length >= SHORTEST && (text.contains("://") || (is_code && text.parse::<Pasted>().is_ok()));
+    text.chars().count() >= SHORTEST
+        && (text.contains("://") || (is_code && text.parse::<Pasted>().is_ok()))
+}
+
+fn is_prose(text: &str) -> bool {
     let is_repeat = text.chars().all(|letter| text.starts_with(letter));
-    if is_ticket || (is_menu && length >= SHORTEST_PROSE && !is_repeat) {
-        burst.splice(..length, [Event::Paste(text)]);
-    }
-    burst
+    text.chars().count() >= SHORTEST_PROSE && !is_repeat
 }

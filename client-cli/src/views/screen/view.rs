@@ -17,6 +17,7 @@ use super::highlight::Highlight;
 use super::keys::{Response, common_key, with_control};
 use super::layouts::latin;
 use super::overlay::Overlay;
+use super::paste::Ground;
 use super::question::{Question, Wanted};
 use super::{
     ascii, clocks, foot, form, game, game_keys, hall, hall_keys, lobby, pages, paste, waiting, wall,
@@ -261,17 +262,19 @@ impl View {
         Ok(vec![(KeyCode::Esc, "back")])
     }
 
-    /// The events of a burst, with a pasted link or code as one. A line being typed takes them as they are.
+    /// The events of a burst, with whatever was pasted as one.
     pub(super) fn gathered(&self, model: &Model, burst: Vec<Event>) -> Vec<Event> {
         let opens_chat = model.table().is_some()
             && burst.first().is_some_and(|first| {
                 first.as_key_event().is_some_and(|key| key.code == KeyCode::Char('t'))
             });
-        if opens_chat || matches!(self.dialogue.question, Some(Question::Text(..))) {
-            burst
-        } else {
-            paste::gather(burst, is_menu(model))
-        }
+        let ground = match self.dialogue.question {
+            Some(Question::Text(..)) => Ground::Line,
+            _ if opens_chat => Ground::Chat,
+            _ if is_menu(model) => Ground::Menu,
+            _ => Ground::Board,
+        };
+        paste::gather(burst, ground)
     }
 
     pub(super) fn input(&mut self, model: &Model, event: Event) -> Option<Action> {

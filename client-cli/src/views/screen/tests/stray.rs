@@ -1,6 +1,8 @@
 //! Cells, words and stray keys, none of which may do what only a meant key does.
 
-use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use crossterm::event::{
+    Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
 use noughts_rules::Variant;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
@@ -247,10 +249,7 @@ fn a_code_or_a_link_that_is_pasted_as_keys_is_a_paste() {
     for pasted in ["Code K7M2-QX9A", "k7m2qx9a", "Play! http://noughts.example:7333/join/K7M2-QX9A"]
     {
         let mut window = lobby();
-        let keys = pasted.chars().map(|letter| Event::Key(KeyCode::Char(letter).into()));
-        for event in window.view.gathered(&window.rig.model, keys.collect()) {
-            window.send(event);
-        }
+        burst(&mut window, pasted, KeyCode::Enter.into());
         window.press("\n");
         assert_eq!(window.rig.sent(), std::slice::from_ref(&join), "{pasted}");
     }
@@ -335,12 +334,66 @@ fn a_key_that_has_had_its_effect_is_no_part_of_later_chat() {
 fn prose_that_is_pasted_as_keys_starts_nothing_and_is_shown_whole() {
     for pasted in ["Code 5YQJ-3H13", "bob, play me", "pop"] {
         let mut window = lobby();
-        let keys = pasted.chars().map(|letter| Event::Key(KeyCode::Char(letter).into()));
-        for event in window.view.gathered(&window.rig.model, keys.collect()) {
-            window.send(event);
-        }
+        burst(&mut window, pasted, KeyCode::Enter.into());
         assert!(window.text().contains(&format!("link: {pasted}")), "{pasted}");
         assert_eq!(done(&mut window), [""; 0]);
+    }
+}
+
+/// Hands over the text as one burst of keys, with `line_break` for each of its line breaks.
+fn burst(window: &mut Window, text: &str, line_break: KeyEvent) {
+    let key = |letter| match letter {
+        '\n' => line_break,
+        '\t' => KeyCode::Tab.into(),
+        _ => KeyCode::Char(letter).into(),
+    };
+    let keys = text.chars().map(key).map(Event::Key).collect();
+    for event in window.view.gathered(&window.rig.model, keys) {
+        window.send(event);
+    }
+}
+
+#[test]
+fn lines_that_are_pasted_as_keys_wait_in_the_chat_line() {
+    let line_feed = KeyEvent::new(KeyCode::Char('j'), KeyModifiers::CONTROL);
+    for line_break in [KeyCode::Enter.into(), line_feed] {
+        for (opening, pasted, line) in [
+            ("t", "hello there\nb2\nq\n", "hello there b2 q"),
+            ("t", "hi\n5", "hi 5"),
+            ("", "hello\tyou\nb2\nq", "hello you b2 q"),
+            ("", "thanks\nsee you", "thanks see you"),
+        ] {
+            let mut window = at(classic(1, "", json!({})));
+            window.work(opening);
+            burst(&mut window, pasted, line_break);
+            window.pause(3000);
+            assert_eq!(done(&mut window), [""; 0], "{pasted:?}");
+            window.press("\n");
+            assert_eq!(window.rig.sent(), said(line), "{pasted:?}");
+        }
+    }
+}
+
+#[test]
+fn a_link_on_a_later_line_of_a_paste_is_found() {
+    let mut window = lobby();
+    let pasted = "Play me!\nhttp://noughts.example:7333/join/K7M2-QX9A\n";
+    burst(&mut window, pasted, KeyCode::Enter.into());
+    window.press("\n");
+    assert_eq!(window.rig.sent(), [json!({"type": "join", "invite": "K7M2-QX9A"})]);
+}
+
+#[test]
+fn typing_that_a_slow_link_brings_at_once_is_still_typing() {
+    for (opening, keys, expected) in [
+        ("t", "hi\n", &["chat"][..]),
+        ("", "thi\nb2", &["chat", "move"]),
+        ("", "b2\nb2\n", &["move"]),
+    ] {
+        let mut window = at(classic(1, "", json!({})));
+        window.work(opening);
+        burst(&mut window, keys, KeyCode::Enter.into());
+        assert_eq!(done(&mut window), expected, "{keys:?}");
     }
 }
 
