@@ -42,6 +42,15 @@ async fn entrants_on_every_node_at_once_fill_a_round_robin_exactly() {
 }
 
 #[tokio::test]
+async fn a_window_on_another_node_follows_what_its_player_organises() {
+    let cluster = Cluster::start();
+    let mut desk = Cup::greet(&cluster.nodes[0], json!({ "name": "Ada" })).await;
+    let mut phone = Cup::greet(&cluster.nodes[1], json!({ "token": desk.token() })).await;
+    desk.ok(Cup::plan(json!({ "private": true }))).await;
+    assert_eq!(phone.next("tournament").await["organiser"], desk.id());
+}
+
+#[tokio::test]
 async fn one_in_play_moves_from_sqlite_and_goes_on() {
     let mut old = TestServer::start();
     let mut cup = Cup::organise(&old, json!({})).await;

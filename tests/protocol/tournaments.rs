@@ -93,6 +93,29 @@ async fn its_games_take_no_help_and_are_lost_rather_than_aborted() {
 }
 
 #[tokio::test]
+async fn a_players_other_windows_follow_what_they_organise_or_enter() {
+    let server = TestServer::start();
+    let cup = Cup::organise(&server, json!({ "private": true })).await;
+    for (request, name) in [
+        (Cup::plan(json!({ "name": "Lunch", "private": true })), "Lunch"),
+        (cup.message("enter"), "Class 7b"),
+    ] {
+        let mut desk = Cup::greet(&server, json!({ "name": "Ada" })).await;
+        let mut phone = Cup::greet(&server, json!({ "token": desk.token() })).await;
+        let mut older = server.resume(&desk).await;
+        desk.ok(request).await;
+        let state = phone.next("tournament").await;
+        assert_eq!(state["name"], name);
+        let mut bob = Cup::greet(&server, json!({ "name": "Bob" })).await;
+        bob.ok(json!({ "type": "enter", "tournament": state["tournament"] })).await;
+        let has_bob =
+            |state: &Value| column(state, "name").as_array().unwrap().contains(&json!("Bob"));
+        phone.until("tournament", has_bob).await;
+        assert_eq!(older.drain_of("tournament").await, [] as [Value; 0]);
+    }
+}
+
+#[tokio::test]
 async fn finishing_aborts_the_games_in_play() {
     let server = TestServer::start();
     let mut cup = Cup::organise(&server, json!({})).await;

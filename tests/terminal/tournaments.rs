@@ -122,3 +122,13 @@ fn a_host_who_organises_in_a_second_window_is_the_organiser() {
     host.link();
     computer.run("organise Lunch", "").shows(&["You are Dan", "Lunch"]);
 }
+
+#[test]
+fn an_open_lobby_lists_what_its_player_organises_in_another_window() {
+    let server = TestServer::start();
+    let computer = Computer::using(&server);
+    let mut lobby = Terminal::start(&computer, "--name Dan");
+    lobby.sees("1 online");
+    computer.run("organise Lunch", "").shows(&["Lunch"]);
+    lobby.click("Lunch").sees("/tournament/");
+}

@@ -1,10 +1,11 @@
 //! From what the store says to the events that it means. Every node reads a commit in the same way.
 
-use noughts_protocol::{PlayerId, Status};
+use noughts_protocol::{Feature, PlayerId, Status};
 use noughts_rules::Mark;
 
 use super::agenda::Party;
 use super::billing::Billing;
+use super::effect::SocketId;
 use super::event::{
     Debt, Event, GameEvent, PlayerEvent, ServiceEvent, TableEvent, TournamentEvent,
 };
@@ -17,16 +18,18 @@ use crate::store::{
     Filing, FollowedGame, Key, Listed, Loaded, NodeId, Note, PlayerChange, StoredPlayer,
     Transaction,
 };
-use crate::tournament::Tournament;
+use crate::tournament::{Amendment, Part, Tournament};
 
 pub(super) fn of(view: &View, transaction: Transaction, writer: NodeId) -> Vec<Event> {
     let moves_on = transaction.games.last().is_some_and(|game| transaction.moves_on_to(game));
     let Transaction { games, players, note, filing, amendment, seated, replaces, .. } = transaction;
     let is_ours = writer == view.cluster.node();
     let mut events = Vec::with_capacity(games.len() + players.len());
-    events.extend(
-        amendment.map(|made| Event::Tournament(made.tournament(), TournamentEvent::Amended(made))),
-    );
+    if let Some(made) = amendment {
+        let (id, followers) = (made.tournament(), new_followers(view, &made, is_ours));
+        let told = [TournamentEvent::Amended(made)].into_iter().chain(followers);
+        events.extend(told.map(|event| Event::Tournament(id, event)));
+    }
     for game in games {
         let held = view.tables.get(game.id).map(|table| table.game());
         // It was on its way when this node let the game go, and changes nothing for its players.
@@ -57,6 +60,33 @@ pub(super) fn of(view: &View, transaction: Transaction, writer: NodeId) -> Vec<E
     }
     events.extend(note.into_iter().flat_map(|note| of_note(view, note, writer)));
     events
+}
+
+/// A tournament that becomes a player's own is followed by all their windows, so that each can list it.
+fn new_followers(view: &View, amendment: &Amendment, is_ours: bool) -> Vec<TournamentEvent> {
+    let (player, charter) = match amendment {
+        Amendment::Opened(charter) => (charter.organiser, charter),
+        Amendment::Entry(id, entry)
+            if entry.part == Part::In
+                && let Some(venue) = view.tournaments.get(*id) =>
+        {
+            (entry.player, &venue.tournament().charter)
+        }
+        _ => return Vec::new(),
+    };
+    let sockets = view.players.sockets(player);
+    // The socket that asked follows as part of its request.
+    let has_asked_alone = is_ours && sockets.len() == 1;
+    if has_asked_alone || view.tournaments.open_for(player).any(|own| own == charter.id) {
+        return Vec::new();
+    }
+    let can_follow = |&socket: &SocketId| {
+        let features = view.sessions.features(socket);
+        features.has(Feature::Games)
+            && view.settings.vocabulary.of(features).knows_rules(charter.variant, charter.opening)
+    };
+    let followers = sockets.iter().copied().filter(can_follow);
+    followers.map(|socket| TournamentEvent::FollowedBy { socket, player }).collect()
 }
 
 /// What is already in memory is at least as new, unless a shared store has yet to be followed for it.

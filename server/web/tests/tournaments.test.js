@@ -216,6 +216,16 @@ describe("tournaments", { concurrency: 2 }, () => {
     assert.ok(!sent.some(({ type }) => type === "hint"));
   });
 
+  test("an open lobby lists what its player organises on another device", async (t) => {
+    const server = await serve(t);
+    const [ada] = await wireFriends(server, "Ada", "Bob");
+    const page = await visitAs(t, ada, server.url, PHONE);
+    await page.playerId();
+    const tournament = await organise(ada, [], { private: true });
+    await page.locator(`a[href$="tournament/${tournament}"]`).click();
+    await page.heading("Class cup");
+  });
+
   test("a wish for a tournament that the link cuts off makes one, or is known to have made none", async (t) => {
     const server = await serve(t);
     const link = await faultyLink(t, server);
