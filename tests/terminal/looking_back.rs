@@ -76,6 +76,9 @@ fn an_identity_moves_to_another_device_and_can_be_deleted() {
     laptop.run("--name Old", "").shows(&[]);
     laptop.run("identity import", "nonsense\n").fails("36 letters");
     Computer::alone().run("identity import", &key).fails("gave it, so name that one with --server");
+    let elsewhere = TestServer::start();
+    let refusal = format!("{} does not know that key", elsewhere.url());
+    Computer::using(&elsewhere).run("identity import", &key).fails(&refusal);
     Computer::alone().run("identity link --name Zed", "").fails("no player called Zed on");
     laptop
         .run("identity import", format!(" \"{}\"\r\n", key.trim().to_uppercase()))
