@@ -64,7 +64,9 @@ impl Usher {
         }
         let is_leaving = self.leaves.take().is_some();
         match next {
-            Some(table) if shown.is_some_and(is_engrossing) => self.announce(table, out),
+            Some(table) if shown.is_some_and(|shown| is_engrossing(shown, facts)) => {
+                self.announce(table, out)
+            }
             Some(table) => {
                 let game = table.game();
                 self.seated = Some(facts.now);
@@ -97,7 +99,9 @@ fn is_due(table: &Table) -> bool {
 }
 
 /// Whether leaving this table would cost the player a game.
-fn is_engrossing(table: &Table) -> bool {
+fn is_engrossing(table: &Table, facts: Facts) -> bool {
+    // A script cannot see that the board has changed, and would play its moves on the new one.
+    let is_scripted = !facts.personal && table.mark().is_some() && !table.game().is_over();
     let is_local = table.role() == Role::Local && table.game().is_playing();
-    is_local || (table.is_binding() && !table.game().is_slow())
+    is_scripted || is_local || (table.is_binding() && !table.game().is_slow())
 }

@@ -1,6 +1,7 @@
 //! Organising and entering a tournament, and being taken to its games.
 
 use noughts_protocol::Offer;
+use noughts_rules::Level;
 use serde_json::{Value, json};
 
 use crate::model::samples::{ADA, BOB, CUP, bot, classic, cup, fixture, id, line};
@@ -98,6 +99,22 @@ fn someone_in_another_live_game_is_called_and_not_taken_away() {
     rig.hear(fixture(1, "", json!({})));
     assert_eq!(rig.shown(), Some((id(7), 1)));
     assert_eq!(rig.said(), "Your tournament game with Bob has begun, and cannot wait.");
+}
+
+#[test]
+fn a_person_is_taken_from_a_game_with_the_bot_and_a_script_only_once_it_is_over() {
+    for (is_person, shown) in [(true, 1), (false, 7)] {
+        let mut rig = entrant();
+        if is_person {
+            rig.model.serve_person();
+        }
+        rig.act(Action::Play(Play { opponent: Opponent::Bot(Level::Easy), ..Play::default() }));
+        rig.hear(classic(7, "", json!({"o": bot()})));
+        rig.hear(fixture(1, "", json!({})));
+        assert_eq!(rig.shown(), Some((id(shown), 0)));
+        rig.hear(classic(7, WON, json!({"o": bot()})));
+        assert_eq!(rig.shown(), Some((id(1), 0)));
+    }
 }
 
 #[test]
