@@ -21,7 +21,7 @@ fn lines_that_a_terminal_pastes_as_keys_are_one_line_of_chat() {
     let mut bob = Terminal::start(&other, &format!("join {} --name Bob", ada.link()));
     bob.sees("Your move (X).");
     bob.press("t").sees("Say:");
-    bob.press("hello there\rb2\rq").sees("Say: hello there b2 q");
+    bob.press("\rhello there\rb2\rq").sees("hello there b2 q");
     bob.press("\r");
     assert_eq!(ada.expect("<Bob> "), "hello there b2 q");
 }

@@ -16,9 +16,8 @@ pub(super) const QUEUE: usize = 64;
 /// How long to wait for a further event, if the burst can take one.
 pub(super) fn gap_after(burst: &[Event]) -> Option<Duration> {
     let is_text = match burst.last()?.as_key_event()?.code {
-        KeyCode::Char(_) => true,
-        // A paste goes on after these, but on their own they are not kept waiting.
-        KeyCode::Enter | KeyCode::Tab => burst.len() > 1,
+        KeyCode::Char(_) | KeyCode::Enter => true,
+        KeyCode::Tab => burst.len() > 1,
         _ => false,
     };
     if !is_text || burst.len() >= MAX_BURST {
@@ -44,8 +43,7 @@ fn a_held_key_does_not_keep_a_burst_open() {
 
 #[cfg(test)]
 #[test]
-fn only_a_line_break_after_text_keeps_a_burst_open() {
-    let [letter, enter] = [KeyCode::Char('a'), KeyCode::Enter].map(|code| Event::Key(code.into()));
-    assert_eq!(gap_after(&[letter, enter.clone()]), Some(BURST_GAP));
-    assert_eq!(gap_after(&[enter]), None);
+fn a_burst_goes_on_after_a_line_break_and_ends_at_an_arrow() {
+    let gaps = [KeyCode::Enter, KeyCode::Up].map(|code| gap_after(&[Event::Key(code.into())]));
+    assert_eq!(gaps, [Some(BURST_GAP), None]);
 }

@@ -16,6 +16,7 @@ pub(super) enum Ground {
     Board,
     /// The chat line, which the burst's first key opens.
     Chat,
+    /// A menu, or a question that one key answers.
     Menu,
     /// A line that is being typed.
     Line,
@@ -26,7 +27,7 @@ pub(super) enum Ground {
 pub(super) fn gather(mut burst: Vec<Event>, ground: Ground) -> Vec<Event> {
     burst.retain(|event| event.as_key_event().is_none_or(|key| key.kind != KeyEventKind::Release));
     let text: String = burst.iter().map_while(character).collect();
-    let first = text.split(['\n', '\t']).next().unwrap_or_default();
+    let first = text.lines().next().unwrap_or_default().trim_end_matches('\t');
     let is_paste = match ground {
         Ground::Chat | Ground::Line => false,
         Ground::Board => is_ticket(first),
@@ -48,10 +49,13 @@ fn character(event: &Event) -> Option<char> {
     }
 }
 
-/// A slow link may bring a move along with the Enter before it, and that is still typing.
 fn has_lines(text: &str, ground: Ground) -> bool {
-    let fewest = if ground == Ground::Line { 1 } else { SHORTEST_PROSE };
-    text.split_once('\n').is_some_and(|(_, rest)| rest.trim().chars().count() >= fewest)
+    let rest = text.split_once('\n').map_or("", |(_, rest)| rest.trim_end());
+    // A slow link may bring a move along with the Enter before it, and that is still typing.
+    let is_move = matches!(ground, Ground::Board | Ground::Chat)
+        && rest.chars().count() < SHORTEST_PROSE
+        && !rest.contains('\n');
+    !rest.is_empty() && !is_move
 }
 
 fn is_ticket(text: &str) -> bool {

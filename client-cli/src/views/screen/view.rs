@@ -271,8 +271,8 @@ impl View {
         let ground = match self.dialogue.question {
             Some(Question::Text(..)) => Ground::Line,
             _ if opens_chat => Ground::Chat,
-            _ if is_menu(model) => Ground::Menu,
-            _ => Ground::Board,
+            None if !is_menu(model) => Ground::Board,
+            _ => Ground::Menu,
         };
         paste::gather(burst, ground)
     }

@@ -362,6 +362,9 @@ fn lines_that_are_pasted_as_keys_wait_in_the_chat_line() {
             ("t", "hi\n5", "hi 5"),
             ("", "hello\tyou\nb2\nq", "hello you b2 q"),
             ("", "thanks\nsee you", "thanks see you"),
+            ("", "\nhello there\n", "hello there"),
+            ("", "Hi\n\nq\n", "Hi  q"),
+            ("x", "y\nok\n", "y ok"),
         ] {
             let mut window = at(classic(1, "", json!({})));
             window.work(opening);
@@ -371,6 +374,16 @@ fn lines_that_are_pasted_as_keys_wait_in_the_chat_line() {
             window.press("\n");
             assert_eq!(window.rig.sent(), said(line), "{pasted:?}");
         }
+    }
+}
+
+#[test]
+fn lines_that_are_pasted_as_keys_start_nothing_in_the_lobby() {
+    for pasted in ["\nhello there\n", "\n\nhello\n", "1\n2\n", "q\nq\n", "hi\tbob"] {
+        let mut window = lobby();
+        burst(&mut window, pasted, KeyCode::Enter.into());
+        assert!(window.text().contains("Invite code or link:"), "{pasted:?}");
+        assert_eq!(done(&mut window), [""; 0], "{pasted:?}");
     }
 }
 
