@@ -72,7 +72,7 @@ fn new_followers(view: &View, amendment: &Amendment, is_ours: bool) -> Vec<Tourn
         {
             (entry.player, &venue.tournament().charter)
         }
-        _ => return Vec::new(),
+        Amendment::Charter(_) | Amendment::Entry(..) | Amendment::Paired(_) => return Vec::new(),
     };
     let sockets = view.players.sockets(player);
     // The socket that asked follows as part of its request.

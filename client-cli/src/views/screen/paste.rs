@@ -9,6 +9,8 @@ use crate::Pasted;
 const SHORTEST: usize = 8;
 /// Two keys can land together when a finger rolls, or on a slow link.
 const SHORTEST_PROSE: usize = 3;
+/// Such as h10.
+const LONGEST_CELL: usize = 3;
 
 /// What a burst would land on as keys.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,7 +33,7 @@ pub(super) fn gather(mut burst: Vec<Event>, ground: Ground) -> Vec<Event> {
     let is_paste = match ground {
         Ground::Chat | Ground::Line => false,
         Ground::Board => is_ticket(first),
-        Ground::Menu => is_ticket(first) || is_prose(first),
+        Ground::Menu => is_ticket(first) || is_prose(first, text.contains('\n')),
     };
     if let Some(pasted) = has_lines(&text, ground).then_some(&*text).or(is_paste.then_some(first)) {
         burst.splice(..pasted.chars().count(), [Event::Paste(pasted.to_owned())]);
@@ -50,12 +52,14 @@ fn character(event: &Event) -> Option<char> {
 }
 
 fn has_lines(text: &str, ground: Ground) -> bool {
-    let rest = text.split_once('\n').map_or("", |(_, rest)| rest.trim_end());
-    // A slow link may bring a move along with the Enter before it, and that is still typing.
+    let Some((first, rest)) = text.trim_end().split_once('\n') else { return false };
+    // A slow link may bring a move along with the line before it, and that is still typing.
     let is_move = matches!(ground, Ground::Board | Ground::Chat)
-        && rest.chars().count() < SHORTEST_PROSE
-        && !rest.contains('\n');
-    !rest.is_empty() && !is_move
+        && !first.is_empty()
+        && rest.len() <= LONGEST_CELL
+        && rest.starts_with(char::is_alphanumeric)
+        && rest.ends_with(|last: char| last.is_ascii_digit());
+    !is_move
 }
 
 fn is_ticket(text: &str) -> bool {
@@ -66,7 +70,7 @@ fn is_ticket(text: &str) -> bool {
         && (text.contains("://") || (is_code && text.parse::<Pasted>().is_ok()))
 }
 
-fn is_prose(text: &str) -> bool {
-    let is_repeat = text.chars().all(|letter| text.starts_with(letter));
-    text.chars().count() >= SHORTEST_PROSE && !is_repeat
+fn is_prose(line: &str, is_ended: bool) -> bool {
+    let is_repeat = line.chars().all(|letter| line.starts_with(letter));
+    line.chars().count() + usize::from(is_ended) >= SHORTEST_PROSE && !is_repeat
 }

@@ -364,6 +364,8 @@ fn lines_that_are_pasted_as_keys_wait_in_the_chat_line() {
             ("", "thanks\nsee you", "thanks see you"),
             ("", "\nhello there\n", "hello there"),
             ("", "Hi\n\nq\n", "Hi  q"),
+            ("", "\nok\n", "ok"),
+            ("", "Thanks\n:)", "Thanks :)"),
             ("x", "y\nok\n", "y ok"),
         ] {
             let mut window = at(classic(1, "", json!({})));
@@ -379,7 +381,7 @@ fn lines_that_are_pasted_as_keys_wait_in_the_chat_line() {
 
 #[test]
 fn lines_that_are_pasted_as_keys_start_nothing_in_the_lobby() {
-    for pasted in ["\nhello there\n", "\n\nhello\n", "1\n2\n", "q\nq\n", "hi\tbob"] {
+    for pasted in ["\nhello there\n", "\n\nhello\n", "1\n2\n", "q\nq\n", "hi\tbob", "ok\n"] {
         let mut window = lobby();
         burst(&mut window, pasted, KeyCode::Enter.into());
         assert!(window.text().contains("Invite code or link:"), "{pasted:?}");
