@@ -116,7 +116,16 @@ describe("tournaments", { concurrency: 2 }, () => {
     const [host, ada, bob, cy] = await wireFriends(server, "Host", "Ada", "Bob", "Cy");
     const tournament = await organise(host, [ada, bob]);
     const friendly = await friendlyGame(ada, cy, [0, 4]);
-    const page = await visitAs(t, ada, `${link.url}game/${friendly}`);
+    let beforeWatching = Promise.resolve();
+    const prepare = (page) =>
+      page.routeWebSocket(/\/ws$/, (near) => {
+        const far = near.connectToServer();
+        near.onMessage(async (message) => {
+          if (JSON.parse(message).type === "watch") await beforeWatching;
+          far.send(message);
+        });
+      });
+    const page = await visitAs(t, ada, `${link.url}game/${friendly}`, { prepare });
     await page.heading("Your turn");
     await host.ask({ type: "begin", tournament });
     const first = await bob.seated();
@@ -138,6 +147,10 @@ describe("tournaments", { concurrency: 2 }, () => {
     link.cut();
     await bob.ask({ type: "resign", game: first.game });
     const second = await bob.seated();
+    // Her history may tell of the ending before the socket does.
+    beforeWatching = page
+      .waitForEvent("requestfinished", (request) => /players\/\w+\/games/.test(request.url()))
+      .then(() => page.evaluate(() => new Promise((drawn) => requestIdleCallback(drawn))));
     link.mend();
     await page.evaluate(() => dispatchEvent(new Event("online")));
     await page.heading("You win");

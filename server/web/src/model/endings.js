@@ -85,8 +85,10 @@ function isNews({ days, result, ended_at_ms }) {
 /** @param {Game} game */
 function takeFromHistory(game) {
   const table = tableOf(game.game);
-  // What this socket has said is at least as new.
-  if (!table.game || table.inDoubt) Object.assign(table, { game, readAt: performance.now(), inDoubt: true });
+  // What this socket has said is at least as new. It is about to tell of the game on the screen,
+  // whose ending would pass unmarked if it were known by then.
+  if (!table.game || (table.inDoubt && !isOnScreen(game.game)))
+    Object.assign(table, { game, readAt: performance.now(), inDoubt: true });
   if (table.game?.status === "over") noteEnding(table.game);
   tagNamesakes();
   redraw();
