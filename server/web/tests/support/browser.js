@@ -13,7 +13,16 @@ export const DESKTOP = { viewport: { width: 1200, height: 760 } };
 const browser = await launchChromium(
   `--host-resolver-rules=MAP ${LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
 );
-after(() => browser.close());
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 30_000);
+
+after(() => {
+  // Node would wait for ever for whatever a test has left open.
+  setTimeout(() => {
+    console.error("Still open after the last test:", process.getActiveResourcesInfo());
+    process.exit(1);
+  }, PATIENCE_MS).unref();
+  return browser.close();
+});
 
 const scenes = new WeakMap();
 
@@ -22,10 +31,17 @@ function sceneOf(t) {
   if (!scenes.has(t)) {
     const scene = { closers: [], faults: [] };
     scenes.set(t, scene);
-    t.after(async () => {
-      for (const close of scene.closers.reverse()) await close();
+    const closeAll = async () => {
+      for (const close of scene.closers.reverse()) {
+        try {
+          await close();
+        } catch (error) {
+          scene.faults.push(error.stack);
+        }
+      }
       assert.deepEqual(scene.faults, []);
-    });
+    };
+    t.after(closeAll, { timeout: 120_000 });
   }
   return scenes.get(t);
 }
@@ -45,7 +61,7 @@ export async function visit(t, url, { prepare, neighbours = [], ...device } = {}
   const { faults } = sceneOf(t);
   const context = await browser.newContext({ ...DESKTOP, reducedMotion: "reduce", ...device });
   atEnd(t, () => context.close());
-  context.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 30_000));
+  context.setDefaultTimeout(PATIENCE_MS);
   context.on("weberror", (error) => faults.push(error.error().stack));
   context.on(
     "console",

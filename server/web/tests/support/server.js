@@ -11,7 +11,12 @@ const BINARY =
   process.env.NOUGHTS_BINARY ?? fileURLToPath(new URL("../../../../target/debug/noughts", import.meta.url));
 
 const folders = [];
-process.on("exit", () => folders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
+const children = [];
+process.on("exit", () => {
+  // A test that has failed may run on, and start a program after its own have been stopped.
+  children.forEach((child) => child.kill("SIGKILL"));
+  folders.forEach((folder) => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+});
 
 export function scratchFolder() {
   folders.push(mkdtempSync(join(tmpdir(), "noughts-page-")));
@@ -21,6 +26,7 @@ export function scratchFolder() {
 /** Runs a program. `says(pattern)` waits for output that matches, after the last match. */
 export function run(program, args, env) {
   const child = spawn(program, args, { env });
+  children.push(child);
   const exited = once(child, "close");
   const output = { stdout: "", stderr: "" };
   for (const stream of ["stdout", "stderr"]) child[stream].on("data", (data) => (output[stream] += data));
