@@ -44,6 +44,16 @@ pub(super) fn with_control(key: &KeyEvent) -> Option<char> {
     key.code.as_char().map(latin).filter(|_| held == KeyModifiers::CONTROL)
 }
 
+/// What a key types. Some terminals send Enter and Backspace as letters with Control.
+pub(super) fn typed_code(key: &KeyEvent) -> Option<KeyCode> {
+    match with_control(key) {
+        None => Some(key.code),
+        Some('j' | 'm') => Some(KeyCode::Enter),
+        Some('h') => Some(KeyCode::Backspace),
+        Some(_) => None,
+    }
+}
+
 /// The keys for any game on screen, live or replayed.
 pub(super) fn record_key(code: KeyCode) -> Response {
     let save = |question, ending| {

@@ -2,15 +2,13 @@
 
 use crossterm::event::{Event, KeyCode, KeyEventKind};
 
-use super::keys::with_control;
+use super::keys::typed_code;
 use crate::Pasted;
 
 /// Fewer characters than an invite has are taken for keys.
 const SHORTEST: usize = 8;
 /// Two keys can land together when a finger rolls, or on a slow link.
 const SHORTEST_PROSE: usize = 3;
-/// Such as h10.
-const LONGEST_CELL: usize = 3;
 
 /// What a burst would land on as keys.
 #[derive(Clone, Copy, PartialEq)]
@@ -42,24 +40,26 @@ pub(super) fn gather(mut burst: Vec<Event>, ground: Ground) -> Vec<Event> {
 }
 
 fn character(event: &Event) -> Option<char> {
-    let key = event.as_key_event()?;
-    match (with_control(&key), key.code) {
-        (Some('j' | 'm'), _) | (None, KeyCode::Enter) => Some('\n'),
-        (None, KeyCode::Tab) => Some('\t'),
-        (None, code) => code.as_char(),
-        (Some(_), _) => None,
+    match typed_code(&event.as_key_event()?)? {
+        KeyCode::Enter => Some('\n'),
+        KeyCode::Tab => Some('\t'),
+        code => code.as_char(),
     }
 }
 
 fn has_lines(text: &str, ground: Ground) -> bool {
     let Some((first, rest)) = text.trim_end().split_once('\n') else { return false };
     // A slow link may bring a move along with the line before it, and that is still typing.
-    let is_move = matches!(ground, Ground::Board | Ground::Chat)
-        && !first.is_empty()
-        && rest.len() <= LONGEST_CELL
-        && rest.starts_with(char::is_alphanumeric)
-        && rest.ends_with(|last: char| last.is_ascii_digit());
-    !is_move
+    let is_typing = matches!(ground, Ground::Board | Ground::Chat)
+        && first.contains(char::is_alphabetic)
+        && is_cell(rest);
+    !is_typing
+}
+
+/// Such as 5, b2 or h10.
+fn is_cell(text: &str) -> bool {
+    let (digits, most) = text.strip_prefix(char::is_alphabetic).map_or((text, 1), |row| (row, 2));
+    (1..=most).contains(&digits.len()) && digits.bytes().all(|digit| digit.is_ascii_digit())
 }
 
 fn is_ticket(text: &str) -> bool {

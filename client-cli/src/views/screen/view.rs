@@ -14,7 +14,7 @@ use super::dialogue::Dialogue;
 use super::geometry::Geometry;
 use super::guard::Stroke;
 use super::highlight::Highlight;
-use super::keys::{Response, common_key, with_control};
+use super::keys::{Response, common_key, typed_code, with_control};
 use super::layouts::latin;
 use super::overlay::Overlay;
 use super::paste::Ground;
@@ -293,15 +293,12 @@ impl View {
             // Windows reports each key going down and coming up.
             Event::Key(key) if key.kind == KeyEventKind::Release => None,
             Event::Key(key) => match (with_control(&key), &mut self.dialogue.question) {
-                (None, _) => self.key(model, key.code, false),
                 (Some('c'), _) => Some(Action::Quit),
-                (Some('j' | 'm'), _) => self.key(model, KeyCode::Enter, false),
-                (Some('h'), _) => self.key(model, KeyCode::Backspace, false),
                 (Some('u'), Some(Question::Text(_, typed))) => {
                     typed.clear();
                     None
                 }
-                _ => None,
+                _ => self.key(model, typed_code(&key)?, false),
             },
             Event::Mouse(mouse) => self.mouse(model, mouse),
             Event::Paste(text) if let Some(Overlay::Form(form)) = &mut self.dialogue.overlay => {

@@ -366,6 +366,11 @@ fn lines_that_are_pasted_as_keys_wait_in_the_chat_line() {
             ("", "Hi\n\nq\n", "Hi  q"),
             ("", "\nok\n", "ok"),
             ("", "Thanks\n:)", "Thanks :)"),
+            ("", "1\n2\n3\n", "1 2 3"),
+            ("", "10\n20\n", "10 20"),
+            ("", "4\n5\n", "4 5"),
+            ("", "Scores\n2\n3\n", "Scores 2 3"),
+            ("", "Score\n20\n", "Score 20"),
             ("x", "y\nok\n", "y ok"),
         ] {
             let mut window = at(classic(1, "", json!({})));
