@@ -14,6 +14,8 @@ const SHORTEST_PROSE: usize = 3;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Ground {
     Board,
+    /// A board with both players at this keyboard, where one move may follow another.
+    SharedBoard,
     /// The chat line, which the burst's first key opens.
     Chat,
     /// A menu, or a question that one key answers.
@@ -30,7 +32,8 @@ pub(super) fn gather(mut burst: Vec<Event>, ground: Ground) -> Vec<Event> {
     let first = text.lines().next().unwrap_or_default().trim_end_matches('\t');
     let is_paste = match ground {
         Ground::Chat | Ground::Line => false,
-        Ground::Board => is_ticket(first),
+        Ground::Board => is_ticket(first) || only_begins_like_a_move(first.trim_end()),
+        Ground::SharedBoard => is_ticket(first),
         Ground::Menu => is_ticket(first) || is_prose(first, text.contains('\n')),
     };
     if let Some(pasted) = has_lines(&text, ground).then_some(&*text).or(is_paste.then_some(first)) {
@@ -50,8 +53,9 @@ fn character(event: &Event) -> Option<char> {
 fn has_lines(text: &str, ground: Ground) -> bool {
     let Some((first, rest)) = text.trim_end().split_once('\n') else { return false };
     // A slow link may bring a move along with the line before it, and that is still typing.
-    let is_typing = matches!(ground, Ground::Board | Ground::Chat)
+    let is_typing = !matches!(ground, Ground::Menu | Ground::Line)
         && first.contains(char::is_alphabetic)
+        && (!is_cell(first) || first == rest || ground == Ground::SharedBoard)
         && is_cell(rest);
     !is_typing
 }
@@ -60,6 +64,12 @@ fn has_lines(text: &str, ground: Ground) -> bool {
 fn is_cell(text: &str) -> bool {
     let (digits, most) = text.strip_prefix(char::is_alphabetic).map_or((text, 1), |row| (row, 2));
     (1..=most).contains(&digits.len()) && digits.bytes().all(|digit| digit.is_ascii_digit())
+}
+
+/// Such as a telephone number.
+fn only_begins_like_a_move(line: &str) -> bool {
+    let begins = line.get(..1).into_iter().chain(line.get(..2)).any(is_cell);
+    begins && line.len() >= SHORTEST_PROSE && !is_cell(line)
 }
 
 fn is_ticket(text: &str) -> bool {

@@ -137,6 +137,8 @@ impl Typing {
             Response::Nothing if !is_column => self.sentence(table),
             asks @ Response::Ask(Question::Confirm(..)) => asks,
             chat @ Response::Ask(Question::Text(Wanted::Chat, _)) if !is_column => chat,
+            // The letter before it has only just moved the cursor, as in "hi".
+            _ if self.word.len() - self.spent > 1 => self.sentence(table),
             response => {
                 let until = now + if is_column { HOLD_COLUMN } else { HOLD };
                 let response = if let Response::Nothing = response {

@@ -268,11 +268,14 @@ impl View {
             && burst.first().is_some_and(|first| {
                 first.as_key_event().is_some_and(|key| key.code == KeyCode::Char('t'))
             });
+        let is_local = model.table().is_some_and(|table| table.role() == Role::Local);
         let ground = match self.dialogue.question {
             Some(Question::Text(..)) => Ground::Line,
             _ if opens_chat => Ground::Chat,
-            None if !is_menu(model) => Ground::Board,
-            _ => Ground::Menu,
+            Some(_) => Ground::Menu,
+            None if is_menu(model) => Ground::Menu,
+            None if is_local => Ground::SharedBoard,
+            None => Ground::Board,
         };
         paste::gather(burst, ground)
     }

@@ -73,7 +73,7 @@ fn won() -> Window {
 
 fn ultimate() -> Window {
     let mut window = Window::on(Rig::at(game(1, Variant::ULTIMATE, ULTIMATE_MOVES, json!({}))));
-    window.press("l");
+    window.work("l");
     window
 }
 

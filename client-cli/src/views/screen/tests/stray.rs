@@ -145,6 +145,20 @@ fn words_typed_without_opening_the_chat_become_chat_and_nothing_else() {
 }
 
 #[test]
+fn a_short_word_is_chat_though_its_first_letter_moves_the_cursor() {
+    for variant in [Variant::CLASSIC, Variant::ULTIMATE, Variant::GOMOKU] {
+        for word in ["hi", "ha", "hm", "lo"] {
+            let mut window = at(game(1, variant, "", json!({})));
+            type_at(&mut window, &format!("{word}\n"), || 120);
+            assert_eq!(window.rig.sent(), said(word), "{variant}");
+        }
+    }
+    let mut window = at(game(1, Variant::GOMOKU, "", json!({})));
+    type_at(&mut window, "hi8", || 700);
+    assert_eq!(done(&mut window), ["move"]);
+}
+
+#[test]
 fn a_word_that_is_typed_a_letter_at_a_time_gives_nothing_up() {
     for word in [
         "ready", "sexy", "lady", "muddy", "fancy", "ruby", "yes", "icy", "proxy", "study", "bye",
@@ -371,6 +385,10 @@ fn lines_that_are_pasted_as_keys_wait_in_the_chat_line() {
             ("", "4\n5\n", "4 5"),
             ("", "Scores\n2\n3\n", "Scores 2 3"),
             ("", "Score\n20\n", "Score 20"),
+            ("", "a1\nb2\n", "a1 b2"),
+            ("", "555-1234", "555-1234"),
+            ("", "2024", "2024"),
+            ("", "a1 b2", "a1 b2"),
             ("x", "y\nok\n", "y ok"),
         ] {
             let mut window = at(classic(1, "", json!({})));
@@ -407,6 +425,7 @@ fn a_link_on_a_later_line_of_a_paste_is_found() {
 fn typing_that_a_slow_link_brings_at_once_is_still_typing() {
     for (opening, keys, expected) in [
         ("t", "hi\n", &["chat"][..]),
+        ("", "5\n", &["move"]),
         ("", "thi\nb2", &["chat", "move"]),
         ("", "b2\nb2\n", &["move"]),
     ] {
