@@ -24,7 +24,7 @@ pub(super) enum Ground {
     Line,
 }
 
-/// Makes one paste of the text that starts a burst, if it has several lines, or a link or a code.
+/// Makes one paste of the text that starts a burst, if it has several lines, a link, a code or stray digits.
 /// At a menu any text is one.
 pub(super) fn gather(mut burst: Vec<Event>, ground: Ground) -> Vec<Event> {
     burst.retain(|event| event.as_key_event().is_none_or(|key| key.kind != KeyEventKind::Release));
@@ -32,7 +32,7 @@ pub(super) fn gather(mut burst: Vec<Event>, ground: Ground) -> Vec<Event> {
     let first = text.lines().next().unwrap_or_default().trim_end_matches('\t');
     let is_paste = match ground {
         Ground::Chat | Ground::Line => false,
-        Ground::Board => is_ticket(first) || only_begins_like_a_move(first.trim_end()),
+        Ground::Board => is_ticket(first) || has_stray_digits(first),
         Ground::SharedBoard => is_ticket(first),
         Ground::Menu => is_ticket(first) || is_prose(first, text.contains('\n')),
     };
@@ -66,10 +66,11 @@ fn is_cell(text: &str) -> bool {
     (1..=most).contains(&digits.len()) && digits.bytes().all(|digit| digit.is_ascii_digit())
 }
 
-/// Such as a telephone number.
-fn only_begins_like_a_move(line: &str) -> bool {
-    let begins = line.get(..1).into_iter().chain(line.get(..2)).any(is_cell);
-    begins && line.len() >= SHORTEST_PROSE && !is_cell(line)
+/// Such as a telephone number, whose digits would move.
+fn has_stray_digits(line: &str) -> bool {
+    // These keys may be typed on the way to a cell.
+    let line = line.trim().trim_start_matches(['h', 'j', 'k', 'l', ':', '/']);
+    line.len() >= SHORTEST_PROSE && line.contains(char::is_numeric) && !is_cell(line)
 }
 
 fn is_ticket(text: &str) -> bool {

@@ -138,7 +138,9 @@ impl Typing {
             asks @ Response::Ask(Question::Confirm(..)) => asks,
             chat @ Response::Ask(Question::Text(Wanted::Chat, _)) if !is_column => chat,
             // The letter before it has only just moved the cursor, as in "hi".
-            _ if self.word.len() - self.spent > 1 => self.sentence(table),
+            _ if self.word.len() - self.spent > 1 && table.role() != Role::Local => {
+                self.sentence(table)
+            }
             response => {
                 let until = now + if is_column { HOLD_COLUMN } else { HOLD };
                 let response = if let Response::Nothing = response {

@@ -11,10 +11,10 @@ use serde_json::{Value, json};
 
 use super::Window;
 use super::looks::lobby;
-use crate::Start;
 use crate::model::samples::{bot, classic, game, id};
 use crate::model::testing::Rig;
 use crate::model::{Action, Effect};
+use crate::{Play, Start};
 
 const X_WINS: &str = "a1 a2 b1 b2 c1";
 
@@ -156,6 +156,15 @@ fn a_short_word_is_chat_though_its_first_letter_moves_the_cursor() {
     let mut window = at(game(1, Variant::GOMOKU, "", json!({})));
     type_at(&mut window, "hi8", || 700);
     assert_eq!(done(&mut window), ["move"]);
+}
+
+#[test]
+fn a_local_game_has_no_chat_so_a_key_may_follow_the_cursor_at_once() {
+    let mut window = Window::on(Rig::offline());
+    window.rig.act(Action::Local(Play::default()));
+    window.work("12");
+    type_at(&mut window, "ju", || 120);
+    assert_eq!(window.rig.model.table().unwrap().board().moves().len(), 1);
 }
 
 #[test]
@@ -388,6 +397,9 @@ fn lines_that_are_pasted_as_keys_wait_in_the_chat_line() {
             ("", "a1\nb2\n", "a1 b2"),
             ("", "555-1234", "555-1234"),
             ("", "2024", "2024"),
+            ("", "+44 20 7946 0958", "+44 20 7946 0958"),
+            ("", "(555) 123-4567", "(555) 123-4567"),
+            ("", "#1234", "#1234"),
             ("", "a1 b2", "a1 b2"),
             ("x", "y\nok\n", "y ok"),
         ] {
@@ -426,6 +438,7 @@ fn typing_that_a_slow_link_brings_at_once_is_still_typing() {
     for (opening, keys, expected) in [
         ("t", "hi\n", &["chat"][..]),
         ("", "5\n", &["move"]),
+        ("", ":b2\n", &["move"]),
         ("", "thi\nb2", &["chat", "move"]),
         ("", "b2\nb2\n", &["move"]),
     ] {
